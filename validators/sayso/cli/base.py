@@ -1,0 +1,83 @@
+"""What all commands share: `--json`, declared exit codes and output, and how an error is shown."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from sayso import records
+from sayso.errors import Exit, SaysoError
+
+if TYPE_CHECKING:
+    from sayso.project import Project
+
+_USUAL_EXITS = {Exit.USAGE: "wrong usage or configuration", Exit.CANNOT_TELL: "cannot tell"}
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Problem(NamedTuple):
+    code: str
+    message: str
+    fix: str
+
+
+class Failure(NamedTuple):
+    error: Problem
+
+
+class Invocation(NamedTuple):
+    folder: Path
+
+    def project(self, dialect: str | None = None) -> "Project":
+        from sayso.project import Project
+
+        progress = None
+        if sys.stderr.isatty():
+            from sayso.cli.progress import ProgressBar
+
+            progress = ProgressBar()
+        return Project(self.folder, dialect=dialect, progress=progress)
+
+
+class Command(click.Command):
+    """Its callback gets the `Invocation` and `as_json`, and returns the exit code."""
+
+    def __init__(self, *args: Any, output: type, exits: Mapping[Exit, str], **extra: Any) -> None:
+        super().__init__(*args, **extra)
+        self.output, self.exits = output, dict(sorted({**_USUAL_EXITS, **exits}.items()))
+        self.params += [
+            click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."),
+            click.Option(["--debug"], is_flag=True, expose_value=False, hidden=True),
+        ]
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Exit codes"):
+            formatter.write_dl([(str(code.value), meaning) for code, meaning in self.exits.items()])
+
+
+def command(output: type, exits: Mapping[Exit, str]) -> Callable[[Callable[..., Exit]], Command]:
+    """Make a command whose `--json` prints an `output` record."""
+    return lambda callback: click.command(cls=Command, output=output, exits=exits)(click.pass_obj(callback))
+
+
+def print_json(record: tuple[Any, ...]) -> None:
+    indent = 2 if sys.stdout.isatty() else None  # indenting is several times slower, and only people need it
+    sys.stdout.write(json.dumps(records.document(record), indent=indent) + "\n")
+
+
+def harmless(text: str) -> str:
+    """Text from a repository, with nothing left in it that a terminal would obey."""
+    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+
+
+def fail(error: SaysoError, *, as_json: bool) -> Exit:
+    if as_json:
+        print_json(Failure(Problem(error.code, error.message, error.fix)))
+    else:
+        label = click.style("cannot tell:" if error.exit is Exit.CANNOT_TELL else "error:", fg="red", bold=True)
+        click.echo(f"{label} {harmless(error.message)}\n{harmless(error.fix)}", err=True)
+    return error.exit

@@ -1,0 +1,65 @@
+import click
+
+from sayso import config, rules
+from sayso.cli.base import Invocation, command, print_json
+from sayso.errors import Exit, UsageError
+from sayso.findings import Report
+
+
+@command(
+    Report,
+    {
+        Exit.HOLDS: "no errors (with --strict, no warnings either)",
+        Exit.FAILS: "there are findings",
+        Exit.CANNOT_TELL: "nothing to check, or a check could not run",
+    },
+)
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option(
+    "--format", "form", type=click.Choice(["text", "json", "github", "sarif"]), default="text", help="How to report."
+)
+@click.option("--dialect", type=click.Choice(config.DIALECTS), help="Read every file as this renderer does.")
+@click.option("--fix", is_flag=True, help="Make the repairs that have one right answer.")
+@click.option("--suppress-all", is_flag=True, help="Record today's findings, so that only new ones fail.")
+@click.option("--prune-suppressions", is_flag=True, help="Drop the recorded findings that are gone.")
+@click.option("--dry-run", is_flag=True, help="With one of the three above: report, and write nothing.")
+def check(
+    invocation: Invocation,
+    paths: tuple[str, ...],
+    strict: bool,
+    form: str,
+    dialect: str | None,
+    fix: bool,
+    suppress_all: bool,
+    prune_suppressions: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> Exit:
+    """Check links, front matter, structure and skills.
+
+    The whole project is always read. PATH keeps the findings that have a location or a target in it,
+    so it also shows what an edit there broke elsewhere.
+    """
+    if fix + suppress_all + prune_suppressions > 1:
+        message = "--fix, --suppress-all and --prune-suppressions are separate steps."
+        raise UsageError("usage", message, "Run them one after the other, --fix first.")
+    project = invocation.project(dialect)
+    if fix or suppress_all or prune_suppressions:
+        from sayso import repairing
+
+        scope = [project.path_of(path) for path in paths]
+        if fix:
+            report = repairing.fix(project, scope, dry_run=dry_run)
+        else:
+            report = repairing.suppress(project, scope, add=suppress_all, dry_run=dry_run)
+    else:
+        report = rules.check(project, paths)
+
+    if as_json or form == "json":
+        print_json(report)
+    else:
+        from sayso.cli import reports
+
+        click.echo(reports.render(form, report, project, dry_run=dry_run))
+    return Exit.HOLDS if report.holds(strict=strict) else Exit.FAILS

@@ -1,0 +1,60 @@
+from collections.abc import Iterator
+from textwrap import indent
+from typing import NamedTuple
+
+import click
+
+from sayso.cli.base import Invocation, command, print_json
+from sayso.errors import Exit
+from sayso.findings import Severity
+from sayso.rules import catalogue
+
+
+class RuleEntry(NamedTuple):
+    name: str
+    severity: Severity
+    summary: str
+    explanation: str
+    example: dict[str, str]
+    repair: dict[str, str]
+
+
+class Explanation(NamedTuple):
+    rules: list[RuleEntry]
+
+
+@command(Explanation, {Exit.HOLDS: "the rule is known"})
+@click.argument("rule", required=False)
+def explain(invocation: Invocation, rule: str | None, as_json: bool) -> Exit:
+    """Say what a rule finds, with an example and its repair.
+
+    Without RULE, list them all.
+    """
+    chosen = [catalogue.named(rule)] if rule else catalogue.rules().values()
+    entries = [RuleEntry(r.name, r.severity, r.summary, r.explanation, dict(r.example), dict(r.repair)) for r in chosen]
+    if as_json:
+        print_json(Explanation(entries))
+    elif rule:
+        click.echo("\n\n".join(_paragraphs(entries[0])))
+    else:
+        click.echo("\n".join(f"{entry.name:32}{entry.severity:9}{entry.summary}" for entry in entries))
+    return Exit.HOLDS
+
+
+def listing(files: catalogue.Files) -> str:
+    """Files under headers, as `head` shows several."""
+    parts = []
+    for path, content in files.items():
+        if content.startswith("-> "):
+            parts.append(f"==> {path} is a symlink to {content[3:]} <==")
+        else:
+            parts.append(f"==> {path} <==\n{content.rstrip()}" if content else f"==> {path} is removed <==")
+    return "\n\n".join(parts)
+
+
+def _paragraphs(entry: RuleEntry) -> Iterator[str]:
+    yield f"{click.style(entry.name, bold=True)} ({entry.severity})\n{entry.summary}"
+    if entry.explanation:
+        yield entry.explanation
+    for title, files in (("Example", entry.example), ("Repair", entry.repair)):
+        yield f"{click.style(title, bold=True)}\n\n{indent(listing(files), '    ')}"

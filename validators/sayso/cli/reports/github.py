@@ -1,0 +1,21 @@
+"""Findings as GitHub Actions annotations."""
+
+import click
+
+from sayso.cli.reports.text import summary
+from sayso.findings import Report
+from sayso.project import Project
+
+_IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def render(report: Report, project: Project) -> str:
+    lines = []
+    for finding in report.findings:
+        file = project.tree.to_top(finding.path).translate(_IN_PROPERTY)
+        # The log does not show the properties, so the message repeats the place.
+        message = f"{finding.path}:{finding.line}: {finding.message}\n{finding.fix}".translate(_IN_MESSAGE)
+        properties = f"file={file},line={finding.line},col={finding.column},title={finding.rule}"
+        lines.append(f"::{finding.severity} {properties}::{message}")
+    return "\n".join([*lines, *map(click.unstyle, summary(report))])

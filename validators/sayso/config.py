@@ -1,0 +1,117 @@
+"""`sayso.toml`. It is checked here rather than by jsonschema, whose import would double the start of every command."""
+
+import posixpath
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from sayso.errors import UsageError
+from sayso.files import Unreadable, read_text
+from sayso.spelling import did_you_mean
+
+FILE_NAME = "sayso.toml"
+FORMAT = 1
+DIALECTS = ("github", "mkdocs", "obsidian", "docusaurus", "generic")
+LEVELS = ("error", "warning", "off")
+
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+
+class Config(NamedTuple):
+    kb: tuple[str, ...] | None = None
+    exclude: tuple[str, ...] = ()
+    dialect: Mapping[str, str] = _NOTHING  # by folder; "" is the root
+    generated: tuple[str, ...] = ()
+    foreign: tuple[str, ...] = ()
+    schemas: Mapping[str, str] = _NOTHING  # by glob
+    rules: Mapping[str, str] = _NOTHING
+
+
+def load(root: Path) -> Config:
+    path = root / FILE_NAME
+    if not path.exists():
+        return Config()
+    import tomllib
+
+    try:
+        table = tomllib.loads(read_text(path).text)
+    except Unreadable as error:
+        raise UsageError("bad-config", f"{FILE_NAME} {error.reason}.", error.fix) from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        fix = 'Correct that line. Text goes in straight quotes, as in `kb = ["kb"]`, and paths use `/`.'
+        raise invalid(f"not valid TOML: {error}", fix) from error
+    if (version := table.pop("version", FORMAT)) != FORMAT:
+        raise invalid(f"format version {version!r} is unknown to this release", "Upgrade Sayso.")
+    _only_known("", table, [*_READERS, *_RESERVED, "version"])
+    return Config(**{key: _READERS[key](key, value) for key, value in table.items() if key not in _RESERVED})
+
+
+def invalid(problem: str, fix: str) -> UsageError:
+    return UsageError("bad-config", f"{FILE_NAME}: {problem}.", fix)
+
+
+def _only_known(prefix: str, table: Mapping[str, object], known: Collection[str]) -> None:
+    for key in table:
+        if key not in known:
+            fix = did_you_mean(key, known, f"The settings are: {', '.join(known)}.")
+            raise invalid(f"unknown setting `{prefix}{key}`", fix)
+
+
+def _texts(key: str, value: object) -> tuple[str, ...]:
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, list) or not all(isinstance(item, str) and item.strip() for item in items):
+        raise invalid(f"`{key}` must be a list of texts", f'Write it as `{key} = ["..."]`.')
+    return tuple(items)
+
+
+def _inside(key: str, written: str) -> str:
+    path = posixpath.normpath(written.strip().replace("\\", "/").lstrip("/") or ".")
+    if path.partition("/")[0] == "..":
+        raise invalid(f"`{key}` names `{written}`, which is outside the project", "Use a path below the root.")
+    return "" if path == "." else path
+
+
+def _folders(key: str, value: object) -> tuple[str, ...]:
+    return tuple(_inside(key, folder) for folder in _texts(key, value))
+
+
+def _table(key: str, value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise invalid(f"`{key}` must be a table", f"Start it with a line `[{key}]`.")
+    return value
+
+
+def _choice(key: str, value: object, choices: tuple[str, ...]) -> str:
+    if not isinstance(value, str) or value.lower() not in choices:
+        raise invalid(f"`{key}` cannot be {value!r}", f"Use one of: {', '.join(choices)}.")
+    return value.lower()
+
+
+def _dialects(key: str, value: object) -> dict[str, str]:
+    folders = value if isinstance(value, dict) else {".": value}
+    return {_inside(key, folder): _choice(key, name, DIALECTS) for folder, name in folders.items()}
+
+
+def _schemas(key: str, value: object) -> dict[str, str]:
+    for glob, path in _table(key, value).items():
+        if not isinstance(path, str):
+            raise invalid(f"`{key}.{glob}` must be a path", 'Write it as `"blog/**" = "schemas/post.json"`.')
+    return dict(_table(key, value))
+
+
+def _rules(key: str, value: object) -> dict[str, str]:
+    return {rule: _choice(f"{key}.{rule}", level, LEVELS) for rule, level in _table(key, value).items()}
+
+
+_READERS: dict[str, Callable[[str, object], Any]] = {
+    "kb": _folders,
+    "exclude": _texts,
+    "dialect": _dialects,
+    "generated": _texts,
+    "foreign": _texts,
+    "schemas": _schemas,
+    "rules": _rules,
+}
+# Tables that this release does not read. They pass, so that one file can serve several releases.
+_RESERVED = ("sources", "checks", "gate")

@@ -1,0 +1,43 @@
+"""Exit codes, and the errors that reach a user as a message with a next step."""
+
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    HOLDS = 0
+    FAILS = 1
+    USAGE = 2
+    CANNOT_TELL = 3
+
+
+class SaysoError(Exception):
+    """A failure that has a stable `code`, a `message` that names the cause, and a `fix` to try next."""
+
+    exit = Exit.FAILS
+
+    def __init__(self, code: str, message: str, fix: str) -> None:
+        super().__init__(code, message, fix)
+        self.code, self.message, self.fix = code, message, fix
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class UsageError(SaysoError):
+    """The request or the configuration is wrong."""
+
+    exit = Exit.USAGE
+
+
+class CannotTell(SaysoError):
+    """Something that the answer depends on did not answer."""
+
+    exit = Exit.CANNOT_TELL
+
+
+class ParseError(Exception):
+    """Text that is not what its format demands. `line` counts from 1."""
+
+    def __init__(self, message: str, line: int, fix: str) -> None:
+        super().__init__(message, line, fix)
+        self.message, self.line, self.fix = message, line, fix

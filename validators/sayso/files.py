@@ -1,0 +1,115 @@
+"""Text files as people save them: read in any usual encoding, written back in the same one."""
+
+import codecs
+import os
+import re
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+MAX_BYTES = 10_000_000
+
+# UTF-32 LE comes first, since its mark begins with that of UTF-16 LE.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+class Unreadable(Exception):
+    """A file that cannot be had as text. `reason` completes the sentence "The file ..."."""
+
+    def __init__(self, reason: str, fix: str, line: int = 1) -> None:
+        super().__init__(reason, fix, line)
+        self.reason, self.fix, self.line = reason, fix, line
+
+
+class TextFile(NamedTuple):
+    verbatim: str
+    encoding: str = "utf-8"
+    mark: bytes = b""
+
+    @property
+    def text(self) -> str:
+        """The content with `\\n` for every line end."""
+        return self.verbatim.replace("\r\n", "\n").replace("\r", "\n") if "\r" in self.verbatim else self.verbatim
+
+    @property
+    def newline(self) -> str:
+        first = re.search(r"\r\n?|\n", self.verbatim)
+        return first[0] if first else "\n"
+
+    def lines(self) -> list[str]:
+        """The lines with their own ends. Unlike `str.splitlines`, a form feed ends none."""
+        return _LINE.findall(self.verbatim)
+
+    def encode(self, verbatim: str) -> bytes:
+        """New content, saved the way this file was."""
+        return self.mark + verbatim.encode(self.encoding)
+
+
+def read_text(path: str | Path) -> TextFile:
+    try:
+        # Without O_NONBLOCK, opening a named pipe would wait for a writer.
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0))
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise Unreadable("is not a regular file", "Replace it with a text file.")
+            if status.st_size > MAX_BYTES:
+                raise Unreadable("is over the limit of 10 MB", "Split it, or list it under `exclude` in sayso.toml.")
+            with open(descriptor, "rb", buffering=0, closefd=False) as file:
+                return decode(file.readall())
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise Unreadable(f"cannot be read: {error.strerror}", "Check that it exists and may be read.") from error
+
+
+def decode(data: bytes) -> TextFile:
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    encoding = _MARKS[mark] if mark else _guess_encoding(data)
+    body = data[len(mark) :]
+    try:
+        text = body.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = body[: error.start].decode(encoding, "replace").count("\n") + 1
+        reason = f"is not valid {encoding.upper()} (byte 0x{body[error.start]:02x})"
+        raise Unreadable(reason, "Save it as UTF-8.", line) from error
+    if "\0" in text[:8000]:
+        raise Unreadable("holds binary data", "Save it as UTF-8 text, or list it under `exclude` in sayso.toml.")
+    return TextFile(text, encoding, mark)
+
+
+def _guess_encoding(data: bytes) -> str:
+    """UTF-16 without a mark gives itself away: Markdown's ASCII leaves a zero in every other byte."""
+    even, odd = data[0:400:2].count(0), data[1:400:2].count(0)
+    if odd > 4 * even and odd * 10 >= len(data[:400]):
+        return "utf-16-le"
+    return "utf-16-be" if even > 4 * odd and even * 10 >= len(data[:400]) else "utf-8"
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Readers see the old content or the new, never a part. Permissions stay as they were."""
+    scratch = path.with_name(f".sayso-{os.urandom(6).hex()}.tmp")
+    try:
+        with scratch.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            scratch.chmod(stat.S_IMODE(path.stat().st_mode))
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def bundled(name: str) -> Path:
+    """A folder that ships with Sayso: inside the package in a wheel, at the top of a checkout."""
+    package = Path(__file__).parent
+    return package / "data" / name if (package / "data").is_dir() else package.parent.parent / name

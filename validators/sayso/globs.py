@@ -1,0 +1,61 @@
+"""Globs as gitignore reads them, plus `{a,b}`."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+_INNERMOST_CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_MAX_ALTERNATIVES = 1024
+
+
+class Globs:
+    """Patterns, from the project's root. A later `!pattern` takes paths out again."""
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self.patterns = [plain for pattern in patterns for plain in expand_braces(_tidy(pattern))]
+
+    def __bool__(self) -> bool:
+        return bool(self.patterns)
+
+    def match(self, path: str) -> bool:
+        return bool(self.patterns) and self._spec.match_file(path)
+
+    @cached_property
+    def _spec(self) -> "GitIgnoreSpec":
+        return gitignore(self.patterns)
+
+
+def gitignore(lines: Iterable[str]) -> "GitIgnoreSpec":
+    """Compile gitignore lines. As in git, a malformed one matches nothing."""
+    from pathspec import GitIgnoreSpec
+
+    lines = list(lines)
+    try:
+        return GitIgnoreSpec.from_lines(lines)
+    except (ValueError, re.error):
+        if len(lines) == 1:
+            return GitIgnoreSpec.from_lines([])
+        return GitIgnoreSpec.from_lines([line for line in lines if len(gitignore([line]))])
+
+
+def expand_braces(pattern: str) -> list[str]:
+    done: list[str] = []
+    pending = [pattern]
+    while pending:
+        current = pending.pop()
+        choice = _INNERMOST_CHOICE.search(current)
+        if choice and len(done) + len(pending) < _MAX_ALTERNATIVES:
+            before, after = current[: choice.start()], current[choice.end() :]
+            pending += [before + option.strip() + after for option in reversed(choice[1].split(","))]
+        else:
+            done.append(current)
+    return list(dict.fromkeys(done))
+
+
+def _tidy(pattern: str) -> str:
+    """People write `./src` and `src\\auth`; gitignore would match neither."""
+    return re.sub(r"\\(?=\w|\*\*)", "/", re.sub(r"^(!?)\.[/\\]", r"\1/", pattern.strip()))

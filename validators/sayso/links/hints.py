@@ -1,0 +1,195 @@
+"""What a broken reference was meant to reach. A hint is offered only if the link would then be sound."""
+
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import cached_property
+from html import unescape
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from sayso.git import worktree
+from sayso.links import Links
+from sayso.links.rewriting import retargeted
+from sayso.links.sites.github import Site
+from sayso.links.verdicts import Problem, Reference
+from sayso.markdown.dialects import Dialect
+from sayso.paths import basename, child, parent
+from sayso.spelling import closest
+
+RECENT_COMMITS = 200
+
+_MOST_TO_COMPARE = 500
+
+
+class Cause(Enum):
+    CASE = auto()
+    UNICODE_FORM = auto()
+    RENAMED = auto()
+    DIALECT = auto()
+    GUESS = auto()
+
+
+class Hint(NamedTuple):
+    written: str  # the link's new target text
+    target: str
+    cause: Cause
+
+    @property
+    def certain(self) -> bool:
+        return self.cause is not Cause.GUESS
+
+
+class Hints:
+    def __init__(self, links: Links, commits: int | None = RECENT_COMMITS) -> None:
+        """Renames are looked for in the last `commits` commits; None is all of history."""
+        self._links, self._tree, self._commits = links, links.project.tree, commits
+        self._meant: dict[str, list[tuple[str, Cause]]] = {}
+        self._folded_listings: dict[str, dict[str, list[str]]] = {}
+        self._anchors_meant: dict[tuple[Site, str, str], tuple[str, Cause] | None] = {}
+
+    def of(self, reference: Reference) -> Hint | None:
+        site, verdict = self._links.sites.of(reference.page), reference.verdict
+        if verdict.problem is Problem.NO_ANCHOR:
+            return self._for_anchor(site, reference)
+        for target, cause in self._candidates(site, reference):
+            written = retargeted(site, reference, target)
+            retried = site.judge(reference.page, reference.link._replace(target=unescape(written)))
+            if retried.target == target and retried.problem in (None, Problem.NO_ANCHOR, Problem.NO_LINE):
+                return Hint(written, target, cause)
+        return None
+
+    def _candidates(self, site: Site, reference: Reference) -> Iterator[tuple[str, Cause]]:
+        sought, problem = reference.verdict.target, reference.verdict.problem
+        if problem is Problem.UNPUBLISHED and sought is not None:
+            yield from ((path, Cause.GUESS) for path in (sought, child(sought, "index.md"), child(sought, "README.md")))
+        if problem not in (Problem.MISSING, Problem.OUTSIDE):
+            return
+        if sought is None:
+            sought = basename(unquote(site.split(reference.link).path))
+            yield from ((path, Cause.GUESS) for path in self._namesake(sought))
+            return
+        if sought not in self._meant:
+            self._meant[sought] = list(self._files_meant(sought))
+        certain = [meant for meant in self._meant[sought] if meant[1] is not Cause.GUESS]
+        yield from certain or self._left_behind(site, reference)
+        yield from self._meant[sought]
+
+    def _files_meant(self, sought: str) -> Iterator[tuple[str, Cause]]:
+        if len(respelt := self._respelt(sought)) == 1:
+            same_case = unicodedata.normalize("NFC", sought) == unicodedata.normalize("NFC", respelt[0])
+            yield respelt[0], Cause.UNICODE_FORM if same_case else Cause.CASE
+        elif renamed := self._renamed.get(sought):
+            yield renamed, Cause.RENAMED
+        else:
+            folder, name = parent(sought), basename(sought)
+            stem, ending = posixpath.splitext(name)
+            siblings = self._tree.names_in(folder)
+            near = [other for other in siblings if other.startswith(stem) and posixpath.splitext(other)[0] == stem]
+            guesses = respelt or [child(folder, other) for other in sorted(near)] or self._namesake(sought)
+            if not guesses and len(siblings) <= _MOST_TO_COMPARE:
+                stems = [other.removesuffix(ending) for other in siblings if other.endswith(ending)]
+                guesses = [child(folder, meant + ending)] if (meant := closest(stem, stems, 0.8)) else []
+            yield from ((path, Cause.GUESS) for path in guesses)
+
+    def _respelt(self, sought: str) -> list[str]:
+        """The paths that differ from `sought` in letter case or Unicode form alone."""
+        paths = [""]
+        for part in sought.split("/"):
+            paths = [
+                child(folder, name)
+                for folder in paths
+                for name in ([part] if part == ".." else self._by_folded_name(folder).get(_folded(part), ()))
+            ]
+        return sorted(paths)
+
+    def _by_folded_name(self, folder: str) -> dict[str, list[str]]:
+        if folder not in self._folded_listings:
+            listing = self._folded_listings[folder] = defaultdict(list)
+            for name in self._tree.names_in(folder):
+                listing[_folded(name)].append(name)
+        return self._folded_listings[folder]
+
+    def _namesake(self, sought: str) -> list[str]:
+        """The only file of that name, where a name such as `README.md` includes its folder's."""
+        namesakes = self._by_name.get(basename(sought), [])
+        if len(namesakes) > 1:
+            ending = "/" + "/".join(sought.split("/")[-2:])
+            namesakes = [path for path in namesakes if f"/{path}".endswith(ending)]
+        return namesakes if len(namesakes) == 1 else []
+
+    def _left_behind(self, site: Site, reference: Reference) -> Iterator[tuple[str, Cause]]:
+        """The page itself was moved, and its relative link was right where it used to be."""
+        path = unquote(site.split(reference.link).path)
+        for old in self._former_names.get(reference.file, ()) if not path.startswith("/") else ():
+            if target := self._tree.join(parent(old), path):
+                yield self._renamed.get(target, target), Cause.RENAMED
+
+    def _for_anchor(self, site: Site, reference: Reference) -> Hint | None:
+        target = reference.verdict.target or ""
+        shown = site.shown_at(target)
+        address = site.split(reference.link._replace(target=reference.link.written))
+        if shown is None:
+            return None
+        if re.fullmatch(r"L\d+(-L\d+)?", address.anchor) and site.renderer.name == "github":
+            return Hint(str(address._replace(query="?plain=1")), target, Cause.GUESS)
+        key = site, shown, address.anchor
+        if key not in self._anchors_meant:
+            self._anchors_meant[key] = _anchor_meant(site, shown, address.anchor, reference.link.kind == "wiki")
+        meant = self._anchors_meant[key]
+        return meant and Hint(str(address._replace(fragment=f"#{meant[0]}")), target, meant[1])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for path in self._tree.files:
+            index[basename(path)].append(path)
+        return index
+
+    @cached_property
+    def _renamed(self) -> dict[str, str]:
+        """Where each former path is now, through any chain of renames."""
+        tree = self._tree
+        now: dict[str, str] = {}
+        renames = worktree.renames(tree.repository, self._commits) if tree.repository else []
+        for old, new in reversed(renames):
+            old, new = tree.from_top(old), tree.from_top(new)
+            if not tree.is_file(old):
+                now.setdefault(old, now.get(new, new))
+        return {old: new for old, new in now.items() if tree.is_file(new)}
+
+    @cached_property
+    def _former_names(self) -> dict[str, list[str]]:
+        former = defaultdict(list)
+        for old, new in self._renamed.items():
+            former[new].append(old)
+        return former
+
+
+def _anchor_meant(site: Site, path: str, anchor: str, wikilink: bool) -> tuple[str, Cause] | None:
+    from sayso.markdown.dialects.mkdocs import MkDocs
+
+    page = site.page(path)
+    headings = page.headings
+    if site.renderer.name == "obsidian":
+        own = [re.sub(r"\s*[#|^\[\]]+\s*", " ", heading.text).strip() for heading in headings]
+        own = own if wikilink else [text.replace(" ", "%20") for text in own]
+    else:
+        own = site.renderer.dialect.slugs(headings)
+    plain = [heading._replace(explicit_id="") for heading in headings]
+    spellings = (Dialect().slugs(plain), MkDocs().slugs(plain), [heading.explicit_id for heading in headings])
+    same = {own[slugs.index(anchor)] for slugs in spellings if anchor in slugs}
+    if len(same) == 1 and site.has_anchor(path, unquote(meant := same.pop())):
+        return meant, Cause.DIALECT
+    anchors = sorted(site.anchors(path))
+    if len(recased := [name for name in anchors if name.lower() == anchor.lower()]) == 1:
+        return recased[0], Cause.CASE
+    guess = closest(anchor, (own if site.renderer.name == "obsidian" else anchors)[:_MOST_TO_COMPARE])
+    return (guess, Cause.GUESS) if guess and guess != anchor else None
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()

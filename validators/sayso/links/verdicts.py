@@ -1,0 +1,85 @@
+"""What a reference turns out to be."""
+
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from sayso.markdown.page import Link
+
+
+class Problem(Enum):
+    MISSING = auto()
+    IGNORED = auto()
+    DANGLING = auto()
+    OUTSIDE = auto()
+    UNPUBLISHED = auto()
+    NO_ANCHOR = auto()
+    NO_LINE = auto()
+    UNDEFINED = auto()
+    BAD_INCLUDE = auto()
+
+
+class Unchecked(StrEnum):
+    EXTERNAL = "external-url"
+    TEMPLATE = "template-expression"
+    ROUTE = "generator-route"
+    GENERATED_PAGE = "generated-page"
+    GENERATED_ANCHOR = "generated-anchor"
+    FOREIGN = "foreign-prefix"
+    BEYOND = "outside-repository"
+    NOT_CHECKED_OUT = "not-checked-out"
+    OPAQUE = "anchor-in-other-format"
+    UNREADABLE = "unreadable-target"
+
+
+class Style(Enum):
+    """How a reference names its target."""
+
+    RELATIVE = auto()  # a path from the page's folder
+    ROOTED = auto()  # a path from the top of the repository or site
+    ROUTE = auto()  # the target's URL on the built site
+    NAME = auto()  # a name that is looked up anywhere
+
+
+class Verdict(NamedTuple):
+    """Sound, unless it has a `problem` or is `unchecked`."""
+
+    target: str | None = None  # the path reached or sought
+    problem: Problem | None = None
+    unchecked: Unchecked | None = None
+    style: Style = Style.RELATIVE
+    detail: str = ""
+
+    @property
+    def sound(self) -> bool:
+        return self.problem is None and self.unchecked is None
+
+
+class Reference(NamedTuple):
+    """A link with its verdict. It is written in `file`, which is `page` itself or a snippet that `page` includes."""
+
+    page: str
+    file: str
+    link: Link
+    verdict: Verdict
+
+
+class Address(NamedTuple):
+    """A target's three parts, with their `?` and `#`, so that joining them gives the target again."""
+
+    path: str
+    query: str
+    fragment: str
+
+    @classmethod
+    def of(cls, target: str) -> "Address":
+        rest, hash_sign, fragment = target.partition("#")
+        path, question_mark, query = rest.partition("?")
+        return cls(path, question_mark + query, hash_sign + fragment)
+
+    @property
+    def anchor(self) -> str:
+        return unquote(self.fragment[1:].partition(":~:")[0])  # what follows `:~:` is text for the browser to find
+
+    def __str__(self) -> str:
+        return "".join(self)

@@ -1,0 +1,106 @@
+"""The facts of one page: all that the rest of Sayso knows about a document's text."""
+
+import json
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
+
+from sayso.files import Unreadable
+
+LinkKind = Literal[
+    "link",  # [text](target), or a definition that a link uses
+    "image",
+    "href",  # raw HTML, which site generators do not rewrite
+    "src",
+    "wiki",
+    "unused",  # a definition that nothing uses
+    "undefined",  # [text][label] with no definition; the target is the label
+]
+DefectKind = Literal["unreadable", "front-matter", "unclosed-fence", "conflict-marker"]
+
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+
+class Link(NamedTuple):
+    """A reference that is not to another host. It starts at `line` and `column`."""
+
+    kind: LinkKind
+    target: str
+    line: int
+    column: int
+    target_line: int  # where the target is written, for edits
+    target_column: int
+    written: str  # the target as it stands there, escapes and all
+    label: str = ""  # of a definition
+
+
+class Heading(NamedTuple):
+    level: int
+    line: int
+    text: str
+    explicit_id: str = ""
+
+
+class Include(NamedTuple):
+    target: str
+    line: int
+    in_code: bool = False
+
+
+class Defect(NamedTuple):
+    kind: DefectKind
+    line: int
+    message: str
+    fix: str
+
+
+class Suppression(NamedTuple):
+    rule: str
+    line: int
+    covers: int  # the line after the comment that it also covers, or 0 for the whole file
+
+
+class Page(NamedTuple):
+    title: str = ""
+    meta: Mapping[str, Any] = _NOTHING
+    meta_lines: Mapping[str, int] = _NOTHING  # by path: "owner", "topics/0"
+    body_line: int = 1
+    outline: str = ""  # the headings, packed: few callers want them, and every caller loads every page
+    slugs: Sequence[str] = ()  # one for each heading
+    ids: Sequence[str] = ()  # every other anchor
+    dynamic: bool = False  # a template or plugin adds content, and perhaps anchors
+    external: int = 0
+    labels: Sequence[str] = ()  # of the reference definitions
+    links: Sequence[Link] = ()
+    includes: Sequence[Include] = ()
+    defects: Sequence[Defect] = ()
+    suppressions: Sequence[Suppression] = ()
+
+    @property
+    def headings(self) -> list[Heading]:
+        return [Heading(*row) for row in json.loads(self.outline or "[]")]
+
+    def with_headings(self, headings: Sequence[Heading], slugs: Sequence[str]) -> "Page":
+        return self._replace(outline=json.dumps(headings), slugs=slugs)
+
+    def has(self, *kinds: DefectKind) -> bool:
+        return any(defect.kind in kinds for defect in self.defects)
+
+    def pack(self) -> bytes:
+        return json.dumps(self, separators=(",", ":"), default=dict).encode()
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Page":
+        row = json.loads(packed.decode())
+        for index, record in _LISTS:
+            if row[index]:
+                row[index] = [tuple.__new__(record, item) for item in row[index]]  # twice as quick as `_make`
+        return cls._make(row)
+
+
+def unreadable(error: Unreadable) -> Page:
+    return Page(defects=[Defect("unreadable", error.line, f"The file {error.reason}.", error.fix)])
+
+
+_RECORDS: dict[str, Any] = {"links": Link, "includes": Include, "defects": Defect, "suppressions": Suppression}
+_LISTS = [(Page._fields.index(name), record) for name, record in _RECORDS.items()]

@@ -1,0 +1,108 @@
+"""A project: its settings, its files, and the facts of its pages."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+from sayso import config, git
+from sayso.errors import UsageError
+from sayso.files import TextFile, Unreadable, read_text
+from sayso.globs import Globs
+from sayso.markdown.page import Page
+from sayso.project import pages
+from sayso.project.renderers import Renderer, Renderers
+from sayso.project.tree import Kind, Tree
+
+MARKDOWN = (".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkd")
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(MARKDOWN)
+
+
+def find_root(folder: Path) -> Path:
+    """The nearest folder with `sayso.toml`, else the top of the worktree, else `folder` itself."""
+    top = git.find_top(folder)
+    for candidate in (folder, *folder.parents):
+        if candidate == top or (candidate / config.FILE_NAME).is_file():
+            return candidate
+    return folder
+
+
+class Project:
+    """The project around `folder`, as it is now. Each part is read on first use; open it again to see later edits."""
+
+    def __init__(
+        self, folder: str | Path = ".", *, dialect: str | None = None, progress: pages.Progress | None = None
+    ) -> None:
+        self.folder = Path(folder).resolve()
+        if not self.folder.is_dir():
+            raise UsageError("no-such-folder", f"{folder} is not a folder.", "Name a folder of the project.")
+        if dialect not in (None, *config.DIALECTS):
+            raise UsageError("usage", f"There is no dialect {dialect!r}.", f"Use one of: {', '.join(config.DIALECTS)}.")
+        self.root = find_root(self.folder)
+        self.config = config.load(self.root)
+        self._dialect, self._progress = dialect, progress
+        self._other_pages: dict[tuple[str, Renderer], Page] = {}
+
+    def reopened(self) -> "Project":
+        return Project(self.folder, dialect=self._dialect, progress=self._progress)
+
+    @cached_property
+    def tree(self) -> Tree:
+        return Tree(self.root)
+
+    @cached_property
+    def excluded(self) -> Globs:
+        return Globs(self.config.exclude)
+
+    @cached_property
+    def renderers(self) -> Renderers:
+        overrides = {"": self._dialect} if self._dialect else self.config.dialect
+        return Renderers(self.tree, overrides, self.excluded.match)
+
+    @cached_property
+    def documents(self) -> dict[str, Renderer]:
+        """The Markdown files to check, in order, each with its renderer."""
+        paths = (path for path in self.tree.files if is_markdown(path) and not self.excluded.match(path))
+        documents = {path: self.renderers.of(path) for path in paths}
+        for path in self.tree.symlinks & documents.keys():
+            # GitHub does not render a symlink, so the file that it names is the only page.
+            if documents[path].name == "github" and self.tree.find(path).kind in (Kind.FILE, Kind.FOLDER):
+                del documents[path]
+        return documents
+
+    @cached_property
+    def pages(self) -> dict[str, Page]:
+        return pages.load(self.tree, self.documents, self._progress)
+
+    def page(self, path: str) -> Page:
+        """The page of any Markdown file in the repository, checked or not."""
+        return self.pages.get(path) or self.page_as(path, self.renderers.of(path))
+
+    def page_as(self, path: str, renderer: Renderer) -> Page:
+        """The page as a renderer shows it, which need not be its own."""
+        if (path, renderer) not in self._other_pages:
+            self._other_pages[path, renderer] = pages.load_one(self.tree, path, renderer.dialect)
+        return self._other_pages[path, renderer]
+
+    def read(self, path: str, *, even_if_ignored: bool = False) -> TextFile:
+        """Raises `Unreadable`, also for anything outside the repository."""
+        if not (self.tree.is_file(path) or (even_if_ignored and self.tree.contains(path))):
+            raise Unreadable("is not a file of this repository", "Check the path.")
+        return read_text(self.tree.location(path))
+
+    def text_or_nothing(self, path: str) -> str:
+        try:
+            return self.read(path).text
+        except Unreadable:
+            return ""
+
+    def path_of(self, argument: str | Path) -> str:
+        """The project path of one that a user gave, from the folder that they are in. It need not exist."""
+        given = Path(os.path.normpath(self.folder / argument))
+        for candidate in (given, given.parent.resolve() / given.name, given.resolve()):
+            if candidate.is_relative_to(self.root):
+                return "/".join(candidate.relative_to(self.root).parts)
+        fix = "Run Sayso in that project, with `sayso -C FOLDER`."
+        raise UsageError("outside-project", f"{argument} is outside the project at {self.root}.", fix)

@@ -1,0 +1,58 @@
+"""Typed records as JSON, and the JSON Schema of that JSON. Both come from the types, so they cannot disagree."""
+
+from collections.abc import Sequence
+from enum import Enum
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
+
+SCHEMA_VERSION = 1
+
+_SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
+
+
+def to_json(value: Any) -> Any:
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return {
+            name: item if type(item) in _SCALARS else to_json(item)
+            for name, item in zip(value._fields, value, strict=True)
+        }
+    if isinstance(value, list | tuple):
+        return [to_json(item) for item in value]
+    if isinstance(value, dict):
+        return {key: to_json(item) for key, item in value.items()}
+    return value
+
+
+def document(record: tuple[Any, ...]) -> dict[str, Any]:
+    """What `--json` prints."""
+    return {"schema_version": SCHEMA_VERSION, **to_json(record)}
+
+
+def document_schema(record: type, title: str) -> dict[str, Any]:
+    """The schema of `document`. It allows further keys, since later releases may add some."""
+    schema = schema_of(record)
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": title,
+        **schema,
+        "required": ["schema_version", *schema["required"]],
+        "properties": {"schema_version": {"const": SCHEMA_VERSION}, **schema["properties"]},
+    }
+
+
+def schema_of(kind: Any) -> dict[str, Any]:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if kind is Any:
+        return {}
+    if kind in _SCALARS:
+        return {"type": _SCALARS[kind]}
+    if origin in (Union, UnionType):
+        return {"anyOf": [schema_of(argument) for argument in arguments]}
+    if origin in (list, Sequence):
+        return {"type": "array", "items": schema_of(arguments[0])}
+    if origin is dict:
+        return {"type": "object", "additionalProperties": schema_of(arguments[1])}
+    if issubclass(kind, Enum):
+        return {"enum": [member.value for member in kind]}
+    fields = {name: schema_of(hint) for name, hint in get_type_hints(kind).items()}
+    return {"type": "object", "required": list(fields), "properties": fields}

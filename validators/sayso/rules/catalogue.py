@@ -1,0 +1,85 @@
+"""What a rule is, and the list of them all."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from sayso import config
+from sayso.errors import UsageError
+from sayso.findings import Finding, Severity
+from sayso.spelling import closest
+
+if TYPE_CHECKING:
+    from sayso.rules.survey import Survey
+
+# The modules of this package that hold rules.
+FAMILIES = ("link", "file", "front_matter", "structure", "skill", "agent", "suppression")
+
+Finder = Callable[["Survey"], Iterable[Finding]]
+Files = Mapping[str, str]  # content by path; content that starts with "-> " makes a symlink, and "" removes the file
+
+_REGISTERED: dict[str, "Rule"] = {}
+
+
+class Rule(NamedTuple):
+    name: str
+    severity: Severity
+    find: Finder
+    example: Files  # a project with this fault
+    repair: Files  # the changes that mend it; the tests run both
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.find) or "").partition("\n\n")[0]
+
+    @property
+    def explanation(self) -> str:
+        return (inspect.getdoc(self.find) or "").partition("\n\n")[2]
+
+
+def rule(
+    name: str, severity: Severity = Severity.ERROR, *, example: Files, repair: Files
+) -> Callable[[Finder], Finder]:
+    """Register a function that yields findings. Its docstring is the rule's summary and explanation."""
+
+    def register(find: Finder) -> Finder:
+        _REGISTERED[name] = Rule(name, severity, find, example, repair)
+        return find
+
+    return register
+
+
+@cache
+def rules() -> dict[str, Rule]:
+    for family in FAMILIES:
+        import_module(f"sayso.rules.{family}")
+    return dict(sorted(_REGISTERED.items()))
+
+
+def named(name: str) -> Rule:
+    if name not in rules():
+        raise UsageError("unknown-rule", f"There is no rule `{name}`.", suggest(name))
+    return rules()[name]
+
+
+def suggest(name: str) -> str:
+    meant = closest(name, rules()) or next((known for known in rules() if name and known.endswith(f"/{name}")), None)
+    return f"Did you mean `{meant}`?" if meant else "`sayso explain` lists the rules."
+
+
+def selects(selector: str, name: str) -> bool:
+    """A selector is a rule's name, `family/*`, or empty for every rule."""
+    return selector in ("", name) or (selector.endswith("/*") and name.startswith(selector[:-1]))
+
+
+def levels(settings: config.Config) -> dict[str, str]:
+    """The level of every rule. A setting for one rule beats one for its family."""
+    chosen: dict[str, str] = {name: rule.severity for name, rule in rules().items()}
+    for selector in sorted(settings.rules, key=lambda selector: not selector.endswith("*")):
+        names = [name for name in rules() if selects(selector, name)]
+        if not names:
+            raise config.invalid(f"`[rules]` names an unknown rule, `{selector}`", suggest(selector))
+        chosen |= dict.fromkeys(names, settings.rules[selector])
+    return chosen

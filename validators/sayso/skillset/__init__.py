@@ -1,0 +1,1 @@
+"""Skills, and what each coding agent loads."""

@@ -1,0 +1,47 @@
+"""Finding the skills of a project, and what the Agent Skills format allows in them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sayso.markdown.page import Page
+from sayso.paths import basename, parent
+from sayso.project import Project
+
+FILE_NAME = "SKILL.md"
+KEYS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
+LONGEST = {"name": 64, "description": 1024, "compatibility": 500}
+NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+
+# The keys that agents add to the format, by the folder that only they read.
+OWN_KEYS = {
+    ".claude/": (
+        *("when_to_use", "argument-hint", "arguments", "disable-model-invocation", "user-invocable"),
+        *("disallowed-tools", "model", "effort", "context", "agent", "background", "hooks", "paths", "shell"),
+    ),
+    ".cursor/": ("paths", "globs", "disable-model-invocation", "icon", "color"),
+    ".github/": ("argument-hint", "user-invocable", "disable-model-invocation", "context"),
+}
+
+
+class Skill(NamedTuple):
+    path: str
+    page: Page
+
+    @property
+    def folder_name(self) -> str:
+        return basename(parent(self.path))
+
+    def line_of(self, key: str) -> int:
+        return self.page.meta_lines.get(key, 1)
+
+
+def is_skill(path: str) -> bool:
+    return basename(path) == FILE_NAME
+
+
+def skills(project: Project) -> Iterator[Skill]:
+    """Those that can be read as text."""
+    for path, page in project.pages.items():
+        if path.endswith(FILE_NAME) and is_skill(path) and not page.has("unreadable"):
+            yield Skill(path, page)
