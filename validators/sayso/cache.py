@@ -1,15 +1,17 @@
 """What was derived from a file, kept until the file changes. Losing any of it changes no answer."""
 
+import json
 import os
-import sqlite3
-import time
-from collections.abc import Iterable
-from contextlib import closing, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from zlib import adler32, crc32
 
+from sayso.files import write_atomically
+
 FORMAT = 1
 
+_ENCODER = json.JSONEncoder(separators=(",", ":"), default=dict, check_circular=False)
 _SECOND = 1_000_000_000
 
 
@@ -24,8 +26,12 @@ def folder_for(root: Path) -> Path:
     return Path(base, f"v{FORMAT}", f"{root.name[:40]}-{crc32(name):08x}{adler32(name):08x}").absolute()
 
 
-def stamp(path: str) -> str | None:
-    """A text that changes whenever the file does, or None if no such text can be trusted yet."""
+def stamp(path: str, since: int) -> str | None:
+    """A text that changes whenever the file does.
+
+    It is None unless the file has been at rest from `since` (in nanoseconds) on,
+    so that it stands for whatever was read from the file since then.
+    """
     try:
         status = os.stat(path)
     except OSError:
@@ -33,71 +39,47 @@ def stamp(path: str) -> str | None:
     # A second write within one tick of the file system's clock would leave the same times behind.
     changed = status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
     tick = _SECOND // 50 if changed % _SECOND else 2 * _SECOND
-    if abs(time.time_ns() - changed) < tick:
+    if changed > since - tick:
         return None
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
 
 
 def code_stamp(*folders: Path) -> str:
     """A text that changes with the code in these folders, so that an upgrade outdates what the old code stored."""
-    files = sorted(
-        f"{entry.name}:{entry.stat().st_size}:{entry.stat().st_mtime_ns}"
-        for folder in folders
-        for entry in os.scandir(folder)
-        if entry.name.endswith(".py")
-    )
-    return f"{crc32(' '.join(files).encode()):08x}"
+    sources = (os.path.join(at, name) for top in folders for at, _, names in os.walk(top) for name in names)
+    files = sorted(f"{path}:{os.stat(path).st_mtime_ns}" for path in sources if path.endswith(".py"))
+    return f"{crc32(os.fsencode(' '.join(files))):08x}"
 
 
-def discard(database: Path) -> None:
-    for suffix in ("", "-journal", "-wal", "-shm"):
-        with suppress(OSError):
-            os.unlink(f"{database}{suffix}")
-
-
-def is_passing(error: sqlite3.Error) -> bool:
-    """Whether another process is in the way, rather than the database being unusable."""
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+def pack(value: object) -> bytes:
+    """Records and plain data as one line of JSON."""
+    return _ENCODER.encode(value).encode()
 
 
 class Store:
-    """Bytes by path, each with the stamp that they were derived under. It never raises."""
+    """One line of bytes for each path, with the stamp that it was derived under. It never raises.
 
-    def __init__(self, database: Path) -> None:
-        self._database = database
+    The file is replaced whole and opens with a checksum, so parallel runs need no lock,
+    and a damaged or half-written file counts as none.
+    """
+
+    def __init__(self, root: Path, name: str) -> None:
+        self._file = folder_for(root) / name
 
     def load(self) -> dict[str, tuple[str, bytes]]:
-        if not os.path.exists(self._database):
-            return {}
         try:
-            with closing(sqlite3.connect(self._database, timeout=2)) as connection:
-                rows = connection.execute("SELECT path, stamp, value, checksum FROM entries")
-                # SQLite notices a damaged structure, but not a damaged value.
-                return {
-                    os.fsdecode(path): (stamp.decode(), value)
-                    for path, stamp, value, checksum in rows
-                    if crc32(value, crc32(path + stamp)) == checksum
-                }
-        except (sqlite3.Error, TypeError, ValueError) as error:
-            self._recover_from(error)
+            data = self._file.read_bytes()
+        except OSError:
             return {}
+        if data[:9] != b"%08x\n" % crc32(memoryview(data)[9:]):
+            return {}
+        _, index, *values = data.split(b"\n")
+        paths, stamps = json.loads(index)
+        return dict(zip(paths, zip(stamps, values, strict=True), strict=True))
 
-    def save(self, entries: dict[str, tuple[str, bytes]], gone: Iterable[str]) -> None:
-        rows = ((os.fsencode(path), stamp.encode(), value) for path, (stamp, value) in entries.items())
-        try:
-            self._database.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with closing(sqlite3.connect(self._database, timeout=2)) as connection, connection:
-                connection.execute("PRAGMA synchronous = OFF")
-                connection.execute("PRAGMA page_size = 32768")
-                connection.execute("CREATE TABLE IF NOT EXISTS entries (path PRIMARY KEY, stamp, value, checksum)")
-                connection.executemany("DELETE FROM entries WHERE path = ?", ((os.fsencode(path),) for path in gone))
-                connection.executemany(
-                    "INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?)",
-                    ((path, stamp, value, crc32(value, crc32(path + stamp))) for path, stamp, value in rows),
-                )
-        except (sqlite3.Error, OSError, ValueError) as error:
-            self._recover_from(error)
-
-    def _recover_from(self, error: Exception) -> None:
-        if not (isinstance(error, sqlite3.Error) and is_passing(error)):
-            discard(self._database)
+    def save(self, entries: Mapping[str, tuple[str, bytes]]) -> None:
+        index = json.dumps([list(entries), [stamp for stamp, _ in entries.values()]]).encode()
+        data = b"\n".join([index, *(value for _, value in entries.values())])
+        with suppress(OSError):
+            self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            write_atomically(self._file, b"%08x\n%b" % (crc32(data), data), durable=False)

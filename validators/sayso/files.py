@@ -94,14 +94,15 @@ def _guess_encoding(data: bytes) -> str:
     return "utf-16-be" if even > 4 * odd and even * 10 >= len(data[:400]) else "utf-8"
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
     """Readers see the old content or the new, never a part. Permissions stay as they were."""
     scratch = path.with_name(f".sayso-{os.urandom(6).hex()}.tmp")
     try:
         with scratch.open("xb") as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             scratch.chmod(stat.S_IMODE(path.stat().st_mode))
         scratch.replace(path)

@@ -2,25 +2,33 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 SCHEMA_VERSION = 1
 
+_CONTAINERS = (list, tuple)
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
 
 
 def to_json(value: Any) -> Any:
-    if isinstance(value, tuple) and hasattr(value, "_fields"):
-        return {
-            name: item if type(item) in _SCALARS else to_json(item)
-            for name, item in zip(value._fields, value, strict=True)
-        }
-    if isinstance(value, list | tuple):
-        return [to_json(item) for item in value]
     if isinstance(value, dict):
         return {key: to_json(item) for key, item in value.items()}
-    return value
+    if not isinstance(value, _CONTAINERS):
+        return value
+    if not (names := getattr(value, "_fields", None)):
+        return [to_json(item) for item in value]
+    fields = dict(zip(names, value, strict=False))
+    for name in _nested_fields(value.__class__):
+        if fields[name]:
+            fields[name] = to_json(fields[name])
+    return fields
+
+
+@cache
+def _nested_fields(record: type) -> list[str]:
+    return [name for name, kind in record.__annotations__.items() if kind not in (*_SCALARS, str | None)]
 
 
 def document(record: tuple[Any, ...]) -> dict[str, Any]:

@@ -66,7 +66,7 @@ def command(output: type, exits: Mapping[Exit, str]) -> Callable[[Callable[..., 
 
 def print_json(record: tuple[Any, ...]) -> None:
     indent = 2 if sys.stdout.isatty() else None  # indenting is several times slower, and only people need it
-    sys.stdout.write(json.dumps(records.document(record), indent=indent) + "\n")
+    sys.stdout.write(json.dumps(records.document(record), indent=indent, check_circular=False) + "\n")
 
 
 def harmless(text: str) -> str:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import StrEnum, auto
 from functools import cached_property
 from html import unescape
 from typing import NamedTuple
@@ -23,9 +23,14 @@ from sayso.spelling import closest
 RECENT_COMMITS = 200
 
 _MOST_TO_COMPARE = 500
+_SCHEME_LEFT_OUT = {
+    "mailto:": re.compile(r"[\w.+-]+@[a-z][\w-]+\.[a-z.]+$"),
+    "https://": re.compile(r"www\.|[a-z0-9.-]+\.(?:com|org|net|io|dev)(?:/|$)"),
+}
+_ALIKE = ((".md", ".mdx", ".html", ""), (".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp"), (".yml", ".yaml"))
 
 
-class Cause(Enum):
+class Cause(StrEnum):
     CASE = auto()
     UNICODE_FORM = auto()
     RENAMED = auto()
@@ -44,8 +49,7 @@ class Hint(NamedTuple):
 
 
 class Hints:
-    def __init__(self, links: Links, commits: int | None = RECENT_COMMITS) -> None:
-        """Renames are looked for in the last `commits` commits; None is all of history."""
+    def __init__(self, links: Links, commits: int | None) -> None:
         self._links, self._tree, self._commits = links, links.project.tree, commits
         self._meant: dict[str, list[tuple[str, Cause]]] = {}
         self._folded_listings: dict[str, dict[str, list[str]]] = {}
@@ -55,6 +59,10 @@ class Hints:
         site, verdict = self._links.sites.of(reference.page), reference.verdict
         if verdict.problem is Problem.NO_ANCHOR:
             return self._for_anchor(site, reference)
+        if scheme := next(
+            (scheme for scheme, form in _SCHEME_LEFT_OUT.items() if form.match(reference.link.target)), None
+        ):
+            return Hint(scheme + reference.link.written, verdict.target or "", Cause.GUESS)
         for target, cause in self._candidates(site, reference):
             written = retargeted(site, reference, target)
             retried = site.judge(reference.page, reference.link._replace(target=unescape(written)))
@@ -82,14 +90,14 @@ class Hints:
         if len(respelt := self._respelt(sought)) == 1:
             same_case = unicodedata.normalize("NFC", sought) == unicodedata.normalize("NFC", respelt[0])
             yield respelt[0], Cause.UNICODE_FORM if same_case else Cause.CASE
-        elif renamed := self._renamed.get(sought):
+        elif renamed := self.renamed.get(sought):
             yield renamed, Cause.RENAMED
         else:
             folder, name = parent(sought), basename(sought)
             stem, ending = posixpath.splitext(name)
             siblings = self._tree.names_in(folder)
-            near = [other for other in siblings if other.startswith(stem) and posixpath.splitext(other)[0] == stem]
-            guesses = respelt or [child(folder, other) for other in sorted(near)] or self._namesake(sought)
+            retyped = [stem + other for kind in _ALIKE if ending in kind for other in kind if stem + other in siblings]
+            guesses = respelt or [child(folder, other) for other in retyped] or self._namesake(sought)
             if not guesses and len(siblings) <= _MOST_TO_COMPARE:
                 stems = [other.removesuffix(ending) for other in siblings if other.endswith(ending)]
                 guesses = [child(folder, meant + ending)] if (meant := closest(stem, stems, 0.8)) else []
@@ -123,10 +131,10 @@ class Hints:
 
     def _left_behind(self, site: Site, reference: Reference) -> Iterator[tuple[str, Cause]]:
         """The page itself was moved, and its relative link was right where it used to be."""
-        path = unquote(site.split(reference.link).path)
-        for old in self._former_names.get(reference.file, ()) if not path.startswith("/") else ():
-            if target := self._tree.join(parent(old), path):
-                yield self._renamed.get(target, target), Cause.RENAMED
+        for old in self._former_names.get(reference.file, ()):
+            path = unquote(site.split(reference.link).path)
+            if not path.startswith("/") and (target := self._tree.join(parent(old), path)):
+                yield self.renamed.get(target, target), Cause.RENAMED
 
     def _for_anchor(self, site: Site, reference: Reference) -> Hint | None:
         target = reference.verdict.target or ""
@@ -150,7 +158,7 @@ class Hints:
         return index
 
     @cached_property
-    def _renamed(self) -> dict[str, str]:
+    def renamed(self) -> dict[str, str]:
         """Where each former path is now, through any chain of renames."""
         tree = self._tree
         now: dict[str, str] = {}
@@ -164,7 +172,7 @@ class Hints:
     @cached_property
     def _former_names(self) -> dict[str, list[str]]:
         former = defaultdict(list)
-        for old, new in self._renamed.items():
+        for old, new in self.renamed.items():
             former[new].append(old)
         return former
 

@@ -1,13 +1,13 @@
 """What a reference turns out to be."""
 
-from enum import Enum, StrEnum, auto
+from enum import StrEnum, auto
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from sayso.markdown.page import Link
 
 
-class Problem(Enum):
+class Problem(StrEnum):
     MISSING = auto()
     IGNORED = auto()
     DANGLING = auto()
@@ -32,7 +32,7 @@ class Unchecked(StrEnum):
     UNREADABLE = "unreadable-target"
 
 
-class Style(Enum):
+class Style(StrEnum):
     """How a reference names its target."""
 
     RELATIVE = auto()  # a path from the page's folder

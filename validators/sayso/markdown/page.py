@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
+from sayso import cache
 from sayso.files import Unreadable
 
 LinkKind = Literal[
@@ -13,6 +14,7 @@ LinkKind = Literal[
     "href",  # raw HTML, which site generators do not rewrite
     "src",
     "wiki",
+    "subscript",  # code such as table[key](argument), which is a link by accident
     "unused",  # a definition that nothing uses
     "undefined",  # [text][label] with no definition; the target is the label
 ]
@@ -65,7 +67,7 @@ class Page(NamedTuple):
     meta: Mapping[str, Any] = _NOTHING
     meta_lines: Mapping[str, int] = _NOTHING  # by path: "owner", "topics/0"
     body_line: int = 1
-    outline: str = ""  # the headings, packed: few callers want them, and every caller loads every page
+    outline: str = "[]"  # the headings, still packed: they are most of a page, and few callers want them
     slugs: Sequence[str] = ()  # one for each heading
     ids: Sequence[str] = ()  # every other anchor
     dynamic: bool = False  # a template or plugin adds content, and perhaps anchors
@@ -78,16 +80,13 @@ class Page(NamedTuple):
 
     @property
     def headings(self) -> list[Heading]:
-        return [Heading(*row) for row in json.loads(self.outline or "[]")]
-
-    def with_headings(self, headings: Sequence[Heading], slugs: Sequence[str]) -> "Page":
-        return self._replace(outline=json.dumps(headings), slugs=slugs)
+        return [Heading(*row) for row in json.loads(self.outline)]
 
     def has(self, *kinds: DefectKind) -> bool:
         return any(defect.kind in kinds for defect in self.defects)
 
     def pack(self) -> bytes:
-        return json.dumps(self, separators=(",", ":"), default=dict).encode()
+        return cache.pack(self)
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Page":
@@ -102,5 +101,10 @@ def unreadable(error: Unreadable) -> Page:
     return Page(defects=[Defect("unreadable", error.line, f"The file {error.reason}.", error.fix)])
 
 
-_RECORDS: dict[str, Any] = {"links": Link, "includes": Include, "defects": Defect, "suppressions": Suppression}
+_RECORDS: dict[str, Any] = {
+    "links": Link,
+    "includes": Include,
+    "defects": Defect,
+    "suppressions": Suppression,
+}
 _LISTS = [(Page._fields.index(name), record) for name, record in _RECORDS.items()]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from sayso import cache
 from sayso.files import Unreadable, read_text
 from sayso.markdown import front_matter
 from sayso.markdown.dialects import Dialect
@@ -47,13 +48,15 @@ def parse(text: str, dialect: Dialect, *, lenient: bool = False) -> Page:
         labels=scan.labels,
         links=scan.links,
         defects=list(_defects(head, scan)),
-        suppressions=list(_suppressions(scan)) if "sayso-ignore" in body else (),
+        suppressions=list(_suppressions(scan)) if scan.tags and "sayso-ignore" in body else (),
     )
     page, headings = dialect.refine(page, scan)
     title = head.meta.get("title")
     if not isinstance(title, str | int | float) or not str(title).strip():
         title = next((heading.text for heading in headings if heading.level == 1), "")
-    return page._replace(title=" ".join(str(title).split())).with_headings(headings, dialect.slugs(headings))
+    return page._replace(
+        title=" ".join(str(title).split()), outline=cache.pack(headings).decode(), slugs=dialect.slugs(headings)
+    )
 
 
 def _defects(head: front_matter.FrontMatter, scan: Scan) -> Iterator[Defect]:
@@ -63,7 +66,7 @@ def _defects(head: front_matter.FrontMatter, scan: Scan) -> Iterator[Defect]:
     if line := scan.unclosed_fence():
         message = "This fence is never closed, so the rest of the document is shown as code."
         yield Defect("unclosed-fence", line, message, "Close it, or an earlier one, with a line of the same marks.")
-    if "<<<<<<<" in scan.original:
+    if "<" in scan.original and "<<<<<<<" in scan.original:
         opened, divided = 0, False
         for marker, line in scan.matches(_CONFLICT_MARKER):
             if marker[0][0] == "<":

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import pyromark
@@ -11,6 +11,7 @@ from pyromark import Options
 
 from sayso.markdown import raw_html
 from sayso.markdown.page import Heading, Link, LinkKind
+from sayso.markdown.thinning import thinned
 
 # Stands in for a space inside a target, where a renderer allows one and CommonMark does not.
 SPACE = "\ue000"
@@ -22,7 +23,8 @@ _LABEL = re.compile(rb"\[(?:[^\]\\]|\\.)*+\]:", re.DOTALL)
 _FENCE = re.compile(rb"`{3,}|~{3,}")
 _HEADING_TAG = re.compile(r"h[1-6]")
 # `a[i][j]`, `[0-9][a-z]` and `[1][2]` are a subscript, a pattern and two citations.
-_SUBSCRIPTED = re.compile(rb"[\w\])]")
+_SUBSCRIPTED = re.compile(rb"[A-Za-z0-9\]]")
+_PATHLIKE = re.compile(r"[/#]|\.[a-z]")
 _PATTERN_OR_CITATION = re.compile(rb"\[(?:\d+\]\[\d+|\^.*|(?:\w-\w)+.*|.*\]\[(?:\^.*|(?:\w-\w)+\S{0,3}))\]", re.DOTALL)
 
 Events = Iterator[tuple[Any, Any]]
@@ -41,16 +43,17 @@ class Scan:
         self.footnotes: list[str] = []
         self.labels: list[str] = []
         self.tags: list[raw_html.Tag] = []
-        self._data = prepared.encode()
-        self._options = _COMMON | (Options.ENABLE_MATH if math else 0) | (Options.ENABLE_WIKILINKS if wikilinks else 0)
+        self._text = thinned(prepared)
+        self._data = self._text.encode()
+        self._options = _options(math, wikilinks)
         self._links: list[tuple[LinkKind, str, int, int, str, str]] = []
         self._headings: list[tuple[int, int, str]] = []
         self._html_headings: list[tuple[int, int, str]] = []
         self._code: list[tuple[int, int]] = []
         self._uses: dict[str, LinkKind] = {}
 
-        self._walk(pyromark.events_with_range(prepared, options=self._options, broken_link_callback=self._undefined))
-        if "]:" in prepared:
+        self._walk(pyromark.events_with_range(self._text, options=self._options, broken_link_callback=self._undefined))
+        if b"]:" in self._data:
             self._definitions()
         self._slug_html_headings()
 
@@ -118,29 +121,30 @@ class Scan:
         elif "CodeBlock" in tag:
             self._code.append((start, end))
         elif "Heading" in tag:
-            self._headings.append((int(tag["Heading"]["level"][1]), start, self._text_until("Heading", events)))
+            self._headings.append((int(tag["Heading"]["level"][1]), start, self._heading_text(events)))
         elif "Image" in tag:
             self._link("image", tag["Image"], start, end)
             self._skip_description(events)
         elif "FootnoteDefinition" in tag:
             self.footnotes.append(tag["FootnoteDefinition"])
 
-    def _text_until(self, closing: str, events: Events) -> str:
+    def _heading_text(self, events: Events) -> str:
         parts = []
         for event, span in events:
-            match event:
-                case {"Text": text} | {"Code": text}:
-                    parts.append(text)
-                case {"End": dict(tag)} if closing in tag:
-                    break
-                case {"InlineMath": text} | {"DisplayMath": text}:
-                    parts.append(f"${text}$")
-                case {"Start": dict(tag)}:
-                    self._open(tag, span["start"], span["end"], events)
-                case {"InlineHtml": _}:
-                    self._html(span["start"], span["end"])
-                case "SoftBreak" | "HardBreak":
-                    parts.append("\n")
+            if type(event) is str:
+                parts.append("\n")
+                continue
+            ((kind, content),) = event.items()
+            if kind in ("Text", "Code"):
+                parts.append(content)
+            elif kind == "End" and "Heading" in content:
+                break
+            elif kind == "Start" and type(content) is dict:
+                self._open(content, span["start"], span["end"], events)
+            elif kind == "InlineHtml":
+                self._html(span["start"], span["end"])
+            elif kind.endswith("Math"):
+                parts.append(f"${content}$")
         return "".join(parts).replace(SPACE, " ")
 
     @staticmethod
@@ -162,6 +166,8 @@ class Scan:
         elif form != "Inline" or EXTERNAL.match(target):
             self.external += 1
         else:
+            if start and _SUBSCRIPTED.match(self._data, start - 1) and not _PATHLIKE.search(target):
+                kind = "subscript" if kind == "link" else kind
             self._destination(kind, target, start, self._data.rfind(b"](", start, end) + 2, end - 1)
 
     def _destination(self, kind: LinkKind, target: str, start: int, after: int, end: int, label: str = "") -> None:
@@ -171,7 +177,7 @@ class Scan:
         self._links.append((kind, target.replace(SPACE, " "), start, found.start(found.lastindex), written, label))
 
     def _definitions(self) -> None:
-        for name, definition in pyromark.reference_definitions(self.prepared, options=self._options).items():
+        for name, definition in pyromark.reference_definitions(self._text, options=self._options).items():
             label, target, span = normal_label(name), definition["dest"], definition["span"]
             self.labels.append(label)
             if EXTERNAL.match(target):
@@ -237,6 +243,11 @@ class Scan:
             offset: (line, max(1, column + len(before[line - 1]) - len(after[line - 1])))
             for offset, (line, column) in positions.items()
         }
+
+
+@cache
+def _options(math: bool, wikilinks: bool) -> Options:
+    return _COMMON | (Options.ENABLE_MATH if math else 0) | (Options.ENABLE_WIKILINKS if wikilinks else 0)
 
 
 def normal_label(label: str) -> str:

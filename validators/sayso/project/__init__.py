@@ -9,7 +9,7 @@ from sayso.errors import UsageError
 from sayso.files import TextFile, Unreadable, read_text
 from sayso.globs import Globs
 from sayso.markdown.page import Page
-from sayso.project import pages
+from sayso.project.pages import Pages, Progress, load_one
 from sayso.project.renderers import Renderer, Renderers
 from sayso.project.tree import Kind, Tree
 
@@ -33,7 +33,7 @@ class Project:
     """The project around `folder`, as it is now. Each part is read on first use; open it again to see later edits."""
 
     def __init__(
-        self, folder: str | Path = ".", *, dialect: str | None = None, progress: pages.Progress | None = None
+        self, folder: str | Path = ".", *, dialect: str | None = None, progress: Progress | None = None
     ) -> None:
         self.folder = Path(folder).resolve()
         if not self.folder.is_dir():
@@ -42,11 +42,11 @@ class Project:
             raise UsageError("usage", f"There is no dialect {dialect!r}.", f"Use one of: {', '.join(config.DIALECTS)}.")
         self.root = find_root(self.folder)
         self.config = config.load(self.root)
-        self._dialect, self._progress = dialect, progress
+        self.dialect, self._progress = dialect, progress
         self._other_pages: dict[tuple[str, Renderer], Page] = {}
 
     def reopened(self) -> "Project":
-        return Project(self.folder, dialect=self._dialect, progress=self._progress)
+        return Project(self.folder, dialect=self.dialect, progress=self._progress)
 
     @cached_property
     def tree(self) -> Tree:
@@ -58,7 +58,7 @@ class Project:
 
     @cached_property
     def renderers(self) -> Renderers:
-        overrides = {"": self._dialect} if self._dialect else self.config.dialect
+        overrides = {"": self.dialect} if self.dialect else self.config.dialect
         return Renderers(self.tree, overrides, self.excluded.match)
 
     @cached_property
@@ -73,17 +73,17 @@ class Project:
         return documents
 
     @cached_property
-    def pages(self) -> dict[str, Page]:
-        return pages.load(self.tree, self.documents, self._progress)
+    def pages(self) -> Pages:
+        return Pages(self.tree, self.documents, self._progress)
 
     def page(self, path: str) -> Page:
         """The page of any Markdown file in the repository, checked or not."""
-        return self.pages.get(path) or self.page_as(path, self.renderers.of(path))
+        return self.pages[path] if path in self.pages else self.page_as(path, self.renderers.of(path))
 
     def page_as(self, path: str, renderer: Renderer) -> Page:
         """The page as a renderer shows it, which need not be its own."""
         if (path, renderer) not in self._other_pages:
-            self._other_pages[path, renderer] = pages.load_one(self.tree, path, renderer.dialect)
+            self._other_pages[path, renderer] = load_one(self.tree, path, renderer.dialect)
         return self._other_pages[path, renderer]
 
     def read(self, path: str, *, even_if_ignored: bool = False) -> TextFile:

@@ -1,7 +1,8 @@
 """Every document's page facts: from the cache where the file is unchanged, else parsed on every core."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache as memoised
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from sayso.project.tree import Kind, Tree
 
 Progress = Callable[[int, int], None]  # how many are done, of how many
 
+# The first byte of a stored page, which spares unpacking most of them.
+_ORDINARY, _REMARKABLE, _UNREADABLE = b".", b"!", b"?"
 _SYMLINK_FAULTS = {
     Kind.DANGLING: "is a symlink to nothing, or part of a loop",
     Kind.OUTSIDE: "is a symlink that leads out of the repository, where Sayso does not read",
@@ -22,51 +25,70 @@ _SYMLINK_FAULTS = {
 }
 
 
-def load(tree: Tree, documents: Mapping[str, Renderer], progress: Progress | None = None) -> dict[str, Page]:
-    store = cache.Store(cache.folder_for(tree.root) / "pages.sqlite")
-    stored, code = store.load(), parser_stamp()
-    pages: dict[str, Page] = {}
-    stale: dict[str, str | None] = {}
-    for path, renderer in documents.items():
-        if path in tree.symlinks and (refusal := _refusal(tree, path)):
-            pages[path] = refusal
-            continue
-        # The stamp is taken before the file is read: an edit in between only costs another parse.
-        stamp = cache.stamp(tree.location(path))
-        key = stamp and f"{stamp} {code} {renderer.key}"
-        stored_key, packed = stored.pop(path, ("", b""))
-        if key == stored_key:
-            pages[path] = Page.unpack(packed)
-        else:
-            stale[path] = key
+class Pages(Mapping[str, Page]):
+    """By path, in order. A page is unpacked when it is first asked for."""
 
-    fresh = {}
-    if stale:
-        import sayso.markdown.parse  # noqa: F401 (once, rather than in each worker)
+    def __init__(self, tree: Tree, documents: Mapping[str, Renderer], progress: Progress | None = None) -> None:
+        self._packed = dict.fromkeys(documents, b"")
+        self._unpacked: dict[str, Page] = {}
+        store = cache.Store(tree.root, "pages")
+        stored, code = store.load(), parser_stamp()
+        stale: dict[str, str | None] = {}
+        for path, renderer in documents.items():
+            if path in tree.symlinks and (refusal := _refusal(tree, path)):
+                self._packed[path] = _UNREADABLE + refusal.pack()
+                continue
+            stamp = tree.stamp(path)
+            key = stamp and f"{stamp} {code} {renderer.key}"
+            stored_key, self._packed[path] = stored.get(path, ("", b""))
+            if key != stored_key:
+                stale[path] = key
 
         jobs = [(tree.location(path), path, documents[path].dialect) for path in stale]
-        for done, (packed, path) in enumerate(zip(map_in_parallel(_parse, jobs), stale, strict=True), 1):
-            page = pages[path] = Page.unpack(packed)
+        worth_saving = False
+        for done, (packed, path) in enumerate(zip(_parse_all(jobs), stale, strict=True), 1):
+            self._packed[path] = packed
             # Whether a file may be read depends on who asks, so that answer is not kept.
-            if (key := stale[path]) and not page.has("unreadable"):
-                fresh[path] = key, packed
+            if (key := stale[path]) and not packed.startswith(_UNREADABLE):
+                stored[path], worth_saving = (key, packed), True
             if progress:
                 progress(done, len(stale))
-    if fresh or stored:
-        store.save(fresh, gone=stored)
-    return {path: pages[path] for path in documents}
+        if worth_saving:
+            store.save({path: entry for path, entry in stored.items() if path in documents})
+
+    def __getitem__(self, path: str) -> Page:
+        if path not in self._unpacked:
+            self._unpacked[path] = Page.unpack(self._packed[path][1:])
+        return self._unpacked[path]
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._packed
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def is_readable(self, path: str) -> bool:
+        return not self._packed.get(path, b"").startswith(_UNREADABLE)
+
+    def remarkable(self) -> dict[str, Page]:
+        """The pages that have a defect or a suppression."""
+        return {path: self[path] for path, packed in self._packed.items() if not packed.startswith(_ORDINARY)}
 
 
 def load_one(tree: Tree, path: str, dialect: Dialect) -> Page:
     """A page that is no document of the project, and so is not cached."""
-    return _refusal(tree, path) or Page.unpack(_parse((tree.location(path), path, dialect)))
+    return _refusal(tree, path) or Page.unpack(_parse((tree.location(path), path, dialect))[1:])
 
 
+@memoised
 def parser_stamp() -> str:
     package = Path(markdown.__file__).parent
     pyromark = find_spec("pyromark")
     installed = os.stat(pyromark.origin).st_mtime_ns if pyromark and pyromark.origin else 0
-    return f"{cache.code_stamp(package, package / 'dialects', package.parent)}{installed:x}"
+    return f"{cache.code_stamp(package, package.parent / 'project')}{installed:x}"
 
 
 def _refusal(tree: Tree, path: str) -> Page | None:
@@ -74,7 +96,16 @@ def _refusal(tree: Tree, path: str) -> Page | None:
     return unreadable(Unreadable(reason, "Point it at a file in the repository, or remove it.")) if reason else None
 
 
+def _parse_all(jobs: list[tuple[str, str, Dialect]]) -> Iterator[bytes]:
+    if jobs:
+        import sayso.markdown.parse  # noqa: F401 (once, rather than in each worker)
+
+        yield from map_in_parallel(_parse, jobs)
+
+
 def _parse(job: tuple[str, str, Dialect]) -> bytes:
     from sayso.markdown.parse import parse_file
 
-    return parse_file(*job).pack()
+    page = parse_file(*job)
+    flag = _UNREADABLE if page.has("unreadable") else _REMARKABLE if page.defects or page.suppressions else _ORDINARY
+    return flag + page.pack()

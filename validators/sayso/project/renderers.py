@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from sayso.errors import ParseError
 from sayso.files import Unreadable
@@ -50,7 +51,7 @@ class Renderer:
 
     @cached_property
     def key(self) -> str:
-        return repr(self.dialect)
+        return f"{crc32(repr(self.dialect).encode()):x}"
 
 
 class Renderers:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum, auto
@@ -9,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from sayso import config, git
+from sayso import cache, config, git
 from sayso.files import Unreadable, read_text
 from sayso.git import worktree
 from sayso.globs import gitignore
@@ -43,6 +44,9 @@ class Tree:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self._opened = time.time_ns()
+        self._base = f"{root}/"
+        self._stamps: dict[str, str | None] = {}
         self.repository = git.find_top(root)
         self._prefix = "/".join(root.relative_to(self.repository or root).parts)
         self._ignored = self._ask_git_what_is_ignored()
@@ -73,7 +77,28 @@ class Tree:
         return "" if path == "." else path
 
     def location(self, path: str) -> str:
-        return f"{self.root}/{path}"
+        return self._base + path
+
+    def stamp(self, path: str) -> str | None:
+        if path not in self._stamps:
+            self._stamps[path] = cache.stamp(self._base + path, self._opened)
+        return self._stamps[path]
+
+    def shape(self) -> str:
+        """A text that changes with any name or kind in the folders listed so far."""
+        listings = [
+            (
+                folder,
+                "/".join(listing),
+                [(name, self.find(child(folder, name))) for name, kind in listing.items() if kind is not Kind.FILE],
+            )
+            for folder, listing in sorted(self._listings.items())
+        ]
+        return f"{self.repository}{listings}"
+
+    def listed_beyond(self) -> list[str]:
+        """The folders listed so far that are not the project's own."""
+        return sorted(self._listings.keys() - set(self.folders))
 
     def find(self, path: str) -> Entry:
         entry = self._found.get(path)
@@ -114,17 +139,17 @@ class Tree:
 
     def may_exist_elsewhere(self, path: str) -> bool:
         """Whether `path` is in a submodule or outside a sparse checkout, so that its absence says nothing."""
-        if not self._not_checked_out:
+        if not self.not_checked_out:
             return False
         path = self.to_top(path)
-        if f"{path}/" in self._not_checked_out:
+        if f"{path}/" in self.not_checked_out:
             return True
-        while path and path not in self._not_checked_out:
+        while path and path not in self.not_checked_out:
             path = parent(path)
         return bool(path)
 
     @cached_property
-    def _not_checked_out(self) -> set[str]:
+    def not_checked_out(self) -> set[str]:
         if not self.repository or self._ignored is None:
             return set()
         paths = worktree.not_checked_out(self.repository)

@@ -1,6 +1,7 @@
 """Running every rule over a project."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 
 from sayso.errors import CannotTell, UsageError
@@ -29,10 +30,10 @@ def report(survey: Survey, scope: Sequence[str] = ()) -> Report:
     if scope:
         _require_subjects(survey, scope)
         kept, suppressed = ([found for found in group if concerns(found, scope)] for group in (kept, suppressed))
-    kept.sort(key=lambda finding: (finding.path, finding.line, finding.column, finding.rule, finding.message))
+    kept.sort(key=attrgetter("path", "line", "column", "rule", "message"))
     return Report(
-        Checked(len(project.pages), survey.links.checked),
-        dict(sorted(survey.links.unchecked.items())),
+        Checked(len(project.pages), survey.audit.checked),
+        dict(sorted(survey.audit.unchecked.items())),
         kept,
         len(suppressed),
     )
@@ -53,15 +54,16 @@ def _findings(survey: Survey) -> Iterator[Finding]:
 def _run(rule: Rule, severity: Severity, survey: Survey) -> Iterator[Finding]:
     seen = set()  # a fault in a snippet is found once for each page that includes it
     for finding in rule.find(survey):
-        if (key := (finding.path, finding.line, finding.column, finding.subject, finding.message)) not in seen:
+        if (key := finding[:6]) not in seen:  # the place and the words
             seen.add(key)
             yield Finding._make((*finding[:-2], rule.name, severity))
 
 
 def _require_subjects(survey: Survey, scope: Sequence[str]) -> None:
     """A path that is gone is fine while something still links to it; otherwise it is a typing error."""
-    known = {*survey.project.pages, *(reference.verdict.target or "" for reference in survey.links.references)}
-    known |= {reference.file for reference in survey.links.references} | survey.project.renderers.defects.keys()
+    known = {*survey.project.pages, *survey.project.renderers.defects}
+    if not all(any(is_within(other, path) for other in known) for path in scope):
+        known |= {place for _, file, _, verdict in survey.links for place in (file, verdict.target) if place}
     empty = [path for path in scope if not any(is_within(other, path) for other in known)]
     for path in empty:
         if survey.project.tree.find(path).kind is Kind.MISSING:

@@ -19,6 +19,6 @@ def unreadable(survey: Survey) -> Iterator[Finding]:
     for path, defect in project.renderers.defects.items():
         yield Finding(path, defect.line, 1, defect.message, defect.fix)
     for folder, reason in project.tree.unlistable.items():
-        if not project.excluded.match(f"{folder}/"):
+        if folder in project.tree.folders and not project.excluded.match(f"{folder}/"):
             fix = "Allow reading it, or list it under `exclude` in sayso.toml."
             yield Finding(folder, 1, 1, f"The folder cannot be read: {reason}.", fix)

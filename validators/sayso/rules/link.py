@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sayso.findings import Finding, Location, Severity
 from sayso.links import rewriting
+from sayso.links.audit import Broken
 from sayso.links.hints import Cause, Hint
 from sayso.links.verdicts import Address, Problem, Reference, Style
 from sayso.paths import parent
@@ -17,8 +18,8 @@ _RESPELLINGS = (Cause.CASE, Cause.UNICODE_FORM)
 _SITE = {"mkdocs.yml": "site_name: Notes\n"}
 
 
-def broken(survey: Survey, problem: Problem) -> Iterator[Reference]:
-    return (found for found in survey.links.broken if found.verdict.problem is problem and found.link.kind != "unused")
+def broken(survey: Survey, problem: Problem) -> Iterator[Broken]:
+    return (found for found in survey.audit.broken[problem] if found[0].link.kind not in ("unused", "subscript"))
 
 
 def finding(survey: Survey, reference: Reference, message: str, fix: str, hint: Hint | None = None) -> Finding:
@@ -47,8 +48,8 @@ def missing_file(survey: Survey) -> Iterator[Finding]:
     If a build step makes the file, list it under `generated` in `sayso.toml`;
     if another application serves the path, list its prefix under `foreign`.
     """
-    for reference in broken(survey, Problem.MISSING):
-        hint, verdict = survey.hints.of(reference), reference.verdict
+    for reference, hint in broken(survey, Problem.MISSING):
+        verdict = reference.verdict
         if hint and hint.cause in _RESPELLINGS:
             continue
         if verdict.target is None:
@@ -73,8 +74,8 @@ def wrong_case(survey: Survey) -> Iterator[Finding]:
     It works on macOS or Windows, and fails on GitHub and on most web servers. `--fix` repairs it.
     Obsidian ignores both, so a vault never has this fault.
     """
-    for reference in broken(survey, Problem.MISSING):
-        if (hint := survey.hints.of(reference)) and hint.cause in _RESPELLINGS:
+    for reference, hint in broken(survey, Problem.MISSING):
+        if hint and hint.cause in _RESPELLINGS:
             difference = "letter case" if hint.cause is Cause.CASE else "Unicode form (composed or decomposed accents)"
             message = f"`{reference.verdict.target}` differs from `{hint.target}` in {difference}."
             yield finding(survey, reference, message, "", hint)
@@ -91,8 +92,8 @@ def missing_anchor(survey: Survey) -> Iterator[Finding]:
     Each renderer turns a heading into an anchor in its own way, and Sayso follows the page's own.
     `--fix` repairs an anchor that is spelt as another renderer would spell it.
     """
-    for reference in broken(survey, Problem.NO_ANCHOR):
-        hint, target = survey.hints.of(reference), reference.verdict.target
+    for reference, hint in broken(survey, Problem.NO_ANCHOR):
+        target = reference.verdict.target
         place = "This page" if target == reference.file else f"`{target or '.'}`"
         message = f"{place} has no anchor `#{reference.link.target.partition('#')[2]}`"
         if hint and hint.cause is Cause.DIALECT:
@@ -111,7 +112,7 @@ def missing_line(survey: Survey) -> Iterator[Finding]:
 
     Only the length is checked: Sayso cannot know whether the lines still hold what was meant.
     """
-    for reference in broken(survey, Problem.NO_LINE):
+    for reference, _ in broken(survey, Problem.NO_LINE):
         message = f"`{reference.verdict.target}` has only {counted(int(reference.verdict.detail), 'line')}."
         yield finding(survey, reference, message, "Point at the lines as they are now, or link to a commit's URL.")
 
@@ -123,7 +124,7 @@ def missing_line(survey: Survey) -> Iterator[Finding]:
 )
 def ignored_file(survey: Survey) -> Iterator[Finding]:
     """The target is ignored by git, so it exists on this machine and in no other clone."""
-    for reference in broken(survey, Problem.IGNORED):
+    for reference, _ in broken(survey, Problem.IGNORED):
         message = f"`{reference.verdict.target}` is ignored by git, so other clones do not have it."
         yield finding(survey, reference, message, "Commit it, or list it under `generated` in sayso.toml.")
 
@@ -135,7 +136,7 @@ def ignored_file(survey: Survey) -> Iterator[Finding]:
 )
 def dangling_symlink(survey: Survey) -> Iterator[Finding]:
     """The target is a symlink to nothing, or part of a loop."""
-    for reference in broken(survey, Problem.DANGLING):
+    for reference, _ in broken(survey, Problem.DANGLING):
         message = f"`{reference.verdict.target}` leads through a symlink to nothing."
         yield finding(survey, reference, message, "Repair the symlink, or link to the file itself.")
 
@@ -150,9 +151,9 @@ def outside_repository(survey: Survey) -> Iterator[Finding]:
 
     GitHub's own pages, such as `../../issues`, are recognised and counted as unchecked.
     """
-    for reference in broken(survey, Problem.OUTSIDE):
+    for reference, hint in broken(survey, Problem.OUTSIDE):
         message = f"`{reference.link.target}` leads out of the repository."
-        yield finding(survey, reference, message, "Link to its URL instead.", survey.hints.of(reference))
+        yield finding(survey, reference, message, "Link to its URL instead.", hint)
 
 
 @rule(
@@ -166,10 +167,10 @@ def not_published(survey: Survey) -> Iterator[Finding]:
     It is outside the site's folder or excluded from the build, or the link is raw HTML,
     which a browser resolves from the page's URL and not from its file.
     """
-    for reference in broken(survey, Problem.UNPUBLISHED):
+    for reference, hint in broken(survey, Problem.UNPUBLISHED):
         message = f"The link is dead on the built site: `{reference.verdict.target or '.'}` {reference.verdict.detail}."
         fix = "Publish the target, or link to its URL in the repository."
-        yield finding(survey, reference, message, fix, survey.hints.of(reference))
+        yield finding(survey, reference, message, fix, hint)
 
 
 @rule(
@@ -182,7 +183,7 @@ def not_published(survey: Survey) -> Iterator[Finding]:
 )
 def broken_include(survey: Survey) -> Iterator[Finding]:
     """A snippet cannot be included. By default MkDocs leaves it out without a word."""
-    for reference in broken(survey, Problem.BAD_INCLUDE):
+    for reference, _ in broken(survey, Problem.BAD_INCLUDE):
         message = f"The snippet `{reference.link.target}` {reference.verdict.detail}."
         yield finding(survey, reference, message, "Correct it. Its path starts at `base_path`, not at the page.")
 
@@ -199,7 +200,7 @@ def undefined_reference(survey: Survey) -> Iterator[Finding]:
     It is a warning because prose can look the same.
     Subscripts (`a[i][j]`), patterns (`[a-z][0-9]`) and citations (`[1][2]`) are passed over.
     """
-    for reference in broken(survey, Problem.UNDEFINED):
+    for reference, _ in broken(survey, Problem.UNDEFINED):
         label = reference.link.target
         define = f"Add a line `[{label}]: TARGET`, or put the text in backticks if it is no link."
         fix = did_you_mean(label, survey.project.page(reference.page).labels[:200], define)

@@ -9,6 +9,7 @@ from sayso.rules.catalogue import rule
 from sayso.rules.link import finding
 from sayso.rules.survey import Survey
 
+_COMMENT_LABELS = ("//", "comment", "_")
 _HEAD = "---\nrole: reference\n---\n\n"
 
 
@@ -46,12 +47,25 @@ def dead_definition(survey: Survey) -> Iterator[Finding]:
 
     No reader meets a dead link, so it is no `link/` fault. Definitions that serve as comments are passed over.
     """
-    for reference in survey.links.broken:
+    for reference, hint in (*survey.audit.broken[Problem.MISSING], *survey.audit.broken[Problem.NO_ANCHOR]):
         link = reference.link
-        is_comment = link.label in ("//", "comment", "_") or not any(sign in link.target for sign in "./#")
-        if link.kind == "unused" and not is_comment and reference.verdict.problem is not Problem.UNPUBLISHED:
+        if link.kind == "unused" and link.label not in _COMMENT_LABELS and any(sign in link.target for sign in "./#"):
             message = f"The definition `[{link.label}]` is unused, and `{link.target}` leads nowhere."
-            yield finding(survey, reference, message, "Remove it.", survey.hints.of(reference))
+            yield finding(survey, reference, message, "Remove it.", hint)
+
+
+@rule(
+    "structure/accidental-link",
+    Severity.WARNING,
+    example={"README.md": "Call handlers[name](event).\n"},
+    repair={"README.md": "Call `handlers[name](event)`.\n"},
+)
+def accidental_link(survey: Survey) -> Iterator[Finding]:
+    """Code outside backticks, such as `handlers[name](event)`, is rendered as a link."""
+    for reference, _ in survey.audit.broken[Problem.MISSING]:
+        if reference.link.kind == "subscript":
+            message = f"This looks like code, and is rendered as a link to `{reference.link.target}`."
+            yield finding(survey, reference, message, "Put it in backticks or a code block.")
 
 
 @rule(

@@ -30,15 +30,14 @@ class Entry(NamedTuple):
 
 class Suppressions:
     def __init__(self, project: Project) -> None:
-        self._project = project
+        self._comments = {path: page.suppressions for path, page in project.pages.remarkable().items()}
         self.stored = read(project)
         self.used: Counter[Entry] = Counter()
         self._used_comments: set[tuple[str, Suppression]] = set()
 
     def absorb(self, finding: Finding) -> bool:
         """Whether the finding is suppressed. An entry of the file absorbs only as many as it counts."""
-        page = self._project.pages.get(finding.path)
-        for comment in page.suppressions if page else ():
+        for comment in self._comments.get(finding.path, ()):
             if selects(comment.rule, finding.rule) and (
                 not comment.covers or finding.line in (comment.line, comment.covers)
             ):
@@ -50,8 +49,8 @@ class Suppressions:
         return False
 
     def unused_comments(self) -> Iterator[tuple[str, Suppression]]:
-        for path, page in self._project.pages.items():
-            for comment in page.suppressions:
+        for path, comments in self._comments.items():
+            for comment in comments:
                 if (path, comment) not in self._used_comments:
                     yield path, comment
 

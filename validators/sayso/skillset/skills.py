@@ -42,6 +42,6 @@ def is_skill(path: str) -> bool:
 
 def skills(project: Project) -> Iterator[Skill]:
     """Those that can be read as text."""
-    for path, page in project.pages.items():
-        if path.endswith(FILE_NAME) and is_skill(path) and not page.has("unreadable"):
-            yield Skill(path, page)
+    for path in project.pages:
+        if path.endswith(FILE_NAME) and is_skill(path) and project.pages.is_readable(path):
+            yield Skill(path, project.pages[path])

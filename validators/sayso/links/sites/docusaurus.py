@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from sayso.links.sites.github import Site
-from sayso.links.verdicts import Address, Problem, Style, Unchecked, Verdict
+from sayso.links.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
 from sayso.markdown.page import Link, LinkKind
 from sayso.paths import basename, child, is_within, parent, relative
 from sayso.project import Project, is_markdown
@@ -79,6 +79,9 @@ class Docusaurus(Site):
         for include in self.page(path).includes:
             verdict = self._imported(path, include.target)
             yield path, Link("link", include.target, include.line, 1, include.line, 1, include.target), verdict
+
+    def inputs(self, page: str, references: Iterable[Reference]) -> set[str] | None:
+        return None  # any page's front matter can claim a route
 
     def _imported(self, page: str, name: str) -> Verdict:
         if name.startswith("@site/"):

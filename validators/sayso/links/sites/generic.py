@@ -19,6 +19,9 @@ def skeleton(anchor: str) -> str:
 
 
 class UnknownGenerator(Site):
+    def vantage(self, page: str) -> str:
+        return page
+
     def locate(self, page: str, path: str, kind: LinkKind) -> Verdict:
         verdict = super().locate(page, path, kind)
         if verdict.sound and self.tree.is_file(verdict.target):

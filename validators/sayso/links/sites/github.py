@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from sayso.files import Unreadable
 from sayso.globs import Globs
-from sayso.links.verdicts import Address, Problem, Style, Unchecked, Verdict
+from sayso.links.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
 from sayso.markdown.page import Link, LinkKind, Page
 from sayso.paths import child, parent, relative
 from sayso.project import Project, is_markdown
@@ -136,6 +136,27 @@ class Site:
         for link in self.project.pages[path].links:
             yield path, link, self.undefined(path, link) if link.kind == "undefined" else self.judge(path, link)
 
+    def navigation(self) -> Iterable[Reference]:
+        return ()
+
+    def inputs(self, page: str, references: Iterable[Reference]) -> set[str] | None:
+        """The other files whose content decided these verdicts, or None if more than files did."""
+        files = set()
+        for _, _, link, verdict in references:
+            if (
+                verdict.unchecked is Unchecked.BEYOND or verdict.problem is Problem.OUTSIDE
+            ) and not self.tree.repository:
+                return None
+            if verdict.unchecked is Unchecked.UNREADABLE:
+                return None
+            if "#" in link.target and verdict.target not in (None, page) and (shown := self._shown_file(verdict)):
+                files.add(shown)
+        return files
+
+    def _shown_file(self, verdict: Verdict) -> str | None:
+        shown = self.shown_at(verdict.target or "")
+        return shown if self.tree.is_file(shown) else None
+
     def undefined(self, page: str, link: Link) -> Verdict:
         return Verdict(unchecked=Unchecked.TEMPLATE) if "{{" in link.target else Verdict(problem=Problem.UNDEFINED)
 
@@ -148,9 +169,9 @@ class Site:
         """The reason, if there is one, why what looks broken cannot be judged."""
         target, absent = verdict.target, verdict.problem in (Problem.MISSING, Problem.OUTSIDE)
         if _TEMPLATE.search(link.target) or (_PLACEHOLDER.fullmatch(link.target) and "skills/" in page):
-            return Verdict(unchecked=Unchecked.TEMPLATE)
+            return Verdict(target, unchecked=Unchecked.TEMPLATE)
         if target and self._generated and (self._generated.match(target) or self._generated.match(f"{target}/")):
-            return Verdict(unchecked=Unchecked.GENERATED_PAGE)
+            return Verdict(target, unchecked=Unchecked.GENERATED_PAGE)
         if absent and target and self.tree.may_exist_elsewhere(target):
             return Verdict(unchecked=Unchecked.NOT_CHECKED_OUT)
         if absent and link.target.startswith(("../", "/")) and _FORM.search(page):

@@ -8,7 +8,7 @@ from functools import cached_property
 from sayso.links.sites.generic import skeleton
 from sayso.links.sites.github import Site
 from sayso.links.sites.snippets import Composition, Snippets
-from sayso.links.verdicts import Problem, Style, Unchecked, Verdict
+from sayso.links.verdicts import Problem, Reference, Style, Unchecked, Verdict
 from sayso.markdown.page import Link, LinkKind
 from sayso.paths import basename, child, is_within, parent, relative
 from sayso.project import Project, is_markdown
@@ -25,7 +25,6 @@ class MkDocs(Site):
         super().__init__(project, renderer)
         assert renderer.mkdocs
         self.site = renderer.mkdocs
-        self.top_page = child(self.site.docs, "index.md")  # the navigation's paths start where this one's do
         self._snippets = Snippets(project, self.site)
         self._compositions: dict[str, Composition] = {}
 
@@ -125,12 +124,23 @@ class MkDocs(Site):
             return Verdict(unchecked=Unchecked.GENERATED_ANCHOR)
         return super().undefined(page, link)
 
-    def nav(self) -> Iterator[tuple[Link, Verdict]]:
+    def navigation(self) -> Iterator[Reference]:
+        top_page = child(self.site.docs, "index.md")  # the navigation's paths start where this one's do
         for link in self.site.nav:
             if _NAV_DIRECTIVE.search(link.target):
-                yield link, Verdict(unchecked=Unchecked.EXTERNAL if "://" in link.target else Unchecked.ROUTE)
+                verdict = Verdict(unchecked=Unchecked.EXTERNAL if "://" in link.target else Unchecked.ROUTE)
             else:
-                yield link, self.judge(self.top_page, link)
+                verdict = self.judge(top_page, link)
+            yield Reference(top_page, self.site.file, link, verdict)
+
+    def inputs(self, page: str, references: Iterable[Reference]) -> set[str] | None:
+        files = super().inputs(page, references)
+        if files is None or "pymdownx.snippets" not in self.site.extensions:
+            return files
+        for whole in [self._composition(path) for path in (page, *files) if is_markdown(path)]:
+            files |= {file for file, _ in whole.parts}
+            files |= {verdict.target for *_, verdict in whole.includes if verdict.target}
+        return files
 
     def _composition(self, path: str) -> Composition:
         if path not in self._compositions:

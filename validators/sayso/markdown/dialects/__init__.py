@@ -28,7 +28,7 @@ class Dialect:
 
         Every line stays, and so does each character's distance from the end of its line.
         """
-        return allow_spaces(_TEMPLATE_TARGET, text) if "]({" in text else text
+        return allow_spaces(_TEMPLATE_TARGET, text) if "{" in text else text
 
     def refine(self, page: Page, scan: "Scan") -> tuple[Page, list[Heading]]:
         """Add what CommonMark does not know of, and say which headings get an anchor."""

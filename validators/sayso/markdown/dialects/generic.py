@@ -11,16 +11,17 @@ if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
 
 _HEADING_ID = re.compile(r"(?:\{:? ?|\[)#([^\s{}\[\]]+)[^{}\[\]]*[}\]]\s*$")
-# {#id}, kramdown's {: #id}, and MyST's (id)=
-_OTHER_ID = re.compile(r"\{:? ?#([^\s{}]+)|^\(([^\s()]+)\)=", re.MULTILINE)
-# Shortcodes, Liquid, mdBook and VitePress includes, components, and directives.
-_GENERATES = re.compile(r"\{\{[<%#]|\{%|<!--\s*@include|^[ \t]*<[A-Z]|^:::+ ?\w+\.|^```\{", re.MULTILINE)
+# Each pattern opens with a fixed character, which makes the search for it quick.
+_OTHER_IDS = (re.compile(r"\{:? ?#([^\s{}]+)"), re.compile(r"\(([^\s()]+)\)=\n"))  # kramdown's and MyST's
+# Shortcodes, Liquid and directives; includes and components.
+_GENERATORS = (re.compile(r"\{(?:\{[<%#]|%|(?<=```\{))"), re.compile(r"<(?:!--\s*@include|[A-Z][a-z]\w*[\s/>])"))
 
 
 @dataclass(frozen=True)
 class Generic(Dialect):
     def refine(self, page: Page, scan: "Scan") -> tuple[Page, list[Heading]]:
         page, headings = super().refine(page, scan)
-        ids = [match[1] or match[2] for match, _ in scan.in_prose(_OTHER_ID)]
-        page = page._replace(ids=[*page.ids, *ids], dynamic=bool(_GENERATES.search(scan.original)))
+        ids = [match[1] for pattern in _OTHER_IDS for match, _ in scan.in_prose(pattern)]
+        dynamic = any(pattern.search(scan.original) for pattern in _GENERATORS)
+        page = page._replace(ids=[*page.ids, *ids], dynamic=dynamic)
         return page, with_explicit_ids(headings, _HEADING_ID)

@@ -1,0 +1,142 @@
+"""How many references hold, and which do not. Each page's share is kept until something that it rests on changes."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sayso import cache
+from sayso.links import Links
+from sayso.links.hints import RECENT_COMMITS, Cause, Hint, Hints
+from sayso.links.verdicts import Problem, Reference, Style, Unchecked, Verdict
+from sayso.markdown.page import Link
+from sayso.paths import basename
+from sayso.project.pages import parser_stamp
+from sayso.project.renderers import REPOSITORY_FILES
+
+Broken = tuple[Reference, Hint | None]
+
+_SETTING = ""  # the entry for what all others rest on, with the folders beyond the project that links have led into
+# Calling an enum costs ten times a look-up.
+_STYLES, _PROBLEMS, _CAUSES = {s.value: s for s in Style}, {p.value: p for p in Problem}, {c.value: c for c in Cause}
+
+
+class _Share(NamedTuple):
+    checked: int
+    unchecked: dict[str, int]
+    included: list[str]
+    inputs: dict[str, str | None] | None  # the stamps of the other files that were read; None if that is not known
+    git: str  # what git said, where that mattered
+    broken: list[Broken]
+
+
+class Audit:
+    def __init__(self, links: Links, commits: int | None = RECENT_COMMITS) -> None:
+        """Renames are looked for in the last `commits` commits; None is all of history."""
+        self._links, self._project, self._tree = links, links.project, links.project.tree
+        self._hints = Hints(links, commits)
+        shares = self._shares()
+        # A file that exists only to be included is judged where it is shown, and not also on its own.
+        for file in {file for share in shares.values() for file in share.included}:
+            if self._project.renderers.of(file).name == "github" and not REPOSITORY_FILES.fullmatch(basename(file)):
+                shares.pop(file, None)
+        everything = [*shares.values(), self._judged(list(links.in_navigation()))]
+
+        self.checked = sum(share.checked for share in everything)
+        self.broken: dict[Problem | None, list[Broken]] = {problem: [] for problem in Problem}
+        self.unchecked: Counter[str] = Counter()
+        for share in everything:
+            for broken in share.broken:
+                self.broken[broken[0].verdict.problem].append(broken)
+            for reason, count in share.unchecked.items():
+                self.unchecked[reason] += count
+
+    def _shares(self) -> dict[str, _Share]:
+        tree, pages = self._tree, self._project.pages
+        store = cache.Store(tree.root, "links")
+        stored = store.load()
+        stored_setting, listed = stored.pop(_SETTING, ("", b"[]"))
+        for folder in json.loads(listed):
+            tree.names_in(folder)
+        setting = self._setting()
+        kept = {
+            path: entry
+            for path, entry in (stored.items() if setting == stored_setting else ())
+            if entry[0] == tree.stamp(path) and pages.is_readable(path)
+        }
+        shares = dict(zip(kept, _unpack(kept), strict=True))
+        worth_saving = False
+        for path in pages:
+            if path not in shares or not self._still_holds(shares[path]):
+                share = shares[path] = self._judged(self._links.on(path), path)
+                kept.pop(path, None)
+                if (stamp := tree.stamp(path)) and pages.is_readable(path) and share.inputs is not None:
+                    kept[path], worth_saving = (stamp, _pack(path, share)), True
+        if worth_saving:
+            beyond = tree.listed_beyond()
+            setting = setting if beyond == json.loads(listed) else self._setting()
+            store.save(kept | {_SETTING: (setting, json.dumps(beyond).encode())})
+        return shares
+
+    def _judged(self, references: list[Reference], page: str | None = None) -> _Share:
+        external = self._project.pages[page].external if page else 0
+        unchecked = {Unchecked.EXTERNAL.value: external} if external else {}
+        broken, checked, asked_git = [], 0, False
+        for reference in references:
+            verdict = reference.verdict
+            if verdict.unchecked:
+                unchecked[verdict.unchecked.value] = unchecked.get(verdict.unchecked.value, 0) + 1
+                asked_git |= verdict.unchecked is Unchecked.NOT_CHECKED_OUT
+                continue
+            checked += 1
+            if verdict.problem:
+                broken.append((reference, self._hints.of(reference)))
+                asked_git |= verdict.problem in (Problem.MISSING, Problem.OUTSIDE)
+        included = sorted({reference.file for reference in references if reference.file != page})
+        inputs = self._stamps(self._links.sites.of(page).inputs(page, references)) if page else None
+        return _Share(checked, unchecked, included, inputs, self._git if asked_git else "", broken)
+
+    def _stamps(self, files: Iterable[str] | None) -> dict[str, str | None] | None:
+        stamps = None if files is None else {file: self._tree.stamp(file) for file in files}
+        return stamps if stamps is not None and all(stamps.values()) else None
+
+    def _still_holds(self, share: _Share) -> bool:
+        if share.git and share.git != self._git:
+            return False
+        return not share.inputs or self._stamps(share.inputs) == share.inputs
+
+    def _setting(self) -> str:
+        """All that every verdict rests on: which files there are, how they are rendered, and this code."""
+        project = self._project
+        sites = [
+            (renderer.name, renderer.folder, renderer.mkdocs, renderer.docusaurus) for renderer in project.renderers
+        ]
+        code = parser_stamp(), cache.code_stamp(Path(__file__).parent)
+        return _digest(f"{code}{project.config}{project.dialect}{sites}{self._tree.shape()}")
+
+    @cached_property
+    def _git(self) -> str:
+        return _digest(f"{self._hints.renamed}{sorted(self._tree.not_checked_out)}")
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(errors="backslashreplace"), digest_size=12).hexdigest()
+
+
+def _pack(page: str, share: _Share) -> bytes:
+    broken = [("" if file == page else file, link, verdict, hint) for (_, file, link, verdict), hint in share.broken]
+    return cache.pack([*share[:-1], broken])
+
+
+def _unpack(entries: dict[str, tuple[str, bytes]]) -> Iterator[_Share]:
+    new: Any = tuple.__new__  # quicker than a record's own constructor, and this runs for every finding
+    rows = json.loads(b"[%b]" % b",".join(packed for _, packed in entries.values()))
+    for page, row in zip(entries, rows, strict=True):
+        for index, (file, link, (target, problem, _, style, detail), hint) in enumerate(row[-1]):
+            verdict = new(Verdict, (target, _PROBLEMS[problem], None, _STYLES[style], detail))
+            reference = new(Reference, (page, file or page, new(Link, link), verdict))
+            row[-1][index] = reference, hint and Hint(hint[0], hint[1], _CAUSES[hint[2]])
+        yield new(_Share, row)
