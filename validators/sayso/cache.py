@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from zlib import adler32, crc32
@@ -10,6 +9,8 @@ from zlib import adler32, crc32
 from sayso.files import write_atomically
 
 FORMAT = 1
+
+Entries = dict[str, tuple[str, bytes]]
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"), default=dict, check_circular=False)
 _SECOND = 1_000_000_000
@@ -53,33 +54,56 @@ def code_stamp(*folders: Path) -> str:
 
 def pack(value: object) -> bytes:
     """Records and plain data as one line of JSON."""
-    return _ENCODER.encode(value).encode()
+    return f"{_ENCODER.encode(value)}\n".encode()
 
 
 class Store:
     """One line of bytes for each path, with the stamp that it was derived under. It never raises.
 
-    The file is replaced whole and opens with a checksum, so parallel runs need no lock,
-    and a damaged or half-written file counts as none.
+    A file is replaced whole and opens with a checksum, so parallel runs need no lock, and a damaged one counts
+    as none. Recent entries go to a small second file, so that one edit does not rewrite the large one.
+    Any mix of old and new entries may come back: only its stamp says whether an entry holds.
     """
 
     def __init__(self, root: Path, name: str) -> None:
-        self._file = folder_for(root) / name
+        folder = folder_for(root)
+        self._main, self._recent = folder / name, folder / f"{name}.recent"
+        self._settled: Entries = {}
 
-    def load(self) -> dict[str, tuple[str, bytes]]:
-        try:
-            data = self._file.read_bytes()
-        except OSError:
-            return {}
-        if data[:9] != b"%08x\n" % crc32(memoryview(data)[9:]):
-            return {}
-        _, index, *values = data.split(b"\n")
-        paths, stamps = json.loads(index)
-        return dict(zip(paths, zip(stamps, values, strict=True), strict=True))
+    def load(self) -> Entries:
+        self._settled = _read(self._main)
+        return self._settled | _read(self._recent)
 
-    def save(self, entries: Mapping[str, tuple[str, bytes]]) -> None:
-        index = json.dumps([list(entries), [stamp for stamp, _ in entries.values()]]).encode()
-        data = b"\n".join([index, *(value for _, value in entries.values())])
+    def save(self, entries: Entries) -> None:
+        recent = {path: entry for path, entry in entries.items() if self._settled.get(path) is not entry}
         with suppress(OSError):
-            self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            write_atomically(self._file, b"%08x\n%b" % (crc32(data), data), durable=False)
+            self._main.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            if len(recent) * 20 < len(entries):
+                _write(self._recent, recent)
+            else:
+                _write(self._main, entries)
+                self._recent.unlink(missing_ok=True)
+
+
+def _read(file: Path) -> Entries:
+    try:
+        with file.open("rb", buffering=1 << 16) as stream:
+            checksum, *lines = stream
+    except (OSError, ValueError):
+        return {}
+    if not lines or checksum != _checksum(lines):
+        return {}
+    paths, stamps = json.loads(lines[0])
+    return dict(zip(paths, zip(stamps, lines[1:], strict=True), strict=True))
+
+
+def _write(file: Path, entries: Entries) -> None:
+    lines = [pack([list(entries), [stamp for stamp, _ in entries.values()]]), *(line for _, line in entries.values())]
+    write_atomically(file, b"".join([_checksum(lines), *lines]), durable=False)
+
+
+def _checksum(lines: list[bytes]) -> bytes:
+    checksum = 0
+    for line in lines:
+        checksum = crc32(line, checksum)
+    return b"%08x\n" % checksum

@@ -72,8 +72,8 @@ def read_text(path: str | Path) -> TextFile:
 
 
 def decode(data: bytes) -> TextFile:
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    encoding = _MARKS[mark] if mark else _guess_encoding(data)
+    mark = next(filter(data.startswith, _MARKS), b"")
+    encoding = _MARKS[mark] if mark else _guess_encoding(data) if 0 in data[:400] else "utf-8"
     body = data[len(mark) :]
     try:
         text = body.decode(encoding)

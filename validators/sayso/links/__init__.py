@@ -15,7 +15,7 @@ class Links:
         self.sites = Sites(project)
 
     def __iter__(self) -> Iterator[Reference]:
-        for path in self.project.pages:
+        for path in self.project.pages.linking():
             yield from self.on(path)
         yield from self.in_navigation()
 

@@ -19,7 +19,7 @@ from sayso.project.renderers import REPOSITORY_FILES
 
 Broken = tuple[Reference, Hint | None]
 
-_SETTING = ""  # the entry for what all others rest on, with the folders beyond the project that links have led into
+_LISTED = ""  # the entry that names the folders, beyond the project's own, which links have led into
 # Calling an enum costs ten times a look-up.
 _STYLES, _PROBLEMS, _CAUSES = {s.value: s for s in Style}, {p.value: p for p in Problem}, {c.value: c for c in Cause}
 
@@ -47,7 +47,7 @@ class Audit:
 
         self.checked = sum(share.checked for share in everything)
         self.broken: dict[Problem | None, list[Broken]] = {problem: [] for problem in Problem}
-        self.unchecked: Counter[str] = Counter()
+        self.unchecked: Counter[str] = +Counter({Unchecked.EXTERNAL.value: self._project.pages.external})
         for share in everything:
             for broken in share.broken:
                 self.broken[broken[0].verdict.problem].append(broken)
@@ -58,32 +58,29 @@ class Audit:
         tree, pages = self._tree, self._project.pages
         store = cache.Store(tree.root, "links")
         stored = store.load()
-        stored_setting, listed = stored.pop(_SETTING, ("", b"[]"))
-        for folder in json.loads(listed):
+        listed = json.loads(stored.get(_LISTED, ("", b"[]"))[1])
+        for folder in listed:
             tree.names_in(folder)
         setting = self._setting()
+        linking = pages.linking()
         kept = {
             path: entry
-            for path, entry in (stored.items() if setting == stored_setting else ())
-            if entry[0] == tree.stamp(path) and pages.is_readable(path)
+            for path in linking
+            if (entry := stored.get(path)) and entry[0] == f"{tree.stamp(path)} {setting}"
         }
         shares = dict(zip(kept, _unpack(kept), strict=True))
-        worth_saving = False
-        for path in pages:
-            if path not in shares or not self._still_holds(shares[path]):
-                share = shares[path] = self._judged(self._links.on(path), path)
-                kept.pop(path, None)
-                if (stamp := tree.stamp(path)) and pages.is_readable(path) and share.inputs is not None:
-                    kept[path], worth_saving = (stamp, _pack(path, share)), True
-        if worth_saving:
-            beyond = tree.listed_beyond()
-            setting = setting if beyond == json.loads(listed) else self._setting()
-            store.save(kept | {_SETTING: (setting, json.dumps(beyond).encode())})
+        fresh = [path for path in linking if path not in shares or not self._still_holds(shares[path])]
+        for path in fresh:
+            shares[path] = self._judged(self._links.on(path), path)
+        if lasting := [path for path in fresh if tree.stamp(path) and shares[path].inputs is not None]:
+            if (beyond := tree.listed_beyond()) != listed:
+                setting = self._setting()
+            kept |= {path: (f"{tree.stamp(path)} {setting}", _pack(path, shares[path])) for path in lasting}
+            store.save(kept | {_LISTED: ("", cache.pack(beyond))})
         return shares
 
     def _judged(self, references: list[Reference], page: str | None = None) -> _Share:
-        external = self._project.pages[page].external if page else 0
-        unchecked = {Unchecked.EXTERNAL.value: external} if external else {}
+        unchecked: dict[str, int] = {}
         broken, checked, asked_git = [], 0, False
         for reference in references:
             verdict = reference.verdict
@@ -131,7 +128,7 @@ def _pack(page: str, share: _Share) -> bytes:
     return cache.pack([*share[:-1], broken])
 
 
-def _unpack(entries: dict[str, tuple[str, bytes]]) -> Iterator[_Share]:
+def _unpack(entries: cache.Entries) -> Iterator[_Share]:
     new: Any = tuple.__new__  # quicker than a record's own constructor, and this runs for every finding
     rows = json.loads(b"[%b]" % b",".join(packed for _, packed in entries.values()))
     for page, row in zip(entries, rows, strict=True):

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
-from sayso import cache
 from sayso.files import Unreadable
 
 LinkKind = Literal[
@@ -84,9 +83,6 @@ class Page(NamedTuple):
 
     def has(self, *kinds: DefectKind) -> bool:
         return any(defect.kind in kinds for defect in self.defects)
-
-    def pack(self) -> bytes:
-        return cache.pack(self)
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Page":

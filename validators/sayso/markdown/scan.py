@@ -1,9 +1,10 @@
 """The bulk scan: one pass of pyromark over a body, for its links, headings, HTML and code blocks."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from operator import attrgetter
 from typing import Any
 
 import pyromark
@@ -43,13 +44,14 @@ class Scan:
         self.footnotes: list[str] = []
         self.labels: list[str] = []
         self.tags: list[raw_html.Tag] = []
-        self._text = thinned(prepared)
+        self._text, plain_headings = thinned(prepared)
         self._data = self._text.encode()
         self._options = _options(math, wikilinks)
         self._links: list[tuple[LinkKind, str, int, int, str, str]] = []
         self._headings: list[tuple[int, int, str]] = []
         self._html_headings: list[tuple[int, int, str]] = []
         self._code: list[tuple[int, int]] = []
+        self._html_blocks: list[tuple[int, int]] = []
         self._uses: dict[str, LinkKind] = {}
 
         self._walk(pyromark.events_with_range(self._text, options=self._options, broken_link_callback=self._undefined))
@@ -64,12 +66,17 @@ class Scan:
             for kind, target, start, written_at, written, label in self._links
         ]
         self.headings = [Heading(level, at[offset][0], text) for level, offset, text in self._headings]
+        if self._code or self._html_blocks:
+            html = self._lines_of(self._html_blocks)
+            plain_headings = [
+                found for found in plain_headings if not (self.in_code(found.line) or _among(html, found.line))
+            ]
+        self.headings = sorted(self.headings + plain_headings, key=attrgetter("line"))
         self.html_headings = [Heading(level, at[offset][0], text) for level, offset, text in self._html_headings]
 
     def in_code(self, line: int) -> bool:
         """Whether the line belongs to a code block."""
-        index = bisect_right(self._code_lines, line, key=lambda span: span[0])
-        return bool(index) and line <= self._code_lines[index - 1][1]
+        return _among(self._code_lines, line)
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], int]]:
         """Each match in the original text, with its line."""
@@ -111,6 +118,7 @@ class Scan:
                 if type(tag) is dict:
                     self._open(tag, span["start"], span["end"], events)
                 elif tag == "HtmlBlock":
+                    self._html_blocks.append((span["start"], span["end"]))
                     self._html(span["start"], span["end"])
             elif "InlineHtml" in event:
                 self._html(span["start"], span["end"])
@@ -220,8 +228,11 @@ class Scan:
 
     @cached_property
     def _code_lines(self) -> list[tuple[int, int]]:
+        return self._lines_of(self._code)
+
+    def _lines_of(self, blocks: list[tuple[int, int]]) -> list[tuple[int, int]]:
         spans, line, position = [], 1, 0
-        for start, end in self._code:
+        for start, end in blocks:
             first = line + self._data.count(b"\n", position, start)
             line, position = first + self._data.count(b"\n", start, end - 1), end - 1
             spans.append((first, line))
@@ -243,6 +254,11 @@ class Scan:
             offset: (line, max(1, column + len(before[line - 1]) - len(after[line - 1])))
             for offset, (line, column) in positions.items()
         }
+
+
+def _among(spans: list[tuple[int, int]], line: int) -> bool:
+    index = bisect_left(spans, (line + 1, 0))
+    return bool(index) and line <= spans[index - 1][1]
 
 
 @cache

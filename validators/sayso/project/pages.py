@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache as memoised
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,8 +17,10 @@ from sayso.project.tree import Kind, Tree
 
 Progress = Callable[[int, int], None]  # how many are done, of how many
 
-# The first byte of a stored page, which spares unpacking most of them.
+# A stored page opens with what every run asks of every page, which spares unpacking most of them:
+# its state, whether it has links, and how many of them are external.
 _ORDINARY, _REMARKABLE, _UNREADABLE = b".", b"!", b"?"
+_LINKING, _EXTERNAL, _PAGE = slice(1, 2), slice(2, 10), slice(10, None)
 _SYMLINK_FAULTS = {
     Kind.DANGLING: "is a symlink to nothing, or part of a loop",
     Kind.OUTSIDE: "is a symlink that leads out of the repository, where Sayso does not read",
@@ -36,7 +39,7 @@ class Pages(Mapping[str, Page]):
         stale: dict[str, str | None] = {}
         for path, renderer in documents.items():
             if path in tree.symlinks and (refusal := _refusal(tree, path)):
-                self._packed[path] = _UNREADABLE + refusal.pack()
+                self._packed[path] = _pack(refusal)
                 continue
             stamp = tree.stamp(path)
             key = stamp and f"{stamp} {code} {renderer.key}"
@@ -58,7 +61,7 @@ class Pages(Mapping[str, Page]):
 
     def __getitem__(self, path: str) -> Page:
         if path not in self._unpacked:
-            self._unpacked[path] = Page.unpack(self._packed[path][1:])
+            self._unpacked[path] = Page.unpack(self._packed[path][_PAGE])
         return self._unpacked[path]
 
     def __contains__(self, path: object) -> bool:
@@ -73,6 +76,16 @@ class Pages(Mapping[str, Page]):
     def is_readable(self, path: str) -> bool:
         return not self._packed.get(path, b"").startswith(_UNREADABLE)
 
+    @property
+    def external(self) -> int:
+        """How many links lead to other hosts."""
+        return sum(int(packed[_EXTERNAL]) for packed in self._packed.values())
+
+    def linking(self) -> list[str]:
+        """The pages that have any other link."""
+        return [path for path, packed in self._packed.items() if packed[_LINKING] == b"1"]
+
+    @cached_property
     def remarkable(self) -> dict[str, Page]:
         """The pages that have a defect or a suppression."""
         return {path: self[path] for path, packed in self._packed.items() if not packed.startswith(_ORDINARY)}
@@ -80,7 +93,7 @@ class Pages(Mapping[str, Page]):
 
 def load_one(tree: Tree, path: str, dialect: Dialect) -> Page:
     """A page that is no document of the project, and so is not cached."""
-    return _refusal(tree, path) or Page.unpack(_parse((tree.location(path), path, dialect))[1:])
+    return _refusal(tree, path) or Page.unpack(_parse((tree.location(path), path, dialect))[_PAGE])
 
 
 @memoised
@@ -106,6 +119,9 @@ def _parse_all(jobs: list[tuple[str, str, Dialect]]) -> Iterator[bytes]:
 def _parse(job: tuple[str, str, Dialect]) -> bytes:
     from sayso.markdown.parse import parse_file
 
-    page = parse_file(*job)
-    flag = _UNREADABLE if page.has("unreadable") else _REMARKABLE if page.defects or page.suppressions else _ORDINARY
-    return flag + page.pack()
+    return _pack(parse_file(*job))
+
+
+def _pack(page: Page) -> bytes:
+    state = _UNREADABLE if page.has("unreadable") else _REMARKABLE if page.defects or page.suppressions else _ORDINARY
+    return b"%b%d%8d%b" % (state, bool(page.links or page.includes), page.external, cache.pack(page))

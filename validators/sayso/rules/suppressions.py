@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 
 class Suppressions:
     def __init__(self, project: Project) -> None:
-        self._comments = {path: page.suppressions for path, page in project.pages.remarkable().items()}
+        self._comments = {path: page.suppressions for path, page in project.pages.remarkable.items()}
         self.stored = read(project)
         self.used: Counter[Entry] = Counter()
         self._used_comments: set[tuple[str, Suppression]] = set()

@@ -21,7 +21,6 @@ class Survey:
         self.links = Links(project)
         self.audit = Audit(self.links, None if all_history else RECENT_COMMITS)
         self.suppressions = Suppressions(project)
-        self.remarkable = project.pages.remarkable()
         self.levels = levels(project.config)
         self.switched_off = {name for name, level in self.levels.items() if level == "off"}
 
@@ -45,7 +44,7 @@ class Survey:
         return list(instructions.mentions(self.project, files)) if files else []
 
     def defects(self, kind: DefectKind) -> Iterator[Finding]:
-        for path, page in self.remarkable.items():
+        for path, page in self.project.pages.remarkable.items():
             for defect in page.defects:
                 if defect.kind == kind:
                     yield Finding(path, defect.line, 1, defect.message, defect.fix)
