@@ -4,42 +4,58 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _WORTH_A_POOL = 150
-_CHUNK = 48
+_CHUNKS_PER_WORKER = 12
 
 # Spawned workers import the main module again, which only a program that guards its entry point survives.
 may_spawn = False
 
+_work: tuple[Callable[[Any], Any], Sequence[Any]]
 
-def map_in_parallel(function: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    """`map`, in order. What a pool cannot start or finish is done in this process."""
+
+def map_in_parallel(
+    function: Callable[[Job], Result], jobs: Sequence[Job], *, fork_only: bool = False
+) -> Iterator[Result]:
+    """`map`, in order. What a pool cannot start or finish is done in this process.
+
+    `fork_only` is for a function that needs this process's memory, which is too large to send.
+    """
     done = 0
-    method = _start_method()
-    if method and len(jobs) >= _WORTH_A_POOL and (workers := min(_cores(), len(jobs) // _CHUNK)) > 1:
+    method = "fork" if _can_fork() else "spawn" if may_spawn and not fork_only else None
+    if method and (workers := min(_cores(), len(jobs) * 2 // _WORTH_A_POOL)) > 1:
         from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
         from multiprocessing import get_context
 
+        size = len(jobs) // (workers * _CHUNKS_PER_WORKER) + 1
         try:
-            with ProcessPoolExecutor(workers, get_context(method)) as pool:
-                for result in pool.map(function, jobs, chunksize=_CHUNK):
-                    yield result
-                    done += 1
+            with ProcessPoolExecutor(workers, get_context(method), _take_on, (function, jobs)) as pool:
+                for results in pool.map(_do, (slice(at, at + size) for at in range(0, len(jobs), size))):
+                    yield from results
+                    done += len(results)
         except (BrokenProcessPool, OSError, NotImplementedError):
             pass
     yield from map(function, jobs[done:])
 
 
-def _start_method() -> str | None:
-    if sys.platform == "linux" and threading.active_count() == 1:
-        return "fork"
-    return "spawn" if may_spawn else None
+def _take_on(function: Callable[[Job], Result], jobs: Sequence[Job]) -> None:
+    global _work
+    _work = function, jobs
+
+
+def _do(chunk: slice) -> list[Any]:
+    function, jobs = _work
+    return [function(job) for job in jobs[chunk]]
+
+
+def _can_fork() -> bool:
+    return sys.platform == "linux" and threading.active_count() == 1
 
 
 def _cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 32)
+    return min(cores or 1, 16)

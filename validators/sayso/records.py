@@ -1,6 +1,7 @@
 """Typed records as JSON, and the JSON Schema of that JSON. Both come from the types, so they cannot disagree."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
@@ -8,6 +9,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 SCHEMA_VERSION = 1
 
+_BATCH = 100
 _CONTAINERS = (list, tuple)
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
 
@@ -34,6 +36,21 @@ def _nested_fields(record: type) -> list[str]:
 def document(record: tuple[Any, ...]) -> dict[str, Any]:
     """What `--json` prints."""
     return {"schema_version": SCHEMA_VERSION, **to_json(record)}
+
+
+def document_text(record: tuple[Any, ...]) -> Iterator[str]:
+    """`document` as one line of JSON. Long lists go in batches, which spares holding them twice over."""
+    encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+    yield f'{{"schema_version":{SCHEMA_VERSION}'
+    for name, value in zip(record._fields, record, strict=True):  # type: ignore[attr-defined]
+        yield f',"{name}":'
+        if isinstance(value, list) and value:
+            for at in range(0, len(value), _BATCH):
+                yield ("," if at else "[") + encode(to_json(value[at : at + _BATCH]))[1:-1]
+            yield "]"
+        else:
+            yield encode(to_json(value))
+    yield "}\n"
 
 
 def document_schema(record: type, title: str) -> dict[str, Any]:

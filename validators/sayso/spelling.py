@@ -1,11 +1,12 @@
 """Finding the word that was meant, and counting in words."""
 
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 
 
 def closest(word: str, candidates: Iterable[str], cutoff: float = 0.75) -> str | None:
     """The candidate most like `word`, ignoring case, if any is at least `cutoff` alike."""
+    from difflib import SequenceMatcher
+
     word = word.lower()
     letters = set(word)
     matcher: SequenceMatcher[str] | None = None

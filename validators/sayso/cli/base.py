@@ -65,8 +65,10 @@ def command(output: type, exits: Mapping[Exit, str]) -> Callable[[Callable[..., 
 
 
 def print_json(record: tuple[Any, ...]) -> None:
-    indent = 2 if sys.stdout.isatty() else None  # indenting is several times slower, and only people need it
-    sys.stdout.write(json.dumps(records.document(record), indent=indent, check_circular=False) + "\n")
+    if sys.stdout.isatty():
+        print(json.dumps(records.document(record), indent=2))
+    else:
+        sys.stdout.writelines(records.document_text(record))
 
 
 def harmless(text: str) -> str:

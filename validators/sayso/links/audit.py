@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
@@ -14,6 +14,7 @@ from sayso.links.hints import RECENT_COMMITS, Cause, Hint, Hints
 from sayso.links.verdicts import Problem, Reference, Style, Unchecked, Verdict
 from sayso.markdown.page import Link
 from sayso.paths import basename
+from sayso.processes import map_in_parallel
 from sayso.project.pages import parser_stamp
 from sayso.project.renderers import REPOSITORY_FILES
 
@@ -59,25 +60,29 @@ class Audit:
         store = cache.Store(tree.root, "links")
         stored = store.load()
         listed = json.loads(stored.get(_LISTED, ("", b"[]"))[1])
-        for folder in listed:
-            tree.names_in(folder)
-        setting = self._setting()
+        setting = self._setting(listed)
         linking = pages.linking()
         kept = {
             path: entry
             for path in linking
             if (entry := stored.get(path)) and entry[0] == f"{tree.stamp(path)} {setting}"
         }
-        shares = dict(zip(kept, _unpack(kept), strict=True))
-        fresh = [path for path in linking if path not in shares or not self._still_holds(shares[path])]
-        for path in fresh:
-            shares[path] = self._judged(self._links.on(path), path)
-        if lasting := [path for path in fresh if tree.stamp(path) and shares[path].inputs is not None]:
-            if (beyond := tree.listed_beyond()) != listed:
-                setting = self._setting()
-            kept |= {path: (f"{tree.stamp(path)} {setting}", _pack(path, shares[path])) for path in lasting}
-            store.save(kept | {_LISTED: ("", cache.pack(beyond))})
+        shares = _unpack(kept)
+        stale = [path for path in linking if path not in shares or not self._still_holds(shares[path])]
+        fresh, beyond = {}, set(listed)
+        for path, (packed, folders) in zip(stale, map_in_parallel(self._judge, stale, fork_only=True), strict=True):
+            fresh[path] = "", packed
+            beyond.update(folders)
+        shares |= _unpack(fresh)
+
+        if lasting := [path for path in stale if tree.stamp(path) and shares[path].inputs is not None]:
+            setting = setting if beyond == set(listed) else self._setting(beyond)
+            kept |= {path: (f"{tree.stamp(path)} {setting}", fresh[path][1]) for path in lasting}
+            store.save(kept | {_LISTED: ("", cache.pack(sorted(beyond)))})
         return shares
+
+    def _judge(self, page: str) -> tuple[bytes, list[str]]:
+        return _pack(page, self._judged(self._links.on(page), page)), self._tree.listed_beyond
 
     def _judged(self, references: list[Reference], page: str | None = None) -> _Share:
         unchecked: dict[str, int] = {}
@@ -105,9 +110,11 @@ class Audit:
             return False
         return not share.inputs or self._stamps(share.inputs) == share.inputs
 
-    def _setting(self) -> str:
+    def _setting(self, beyond: Iterable[str]) -> str:
         """All that every verdict rests on: which files there are, how they are rendered, and this code."""
         project = self._project
+        for folder in beyond:
+            self._tree.names_in(folder)
         sites = [
             (renderer.name, renderer.folder, renderer.mkdocs, renderer.docusaurus) for renderer in project.renderers
         ]
@@ -128,12 +135,12 @@ def _pack(page: str, share: _Share) -> bytes:
     return cache.pack([*share[:-1], broken])
 
 
-def _unpack(entries: cache.Entries) -> Iterator[_Share]:
+def _unpack(entries: cache.Entries) -> dict[str, _Share]:
     new: Any = tuple.__new__  # quicker than a record's own constructor, and this runs for every finding
-    rows = json.loads(b"[%b]" % b",".join(packed for _, packed in entries.values()))
-    for page, row in zip(entries, rows, strict=True):
-        for index, (file, link, (target, problem, _, style, detail), hint) in enumerate(row[-1]):
+    rows = dict(zip(entries, json.loads(b"[%b]" % b",".join(packed for _, packed in entries.values())), strict=True))
+    for page, (*_, broken) in rows.items():
+        for index, (file, link, (target, problem, _, style, detail), hint) in enumerate(broken):
             verdict = new(Verdict, (target, _PROBLEMS[problem], None, _STYLES[style], detail))
             reference = new(Reference, (page, file or page, new(Link, link), verdict))
-            row[-1][index] = reference, hint and Hint(hint[0], hint[1], _CAUSES[hint[2]])
-        yield new(_Share, row)
+            broken[index] = reference, hint and Hint(hint[0], hint[1], _CAUSES[hint[2]])
+    return {page: new(_Share, row) for page, row in rows.items()}

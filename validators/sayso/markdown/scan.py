@@ -21,6 +21,7 @@ EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:(?!\d+$)|//")
 _COMMON = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS
 _DESTINATION = re.compile(rb"\s*+(?:<([^>\n]*)>|(\S*))")
 _LABEL = re.compile(rb"\[(?:[^\]\\]|\\.)*+\]:", re.DOTALL)
+_ANYTHING = re.compile(rb"\S")
 _FENCE = re.compile(rb"`{3,}|~{3,}")
 _HEADING_TAG = re.compile(r"h[1-6]")
 # `a[i][j]`, `[0-9][a-z]` and `[1][2]` are a subscript, a pattern and two citations.
@@ -103,7 +104,7 @@ class Scan:
             return None
         start, end = self._code[-1]
         fence = _FENCE.match(self._data, start)
-        if not fence or self._data[end:].strip():
+        if not fence or _ANYTHING.search(self._data, end):
             return None
         _, newline, last = self._data[start:end].rstrip().rpartition(b"\n")
         last = last.lstrip(b" \t>")

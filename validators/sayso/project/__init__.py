@@ -64,7 +64,9 @@ class Project:
     @cached_property
     def documents(self) -> dict[str, Renderer]:
         """The Markdown files to check, in order, each with its renderer."""
-        paths = (path for path in self.tree.files if is_markdown(path) and not self.excluded.match(path))
+        paths = [path for path in self.tree.files if path.lower().endswith(MARKDOWN)]
+        if self.excluded:
+            paths = [path for path in paths if not self.excluded.match(path)]
         documents = {path: self.renderers.of(path) for path in paths}
         for path in self.tree.symlinks & documents.keys():
             # GitHub does not render a symlink, so the file that it names is the only page.

@@ -81,10 +81,8 @@ class Renderers:
             return self._generic if path.endswith(".mdx") else renderer
         if renderer.mkdocs and not renderer.mkdocs.publishes(path):
             return self.github
-        guessed = renderer.name == "generic" and not any(is_within(path, chosen) for chosen in self._overridden)
-        if guessed and folder == renderer.folder == "" and REPOSITORY_FILES.fullmatch(basename(path)):
-            return self.github
-        return renderer
+        guessed_for_the_root = not folder and renderer.name == "generic" and "" not in self._overridden
+        return self.github if guessed_for_the_root and REPOSITORY_FILES.fullmatch(path) else renderer
 
     def _around(self, folder: str) -> Renderer:
         while folder and folder not in self._claimed:

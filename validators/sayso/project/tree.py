@@ -57,7 +57,9 @@ class Tree:
         self.folders: list[str] = []
         self.symlinks: set[str] = set()
         self.unlistable: dict[str, str] = {}  # folders, each with the reason
+        self.listed_beyond: list[str] = []  # folders that were listed on demand, after the walk
         self._walk()
+        self.listed_beyond.clear()
 
     def join(self, folder: str, address: str) -> str | None:
         """Where `address` leads from `folder`, or from the repository's top if it starts with `/`. None is outside."""
@@ -86,19 +88,12 @@ class Tree:
 
     def shape(self) -> str:
         """A text that changes with any name or kind in the folders listed so far."""
-        listings = [
-            (
-                folder,
-                "/".join(listing),
-                [(name, self.find(child(folder, name))) for name, kind in listing.items() if kind is not Kind.FILE],
-            )
-            for folder, listing in sorted(self._listings.items())
-        ]
-        return f"{self.repository}{listings}"
-
-    def listed_beyond(self) -> list[str]:
-        """The folders listed so far that are not the project's own."""
-        return sorted(self._listings.keys() - set(self.folders))
+        parts = [str(self.repository)]
+        for folder, listing in sorted(self._listings.items()):
+            unusual = [name for name, kind in listing.items() if kind is not Kind.FILE]
+            kinds = (self.find(child(folder, n)) if listing[n] is Kind.SYMLINK else listing[n].name for n in unusual)
+            parts += [folder, *listing, *unusual, *map(str, kinds)]
+        return "\0".join(parts)
 
     def find(self, path: str) -> Entry:
         entry = self._found.get(path)
@@ -120,6 +115,7 @@ class Tree:
     def listing(self, folder: str) -> dict[str, Kind]:
         if folder not in self._listings:
             self._listings[folder] = self._list(folder)
+            self.listed_beyond.append(folder)
         return self._listings[folder]
 
     def below(self, folder: str) -> Iterator[str]:
