@@ -52,6 +52,7 @@ class Scan:
         self._headings: list[tuple[int, int, str]] = []
         self._html_headings: list[tuple[int, int, str]] = []
         self._code: list[tuple[int, int]] = []
+        self._last_code_is_fenced = False
         self._html_blocks: list[tuple[int, int]] = []
         self._uses: dict[str, LinkKind] = {}
 
@@ -100,7 +101,7 @@ class Scan:
 
     def unclosed_fence(self) -> int | None:
         """The line of a fence that swallows the rest of the document."""
-        if not self._code:
+        if not self._last_code_is_fenced:
             return None
         start, end = self._code[-1]
         fence = _FENCE.match(self._data, start)
@@ -129,6 +130,7 @@ class Scan:
             self._link("link", tag["Link"], start, end)
         elif "CodeBlock" in tag:
             self._code.append((start, end))
+            self._last_code_is_fenced = tag["CodeBlock"] != "Indented"
         elif "Heading" in tag:
             self._headings.append((int(tag["Heading"]["level"][1]), start, self._heading_text(events)))
         elif "Image" in tag:

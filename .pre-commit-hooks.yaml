@@ -1,0 +1,8 @@
+- id: sayso
+  name: sayso check
+  description: Checks links, front matter, structure and skills.
+  entry: sayso check
+  language: python
+  # A removed heading or file breaks documents that the commit does not touch.
+  pass_filenames: false
+  always_run: true

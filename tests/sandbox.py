@@ -1,0 +1,78 @@
+"""A throwaway project, and `sayso` run in it."""
+
+import json
+import subprocess
+import time
+from functools import cache
+from pathlib import Path
+
+from click.testing import CliRunner
+from jsonschema import Draft202012Validator
+
+from sayso.cli import main
+
+REPOSITORY = Path(__file__).parent.parent
+
+
+@cache
+def published(name):
+    return Draft202012Validator(json.loads((REPOSITORY / "schemas" / f"{name}.schema.json").read_text()))
+
+
+class Sandbox:
+    def __init__(self, root):
+        self.root = root
+        root.mkdir(parents=True)
+
+    def write(self, files):
+        """Content that starts with "-> " makes a symlink, and "" removes the file."""
+        for name, content in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.is_symlink() or content == "":
+                path.unlink()
+            if isinstance(content, str) and content.startswith("-> "):
+                path.symlink_to(content[3:].strip())
+            elif content:
+                path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return self
+
+    def settle(self):
+        """Sayso caches nothing about a file that has only just been written."""
+        time.sleep(0.03)
+
+    def read(self, name):
+        return (self.root / name).read_bytes().decode()
+
+    def snapshot(self):
+        paths = (path.relative_to(self.root) for path in self.root.rglob("*"))
+        return {
+            path.as_posix(): (self.root / path).is_file() and (self.root / path).read_bytes()
+            for path in paths
+            if ".git" not in path.parts
+        }
+
+    def git(self, *args):
+        return subprocess.run(["git", *args], cwd=self.root, check=True, capture_output=True, text=True).stdout.strip()
+
+    def commit(self, files=()):
+        self.write(dict(files))
+        self.git("init", "--quiet")
+        self.git("add", "--all")
+        self.git("commit", "--allow-empty", "--message", "Change")
+        return self
+
+    def run(self, *args):
+        return CliRunner().invoke(main, ["-C", str(self.root), *map(str, args)])
+
+    def json(self, command, *args, code=None):
+        """The output, held to its published schema."""
+        result = self.run(command, "--json", *args)
+        document = json.loads(result.stdout)
+        assert document.get("error", {}).get("code") != "internal", document
+        published("output/error" if "error" in document else f"output/{command}").validate(document)
+        assert code in (None, result.exit_code), result.output
+        return document
+
+    def findings(self, *args):
+        return [(found["path"], found["line"], found["rule"]) for found in self.json("check", *args)["findings"]]
