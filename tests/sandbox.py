@@ -1,6 +1,7 @@
 """A throwaway project, and `sayso` run in it."""
 
 import json
+import shlex
 import subprocess
 import time
 from functools import cache
@@ -25,8 +26,11 @@ class Sandbox:
         root.mkdir(parents=True)
 
     def write(self, files):
-        """Content that starts with "-> " makes a symlink, and "" removes the file."""
+        """Content that starts with "-> " makes a symlink, "" removes the file, and the name "$" runs a command."""
         for name, content in files.items():
+            if name == "$":
+                assert self.run(*shlex.split(content)[1:]).exit_code == 0
+                continue
             path = self.root / name
             path.parent.mkdir(parents=True, exist_ok=True)
             if path.is_symlink() or content == "":

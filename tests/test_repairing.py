@@ -40,3 +40,18 @@ def test_a_dry_run_writes_nothing(box):
     before = box.write({"a.md": "[a](A.md)\n"}).snapshot()
     assert "Would fix a.md:1: A.md -> a.md" in box.run("check", "--fix", "--dry-run").output
     assert box.snapshot() == before
+
+
+def test_targets_in_awkward_places(box):
+    text = '> [q](\n> {0}) [t]({0} "a](b)")\n\n> [r]:\n> {0}\n\n[r]\n'
+    box.write({"a.md": text.format("Guide.md"), "guide.md": GUIDE}).run("check", "--fix")
+    assert box.read("a.md") == text.format("guide.md")
+
+
+def test_what_git_only_seems_to_have_renamed(box):
+    box.write({"a.md": "[e](p/empty.py) [s](setup.md)\n", "setup.md": GUIDE, "p/x": "x", "q/x": "y"})
+    (box.root / "p/empty.py").touch()
+    box.commit().git("mv", "setup.md", "old.md")
+    box.git("mv", "p/empty.py", "q/.gitkeep")
+    box.commit().commit({"setup.md": "Another page.\n"}).commit({"setup.md": ""})
+    assert box.json("check", "--fix", code=1)["fixed"] == []

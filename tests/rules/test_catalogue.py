@@ -5,10 +5,10 @@ from sayso.rules.catalogue import rules
 
 @pytest.mark.parametrize("rule", rules().values(), ids=lambda rule: rule.name)
 def test_the_example_has_this_fault_alone_and_the_repair_mends_it(box, rule):
-    findings = box.write(rule.example).json("check")["findings"]
+    findings = box.write(rule.example).json(rule.command)["findings"]
     assert {(found["rule"], found["severity"]) for found in findings} == {(rule.name, rule.severity)}
     assert all(found["fix"] for found in findings)
-    assert box.write(rule.repair).findings() == []
+    assert box.write(rule.repair).json(rule.command, code=0)["findings"] == []
 
 
 def test_a_rule_beats_its_family(box):

@@ -48,7 +48,11 @@ def test_skills_that_are_not_found(box):
 
 
 def test_paths_in_instructions(box):
-    lines = ["`src/gone.py`", "`src/m.py` `lib/other.py` `src/*.py` `src/foo.py` `src/m.log`", "Create `src/next.py`."]
+    lines = [
+        "Notes on addresses: `src/gone.py`",
+        "`src/m.py` `lib/other.py` `src/*.py` `src/foo.py` `src/m.log`",
+        "Create `src/next.py`.",
+    ]
     skill = SKILL + "\n`{baseDir}/x.py`, `src/users.py`\n`scripts/gone.py`\n"
     files = {"src/m.py": "x", ".gitignore": "*.log\n", "tidy/SKILL.md": skill, "tidy/scripts/run.py": "x"}
     box.write({"AGENTS.md": "\n".join(lines), **files})

@@ -1,6 +1,6 @@
 import json
 
-from sayso.rules.suppressions import FILE
+from sayso.project.suppressed import FILE
 from tests.sandbox import published
 
 

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sayso.errors import SaysoError
     from sayso.findings import Finding, Report
+    from sayso.knowledge.ownership import owner
     from sayso.project import Project
     from sayso.rules import check
 
 __version__ = "0.1.0"
-__all__ = ["Finding", "Project", "Report", "SaysoError", "__version__", "check"]
+__all__ = ["Finding", "Project", "Report", "SaysoError", "__version__", "check", "owner"]
 
 _HOMES = {
     "Finding": "findings",
@@ -21,6 +22,7 @@ _HOMES = {
     "Report": "findings",
     "SaysoError": "errors",
     "check": "rules",
+    "owner": "knowledge.ownership",
 }
 
 

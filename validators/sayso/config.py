@@ -1,6 +1,7 @@
 """`sayso.toml`. It is checked here rather than by jsonschema, whose import would double the start of every command."""
 
 import posixpath
+import re
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -15,7 +16,17 @@ FORMAT = 1
 DIALECTS = ("github", "mkdocs", "obsidian", "docusaurus", "generic")
 LEVELS = ("error", "warning", "off")
 
+# No user or host may start with a dash, which git or ssh would take for an option.
+_GIT_URL = re.compile(r"(?:https|ssh)://(?:\w[^\s@/]*@)?[\w\[]\S*|file://[^\n]+|\w[\w.-]*@\w[\w.-]*:[^\s-]\S*")
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+
+class Source(NamedTuple):
+    """Another project: a folder, or a folder of a git repository."""
+
+    folder: str = ""
+    git: str = ""
+    ref: str = "HEAD"
 
 
 class Config(NamedTuple):
@@ -26,6 +37,7 @@ class Config(NamedTuple):
     foreign: tuple[str, ...] = ()
     schemas: Mapping[str, str] = _NOTHING  # by glob
     rules: Mapping[str, str] = _NOTHING
+    sources: Mapping[str, Source] = _NOTHING  # by folded name
 
 
 def load(root: Path) -> Config:
@@ -104,6 +116,23 @@ def _rules(key: str, value: object) -> dict[str, str]:
     return {rule: _choice(f"{key}.{rule}", level, LEVELS) for rule, level in _table(key, value).items()}
 
 
+def _sources(key: str, value: object) -> dict[str, Source]:
+    return {name.lower(): _source(f"{key}.{name}", entry) for name, entry in _table(key, value).items()}
+
+
+def _source(key: str, entry: object) -> Source:
+    if isinstance(entry, str) and not _GIT_URL.fullmatch(entry):
+        return Source(entry.replace("\\", "/"))
+    table = {"git": entry} if isinstance(entry, str) else _table(key, entry)
+    _only_known(f"{key}.", table, Source._fields)
+    url, ref = str(table.get("git", "")), str(table.get("ref", "HEAD"))
+    if not _GIT_URL.fullmatch(url):
+        raise invalid(f"`{key}.git` is no URL that Sayso fetches", "Use https://, ssh://, user@host:path or file://.")
+    if not re.fullmatch(r"\w[\w./@+-]*", ref):
+        raise invalid(f"`{key}.ref` cannot be {ref!r}", "Name a branch, a tag or a full commit id.")
+    return Source(_inside(f"{key}.folder", str(table.get("folder", ""))), url, ref)
+
+
 _READERS: dict[str, Callable[[str, object], Any]] = {
     "kb": _folders,
     "exclude": _texts,
@@ -112,6 +141,7 @@ _READERS: dict[str, Callable[[str, object], Any]] = {
     "foreign": _texts,
     "schemas": _schemas,
     "rules": _rules,
+    "sources": _sources,
 }
 # Tables that this release does not read. They pass, so that one file can serve several releases.
-_RESERVED = ("sources", "checks", "gate")
+_RESERVED = ("checks", "gate")

@@ -81,7 +81,7 @@ def decode(data: bytes) -> TextFile:
         line = body[: error.start].decode(encoding, "replace").count("\n") + 1
         reason = f"is not valid {encoding.upper()} (byte 0x{body[error.start]:02x})"
         raise Unreadable(reason, "Save it as UTF-8.", line) from error
-    if "\0" in text[:8000]:
+    if text.count("\0", 0, 1000) > 2:  # a stray one is left by some exports, and Markdown allows it
         raise Unreadable("holds binary data", "Save it as UTF-8 text, or list it under `exclude` in sayso.toml.")
     return TextFile(text, encoding, mark)
 

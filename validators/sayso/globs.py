@@ -1,6 +1,7 @@
 """Globs as gitignore reads them, plus `{a,b}`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _INNERMOST_CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_WILDCARD = re.compile(r"[*?\[\\]")
 _MAX_ALTERNATIVES = 1024
 
 
@@ -40,6 +42,37 @@ def gitignore(lines: Iterable[str]) -> "GitIgnoreSpec":
         if len(lines) == 1:
             return GitIgnoreSpec.from_lines([])
         return GitIgnoreSpec.from_lines([line for line in lines if len(gitignore([line]))])
+
+
+class FileIndex:
+    """Tells whether a glob matches any file, without trying it on them all."""
+
+    def __init__(self, files: list[str]) -> None:
+        self._files = files
+        self._by_part: dict[str, list[str]] = defaultdict(list)
+        self._answers: dict[str, bool] = {}
+        for file in files:
+            for part in file.split("/"):
+                self._by_part[part].append(file)
+
+    def has_match(self, glob: str) -> bool:
+        if glob not in self._answers:
+            self._answers[glob] = any(map(self._has_match, Globs([glob]).patterns))
+        return self._answers[glob]
+
+    def _has_match(self, pattern: str) -> bool:
+        literal = (part for part in pattern.split("/") if part and not _WILDCARD.search(part))
+        candidates = min((self._by_part.get(part, []) for part in literal), key=len, default=self._files)
+        # Most globs name a file or a folder, and compiling one costs more than all else.
+        plain = pattern.removeprefix("/")
+        if any(file == plain or (plain.endswith("/**") and file.startswith(plain[:-2])) for file in candidates):
+            return True
+        return any(map(gitignore([pattern]).match_file, candidates))
+
+
+def specificity(glob: str) -> int:
+    """How much of a path the glob spells out."""
+    return len(_WILDCARD.sub("", expand_braces(glob)[0]).strip("/"))
 
 
 def expand_braces(pattern: str) -> list[str]:

@@ -23,3 +23,7 @@ def relative(path: str, folder: str) -> str:
     """How to get from `folder` to `path`."""
     anchor = "/_" * (path.count("..") + folder.count("..") + 1)  # keeps the working folder out of it
     return posixpath.relpath(f"{anchor}/{path}", f"{anchor}/{folder}")
+
+
+def stem(path: str) -> str:
+    return basename(path).rpartition(".")[0] or basename(path)

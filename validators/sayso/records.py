@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 SCHEMA_VERSION = 1
 
@@ -75,6 +75,8 @@ def schema_of(kind: Any) -> dict[str, Any]:
         return {"anyOf": [schema_of(argument) for argument in arguments]}
     if origin in (list, Sequence):
         return {"type": "array", "items": schema_of(arguments[0])}
+    if origin is Literal:
+        return {"enum": list(arguments)}
     if origin is dict:
         return {"type": "object", "additionalProperties": schema_of(arguments[1])}
     if issubclass(kind, Enum):

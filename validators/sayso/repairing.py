@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from sayso import rules
 from sayso.editing.changes import Change
 from sayso.findings import Edit, Report
-from sayso.project import Project
-from sayso.rules import suppressions
+from sayso.project import Project, suppressed
 from sayso.rules.survey import Survey
 
 # Once a link reaches its file, its anchor can be judged, and may need a repair of its own.
@@ -37,14 +36,14 @@ def suppress(project: Project, scope: Sequence[str] = (), *, add: bool, dry_run:
     report = rules.report(survey, scope)
     new = [finding for finding in report.findings if add and not finding.rule.startswith("suppression/")]
     dormant = (entry for entry in survey.suppressions.stored.elements() if entry.rule in survey.switched_off)
-    entries = [*survey.suppressions.used.elements(), *dormant, *map(suppressions.Entry.of, new)]
+    entries = [*survey.suppressions.used.elements(), *dormant, *map(suppressed.Entry.of, new)]
     if not dry_run and (entries or survey.suppressions.stored):
         change = Change(project)
-        change.write(suppressions.FILE, suppressions.render(entries))
+        change.write(suppressed.FILE, suppressed.render(entries))
         change.commit()
     left = [
         finding
         for finding in report.findings
-        if finding.path != suppressions.FILE and (not add or finding.rule.startswith("suppression/"))
+        if finding.path != suppressed.FILE and (not add or finding.rule.startswith("suppression/"))
     ]
     return report._replace(findings=left, suppressed=report.suppressed + len(new))

@@ -1,6 +1,8 @@
 """Finding the word that was meant, and counting in words."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import takewhile
 
 
 def closest(word: str, candidates: Iterable[str], cutoff: float = 0.75) -> str | None:
@@ -22,6 +24,25 @@ def closest(word: str, candidates: Iterable[str], cutoff: float = 0.75) -> str |
         if matcher.quick_ratio() >= cutoff and (ratio := matcher.ratio()) >= cutoff:
             best, cutoff = candidate, ratio + 1e-9
     return best
+
+
+@lru_cache(maxsize=4096)
+def is_slip(typed: str, word: str) -> bool:
+    """Whether `typed` is `word` with a letter added, dropped, changed or swapped; in a long word, with two."""
+    return len(word) > 3 and _within(typed, word, 1 if len(word) < 9 else 2)
+
+
+def _within(one: str, other: str, slips: int) -> bool:
+    if abs(len(one) - len(other)) > slips:
+        return False
+    same = sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
+    one, other = one[same:], other[same:]
+    if not (slips and one and other):
+        return max(len(one), len(other)) <= slips
+    swapped = [(one[2:], other[2:])] if one[:2] == other[1::-1] else []
+    return any(
+        _within(*rest, slips - 1) for rest in [(one[1:], other), (one, other[1:]), (one[1:], other[1:]), *swapped]
+    )
 
 
 def did_you_mean(word: str, candidates: Iterable[str], otherwise: str) -> str:

@@ -16,7 +16,9 @@ from sayso.cli.base import Invocation, fail
 from sayso.errors import CannotTell, Exit, SaysoError, UsageError
 
 SECTIONS = {
-    "Validate": ("check", "explain"),
+    "Validate": ("check", "consistency", "explain"),
+    "Ask": ("owner", "graph"),
+    "Keep the knowledge base": ("init", "new", "adopt", "supersede", "mv"),
     "For programs": ("introspect",),
 }
 

@@ -45,7 +45,9 @@ def listing(files: catalogue.Files) -> str:
     """Files under headers, as `head` shows several."""
     parts = []
     for path, content in files.items():
-        if content.startswith("-> "):
+        if path == "$":
+            parts.append(f"$ {content}")
+        elif content.startswith("-> "):
             parts.append(f"==> {path} is a symlink to {content[3:]} <==")
         else:
             parts.append(f"==> {path} <==\n{content.rstrip()}" if content else f"==> {path} is removed <==")

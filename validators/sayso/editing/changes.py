@@ -6,11 +6,16 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sayso.errors import SaysoError
-from sayso.files import TextFile, Unreadable, write_atomically
+from sayso.files import TextFile, Unreadable, decode, write_atomically
 from sayso.findings import Edit
 from sayso.project import Project
+from sayso.skillset.skills import is_skill
+
+if TYPE_CHECKING:
+    from sayso.editing.front_matter import Value
 
 Undo = Callable[[], object]
 
@@ -20,15 +25,20 @@ class Change:
         self._project = project
         self._before: dict[str, bytes | None] = {}
         self._after: dict[str, bytes] = {}
-        self._moves: list[tuple[str, str]] = []
+        self.moves: list[tuple[str, str]] = []
 
     @property
     def paths(self) -> list[str]:
         """The files whose content changes, under the names that they have now."""
         return sorted(path for path, content in self._after.items() if content != self._before[path])
 
+    def creates(self, path: str) -> bool:
+        return self._before[path] is None
+
     def read(self, path: str) -> TextFile:
-        """The file as it is on disk. Committing fails if someone else changes it from here on."""
+        """The file with what this change has done to it. Committing fails if someone else changes it from here on."""
+        if path in self._after:
+            return decode(self._after[path])
         try:
             file = self._project.read(path, even_if_ignored=True)
         except Unreadable as error:
@@ -36,18 +46,29 @@ class Change:
         self._before.setdefault(path, file.encode(file.verbatim))
         return file
 
+    def set_keys(self, path: str, values: "dict[str, Value]") -> None:
+        """In a document's front matter, or in a skill's `metadata`."""
+        from sayso.editing.front_matter import with_keys
+
+        if values:
+            file = with_keys(self.read(path), path, values, under="metadata" if is_skill(path) else "")
+            self.write(path, file.encode(file.verbatim))
+
     def write(self, path: str, content: bytes) -> None:
         self._before.setdefault(path, _content(self._location(path)))
         self._after[path] = content
 
     def move(self, old: str, new: str) -> None:
-        self._moves.append((old, new))
+        self.moves.append((old, new))
 
     def edit(self, edits: Iterable[Edit]) -> None:
         by_path = defaultdict(set)
         for edit in edits:
             by_path[edit.path].add(edit)
         for path, own in by_path.items():
+            if path in self._project.pages and self._project.pages[path].has("front-matter"):
+                message = f"{path} needs a change, and its front matter cannot be read. Nothing was written."
+                raise SaysoError("unparsed", message, "Repair it first: `sayso check` shows where.")
             file = self.read(path)
             self.write(path, file.encode("".join(edited(file.lines(), own))))
 
@@ -57,7 +78,7 @@ class Change:
         try:
             for path in self.paths:
                 self._write(path, undo)
-            for path, new in self._moves:
+            for path, new in self.moves:
                 self._move(path, new, undo)
         except BaseException as error:
             for step in reversed(undo):

@@ -4,6 +4,11 @@ from pathlib import Path
 
 from sayso.git import GitError, fields, git
 
+_EMPTY_BLOBS = (
+    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+)
+
 
 def ignored(top: Path) -> set[str]:
     """The untracked files and folders that git ignores. What is in such a folder is not listed."""
@@ -21,14 +26,29 @@ def not_checked_out(top: Path) -> set[str]:
     return absent
 
 
-def renames(top: Path, commits: int | None) -> list[tuple[str, str]]:
-    """Old and new paths, oldest first, from the last `commits` commits (or all) and then the index."""
-    flags = ("-z", "--name-status", "--find-renames", "--diff-filter=R")
+def moves(top: Path, commits: int | None) -> list[tuple[str, str | None]]:
+    """Each path that went away, with its new name if it was renamed.
+
+    Oldest first, from the last `commits` commits (or all) and then the index.
+    """
+    flags = ("-z", "--raw", "--no-abbrev", "--find-renames", "--diff-filter=RD")
     try:
         revisions = git(top, "rev-list", "--reverse", "--topo-order", f"--max-count={commits or -1}", "HEAD", "--")
         committed = git(top, "diff-tree", "--stdin", "-r", "--no-commit-id", *flags, stdin=revisions)
         staged = git(top, "diff-index", "--cached", *flags, "HEAD", "--")
     except GitError:
         return []  # no commits yet, or a partial clone without the content: renames are only ever a hint
-    rows = fields(committed + staged)
-    return list(zip(rows[1::3], rows[2::3], strict=True))
+    rows, found = iter(fields(committed + staged)), []
+    for facts in rows:
+        old, new = next(rows), next(rows) if " R" in facts else None
+        found.append((old, None if facts.split()[2] in _EMPTY_BLOBS else new))  # git pairs up any two empty files
+    return found
+
+
+def primary(top: Path) -> Path:
+    """The top of the repository's first worktree."""
+    if (top / ".git").is_dir():
+        return top
+    first, kind, *_ = fields(git(top, "worktree", "list", "--porcelain", "-z"))
+    folder = Path(first.removeprefix("worktree "))
+    return folder if kind != "bare" and (folder / ".git").exists() else top  # a submodule lists its git folder

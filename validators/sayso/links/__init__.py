@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from sayso.links.sites import Sites
 from sayso.links.verdicts import Reference
+from sayso.paths import basename
 from sayso.project import Project
+from sayso.project.renderers import REPOSITORY_FILES
 
 
 class Links:
@@ -15,13 +17,19 @@ class Links:
         self.sites = Sites(project)
 
     def __iter__(self) -> Iterator[Reference]:
-        for path in self.project.pages.linking():
-            yield from self.on(path)
+        references = [reference for path in self.project.pages.linking() for reference in self.on(path)]
+        parts = self.only_included({file for page, file, *_ in references if file != page})
+        yield from (reference for reference in references if reference.page not in parts)
         yield from self.in_navigation()
 
     def on(self, page: str) -> list[Reference]:
         """What a reader of that page gets, the links of its snippets included."""
         return [Reference(page, *judged) for judged in self.sites.of(page).references(page)]
+
+    def only_included(self, included: set[str]) -> set[str]:
+        """The snippets that nobody reads on their own. They are judged only where they are shown."""
+        unpublished = (file for file in included if self.project.renderers.of(file).name == "github")
+        return {file for file in unpublished if not REPOSITORY_FILES.fullmatch(basename(file))}
 
     def in_navigation(self) -> Iterator[Reference]:
         for renderer in self.project.renderers:

@@ -13,10 +13,8 @@ from sayso.links import Links
 from sayso.links.hints import RECENT_COMMITS, Cause, Hint, Hints
 from sayso.links.verdicts import Problem, Reference, Style, Unchecked, Verdict
 from sayso.markdown.page import Link
-from sayso.paths import basename
 from sayso.processes import map_in_parallel
 from sayso.project.pages import parser_stamp
-from sayso.project.renderers import REPOSITORY_FILES
 
 Broken = tuple[Reference, Hint | None]
 
@@ -40,10 +38,8 @@ class Audit:
         self._links, self._project, self._tree = links, links.project, links.project.tree
         self._hints = Hints(links, commits)
         shares = self._shares()
-        # A file that exists only to be included is judged where it is shown, and not also on its own.
-        for file in {file for share in shares.values() for file in share.included}:
-            if self._project.renderers.of(file).name == "github" and not REPOSITORY_FILES.fullmatch(basename(file)):
-                shares.pop(file, None)
+        for file in links.only_included({file for share in shares.values() for file in share.included}):
+            shares.pop(file, None)
         everything = [*shares.values(), self._judged(list(links.in_navigation()))]
 
         self.checked = sum(share.checked for share in everything)

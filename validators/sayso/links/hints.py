@@ -22,7 +22,7 @@ from sayso.spelling import closest
 
 RECENT_COMMITS = 200
 
-_MOST_TO_COMPARE = 500
+_MOST_TO_COMPARE = 200
 _SCHEME_LEFT_OUT = {
     "mailto:": re.compile(r"[\w.+-]+@[a-z][\w-]+\.[a-z.]+$"),
     "https://": re.compile(r"www\.|[a-z0-9.-]+\.(?:com|org|net|io|dev)(?:/|$)"),
@@ -53,7 +53,7 @@ class Hints:
         self._links, self._tree, self._commits = links, links.project.tree, commits
         self._meant: dict[str, list[tuple[str, Cause]]] = {}
         self._folded_listings: dict[str, dict[str, list[str]]] = {}
-        self._anchors_meant: dict[tuple[Site, str, str], tuple[str, Cause] | None] = {}
+        self._spellings: dict[tuple[Site, str, bool], _Spellings] = {}
 
     def of(self, reference: Reference) -> Hint | None:
         site, verdict = self._links.sites.of(reference.page), reference.verdict
@@ -144,10 +144,10 @@ class Hints:
             return None
         if re.fullmatch(r"L\d+(-L\d+)?", address.anchor) and site.renderer.name == "github":
             return Hint(str(address._replace(query="?plain=1")), target, Cause.GUESS)
-        key = site, shown, address.anchor
-        if key not in self._anchors_meant:
-            self._anchors_meant[key] = _anchor_meant(site, shown, address.anchor, reference.link.kind == "wiki")
-        meant = self._anchors_meant[key]
+        key = site, shown, reference.link.kind == "wiki"
+        if key not in self._spellings:
+            self._spellings[key] = _Spellings(site, shown, wikilink=key[2])
+        meant = self._spellings[key].meant_by(address.anchor)
         return meant and Hint(str(address._replace(fragment=f"#{meant[0]}")), target, meant[1])
 
     @cached_property
@@ -161,13 +161,13 @@ class Hints:
     def renamed(self) -> dict[str, str]:
         """Where each former path is now, through any chain of renames."""
         tree = self._tree
-        now: dict[str, str] = {}
-        renames = worktree.renames(tree.repository, self._commits) if tree.repository else []
-        for old, new in reversed(renames):
-            old, new = tree.from_top(old), tree.from_top(new)
-            if not tree.is_file(old):
-                now.setdefault(old, now.get(new, new))
-        return {old: new for old, new in now.items() if tree.is_file(new)}
+        fates: dict[str, str | None] = {}  # going back in time, what became of the file that was at each path
+        latest: dict[str, str | None] = {}
+        for old, new in reversed(worktree.moves(tree.repository, self._commits) if tree.repository else []):
+            fates[old] = new and fates.get(new, new)
+            latest.setdefault(old, fates[old])
+        found = {tree.from_top(old): tree.from_top(new) for old, new in latest.items() if new}
+        return {old: new for old, new in found.items() if tree.is_file(new) and not tree.is_file(old)}
 
     @cached_property
     def _former_names(self) -> dict[str, list[str]]:
@@ -177,26 +177,33 @@ class Hints:
         return former
 
 
-def _anchor_meant(site: Site, path: str, anchor: str, wikilink: bool) -> tuple[str, Cause] | None:
-    from sayso.markdown.dialects.mkdocs import MkDocs
+class _Spellings:
+    """The anchors of one page, by the other ways in which people spell them."""
 
-    page = site.page(path)
-    headings = page.headings
-    if site.renderer.name == "obsidian":
-        own = [re.sub(r"\s*[#|^\[\]]+\s*", " ", heading.text).strip() for heading in headings]
-        own = own if wikilink else [text.replace(" ", "%20") for text in own]
-    else:
-        own = site.renderer.dialect.slugs(headings)
-    plain = [heading._replace(explicit_id="") for heading in headings]
-    spellings = (Dialect().slugs(plain), MkDocs().slugs(plain), [heading.explicit_id for heading in headings])
-    same = {own[slugs.index(anchor)] for slugs in spellings if anchor in slugs}
-    if len(same) == 1 and site.has_anchor(path, unquote(meant := same.pop())):
-        return meant, Cause.DIALECT
-    anchors = sorted(site.anchors(path))
-    if len(recased := [name for name in anchors if name.lower() == anchor.lower()]) == 1:
-        return recased[0], Cause.CASE
-    guess = closest(anchor, (own if site.renderer.name == "obsidian" else anchors)[:_MOST_TO_COMPARE])
-    return (guess, Cause.GUESS) if guess and guess != anchor else None
+    def __init__(self, site: Site, path: str, *, wikilink: bool) -> None:
+        from sayso.markdown.dialects.mkdocs import MkDocs
+
+        headings = site.page(path).headings
+        if site.renderer.name == "obsidian":
+            texts = (" ".join(re.sub(r"[#|^\[\]]", " ", heading.text).split()) for heading in headings)
+            self._own = own = [text if wikilink else text.replace(" ", "%20") for text in texts]
+        else:
+            own, self._own = site.renderer.dialect.slugs(headings), sorted(site.anchors(path))
+        self._by_dialect, self._by_case = defaultdict(set), defaultdict(set)
+        plain = [heading._replace(explicit_id="") for heading in headings]
+        for slugs in (Dialect().slugs(plain), MkDocs().slugs(plain), [heading.explicit_id for heading in headings]):
+            for slug, anchor in zip(slugs, own, strict=True):
+                if site.has_anchor(path, unquote(anchor)):
+                    self._by_dialect[slug].add(anchor)
+        for anchor in self._own:
+            self._by_case[anchor.lower()].add(anchor)
+
+    def meant_by(self, anchor: str) -> tuple[str, Cause] | None:
+        for found, cause in ((self._by_dialect[anchor], Cause.DIALECT), (self._by_case[anchor.lower()], Cause.CASE)):
+            if len(found) == 1:
+                return min(found), cause
+        guess = closest(anchor, self._own) if len(self._own) <= _MOST_TO_COMPARE else None
+        return (guess, Cause.GUESS) if guess and guess != anchor else None
 
 
 def _folded(name: str) -> str:

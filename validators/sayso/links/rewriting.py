@@ -1,6 +1,7 @@
 """Pointing a link somewhere else, the way its author would have written it."""
 
 import re
+from html import unescape
 from urllib.parse import quote, unquote
 
 from sayso.findings import Edit
@@ -20,8 +21,11 @@ def retargeted(site: Site, reference: Reference, target: str, page: str | None =
     return str(address._replace(path=path))
 
 
-def edit(reference: Reference, written: str) -> Edit:
+def edit(reference: Reference, written: str) -> Edit | None:
+    """None if the target's place in the text is not known for certain."""
     link = reference.link
+    if link.target not in (link.written, unescape(re.sub(r"\\([^\w\s]|_)", r"\1", link.written)).strip()):
+        return None
     return Edit(reference.file, link.target_line, link.target_column, link.written, written)
 
 

@@ -14,6 +14,7 @@ LinkKind = Literal[
     "src",
     "wiki",
     "subscript",  # code such as table[key](argument), which is a link by accident
+    "include",  # a snippet or a partial
     "unused",  # a definition that nothing uses
     "undefined",  # [text][label] with no definition; the target is the label
 ]
@@ -40,12 +41,21 @@ class Heading(NamedTuple):
     line: int
     text: str
     explicit_id: str = ""
+    sluggable: str | None = None  # what the slug is made from, where that is not the text
 
 
 class Include(NamedTuple):
     target: str
     line: int
     in_code: bool = False
+
+
+class Field(NamedTuple):
+    """A statement under the title, such as `- Status: accepted`."""
+
+    key: str
+    text: str
+    line: int
 
 
 class Defect(NamedTuple):
@@ -74,6 +84,7 @@ class Page(NamedTuple):
     labels: Sequence[str] = ()  # of the reference definitions
     links: Sequence[Link] = ()
     includes: Sequence[Include] = ()
+    fields: Sequence[Field] = ()
     defects: Sequence[Defect] = ()
     suppressions: Sequence[Suppression] = ()
 
@@ -100,6 +111,7 @@ def unreadable(error: Unreadable) -> Page:
 _RECORDS: dict[str, Any] = {
     "links": Link,
     "includes": Include,
+    "fields": Field,
     "defects": Defect,
     "suppressions": Suppression,
 }

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from sayso import cache
 from sayso.files import Unreadable, read_text
-from sayso.markdown import front_matter
+from sayso.markdown import front_matter, preamble
 from sayso.markdown.dialects import Dialect
 from sayso.markdown.page import Defect, Page, Suppression, unreadable
 from sayso.markdown.scan import Scan
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}(?= \S|$)|={7}$|>{7}(?= \S|$))", re.MULTILINE)
-_SUPPRESSION = re.compile(r"<(?:!--|\?\?)\s*sayso-ignore(-file)?\b:?(.*?)(?:\s--\s.*)?(?:-->|\?\?>)", re.DOTALL)
+_SUPPRESSION = re.compile(r"<(?:!--|\?\?)\s*sayso-ignore(-file)?\b:?(.*)(?:-->|\?\?>)", re.DOTALL)
 # Cursor's rules and Claude Code's commands and subagents are read by parsers that forgive bad YAML.
 _LENIENT = re.compile(r"\.mdc$|(?:^|/)\.claude/(?:agents|commands)/")
 
@@ -55,7 +55,10 @@ def parse(text: str, dialect: Dialect, *, lenient: bool = False) -> Page:
     if not isinstance(title, str | int | float) or not str(title).strip():
         title = next((heading.text for heading in headings if heading.level == 1), "")
     return page._replace(
-        title=" ".join(str(title).split()), outline=cache.pack(headings).decode(), slugs=dialect.slugs(headings)
+        fields=preamble.fields(scan, headings, page.body_line),
+        title=" ".join(str(title).split()),
+        outline=cache.pack(headings).decode(),
+        slugs=dialect.slugs(headings),
     )
 
 
@@ -85,5 +88,5 @@ def _suppressions(scan: Scan) -> Iterator[Suppression]:
         if comment := _SUPPRESSION.fullmatch(scan.source_of(tag)):
             alone = not lines[line - 1][: column - 1].strip(" \t>") and lines[end - 1].rstrip().endswith((">", "}"))
             following = next((number for number in range(end + 1, len(lines) + 1) if lines[number - 1].strip()), line)
-            for rule in comment[2].replace(",", " ").split() or [""]:
+            for rule in re.split(r"\s--\s", comment[2])[0].replace(",", " ").split() or [""]:
                 yield Suppression(rule, line, 0 if comment[1] else following if alone else line)

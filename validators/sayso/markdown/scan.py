@@ -19,7 +19,7 @@ SPACE = "\ue000"
 EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:(?!\d+$)|//")
 
 _COMMON = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS
-_DESTINATION = re.compile(rb"\s*+(?:<([^>\n]*)>|(\S*))")
+_DESTINATION = re.compile(rb"[ \t]*+(?:\n[ \t>]*+)?(?:<([^>\n]*)>|(\S*))")
 _LABEL = re.compile(rb"\[(?:[^\]\\]|\\.)*+\]:", re.DOTALL)
 _ANYTHING = re.compile(rb"\S")
 _FENCE = re.compile(rb"`{3,}|~{3,}")
@@ -179,7 +179,11 @@ class Scan:
         else:
             if start and _SUBSCRIPTED.match(self._data, start - 1) and not _PATHLIKE.search(target):
                 kind = "subscript" if kind == "link" else kind
-            self._destination(kind, target, start, self._data.rfind(b"](", start, end) + 2, end - 1)
+            # The last `](` opens the target, unless the title or the target itself holds one.
+            opening = end
+            for _ in range(1 + (link["title"] + target).count("](")):
+                opening = max(self._data.rfind(b"](", start, opening), start)
+            self._destination(kind, target, start, opening + 2, end - 1)
 
     def _destination(self, kind: LinkKind, target: str, start: int, after: int, end: int, label: str = "") -> None:
         found = _DESTINATION.match(self._data, after, end)

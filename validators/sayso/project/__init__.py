@@ -40,9 +40,19 @@ class Project:
             raise UsageError("no-such-folder", f"{folder} is not a folder.", "Name a folder of the project.")
         if dialect not in (None, *config.DIALECTS):
             raise UsageError("usage", f"There is no dialect {dialect!r}.", f"Use one of: {', '.join(config.DIALECTS)}.")
-        self.root = find_root(self.folder)
-        self.config = config.load(self.root)
-        self.dialect, self._progress = dialect, progress
+        self._open(find_root(self.folder), dialect, progress, cached=True)
+
+    @classmethod
+    def rooted_at(cls, folder: Path, *, cached: bool = True) -> "Project":
+        """The project whose root is exactly `folder`, whatever lies around it."""
+        project = cls.__new__(cls)
+        project.folder = folder.resolve()
+        project._open(project.folder, None, None, cached=cached)
+        return project
+
+    def _open(self, root: Path, dialect: str | None, progress: Progress | None, *, cached: bool) -> None:
+        self.root, self.config, self.dialect = root, config.load(root), dialect
+        self._progress, self._cached = progress, cached
         self._other_pages: dict[tuple[str, Renderer], Page] = {}
 
     def reopened(self) -> "Project":
@@ -76,7 +86,7 @@ class Project:
 
     @cached_property
     def pages(self) -> Pages:
-        return Pages(self.tree, self.documents, self._progress)
+        return Pages(self.tree, self.documents, self._progress, cached=self._cached)
 
     def page(self, path: str) -> Page:
         """The page of any Markdown file in the repository, checked or not."""

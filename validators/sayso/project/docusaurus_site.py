@@ -27,7 +27,7 @@ def read(tree: Tree, file: str) -> DocusaurusSite:
     """Raises `Unreadable`."""
     home = parent(file)
     source = _COMMENT.sub("", read_text(tree.location(file)).text)
-    options = found[1] if (found := _DOCS_OPTIONS.search(source)) else ""
+    options = " ".join(_DOCS_OPTIONS.findall(source))  # the theme has a `docs` table too
     docs = tree.join(home, _text("path", options, "docs"))
     static = re.search(r"staticDirectories\s*:\s*\[([^\]]*)", source)
     return DocusaurusSite(

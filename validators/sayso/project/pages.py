@@ -31,7 +31,9 @@ _SYMLINK_FAULTS = {
 class Pages(Mapping[str, Page]):
     """By path, in order. A page is unpacked when it is first asked for."""
 
-    def __init__(self, tree: Tree, documents: Mapping[str, Renderer], progress: Progress | None = None) -> None:
+    def __init__(
+        self, tree: Tree, documents: Mapping[str, Renderer], progress: Progress | None, *, cached: bool
+    ) -> None:
         self._packed = dict.fromkeys(documents, b"")
         self._unpacked: dict[str, Page] = {}
         store = cache.Store(tree.root, "pages")
@@ -56,7 +58,7 @@ class Pages(Mapping[str, Page]):
                 stored[path], worth_saving = (key, packed), True
             if progress:
                 progress(done, len(stale))
-        if worth_saving:
+        if worth_saving and cached:
             store.save({path: entry for path, entry in stored.items() if path in documents})
 
     def __getitem__(self, path: str) -> Page:

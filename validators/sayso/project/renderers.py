@@ -79,6 +79,8 @@ class Renderers:
         renderer = self._inherited.get(folder) or self._inherited.setdefault(folder, self._around(folder))
         if renderer is self.github:
             return self._generic if path.endswith(".mdx") else renderer
+        if renderer.name == "obsidian" and "/." in f"/{path.removeprefix(renderer.folder)}":
+            return self.github  # Obsidian does not look into dot-folders
         if renderer.mkdocs and not renderer.mkdocs.publishes(path):
             return self.github
         guessed_for_the_root = not folder and renderer.name == "generic" and "" not in self._overridden
@@ -135,7 +137,7 @@ def _docusaurus(tree: Tree, file: str) -> Iterator[Renderer]:
     from sayso.project import docusaurus_site
 
     site = docusaurus_site.read(tree, file)
-    for folder in (site.docs, *(child(site.home, name) for name in ("blog", "src", "versioned_docs", "i18n"))):
+    for folder in (site.docs, *(child(site.home, name) for name in ("blog", "src/pages", "versioned_docs", "i18n"))):
         yield Renderer("docusaurus", folder, Mdx(), docusaurus=site)
 
 

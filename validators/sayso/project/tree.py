@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -133,6 +134,11 @@ class Tree:
         rules = self._gitignore_rules(folder)
         return _ignores(rules, path) or _ignores(rules, f"{path}/") or self.may_exist_elsewhere(path)
 
+    def may_hold(self, glob: str) -> bool:
+        """Whether the glob reaches into a part of the repository that is not among `files`."""
+        fixed = posixpath.normpath(re.split(r"[*?\[{]", glob)[0].rpartition("/")[0].lstrip("/") or ".")
+        return (self.is_folder(fixed) and fixed not in self.folders) or self.may_exist_elsewhere(fixed)
+
     def may_exist_elsewhere(self, path: str) -> bool:
         """Whether `path` is in a submodule or outside a sparse checkout, so that its absence says nothing."""
         if not self.not_checked_out:
@@ -176,7 +182,7 @@ class Tree:
             for name, kind in listing.items():
                 if kind is Kind.FILE:
                     self.files.append(prefix + name)
-                elif kind is Kind.FOLDER and name != "node_modules":
+                elif kind is Kind.FOLDER and name not in ("node_modules", ".trash"):
                     pending.append(prefix + name)
                 elif kind is Kind.SYMLINK:
                     self.files.append(prefix + name)

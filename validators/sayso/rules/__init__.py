@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sayso.errors import CannotTell, UsageError
 from sayso.findings import Checked, Finding, Report, Severity
+from sayso.knowledge.vocabulary import Role
 from sayso.paths import is_within
 from sayso.project import Project
 from sayso.project.tree import Kind
@@ -20,23 +21,29 @@ def check(project: Project, paths: Iterable[str | Path] = ()) -> Report:
 
 def report(survey: Survey, scope: Sequence[str] = ()) -> Report:
     project = survey.project
-    kept: list[Finding] = []
-    suppressed: list[Finding] = []
-    for finding in _findings(survey):
-        (suppressed if survey.suppressions.absorb(finding) else kept).append(finding)
+    kept, suppressed = findings(survey)
     if not project.pages and not kept:
         fix = "Run Sayso in a folder that has some, and see that `exclude` and .gitignore leave them in."
         raise CannotTell("nothing-to-check", f"There is no Markdown document in {project.root}.", fix)
     if scope:
         _require_subjects(survey, scope)
         kept, suppressed = ([found for found in group if concerns(found, scope)] for group in (kept, suppressed))
-    kept.sort(key=attrgetter("path", "line", "column", "rule", "message"))
     return Report(
         Checked(len(project.pages), survey.audit.checked),
-        dict(sorted(survey.audit.unchecked.items())),
+        dict(sorted((survey.audit.unchecked + survey.unchecked).items())),
         kept,
         len(suppressed),
     )
+
+
+def findings(survey: Survey) -> tuple[list[Finding], list[Finding]]:
+    """Those to report, in order, and those that are suppressed."""
+    kept: list[Finding] = []
+    suppressed: list[Finding] = []
+    for finding in _findings(survey):
+        (suppressed if survey.suppressions.absorb(finding) else kept).append(finding)
+    kept.sort(key=attrgetter("path", "line", "column", "rule", "message"))
+    return kept, suppressed
 
 
 def concerns(finding: Finding, scope: Sequence[str]) -> bool:
@@ -52,11 +59,14 @@ def _findings(survey: Survey) -> Iterator[Finding]:
 
 
 def _run(rule: Rule, severity: Severity, survey: Survey) -> Iterator[Finding]:
+    # History is not rewritten, so a link that has since died in it is only a warning.
+    governed = survey.knowledge.governed if rule.name.startswith("link/") else {}
     seen = set()  # a fault in a snippet is found once for each page that includes it
     for finding in rule.find(survey):
         if (key := finding[:6]) not in seen:  # the place and the words
             seen.add(key)
-            yield Finding._make((*finding[:-2], rule.name, severity))
+            is_history = finding.path in governed and survey.knowledge.roles[finding.path] is Role.HISTORICAL
+            yield Finding._make((*finding[:-2], rule.name, Severity.WARNING if is_history else severity))
 
 
 def _require_subjects(survey: Survey, scope: Sequence[str]) -> None:

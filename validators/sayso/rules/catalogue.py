@@ -15,10 +15,14 @@ if TYPE_CHECKING:
     from sayso.rules.survey import Survey
 
 # The modules of this package that hold rules.
-FAMILIES = ("link", "file", "front_matter", "structure", "skill", "agent", "suppression")
+FAMILIES = (
+    *("link", "file", "front_matter", "structure", "skill", "agent"),
+    *("role", "owner", "topic", "supersession", "consistency", "suppression"),
+)
 
 Finder = Callable[["Survey"], Iterable[Finding]]
-Files = Mapping[str, str]  # content by path; content that starts with "-> " makes a symlink, and "" removes the file
+# Content by path. "-> target" makes a symlink, "" removes the file, and the path "$" holds a command to run.
+Files = Mapping[str, str]
 
 _REGISTERED: dict[str, "Rule"] = {}
 
@@ -29,6 +33,11 @@ class Rule(NamedTuple):
     find: Finder
     example: Files  # a project with this fault
     repair: Files  # the changes that mend it; the tests run both
+
+    @property
+    def command(self) -> str:
+        """The command that runs it."""
+        return "consistency" if self.name.startswith("consistency/") else "check"
 
     @property
     def summary(self) -> str:

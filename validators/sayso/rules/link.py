@@ -29,7 +29,8 @@ def finding(survey: Survey, reference: Reference, message: str, fix: str, hint: 
     if hint:
         fix = f"Change it to `{hint.written}`." if hint.certain else f"Did you mean `{hint.written}`?"
         # A snippet or a symlinked file is also shown elsewhere, where the link may be right as it is.
-        if hint.certain and not related and file not in survey.project.tree.symlinks:
+        damaged = file in survey.project.pages.remarkable and survey.project.pages[file].has("front-matter")
+        if hint.certain and not related and not damaged and file not in survey.project.tree.symlinks:
             edit = rewriting.edit(reference, hint.written)
         if hint.target != verdict.target:
             related.append(Location(hint.target, 1, "the likely target"))

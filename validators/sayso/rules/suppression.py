@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sayso.findings import Finding, Location, Severity
-from sayso.rules import suppressions
+from sayso.project import suppressed
 from sayso.rules.catalogue import rule, rules, selects, suggest
 from sayso.rules.survey import Survey
 
@@ -30,4 +30,4 @@ def unused(survey: Survey) -> Iterator[Finding]:
             about = f" about `{entry.subject}`" if entry.subject else ""
             message = f"A suppressed `{entry.rule}`{about} in `{entry.path}` is gone."
             where, fix = [Location(entry.path, 1, "it was here")], "Run `sayso check --prune-suppressions`."
-            yield Finding(suppressions.FILE, 1, 1, message, fix, " ".join(entry), related=where)
+            yield Finding(suppressed.FILE, 1, 1, message, fix, " ".join(entry), related=where)

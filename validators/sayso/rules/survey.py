@@ -1,36 +1,74 @@
 """What the rules look at. Each part is worked out once, when a rule first asks for it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sayso.findings import Finding
+from sayso.knowledge import Knowledge
+from sayso.knowledge.vocabulary import Role
 from sayso.links import Links
 from sayso.links.audit import Audit
 from sayso.links.hints import RECENT_COMMITS
 from sayso.markdown.page import DefectKind, Page
-from sayso.paths import is_within
 from sayso.project import Project
-from sayso.rules.catalogue import levels
+from sayso.rules.catalogue import levels, rules
 from sayso.rules.suppressions import Suppressions
 from sayso.skillset import instructions, skills
 
+if TYPE_CHECKING:
+    from sayso.consistency import Upstream
+    from sayso.rules.governed_schema import Fault
+
 
 class Survey:
-    def __init__(self, project: Project, *, all_history: bool = False) -> None:
+    def __init__(
+        self,
+        project: Project,
+        command: str = "check",
+        *,
+        all_history: bool = False,
+        topics: frozenset[str] = frozenset(),
+    ) -> None:
         self.project = project
         self.links = Links(project)
-        self.audit = Audit(self.links, None if all_history else RECENT_COMMITS)
+        self.knowledge = Knowledge(project)
         self.suppressions = Suppressions(project)
-        self.levels = levels(project.config)
+        self.levels = {
+            name: level if rules()[name].command == command else "off" for name, level in levels(project.config).items()
+        }
         self.switched_off = {name for name, level in self.levels.items() if level == "off"}
+        self.unchecked: Counter[str] = Counter()  # what rules pass over, by reason
+        self._all_history, self._topics = all_history, topics
+
+    @cached_property
+    def audit(self) -> Audit:
+        return Audit(self.links, None if self._all_history else RECENT_COMMITS)
+
+    @cached_property
+    def upstream(self) -> "Upstream":
+        from sayso.consistency import Upstream
+
+        return Upstream(self.knowledge, self._topics)
 
     @cached_property
     def governed(self) -> dict[str, Page]:
-        pages, folders = self.project.pages, self.project.config.kb
-        if folders is None:
-            declared = any("role" in pages[path].meta for path in pages if path.startswith("kb/"))
-            folders = ("kb",) if declared else ()
-        return {path: pages[path] for folder in folders for path in pages if is_within(path, folder)}
+        return {path: self.project.pages[path] for path in self.knowledge.governed}
+
+    @cached_property
+    def unparsed(self) -> dict[str, str]:
+        """The text of each governed document whose front matter cannot be read. It may hold what seems missing."""
+        paths = (path for path, found in self.knowledge.governed.items() if found.declared is Role.UNKNOWN)
+        return {path: self.project.text_or_nothing(path)[:2000] for path in paths}
+
+    @cached_property
+    def schema_faults(self) -> "list[Fault]":
+        if not self.knowledge.governed:
+            return []
+        from sayso.rules.governed_schema import faults
+
+        return list(faults(self.knowledge.governed.values()))
 
     @cached_property
     def skills(self) -> list[skills.Skill]:
@@ -38,10 +76,7 @@ class Survey:
 
     @cached_property
     def mentions(self) -> list[instructions.Mention]:
-        names = tuple(f"/{name}" for name in (*instructions.IMPORTING, skills.FILE_NAME, "copilot-instructions.md"))
-        pages = self.project.pages
-        files = [path for path in pages if f"/{path}".endswith(names) and pages.is_readable(path)]
-        return list(instructions.mentions(self.project, files)) if files else []
+        return list(instructions.mentions(self.project))
 
     def defects(self, kind: DefectKind) -> Iterator[Finding]:
         for path, page in self.project.pages.remarkable.items():

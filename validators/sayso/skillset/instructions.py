@@ -19,7 +19,9 @@ _EXAMPLE = re.compile(
     r"\b(?:foo|bar|baz|x{1,4}|n{3,4}|yyyy|name|(?:my|your|some|new|example)(?:[_-]\w+)?)\b|\.\.\.", re.I
 )
 _NOT_YET_THERE = re.compile(
-    r"\b(?:creat|generat|writ|add|sav|output|produc|never|not|no|if|e\.g|example|such as|like|remov|delet)", re.I
+    r"\b(?:(?:creat|generat|writ|sav|produc|remov|delet)(?:e|es|ed|ing|ten)|add(?:s|ed|ing)?|outputs?"
+    r"|never|not|no|if|e\.g|examples?|such as|like)\b",
+    re.IGNORECASE,
 )
 
 
@@ -32,8 +34,12 @@ class Mention(NamedTuple):
     hops: int = 0  # how many imports lead here, this one included
 
 
-def mentions(project: Project, files: list[str]) -> Iterator[Mention]:
-    """The imports and quoted paths in `files`, and in what they import."""
+def mentions(project: Project) -> Iterator[Mention]:
+    """The imports and quoted paths in instructions and skills, and in what those import."""
+    names = tuple(f"/{name}" for name in (*IMPORTING, "SKILL.md", "copilot-instructions.md"))
+    files = [path for path in project.pages if f"/{path}".endswith(names) and project.pages.is_readable(path)]
+    if not files:
+        return
     from sayso.markdown.scan import prose_and_code_spans
 
     hops = dict.fromkeys(files, 0)

@@ -17,23 +17,27 @@ _MOST_RELATED = 5
 
 
 def render(report: Report, project: Project, *, dry_run: bool = False) -> str:
+    parts = blocks(report.findings, project)
+    verb = "Would fix" if dry_run else "Fixed"
+    if repairs := [harmless(f"{verb} {edit.path}:{edit.line}: {edit.old} -> {edit.new}") for edit in report.fixed]:
+        parts.append("\n".join(repairs))
+    return "\n\n".join([*parts, "\n".join(summary(report))])
+
+
+def blocks(findings: list[Finding], project: Project) -> list[str]:
     @lru_cache(maxsize=1)  # findings come file by file
     def lines_of(path: str) -> list[str]:
         return project.text_or_nothing(path).split("\n")
 
-    blocks = ["\n".join(finding_lines(finding, lines_of(finding.path))) for finding in report.findings]
-    verb = "Would fix" if dry_run else "Fixed"
-    if repairs := [harmless(f"{verb} {edit.path}:{edit.line}: {edit.old} -> {edit.new}") for edit in report.fixed]:
-        blocks.append("\n".join(repairs))
-    return "\n\n".join([*blocks, "\n".join(summary(report))])
+    return ["\n".join(_lines(finding, lines_of(finding.path))) for finding in findings]
 
 
-def finding_lines(finding: Finding, source: list[str]) -> Iterator[str]:
+def _lines(finding: Finding, source: list[str]) -> Iterator[str]:
     colour = _COLOURS[finding.severity]
     place = click.style(harmless(f"{finding.path}:{finding.line}:{finding.column}:"), bold=True)
     severity = click.style(f"{finding.severity}:", fg=colour, bold=True)
     yield f"{place} {severity} {_one_line(finding.message)} {click.style(f'[{finding.rule}]', dim=True)}"
-    if finding.line <= len(source) and source[finding.line - 1].strip():
+    if finding.line <= len(source) and source[finding.line - 1]:
         shown, indent, length = _excerpt(source[finding.line - 1], finding)
         yield click.style(f"{finding.line:>5} | ", dim=True) + shown
         if length:
@@ -63,14 +67,13 @@ def summary(report: Report) -> Iterator[str]:
 
 def _excerpt(line: str, finding: Finding) -> tuple[str, int, int]:
     """The part of the line around the fault, and where and how wide to underline it."""
-    line = harmless(line.replace("\t", " "))
     at = line.find(finding.subject, finding.column - 1) if finding.subject else -1
     length = len(finding.subject) if at >= 0 else int(finding.column > 1)
     at = at if at >= 0 else finding.column - 1
     start = max(0, at - 30) if at + length > _WIDTH else 0
     before = "…" * bool(start) + line[start:at]
     shown = before + line[at : start + _WIDTH] + "…" * (len(line) > start + _WIDTH)
-    return shown, _cells(before), _cells(line[at : min(at + length, start + _WIDTH)])
+    return harmless(shown.replace("\t", " ")), _cells(before), _cells(line[at : min(at + length, start + _WIDTH)])
 
 
 def _cells(text: str) -> int:

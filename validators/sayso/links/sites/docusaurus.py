@@ -29,6 +29,8 @@ class Docusaurus(Site):
         return page
 
     def locate(self, page: str, path: str, kind: LinkKind) -> Verdict:
+        if kind == "include":
+            return self._imported(page, path)
         if kind in ("href", "src") or not (kind == "image" or path.startswith("@") or _HAS_EXTENSION.search(path)):
             return self._by_route(page, path)
         candidates = list(self._files_meant(page, path))
@@ -78,7 +80,7 @@ class Docusaurus(Site):
         yield from super().references(path)
         for include in self.page(path).includes:
             verdict = self._imported(path, include.target)
-            yield path, Link("link", include.target, include.line, 1, include.line, 1, include.target), verdict
+            yield path, Link("include", include.target, include.line, 1, include.line, 1, include.target), verdict
 
     def inputs(self, page: str, references: Iterable[Reference]) -> set[str] | None:
         return None  # any page's front matter can claim a route

@@ -23,7 +23,9 @@ _REPOSITORY_PAGES = (
     "milestones?|network|packages|projects|pulls?|pulse|raw|releases|security|settings|stargazers|tags|tree|wiki"
 )
 # A page's URL is /owner/repository/blob/branch/path, so `..` past the top leads to other pages of GitHub.
-_GITHUB_PAGE = re.compile(rf"\.\./\.\./(?:{_REPOSITORY_PAGES})(?:/|$)|(?:\.\./){{3,4}}[\w-]|\.\./(?:main|master)/")
+_GITHUB_PAGE = re.compile(
+    rf"\.\./\.\.(?:/(?:{_REPOSITORY_PAGES})(?:/|$)|$|(?:/\.\.){{1,2}}/[\w-])|\.\./(?:main|master)/"
+)
 _FORM = re.compile(r"(?:^|/)(?:issue|pull_request|discussion|merge_request)_templates?[./]", re.IGNORECASE)
 _PROBLEMS = {
     Kind.MISSING: Problem.MISSING,
@@ -63,7 +65,7 @@ class Site:
         target = self.tree.join(parent(page), path)
         if target is not None:
             return self.at(target, Style.ROOTED if path.startswith("/") else Style.RELATIVE)
-        beyond = posixpath.normpath(child(self.tree.to_top(parent(page)), path))
+        beyond = posixpath.normpath(path[1:] if path[0] == "/" else child(self.tree.to_top(parent(page)), path))
         # Without a repository, nothing says that the project ends at this folder.
         if _GITHUB_PAGE.match(beyond) or (not self.tree.repository and os.path.exists(self.tree.location(beyond))):
             return Verdict(unchecked=Unchecked.BEYOND)
@@ -71,10 +73,11 @@ class Site:
 
     def spell(self, page: str, target: str, like: str, verdict: Verdict) -> str:
         """A path from `page` to `target` in the manner of `like`, which got `verdict`. Neither need exist yet."""
+        slash = "/" if like.endswith("/") and like != "/" and not is_markdown(target) else ""
         if verdict.style is Style.ROOTED:
-            return f"/{self.tree.to_top(target)}" + "/" * (like.endswith("/") and like != "/")
+            return f"/{self.tree.to_top(target)}" + slash
         path = relative(target, parent(page))
-        return "./" * (like.startswith("./") and not path.startswith(".")) + path + "/" * like.endswith("/")
+        return "./" * (like.startswith("./") and not path.startswith(".")) + path + slash
 
     def at(self, target: str, style: Style = Style.RELATIVE) -> Verdict:
         return Verdict(target, _PROBLEMS.get(self.tree.find(target).kind), style=style)
@@ -133,7 +136,7 @@ class Site:
 
     def references(self, path: str) -> Iterable[tuple[str, Link, Verdict]]:
         """Each link that the page shows, with the file that it is written in."""
-        for link in self.project.pages[path].links:
+        for link in self.page(path).links:
             yield path, link, self.undefined(path, link) if link.kind == "undefined" else self.judge(path, link)
 
     def navigation(self) -> Iterable[Reference]:

@@ -36,7 +36,7 @@ class MkDocs(Site):
         source = self.tree.join(self.site.docs, path.lstrip("/")) if rooted else self.tree.join(parent(page), path)
         style = Style.ROOTED if rooted else Style.RELATIVE
         follows_source = rewritten and (not rooted or self.site.absolute_links_are_files)
-        if follows_source and source and self.tree.is_file(source) and self.site.publishes(source):
+        if follows_source and source and self._is_published(source):
             return Verdict(source, style=style)
         url = self._url_reached(page, path)
         if url is not None and (served := self._served_at(url)):
@@ -50,6 +50,8 @@ class MkDocs(Site):
             return verdict if follows_source else verdict._replace(style=Style.ROUTE)
         if not self.site.publishes(source):
             why = "is left out of the site" if is_within(source, self.site.docs) else "is outside `docs_dir`"
+        elif self.tree.is_file(source) and not self._is_published(source):
+            why = "is left out in favour of the `index.md` beside it"
         elif self.tree.is_folder(source):
             why = "is a folder, and the site has no page at that URL"
         else:
@@ -147,6 +149,10 @@ class MkDocs(Site):
             self._compositions[path] = self._snippets.compose(path, self.page(path))
         return self._compositions[path]
 
+    def _is_published(self, file: str) -> bool:
+        gives_way = basename(file) == "README.md" and self.tree.is_file(child(parent(file), "index.md"))
+        return self.tree.is_file(file) and self.site.publishes(file) and not gives_way
+
     def _url_reached(self, page: str, path: str) -> str | None:
         """What a browser asks for, from the top of the site. None is beyond it."""
         base = self.site.base_path or "/"
@@ -158,7 +164,7 @@ class MkDocs(Site):
         stem = url.removesuffix("index.html").rstrip("/").removesuffix(".html")
         for name in (url, f"{stem}.md", *(child(stem, index) for index in ("index.md", "README.md", "index.html"))):
             file = child(self.site.docs, name)
-            if self.tree.is_file(file) and self.site.publishes(file):
+            if self._is_published(file):
                 own = self.url_of(file)
                 if url in (own.rstrip("/"), f"{own}index.html", own.removesuffix("index.html").rstrip("/")):
                     return file

@@ -73,6 +73,6 @@ class Vault(Site):
         """By folded name, then by folded path, shortest first."""
         index: dict[str, dict[str, str]] = defaultdict(dict)
         for path in sorted(self.tree.below(self.renderer.folder), key=len):
-            if self.tree.is_file(path):
+            if self.tree.is_file(path) and self.project.renderers.of(path) is self.renderer:
                 index[fold(basename(path))][fold(path)] = path
         return index

@@ -44,7 +44,7 @@ class Snippets:
             if isinstance(item, Heading):
                 whole.headings.append(item)
             elif item.target not in chain:  # the extension skips a snippet that includes itself
-                link = Link("link", item.target, item.line, 1, item.line, 1, item.target)
+                link = Link("include", item.target, item.line, 1, item.line, 1, item.target)
                 whole.includes.append((file, link, self._include(whole, item, chain)))
 
     def _include(self, whole: Composition, include: Include, chain: tuple[str, ...]) -> Verdict:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _FENCE = re.compile(r"(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _LIST_MARKER = re.compile(r"(?:[-*+]|\d+[.)])[ \t]+|>[ \t]*")
 _HEADING_ID = re.compile(r"\\?\{#([^\s{}]+)\}\s*$")
-_COMMENTED_ID = re.compile(r"(?:\{/\*|<!--) *#([^\s*]+?) *(?:\*/\}|-->) *$", re.MULTILINE)
+_COMMENTED_ID = re.compile(r"(?:\{/\*|<!--) *#([^\s*<>]{1,200}?) *(?:\*/\}|-->) *$", re.MULTILINE)
 _IMPORT = re.compile(r"""^import\b[^'";]{0,500}?['"]([^'"\n]+\.mdx?)['"]""", re.MULTILINE)
 _OWN_COMPONENT = re.compile(
     r"""^import\b[^'";]{0,500}?['"](?!@theme/|@docusaurus/)[^'"\n]+(?<!\.md)(?<!\.mdx)['"]""", re.MULTILINE
@@ -28,9 +28,12 @@ class Mdx(Dialect):
         So lines lose their indentation, and a dot before a tag keeps it from opening an HTML block.
         """
         text = super().prepare(text).replace("{/*", "<??").replace("*/}", "??>")
-        lines, fence, unwrapped = [], "", ""
+        lines: list[str] = []
+        fence, unwrapped, in_script = "", "", False
         for line in text.split("\n"):
-            line = line.lstrip(" \t")
+            opens_script = not fence and line.startswith(("import ", "export ")) and not (lines and lines[-1])
+            in_script = bool(line.strip()) and (in_script or opens_script) and not line.startswith("```")
+            line = "" if in_script else line.lstrip(" \t")
             marker = _LIST_MARKER.match(line)
             found = _FENCE.match(line, marker.end() if marker and not fence and line[0] != ">" else 0)
             if fence:

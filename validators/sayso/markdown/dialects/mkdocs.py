@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -21,15 +22,21 @@ _INDENTING_MARKERS = {
 }
 _TIGHT_HEADING = re.compile(r"^(#{1,6}+)(?=[^\s])", re.MULTILINE)
 _SPACED_TARGET = re.compile(r"""(?<=\]\()[^\s()<>"']++(?: [^\s()<>"']++)+(?=\)| ["'])""")
-_MARKDOWN_IN_HTML = re.compile(r"^([ \t]*)(?=<\w[^<>\n]*\smarkdown\b|</(?:div|details|figure|section)>)", re.MULTILINE)
-_HEADING_ATTRIBUTES = re.compile(r" \{:? *([^}\n ][^\n{]*)\} *$")
+_DEFINITION = re.compile(r"^(?=\[[^\]^\n][^\]\n]*\]:)", re.MULTILINE)
+_TAG_FIRST = re.compile(r"^([ \t]*+)(?=<(?!script|style|pre|textarea)/?\w|<!--.{0,500}?-->)", re.MULTILINE)
+_TABLE_ROW = re.compile(r"^[ \t]*+\|.*`.*", re.MULTILINE)
+_CODE_SPAN = re.compile(r"(?<!`)(`++)(.{1,300}?)\1")
+_HEADING_ATTRIBUTES = re.compile(r" \{:? *+([^}\n ][^\n{]*)\} *$")
 _OTHER_ATTRIBUTES = re.compile(r"(?:(?<=[)\]*_`:])|^[ \t>]*|(?<= )(?=[^|\n]{0,200}\} *\|))\{:? *([^{}\n]+)\}", re.M)
 _ID = re.compile(r"""(?:^|\s)(?:#|id=["']?)([^\s"']+)""")
 _SNIPPET = re.compile(r"""^[ \t]*-+8<-+(?:[ \t]+(["'])(.+)\1|\n((?:.*\n){0,200}?)[ \t]*-+8<-+)$""", re.MULTILINE)
-_EMOJI = re.compile(r":(?:[a-z][\w+-]*|[+-]1|100):")
+_EMOJI = re.compile(r"(?<![\w:]):(?:[a-z][\w+-]*|[+-]1|100)(?::(?::[\w+-]+:)*)(?!\w)")
 _COUNTED = re.compile(r"(.*)_([0-9]+)", re.DOTALL)
 _TEMPLATE = re.compile(r"\{\{|\{%|\{!|^:::+ ?\S", re.MULTILINE)
-_RAW_BLOCKS = frozenset(("div", "details", "table", "section", "figure", "center", "aside", "blockquote"))
+_RAW_BLOCKS = frozenset(
+    "address article aside blockquote center details div dl figcaption figure footer form h1 h2 h3 h4 h5 h6 header "  # noqa: SIM905
+    "iframe main nav object ol p section summary table ul video".split()
+)
 
 
 @dataclass(frozen=True)
@@ -43,17 +50,28 @@ class MkDocs(Dialect):
         text = _TIGHT_HEADING.sub(r"\1 ", allow_spaces(_SPACED_TARGET, super().prepare(text)))
         if markers := [marker for name, marker in _INDENTING_MARKERS.items() if name in self.extensions]:
             text = re.sub(rf"(?m)^([ \t>]*+)(?:{'|'.join(markers)})", r"\1-   ", text)
-        if "md_in_html" in self.extensions:
-            text = _MARKDOWN_IN_HTML.sub(r"\1.", text)
-        return text
+        text = _TABLE_ROW.sub(lambda row: _CODE_SPAN.sub(lambda code: code[0].replace("|", "!"), row[0]), text)
+        # A definition may interrupt a paragraph, as a quote does. A tag does not hide the lines after it.
+        return _TAG_FIRST.sub(r"\1.", _DEFINITION.sub("> ", text))
 
     def refine(self, page: Page, scan: "Scan") -> tuple[Page, list[Heading]]:
-        raw = set(self._raw_lines(scan))
-        headings = [heading for heading in scan.headings if heading.line not in raw]
-        links = [link for link in page.links if link.line not in raw or link.kind in ("href", "src")]
-        ids = list(page.ids)
+        lines, edges = scan.original.split("\n"), list(self._raw_html_edges(scan))
+
+        def is_raw(line: int, column: int) -> bool:
+            return bisect(edges, (line, column)) % 2 == 1
+
+        headings = [
+            self._as_rendered(heading, lines[heading.line - 1])
+            for heading in scan.headings
+            if not is_raw(heading.line, 1) and not re.match(r" {1,3}#", lines[heading.line - 1])
+        ]
+        links = [link for link in page.links if link.kind in ("href", "src") or not is_raw(link.line, link.column)]
+        # Only the extension knows which shortcodes are emoji, so a heading also answers to its plain slug.
+        ids = [
+            *page.ids,
+            *(self.slug(found.text) for found in headings if found.sluggable and _EMOJI.search(found.text)),
+        ]
         if "attr_list" in self.extensions:
-            headings = [_with_attributes(heading) for heading in headings]
             ids += [found[1] for match, _ in scan.in_prose(_OTHER_ATTRIBUTES) if (found := _ID.search(match[1]))]
         if "footnotes" in self.extensions:
             ids += [f"{kind}:{name}" for name in scan.footnotes for kind in ("fn", "fnref")]
@@ -62,10 +80,6 @@ class MkDocs(Dialect):
         return page._replace(links=links, ids=ids, includes=includes, dynamic=dynamic), headings
 
     def slug(self, text: str) -> str:
-        if "pymdownx.emoji" in self.extensions:
-            text = _EMOJI.sub("", text)
-        if "smarty" in self.extensions:
-            text = re.sub(r"(?<!-)-{2,3}(?!-)", "\N{EN DASH}", text)
         text = " ".join(text.split())
         if self.slugify in ("ascii", "unicode"):
             if self.slugify == "ascii":
@@ -86,7 +100,7 @@ class MkDocs(Dialect):
         slugs = []
         for heading in headings:
             if not (slug := heading.explicit_id):
-                first = self.slug(heading.text)
+                first = self.slug(heading.text if heading.sluggable is None else heading.sluggable)
                 slug = latest.get(first, first)
                 while slug in taken:
                     counted = _COUNTED.fullmatch(slug)
@@ -96,24 +110,33 @@ class MkDocs(Dialect):
             slugs.append(slug)
         return slugs
 
-    def _raw_lines(self, scan: "Scan") -> Iterator[int]:
-        """Unlike CommonMark's, a block of raw HTML runs to its closing tag, across blank lines."""
-        name, first, depth = "", 0, 0
-        for tag, (line, column), _ in scan.located_tags():
+    def _as_rendered(self, heading: Heading, source: str) -> Heading:
+        """Extensions act on a heading's text, but not on the code in it."""
+        in_code = source.rstrip("# ").endswith("`")
+        if "attr_list" in self.extensions and not in_code and (attributes := _HEADING_ATTRIBUTES.search(heading.text)):
+            found = _ID.search(attributes[1])
+            heading = Heading(
+                heading.level, heading.line, heading.text[: attributes.start()].rstrip("# "), found[1] if found else ""
+            )
+        codes = [code[2].strip() for code in _CODE_SPAN.finditer(source) if code[2].strip()][:20]
+        parts = re.split(f"({'|'.join(map(re.escape, codes))})", heading.text) if codes else [heading.text]
+        if "pymdownx.emoji" in self.extensions:
+            parts[::2] = (_EMOJI.sub("", part) for part in parts[::2])
+        if "smarty" in self.extensions:
+            parts[::2] = (re.sub(r"(?<!-)-{2,3}(?!-)", "\N{EN DASH}", part) for part in parts[::2])
+        return heading if (sluggable := "".join(parts)) == heading.text else heading._replace(sluggable=sluggable)
+
+    def _raw_html_edges(self, scan: "Scan") -> Iterator[tuple[int, int]]:
+        """Where each block of raw HTML starts and ends. Unlike CommonMark's, it runs to its closing tag."""
+        name, start, depth = "", (0, 0), 0
+        for tag, place, _ in scan.located_tags():
             if depth and tag.name == name:
                 depth += -1 if tag.closing else 1
                 if not depth:
-                    yield from range(first, line)
-            elif not depth and column == 1 and tag.name in _RAW_BLOCKS and not tag.closing:
+                    yield from (start, place)
+            elif not depth and place[1] == 1 and tag.name in _RAW_BLOCKS and not tag.closing:
                 parsed = "markdown" in tag.attributes and "md_in_html" in self.extensions
-                name, first, depth = tag.name, line, 0 if parsed else 1
-
-
-def _with_attributes(heading: Heading) -> Heading:
-    if not (attributes := _HEADING_ATTRIBUTES.search(heading.text)):
-        return heading
-    found = _ID.search(attributes[1])
-    return heading._replace(text=heading.text[: attributes.start()].rstrip("# "), explicit_id=found[1] if found else "")
+                name, start, depth = tag.name, place, 0 if parsed else 1
 
 
 def _snippets(scan: "Scan") -> Iterator[Include]:

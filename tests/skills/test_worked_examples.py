@@ -1,0 +1,39 @@
+"""Each skill's worked example, run as written."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.documents import BASE, CONSUMER
+from tests.sandbox import REPOSITORY, Sandbox
+
+
+def consistency(box):
+    standards = Sandbox(box.root.parent / "standards").write(BASE)
+    box.write(CONSUMER | {"$": "sayso consistency --accept"})
+    standards.write({"kb/0003-rollout.md": BASE["kb/0003-rollout.md"].replace("one canary", "two canaries")})
+
+
+SET_UPS = {"consistency": consistency}
+
+
+@pytest.mark.parametrize("name", sorted(path.parent.name for path in REPOSITORY.glob("skills/*/SKILL.md")))
+def test_the_example_prints_what_it_shows(box, name):
+    SET_UPS[name](box)
+    text = (REPOSITORY / "skills" / name / "SKILL.md").read_text(encoding="utf-8")
+    assert_transcript(box, text.partition("## Worked example")[2])
+
+
+def assert_transcript(box, text):
+    transcript = "".join(re.findall(r"```console\n(.*?)```", text, re.DOTALL))
+    steps = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript)
+    assert steps
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for command, shown in steps:
+        done = subprocess.run(command, shell=True, cwd=box.root, env=environment, capture_output=True, text=True)
+        assert not done.stderr, command
+        assert [line for line in shown.splitlines() if line not in done.stdout] == [], done.stdout

@@ -1,0 +1,21 @@
+import click
+
+from sayso.cli.base import Invocation
+from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.editing import adopting
+from sayso.errors import Exit
+
+
+@editing_command
+@click.argument("folder", metavar="DIR")
+@click.option(
+    "--owner", default="", metavar="NAME", help="The owner where neither the document nor CODEOWNERS names one."
+)
+@dry_run_option
+def adopt(invocation: Invocation, folder: str, owner: str, dry_run: bool, as_json: bool) -> Exit:
+    """Bring a folder of existing decision records under governance.
+
+    Roles come from their statuses, owners from CODEOWNERS, and topics from their titles.
+    What cannot be decided is listed.
+    """
+    return show(adopting.adopt(invocation.project(), folder, owner=owner, dry_run=dry_run), as_json)

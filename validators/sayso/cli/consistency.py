@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+
+import click
+
+from sayso import reconciling
+from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.outcomes import dry_run_option
+from sayso.cli.reports import text
+from sayso.errors import Exit
+from sayso.findings import Severity
+from sayso.spelling import counted
+
+
+@command(
+    reconciling.Consistency,
+    {
+        Exit.HOLDS: "every consumed rule is as it was reviewed",
+        Exit.FAILS: "there are findings",
+        Exit.CANNOT_TELL: "a source cannot be read, or nothing is consumed",
+    },
+)
+@click.argument("topics", nargs=-1, metavar="[TOPIC]...")
+@click.option(
+    "--accept", is_flag=True, help="Record in sayso.lock that the rules, as they are now, have been reviewed."
+)
+@click.option("--hand-over", metavar="DIR", help="Write a note for each affected owner into DIR.")
+@dry_run_option
+def consistency(
+    invocation: Invocation, topics: tuple[str, ...], accept: bool, hand_over: str | None, dry_run: bool, as_json: bool
+) -> Exit:
+    """Compare the rules consumed from other projects with the versions that were reviewed.
+
+    It fetches the git URLs in `[sources]`, and sends nothing.
+    """
+    project = invocation.project()
+    result = reconciling.consistency(project, topics, accept=accept, hand_over=hand_over, dry_run=dry_run)
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(
+            "\n\n".join([*text.blocks(result.findings, project), harmless("\n".join(_summary(result, dry_run)))])
+        )
+    if any(finding.severity is Severity.ERROR for finding in result.findings):
+        return Exit.FAILS
+    return Exit.CANNOT_TELL if result.unreachable else Exit.HOLDS
+
+
+def _summary(result: reconciling.Consistency, dry_run: bool) -> Iterator[str]:
+    yield from (
+        f"{'Would accept' if dry_run else 'Accepted'} {rule} for {consumer}" for consumer, rule in result.accepted
+    )
+    yield from (f"{'Would write' if dry_run else 'Wrote'} {path}" for path in result.notes)
+    yield from (
+        f"Cannot tell about the source `{source}`. {message} {fix}" for source, message, fix in result.unreachable
+    )
+    yield f"{counted(len(result.findings), 'finding')}. Compared {counted(result.checked, 'consumed rule')}."

@@ -1,0 +1,33 @@
+from urllib.parse import quote
+
+import click
+
+from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.errors import Exit
+from sayso.knowledge import Knowledge
+from sayso.knowledge import graph as graphs
+from sayso.publishing import diagrams, svg
+
+
+@command(graphs.Graph, {Exit.HOLDS: "the graph was printed"})
+@click.argument("topic", required=False)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["mermaid", "dot", "svg", "json"]),
+    default="mermaid",
+    help="By default, mermaid.",
+)
+def graph(invocation: Invocation, topic: str | None, form: str, as_json: bool) -> Exit:
+    """Print the graph of documents, owners, topics and code, whole or around one TOPIC.
+
+    The cards of the SVG link to the documents, by their paths from the root.
+    """
+    found = graphs.graph(Knowledge(invocation.project()), topic)
+    if as_json or form == "json":
+        print_json(found)
+    elif form == "svg":
+        click.echo(svg.svg(found, lambda path: quote(path, errors="surrogateescape")))
+    else:
+        click.echo(harmless(diagrams.dot(found) if form == "dot" else diagrams.mermaid(found)))
+    return Exit.HOLDS

@@ -1,0 +1,17 @@
+import click
+
+from sayso.cli.base import Invocation
+from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.editing import creating
+from sayso.errors import Exit
+
+
+@editing_command
+@click.option("--owner", default="maintainers", metavar="NAME", help="The first owner, instead of `maintainers`.")
+@dry_run_option
+def init(invocation: Invocation, owner: str, dry_run: bool, as_json: bool) -> Exit:
+    """Start a knowledge base, with sayso.toml, an owner and a first decision.
+
+    It overwrites nothing.
+    """
+    return show(creating.init(invocation.project(), owner=owner, dry_run=dry_run), as_json)

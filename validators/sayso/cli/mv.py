@@ -1,0 +1,18 @@
+import click
+
+from sayso.cli.base import Invocation
+from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.editing import moving
+from sayso.errors import Exit
+
+
+@editing_command
+@click.argument("old")
+@click.argument("new")
+@dry_run_option
+def mv(invocation: Invocation, old: str, new: str, dry_run: bool, as_json: bool) -> Exit:
+    """Move a file or folder, and repair every reference to it and from it.
+
+    It does not touch git's index.
+    """
+    return show(moving.move(invocation.project(), old, new, dry_run=dry_run), as_json)

@@ -1,0 +1,50 @@
+import click
+
+from sayso.cli.base import Invocation
+from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.editing import creating
+from sayso.errors import Exit
+from sayso.knowledge.vocabulary import DECLARABLE
+
+
+@editing_command
+@click.argument("title")
+@click.option(
+    "--role", type=click.Choice(list(DECLARABLE), case_sensitive=False), default="draft", help="By default, draft."
+)
+@click.option(
+    "--owner", default="", metavar="ID", help="Its owner, unless there is only one. For an owner, its parent."
+)
+@click.option(
+    "--topic", "topics", multiple=True, metavar="TOPIC", help="By default, one made from the title. Repeatable."
+)
+@click.option("--applies-to", multiple=True, metavar="GLOB", help="The code that it governs. Repeatable.")
+@click.option("--contact", default="", metavar="TEXT", help="For an owner, where to reach them.")
+@dry_run_option
+def new(
+    invocation: Invocation,
+    title: str,
+    role: str,
+    owner: str,
+    topics: tuple[str, ...],
+    applies_to: tuple[str, ...],
+    contact: str,
+    dry_run: bool,
+    as_json: bool,
+) -> Exit:
+    """Make a document of a given role.
+
+    A decision gets the next number of the governed series, if there is one.
+    A TITLE that ends in `.md` is taken for the file's path.
+    """
+    outcome = creating.new(
+        invocation.project(),
+        title,
+        DECLARABLE[role],
+        owner=owner,
+        topics=topics,
+        applies_to=applies_to,
+        contact=contact,
+        dry_run=dry_run,
+    )
+    return show(outcome, as_json)

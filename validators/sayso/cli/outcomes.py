@@ -1,0 +1,29 @@
+"""What the editing commands share."""
+
+import click
+
+from sayso.cli.base import command, harmless, print_json
+from sayso.editing.outcome import Outcome
+from sayso.errors import Exit
+
+editing_command = command(Outcome, {Exit.HOLDS: "done", Exit.FAILS: "refused or failed, and no file was changed"})
+dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
+
+_MOST_LISTED = 20
+
+
+def show(outcome: Outcome, as_json: bool) -> Exit:
+    if as_json:
+        print_json(outcome)
+        return Exit.HOLDS
+    moves = [f"{old} -> {new}" for old, new in outcome.moved]
+    lines = []
+    for verb, paths in (("move", moves), ("create", outcome.created), ("change", outcome.changed)):
+        done = f"Would {verb}" if outcome.dry_run else f"{verb.capitalize()}d"
+        lines += [f"{done} {path}" for path in paths[:_MOST_LISTED]]
+        lines += [f"... and {len(paths) - _MOST_LISTED:,} more, which --json lists"] * (len(paths) > _MOST_LISTED)
+    lines = lines or ["Nothing needed to change."]
+    if outcome.undecided:
+        lines += ["", "Left for you:", *(f"  {path}: {message}" for path, message in outcome.undecided)]
+    click.echo(harmless("\n".join(lines)))
+    return Exit.HOLDS

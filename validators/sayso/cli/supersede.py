@@ -1,0 +1,18 @@
+import click
+
+from sayso.cli.base import Invocation
+from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.editing import superseding
+from sayso.errors import Exit
+
+
+@editing_command
+@click.argument("old")
+@click.argument("new")
+@dry_run_option
+def supersede(invocation: Invocation, old: str, new: str, dry_run: bool, as_json: bool) -> Exit:
+    """Make OLD history, and NEW the canonical source in its place.
+
+    NEW inherits the topics, owner and `applies_to` that it lacks. Each is a path, a stem or a number.
+    """
+    return show(superseding.supersede(invocation.project(), old, new, dry_run=dry_run), as_json)

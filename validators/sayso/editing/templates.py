@@ -1,0 +1,61 @@
+"""The text of new documents."""
+
+from sayso.editing.front_matter import Value, yaml_of
+from sayso.knowledge.vocabulary import Role
+
+_DECISION = """\
+## Decision
+
+<!-- What holds, in the present tense. -->
+
+## Why
+
+<!-- The problem, and the options that lost. -->
+
+## Consequences
+
+<!-- What this makes easier, and what harder. -->
+"""
+_BODIES = {
+    Role.CANONICAL: _DECISION,
+    Role.DRAFT: _DECISION,
+    Role.HISTORICAL: "<!-- What was proposed or once held, and why it does not hold. -->\n",
+    Role.OWNER: "<!-- Who this is, what they own, and how to ask for a change. -->\n",
+}
+
+STARTER_CONFIG = """\
+version = 1
+kb = ["{folder}"]  # the folders in which every document needs a role
+"""
+STARTER_INDEX = """\
+Each document here says in its front matter what authority it has.
+[The first decision](decisions/0001-one-source-for-each-topic.md) explains the roles.
+"""
+STARTER_DECISION = """\
+## Decision
+
+Each topic has one canonical document, and that document has one owner.
+To change a rule, edit its source or supersede it. Never write a second copy.
+
+| Role | Means |
+|---|---|
+| `canonical` | the current decision |
+| `draft` | proposed, and not yet in force |
+| `historical` | superseded, rejected or withdrawn |
+| `owner` | a team or person |
+| `reference` | helpful, with no authority |
+
+## Why
+
+Neither a new colleague nor a coding agent can tell which of three documents on a subject still holds.
+
+## Consequences
+
+`sayso owner TOPIC` says where a change belongs, and `sayso check` fails when a topic has two sources.
+"""
+
+
+def document(role: Role, title: str, keys: dict[str, Value], body: str | None = None) -> bytes:
+    head = "".join(f"{key}: {yaml_of(value)}\n" for key, value in {"role": role.value, **keys}.items() if value)
+    body = _BODIES.get(role, "") if body is None else body
+    return f"---\n{head}---\n\n# {' '.join(title.split())}\n\n{body}".rstrip("\n").encode(errors="replace") + b"\n"

@@ -1,0 +1,32 @@
+"""CODEOWNERS, as GitHub and GitLab read it."""
+
+import re
+
+from sayso.globs import gitignore
+from sayso.project import Project
+
+_PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
+_WORD = re.compile(r"(?:\\.|[^\s\\])+")
+_SECTION = re.compile(r"\^?\[[^\]]+\](?:\[\d+\])?(\s.*|)")
+
+
+class CodeOwners:
+    def __init__(self, project: Project) -> None:
+        self._tree = tree = project.tree
+        self.file = next(filter(tree.is_file, map(tree.from_top, _PLACES)), None)
+        self._rules = []
+        defaults: list[str] = []
+        for line in project.text_or_nothing(self.file).split("\n") if self.file else ():
+            line = re.sub(r"(?:^|\s)#.*", "", line).strip()
+            if section := _SECTION.fullmatch(line):
+                defaults = section[1].split()
+            elif line:
+                pattern, *owners = _WORD.findall(line) or [""]
+                # Unlike in .gitignore, `docs/*` stops at the folder's own files.
+                lines = [pattern, f"!{pattern}/**"] if pattern.endswith("/*") else [pattern]
+                self._rules.append((gitignore(lines), owners or defaults))
+
+    def of(self, path: str) -> list[str]:
+        """The last line that matches decides, even if it names nobody."""
+        from_top = self._tree.to_top(path)
+        return next((owners for spec, owners in reversed(self._rules) if spec.match_file(from_top)), [])

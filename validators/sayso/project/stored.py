@@ -1,0 +1,30 @@
+"""Reading a JSON file that Sayso wrote into the project. One that is damaged or too new is refused by name."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from sayso.errors import UsageError
+from sayso.files import Unreadable
+from sayso.project import Project
+
+Content = TypeVar("Content")
+
+
+def read(
+    project: Project, file: str, version: int, parse: Callable[[Any], Content], *, remade_by: str
+) -> Content | None:
+    if not (project.root / file).exists():
+        return None
+    fix = f"Restore it from git, or delete it and run `{remade_by}`."
+    try:
+        stored = json.loads(project.read(file, even_if_ignored=True).text)
+        if stored["version"] != version:
+            message = f"{file} has format version {stored['version']!r}, which is unknown to this release."
+            raise UsageError("bad-stored-file", message, "Upgrade Sayso.")
+        return parse(stored)
+    except Unreadable as error:
+        raise UsageError("bad-stored-file", f"{file} {error.reason}.", fix) from error
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        raise UsageError("bad-stored-file", f"{file} is damaged: {cause}.", fix) from error

@@ -1,0 +1,1 @@
+"""The knowledge base for readers: diagrams and site pages, from plain functions."""
