@@ -11,10 +11,11 @@ if TYPE_CHECKING:
     from sayso.findings import Finding, Report
     from sayso.knowledge.ownership import owner
     from sayso.project import Project
+    from sayso.routing import route
     from sayso.rules import check
 
 __version__ = "0.1.0"
-__all__ = ["Finding", "Project", "Report", "SaysoError", "__version__", "check", "owner"]
+__all__ = ["Finding", "Project", "Report", "SaysoError", "__version__", "check", "owner", "route"]
 
 _HOMES = {
     "Finding": "findings",
@@ -23,6 +24,7 @@ _HOMES = {
     "SaysoError": "errors",
     "check": "rules",
     "owner": "knowledge.ownership",
+    "route": "routing",
 }
 
 

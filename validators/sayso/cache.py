@@ -3,6 +3,7 @@
 import json
 import os
 from contextlib import suppress
+from hashlib import blake2b
 from pathlib import Path
 from zlib import adler32, crc32
 
@@ -50,6 +51,10 @@ def code_stamp(*folders: Path) -> str:
     sources = (os.path.join(at, name) for top in folders for at, _, names in os.walk(top) for name in names)
     files = sorted(f"{path}:{os.stat(path).st_mtime_ns}" for path in sources if path.endswith(".py"))
     return f"{crc32(os.fsencode(' '.join(files))):08x}"
+
+
+def digest(text: str) -> str:
+    return blake2b(text.encode(errors="backslashreplace"), digest_size=12).hexdigest()
 
 
 def pack(value: object) -> bytes:

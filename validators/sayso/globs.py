@@ -70,6 +70,11 @@ class FileIndex:
         return any(map(gitignore([pattern]).match_file, candidates))
 
 
+def may_match(glob: str, path: str) -> bool:
+    """A quick test that spares compiling most globs: the words before the first wildcard must be in the path."""
+    return all(word in path for word in re.findall(r"\w+", re.split(r"[*?\[{]", glob, maxsplit=1)[0]))
+
+
 def specificity(glob: str) -> int:
     """How much of a path the glob spells out."""
     return len(_WILDCARD.sub("", expand_braces(glob)[0]).strip("/"))

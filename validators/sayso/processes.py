@@ -45,6 +45,16 @@ def map_in_parallel(
 def _take_on(function: Callable[[Job], Result], jobs: Sequence[Job]) -> None:
     global _work
     _work = function, jobs
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would otherwise wait for ever, holding the caller's pipes open."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _do(chunk: slice) -> list[Any]:

@@ -16,8 +16,8 @@ from sayso.cli.base import Invocation, fail
 from sayso.errors import CannotTell, Exit, SaysoError, UsageError
 
 SECTIONS = {
-    "Validate": ("check", "consistency", "explain"),
-    "Ask": ("owner", "graph"),
+    "Ask": ("route", "owner", "graph"),
+    "Validate": ("check", "consistency", "recall", "explain"),
     "Keep the knowledge base": ("init", "new", "adopt", "supersede", "mv"),
     "For programs": ("introspect",),
 }

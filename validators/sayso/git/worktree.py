@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from sayso.git import GitError, fields, git
+from sayso.paths import basename
 
+_DEFAULT_BRANCHES = ("HEAD", "main", "master", "trunk")
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
@@ -52,3 +54,22 @@ def primary(top: Path) -> Path:
     first, kind, *_ = fields(git(top, "worktree", "list", "--porcelain", "-z"))
     folder = Path(first.removeprefix("worktree "))
     return folder if kind != "bare" and (folder / ".git").exists() else top  # a submodule lists its git folder
+
+
+def changed_upstream(top: Path, paths: list[str]) -> tuple[str | None, list[str]]:
+    """The default branch's tracking ref as last fetched, and which of `paths` have changed there since HEAD left it."""
+    patterns = [f"refs/remotes/*/{name}" for name in _DEFAULT_BRANCHES]
+    try:
+        rows = (
+            git(top, "for-each-ref", "--format=%(refname) %(symref)", *patterns).decode(errors="replace").splitlines()
+        )
+        if not rows:
+            return None, []
+        refs = [row.split() for row in rows]
+        best = min(refs, key=lambda ref: (ref[0].split("/")[2] != "origin", _DEFAULT_BRANCHES.index(basename(ref[0]))))[
+            -1
+        ]
+        changed = git(top, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", f"HEAD...{best}", "--", *paths)
+    except GitError:
+        return None, []  # no commits, or no history in common
+    return best.removeprefix("refs/remotes/"), fields(changed)

@@ -7,7 +7,7 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from sayso.globs import Globs, specificity
+from sayso.globs import Globs, may_match, specificity
 from sayso.knowledge.codeowners import CodeOwners
 from sayso.knowledge.document import Document
 from sayso.knowledge.lookup import Lookup
@@ -149,6 +149,9 @@ class Knowledge:
                 pending += fresh
         return sorted(found - {path})
 
+    def is_in_force(self, path: str) -> bool:
+        return self.roles[path] in (Role.CANONICAL, Role.REFERENCE, Role.OWNER)
+
     def is_overdue(self, path: str) -> bool:
         return self.roles[path] is not Role.HISTORICAL and is_past(self.documents[path].text("review_by"))
 
@@ -179,12 +182,15 @@ def is_past(date: str) -> bool:
         return False
 
 
-def governing(scopes: Mapping[str, list[str]], file: str) -> list[tuple[str, str]]:
-    """The documents whose scope holds `file`, each with the glob that matched, the most specific first."""
+def governing(scopes: Mapping[str, list[str]], path: str, *, is_folder: bool = False) -> list[tuple[str, str]]:
+    """The documents whose scope holds `path`, each with the glob that matched, the most specific first."""
+    file = child(path, "_") if is_folder else path
     matches = []
-    for path, globs in scopes.items():
-        if Globs(globs).match(file):
-            matches.append((path, max((glob for glob in globs if Globs([glob]).match(file)), key=specificity)))
+    for document, globs in scopes.items():
+        if (found := [glob for glob in globs if may_match(glob, file) and Globs([glob]).match(file)]) and Globs(
+            globs
+        ).match(file):
+            matches.append((document, max(found, key=specificity)))
     return sorted(matches, key=lambda match: -specificity(match[1]))
 
 

@@ -4,16 +4,20 @@ import re
 
 from sayso.globs import gitignore
 from sayso.project import Project
+from sayso.project.tree import Tree
 
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _WORD = re.compile(r"(?:\\.|[^\s\\])+")
 _SECTION = re.compile(r"\^?\[[^\]]+\](?:\[\d+\])?(\s.*|)")
 
 
+def find_codeowners(tree: Tree) -> str | None:
+    return next(filter(tree.is_file, map(tree.from_top, _PLACES)), None)
+
+
 class CodeOwners:
     def __init__(self, project: Project) -> None:
-        self._tree = tree = project.tree
-        self.file = next(filter(tree.is_file, map(tree.from_top, _PLACES)), None)
+        self._tree, self.file = project.tree, find_codeowners(project.tree)
         self._rules = []
         defaults: list[str] = []
         for line in project.text_or_nothing(self.file).split("\n") if self.file else ():

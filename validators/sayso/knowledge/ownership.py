@@ -58,10 +58,10 @@ def _sources(knowledge: Knowledge, topic: str, path: str) -> Iterator[tuple[str,
     scopes = {
         source: scope
         for source, document in knowledge.documents.items()
-        if knowledge.roles[source] in (Role.CANONICAL, Role.REFERENCE, Role.OWNER) and (scope := document.scope)
+        if knowledge.is_in_force(source) and (scope := document.scope)
     }
-    as_folder = f"{path}/_" if path and knowledge.project.tree.is_folder(path) else path
-    governors = [] if path in knowledge.succession.successors else governing(scopes, as_folder)
+    is_code = path and path not in knowledge.succession.successors
+    governors = governing(scopes, path, is_folder=knowledge.project.tree.is_folder(path)) if is_code else []
     yield from ((source, f"governs `{glob}`") for source, glob in governors)
     if not governors:
         former = [found.path for found in knowledge.claimants.get(topic, ()) if found.own_role is Role.HISTORICAL]

@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -115,15 +114,11 @@ class Audit:
             (renderer.name, renderer.folder, renderer.mkdocs, renderer.docusaurus) for renderer in project.renderers
         ]
         code = parser_stamp(), cache.code_stamp(Path(__file__).parent)
-        return _digest(f"{code}{project.config}{project.dialect}{sites}{self._tree.shape()}")
+        return cache.digest(f"{code}{project.config}{project.dialect}{sites}{self._tree.shape()}")
 
     @cached_property
     def _git(self) -> str:
-        return _digest(f"{self._hints.renamed}{sorted(self._tree.not_checked_out)}")
-
-
-def _digest(text: str) -> str:
-    return blake2b(text.encode(errors="backslashreplace"), digest_size=12).hexdigest()
+        return cache.digest(f"{self._hints.renamed}{sorted(self._tree.not_checked_out)}")
 
 
 def _pack(page: str, share: _Share) -> bytes:

@@ -18,15 +18,15 @@ _LENIENT = re.compile(r"\.mdc$|(?:^|/)\.claude/(?:agents|commands)/")
 
 def parse_file(location: str, path: str, dialect: Dialect) -> Page:
     try:
-        return parse_safely(read_text(location).text, dialect, lenient=bool(_LENIENT.search(path)))
+        return parse_text(read_text(location).text, path, dialect)
     except Unreadable as error:
         return unreadable(error)
 
 
-def parse_safely(text: str, dialect: Dialect, *, lenient: bool = False) -> Page:
+def parse_text(text: str, path: str, dialect: Dialect) -> Page:
     """Whatever goes wrong costs this document, and nothing else."""
     try:
-        return parse(text, dialect, lenient=lenient)
+        return parse(text, dialect, lenient=bool(_LENIENT.search(path)))
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in the Rust parser is no Exception

@@ -55,6 +55,10 @@ class Project:
         self._progress, self._cached = progress, cached
         self._other_pages: dict[tuple[str, Renderer], Page] = {}
 
+    def report_progress(self, done: int, total: int) -> None:
+        if self._progress:
+            self._progress(done, total)
+
     def reopened(self) -> "Project":
         return Project(self.folder, dialect=self.dialect, progress=self._progress)
 
@@ -86,7 +90,7 @@ class Project:
 
     @cached_property
     def pages(self) -> Pages:
-        return Pages(self.tree, self.documents, self._progress, cached=self._cached)
+        return Pages(self.tree, self.documents, self.report_progress, cached=self._cached)
 
     def page(self, path: str) -> Page:
         """The page of any Markdown file in the repository, checked or not."""

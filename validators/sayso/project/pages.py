@@ -31,9 +31,7 @@ _SYMLINK_FAULTS = {
 class Pages(Mapping[str, Page]):
     """By path, in order. A page is unpacked when it is first asked for."""
 
-    def __init__(
-        self, tree: Tree, documents: Mapping[str, Renderer], progress: Progress | None, *, cached: bool
-    ) -> None:
+    def __init__(self, tree: Tree, documents: Mapping[str, Renderer], progress: Progress, *, cached: bool) -> None:
         self._packed = dict.fromkeys(documents, b"")
         self._unpacked: dict[str, Page] = {}
         store = cache.Store(tree.root, "pages")
@@ -56,8 +54,7 @@ class Pages(Mapping[str, Page]):
             # Whether a file may be read depends on who asks, so that answer is not kept.
             if (key := stale[path]) and not packed.startswith(_UNREADABLE):
                 stored[path], worth_saving = (key, packed), True
-            if progress:
-                progress(done, len(stale))
+            progress(done, len(stale))
         if worth_saving and cached:
             store.save({path: entry for path, entry in stored.items() if path in documents})
 

@@ -74,14 +74,14 @@ class Snippets:
         return Verdict(next(iter(candidates), None), Problem.BAD_INCLUDE, detail="does not exist")
 
     def _part(self, file: str, name: str) -> Page | None:
-        from sayso.markdown.parse import parse_safely
+        from sayso.markdown.parse import parse_text
 
         if (file, name) not in self._parsed:
             try:
                 text = _selected(self._project.read(file).text, *_split(name)[1:])
             except Unreadable:
                 text = None
-            self._parsed[file, name] = None if text is None else parse_safely(text, self._site.dialect)
+            self._parsed[file, name] = None if text is None else parse_text(text, file, self._site.dialect)
         return self._parsed[file, name]
 
 

@@ -1,0 +1,47 @@
+"""One document as the index takes it in."""
+
+import re
+from typing import NamedTuple
+
+from sayso.files import Unreadable, read_text
+from sayso.knowledge.document import Document
+from sayso.knowledge.vocabulary import items_of
+from sayso.markdown.dialects import Dialect
+from sayso.markdown.page import unreadable
+from sayso.markdown.parse import parse_text
+from sayso.routing import standing
+from sayso.routing.sections import Span, spans
+from sayso.routing.words import searchable
+
+MOST_SECTIONS = 1 << 16
+
+_ABOUT = ("description", "summary", "topics", "topic", "tags", "keywords", "aliases")
+
+
+class Entry(NamedTuple):
+    signature: str
+    about: str  # its title, its path and what its front matter says that it is about
+    sections: list[tuple[Span, str, str]]  # each with its heading and its text, made searchable
+    readable: bool = True
+
+
+def entry(job: tuple[str | None, str, Dialect]) -> Entry:
+    """The job is the file's location (None if it may not be read), its path and its dialect."""
+    location, path, dialect = job
+    try:
+        if location is None:
+            raise Unreadable("is not in the repository", "")
+        file = read_text(location)
+    except Unreadable as error:
+        return Entry(standing.signature(Document.of(path, unreadable(error))), "", [], readable=False)
+    page, lines = parse_text(file.text, path, dialect), file.lines()
+    document = Document.of(path, page)
+    keys = {**page.meta, **document.values}
+    about = [page.title, re.sub(r"(?:(?:^|/)(?:README|_?index|SKILL))?\.\w+$", "", path)]
+    about += [item for key in _ABOUT for item in items_of(keys.get(key))]
+    sections = [
+        (span, searchable(span.heading), searchable("".join(lines[span.start_line - 1 : span.end_line])))
+        for span in spans(page, lines)
+    ]
+    text = searchable(" ".join(about)).encode(errors="replace").decode()
+    return Entry(standing.signature(document), text, sections[:MOST_SECTIONS])
