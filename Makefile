@@ -6,6 +6,7 @@ READY := .venv/.ready
 
 check: $(READY)  ## Sayso on its own repository
 	$(BIN)/sayso check --strict
+	$(BIN)/sayso recall
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto

@@ -101,3 +101,10 @@ def test_a_lock_of_a_later_release_is_not_overwritten(box, standards):
 
 def test_nothing_consumed_is_no_pass(box):
     box.write(BASE).json("consistency", code=3)
+
+
+def test_accepting_for_one_consumer_leaves_the_others(box, standards):
+    box.write({"kb/b.md": page("B", role="reference", consumes='"standards:deploy"')})
+    box.json("consistency", "--accept", "deploy", "kb/release.md", code=0)
+    assert [found["path"] for found in box.json("consistency")["findings"]] == ["kb/b.md"]
+    assert box.json("owner", "standards:deploy")["consumers"] == ["kb/b.md", "kb/release.md"]

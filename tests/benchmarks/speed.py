@@ -48,6 +48,12 @@ def main(source="9000"):
         compare("check, cold", root, check, lychee, forget)
         compare("check, after an edit", root, check, lychee, edit)
 
+        floor = [BIN / "python", "-c", "import click"]
+        task = " ".join(page.read_text(encoding="utf-8").split()[40:47])
+        route = [BIN / "sayso", "route", "--json", "--", task]
+        compare("route", root, route, floor)
+        compare("route, after an edit", root, route, floor, edit)
+
 
 if __name__ == "__main__":
     main(*sys.argv[1:])

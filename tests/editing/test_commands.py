@@ -117,3 +117,21 @@ def test_adopt_keeps_a_kb_that_was_governed_by_default(box):
     files = {path: text for path, text in BASE.items() if path != "sayso.toml"}
     box.write(files | {"adr/1-a.md": canonical("A", "a")}).run("adopt", "adr")
     assert 'kb = ["kb", "adr"]' in box.read("sayso.toml")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Status: Accepted on 1 May", "Status: Superseded by [B](b.md); before that: Accepted on 1 May"),
+        (
+            "Status: **accepted** <!-- or not --> | Date: 2020",
+            "Status: **superseded** by [B](b.md) <!-- or not --> | Date: 2020",
+        ),
+        ("- Status: Final,\n  as agreed", "- Status: Superseded by [B](b.md); before that: Final,\n  as agreed"),
+    ],
+)
+def test_a_status_line_loses_nothing(box, before, after):
+    box.write({"a.md": page("A", before), "b.md": page("B", "Status: Proposed. Supersedes [C](c.md).")})
+    box.json("supersede", "a", "b", code=0)
+    assert box.read("a.md").endswith(f"# A\n\n{after}\n")
+    assert box.read("b.md").endswith("Status: Accepted. Supersedes [C](c.md).\n")

@@ -69,3 +69,17 @@ def test_no_move_breaks_a_link_under_any_renderer(box, files):
         folder, slash, name = path.rpartition("/")
         box.json("mv", path, f"{folder}{slash}{chance.choice(['deep/', 'deep/er/'])}{name}", code=0)
         assert sound() >= before, path
+
+
+@pytest.mark.parametrize("settings", ["", 'kb = ["kb"] # ours\n'])
+def test_a_governed_folder_stays_governed(box, settings):
+    box.write(BASE).write({"sayso.toml": settings, "kb/a.md": "# No role\n"})
+    assert box.json("mv", "kb", "docs")["undecided"] == []
+    assert box.findings() == [("docs/a.md", 1, "role/missing")]
+
+
+def test_a_comma_in_the_new_name(box):
+    box.write(BASE | {"kb/a.md": page("A", role="draft", supersedes="3")}).run(
+        "mv", "kb/0003-rollout.md", "kb/d/a, #b.md"
+    )
+    assert box.findings() == []

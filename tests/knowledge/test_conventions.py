@@ -46,13 +46,14 @@ def test_its_own_word_counts_even_for_a_draft_successor(box, old):
     "new",
     [
         page("New", replaces="[1]"),
+        page("New", replaces='["/adr/0001-old"]'),
         page("New", status="Superseded", supersedes="ADR-0001"),
         page("New", "- Status: Accepted\n- Supersedes:\n  - [old](0001-old.md), which was popular"),
         page("New", "## Status\n\nAccepted\n\nSupersedes [1. Old](0001-old.md)"),
         page("New", "Status: accepted, supersedes ADR 3 and ADR 1"),
         page("New", "- Supersedes: [it](https://example.org/o/r/blob/main/adr/0001-old.md)"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_the_successors_word_counts(box, new):
     assert read(box, page("Old", status="Final"), new) == ("historical", [NEW])
@@ -71,9 +72,10 @@ def test_the_successors_word_counts(box, new):
         page("New", "- Supersedes: [retries](0001-old.md#retries)"),
         page("New", "- Supersedes: [HIPE 0001](https://example.org/hipe/0001)"),
         page("New", "- Supersedes: PR 1"),
+        page("New", "Supersedes [it](0001-old.md) for mobile clients only"),
         page("New", "```\nSupersedes: 1\n```"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_claims_that_retire_nothing(box, new):
     assert read(box, page("Old", status="Final"), new) == ("canonical", None)
@@ -88,6 +90,12 @@ def test_claims_that_retire_nothing(box, new):
         ("## Status\n\n**Rejected** in 2019, for 3 reasons", "historical"),
         ("## Status\n\nOpen the dashboard.\n\nDeprecated hosts are grey.", "reference"),
         ("## Status\n\nAccepted on 1 May", "canonical"),
+        ("## Status\n\nAccepted\n\nReview in June.\n\nProposed by Ann", "canonical"),
+        ("## Status\n\n- [ ] Proposed\n- [x] Accepted\n- [ ] Superseded", "canonical"),
+        ("**Date:** 2020-01-01 | **Status:** Proposed -> Accepted unanimously", "canonical"),
+        ("* Status: **Active review (1 to 9 May)**", "draft"),
+        ("Status: Rejected, since it conflicts with ADR 3", "historical"),
+        ("Status: Deprecated in version 2, on 3 March 2021", "historical"),
         ("## Status codes\n\nDeprecated codes return 410.", "reference"),
         ("| Status | Meaning |\n|---|---|\n| Deprecated | Do not use |\n| Stable | Use |", "reference"),
     ],

@@ -18,7 +18,7 @@ def consistency(box):
     standards.write({"kb/0003-rollout.md": BASE["kb/0003-rollout.md"].replace("one canary", "two canaries")})
 
 
-SET_UPS = {"consistency": consistency}
+SET_UPS = {"consistency": consistency, "knowledge-routing": lambda box: box.write(BASE)}
 
 
 @pytest.mark.parametrize("name", sorted(path.parent.name for path in REPOSITORY.glob("skills/*/SKILL.md")))
@@ -29,7 +29,7 @@ def test_the_example_prints_what_it_shows(box, name):
 
 
 def assert_transcript(box, text):
-    transcript = "".join(re.findall(r"```console\n(.*?)```", text, re.DOTALL))
+    transcript = "".join(block for _, block in re.findall(r"(?s)(`{3,})console\n(.*?)\1", text))
     steps = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript)
     assert steps
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -37,3 +37,8 @@ def assert_transcript(box, text):
         done = subprocess.run(command, shell=True, cwd=box.root, env=environment, capture_output=True, text=True)
         assert not done.stderr, command
         assert [line for line in shown.splitlines() if line not in done.stdout] == [], done.stdout
+
+
+def test_the_readme_shows_a_real_route(box):
+    example = Sandbox(box.root / "example").write(BASE)
+    assert_transcript(example, (REPOSITORY / "README.md").read_text(encoding="utf-8"))

@@ -3,18 +3,18 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sayso import rules
-from sayso.consistency import State, Unreachable, lock
+from sayso.consistency import Selection, State, Unreachable, lock
 from sayso.editing.changes import Change
 from sayso.errors import CannotTell, SaysoError, UsageError
 from sayso.findings import Finding
 from sayso.knowledge import Owner
 from sayso.knowledge.vocabulary import fold, slug
 from sayso.paths import child
-from sayso.project import Project
+from sayso.project import Project, is_markdown
 from sayso.rules.survey import Survey
 from sayso.spelling import did_you_mean
 
@@ -36,25 +36,26 @@ class Consistency(NamedTuple):
 
 def consistency(
     project: Project,
-    topics: Iterable[str] = (),
+    subjects: Sequence[str] = (),
     *,
     accept: bool = False,
     hand_over: str | None = None,
     dry_run: bool = False,
 ) -> Consistency:
-    """Compare the consumed rules with their reviewed versions. This is the only knowledge command that may fetch."""
-    chosen = frozenset(map(fold, topics))
-    survey, change = Survey(project, "consistency", topics=chosen), Change(project)
+    """Compare the consumed rules with their reviewed versions. `subjects` are topics and consumers."""
+    consumers = frozenset(project.path_of(name) for name in subjects if is_markdown(name))
+    chosen = Selection(frozenset(fold(name) for name in subjects if not is_markdown(name)), consumers)
+    survey, change = Survey(project, "consistency", selection=chosen), Change(project)
     upstream = survey.upstream
     known = {name for _, rule in upstream.consumed for name in (rule, rule.partition(":")[2])}
-    for topic in sorted(chosen - known):
+    for topic in sorted(chosen.topics - known):
         fix = did_you_mean(topic, survey.knowledge.direct_consumers, "Leave TOPIC out to see them all.")
         raise UsageError("unknown-topic", f"No document consumes `{topic}` from another project.", fix)
     if not upstream.consumed and not (accept and upstream.pins):
         fix = 'Declare the project under `[sources]` in sayso.toml, and write `consumes: ["NAME:TOPIC"]`.'
         raise CannotTell("nothing-to-check", "No document consumes a rule of another project.", fix)
 
-    accepted = list(_accept(survey, change, prune=not chosen)) if accept else []
+    accepted = list(_accept(survey, change, prune=not subjects)) if accept else []
     findings, _ = rules.findings(survey)
     notes = [] if hand_over is None else list(_hand_over(survey, findings, project.path_of(hand_over), change))
     if not dry_run:

@@ -19,7 +19,7 @@ from sayso.spelling import counted
         Exit.CANNOT_TELL: "a source cannot be read, or nothing is consumed",
     },
 )
-@click.argument("topics", nargs=-1, metavar="[TOPIC]...")
+@click.argument("topics", nargs=-1, metavar="[TOPIC | DOCUMENT]...")
 @click.option(
     "--accept", is_flag=True, help="Record in sayso.lock that the rules, as they are now, have been reviewed."
 )
@@ -30,6 +30,7 @@ def consistency(
 ) -> Exit:
     """Compare the rules consumed from other projects with the versions that were reviewed.
 
+    Topics and documents narrow it to those rules and those consumers.
     It fetches the git URLs in `[sources]`, and sends nothing.
     """
     project = invocation.project()

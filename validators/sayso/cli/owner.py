@@ -35,6 +35,8 @@ def _blocks(subject: str, answer: ownership.Ownership) -> Iterator[str]:
         )
     if not answer.sources:
         similar = f" Did you mean the topic `{answer.similar_topic}`?" if answer.similar_topic else ""
-        yield f"No document has the say-so on `{subject}`.{similar}"
+        yield f"No document here has the say-so on `{subject}`.{similar}"
+    if answer.consumers:
+        yield f"It is consumed by {', '.join(answer.consumers)}."
     if answer.code_owners:
         yield f"CODEOWNERS names {' '.join(answer.code_owners)}."

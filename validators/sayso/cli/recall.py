@@ -19,14 +19,9 @@ def recall(invocation: Invocation, file: str | None, as_json: bool) -> Exit:
         print_json(result)
     else:
         for task, within, missing, found in missed:
-            click.echo(
-                harmless(
-                    f'"{task}"\n  not in the first {within}: {", ".join(missing)}\n  found: {", ".join(found) or "nothing"}'
-                )
-            )
-            click.echo(
-                "  fix: Put the task's words into that document's title, topics or opening, or correct the list.\n"
-            )
+            click.echo(harmless(f'"{task}"\n  not in the first {within}: {", ".join(missing)}'))
+            click.echo(harmless(f"  found: {', '.join(found) or 'nothing'}"))
+            click.echo("  fix: Put the task's words into its title, topics or opening, or correct the list.\n")
         click.echo(
             f"{len(result.trials) - len(missed)} of {counted(len(result.trials), 'task')} found their documents."
         )

@@ -47,10 +47,21 @@ class Unreachable(NamedTuple):
     fix: str
 
 
-class Upstream:
-    """Reading it may fetch. With `topics`, only the sources that those need are read."""
+class Selection(NamedTuple):
+    """Either part, when empty, selects everything."""
 
-    def __init__(self, knowledge: Knowledge, topics: frozenset[str] = frozenset()) -> None:
+    topics: frozenset[str] = frozenset()
+    consumers: frozenset[str] = frozenset()
+
+    def holds(self, consumer: str, rule: str) -> bool:
+        has_topic = not self.topics or not self.topics.isdisjoint((rule, rule.partition(":")[2]))
+        return has_topic and (not self.consumers or consumer in self.consumers)
+
+
+class Upstream:
+    """Reading it may fetch. Only the sources that the selection needs are read."""
+
+    def __init__(self, knowledge: Knowledge, selection: Selection) -> None:
         project = knowledge.project
         self.pins = lock.read(project)
         self.dependencies: list[Dependency] = []
@@ -58,8 +69,9 @@ class Upstream:
         self.consumed = [
             (consumer, rule)
             for rule, consumers in sorted(knowledge.direct_consumers.items())
-            if is_foreign(rule, knowledge) and (not topics or topics & {rule, rule.partition(":")[2]})
+            if is_foreign(rule, knowledge)
             for consumer in consumers
+            if selection.holds(consumer, rule)
         ]
         by_source = defaultdict(list)
         for consumer, rule in self.consumed:

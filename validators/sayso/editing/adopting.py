@@ -4,23 +4,21 @@ import os
 import re
 from collections.abc import Iterator
 
-from sayso import config
 from sayso.editing import templates
 from sayso.editing.changes import Change
 from sayso.editing.creating import owners_folder
 from sayso.editing.front_matter import Value
 from sayso.editing.outcome import Note, Outcome, conclude
+from sayso.editing.settings import govern
 from sayso.errors import SaysoError, UsageError
-from sayso.files import TextFile
 from sayso.knowledge import Knowledge, Owner, governed_folders
 from sayso.knowledge.document import Document
-from sayso.knowledge.lookup import name_of, number_of
+from sayso.knowledge.lookup import is_index, name_of, number_of
 from sayso.knowledge.vocabulary import Role, fold, slug
 from sayso.paths import child, is_within, stem
 from sayso.project import Project
 
 _TEMPLATE = re.compile(r"(?:^|[-_])template(?:$|[-_.])", re.IGNORECASE)
-_INDEX = ("readme", "index", "_index", "contributing")
 
 
 def adopt(project: Project, folder: str, *, owner: str = "", dry_run: bool = False) -> Outcome:
@@ -56,7 +54,11 @@ class _Adoption:
             whose = self.knowledge.owner_of(path) or (
                 self.knowledge.owner_named(self.fallback) if self.fallback else None
             )
-            if whose:
+            if whose and not whose.path and len(document.items("owner")) > 1:
+                self.notes.append(
+                    Note(path, f"It names several owners, `{whose.id}`: choose one, or make them a team.")
+                )
+            elif whose:
                 keys["owner"] = self.id_of(whose, as_written=bool(document.text("owner")))
             elif role is Role.CANONICAL:
                 self.notes.append(Note(path, "Nothing names its owner: pass --owner, or add `owner`."))
@@ -80,7 +82,7 @@ class _Adoption:
             doubt = f"Its `role`, `{document.text('role')}`, is not one of Sayso's."
         elif _TEMPLATE.search(stem(path)):
             return Role.REFERENCE
-        elif role is not Role.REFERENCE or (stem(path).lower() in _INDEX and not number_of(path)):
+        elif role is not Role.REFERENCE or is_index(path):
             return role
         elif document.status:
             doubt = f"Its status, `{document.status.text[:60]}`, implies no role: add `role`."
@@ -120,23 +122,13 @@ class _Adoption:
         return self.new_owners[fold(owner.id)]
 
     def govern(self) -> None:
-        import tomlkit
-
         folders = governed_folders(self.project)
-        if self.project.config.kb is not None and any(is_within(self.folder, folder) for folder in folders):
-            return
-        exists = (self.project.root / config.FILE_NAME).exists()
-        file = self.change.read(config.FILE_NAME) if exists else TextFile(f"version = {config.FORMAT}\n")
-        settings = tomlkit.parse(file.text)
-        if isinstance(listed := settings.get("kb"), list):
-            listed.append(self.folder or ".")
-        else:
-            settings["kb"] = list(dict.fromkeys(folder or "." for folder in (*folders, self.folder)))
-        self.change.write(config.FILE_NAME, file.encode(tomlkit.dumps(settings).replace("\n", file.newline)))
+        if self.project.config.kb is None or not any(is_within(self.folder, folder) for folder in folders):
+            govern(self.project, self.change, list(dict.fromkeys([*folders, self.folder])))
 
     def loose_ends(self, paths: set[str]) -> Iterator[Note]:
         for path, claim, candidates in self.knowledge.succession.unresolved:
-            if path in paths and not claim.reference.startswith("http"):
+            if path in paths and not _TEMPLATE.search(stem(path)) and not claim.reference.startswith("http"):
                 relation = "successor" if claim.is_successor else "predecessor"
                 yield Note(
                     path, f"Its {relation} `{claim.reference}` {'is ambiguous' if candidates else 'is not here'}."

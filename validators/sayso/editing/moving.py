@@ -9,9 +9,11 @@ from sayso.consistency import lock
 from sayso.editing.changes import Change
 from sayso.editing.front_matter import Value
 from sayso.editing.outcome import Note, Outcome, conclude
+from sayso.editing.settings import govern
 from sayso.errors import SaysoError, UsageError
 from sayso.findings import Edit
-from sayso.knowledge import Knowledge
+from sayso.globs import Globs, may_match
+from sayso.knowledge import Knowledge, governed_folders
 from sayso.knowledge.conventions import Claim
 from sayso.knowledge.document import Document
 from sayso.knowledge.lookup import name_of, number_of
@@ -56,6 +58,9 @@ class _Move:
             if path not in self.project.tree.symlinks:
                 self.change.set_keys(path, dict(self.keys_for(document)))
         self.carry_stored_files({(edit.path, edit.old): edit.new for edit in edits.values()})
+        governed = list(governed_folders(self.project))
+        if (folders := [self.after(folder) for folder in governed]) != governed:
+            govern(self.project, self.change, folders)
         self.change.move(self.old, self.new)
         return conclude(self.change, [*self.notes, *self.beyond_repair()], dry_run=dry_run)
 
@@ -130,6 +135,12 @@ class _Move:
         globs = document.items("applies_to")
         if (moved := [self.glob_after(glob) for glob in globs]) != globs:
             yield "applies_to", moved
+        elif any(may_match(glob, self.old) for glob in globs) and Globs(globs).match(self.old) > Globs(globs).match(
+            self.new
+        ):
+            self.notes.append(
+                Note(self.after(path), f"Its `applies_to` covered {self.old}, and does not cover {self.new}.")
+            )
         changes = {
             claim.reference: written for claim in document.claims if (written := self.reference_after(path, claim))
         }
@@ -137,7 +148,10 @@ class _Move:
             if any(claim.line == line and claim.reference in changes for claim in document.claims):
                 value = document.values[key]
                 items = [_replaced(item, changes) for item in (value if isinstance(value, list) else [value])]
-                if (replaced := items if isinstance(value, list) else items[0]) != value:
+                as_list = isinstance(value, list) or (
+                    "," in str(items[0]) and "," not in str(value)
+                )  # a comma would split it
+                if (replaced := items if as_list else items[0]) != value:
                     yield key, replaced
         for claim in document.claims:
             linked = any(link.written == claim.reference for link in self.project.pages[path].links)
@@ -194,9 +208,8 @@ class _Move:
             if renderer.mkdocs and is_within(renderer.folder, self.old)
         ]
         for file in filter(None, ("sayso.toml", self.knowledge.codeowners.file, *sites)):
-            if file in sites or re.search(
-                rf"(?<![\w.-]){re.escape(self.old)}(?![\w.-])", project.text_or_nothing(file)
-            ):
+            text = self.change.read(file).text if tree.is_file(file) else ""
+            if file in sites or re.search(rf"(?<![\w.-]){re.escape(self.old)}(?![\w.-]| *=)", text):
                 yield Note(file, f"It refers to `{self.old}`: change that to `{self.new}` where it should follow.")
         for symlink in tree.symlinks:
             if is_within(symlink, self.old) != is_within(tree.find(symlink).path, self.old):

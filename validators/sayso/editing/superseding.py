@@ -67,6 +67,10 @@ def _refuse_nonsense(knowledge: Knowledge, before: Document, after: Document) ->
     if successors := knowledge.succession.successors.get(after.path):
         message = f"{after.path} is itself superseded by {successors[0]}."
         raise SaysoError("superseded", message, "Name the current document, or a new one, as NEW.")
+    if after.own_role is Role.HISTORICAL:
+        raise SaysoError(
+            "historical", f"{after.path} is history.", "If it is to hold after all, make it a draft first."
+        )
 
 
 def _extended(document: Document, key: str, items: list[str]) -> dict[str, Value]:
@@ -82,15 +86,27 @@ def _restate(change: Change, project: Project, document: Document, word: str, de
     """Rewrite a status in the body. For one in the front matter, return the key to set."""
     if not (status := document.status) or status.stage is None:
         return {}
-    letters = "".join(filter(str.isalpha, status.text.partition("]")[0]))
-    word = word.upper() if letters.isupper() else word.capitalize() if letters[:1].isupper() else word
-    if status.line < project.pages[document.path].body_line:
+    in_front_matter = status.line < project.pages[document.path].body_line
+    text = _restated(status.text, word, "" if in_front_matter else detail)
+    if in_front_matter:
         key = next(key for key, line in document.lines.items() if line == status.line and key != "role")
-        return {key: False if isinstance(document.values[key], bool) else word}
+        return {key: False if isinstance(document.values[key], bool) else text}
     line = change.read(document.path).lines()[status.line - 1]
-    written = status.text if status.text in line else status.text.partition(" ")[0]
-    change.edit([Edit(document.path, status.line, line.rfind(written) + 1, written, word + detail)])
+    # A status may run on into the next lines, which stay as they are.
+    written = next(status.text[:end] for end in range(len(status.text), -1, -1) if status.text[:end] in line)
+    kept = len(status.text) - len(written)
+    change.edit([Edit(document.path, status.line, line.rfind(written) + 1, written, text[: len(text) - kept])])
     return {}
+
+
+def _restated(status: str, word: str, detail: str) -> str:
+    """Only a status that is one word is replaced. Whatever else it says, such as a date, is kept."""
+    first = re.search(r"[A-Za-z]+", status)
+    sample = first[0] if first else ""
+    word = word.upper() if sample.isupper() else word.capitalize() if sample[:1].isupper() else word
+    if alone := re.match(r"([*_]*)(?i:in |under )?[A-Za-z]+\1(?=\s*(?:$|[.|<;]))", status):
+        return f"{alone[1]}{word}{alone[1]}{detail}{status[alone.end() :]}"
+    return f"{word}{detail}; before that: {status}"
 
 
 def _left_open(knowledge: Knowledge, before: Document, after: Document, promoted: dict[str, Value]) -> Iterator[Note]:
@@ -109,6 +125,8 @@ def _left_open(knowledge: Knowledge, before: Document, after: Document, promoted
             and knowledge.roles[other.old] is Role.CANONICAL
         ):
             yield Note(other.old, f"{after.path} claims to supersede this too: run `sayso supersede` for it.")
+    for heir in set(knowledge.succession.successors.get(before.path, ())) - {after.path}:
+        yield Note(before.path, f"It is also superseded by {heir}: see that the two divide its topics as you mean.")
     for consumer in knowledge.consumers(before.path):
         if consumer != after.path:
             yield Note(consumer, f"It relies on {before.path}: see that it still agrees with {after.path}.")

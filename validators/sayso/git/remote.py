@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from sayso.git import git
+from sayso.git import GitError, git
 
 _PROTOCOLS = ("https", "ssh", "file")
 _NO_PROMPT = {"GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
@@ -16,5 +16,10 @@ def check_out(url: str, ref: str, folder: Path) -> None:
     git(folder, "init", "--quiet", "--template=")
     for setting, value in (("core.symlinks", "false"), ("core.hooksPath", os.devnull)):
         git(folder, "config", setting, value)
-    git(folder, "fetch", "--quiet", "--depth=1", "--no-tags", "--", url, ref, timeout=120, env=online)
+    try:
+        git(folder, "fetch", "--quiet", "--depth=1", "--no-tags", "--", url, ref, timeout=120, env=online)
+    except GitError as error:
+        raise GitError(
+            error.message, "Check the URL, your access, and that `ref` is a branch, tag or full id."
+        ) from error
     git(folder, "checkout", "--quiet", "--detach", "FETCH_HEAD", env={"GIT_LFS_SKIP_SMUDGE": "1"})

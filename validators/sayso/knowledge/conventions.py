@@ -9,8 +9,8 @@ from sayso.knowledge.vocabulary import Role, means_none
 
 
 class Stage(Enum):
-    CURRENT = auto()
     NOT_YET = auto()
+    CURRENT = auto()
     ENDED = auto()
     NEVER_HELD = auto()
 
@@ -49,9 +49,10 @@ _STAGE_WORD = re.compile(
     r"(?i:[\W\d_]*+(?:(?:in|under|last|is|was|now|has|been|this|adr|rfc|pep|decision|it)\b\W*+)*+"
     r"(?P<partly>partially |partly )?(?P<word>[a-z]+))(?: (?P<next>[a-z]+))?"
 )
-_AFTER_A_STATUS = frozenset(
-    "after and as at because but by during due for from in of on pending per see since to until via with".split()  # noqa: SIM905
+_AFTER_A_STATUS = re.compile(
+    r"|after|and|as|at|because|but|by|during|due|for|from|in|of|on|pending|per|see|since|to|until|via|with|\w+ly"
 )
+_UNDER_REVIEW = re.compile(r"\W*(?:(?:active|awaiting|scheduled for) review|returned for|final comment)", re.IGNORECASE)
 _STATUS = re.compile(r"(?:current_|decision_|adr_|rfc_)?status|state")
 _REASON = re.compile(r"status_notes?|\w+_reason")
 _BY = re.compile(r"(?:super[sc]eded|replaced|obsoleted)_by")
@@ -62,12 +63,16 @@ _OVER_VERB = re.compile(r"\b(?:super[sc]edes|replaces|obsoletes)\b:?", re.IGNORE
 _HEDGE = re.compile(
     r"\b(?:will|may|might|should|would|could|to be|not|never|expected|partial(?:ly)?|partly|parts?|sections?)\b", re.I
 )
-_OTHER_RELATION = re.compile(r"\W*(?:amend|relat|clarif|extend|refin|depend|requir|enabl)", re.IGNORECASE)
+_OTHER_RELATION = re.compile(
+    r"^\W*(?:amend|relat|clarif|extend|refin|depend|requir|enabl)|\b(?:conflict|contradict|violat|still\b)",
+    re.IGNORECASE,
+)
 _REFERENCE = re.compile(
     r"""\[\[(?P<wiki>[^\]|]+)[^\]]*\]\]
     | \[[^\[\]]*\]\(\s*<?(?P<link>[^()\s>]+)[^()]*\)
     | (?P<url>https?://[^\s)>]+)
     | (?P<file>(?<![\w./-])[\w./-]+\.mdx?\b|(?<![\w./-])(?!\d+-\d)\d{3,}-[a-z][\w-]*)
+    | (?P<folder>^(?:/|\.\./|\./)?[\w.-]+(?:/[\w.-]+)+/?$)
     | (?P<number>(?<![\w./-])(?!(?:by|and|or|see|of|with|to)\b)[a-z]{2,8}[ _-]?\#?\d{1,6}(?!\w|[.-]\d|-[\w-]+\.md)
         | (?<![\w./:-])\#?\d{1,6}(?!\w|[./:-]\d))""",
     re.IGNORECASE | re.VERBOSE,
@@ -77,7 +82,9 @@ _FILLER = re.compile(
     r"|decisions?|records?|adrs?|rfcs?|peps?)\b)*",
     re.IGNORECASE,
 )
-_IN_PART = re.compile(r"'s\b|\W*(?:partial|partly|in part|only|sections?\b|§|chapter)", re.IGNORECASE)
+_IN_PART = re.compile(
+    r"'s\b|\W*(?:sections?\b|§|chapter)|[^.;,\[]*\b(?:partial|partly|in part|only|except)", re.IGNORECASE
+)
 
 
 def is_statement(key: str) -> bool:
@@ -95,13 +102,18 @@ def status(statements: Iterable[Statement]) -> Status | None:
         if found is None and _STATUS.fullmatch(key) and not means_none(text):
             found = Status(stage_of(text), text, line)
         elif key == "status_line" and (stage := stage_of(text)) and not _HEDGE.search(text):
-            found = Status(stage, text, line)
+            # A decision only moves forward, whichever way a log of its statuses runs.
+            is_later = not (found and found.stage) or stage.value > found.stage.value
+            found = Status(stage, text, line) if is_later else found
     return found
 
 
 def stage_of(text: str) -> Stage | None:
+    text = re.split(r"-+>|=>|→", re.sub(r"<!--.*", "", text))[-1]
+    if _UNDER_REVIEW.match(text):
+        return Stage.NOT_YET
     found = _STAGE_WORD.match(re.sub(r"\]\([^)]*\)|:\w+:|<[^>]*>|\|.*", "]", text[:300]))
-    if not found or (found["next"] and found["next"] not in _AFTER_A_STATUS):  # "Open the dashboard" is prose
+    if not found or not _AFTER_A_STATUS.fullmatch(found["next"] or ""):  # "Open the dashboard" is prose
         return None
     stage = _STAGES.get(found["word"].lower())
     is_partial = found["partly"] or re.match(r"\W*in part", found.string[found.end("word") :])
@@ -115,10 +127,10 @@ def claims(statements: Iterable[Statement], stage: Stage | None) -> Iterator[Cla
         if _OVER.fullmatch(key):
             yield from (Claim(False, reference, line) for reference in _whole(text))
         elif _BY.fullmatch(key):
-            if not re.search(r"\b(?:partial|partly|in part)", text, re.IGNORECASE):
+            if not re.match(r"[^,;]*\b(?:partial|partly|in part)", text, re.IGNORECASE):
                 yield from (Claim(True, reference, line) for reference in _named(text))
         else:
-            yield from _in_prose(text, line, names_the_successor=is_over and not _OTHER_RELATION.match(text))
+            yield from _in_prose(text, line, names_the_successor=is_over and not _OTHER_RELATION.search(text))
 
 
 def _in_prose(text: str, line: int, *, names_the_successor: bool) -> Iterator[Claim]:
@@ -157,8 +169,8 @@ def _whole(text: str) -> Iterator[str]:
 def _named(text: str) -> Iterator[str]:
     """The first document that is named, in any wording, and those that are listed with it."""
     started = False
-    for reference, before, _ in _references(text):
-        in_a_list = _FILLER.fullmatch(before)
+    for place, (reference, before, _) in enumerate(_references(text)):
+        in_a_list = (started or not place) and _FILLER.fullmatch(before)
         if started and not in_a_list:
             return
         word = re.match(r"([A-Za-z]+) \d", reference)

@@ -38,6 +38,11 @@ def number_of(path: str) -> Number | None:
     return Number(series, found[1] or "", int(found[2])) if found else None
 
 
+def is_index(path: str) -> bool:
+    """Whether it is the page that lists a series, rather than one of its records."""
+    return stem(path).lower() in ("readme", "index", "_index") and not number_of(path)
+
+
 class Lookup:
     def __init__(self, tree: Tree, paths: Collection[str], governed: Collection[str]) -> None:
         self._tree, self._paths, self._governed = tree, paths, governed
@@ -62,7 +67,7 @@ class Lookup:
     def by_path(self, reference: str, source: str) -> str | None:
         if url := _IN_A_REPOSITORY.match(reference):
             reference = f"/{url[1]}"
-        written = unquote(reference.partition("#")[0]).replace("\\", "/")
+        written = unquote(reference if reference.endswith(".md") else reference.partition("#")[0]).replace("\\", "/")
         if not written or written.isdigit():
             return None
         for start in (parent(source), "") if "/" in written else (parent(source),):

@@ -26,6 +26,7 @@ class Ownership(NamedTuple):
     sources: list[Source]
     code_owners: list[str]  # from CODEOWNERS, when the subject is a file
     similar_topic: str | None  # when there is no source
+    consumers: list[str]  # of a topic that has no source here, such as another project's
 
 
 def owner(project: Project, subject: str) -> Ownership:
@@ -45,7 +46,9 @@ def owner(project: Project, subject: str) -> Ownership:
             Source(source, document.title, role, why, document.topics, name, contact, knowledge.consumers(source))
         )
     code_owners = knowledge.codeowners.of(path) if project.tree.is_file(path) else []
-    return Ownership(sources, code_owners, None if sources else closest(subject, knowledge.sources, 0.6))
+    consumers = [] if sources else knowledge.direct_consumers.get(fold(subject.strip()), [])
+    similar = None if sources or consumers else closest(subject, knowledge.sources, 0.6)
+    return Ownership(sources, code_owners, similar, consumers)
 
 
 def _sources(knowledge: Knowledge, topic: str, path: str) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sayso.knowledge.conventions import Claim, Stage
 from sayso.knowledge.document import Document
-from sayso.knowledge.lookup import Lookup
+from sayso.knowledge.lookup import Lookup, is_index
 from sayso.knowledge.vocabulary import Role
 
 
@@ -33,7 +33,7 @@ class Succession:
                 found = lookup.find(claim.reference, path)
                 if len(found) != 1:
                     self.unresolved.append(Unresolved(path, claim, found))
-                elif found != [path] or claim.strict:
+                elif claim.strict or (found != [path] and not is_index(found[0])):
                     old, new = (path, found[0]) if claim.is_successor else (found[0], path)
                     self.stated.append(Replacement(old, new, path, claim))
         self._claimed = {old for old, new, *_ in self.stated if documents[new].own_role is not Role.DRAFT}

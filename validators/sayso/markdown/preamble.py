@@ -24,6 +24,7 @@ _SENTENCE = re.compile(
     re.IGNORECASE,
 )
 _OTHER_COLUMN = re.compile(r"date|authors?|deciders|owner|created|super[sc]ede.*", re.IGNORECASE)
+_SEPARATOR = re.compile(r" [|·] |<br ?/?>")
 _CONTINUATION = re.compile(r"[ \t]+(?:[-*+] +)?(\S.*)")
 _PREAMBLE_LINES, _SECTION_LINES, _PREAMBLE_SIZE = 60, 20, 6000
 _SIGNS = ("stat", "super", "replace", "obsolete", "reason")
@@ -59,8 +60,8 @@ def _section(scan: "Scan", heading: Heading, lines: list[str]) -> Iterator[Field
         key = name
         yield from _stated(scan, [line * line.startswith("|") for line in lines], heading.line + 1)
         for number, line in enumerate(lines, heading.line + 1):
-            text = re.sub(r"^[ \t>]*(?:[-*+] +)?", "", line).rstrip()
-            if re.search(r"\w", text) and not text.startswith(("<!--", "|")) and not scan.in_code(number):
+            text = re.sub(r"^[ \t>]*(?:[-*+] +(?:\[[xX]\] +)?)?", "", line).rstrip()
+            if re.search(r"\w", text) and not text.startswith(("<!--", "|", "[ ]")) and not scan.in_code(number):
                 labelled = _LABELLED.fullmatch(text)
                 yield Field(labelled[1], labelled[2], number) if labelled else Field(key, text, number)
                 key = "status-line" if key.lower().endswith(("status", "state")) else key
@@ -72,6 +73,8 @@ def _stated(scan: "Scan", lines: list[str], first: int) -> Iterator[Field]:
             found = list(_in_table(lines, index))
         elif match := _LABELLED.fullmatch(line):
             found = [(match[1], _with_continuation(match[2], line, lines[index + 1 :]), index)]
+        elif len(parts := _SEPARATOR.split(line)) > 1:  # "Date: ... | Status: ..."
+            found = [(match[1], match[2], index) for match in map(_LABELLED.fullmatch, parts) if match]
         elif match := _SENTENCE.fullmatch(line):
             found = [(re.sub(r"[*_]", "", match[1]), match[2], index)]
         else:

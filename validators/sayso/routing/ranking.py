@@ -21,7 +21,7 @@ _BY_ROLE = {"canonical": 1.0, "reference": 0.96, "unknown": 0.92, "draft": 0.88,
 _NEWS = re.compile(r"(?:^|/)(?:blog|_?posts|news|changelogs?|changes|release.?notes)(?:/|[-_.])", re.IGNORECASE)
 _NEWS_FACTOR = 0.6
 _CANDIDATES = 30
-_WEAK_BELOW = 0.5
+_LEAST_SHARE = 0.35
 
 
 class Hit(NamedTuple):
@@ -38,7 +38,6 @@ class Ranking:
         self._scores: dict[int, float] = defaultdict(float)
         self._found: dict[Term, set[int]] = {}
         self._sections: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-        self._coverage: dict[int, dict[Term, float]] = defaultdict(dict)
         for term in terms:
             self._score_wholes(term)
         best = nsmallest(_CANDIDATES + limit, self._scores, key=lambda n: (-round(self._scores[n], 9), index.paths[n]))
@@ -71,15 +70,18 @@ class Ranking:
         matched = [term for term in self._terms if term.word and self._index.ids[path] in self._found[term]]
         return [term.word for term in sorted(matched, key=lambda term: -self._idf[term] * term.weight)]
 
-    def strength(self, path: str) -> float:
-        """How much of the task's information the document answers, from 0 to about 1."""
-        asked = [term for term in self._terms if term.word and not term.is_hint]
-        covered = self._coverage[self._index.ids[path]]
-        total = sum(self._idf[term] * term.weight for term in asked)
-        return sum(self._idf[term] * term.weight * covered.get(term, 0) for term in asked) / total if total else 0
-
     def is_weak(self, hits: list[Hit]) -> bool:
-        return all(self.strength(hit.via or hit.path) < _WEAK_BELOW for hit in hits[:3])
+        """Whether no best hit has both a fair share of the task's words and of the score that they could earn."""
+        asked = {term: self._idf[term] * term.weight for term in self._terms if term.word and not term.is_hint}
+        total = sum(asked.values())
+        # The more documents there are, the better the best of them matches by chance.
+        needed = min(0.09 + 0.03 * log(len(self._index.ids)), 0.24) * total * (_WHOLE + _SECTION + _ABOUT + _OPENING)
+
+        def is_strong(path: str) -> bool:
+            held = sum(worth for term, worth in asked.items() if self._index.ids[path] in self._found[term])
+            return self.similarity[path] >= needed and held > _LEAST_SHARE * total
+
+        return not any(is_strong(hit.via or hit.path) for hit in hits[:3])
 
     def _score_wholes(self, term: Term) -> None:
         rows = self._index.in_wholes(term.query, _ABOUT_IN_WHOLE, _BODY_IN_WHOLE)
@@ -92,15 +94,11 @@ class Ranking:
             scores[number] += worth * _WHOLE * frequency
         for number, in_about, in_opening in self._index.in_fronts(term.query) if rows else ():
             scores[number] += worth * (_ABOUT * in_about + _OPENING * in_opening)
-            if in_about:
-                self._coverage[number][term] = 1
 
     def _score_sections(self, term: Term, among: set[int]) -> None:
         worth = self._idf[term] * term.weight
         for number, section, frequency in self._index.in_sections(term.query, among, _HEADING):
             self._sections[number][section] += worth * frequency
-            covered = self._coverage[number]
-            covered[term] = max(covered.get(term, 0), min(1, frequency * 2.2))
 
     def _similarity(self, number: int) -> float:
         score = self._scores.get(number, 0) + _SECTION * max(self._sections.get(number, {}).values(), default=0)

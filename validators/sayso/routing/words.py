@@ -36,7 +36,7 @@ _PHRASING = frozenset(
     support supports try update updated updates use used uses using want""".split()  # noqa: SIM905
 )
 _LAYOUT = ("src", "lib", "pkg", "cmd", "internal", "main", "index", "init", "test", "tests", "util", "utils")
-_PHRASING_WEIGHT, _PAIR_WEIGHT, _HINT_WEIGHT = 0.3, 0.3, 0.4
+_PHRASING_WEIGHT, _PAIR_WEIGHT, _HINT_WEIGHT = 0.3, 0.3, 0.6
 _MOST_WORDS, _MOST_PAIRS = 80, 16
 
 

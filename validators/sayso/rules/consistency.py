@@ -37,7 +37,8 @@ def _finding(survey: Survey, found: "Dependency", message: str, fix: str) -> Fin
 
 
 def _accept(found: "Dependency") -> str:
-    return f"bring this document in line, then run `sayso consistency --accept {shlex.quote(found.rule)}`."
+    command = shlex.join(["sayso", "consistency", "--accept", found.rule, found.consumer])
+    return f"bring this document in line, then run `{command}`."
 
 
 @rule("consistency/unreviewed", example={**_CONSUMER, **_THEIRS}, repair=_ACCEPT)

@@ -37,6 +37,21 @@ def missing(survey: Survey) -> Iterator[Finding]:
             yield Finding(found.path, 1, 1, "The document has no role.", fix)
 
 
+@rule(
+    "role/missing-folder",
+    Severity.WARNING,
+    example={"sayso.toml": 'kb = ["adr"]\n', "docs/adr/a.md": document("draft")},
+    repair={"sayso.toml": 'kb = ["docs/adr"]\n'},
+)
+def missing_folder(survey: Survey) -> Iterator[Finding]:
+    """`kb` in `sayso.toml` names a folder that does not exist, so nothing there is governed."""
+    for folder in survey.project.config.kb or ():
+        if not survey.project.tree.is_folder(folder):
+            yield Finding(
+                "sayso.toml", 1, 1, f"The governed folder `{folder}` does not exist.", "Correct `kb`.", folder
+            )
+
+
 @rule("role/unknown", example={"kb/a.md": document("refrence")}, repair={"kb/a.md": document("reference")})
 def unknown(survey: Survey) -> Iterator[Finding]:
     """The `role` is none of canonical, historical, owner, draft and reference."""

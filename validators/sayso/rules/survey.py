@@ -18,7 +18,7 @@ from sayso.rules.suppressions import Suppressions
 from sayso.skillset import instructions, skills
 
 if TYPE_CHECKING:
-    from sayso.consistency import Upstream
+    from sayso.consistency import Selection, Upstream
     from sayso.rules.governed_schema import Fault
 
 
@@ -29,7 +29,7 @@ class Survey:
         command: str = "check",
         *,
         all_history: bool = False,
-        topics: frozenset[str] = frozenset(),
+        selection: "Selection | None" = None,
     ) -> None:
         self.project = project
         self.links = Links(project)
@@ -40,7 +40,7 @@ class Survey:
         }
         self.switched_off = {name for name, level in self.levels.items() if level == "off"}
         self.unchecked: Counter[str] = Counter()  # what rules pass over, by reason
-        self._all_history, self._topics = all_history, topics
+        self._all_history, self._selection = all_history, selection
 
     @cached_property
     def audit(self) -> Audit:
@@ -48,9 +48,9 @@ class Survey:
 
     @cached_property
     def upstream(self) -> "Upstream":
-        from sayso.consistency import Upstream
+        from sayso.consistency import Selection, Upstream
 
-        return Upstream(self.knowledge, self._topics)
+        return Upstream(self.knowledge, self._selection or Selection())
 
     @cached_property
     def governed(self) -> dict[str, Page]:
