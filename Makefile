@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: check test lint reference benchmark
+.PHONY: check test lint site reference benchmark
 
 check: $(READY)  ## Sayso on its own repository
 	$(BIN)/sayso check --strict
@@ -16,6 +16,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+site: $(READY)
+	$(BIN)/mkdocs build --strict
 
 reference: $(READY)  ## Rewrite the generated pages and schemas
 	$(BIN)/python -m tests.reference

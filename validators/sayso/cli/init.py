@@ -8,10 +8,11 @@ from sayso.errors import Exit
 
 @editing_command
 @click.option("--owner", default="maintainers", metavar="NAME", help="The first owner, instead of `maintainers`.")
+@click.option("--site", is_flag=True, help="Also write a mkdocs.yml that publishes it.")
 @dry_run_option
-def init(invocation: Invocation, owner: str, dry_run: bool, as_json: bool) -> Exit:
+def init(invocation: Invocation, owner: str, site: bool, dry_run: bool, as_json: bool) -> Exit:
     """Start a knowledge base, with sayso.toml, an owner and a first decision.
 
     It overwrites nothing.
     """
-    return show(creating.init(invocation.project(), owner=owner, dry_run=dry_run), as_json)
+    return show(creating.init(invocation.project(), owner=owner, site=site, dry_run=dry_run), as_json)

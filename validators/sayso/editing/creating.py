@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from sayso import config
 from sayso.editing import templates
 from sayso.editing.changes import Change
-from sayso.editing.front_matter import Value
+from sayso.editing.front_matter import Value, yaml_of
 from sayso.editing.outcome import Note, Outcome, conclude
 from sayso.errors import SaysoError, UsageError
 from sayso.knowledge import DEFAULT_FOLDER, Knowledge, governed_folders
@@ -18,10 +18,14 @@ from sayso.project import Project, is_markdown
 from sayso.spelling import did_you_mean
 
 
-def init(project: Project, *, owner: str = "maintainers", dry_run: bool = False) -> Outcome:
+def init(project: Project, *, owner: str = "maintainers", site: bool = False, dry_run: bool = False) -> Outcome:
     knowledge, change = Knowledge(project), Change(project)
     folder = home_folder(project)
     files = {config.FILE_NAME: templates.STARTER_CONFIG.format(folder=folder).encode()}
+    if site and not folder:
+        raise UsageError("usage", "MkDocs cannot publish the root of a project.", "Move the documents into a folder.")
+    if site and not project.tree.is_file("mkdocs.yaml"):
+        files["mkdocs.yml"] = templates.STARTER_SITE.format(folder=yaml_of(folder)).encode()
     present = [document for path, document in knowledge.documents.items() if is_within(path, folder)]
     if not any(document.declared in (Role.CANONICAL, Role.OWNER) for document in present):
         name = _file_stem(owner)
@@ -38,6 +42,8 @@ def init(project: Project, *, owner: str = "maintainers", dry_run: bool = False)
             change.write(path, content)
     lacking = any(not document.declared and not knowledge.skill_of(document.path) for document in present)
     notes = [Note(folder, f"Some documents here have no role: run `sayso adopt {folder or '.'}`.")] * lacking
+    if site and "mkdocs.yml" not in change.paths and "sayso" not in project.text_or_nothing("mkdocs.yml"):
+        notes.append(Note("mkdocs.yml", "It exists: add `sayso` to its `plugins`."))
     return conclude(change, notes, dry_run=dry_run)
 
 

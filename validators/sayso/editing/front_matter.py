@@ -18,8 +18,13 @@ _KEY = re.compile(r"""([ \t]*)(["']?[\w -]+?["']?[ \t]*:)""")
 _COMMENT = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|.)*?([ \t]+#.*)?$""")
 
 
-def with_keys(file: TextFile, path: str, values: dict[str, Value], *, under: str = "") -> TextFile:
-    """The file with these top-level keys set, or those in the table `under`. A key keeps the spelling that it has."""
+def with_keys(
+    file: TextFile, path: str, values: dict[str, Value], *, under: str = "", exactly: bool = False
+) -> TextFile:
+    """The file with these top-level keys set, or those in the table `under`.
+
+    Unless `exactly`, a key that is there in another spelling is the one that is set.
+    """
     for key, value in values.items():
         head = front_matter.read(file.text)
         if head.error:
@@ -27,7 +32,7 @@ def with_keys(file: TextFile, path: str, values: dict[str, Value], *, under: str
                 "unparsed", f"The front matter of {path} cannot be read: {head.error.message}.", head.error.fix
             )
         table = (head.meta.get(under) or {}) if under else head.meta
-        key = next((written for written in table if normal_key(written) == normal_key(key)), key)
+        key = next((written for written in table if not exactly and normal_key(written) == normal_key(key)), key)
         value = ", ".join(map(str, value)) if under and isinstance(value, list) else value  # `metadata` holds only text
         if table.get(key) == value:
             continue

@@ -27,6 +27,21 @@ STARTER_CONFIG = """\
 version = 1
 kb = ["{folder}"]  # the folders in which every document needs a role
 """
+STARTER_SITE = """\
+site_name: Knowledge base
+docs_dir: {folder}
+# repo_url: https://example.org/team/project  # where links to code lead; by default the origin remote
+plugins: [search, sayso]
+theme:
+  name: material
+  font: false
+  features: [navigation.prune, navigation.indexes]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+"""
 STARTER_INDEX = """\
 Each document here says in its front matter what authority it has.
 [The first decision](decisions/0001-one-source-for-each-topic.md) explains the roles.

@@ -23,3 +23,11 @@ def check_out(url: str, ref: str, folder: Path) -> None:
             error.message, "Check the URL, your access, and that `ref` is a branch, tag or full id."
         ) from error
     git(folder, "checkout", "--quiet", "--detach", "FETCH_HEAD", env={"GIT_LFS_SKIP_SMUDGE": "1"})
+
+
+def origin_url(folder: Path) -> str | None:
+    """It may hold credentials."""
+    try:
+        return git(folder, "config", "--get", "remote.origin.url").decode(errors="replace").strip()
+    except GitError:
+        return None

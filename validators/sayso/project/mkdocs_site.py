@@ -1,5 +1,6 @@
 """What `mkdocs.yml` says about a site. The file is data here: no tag, plugin or hook in it runs."""
 
+import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,8 +13,12 @@ from sayso.globs import Globs
 from sayso.markdown import inert_yaml
 from sayso.markdown.dialects.mkdocs import MkDocs
 from sayso.markdown.page import Link
-from sayso.paths import child, parent
+from sayso.paths import basename, child, parent
 from sayso.project.tree import Tree
+
+# What Sayso's own plugin turns on, and where it puts the pages that it generates.
+PLUGIN_EXTENSIONS = ("footnotes", "md_in_html", "pymdownx.superfences", "pymdownx.tasklist", "pymdownx.tilde")
+GENERATED_FOLDER = "sayso"
 
 _EXTRA = ("attr_list", "def_list", "footnotes", "md_in_html")
 # What a folder is taken to use when it is declared to be MkDocs and has no configuration.
@@ -34,7 +39,7 @@ class MkDocsSite:
     def extensions(self) -> dict[str, dict[str, Any]]:
         named = _by_name(self.settings.get("markdown_extensions"), "markdown.extensions.")
         bundled = _EXTRA if "extra" in named or "pymdownx.extra" in named else ()
-        return {name: {} for name in bundled} | named
+        return {name: {} for name in (*bundled, *PLUGIN_EXTENSIONS * ("sayso" in self.plugins))} | named
 
     @cached_property
     def plugins(self) -> dict[str, dict[str, Any]]:
@@ -49,9 +54,8 @@ class MkDocsSite:
     @cached_property
     def base_path(self) -> str | None:
         """Where on its host the site is served, if it says."""
-        url = _plain(self.settings.get("site_url"))
         try:
-            return urlsplit(url).path.rstrip("/") + "/" if isinstance(url, str) and url else None
+            return urlsplit(url).path.rstrip("/") + "/" if (url := self.text("site_url")) else None
         except ValueError:
             return None
 
@@ -64,7 +68,7 @@ class MkDocsSite:
     def snippet_folders(self) -> list[str]:
         """From `home`."""
         bases = self.extensions.get("pymdownx.snippets", {}).get("base_path", ".")
-        docs = str(_plain(self.settings.get("docs_dir")) or "docs")
+        docs = self.text("docs_dir") or "docs"
         folders = [str(_plain(base) or docs) for base in (bases if isinstance(bases, list) else [bases])]
         return [folder.replace("$config_dir", ".").replace("$docs_dir", docs) for folder in folders]
 
@@ -93,6 +97,18 @@ class MkDocsSite:
             templates=self.uses(*_TEMPLATING) or bool(self.settings.get("hooks")),
         )
 
+    @property
+    def also_published(self) -> list[str]:
+        """The folders beyond `docs_dir` that Sayso's plugin publishes."""
+        folders = self.plugins.get("sayso", {}).get("publish")
+        return [
+            posixpath.normpath(child(self.home, str(name))) for name in (folders if isinstance(folders, list) else ())
+        ]
+
+    def text(self, key: str) -> str:
+        value = _plain(self.settings.get(key))
+        return value if isinstance(value, str) else ""
+
     def uses(self, *names: str) -> bool:
         """Whether a plugin or extension has one of these in its name."""
         return any(name in used for used in (*self.plugins, *self.extensions) for name in names)
@@ -103,9 +119,18 @@ class MkDocsSite:
 
     @cached_property
     def _excluded(self) -> Globs:
-        texts = (_plain(self.settings.get(key)) for key in ("exclude_docs", "draft_docs"))
-        lines = [line for text in texts if isinstance(text, str) for line in text.split("\n")]
+        lines = [line for key in ("exclude_docs", "draft_docs") for line in self.text(key).split("\n")]
         return Globs([".*", "/templates/", *(line.partition(" #")[0] for line in lines)])
+
+
+def url_of(place: str, *, directory_urls: bool = True) -> str:
+    """Where MkDocs serves a file of `docs_dir`, from the top of the site."""
+    if not place.lower().endswith((".md", ".markdown", ".mdown", ".mkd")):
+        return place
+    stem = posixpath.splitext(place)[0]
+    if basename(stem) in ("index", "README"):
+        return child(parent(stem), "" if directory_urls else "index.html")
+    return f"{stem}/" if directory_urls else f"{stem}.html"
 
 
 def read(tree: Tree, file: str) -> MkDocsSite:

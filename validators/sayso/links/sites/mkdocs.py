@@ -8,10 +8,11 @@ from functools import cached_property
 from sayso.links.sites.generic import skeleton
 from sayso.links.sites.github import Site
 from sayso.links.sites.snippets import Composition, Snippets
-from sayso.links.verdicts import Problem, Reference, Style, Unchecked, Verdict
+from sayso.links.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
 from sayso.markdown.page import Link, LinkKind
 from sayso.paths import basename, child, is_within, parent, relative
 from sayso.project import Project, is_markdown
+from sayso.project.mkdocs_site import GENERATED_FOLDER, url_of
 from sayso.project.renderers import Renderer
 
 _ADDS_PAGES = ("gen-files", "api-autonav", "autoapi", "monorepo", "multirepo", "mkdoxy", "gallery", "coverage")
@@ -25,6 +26,8 @@ class MkDocs(Site):
         super().__init__(project, renderer)
         assert renderer.mkdocs
         self.site = renderer.mkdocs
+        self._links_to_repository = "sayso" in self.site.plugins
+        self._github = Site(project, project.renderers.github)
         self._snippets = Snippets(project, self.site)
         self._compositions: dict[str, Composition] = {}
 
@@ -41,6 +44,8 @@ class MkDocs(Site):
         url = self._url_reached(page, path)
         if url is not None and (served := self._served_at(url)):
             return Verdict(served, style=Style.ROUTE)
+        if self._links_to_repository and (in_repository := self._in_repository(page, path, kind)):
+            return in_repository
         if reason := self._why_unknowable(path, url, source):
             return Verdict(unchecked=reason)
         if source is None:
@@ -60,7 +65,7 @@ class MkDocs(Site):
         return verdict._replace(problem=Problem.UNPUBLISHED, detail=why)
 
     def spell(self, page: str, target: str, like: str, verdict: Verdict) -> str:
-        if verdict.style is Style.ROOTED:
+        if verdict.style is Style.ROOTED and self.site.absolute_links_are_files:
             return f"/{relative(target, self.site.docs)}"
         if verdict.style is not Style.ROUTE:
             return super().spell(page, target, like, verdict)
@@ -71,16 +76,16 @@ class MkDocs(Site):
 
     def url_of(self, path: str) -> str:
         """From the top of the site, without a leading slash."""
-        inside = relative(path, self.site.docs)
-        if not is_markdown(path):
-            return inside
-        stem = posixpath.splitext(inside)[0]
-        if basename(stem) in ("index", "README"):
-            return child(parent(stem), "" if self.site.directory_urls else "index.html")
-        return f"{stem}/" if self.site.directory_urls else f"{stem}.html"
+        return url_of(relative(path, self.site.docs), directory_urls=self.site.directory_urls)
 
     def shown_at(self, target: str) -> str | None:
-        return target
+        return self._github.shown_at(target) if self.tree.is_folder(target) else target
+
+    def follow_fragment(self, verdict: Verdict, address: Address) -> Verdict:
+        shown = self.shown_at(verdict.target or "") or ""
+        if self._links_to_repository and not self.site.publishes(shown):
+            return self._github.follow_fragment(verdict, address)
+        return super().follow_fragment(verdict, address)
 
     def collect_anchors(self, path: str) -> Iterable[str]:
         page = self.page(path)
@@ -131,6 +136,8 @@ class MkDocs(Site):
         for link in self.site.nav:
             if _NAV_DIRECTIVE.search(link.target):
                 verdict = Verdict(unchecked=Unchecked.EXTERNAL if "://" in link.target else Unchecked.ROUTE)
+            elif any(is_within(link.target, folder) for folder in self.site.also_published):
+                verdict = Verdict(unchecked=Unchecked.GENERATED_PAGE)
             else:
                 verdict = self.judge(top_page, link)
             yield Reference(top_page, self.site.file, link, verdict)
@@ -148,6 +155,15 @@ class MkDocs(Site):
         if path not in self._compositions:
             self._compositions[path] = self._snippets.compose(path, self.page(path))
         return self._compositions[path]
+
+    def _in_repository(self, page: str, path: str, kind: LinkKind) -> Verdict | None:
+        """Sayso's plugin makes whatever works on GitHub work on the site, and adds pages of its own."""
+        verdict = self._github.locate(page, path, kind)
+        if verdict.sound:
+            return verdict
+        sought = relative(verdict.target or "", self.site.docs)
+        generated = sought == "index.md" or is_within(sought, GENERATED_FOLDER)
+        return Verdict(unchecked=Unchecked.GENERATED_PAGE) if generated else None
 
     def _is_published(self, file: str) -> bool:
         gives_way = basename(file) == "README.md" and self.tree.is_file(child(parent(file), "index.md"))

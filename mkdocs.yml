@@ -1,0 +1,50 @@
+site_name: Sayso
+site_description: Which document has the say-so? Roles, routing and validators for repositories shared with coding agents.
+docs_dir: kb
+exclude_docs: /images/
+
+theme:
+  name: material
+  font: false
+  icon:
+    logo: material/gavel
+  features: [content.code.copy, navigation.footer, navigation.prune, navigation.sections]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: black
+      toggle: {icon: material/weather-night, name: Use the dark theme}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: black
+      toggle: {icon: material/weather-sunny, name: Use the light theme}
+
+markdown_extensions:
+  - toc: {permalink: true}
+
+plugins:
+  - search
+  - sayso:
+      publish: [skills]
+
+validation:
+  anchors: warn
+  omitted_files: warn
+
+nav:
+  - index.md
+  - Guides: [routing.md, checking.md, roles.md, conventions.md, editing.md, consistency.md, site.md]
+  - Skills: [skills/knowledge-routing/index.md, skills/consistency/index.md]
+  - Reference:
+      - configuration.md
+      - command-line.md
+      - reference/commands.md
+      - reference/rules.md
+      - renderers.md
+      - python-api.md
+      - figures.md
+  - Project:
+      - architecture.md
+      - decisions/0001-three-answers.md
+      - decisions/0002-compatibility.md
+      - owners/maintainers.md

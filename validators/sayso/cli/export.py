@@ -1,0 +1,26 @@
+import click
+
+from sayso.cli.base import Invocation, command, print_json
+from sayso.cli.outcomes import dry_run_option
+from sayso.errors import Exit
+from sayso.publishing import export as exporting
+from sayso.spelling import counted
+
+
+@command(exporting.Export, {Exit.HOLDS: "written", Exit.FAILS: "refused or failed, and no file was changed"})
+@click.argument("folder", metavar="DIR")
+@click.option("--repo-url", metavar="URL", help="Where links to code lead, if not to `repo_url` or the origin remote.")
+@dry_run_option
+def export(invocation: Invocation, folder: str, repo_url: str | None, dry_run: bool, as_json: bool) -> Exit:
+    """Write the site's decorated Markdown into DIR, for any generator.
+
+    It replaces and removes only what an earlier export wrote.
+    """
+    result = exporting.export(invocation.project(), folder, repo_url=repo_url, dry_run=dry_run)
+    if as_json:
+        print_json(result)
+        return Exit.HOLDS
+    click.echo(f"{'Would write' if dry_run else 'Wrote'} {counted(len(result.files), 'file')} to {folder}.")
+    if result.errors:
+        click.echo(f"The sources have {counted(result.errors, 'error')}: `sayso check` shows them.")
+    return Exit.HOLDS
