@@ -6,7 +6,7 @@ def page(title, body="Text.", /, **keys):
     return (f"---\n{head}---\n\n" if keys else "") + f"# {title}\n\n{body}\n"
 
 
-def canonical(title, topics, body="Text.", **keys):
+def canonical(title, topics, body="Text.", /, **keys):
     return page(title, body, **{"role": "canonical", "owner": "platform", "topics": topics, **keys})
 
 

@@ -25,3 +25,14 @@ def lay(root: Path, pages: int) -> None:
         path = root / f"d{number // 20}" / f"p{number}.md"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("\n\n".join(parts) + "\n")
+
+
+def govern(root: Path) -> None:
+    """Give every page a role: one in five is history, replaced by the next."""
+    pages = sorted(root.rglob("p*.md"), key=lambda path: int(path.stem[1:]))
+    for number, path in enumerate(pages):
+        current = f"role: canonical\nowner: team{number % 10}\ntopics: [t{number}]"
+        keys = current if number % 5 else f"role: historical\nsuperseded_by: p{number + 1}.md"
+        path.write_text(path.read_text().replace("---\n", f"---\n{keys}\n", 1))
+    for number in range(10):
+        (root / f"team{number}.md").write_text(f"---\nrole: owner\ncontact: '#team{number}'\n---\n\n# Team {number}\n")

@@ -24,8 +24,8 @@ def seconds(command, root, before=None):
     return time.perf_counter() - start
 
 
-def compare(name, root, ours, yardstick, before=None):
-    pairs = [(seconds(ours, root, before), seconds(yardstick, root)) for _ in range(RUNS + 1)][1:]
+def compare(name, root, ours, yardstick, before=None, runs=RUNS):
+    pairs = [(seconds(ours, root, before), seconds(yardstick, root)) for _ in range(runs + 1)][1:]
     mine, ratio = median(own for own, _ in pairs), median(own / other for own, other in pairs)
     print(f"{name:28}{mine:7.2f} s {ratio:6.2f} x {Path(yardstick[0]).name}", flush=True)
 

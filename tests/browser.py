@@ -1,0 +1,44 @@
+"""A real Chromium, and a folder served to it on loopback."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+
+_OFFLINE = ["--disable-background-networking", "--disable-quic", "--disable-component-update", "--disable-sync"]
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def served(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+        Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def tab(**options):
+    """Its `elsewhere` lists the requests that would have left this machine. They are not sent."""
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        (pytest.fail if os.environ.get("SAYSO_REQUIRE_BROWSER") else pytest.skip)("no `chromium` on the PATH")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium, args=_OFFLINE).new_page(**options)
+        page.elsewhere = []
+        page.route(
+            lambda url: not url.startswith(("http://127.0.0.1:", "file:", "data:")),
+            lambda route: (page.elsewhere.append(route.request.url), route.abort()),
+        )
+        yield page

@@ -1,0 +1,96 @@
+"""Sites built by MkDocs itself."""
+
+import subprocess
+import sys
+from html import unescape
+
+import pytest
+
+from tests.browser import served, tab
+from tests.documents import BASE, canonical, page
+
+SITE = "site_name: Notes\ndocs_dir: kb\ntheme: {name: material}\nplugins: [search, sayso]\n"
+ATTACK = "<img src=x onerror=alert(1)>"
+
+
+def build(box, files=(), *, succeeds=True):
+    box.write(BASE | {"mkdocs.yml": SITE, "kb/index.md": page("Home", role="reference")} | dict(files))
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict"]
+    done = subprocess.run(command, cwd=box.root, capture_output=True, text=True)
+    assert (done.returncode == 0) == succeeds, done.stderr
+    return done.stderr
+
+
+def article(box, name):
+    return box.read(f"site/{name}/index.html").partition("<article")[2].partition("</article>")[0]
+
+
+def test_a_page_says_what_holds_and_who_owns_it(box):
+    build(box, {"kb/next.md": page("Passkeys", role="draft", topics="[auth]")})
+    current = unescape(article(box, "0002-sessions"))
+    for fact in ("canonical", "#platform", "src/auth/**", "../0001-jwt/", "Consumed by", "../0003-rollout/"):
+        assert fact in current
+    assert "is history" in article(box, "0001-jwt")
+    assert "is a draft" in article(box, "next")
+    listed = box.read("site/llms.txt")
+    assert [name in listed for name in ("0002-sessions.md", "0001-jwt", "next.md")] == [True, False, False]
+    assert "A cookie names a row" in box.read("site/0002-sessions.md")
+    assert box.findings() == []  # the built Markdown is no second source
+
+
+def test_what_renders_on_github_renders_here(box):
+    body = "> [!WARNING]\n> Mind it.\n\nSteps:\n- one\n  - nested\n\n[Code](../src/auth/login.py#L1) ~~gone~~"
+    settings = SITE + "repo_url: https://github.com/team/project\n"
+    build(box, {"kb/a.md": page("A", body, role="reference"), "mkdocs.yml": settings})
+    html = "".join(article(box, "a").split())
+    assert "admonitionwarning" in html
+    assert "<li>one<ul><li>nested</li>" in html
+    assert "<del>gone</del>" in html
+    assert "https://github.com/team/project/blob/HEAD/src/auth/login.py#L1" in html
+
+
+def test_front_matter_stays_text_and_does_not_steer_the_theme(box):
+    quoted = f'"{ATTACK}"'
+    keys = {"title": quoted, "description": quoted, "status": quoted, "template": "adr"}
+    owner = page("Platform", role="owner", contact='"[x](javascript:alert(1))"')
+    build(box, {"kb/a.md": canonical("A", f"[{quoted}]", **keys), "kb/owners/platform.md": owner})
+    for path in [*box.root.glob("site/**/*.html"), *box.root.glob("site/sayso/*.svg")]:
+        assert "<img src=x" not in path.read_text() and 'href="javascript' not in path.read_text(), path
+    assert "&lt;img" in article(box, "a")
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({"kb/a.md": canonical("A", "[auth]")}, "topic/two-sources"),
+        ({"mkdocs.yml": SITE.replace("sayso]", "{sayso: {publish: [gone]}}]")}, "no folder"),
+    ],
+)
+def test_a_fault_fails_a_strict_build(box, files, said):
+    assert said in build(box, files, succeeds=False)
+
+
+def test_init_writes_a_site_that_builds(box):
+    assert box.run("init", "--site").exit_code == 0
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict", "--quiet"], cwd=box.root, check=True)
+    assert "One source for each topic" in article(box, "sayso/topics")
+
+
+def test_a_reader_finds_the_way_in_a_browser(box):
+    old = page("Sessions", "Sessions, sessions and more sessions.", role="historical")
+    build(box, {"kb/0001-jwt.md": old})
+    with served(box.root / "site") as address, tab() as reader:
+        reader.goto(address)
+        reader.get_by_placeholder("Search").press_sequentially("sessions")
+        reader.locator(".md-search-result__link[href*='0001-jwt']").wait_for()
+        hits = reader.locator(".md-search-result__item > a").evaluate_all("links => links.map(link => link.pathname)")
+        assert hits.index("/0002-sessions/") < hits.index("/0001-jwt/")
+
+        reader.goto(f"{address}0001-jwt/")
+        reader.locator(".sayso-notice a").click()
+        reader.wait_for_url("**/0002-sessions/")
+
+        reader.goto(f"{address}sayso/graph/")
+        reader.locator(".sayso-picture a", has_text="Rollout").click()
+        reader.wait_for_url("**/0003-rollout/")
+        assert reader.elsewhere == []
