@@ -20,6 +20,7 @@ theme:
       toggle: {icon: material/weather-sunny, name: Use the light theme}
 
 markdown_extensions:
+  - pymdownx.superfences
   - toc: {permalink: true}
 
 plugins:
@@ -34,7 +35,11 @@ validation:
 nav:
   - index.md
   - Guides: [routing.md, checking.md, roles.md, conventions.md, editing.md, consistency.md, site.md]
-  - Skills: [skills/knowledge-routing/index.md, skills/consistency/index.md]
+  - Working with agents: [consolidating.md]
+  - Skills:
+      - skills/knowledge-routing/index.md
+      - skills/consistency/index.md
+      - skills/main-consolidation/index.md
   - Reference:
       - configuration.md
       - command-line.md

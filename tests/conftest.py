@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.repositories import Team
 from tests.sandbox import Sandbox
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
@@ -24,3 +25,8 @@ def isolated(tmp_path, monkeypatch):
 @pytest.fixture
 def box(tmp_path):
     return Sandbox(tmp_path / "project")
+
+
+@pytest.fixture
+def team(box):
+    return Team(box)

@@ -40,12 +40,13 @@ def test_a_page_says_what_holds_and_who_owns_it(box):
 
 def test_what_renders_on_github_renders_here(box):
     body = "> [!WARNING]\n> Mind it.\n\nSteps:\n- one\n  - nested\n\n[Code](../src/auth/login.py#L1) ~~gone~~"
+    body += "\n\n1. Run[^1]:\n\n   ```sh\n   make\n   ```\n\n- [x] done\n\n[^1]: A note."
     settings = SITE + "repo_url: https://github.com/team/project\n"
     build(box, {"kb/a.md": page("A", body, role="reference"), "mkdocs.yml": settings})
     html = "".join(article(box, "a").split())
     assert "admonitionwarning" in html
     assert "<li>one<ul><li>nested</li>" in html
-    assert "<del>gone</del>" in html
+    assert all(part in html for part in ("<del>gone</del>", ">make</code></pre>", "checkbox", "footnote-ref"))
     assert "https://github.com/team/project/blob/HEAD/src/auth/login.py#L1" in html
 
 

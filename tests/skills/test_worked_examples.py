@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.documents import BASE, CONSUMER
+from tests.repositories import Team
 from tests.sandbox import REPOSITORY, Sandbox
 
 
@@ -18,7 +19,18 @@ def consistency(box):
     standards.write({"kb/0003-rollout.md": BASE["kb/0003-rollout.md"].replace("one canary", "two canaries")})
 
 
-SET_UPS = {"consistency": consistency, "knowledge-routing": lambda box: box.write(BASE)}
+def consolidation(box):
+    team = Team(box).develop().merge("--squash")
+    team.topic.write({".env": "KEY=1\n"})
+    team.worktree("search").commit({"search.py": "LIMIT = 10\n"})
+    box.commit({"sayso.toml": '[consolidate]\ngrace = 0\n[checks]\ntests = "true"\n'}).git("push")
+
+
+SET_UPS = {
+    "consistency": consistency,
+    "knowledge-routing": lambda box: box.write(BASE),
+    "main-consolidation": consolidation,
+}
 
 
 @pytest.mark.parametrize("name", sorted(path.parent.name for path in REPOSITORY.glob("skills/*/SKILL.md")))

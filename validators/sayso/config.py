@@ -7,6 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from sayso import durations
 from sayso.errors import UsageError
 from sayso.files import Unreadable, read_text
 from sayso.spelling import did_you_mean
@@ -20,6 +21,8 @@ LEVELS = ("error", "warning", "off")
 _GIT_URL = re.compile(r"(?:https|ssh)://(?:\w[^\s@/]*@)?[\w\[]\S*|file://[^\n]+|\w[\w.-]*@\w[\w.-]*:[^\s-]\S*")
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
+Reader = Callable[[str, object], Any]
+
 
 class Source(NamedTuple):
     """Another project: a folder, or a folder of a git repository."""
@@ -27,6 +30,14 @@ class Source(NamedTuple):
     folder: str = ""
     git: str = ""
     ref: str = "HEAD"
+
+
+class Consolidation(NamedTuple):
+    remote: str = ""
+    into: str = ""
+    grace: float = durations.DAY
+    protected: tuple[str, ...] = ()
+    caches: tuple[str, ...] = ()
 
 
 class Config(NamedTuple):
@@ -38,6 +49,7 @@ class Config(NamedTuple):
     schemas: Mapping[str, str] = _NOTHING  # by glob
     rules: Mapping[str, str] = _NOTHING
     sources: Mapping[str, Source] = _NOTHING  # by folded name
+    consolidate: Consolidation = Consolidation()
 
 
 def load(root: Path) -> Config:
@@ -133,7 +145,30 @@ def _source(key: str, entry: object) -> Source:
     return Source(_inside(f"{key}.folder", str(table.get("folder", ""))), url, ref)
 
 
-_READERS: dict[str, Callable[[str, object], Any]] = {
+def _text(key: str, value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise invalid(f"`{key}` must be a text", "Put it in straight quotes.")
+    return value
+
+
+def _duration(key: str, value: object) -> float:
+    try:
+        return durations.seconds(str(value))
+    except ValueError as error:
+        raise invalid(f"`{key}` cannot be {value!r}", durations.HINT) from error
+
+
+def _record(record: Callable[..., Any], **readers: Reader) -> Reader:
+    """A reader for a table that has these keys."""
+
+    def read(key: str, value: object) -> Any:
+        _only_known(f"{key}.", table := _table(key, value), readers)
+        return record(**{name: readers[name](f"{key}.{name}", entry) for name, entry in table.items()})
+
+    return read
+
+
+_READERS: dict[str, Reader] = {
     "kb": _folders,
     "exclude": _texts,
     "dialect": _dialects,
@@ -142,6 +177,7 @@ _READERS: dict[str, Callable[[str, object], Any]] = {
     "schemas": _schemas,
     "rules": _rules,
     "sources": _sources,
+    "consolidate": _record(Consolidation, remote=_text, into=_text, grace=_duration, protected=_texts, caches=_texts),
 }
 # Tables that this release does not read. They pass, so that one file can serve several releases.
 _RESERVED = ("checks", "gate")

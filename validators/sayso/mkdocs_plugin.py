@@ -37,7 +37,11 @@ class Options(base.Config):  # type: ignore[no-untyped-call]
 
 class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> None:
-        config.markdown_extensions += [name for name in PLUGIN_EXTENSIONS if name not in config.markdown_extensions]
+        self._own_extensions = own = list(config.markdown_extensions)
+        if not {"pymdownx.highlight", "pymdownx.superfences", "codehilite"} & {*own}:
+            config.mdx_configs["pymdownx.highlight"] = {"use_pygments": False}  # or nested fences would turn it on
+        if "pymdownx.tilde" not in own:
+            config.mdx_configs["pymdownx.tilde"] = {"subscript": False}
         config.extra_css.insert(0, site.STYLESHEET)
         config.extra["status"] = STATUSES | dict(config.extra.get("status") or {})
         if config.theme.get("font") == _DEFAULT_FONT:  # Material would fetch these from Google
@@ -82,6 +86,13 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
         return self._pages.get(page.file.src_uri)
+
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        """An extension slows every page that it is on, so a page gets only those whose syntax it has."""
+        needed = [name for name, syntax in PLUGIN_EXTENSIONS.items() if re.search(syntax, markdown)]
+        if "pymdownx.superfences" in needed:
+            needed.insert(0, "pymdownx.highlight")
+        config.markdown_extensions = list(dict.fromkeys([*self._own_extensions, *needed]))
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         """An image's links cannot be clicked, so the graph goes into its page."""

@@ -1,10 +1,15 @@
-"""Spreading work over every core."""
+"""Spreading work over every core, and ending what was started."""
 
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -40,6 +45,18 @@ def map_in_parallel(
         except (BrokenProcessPool, OSError, NotImplementedError):
             pass
     yield from map(function, jobs[done:])
+
+
+def end_group(process: "Popen[bytes]") -> None:
+    """End a process that was started in a session of its own, and all that it started."""
+    if sys.platform == "win32":
+        import subprocess
+
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True, check=False)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
 
 
 def _take_on(function: Callable[[Job], Result], jobs: Sequence[Job]) -> None:

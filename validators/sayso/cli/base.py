@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from sayso import records
+from sayso import durations, records
 from sayso.errors import Exit, SaysoError
 
 if TYPE_CHECKING:
+    from sayso.git.repository import Repository
     from sayso.project import Project
 
 _USUAL_EXITS = {Exit.USAGE: "wrong usage or configuration", Exit.CANNOT_TELL: "cannot tell"}
@@ -41,6 +42,21 @@ class Invocation(NamedTuple):
 
             progress = ProgressBar()
         return Project(self.folder, dialect=dialect, progress=progress)
+
+    def repository(self) -> "Repository":
+        from sayso.git.repository import Repository
+
+        return Repository(self.folder)
+
+
+class Duration(click.ParamType[float]):
+    name = "duration"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        try:
+            return durations.seconds(str(value))
+        except ValueError:
+            self.fail(f"{value!r} is no duration. {durations.HINT}", param, ctx)
 
 
 class Command(click.Command):

@@ -1,13 +1,21 @@
 """Git as a source of facts. Its quirks stay in this package."""
 
 import os
+import re
+from collections.abc import Container, Mapping
 from pathlib import Path
 
 from sayso.errors import CannotTell
 
 # A hook inherits these, and they would point every call at the hook's repository.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
-_QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
+_QUIET = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",  # a local replacement would make history look other than it is
+    "LC_ALL": "C",
+}
 # A partial clone fetches what it lacks, even to answer a question.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
@@ -22,31 +30,57 @@ def find_top(folder: Path) -> Path | None:
     return next((parent for parent in (folder, *folder.parents) if os.path.lexists(parent / ".git")), None)
 
 
-def git(folder: Path, *args: str, stdin: bytes = b"", timeout: float = 60, env: dict[str, str] | None = None) -> bytes:
-    """Run git and return what it printed. It stays offline unless `env` says which protocols it may use."""
+def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Git stays offline unless `extra` says which protocols it may use."""
+    return without_inherited() | _QUIET | _OFFLINE | dict(extra or {})
+
+
+def without_inherited() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
+
+
+def git(
+    folder: Path,
+    *args: str,
+    stdin: bytes = b"",
+    timeout: float = 60,
+    env: Mapping[str, str] | None = None,
+    ok: Container[int] = (0,),
+) -> bytes:
+    """Run git and return what it printed."""
     import subprocess
 
-    inherited = {name: value for name, value in os.environ.items() if name not in _INHERITED}
+    from sayso.processes import end_group
+
+    name = next(word for word in args if not word.startswith("-") and "=" not in word)
     try:
-        done = subprocess.run(
+        process = subprocess.Popen(
             # A repository's own settings can name a file system monitor, which is a command.
             ["git", "-c", "core.fsmonitor=false", *args],
             cwd=folder,
-            env=inherited | _QUIET | (_OFFLINE if env is None else env),
-            input=stdin,
-            capture_output=True,
-            timeout=timeout,
-            check=False,
+            env=environment(env),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
             start_new_session=True,  # with no terminal, nothing can ask for a password
         )
-    except subprocess.TimeoutExpired as error:
-        raise GitError(f"`git {args[0]}` did not answer within {timeout:g} seconds.", "Try again.") from error
     except OSError as error:
         raise GitError(f"git could not be started: {error.strerror}.", "Install git, on the PATH.") from error
-    if done.returncode:
-        complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise GitError(f"`git {args[0]}` failed: {complaint}")
-    return done.stdout
+    with process:
+        try:
+            output, complaints = process.communicate(stdin, timeout)
+        except subprocess.TimeoutExpired as error:
+            end_group(process)
+            raise GitError(f"`git {name}` did not answer within {timeout:g} seconds.", "Try again.") from error
+    if process.returncode not in ok:
+        lines = complaints.decode(errors="replace").strip().split("\n")
+        complaint = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[0])
+        raise GitError(f"`git {name}` failed: {without_credentials(complaint)}")
+    return output
+
+
+def without_credentials(text: str) -> str:
+    return re.sub(r"(?<=://)[^/@\s]+@", "", text)
 
 
 def fields(output: bytes) -> list[str]:

@@ -17,7 +17,14 @@ from sayso.paths import basename, child, parent
 from sayso.project.tree import Tree
 
 # What Sayso's own plugin turns on, and where it puts the pages that it generates.
-PLUGIN_EXTENSIONS = ("footnotes", "md_in_html", "pymdownx.superfences", "pymdownx.tasklist", "pymdownx.tilde")
+# What the plugin turns on, each with a pattern that finds its syntax.
+PLUGIN_EXTENSIONS = {
+    "footnotes": r"\[\^",
+    "md_in_html": "markdown",
+    "pymdownx.superfences": r"[ \t>](?:```|~~~)",
+    "pymdownx.tasklist": r"\[[ xX]\]",
+    "pymdownx.tilde": "~~",
+}
 GENERATED_FOLDER = "sayso"
 
 _EXTRA = ("attr_list", "def_list", "footnotes", "md_in_html")
@@ -39,7 +46,7 @@ class MkDocsSite:
     def extensions(self) -> dict[str, dict[str, Any]]:
         named = _by_name(self.settings.get("markdown_extensions"), "markdown.extensions.")
         bundled = _EXTRA if "extra" in named or "pymdownx.extra" in named else ()
-        return {name: {} for name in (*bundled, *PLUGIN_EXTENSIONS * ("sayso" in self.plugins))} | named
+        return {name: {} for name in (*bundled, *(PLUGIN_EXTENSIONS if "sayso" in self.plugins else ()))} | named
 
     @cached_property
     def plugins(self) -> dict[str, dict[str, Any]]:

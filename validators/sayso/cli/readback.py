@@ -1,0 +1,49 @@
+import click
+
+from sayso.cli.base import Duration, Invocation, command, harmless, print_json
+from sayso.errors import Exit, UsageError
+from sayso.workspaces.readback import Readback, of_ref, of_url
+
+
+@command(
+    Readback,
+    {Exit.HOLDS: "it is there", Exit.FAILS: "something else is there, or nothing", Exit.CANNOT_TELL: "no answer"},
+)
+@click.argument("subject", required=False, metavar="[BRANCH_TAG_OR_URL]")
+@click.option("--expect", metavar="REV", help="The commit. By default, that of the local branch or tag.")
+@click.option("--remote", default="", metavar="NAME", help="By default `origin`, or the only one.")
+@click.option("--contains", "texts", multiple=True, metavar="TEXT", help="What the URL must serve. Repeatable.")
+@click.option("--file", metavar="FILE", help="The URL must serve exactly this file.")
+@click.option("--timeout", type=Duration(), default="30s", help="How long to wait.")
+def readback(
+    invocation: Invocation,
+    subject: str | None,
+    expect: str | None,
+    remote: str,
+    texts: tuple[str, ...],
+    file: str | None,
+    timeout: float,
+    as_json: bool,
+) -> Exit:
+    """Ask a remote or a URL whether something really went out.
+
+    With no argument, it asks whether the current branch was pushed.
+    """
+    is_url = bool(subject and subject.lower().startswith(("http://", "https://")))
+    if (expect or remote) if is_url else (texts or file):
+        raise UsageError(
+            "usage", "--expect and --remote are for a ref, --contains and --file for a URL.", "Leave one out."
+        )
+    if file and not (invocation.folder / file).is_file():
+        raise UsageError("usage", f"{file} is not a file.", "Name the file that was published.")
+    if subject and is_url:
+        result = of_url(subject, texts, invocation.folder / file if file else None, timeout)
+    else:
+        result = of_ref(invocation.repository(), subject, expect, remote, timeout)
+    if as_json:
+        print_json(result)
+    else:
+        facts = {"expected": result.expected, "read": result.read, "excerpt": result.excerpt, "record": result.record}
+        lines = [f"  {label:9}{value}" for label, value in facts.items() if value]
+        click.echo(harmless("\n".join([f"{result.subject} is {'' if result.holds else 'NOT '}as expected.", *lines])))
+    return Exit.HOLDS if result.holds else Exit.FAILS
