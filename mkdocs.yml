@@ -35,10 +35,12 @@ validation:
 nav:
   - index.md
   - Guides: [routing.md, checking.md, roles.md, conventions.md, editing.md, consistency.md, site.md]
-  - Working with agents: [consolidating.md]
+  - Working with agents: [evidence.md, plans-and-reports.md, consolidating.md]
   - Skills:
       - skills/knowledge-routing/index.md
       - skills/consistency/index.md
+      - skills/planning/index.md
+      - Sanity check: [skills/sanity-check/index.md, skills/sanity-check/references/failure-modes.md]
       - skills/main-consolidation/index.md
   - Reference:
       - configuration.md

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from tests.repositories import Team
-from tests.sandbox import Sandbox
+from tests.sandbox import GIT_SETTINGS, Sandbox
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
@@ -16,7 +16,7 @@ def isolated(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("GIT_")]:
         monkeypatch.delenv(name)
     settings_file = tmp_path / "gitconfig"
-    settings_file.write_text("[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n")
+    settings_file.write_text(GIT_SETTINGS)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(settings_file))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("SAYSO_CACHE_DIR", str(tmp_path / "cache"))

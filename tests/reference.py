@@ -13,7 +13,9 @@ from tests.sandbox import REPOSITORY
 
 def generated():
     interface = describe(click.Context(main))
-    schemas = {entry.name: entry.output_schema for entry in interface.commands} | {"error": interface.error_schema}
+    schemas = {entry.name.replace(" ", "-"): entry.output_schema for entry in interface.commands} | {
+        "error": interface.error_schema
+    }
     return {
         "kb/reference/commands.md": "\n\n".join(_commands(interface)) + "\n",
         "kb/reference/rules.md": "\n\n".join(_rules()) + "\n",
@@ -42,10 +44,9 @@ def _commands(interface):
     yield from _head("Commands")
     yield "Every command takes `--json` ([conventions](../command-line.md)). These options go before the command:"
     yield from _options(interface.options)
-    entries = {entry.name: entry for entry in interface.commands}
     for section, names in SECTIONS.items():
         yield f"## {section}"
-        for entry in map(entries.get, names):
+        for entry in (entry for entry in interface.commands if entry.name.split()[0] in names):
             yield f"### sayso {entry.name}\n\n```text\n{entry.usage}\n```\n\n{entry.help}"
             yield from _options(entry.parameters)
             yield "Exit codes: " + "; ".join(f"**{code}** {why}" for code, why in entry.exit_codes.items()) + "."

@@ -13,6 +13,7 @@ from jsonschema import Draft202012Validator
 from sayso.cli import main
 
 REPOSITORY = Path(__file__).parent.parent
+GIT_SETTINGS = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
 
 
 @cache
@@ -29,7 +30,8 @@ class Sandbox:
         """Content that starts with "-> " makes a symlink, "" removes the file, and the name "$" runs a command."""
         for name, content in files.items():
             if name == "$":
-                assert self.run(*shlex.split(content)[1:]).exit_code == 0
+                for program, *args in map(shlex.split, content.split(" && ")):
+                    assert self.git(*args) is not None if program == "git" else self.run(*args).exit_code == 0
                 continue
             path = self.root / name
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -71,10 +73,10 @@ class Sandbox:
 
     def json(self, command, *args, code=None):
         """The output, held to its published schema."""
-        result = self.run(command, "--json", *args)
+        result = self.run(*command.split(), "--json", *args)
         document = json.loads(result.stdout)
         assert document.get("error", {}).get("code") != "internal", document
-        published("output/error" if "error" in document else f"output/{command}").validate(document)
+        published("output/error" if "error" in document else f"output/{command.replace(' ', '-')}").validate(document)
         assert code in (None, result.exit_code), result.output
         return document
 

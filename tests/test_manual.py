@@ -29,7 +29,11 @@ def test_every_command_and_flag_in_the_manual_exists(page):
         if not words or not re.fullmatch("[a-z]+", words[0]):
             continue
         command = main.get_command(click.Context(main), words[0])
+        if isinstance(command, click.Group):
+            named = words[1] if words[1:] and not words[1].startswith("-") else command.default
+            command = command.commands.get(named) if named else command
         assert command, match[0]
+        words = words[: words.index("--")] if "--" in words else words
         flags = {flag for parameter in command.params for flag in parameter.opts} | {"--help", "--"}
         assert {word for word in words if word.startswith("--")} <= flags, match[0]
 

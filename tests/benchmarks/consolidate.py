@@ -1,12 +1,7 @@
 """200 branches and 20 worktrees, beside git-delete-merged-branches: python -m tests.benchmarks.consolidate."""
 
-import os
-import tempfile
-from pathlib import Path
-
-from tests.benchmarks.speed import BIN, compare
+from tests.benchmarks.speed import BIN, compare, repository
 from tests.repositories import LINES
-from tests.sandbox import Sandbox
 
 
 def lay(box):
@@ -41,10 +36,8 @@ def lay(box):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["GIT_CONFIG_GLOBAL"] = settings = str(Path(scratch, "gitconfig"))
-        Path(settings).write_text("[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n")
-        lay(box := Sandbox(Path(scratch, "project")))
+    with repository() as box:
+        lay(box)
         yardstick = [BIN / "git-delete-merged-branches", "--effort", "3", "--dry-run", "--yes"]
         compare("consolidate", box.root, [BIN / "sayso", "consolidate", "--json"], yardstick, runs=3)
 

@@ -6,13 +6,25 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.corpus import lay
+from tests.sandbox import GIT_SETTINGS, Sandbox
 
 BIN = Path(sys.executable).parent
 RUNS = 5
+
+
+@contextmanager
+def repository():
+    """A scratch project, away from the user's git settings and cache."""
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["SAYSO_CACHE_DIR"] = str(Path(scratch, "cache"))
+        os.environ["GIT_CONFIG_GLOBAL"] = settings = str(Path(scratch, "gitconfig"))
+        Path(settings).write_text(f"{GIT_SETTINGS}[gc]\nauto = 0\n")
+        yield Sandbox(Path(scratch, "project"))
 
 
 def seconds(command, root, before=None):

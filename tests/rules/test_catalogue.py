@@ -5,7 +5,10 @@ from sayso.rules.catalogue import rules
 
 @pytest.mark.parametrize("rule", rules().values(), ids=lambda rule: rule.name)
 def test_the_example_has_this_fault_alone_and_the_repair_mends_it(box, rule):
-    findings = box.write(rule.example).json(rule.command)["findings"]
+    box.write(rule.example)
+    for path in (path for path, content in rule.example.items() if "| ID |" in content):
+        box.write({path: box.read(path).replace("ID", box.json("evidence list")["records"][0]["id"])})
+    findings = box.json(rule.command)["findings"]
     assert {(found["rule"], found["severity"]) for found in findings} == {(rule.name, rule.severity)}
     assert all(found["fix"] for found in findings)
     assert box.write(rule.repair).json(rule.command, code=0)["findings"] == []

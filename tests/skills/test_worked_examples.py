@@ -26,7 +26,21 @@ def consolidation(box):
     box.commit({"sayso.toml": '[consolidate]\ngrace = 0\n[checks]\ntests = "true"\n'}).git("push")
 
 
+def sanity_check(box):
+    example = REPOSITORY / "skills/sanity-check/assets"
+    fixed, test = ((example / name).read_text() for name in ("search.py", "test_search.py"))
+    buggy = fixed.replace("        if ticket == self._latest:\n    ", "")
+    box.commit({"search.py": buggy}).write({"search.py": fixed, "test_search.py": test})
+
+
+def planning(box):
+    plan = re.search(r"(?s)```markdown\n(.*?)```", (REPOSITORY / "skills/planning/SKILL.md").read_text())[1]
+    box.write(BASE | {"kb/plans/longer-sessions.md": plan})
+
+
 SET_UPS = {
+    "planning": planning,
+    "sanity-check": sanity_check,
     "consistency": consistency,
     "knowledge-routing": lambda box: box.write(BASE),
     "main-consolidation": consolidation,

@@ -39,17 +39,22 @@ def stamp(path: str, since: int) -> str | None:
     except OSError:
         return None
     # A second write within one tick of the file system's clock would leave the same times behind.
-    changed = status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
+    changed = _changed(status)
     tick = _SECOND // 50 if changed % _SECOND else 2 * _SECOND
     if changed > since - tick:
         return None
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
 
 
+def _changed(status: os.stat_result) -> int:
+    """Any program can set the modification time, and reproducible builds do."""
+    return status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
+
+
 def code_stamp(*folders: Path) -> str:
     """A text that changes with the code in these folders, so that an upgrade outdates what the old code stored."""
     sources = (os.path.join(at, name) for top in folders for at, _, names in os.walk(top) for name in names)
-    files = sorted(f"{path}:{os.stat(path).st_mtime_ns}" for path in sources if path.endswith(".py"))
+    files = sorted(f"{path}:{_changed(os.stat(path))}" for path in sources if path.endswith(".py"))
     return f"{crc32(os.fsencode(' '.join(files))):08x}"
 
 

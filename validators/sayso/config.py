@@ -32,6 +32,13 @@ class Source(NamedTuple):
     ref: str = "HEAD"
 
 
+class Check(NamedTuple):
+    run: str
+    cwd: str = ""
+    paths: tuple[str, ...] = ()
+    timeout: float = durations.HOUR
+
+
 class Consolidation(NamedTuple):
     remote: str = ""
     into: str = ""
@@ -49,7 +56,16 @@ class Config(NamedTuple):
     schemas: Mapping[str, str] = _NOTHING  # by glob
     rules: Mapping[str, str] = _NOTHING
     sources: Mapping[str, Source] = _NOTHING  # by folded name
+    checks: Mapping[str, Check] = _NOTHING
     consolidate: Consolidation = Consolidation()
+
+
+def find_root(folder: Path, top: Path | None) -> Path:
+    """The nearest folder with `sayso.toml`, else the `top` of the worktree, else `folder` itself."""
+    for candidate in (folder, *folder.parents):
+        if candidate == top or (candidate / FILE_NAME).is_file():
+            return candidate
+    return folder
 
 
 def load(root: Path) -> Config:
@@ -168,6 +184,14 @@ def _record(record: Callable[..., Any], **readers: Reader) -> Reader:
     return read
 
 
+def _checks(key: str, value: object) -> dict[str, Check]:
+    read = _record(
+        Check, run=_text, cwd=lambda key, cwd: _inside(key, _text(key, cwd)), paths=_texts, timeout=_duration
+    )
+    tables = {name: entry if isinstance(entry, dict) else {"run": entry} for name, entry in _table(key, value).items()}
+    return {name: read(f"{key}.{name}", {"run": None} | table) for name, table in tables.items()}
+
+
 _READERS: dict[str, Reader] = {
     "kb": _folders,
     "exclude": _texts,
@@ -177,7 +201,8 @@ _READERS: dict[str, Reader] = {
     "schemas": _schemas,
     "rules": _rules,
     "sources": _sources,
+    "checks": _checks,
     "consolidate": _record(Consolidation, remote=_text, into=_text, grace=_duration, protected=_texts, caches=_texts),
 }
 # Tables that this release does not read. They pass, so that one file can serve several releases.
-_RESERVED = ("checks", "gate")
+_RESERVED = ("gate",)

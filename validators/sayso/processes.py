@@ -47,6 +47,28 @@ def map_in_parallel(
     yield from map(function, jobs[done:])
 
 
+def in_background(function: Callable[[], Result]) -> Callable[[], Result]:
+    """Start something that mostly waits, such as git. What comes back waits for its result, or raises its error."""
+    results: list[Result] = []
+    errors: list[Exception] = []
+
+    def work() -> None:
+        try:
+            results.append(function())
+        except Exception as error:
+            errors.append(error)
+
+    def wait() -> Result:
+        thread.join()
+        if errors:
+            raise errors[0]
+        return results[0]
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return wait
+
+
 def end_group(process: "Popen[bytes]") -> None:
     """End a process that was started in a session of its own, and all that it started."""
     if sys.platform == "win32":

@@ -52,3 +52,8 @@ def did_you_mean(word: str, candidates: Iterable[str], otherwise: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(items: Iterable[str], most: int = 3) -> str:
+    ordered = sorted(set(items))
+    return ", ".join(ordered[:most]) + f" and {len(ordered) - most:,} more" * (len(ordered) > most)

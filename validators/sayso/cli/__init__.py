@@ -19,6 +19,7 @@ SECTIONS = {
     "Ask": ("route", "owner", "graph"),
     "Validate": ("check", "consistency", "recall", "explain"),
     "Keep the knowledge base": ("init", "new", "adopt", "supersede", "mv"),
+    "Show that it is done": ("verify", "prove", "evidence"),
     "Bring work home": ("consolidate", "hold", "readback"),
     "Publish": ("export",),
     "For programs": ("introspect",),

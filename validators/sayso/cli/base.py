@@ -1,11 +1,12 @@
 """What all commands share: `--json`, declared exit codes and output, and how an error is shown."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import click
 
@@ -43,6 +44,9 @@ class Invocation(NamedTuple):
             progress = ProgressBar()
         return Project(self.folder, dialect=dialect, progress=progress)
 
+    def path(self, given: str) -> Path:
+        return self.folder / os.path.expanduser(given)
+
     def repository(self) -> "Repository":
         from sayso.git.repository import Repository
 
@@ -62,22 +66,70 @@ class Duration(click.ParamType[float]):
 class Command(click.Command):
     """Its callback gets the `Invocation` and `as_json`, and returns the exit code."""
 
-    def __init__(self, *args: Any, output: type, exits: Mapping[Exit, str], **extra: Any) -> None:
+    def __init__(self, *args: Any, output: type, exits: Mapping[Exit, str], greedy: str = "", **extra: Any) -> None:
         super().__init__(*args, **extra)
+        self._greedy = greedy
         self.output, self.exits = output, dict(sorted({**_USUAL_EXITS, **exits}.items()))
         self.params += [
             click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."),
             click.Option(["--debug"], is_flag=True, expose_value=False, hidden=True),
         ]
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """The greedy option takes every word up to the next option, which click cannot do by itself."""
+        spelt, option = list[str](), ""
+        for word in args[: (end := args.index("--") if "--" in args and self._greedy else 0)]:
+            if word.startswith("-"):
+                option = word
+            elif option == self._greedy != spelt[-1]:
+                spelt.append(option)
+            spelt.append(word)
+        return super().parse_args(ctx, [*spelt, *args[end:]])
+
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Exit codes"):
             formatter.write_dl([(str(code.value), meaning) for code, meaning in self.exits.items()])
 
 
-def command(output: type, exits: Mapping[Exit, str]) -> Callable[[Callable[..., Exit]], Command]:
+class Family(click.Group):
+    """Commands under one name."""
+
+    def __init__(self, name: str, *, help: str, default: str | None = None) -> None:
+        super().__init__(name, help=help)
+        self.default = default
+
+    def member(self, name: str) -> Callable[[Command], Command]:
+        def add(found: Command) -> Command:
+            found.name = name
+            self.add_command(found)
+            return found
+
+        return add
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if self.default and (not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names)):
+            args = [self.default, *args]
+        return super().parse_args(ctx, args)
+
+
+def command(output: type, exits: Mapping[Exit, str], *, greedy: str = "") -> Callable[[Callable[..., Exit]], Command]:
     """Make a command whose `--json` prints an `output` record."""
-    return lambda callback: click.command(cls=Command, output=output, exits=exits)(click.pass_obj(callback))
+    make = click.command(cls=Command, output=output, exits=exits, greedy=greedy)
+    return lambda callback: make(click.pass_obj(callback))
+
+
+def passing_through(stream: TextIO) -> Callable[[bytes], None]:
+    """Shows another program's output as it comes."""
+
+    def show(chunk: bytes) -> None:
+        stream.flush()
+        stream.buffer.write(chunk)
+        stream.buffer.flush()
+
+    return show
 
 
 def print_json(record: tuple[Any, ...]) -> None:

@@ -1,4 +1,5 @@
 import inspect
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import click
@@ -45,15 +46,22 @@ def introspect(invocation: Invocation, as_json: bool) -> Exit:
 def describe(root: click.Context) -> Interface:
     group = root.command
     assert isinstance(group, click.Group)
-    commands = (group.get_command(root, name) for name in group.list_commands(root))
-    entries = [_entry(found, root) for found in commands if isinstance(found, Command)]
+    entries = list(_entries(group, root, ""))
     return Interface(
         __version__, _parameters(group), entries, records.document_schema(Failure, "An error, with --json")
     )
 
 
-def _entry(found: Command, root: click.Context) -> CommandEntry:
-    name = found.name or ""
+def _entries(group: click.Group, root: click.Context, prefix: str) -> Iterator[CommandEntry]:
+    for name in group.list_commands(root):
+        found = group.get_command(root, name)
+        if isinstance(found, click.Group):
+            yield from _entries(found, root, f"{name} ")
+        elif isinstance(found, Command):
+            yield _entry(found, root, prefix + name)
+
+
+def _entry(found: Command, root: click.Context, name: str) -> CommandEntry:
     return CommandEntry(
         name,
         " ".join(["sayso", name, *found.collect_usage_pieces(click.Context(found, root))]),

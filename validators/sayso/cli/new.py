@@ -10,8 +10,11 @@ from sayso.knowledge.vocabulary import DECLARABLE
 @editing_command
 @click.argument("title")
 @click.option(
-    "--role", type=click.Choice(list(DECLARABLE), case_sensitive=False), default="draft", help="By default, draft."
+    "--role",
+    type=click.Choice(list(DECLARABLE), case_sensitive=False),
+    help="By default, draft; for a report, reference.",
 )
+@click.option("--kind", type=click.Choice(["plan", "report"]), help="Start from that kind's structure.")
 @click.option(
     "--owner", default="", metavar="ID", help="Its owner, unless there is only one. For an owner, its parent."
 )
@@ -24,7 +27,8 @@ from sayso.knowledge.vocabulary import DECLARABLE
 def new(
     invocation: Invocation,
     title: str,
-    role: str,
+    role: str | None,
+    kind: str | None,
     owner: str,
     topics: tuple[str, ...],
     applies_to: tuple[str, ...],
@@ -40,7 +44,8 @@ def new(
     outcome = creating.new(
         invocation.project(),
         title,
-        DECLARABLE[role],
+        DECLARABLE[role or ("reference" if kind == "report" else "draft")],
+        kind=kind or "",
         owner=owner,
         topics=topics,
         applies_to=applies_to,

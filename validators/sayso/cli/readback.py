@@ -1,7 +1,10 @@
 import click
 
+from sayso import git
 from sayso.cli.base import Duration, Invocation, command, harmless, print_json
 from sayso.errors import Exit, UsageError
+from sayso.ledger.observing import observe
+from sayso.ledger.record import SHORT
 from sayso.workspaces.readback import Readback, of_ref, of_url
 
 
@@ -40,10 +43,20 @@ def readback(
         result = of_url(subject, texts, invocation.folder / file if file else None, timeout)
     else:
         result = of_ref(invocation.repository(), subject, expect, remote, timeout)
+    if git.find_top(invocation.folder.resolve()):
+        read = {"expected": result.expected, "read": result.read}
+        result = result._replace(
+            record=observe(invocation.repository(), "readback", result.subject, result.holds, **read).id
+        )
     if as_json:
         print_json(result)
     else:
-        facts = {"expected": result.expected, "read": result.read, "excerpt": result.excerpt, "record": result.record}
+        facts = {
+            "expected": result.expected,
+            "read": result.read,
+            "excerpt": result.excerpt,
+            "record": (result.record or "")[:SHORT],
+        }
         lines = [f"  {label:9}{value}" for label, value in facts.items() if value]
         click.echo(harmless("\n".join([f"{result.subject} is {'' if result.holds else 'NOT '}as expected.", *lines])))
     return Exit.HOLDS if result.holds else Exit.FAILS

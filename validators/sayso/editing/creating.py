@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from sayso import config
-from sayso.editing import templates
+from sayso.editing import proposing, templates
 from sayso.editing.changes import Change
 from sayso.editing.front_matter import Value, yaml_of
 from sayso.editing.outcome import Note, Outcome, conclude
@@ -21,7 +21,9 @@ from sayso.spelling import did_you_mean
 def init(project: Project, *, owner: str = "maintainers", site: bool = False, dry_run: bool = False) -> Outcome:
     knowledge, change = Knowledge(project), Change(project)
     folder = home_folder(project)
-    files = {config.FILE_NAME: templates.STARTER_CONFIG.format(folder=folder).encode()}
+    proposed = [f'{name} = "{run}"' for name, run in proposing.checks(project).items()]
+    checks = "\n".join(["", "[checks]  # what `sayso verify` runs", *proposed, ""]) * bool(proposed)
+    files = {config.FILE_NAME: (templates.STARTER_CONFIG.format(folder=folder) + checks).encode()}
     if site and not folder:
         raise UsageError("usage", "MkDocs cannot publish the root of a project.", "Move the documents into a folder.")
     if site and not project.tree.is_file("mkdocs.yaml"):
@@ -42,6 +44,10 @@ def init(project: Project, *, owner: str = "maintainers", site: bool = False, dr
             change.write(path, content)
     lacking = any(not document.declared and not knowledge.skill_of(document.path) for document in present)
     notes = [Note(folder, f"Some documents here have no role: run `sayso adopt {folder or '.'}`.")] * lacking
+    if proposed and config.FILE_NAME not in change.paths and not project.config.checks:
+        notes.append(
+            Note(config.FILE_NAME, f"It declares no checks. Under `[checks]`, consider: {'; '.join(proposed)}")
+        )
     if site and "mkdocs.yml" not in change.paths and "sayso" not in project.text_or_nothing("mkdocs.yml"):
         notes.append(Note("mkdocs.yml", "It exists: add `sayso` to its `plugins`."))
     return conclude(change, notes, dry_run=dry_run)
@@ -56,6 +62,8 @@ def new(
     topics: Sequence[str] = (),
     applies_to: Sequence[str] = (),
     contact: str = "",
+    kind: str = "",
+    body: str | None = None,
     dry_run: bool = False,
 ) -> Outcome:
     """`name` is a title, or the path of a Markdown file."""
@@ -66,7 +74,7 @@ def new(
             slug(stem(name).replace("-", " ")).replace("-", " ").capitalize() or stem(name),
         )
     else:
-        path, title = _place(knowledge, role, _file_stem(name)), name
+        path, title = _place(knowledge, role, kind, _file_stem(name)), name
     if os.path.lexists(project.root / path):
         raise SaysoError("exists", f"{path} already exists.", "Edit it, or choose another name.")
 
@@ -75,7 +83,7 @@ def new(
             raise SaysoError("exists", f"{taken[0].path} is already the owner `{stem(path)}`.", "Choose another name.")
         keys: dict[str, Value] = {"contact": contact, "parent": owner and _owner(knowledge, owner)}
     else:
-        is_decision = role in (Role.CANONICAL, Role.DRAFT)
+        is_decision = role is Role.CANONICAL or (role is Role.DRAFT and not kind)
         topics = [topic for given in topics for topic in items_of(given)] or [slug(title)] * is_decision
         for topic in topics if role is Role.CANONICAL else ():
             if sources := knowledge.sources.get(fold(topic)):
@@ -83,9 +91,10 @@ def new(
                 raise SaysoError("topic-taken", f"{sources[0]} is already the source for `{topic}`.", fix)
         if owner or len(knowledge.owners) == 1 or (role is Role.CANONICAL and not knowledge.owner_of(path)):
             owner = _owner(knowledge, owner)
-        keys = {"owner": owner, "topics": topics, "applies_to": list(applies_to)}
+        keys = {"kind": kind, "owner": owner, "topics": topics, "applies_to": list(applies_to)}
     change = Change(project)
-    change.write(path, templates.document(role, title, keys))
+    content = templates.document(role, title, keys, body or templates.KINDS.get(kind))
+    change.write(path, content.replace(b"kind: report\n", b"kind: report\ncomplete: false\n", 1))
     return conclude(change, dry_run=dry_run)
 
 
@@ -107,11 +116,13 @@ def _file_stem(title: str) -> str:
     return name
 
 
-def _place(knowledge: Knowledge, role: Role, name: str) -> str:
+def _place(knowledge: Knowledge, role: Role, kind: str, name: str) -> str:
     """A decision joins the longest numbered series, if there is one."""
     home = home_folder(knowledge.project)
     if role is Role.OWNER:
         return child(owners_folder(knowledge, home), f"{name}.md")
+    if kind:
+        return child(home, f"{kind}s/{name}.md")
     numbers = [number for path in knowledge.governed if (number := number_of(path))]
     if role is Role.REFERENCE or not numbers:
         return child(home, f"{name}.md")

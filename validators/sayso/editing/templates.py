@@ -23,6 +23,45 @@ _BODIES = {
     Role.OWNER: "<!-- Who this is, what they own, and how to ask for a change. -->\n",
 }
 
+KINDS = {
+    "plan": """\
+## Goal
+
+<!-- What will be true afterwards. -->
+
+## Known and assumed
+
+<!-- Each fact with its source, and each assumption with the step that tests it. -->
+
+## Out of scope
+
+<!-- What will be left alone. -->
+
+## Invariants
+
+<!-- What must hold throughout. Steps may change; these may not. -->
+
+## Steps
+
+<!-- After: the steps that come first. Tier: read, local, productive or destructive; the last two need a way back. -->
+
+| Step | Does | After | Tier | Accepted when | Way back |
+|---|---|---|---|---|---|
+""",
+    "report": """\
+## Claims
+
+<!-- Basis: observed (cite a record's id), manual (name who looked) or assumed. Required: yes or no. -->
+
+| Claim | Basis | Evidence | Required |
+|---|---|---|---|
+
+## Left open
+
+<!-- What was not examined, and what waits for whom. -->
+""",
+}
+
 STARTER_CONFIG = """\
 version = 1
 kb = ["{folder}"]  # the folders in which every document needs a role

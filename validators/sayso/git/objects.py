@@ -61,6 +61,21 @@ def parse_raw(output: bytes) -> Iterator[Delta | str]:
         yield Delta(Version(old_path, old_mode, old_blob), Version(new_path, new_mode, new_blob))
 
 
+def read_all(repository: Repository, blobs: Sequence[str], env: Mapping[str, str] | None = None) -> Iterator[bytes]:
+    output, start = repository.run("cat-file", "--batch", "--buffer", stdin=as_lines(blobs), env=env), 0
+    for blob in blobs:
+        body = output.index(b"\n", start) + 1
+        size = _size_in(output[start:body], blob)
+        yield output[body : body + size]
+        start = body + size + 1
+
+
+def _size_in(header: bytes, blob: str) -> int:
+    if len(words := header.split()) != 3:
+        raise GitError(f"Git cannot read the object {blob}.", "Fetch it, or run `git fsck`.")
+    return int(words[2])
+
+
 class Blobs:
     """Reads any number of blobs through one process."""
 
@@ -75,10 +90,7 @@ class Blobs:
         with suppress(BrokenPipeError):
             self._git.stdin.write(as_lines([blob]))
             self._git.stdin.flush()
-        header = self._git.stdout.readline().split()
-        if len(header) != 3:
-            raise GitError(f"Git cannot read the object {blob}.", "Fetch it, or run `git fsck`.")
-        return self._git.stdout.read(int(header[2]) + 1)[:-1]
+        return self._git.stdout.read(_size_in(self._git.stdout.readline(), blob) + 1)[:-1]
 
     def __enter__(self) -> Self:
         return self

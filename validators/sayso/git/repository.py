@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sayso.errors import CannotTell, UsageError
-from sayso.git import GitError, fields, git
+from sayso.git import GitError, git
 
 _LOCK_PATIENCE = 600
 
@@ -46,13 +46,17 @@ class Repository:
             raise CannotTell("unknown-revision", f"Git knows no commit `{revision}`.", fix)
         return found
 
+    def path_of(self, argument: str) -> str:
+        """From the top, given one from the folder that the user is in. It need not exist."""
+        given = Path(os.path.normpath(self.folder / argument))
+        for candidate in (given, given.parent.resolve() / given.name):
+            if candidate.is_relative_to(self.top):
+                return "/".join(candidate.relative_to(self.top).parts)
+        raise UsageError("outside-project", f"{argument} is outside the repository.", "Name a path inside it.")
+
     def present(self, objects: Iterable[str]) -> set[str]:
         rows = self.lines("cat-file", "--batch-check=%(objectname)", stdin=as_lines(objects))
         return {row for row in rows if not row.endswith(" missing")}
-
-    def settings(self, pattern: str) -> list[tuple[str, str]]:
-        found = fields(self.run("config", "-z", "--get-regexp", pattern, ok=(0, 1)))
-        return [entry.partition("\n")[::2] for entry in found]
 
     @property
     def is_shallow(self) -> bool:

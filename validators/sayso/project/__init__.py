@@ -20,15 +20,6 @@ def is_markdown(path: str) -> bool:
     return path.lower().endswith(MARKDOWN)
 
 
-def find_root(folder: Path) -> Path:
-    """The nearest folder with `sayso.toml`, else the top of the worktree, else `folder` itself."""
-    top = git.find_top(folder)
-    for candidate in (folder, *folder.parents):
-        if candidate == top or (candidate / config.FILE_NAME).is_file():
-            return candidate
-    return folder
-
-
 class Project:
     """The project around `folder`, as it is now. Each part is read on first use; open it again to see later edits."""
 
@@ -40,7 +31,7 @@ class Project:
             raise UsageError("no-such-folder", f"{folder} is not a folder.", "Name a folder of the project.")
         if dialect not in (None, *config.DIALECTS):
             raise UsageError("usage", f"There is no dialect {dialect!r}.", f"Use one of: {', '.join(config.DIALECTS)}.")
-        self._open(find_root(self.folder), dialect, progress, cached=True)
+        self._open(config.find_root(self.folder, git.find_top(self.folder)), dialect, progress, cached=True)
 
     @classmethod
     def rooted_at(cls, folder: Path, *, cached: bool = True) -> "Project":

@@ -86,7 +86,7 @@ class Pages(Mapping[str, Page]):
 
     @cached_property
     def remarkable(self) -> dict[str, Page]:
-        """The pages that have a defect or a suppression."""
+        """The pages that have a defect, a suppression, a kind or pins."""
         return {path: self[path] for path, packed in self._packed.items() if not packed.startswith(_ORDINARY)}
 
 
@@ -122,5 +122,6 @@ def _parse(job: tuple[str, str, Dialect]) -> bytes:
 
 
 def _pack(page: Page) -> bytes:
-    state = _UNREADABLE if page.has("unreadable") else _REMARKABLE if page.defects or page.suppressions else _ORDINARY
+    is_remarkable = page.defects or page.suppressions or {"kind", "pins"} & {*map(str.lower, page.meta)}
+    state = _UNREADABLE if page.has("unreadable") else _REMARKABLE if is_remarkable else _ORDINARY
     return b"%b%d%8d%b" % (state, bool(page.links or page.includes), page.external, cache.pack(page))

@@ -5,20 +5,25 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from sayso import git
 from sayso.findings import Finding
 from sayso.knowledge import Knowledge
+from sayso.knowledge.document import Document
 from sayso.knowledge.vocabulary import Role
 from sayso.links import Links
 from sayso.links.audit import Audit
 from sayso.links.hints import RECENT_COMMITS
+from sayso.markdown.outline import sections
 from sayso.markdown.page import DefectKind, Page
 from sayso.project import Project
 from sayso.rules.catalogue import levels, rules
+from sayso.rules.outlined import Outlined
 from sayso.rules.suppressions import Suppressions
 from sayso.skillset import instructions, skills
 
 if TYPE_CHECKING:
     from sayso.consistency import Selection, Upstream
+    from sayso.ledger.record import Record
     from sayso.rules.governed_schema import Fault
 
 
@@ -40,6 +45,7 @@ class Survey:
         }
         self.switched_off = {name for name, level in self.levels.items() if level == "off"}
         self.unchecked: Counter[str] = Counter()  # what rules pass over, by reason
+        self._outlined: dict[str, list[Outlined]] = {}
         self._all_history, self._selection = all_history, selection
 
     @cached_property
@@ -77,6 +83,26 @@ class Survey:
     @cached_property
     def mentions(self) -> list[instructions.Mention]:
         return list(instructions.mentions(self.project))
+
+    @cached_property
+    def records(self) -> "list[Record]":
+        """The ledger's. Outside a repository there are none."""
+        from sayso.git.repository import Repository
+        from sayso.ledger import Ledger
+
+        return Ledger(Repository(self.project.root)).read().records if git.find_top(self.project.root) else []
+
+    def of_kind(self, kind: str) -> list[Outlined]:
+        """The plans, reports or specs. Other tools have a `kind` too, so one that is not governed needs a role."""
+        if kind not in self._outlined:
+            pages = self.project.pages.remarkable
+            found = (Document.of(path, page) for path, page in pages.items() if "kind" in map(str.lower, page.meta))
+            self._outlined[kind] = [
+                Outlined(document, sections(self.project.text_or_nothing(document.path)))
+                for document in found
+                if document.text("kind").lower() == kind and (document.declared or document.path in self.governed)
+            ]
+        return self._outlined[kind]
 
     def defects(self, kind: DefectKind) -> Iterator[Finding]:
         for path, page in self.project.pages.remarkable.items():

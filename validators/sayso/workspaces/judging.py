@@ -17,12 +17,13 @@ from sayso.git import GitError, remote
 from sayso.git.objects import Blobs
 from sayso.git.repository import Repository, as_lines
 from sayso.globs import Globs
+from sayso.spelling import some
 from sayso.workspaces import holds, inventory, leftovers, target
 from sayso.workspaces.activity import Processes
 from sayso.workspaces.history import History
 from sayso.workspaces.integration import Content, Integration, Verdict
 from sayso.workspaces.inventory import Branch, Inventory, Move, Worktree
-from sayso.workspaces.reasons import Reason, some
+from sayso.workspaces.reasons import Reason
 from sayso.workspaces.target import Observation, Target
 
 PROTECTED = ("main", "master", "trunk", "develop", "gh-pages", "release/*")

@@ -12,7 +12,8 @@ from sayso.git.objects import SUBMODULE
 from sayso.git.repository import as_lines
 from sayso.globs import Globs
 from sayso.paths import child
-from sayso.workspaces.reasons import Reason, some
+from sayso.spelling import some
+from sayso.workspaces.reasons import Reason
 
 CACHES = (
     "__pycache__/", "*.py[co]", "*.egg-info/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", ".tox/", ".nox/",

@@ -1,0 +1,92 @@
+import json
+import subprocess
+import sys
+from operator import itemgetter
+
+import pytest
+
+from tests.sandbox import Sandbox, published
+
+
+def add(box, text, *flags):
+    return box.json("evidence add", text, "--manual", "--agent", "a", *flags, code=0)["record"]
+
+
+def subjects(box):
+    return [record["subject"] for record in box.json("evidence list", "--limit", "0")["records"]]
+
+
+def clone(team, name):
+    box = Sandbox(team.main.root.with_name(name))
+    box.git("clone", team.origin, ".")
+    return box
+
+
+@pytest.mark.parametrize("objects", ["sha1", "sha256"])
+def test_records_are_notes_that_outlive_pruning(box, objects):
+    box.git("init", f"--object-format={objects}")
+    add(box.write({"shot.png": b"\x89PNG"}), "It looks right\nin größe", "--file", "shot.png")  # before any commit
+    box.write({"shot.png": ""}).git("gc", "--prune=now")
+    box.git("notes", "--ref=sayso", "prune")
+    box.git("fsck", "--strict")
+    stored = json.loads(box.git("notes", "--ref=sayso", "show", box.git("notes", "--ref=sayso", "list").split()[1]))
+    published("record").validate(stored)
+    assert stored["details"]["files"][0]["name"] == "shot.png"
+    assert subjects(box) == ["It looks right\nin größe"]
+
+
+def test_parallel_writers_lose_nothing(box):
+    command = [sys.executable, "-m", "sayso", "evidence", "add", "--assumed", "--person", "p"]
+    writers = [subprocess.Popen([*command, str(n)], cwd=box.commit().root) for n in range(8)]
+    assert {writer.wait() for writer in writers} == {0}
+    assert sorted(subjects(box)) == list("01234567")
+
+
+def test_a_damaged_or_altered_line_costs_only_itself(box):
+    first = add(box.commit(), "one")
+    forged = json.dumps({"version": 1} | first | {"basis": "observed"})
+    note = box.git("notes", "--ref=sayso", "list").split()[1]
+    box.git("notes", "--ref=sayso", "append", "--message", f'{{"cut\n[]\n{forged}\n{{"version": 9}}', note)
+    add(box, "two")
+    assert (subjects(box), box.json("evidence list")["unreadable"]) == (["one", "two"], 4)
+
+
+def test_clones_merge_through_a_remote(team):
+    other = clone(team, "other")
+    add(team.main, "ours"), add(other, "theirs")
+    assert team.main.json("evidence push", code=0)["sent"] == 1
+    assert itemgetter("received", "sent")(other.json("evidence push", code=0)) == (1, 1)
+    fresh = clone(team, "fresh")
+    for box in (team.main, fresh, fresh):
+        box.json("evidence fetch", code=0)
+        assert subjects(box) == ["ours", "theirs"]
+    assert fresh.json("evidence push")["sent"] == 0
+
+
+def test_a_file_carries_records_however_it_is_saved(team):
+    add(team.main, "ours")
+    team.main.json("evidence export", "../records.jsonl", code=0)
+    team.main.json("evidence export", "app.txt", code=1)
+    text = team.main.read("../records.jsonl").replace("\n", "\r\n")
+    other = clone(team, "other").write({"in.jsonl": f"{text}damaged\r\n".encode("utf-16")})
+    assert itemgetter("received", "unreadable")(other.json("evidence import", "in.jsonl", code=1)) == (1, 1)
+    assert other.json("evidence import", "../records.jsonl", code=0)["received"] == 0
+
+
+def test_a_run_is_observed_and_its_output_is_not_stored(box):
+    box.commit({"key.txt": "hunter2"})
+    assert "hunter2" in box.run("evidence", "run", "--", "cat", "key.txt").output
+    assert box.json("evidence run", "--", "false", code=1)["record"]["basis"] == "observed"
+    box.json("evidence run", "--", "no-such-program", code=3)
+    box.json("evidence add", "It works", "--agent", "a", code=2)
+    assert "hunter2" not in box.git("log", "--patch", "refs/notes/sayso")
+    assert "cat key.txt" in box.run("evidence").output
+
+
+def test_readback_is_recorded(team):
+    assert team.main.json("readback")["record"] == team.main.json("evidence list")["records"][0]["id"]
+
+
+@pytest.mark.parametrize("words", [["verify"], ["evidence list"], ["prove", "--fix", "a", "--", "true"]])
+def test_outside_a_repository_nothing_can_be_told(box, words):
+    assert box.write({"sayso.toml": '[checks]\nt = "true"\n'}).json(*words, code=3)["error"]["code"] == "no-repository"

@@ -1,0 +1,44 @@
+import sys
+
+import click
+
+from sayso import config
+from sayso.cli.base import Invocation, command, harmless, passing_through, print_json
+from sayso.cli.tables import table
+from sayso.errors import Exit
+from sayso.ledger.record import SHORT
+from sayso.verifying.checks import Checks, Verification, declared
+
+COLOURS = {"passed": "green", "failed": "red", "stale": "yellow", "missing": "yellow"}
+
+
+@command(
+    Verification,
+    {
+        Exit.HOLDS: "every check has passed on this content",
+        Exit.FAILS: "one has failed, is stale or has never run",
+        Exit.CANNOT_TELL: "no checks are declared, or git did not answer",
+    },
+)
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--status", is_flag=True, help="Run nothing, and say what the ledger knows.")
+@click.option("--key", metavar="FILE", help="Sign the records with this SSH key.")
+def verify(invocation: Invocation, names: tuple[str, ...], status: bool, key: str | None, as_json: bool) -> Exit:
+    """Run the checks in sayso.toml, and record the result for exactly this content."""
+    repository = invocation.repository()
+    root = config.find_root(repository.folder, repository.top)
+    checks = Checks(repository, root, declared(config.load(root).checks, names))
+
+    def announce(name: str, check: config.Check) -> None:
+        click.secho(harmless(f"{name}: {check.run}"), bold=True, err=as_json)
+
+    shown = passing_through(sys.stderr if as_json else sys.stdout)
+    result = checks.status() if status else checks.run(announce, shown, invocation.path(key) if key else None)
+    if as_json:
+        print_json(result)
+    else:
+        rows = [(check.name, check.status, (check.record or "")[:SHORT], check.why) for check in result.checks]
+        click.echo("\n" * (not status) + "\n".join(table([("CHECK", "STATUS", "RECORD", ""), *rows], COLOURS)))
+        if status and not result.holds:
+            click.echo("Run `sayso verify`.")
+    return Exit.HOLDS if result.holds else Exit.FAILS

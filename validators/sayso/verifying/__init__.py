@@ -1,0 +1,1 @@
+"""Running things, so that what is said of them is observed."""
