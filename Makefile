@@ -31,6 +31,6 @@ benchmark: $(READY)
 
 $(READY): pyproject.toml requirements-dev.txt constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --requirement requirements-dev.txt --editable .
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --requirement requirements-dev.txt --editable ".[all]"
 	$(BIN)/python -m compileall -q validators
 	touch $@

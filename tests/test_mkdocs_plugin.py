@@ -95,3 +95,14 @@ def test_a_reader_finds_the_way_in_a_browser(box):
         reader.locator(".sayso-picture a", has_text="Rollout").click()
         reader.wait_for_url("**/0003-rollout/")
         assert reader.elsewhere == []
+
+
+def test_what_other_tools_wrote_neither_breaks_the_build_nor_becomes_markup(box):
+    body = '```rust,ignore\nlet a;\n```\n\n```html title="a"\n<b>\n```\n\nSizes:\n| a |\n|---|\n| 1 |\n\n'
+    body += "<details>\n<summary>More</summary>\n\n*Inside*\n\n</details>\n\n> [!NOTE]\n> End with `</div>`."
+    keys = {"role": "reference", "icon": "rocket", "hide": "true", "template": "adr.html"}
+    build(box, {"kb/a.md": page("The `</title><b>` tag", body, **keys)})
+    html = article(box, "a")
+    assert html.count("<pre") == 2
+    assert all(part in html for part in ("<table>", "<em>Inside</em>", "<code>&lt;/div&gt;</code>"))
+    assert "</title><b>" not in box.read("site/a/index.html")

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from operator import itemgetter
@@ -90,3 +91,11 @@ def test_readback_is_recorded(team):
 @pytest.mark.parametrize("words", [["verify"], ["evidence list"], ["prove", "--fix", "a", "--", "true"]])
 def test_outside_a_repository_nothing_can_be_told(box, words):
     assert box.write({"sayso.toml": '[checks]\nt = "true"\n'}).json(*words, code=3)["error"]["code"] == "no-repository"
+
+
+def test_an_export_replaces_neither_a_pipe_nor_a_symlink(box):
+    box.commit().write({"link": "-> records.jsonl"}).json("evidence run", "--", "true")
+    os.mkfifo(box.root / "pipe")
+    box.json("evidence export", "pipe", code=1)
+    box.json("evidence export", "link", code=0)
+    assert (box.root / "pipe").is_fifo() and '"subject":"true"' in box.read("records.jsonl")

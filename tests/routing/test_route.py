@@ -156,3 +156,22 @@ def test_a_quotation_cannot_break_out(box):
 
 def test_a_long_task_is_cut_to_a_bounded_query():
     assert len(words.terms(" ".join(f"w{n}" for n in range(2000)))) < 120
+
+
+def test_a_successor_that_does_not_parse_is_named(box):
+    answer = box.write(BASE | {"kb/new.md": "---\nsupersedes: 3\nrole: [\n---\n# Flags\n"}).json("route", "canary")
+    assert answer["unparsed"] == answer["documents"][0]["named_by_unparsed"] == ["kb/new.md"]
+
+
+def test_a_supersession_that_only_upstream_has(box, tmp_path):
+    origin = Sandbox(tmp_path / "origin").commit(BASE)
+    box.git("clone", "--quiet", str(origin.root), ".")
+    origin.commit({"kb/flags.md": canonical("Flags", "deploy", supersedes="[0003-rollout.md]")})
+    box.git("fetch", "--quiet")
+    assert [found["changed_on"] for found in box.json("route", "canary")["documents"]] == ["origin/main", None]
+
+
+def test_a_scope_is_inherited_or_implied_and_never_dropped_in_silence(box):
+    box.write(BASE | {"kb/a.md": page("A", superseded_by="3", applies_to="web/**"), "web/AGENTS.md": page("Web")})
+    assert paths(box, "sourdough", "--path", "web/a.ts")[:2] == ["kb/0003-rollout.md", "web/AGENTS.md"]
+    assert box.json("route", "x", "--path", "web/a.ts", "--limit", "1")["unchecked"] == {"governing-beyond-limit": 1}

@@ -45,4 +45,22 @@ def test_a_claim_about_speed_needs_a_before_and_an_after(box):
     before, again = run(box.commit(), "true"), run(box, "true")
     after, other = run(box.write({"a.py": "\n"}), "true"), run(box, "echo")
     for cited, faults in (([before], 1), ([before, again], 1), ([before, other], 1), ([before, after], 0)):
-        assert report(box, f"| It is faster | observed | {', '.join(cited)} | |") == ["report/incomparable"] * faults
+        assert report(box, f"| 3 s to 1 s | observed | {', '.join(cited)} | |") == ["report/incomparable"] * faults
+
+
+@pytest.mark.parametrize(
+    ("claim", "faults"),
+    [("Cuts build time by 40%", 1), ("1 s instead of 3 s", 1), ("300ms → 100ms", 1), ("The slower reply loses", 0)],
+)
+def test_what_is_a_claim_about_speed(box, claim, faults):
+    assert report(box.commit(), f"| {claim} | manual | agent-7 | |") == ["report/incomparable"] * faults
+
+
+def test_a_commit_beside_a_record_is_no_citation(box):
+    assert report(box.commit(), f"| It builds | observed | {run(box, 'true')} on commit 0123abcd | |") == []
+
+
+def test_a_manual_claim_cannot_rest_on_an_assumption_or_a_placeholder(box):
+    said = box.commit().json("evidence add", "It works", "--assumed", "--person", "p")["record"]["id"]
+    faults = report(box, f"| It works | manual | {said} | |", "| So does this | manual | TODO | |")
+    assert faults == ["report/unsupported", "report/incomplete"]

@@ -74,3 +74,14 @@ def test_what_proves_nothing(box, command, proven, said):
     box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED})
     proof = prove(box, "--fix", "calc.py", "--repeat", "2", "--", *command, code=3 if proven is None else 1)
     assert (proof["proven"], said in proof["why"]) == (proven, True)
+
+
+def test_a_shared_environment_is_never_taken_back(box):
+    box.commit({"calc.py": BUGGY, "test_calc.py": TEST}).write({"calc.py": FIXED, "env/pyvenv.cfg": "home = x\n"})
+    prove(box, "--fix", ".", "--", sys.executable, "-B", "test_calc.py", code=0)
+
+
+def test_a_test_that_was_only_absent_is_doubted_and_a_missing_runner_proves_nothing(box):
+    box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED, "check.sh": "true\n"})
+    assert "only absent" in prove(box, "--fix", ".", "--", "sh", "check.sh", code=0)["doubt"]
+    prove(box, "--fix", "calc.py", "--", sys.executable, "-m", "no_such_runner", code=3)

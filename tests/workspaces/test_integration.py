@@ -132,6 +132,55 @@ def started_on_work_that_was_merged(team):
     team.main.git("branch", "topic", "done")
 
 
+@holds("reverted")
+def a_revert_after_a_neighbouring_line_changed(team):
+    team.develop().merge()
+    team.edit(team.main, "line 11\n", "neighbour\n")
+    team.edit(team.main, "added one\nadded two\n", "")
+
+
+@holds("reverted")
+def the_first_of_two_landings_taken_back(team):
+    team.develop().merge()
+    team.topic.commit({"second.txt": "second\n"})
+    team.merge().main.commit({"feature.txt": ""})
+
+
+@holds("unique")
+def a_conflict_settled_for_main(team):
+    team.edit(team.topic, "line 3\n", "theirs\n")
+    team.edit(team.main, "line 3\n", "ours\n")
+    team.merge("-Xours")
+
+
+@holds("unique")
+def a_commit_that_was_pushed_and_then_dropped_here(team):
+    team.develop().topic.commit({"more.txt": "more\n"}).git("push", "origin", "topic")
+    team.topic.git("reset", "--hard", "HEAD^")
+    team.merge()
+
+
+@holds("not-started")
+def fast_forwarded_to_the_work_of_another(team):
+    team.worktree("other").commit({"theirs.txt": "theirs\n"})
+    team.topic.git("merge", "other")
+    team.main.git("merge", "--no-ff", "--no-edit", "other")
+
+
+@holds("integrated")
+def it_merged_main_and_main_fast_forwarded(team):
+    team.develop().main.commit({"news.txt": "news\n"})
+    team.topic.git("merge", "--no-edit", "main")
+    team.merge("--ff-only")
+
+
+@holds("integrated")
+def tidied_by_a_soft_reset_and_then_continued(team):
+    team.develop().topic.git("reset", "--soft", "main")
+    team.edit(team.topic.commit(), "added one\nadded two\n", "")
+    team.merge("--squash")
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_content(team, name):
     steps, content = CASES[name]

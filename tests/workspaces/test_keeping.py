@@ -97,7 +97,8 @@ def test_ownership_and_holds(team):
     team.topic.json("hold", "--name", "agent-1", "--purpose", "a follow-up", code=0)
     assert "agent-1" in team.verdict("topic")["reasons"][0]
     team.main.json("hold", "topic", "--release", "--name", "agent-2", code=1)
-    team.main.json("hold", "topic", "--release", code=0)
+    team.main.json("hold", "topic", "--release", code=1)
+    team.main.json("hold", "topic", "--release", "--name", "agent-1", code=0)
     assert codes(team) == []
     team.topic.json("hold", "--for", "0", code=0)
     assert codes(team) == ["not-yours"]  # an expired hold neither keeps nor gives away

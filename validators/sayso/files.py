@@ -1,6 +1,7 @@
 """Text files as people save them: read in any usual encoding, written back in the same one."""
 
 import codecs
+import errno
 import os
 import re
 import stat
@@ -96,6 +97,8 @@ def _guess_encoding(data: bytes) -> str:
 
 def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
     """Readers see the old content or the new, never a part. Permissions stay as they were."""
+    if path.exists() and not path.is_file():
+        raise OSError(errno.EINVAL, "Not a regular file", str(path))
     scratch = path.with_name(f".sayso-{os.urandom(6).hex()}.tmp")
     try:
         with scratch.open("xb") as file:

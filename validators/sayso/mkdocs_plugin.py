@@ -18,6 +18,7 @@ from sayso import config as settings
 from sayso import rules
 from sayso.errors import SaysoError
 from sayso.git import remote
+from sayso.markdown.portable import without_fence_options
 from sayso.project import Project
 from sayso.project.mkdocs_site import PLUGIN_EXTENSIONS
 from sayso.publishing import overviews, site
@@ -87,12 +88,15 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
         return self._pages.get(page.file.src_uri)
 
-    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         """An extension slows every page that it is on, so a page gets only those whose syntax it has."""
+        if not any(Path(folder, str(page.meta.get("template"))).is_file() for folder in config.theme.dirs):
+            page.meta.pop("template", None)
         needed = [name for name, syntax in PLUGIN_EXTENSIONS.items() if re.search(syntax, markdown)]
         if "pymdownx.superfences" in needed:
             needed.insert(0, "pymdownx.highlight")
         config.markdown_extensions = list(dict.fromkeys([*self._own_extensions, *needed]))
+        return markdown if "pymdownx.superfences" in self._own_extensions else without_fence_options(markdown)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         """An image's links cannot be clicked, so the graph goes into its page."""

@@ -117,8 +117,8 @@ class Family(click.Group):
 
 def command(output: type, exits: Mapping[Exit, str], *, greedy: str = "") -> Callable[[Callable[..., Exit]], Command]:
     """Make a command whose `--json` prints an `output` record."""
-    make = click.command(cls=Command, output=output, exits=exits, greedy=greedy)
-    return lambda callback: make(click.pass_obj(callback))
+    settings: dict[str, Any] = {"output": output, "exits": exits, "greedy": greedy}
+    return lambda callback: click.command(cls=Command, **settings)(click.pass_obj(callback))
 
 
 def passing_through(stream: TextIO) -> Callable[[bytes], None]:

@@ -27,7 +27,7 @@ def hold(
     if listing:
         found = [entry for entry in holds.read(repository) if entry.stands]
     elif release:
-        found = [holds.release(repository, holds.workspace(repository, workspace), name)]
+        found = [holds.release(repository, holds.workspace(repository, workspace), name or repository.email)]
     else:
         found = [
             holds.place(repository, holds.workspace(repository, workspace), name or repository.email, purpose, span)

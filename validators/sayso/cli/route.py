@@ -60,6 +60,8 @@ def _blocks(answer: routing.Route) -> Iterator[str]:
         for heading, start, end, text in document.sections:
             fence = max(["``", *re.findall("`+", text)], key=len) + "`"
             yield f"Lines {start}-{end}{f', {heading}' if heading else ''}:\n{fence}\n{text}\n{fence}"
+    if answer.unparsed:
+        yield _line(f"Their front matter cannot be read: {', '.join(answer.unparsed)}. `sayso check` says why.")
     if answer.unchecked:
         yield f"Not checked: {', '.join(f'{count} {reason}' for reason, count in answer.unchecked.items())}."
 
@@ -75,8 +77,10 @@ def _facts(document: routing.RoutedDocument) -> Iterator[str]:
         yield f"replaces {', '.join(others[:3])}" + (" and more" if others[3:] else "")
     if document.review_overdue:
         yield f"review overdue since {document.review_overdue}"
+    if document.named_by_unparsed:
+        yield f"MAY BE SUPERSEDED by {', '.join(document.named_by_unparsed)}"
     if document.changed_on:
-        yield f"CHANGED on {document.changed_on} since: read that version"
+        yield f"CHANGED on {document.changed_on} since: read that version, and what supersedes it there"
 
 
 def _line(text: str) -> str:

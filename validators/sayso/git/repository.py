@@ -24,6 +24,8 @@ class Repository:
             )
         except GitError as error:
             fix = "Run it inside a git worktree, or start one with `git init`."
+            if "must be run in a work tree" in error.message:
+                fix = "Run it in one of this repository's worktrees, which `git worktree list` shows."
             raise CannotTell("no-repository", error.message, fix) from error
         self.top, self.git_dir, self.common = (Path(line).resolve() for line in os.fsdecode(found).split("\n")[:3])
 

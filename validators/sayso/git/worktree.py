@@ -1,11 +1,13 @@
 """What git knows about the files of a worktree. Paths are from its top."""
 
+import re
 from pathlib import Path
 
 from sayso.git import GitError, fields, git
 from sayso.paths import basename
 
 _DEFAULT_BRANCHES = ("HEAD", "main", "master", "trunk")
+_ADDED_CLAIM = re.compile(r"(?im)^\+\W*supersedes\b.*\n(?:\+ *- .*\n)*")
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
@@ -56,20 +58,18 @@ def primary(top: Path) -> Path:
     return folder if kind != "bare" and (folder / ".git").exists() else top  # a submodule lists its git folder
 
 
-def changed_upstream(top: Path, paths: list[str]) -> tuple[str | None, list[str]]:
-    """The default branch's tracking ref as last fetched, and which of `paths` have changed there since HEAD left it."""
+def changed_upstream(top: Path) -> tuple[str | None, set[str], str]:
+    """The default branch's tracking ref as last fetched, and since HEAD left it: its changed files, its new claims."""
     patterns = [f"refs/remotes/*/{name}" for name in _DEFAULT_BRANCHES]
     try:
-        rows = (
-            git(top, "for-each-ref", "--format=%(refname) %(symref)", *patterns).decode(errors="replace").splitlines()
-        )
-        if not rows:
-            return None, []
-        refs = [row.split() for row in rows]
-        best = min(refs, key=lambda ref: (ref[0].split("/")[2] != "origin", _DEFAULT_BRANCHES.index(basename(ref[0]))))[
-            -1
-        ]
-        changed = git(top, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", f"HEAD...{best}", "--", *paths)
+        rows = git(top, "for-each-ref", "--format=%(refname) %(symref)", *patterns).decode(errors="replace")
+        if not (refs := [row.split() for row in rows.splitlines()]):
+            return None, set(), ""
+        *_, best = min(refs, key=lambda ref: ("/origin/" not in ref[0], _DEFAULT_BRANCHES.index(basename(ref[0]))))
+        diff = ("diff", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", f"HEAD...{best}")
+        changed = fields(git(top, *diff, "-z", "--name-only"))
+        documents = [path for path in changed if path.endswith((".md", ".mdx"))][:200]
+        patch = git(top, *diff, "-U0", "--", *documents).decode(errors="replace") if documents else ""
     except GitError:
-        return None, []  # no commits, or no history in common
-    return best.removeprefix("refs/remotes/"), fields(changed)
+        return None, set(), ""  # no commits, or no history in common
+    return best.removeprefix("refs/remotes/"), set(changed), "".join(_ADDED_CLAIM.findall(patch))

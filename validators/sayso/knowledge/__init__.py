@@ -91,6 +91,16 @@ class Knowledge:
         return dict(owners)
 
     @cached_property
+    def scopes(self) -> dict[str, list[str]]:
+        """The code that each document in force governs. A successor that names none takes over its predecessor's."""
+        scopes: dict[str, list[str]] = defaultdict(list)
+        for path, document in self.documents.items():
+            for heir in (self.succession.latest(path) or [path]) if document.scope else ():
+                if self.is_in_force(heir) and (heir == path or not self.documents[heir].scope):
+                    scopes[heir] += document.scope
+        return dict(scopes)
+
+    @cached_property
     def codeowners(self) -> CodeOwners:
         return CodeOwners(self.project)
 

@@ -7,7 +7,7 @@ from sayso.knowledge import conventions
 from sayso.knowledge.conventions import Claim, Stage, Statement, Status
 from sayso.knowledge.vocabulary import DECLARABLE, Role, fold, items_of, normal_key, text_of
 from sayso.markdown.page import Page
-from sayso.paths import basename, stem
+from sayso.paths import basename, parent, stem
 
 # The path scopes of agents' rule files: Claude Code's, Cursor's and Copilot's.
 _SCOPES = {".claude/rules/": "paths", ".cursor/rules/": "globs", ".github/instructions/": "applyto"}
@@ -72,7 +72,8 @@ class Document(NamedTuple):
             base, found, _ = f"/{self.path}".partition(f"/{folder}")
             if found and (globs := [glob.strip("[]\"' ") for glob in self.items(key)]):
                 return [f"{base}/{glob if '/' in glob else f'**/{glob}'}" for glob in globs] if base else globs
-        return self.items("applies_to")
+        is_nested = basename(self.path) in ("AGENTS.md", "CLAUDE.md") and parent(self.path)[:1] not in ("", ".")
+        return self.items("applies_to") or [f"/{parent(self.path)}/**"] * is_nested
 
     def text(self, key: str) -> str:
         return text_of(self.values[key]) if key in self.values else ""

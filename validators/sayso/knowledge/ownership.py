@@ -58,13 +58,8 @@ def _sources(knowledge: Knowledge, topic: str, path: str) -> Iterator[tuple[str,
     if path in knowledge.documents and knowledge.documents[path].own_role is not Role.REFERENCE:
         yield from _leading_from(knowledge, [path])
         return
-    scopes = {
-        source: scope
-        for source, document in knowledge.documents.items()
-        if knowledge.is_in_force(source) and (scope := document.scope)
-    }
     is_code = path and path not in knowledge.succession.successors
-    governors = governing(scopes, path, is_folder=knowledge.project.tree.is_folder(path)) if is_code else []
+    governors = governing(knowledge.scopes, path, is_folder=knowledge.project.tree.is_folder(path)) if is_code else []
     yield from ((source, f"governs `{glob}`") for source, glob in governors)
     if not governors:
         former = [found.path for found in knowledge.claimants.get(topic, ()) if found.own_role is Role.HISTORICAL]

@@ -43,13 +43,13 @@ def push(ledger: Ledger, wanted: str = "") -> Exchange:
 
 def export(ledger: Ledger, file: Path) -> Exchange:
     """Into a new file, or an earlier export, whose records stay."""
-    earlier = _lines_of(file) if file.exists() else set()
-    if earlier and not contents(earlier).records:
+    earlier = _lines_of(file) if file.is_file() else set()
+    if (earlier and not contents(earlier).records) or (file.exists() and not file.is_file()):
         raise SaysoError("exists", f"{file} exists, and is no export.", "Name another file.")
     records, unreadable = ledger.read()
     lines = dict.fromkeys([*(record.line for record in records), *sorted(earlier)])
     try:
-        write_atomically(file, "".join(f"{line}\n" for line in lines).encode())
+        write_atomically(file.resolve(), "".join(f"{line}\n" for line in lines).encode())
     except OSError as error:
         raise SaysoError(
             "write-failed", f"{file} cannot be written: {error.strerror}.", "Name another file."

@@ -8,7 +8,7 @@ from sayso.markdown.outline import Row, Section
 
 FENCE = "sayso-records"
 
-_ID = re.compile(r"\b[0-9a-f]{8,64}\b")
+_ID = re.compile(r"(?<!commit )(?<!tree )(?<!sha )(?<!@)\b[0-9a-f]{8,64}\b")
 
 
 def citations(claim: Row) -> list[str]:

@@ -26,6 +26,15 @@ class Section:
         self.rows: list[Row] = []
         self.fences: list[tuple[str, Passage]] = []  # each with its language
 
+    @property
+    def statements(self) -> list[Passage]:
+        """The passages, and each row as one."""
+        rows = [(row.line, list(row.cells.values())) for row in self.rows]
+        return self.passages + [
+            Passage(line, " ".join(cell.text for cell in cells), [span for cell in cells for span in cell.code])
+            for line, cells in rows
+        ]
+
 
 def sections(text: str) -> dict[str, Section]:
     """By second-level heading, in lower case."""

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-_NEEDS_WORK = re.compile(r"^[ \t>]*(?:[-*+] |\d+[.)] |\[!\w+\])", re.MULTILINE)
+_NEEDS_WORK = re.compile(r"^[ \t>]*(?:[-*+] |\d+[.)] |\[!\w+\]|\||<details|(?:`{3,}|~{3,}) ?\w+[^\w\n])", re.MULTILINE)
 _ITEM = re.compile(r"( *)([-*+]|\d{1,9}[.)])( {1,4})(?=\S)")
 _RULE = re.compile(r" *([-*_])(?: *\1){2,} *")
 _FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})")
+_INFO = re.compile(r"(.*?(?:`{3,}|~{3,}) ?[\w#.+-]+)(.*)")
+_KNOWN_OPTIONS = re.compile(r"""(?: +(?:title|linenums|hl_lines|exec|source|result)=(["']).*?\1)* *| *\{ *[.#a-z].*""")
+_TABLE_RULE = re.compile(r"(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
 _CALLOUT = re.compile(r"\[!(note|tip|important|warning|caution)\] *", re.IGNORECASE)
 # The classes that Material and Zensical style. Any other theme shows a titled block.
 _CLASSES = {"note": "note", "tip": "tip", "important": "info", "warning": "warning", "caution": "danger"}
@@ -20,8 +23,16 @@ def portable(text: str) -> str:
     return "\n".join(_rewritten(text.split("\n"), depth=0)) if _NEEDS_WORK.search(text) else text
 
 
+def without_fence_options(text: str) -> str:
+    """For a site whose extensions would take ` ```py title="a" ` for no fence at all."""
+    if not re.search(r"(?:```|~~~).*=", text):
+        return text
+    lines = _fenced(text.split("\n"))
+    return "\n".join(line if inside or not _FENCE.match(line) else _INFO.sub(r"\1", line) for line, inside in lines)
+
+
 def _rewritten(lines: list[str], depth: int) -> Iterator[str]:
-    marked = list(_fenced(lines))
+    marked = list(_with_blocks(list(_fenced(lines))))
     for is_quote, run in groupby(marked, lambda line: not line[1] and line[0].startswith(">") and depth < 8):
         if not is_quote:
             yield from _with_lists(list(run))
@@ -29,7 +40,7 @@ def _rewritten(lines: list[str], depth: int) -> Iterator[str]:
         inner = [re.sub(r"^> ?", "", line) for line, _ in run]
         if not (callout := _CALLOUT.fullmatch(inner[0])):
             yield from (f"> {line}".rstrip(" ") if not line else f"> {line}" for line in _rewritten(inner, depth + 1))
-        elif depth:
+        elif depth or any("</div" in line for line in inner):  # that would end the block, even in code
             yield from (
                 f"> {line}" for line in (f"**{callout[1].capitalize()}**", "", *_rewritten(inner[1:], depth + 1))
             )
@@ -47,6 +58,20 @@ def _fenced(lines: list[str]) -> Iterator[Line]:
             fence = "" if line.strip().startswith(fence) and not line.strip(f" \t{fence[0]}") else fence
         elif found := _FENCE.match(line):
             fence = found[1]
+
+
+def _with_blocks(lines: list[Line]) -> Iterator[Line]:
+    """A fence names only its language, a table follows a blank line, and `<details>` holds Markdown."""
+    for (before, _), (line, in_fence), (after, _) in zip(
+        [("", False), *lines], lines, [*lines[1:], ("", False)], strict=False
+    ):
+        if not in_fence:
+            if _FENCE.match(line) and (info := _INFO.fullmatch(line)) and not _KNOWN_OPTIONS.fullmatch(info[2]):
+                line = info[1]
+            elif before.strip() and line.startswith("|") and _TABLE_RULE.fullmatch(after):
+                yield "", False
+            line = re.sub(r"^<details( open)?>", r"<details\1 markdown>", line)
+        yield line, in_fence
 
 
 def _with_lists(lines: list[Line]) -> Iterator[str]:

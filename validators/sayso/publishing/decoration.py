@@ -37,8 +37,10 @@ def decorated(layout: Layout, path: str, *, known_statuses: Collection[str] = ("
     top = [title.strip("\n"), *_notice(pen, path), *_card("sayso-card", _facts(pen, path))]
     parts = [*top, rest, *_card("sayso-card sayso-footer", _relations(pen, path))]
     keys = _theme_keys(head.meta, layout.knowledge.roles[path], known_statuses)
-    if not title and "title" not in head.meta:  # the card would hide a later heading from the navigation
-        keys["title"] = escape(layout.knowledge.documents[path].title)
+    name = layout.knowledge.documents[path].title
+    # The card would hide a later heading from the navigation, and a theme prints a heading's text unescaped.
+    if "title" not in head.meta and (not title or "<" in name or "&lt;" in title):
+        keys["title"] = escape(name)
     return _front_matter(source, head, keys) + "\n\n".join(filter(None, parts)) + "\n"
 
 
@@ -106,6 +108,10 @@ def _theme_keys(meta: dict[str, Any], role: Role, known_statuses: Collection[str
         keys["status"] = role.value if role in STATUSES else ""
     if "template" in meta and not str(meta["template"]).endswith(".html"):
         keys["template"] = "main.html"
+    if "icon" in meta and not re.fullmatch(r"[\w-]+(?:/[\w-]+)+", str(meta["icon"])):
+        keys["icon"] = ""
+    if not isinstance(meta.get("hide", []), list | str):
+        keys["hide"] = []
     if role is Role.HISTORICAL:
         keys["search"] = (meta["search"] if isinstance(meta.get("search"), dict) else {}) | {"boost": _HISTORY_BOOST}
     return keys

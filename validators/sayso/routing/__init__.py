@@ -1,5 +1,6 @@
 """From a task to a small pack of current, relevant sections."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from sayso.errors import CannotTell, UsageError
 from sayso.files import Unreadable
 from sayso.git import worktree
 from sayso.knowledge import governing, is_past
+from sayso.knowledge.lookup import name_of, number_of
 from sayso.knowledge.vocabulary import Role
 from sayso.project import Project
 from sayso.routing import packing, words
@@ -22,6 +24,7 @@ LONGEST_TASK = 10_000
 _WORTH_LISTING = 0.12  # of the best score
 _BEST_HITS = 3  # whose consumed rules come along
 _MOST_REPLACED = 20
+_MOST_NAMED = 10
 
 
 class RoutedDocument(NamedTuple):
@@ -35,6 +38,7 @@ class RoutedDocument(NamedTuple):
     superseded_by: list[str]  # only with `history`, since otherwise such a document is not shown
     review_overdue: str | None  # the date
     changed_on: str | None  # the tracking ref on which it has changed since this worktree's last commit from there
+    named_by_unparsed: list[str]  # documents whose broken front matter names this one, and so may supersede it
     sections: list[Section]
 
 
@@ -48,6 +52,7 @@ class Route(NamedTuple):
     weak: bool
     conflicts: list[Conflict]
     unchecked: dict[str, int]
+    unparsed: list[str]  # the first few
     documents: list[RoutedDocument]
 
 
@@ -97,6 +102,8 @@ class _Router:
         chosen = self.choose(history)
         standings = {path: self.index.standing(path) for path in chosen}
         ref, changed = self.changed_upstream(list(chosen))
+        damaged = self.index.damaged()
+        heads = {path: self.project.text_or_nothing(path).partition("\n---")[0] for path in [*damaged][:_MOST_NAMED]}
         documents = [
             RoutedDocument(
                 path,
@@ -109,6 +116,7 @@ class _Router:
                 standing.latest,
                 standing.review_by if standing.role != Role.HISTORICAL and is_past(standing.review_by) else None,
                 ref if path in changed else None,
+                [other for other, head in heads.items() if other != path and _names(head, path)],
                 [],
             )
             for path, standing in standings.items()
@@ -120,14 +128,19 @@ class _Router:
         reserve = min(listing + 20, budget // 4)
         sections, spent = packing.pack(list(self.offers(chosen)), budget - reserve)
         rivals = {topic: paths for standing in standings.values() for topic, paths in standing.rivals.items()}
-        unreadable, unparsed = self.index.damaged()
         unfollowed = sum(not sources for standing in standings.values() for sources in standing.consumes.values())
-        unchecked = {"unreadable-document": unreadable, "unparsed-front-matter": unparsed, "rule-not-here": unfollowed}
+        unchecked = {
+            "unreadable-document": len(damaged) - sum(damaged.values()),
+            "unparsed-front-matter": sum(damaged.values()),
+            "rule-not-here": unfollowed,
+            "governing-beyond-limit": len(self.governors.keys() - chosen.keys()),
+        }
         return Route(
             spent + reserve,
             not self.governors and self.ranking.is_weak(self.hits),
             [Conflict(*rival) for rival in sorted(rivals.items())],
             {reason: count for reason, count in unchecked.items() if count},
+            list(heads),
             [document._replace(sections=sections.get(document.path, [])) for document in documents],
         )
 
@@ -184,5 +197,13 @@ class _Router:
         tree = self.project.tree
         if not tree.repository or not paths:
             return None, set()
-        ref, changed = worktree.changed_upstream(tree.repository, [tree.to_top(path) for path in paths])
-        return ref, set(map(tree.from_top, changed))
+        ref, changed, claims = worktree.changed_upstream(tree.repository)
+        return ref, {path for path in paths if tree.to_top(path) in changed or _names(claims, path)}
+
+
+def _names(text: str, path: str) -> bool:
+    """Whether it names the document by its stem, or by its number after a word of succession."""
+    if not text:
+        return False
+    by_number = rf"|supersede\w*\W+(?:[a-z]+\W?)?0*{number.value}\b" if (number := number_of(path)) else ""
+    return bool(re.search(rf"(?i)(?<![\w-]){re.escape(name_of(path)[1])}(?![\w-]){by_number}", text))

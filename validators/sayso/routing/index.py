@@ -130,10 +130,10 @@ class Index:
         rows = self._sql("SELECT id, scope FROM standings WHERE scope IS NOT NULL")
         return dict(sorted((self.paths[number], json.loads(scope)) for number, scope in rows))
 
-    def damaged(self) -> tuple[int, int]:
-        """How many documents cannot be read at all, and of how many only the front matter."""
-        rows = self._sql("SELECT readable FROM standings JOIN documents USING (id) WHERE role = 'unknown'").fetchall()
-        return rows.count((0,)), rows.count((1,))
+    def damaged(self) -> dict[str, bool]:
+        """The documents whose front matter cannot be read, and whether the rest can."""
+        rows = self._sql("SELECT id, readable FROM standings JOIN documents USING (id) WHERE role = 'unknown'")
+        return dict(sorted((self.paths[number], bool(readable)) for number, readable in rows))
 
     def spans(self, path: str) -> list[Span]:
         rows = self._sql(

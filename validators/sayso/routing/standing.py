@@ -38,7 +38,7 @@ def standings(knowledge: Knowledge) -> Iterator[tuple[Document, Standing, list[s
             {topic: knowledge.sources.get(topic, []) for topic in document.consumes},
             {topic: knowledge.sources[topic][:20] for topic in contested},
         )
-        yield document, standing, document.scope if knowledge.is_in_force(path) else []
+        yield document, standing, knowledge.scopes.get(path, [])
 
 
 def signature(document: Document) -> str:

@@ -21,7 +21,7 @@ class Outlined(NamedTuple):
         return Finding(self.document.path, line, 1, message, fix, subject)
 
     def texts(self, *names: str) -> dict[str, Any]:
-        return {name: [passage.text for passage in self.section(name).passages] for name in names}
+        return {name: [passage.text for passage in self.section(name).statements] for name in names}
 
     def against_schema(self, kind: str, content: Mapping[str, Any]) -> Iterator[Finding]:
         """`content` has a key for each section. The schema's descriptions say what is wanted."""

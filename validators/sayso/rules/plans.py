@@ -66,8 +66,12 @@ def bad_order(survey: Survey) -> Iterator[Finding]:
 
 
 def _name(text: str) -> str:
-    return text.lower().strip(" .#").removeprefix("step ")
+    return re.sub(r"^steps? ", "", text.lower().strip(" .#"))
 
 
 def _awaited(row: Row) -> list[str]:
-    return [name for name in map(_name, re.split(r"[,;]| and ", row.text("after"))) if name not in ("", "none")]
+    names = []
+    for name in map(_name, re.split(r"[,;]| and ", row.text("after"))):
+        span = re.fullmatch(r"(\d{1,3}) ?(?:[-–]|to) ?(\d{1,3})", name)
+        names += [str(number) for number in range(int(span[1]), int(span[2]) + 1)] if span else [name]
+    return [name for name in names if name not in ("", "none", "n/a")]

@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from sayso.ledger.record import Record
 
 _SPEED = re.compile(
-    r"(?i)\b(?:faster|quicker|slower|speed-?ups?|(?:speeds?|sped) (?:\w+ )?up)\b"
+    r"(?i)\b(?<!the )(?:faster|quicker|slower|speed-?ups?|(?:speeds?|sped) (?:\w+ )?up)\b"
     r"|\b(?:as (?:fast|quick)|(?:less|half the) time)\b"
-    r"|\bfrom [\d.,]+ ?(?:[mµn]?s|sec\w*|min\w*) (?:down )?to \d"
+    r"|\b[\d.,]+ ?(?:[mµn]?s|sec\w*|min\w*) ?(?:(?:down )?to|instead of|→|->) ?\d"
+    r"|\b(?:cuts?|reduce[sd]|halve[sd])\b.*\b(?:time|latency) by\b|\bperformance\b.*\b\d+ ?[x×%]"
     r"|\b(?:latency|throughput|run ?time)\b.*\b(?:fell|drop\w+|rose|doubled|halved|improved|reduced|lower|higher)\b"
 )
 
@@ -45,6 +46,12 @@ def incomplete(survey: Survey) -> Iterator[Finding]:
             for row in rows
         ]
         yield from report.against_schema("report", {"claims": claims})
+        for row in rows:
+            if row.text("evidence").lower().strip(".") in ("todo", "tbd", "?"):
+                yield report.finding(row.line, "`Evidence` is still to be written.", "Name who looked, or a record.")
+        for name, section in report.sections.items():
+            if name != "claims" and section.rows and {"claim", "basis"} <= section.rows[0].cells.keys():
+                yield report.finding(section.line, "These claims are not checked.", "Move them under `## Claims`.")
 
 
 @rule(
@@ -72,6 +79,11 @@ def unsupported(survey: Survey) -> Iterator[Finding]:
                 yield report.finding(
                     claim.line, f"The record {prefix} {fault}.", "Cite a run that passed, or change the basis.", prefix
                 )
+    for report, claim, records in _claims(survey, "manual"):
+        for prefix, record in records.items():
+            if record and (record.basis == "assumed" or not record.passed):
+                fault = "is only assumed" if record.passed else "did not pass"
+                yield report.finding(claim.line, f"The record {prefix} {fault}.", "Look, and record that.", prefix)
 
 
 @rule(
@@ -106,7 +118,8 @@ def incomparable(survey: Survey) -> Iterator[Finding]:
     Such a claim is known by its words, such as "faster" or "from 3 s to 1 s".
     """
     for report, claim, records in _claims(survey, "observed", "manual"):
-        if _SPEED.search(claim.text("claim")) and (fault := _difference([*filter(None, records.values())])):
+        text = claim.text("claim")
+        if _SPEED.search(text) and (fault := _difference([*filter(None, records.values())], text)):
             fix = "Record the same `sayso evidence run -- COMMAND` before and after the change, and cite both."
             yield report.finding(claim.line, f"This is a claim about speed, and {fault}.", fix)
 
@@ -152,16 +165,22 @@ def _find(prefix: str, records: "list[Record]") -> "Record | None":
 def _fault(record: "Record") -> str | None:
     if record.basis != "observed":
         return f"is {record.basis}, not observed"
+    if record.details.get("doubtful"):
+        return "is a proof whose test failed to start, rather than to hold"
     if record.kind == "check" and not record.details.get("steady"):
         return "is of files that changed while it ran"
     return None if record.passed else "did not pass"
 
 
-def _difference(records: "list[Record]") -> str | None:
+def _difference(records: "list[Record]", claim: str) -> str | None:
     runs = [record for record in records if record.passed and "seconds" in record.details]
     if len(runs) < 2:
         return "it does not cite two timed runs"
     for key, what in (("command", "commands"), ("cwd", "folders"), ("machine", "machines")):
         if len({str(run.details.get(key)) for run in runs}) > 1:
             return f"its runs have different {what}"
-    return "its runs are of the same content" if len({run.tree for run in runs}) == 1 else None
+    if len({run.tree for run in runs}) == 1:
+        return "its runs are of the same content"
+    first, *_, last = sorted(runs, key=lambda run: run.time)
+    is_gain = re.search(r"(?i)\b(?:faster|quicker)\b", claim) and not re.search(r"(?i)\b(?:not?|slower)\b", claim)
+    return "the later run was the slower" if is_gain and last.details["seconds"] > first.details["seconds"] else None

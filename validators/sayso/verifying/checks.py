@@ -14,7 +14,7 @@ from sayso.config import Check
 from sayso.errors import CannotTell, UsageError
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
-from sayso.globs import Globs
+from sayso.globs import FileIndex, Globs
 from sayso.ledger import Ledger, observing, record
 from sayso.ledger.record import Basis, Record
 from sayso.processes import in_background
@@ -127,7 +127,8 @@ class Checks:
 
     def _standing(self, name: str, content: str, records: list[Record], trusted: Trust) -> list[Record]:
         """The records of this check on this content that no later run has replaced."""
-        here = (found for found in records if found.details.get("content") == content and found.details.get("steady"))
+        here = (found for found in records if found.details.get("content") == content)
+        here = (found for found in here if found.details.get("steady") or not found.passed)
         counted = [found for found in here if self._is_of(name, found) and trusted(found)]
         replaced = {earlier for found in counted for earlier in found.details.get("follows", ())}
         return [found for found in counted if found.id not in replaced]
@@ -150,11 +151,12 @@ class Checks:
     def _content(self, name: str, snapshot: Snapshot) -> str:
         if not self._checks[name].paths:
             return snapshot.tree
-        if not (files := self._files(self._checks[name], snapshot)):
-            raise config.invalid(
-                f"`checks.{name}.paths` matches no file, so it would never go stale",
-                "Correct the globs. They start at the root.",
-            )
+        files = self._files(self._checks[name], snapshot)
+        index = FileIndex([path.removeprefix(self._prefix) for path, _, _ in files])
+        dead = [glob for glob in self._checks[name].paths if not glob.startswith("!") and not index.has_match(glob)]
+        if dead or not files:
+            problem = f"`{some(dead) or 'each glob'}` in `checks.{name}.paths` matches no file, so no edit would count"
+            raise config.invalid(problem, "Correct the globs. They start at the root, and stay below it.")
         return hashlib.sha256(os.fsencode("\0".join(part for file in files for part in file))).hexdigest()
 
 

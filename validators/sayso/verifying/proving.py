@@ -10,7 +10,7 @@ from sayso import running
 from sayso.errors import CannotTell, UsageError
 from sayso.git import git
 from sayso.git.objects import SUBMODULE, Delta
-from sayso.git.repository import Repository, as_lines
+from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
 from sayso.ledger import observing
 from sayso.paths import is_within
@@ -23,7 +23,9 @@ _NOT_THE_ASSERTION = re.compile(
     r"|Cannot find (?:module|package)|ERR_MODULE_NOT_FOUND|does not provide an export|error TS\d+|No tests found"
     r"|could not compile|error\[E\d+\]|\[(?:build|setup) failed\]|COMPILATION ERROR|Compilation failed"
     r"|cannot find symbol|undefined reference to|:\d+:\d+: (?:fatal )?error:"
+    r"|Could not find|cannot open|No rule to make target|ENOENT.*package\.json"
 )
+_NO_RUNNER = re.compile(r"python[\d.]*(?:\.exe)?: No module named")
 
 
 class Side(NamedTuple):
@@ -68,8 +70,7 @@ def prove(repository: Repository, fix: Sequence[str], base: str, trial: Trial) -
     except CannotTell as error:
         return proof._replace(why=f"{error.message} {error.fix}")
     proven, why = _verdict(before, after)
-    sign = _NOT_THE_ASSERTION.search(before[0].tail) if proven else None
-    doubt = sign and f"But `{sign[0]}` looks like an import or build error, and not like the assertion."
+    doubt = _doubt(repository, trial, changes, before[0]) if proven else None
     runs = {"without_fix": [run.exit_code for run in before], "with_fix": [run.exit_code for run in after]}
     details = {"base": commit, "paths": proof.paths, "doubtful": bool(doubt), "output": before[0].digest, **runs}
     made = observing.observe(repository, "proof", shlex.join(trial.command), proven, snapshot.tree, **details)
@@ -82,13 +83,13 @@ def _side(repository: Repository, trial: Trial, changes: list[Delta], base: str 
         if base:
             _take_back(copy, changes, base)
         for delta in changes:
-            if (path := copy.top / delta.new.path).is_file() and not path.is_symlink():
+            if (path := copy.top / delta.new.path).is_file() and not path.is_symlink() and copy.owns(delta.new.path):
                 path.touch()  # newer than whatever was built from it
         folder = copy.top / repository.folder.relative_to(repository.top)
         command = [copy.moved(word) for word in trial.command]
         runs = [running.run(command, folder, copy.env, trial.timeout) for _ in range(trial.repeat)]
     for run in runs:
-        if not run.started:
+        if not run.started or (not base and not run.passed and _NO_RUNNER.search(run.tail)):
             raise CannotTell(
                 "cannot-start", f"The command could not start: {run.tail.strip()[-200:]}", "Check that it is installed."
             )
@@ -97,11 +98,19 @@ def _side(repository: Repository, trial: Trial, changes: list[Delta], base: str 
 
 def _take_back(copy: Scratch, changes: list[Delta], base: str) -> None:
     for delta in changes:
-        if delta.new.exists:
+        if delta.new.exists and copy.owns(delta.new.path):
             (copy.top / delta.new.path).unlink(missing_ok=True)
     if earlier := [delta.old.path for delta in changes if delta.old.exists]:
-        named = as_lines(earlier).replace(b"\n", b"\0")
+        named = os.fsencode("\0".join(earlier))
         git(copy.top, "restore", f"--source={base}", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=named)
+
+
+def _doubt(repository: Repository, trial: Trial, changes: list[Delta], failure: running.Run) -> str | None:
+    added = {repository.top / delta.new.path for delta in changes if not delta.old.exists}
+    if named := [word for word in trial.command if repository.folder / word.partition("::")[0] in added]:
+        return f"But {named[0]} was taken back with the fix, so the test was only absent. Leave it out of --fix."
+    sign = _NOT_THE_ASSERTION.search(failure.tail)
+    return sign and f"But `{sign[0]}` looks like an import or build error, and not like the assertion."
 
 
 def _verdict(before: list[running.Run], after: list[running.Run]) -> tuple[bool, str]:
@@ -109,9 +118,7 @@ def _verdict(before: list[running.Run], after: list[running.Run]) -> tuple[bool,
         if 0 < (passes := sum(run.passed for run in runs)) < len(runs):
             return False, f"The test is flaky: {side} the fix, {passes} of {len(runs)} runs passed."
     if not after[0].passed:
-        return False, "The test fails with the fix too." if not before[
-            0
-        ].passed else "The test fails only with the fix."
+        return False, f"The test fails {'only with the fix' if before[0].passed else 'with the fix too'}."
     if before[0].passed:
         return False, "The test passes without the fix too, so it does not guard it."
     return (

@@ -43,6 +43,10 @@ class Scratch:
         """With each path into the working tree leading into the copy."""
         return re.sub(rf"(?<![\w./-]){re.escape(str(self._home))}(?![\w.-])", lambda _: str(self.top), text)
 
+    def owns(self, path: str) -> bool:
+        """False for what lies in a shared folder, such as a virtual environment: that is the user's own file."""
+        return (self.top / path).parent.resolve().is_relative_to(self.top)
+
     @property
     def env(self) -> dict[str, str]:
         env = {name: self.moved(value) for name, value in git.without_inherited().items()}

@@ -12,6 +12,7 @@ class Commit(NamedTuple):
     email: str
     authored: int
     committed: int
+    tree: str
     subject: str
 
     @property
@@ -38,11 +39,11 @@ class History:
             self._load([*unknown, f"^{self.main}"])
 
     def _load(self, revisions: list[str]) -> None:
-        command = ("rev-list", "--no-commit-header", "--format=%H%x00%P%x00%ae%x00%at%x00%ct%x00%s", "--stdin")
+        command = ("rev-list", "--no-commit-header", "--format=%H%x00%P%x00%ae%x00%at%x00%ct%x00%T%x00%s", "--stdin")
         for row in self.repository.lines(*command, stdin=as_lines(revisions), timeout=600):
-            sha, parents, email, authored, committed, subject = row.split("\0", 5)
+            sha, parents, email, authored, committed, tree, subject = row.split("\0", 6)
             self.commits[sha] = Commit(
-                sha, parents.split(), email.lower(), int(authored or 0), int(committed or 0), subject
+                sha, parents.split(), email.lower(), int(authored or 0), int(committed or 0), tree, subject
             )
 
     def walk(self, tip: str, within: Callable[[str], bool]) -> list[str]:

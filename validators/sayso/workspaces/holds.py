@@ -84,11 +84,11 @@ def place(repository: Repository, space: Workspace, name: str, purpose: str, spa
     return new
 
 
-def release(repository: Repository, space: Workspace, name: str | None) -> Hold:
+def release(repository: Repository, space: Workspace, name: str) -> Hold:
     with repository.locked(LOCK):
         holds = read(repository)
         there = [hold for hold in holds if space.is_held_by(hold) and not hold.released_at]
-        mine = [hold for hold in there if name in (None, hold.name)]
+        mine = [hold for hold in there if hold.name == name]
         if len(mine) != 1:
             holders = ", ".join(hold.name for hold in there)
             message = f"It is held by {holders}." if there else "Nobody holds that workspace."

@@ -14,6 +14,7 @@ from sayso.workspaces.landing import Fate, Landings
 # Reflog entries that made a commit, as against those that went to one.
 _WORK = re.compile(r"(?:commit|cherry-pick|revert|am)\b(?!.*: fast-forward$)|(?:merge|pull)\b.*: Merge made")
 _CREATED = re.compile(r"branch: (?:Created from|Reset to) (.*)")
+_FOLLOWED = re.compile(r"merge (.*): Fast-forward")
 
 
 class Content(StrEnum):
@@ -58,7 +59,7 @@ class Integration:
             return Verdict(Content.NOT_STARTED)
         verdict = self.of_commit(tip, branch.log)
         if verdict.content is Content.INTEGRATED:
-            return Verdict(Content.NOT_STARTED) if self._only_borrows(branch) else verdict
+            return Verdict(Content.NOT_STARTED) if self._only_borrows(branch) else self._with_earlier(branch, verdict)
         was_dropped = branch.sha in self.history.arrival and tip not in self.history.arrival
         return Verdict(Content.NOT_STARTED) if was_dropped and verdict.content is Content.UNIQUE else verdict
 
@@ -73,7 +74,9 @@ class Integration:
                 else Verdict(Content.INTEGRATED, how, span.own)
             )
         self._load(self._pairs(span))
-        since, changes = history.arrival[span.base], self._diffs[span.base, tip]
+        # A branch that merged main, and was then fast-forwarded, has put its base after its own commits.
+        since = min([history.arrival[span.base], *(history.arrival[sha] - 1 for sha in span.own if merged_at)])
+        changes = self._diffs[span.base, tip]
         fates = [(change.new.path, self._landings.fate(change, since, merged_at)) for change in changes]
         if merged_at is None:
             if not changes:
@@ -83,6 +86,17 @@ class Integration:
             reverted = all(fate is not Fate.MISSING for _, fate in fates)
             return Verdict(Content.REVERTED if reverted else Content.UNIQUE, None, span.own, paths)
         return Verdict(Content.INTEGRATED, how, span.own)
+
+    def _with_earlier(self, branch: Branch, latest: Verdict) -> Verdict:
+        """A branch may have been merged more than once. What it later rewrote itself is not missed."""
+        history = self.history
+        made = [move.sha for move in branch.log if _WORK.match(move.message) and move.sha not in latest.own]
+        merged = {history.arrival[sha]: sha for sha in made if sha in history.arrival and not history.is_on_line(sha)}
+        verdicts = [self.of_commit(tip) for tip in merged.values()]
+        if lacking := {path for verdict in verdicts for path in verdict.paths}:
+            span = self._span(latest.own[0], branch.log)
+            lacking -= {change.old.path for change in self._diffs.get((span.base or "", span.tip), ())}
+        return Verdict(Content.REVERTED, None, latest.own, sorted(lacking)) if lacking else latest
 
     def _without_net_change(self, span: _Span) -> Verdict:
         """Merging main back in leaves no difference. Nor does work that was undone, but that never landed."""
@@ -126,7 +140,8 @@ class Integration:
         if not origin or origin.endswith(f"/{branch.name}") or _made(self.history, branch.log):
             return False
         if any(move.sha != branch.sha for move in branch.log):
-            return False
+            followed = _FOLLOWED.fullmatch(branch.log[-1].message)
+            return bool(followed and not followed[1].endswith(f"/{branch.name}"))
         if not re.fullmatch(r"HEAD|FETCH_HEAD|[0-9a-f]{7,}", origin):
             return True
         place = self.history.arrival.get(branch.sha)

@@ -59,6 +59,11 @@ class Workspace(NamedTuple):
     def logs(self) -> list[list[Move]]:
         return [part.log for part in (self.branch, *self.worktrees) if part]
 
+    @property
+    def reset_from(self) -> set[str]:
+        moves = (pair for log in self.logs for pair in pairwise(log))
+        return {before.sha for before, move in moves if move.message.startswith(("reset", "branch: Reset"))}
+
 
 class Judgement(NamedTuple):
     workspace: Workspace
@@ -149,13 +154,13 @@ class Judge(ExitStack):
         self, space: Workspace, seen: Observation, safe: set[str]
     ) -> tuple[Verdict, list[tuple[str, str]], list[Reason]]:
         if not (self._integration and seen.target.sha) or space.name in seen.unreachable:
-            why = seen.unreachable.get(space.name, "the remote did not answer")
+            why = seen.unreachable.get(space.name, "there is no answer on where main is")
             return Verdict(Content.UNKNOWN), [], [Reason("unknown", f"cannot tell: {why}")]
         if not space.heads:
             return Verdict(Content.NOT_STARTED), [], [Reason("not-started", "no commit yet")]
         history, is_protected = self._integration.history, self._is_protected(space, seen.target)
         verdict, where = self._content(space, is_protected), ""
-        known = {move.sha for log in space.logs for move in log}.union(verdict.own)
+        known = ({move.sha for log in space.logs for move in log} - space.reset_from).union(verdict.own)
         for tip in seen.pushed.get(space.name, ()):
             is_news = tip not in known and tip != space.sha and tip not in history.arrival
             if is_news and verdict.content in (Content.INTEGRATED, Content.NOT_STARTED):
@@ -187,14 +192,15 @@ class Judge(ExitStack):
         left = [(before.sha, after) for log in space.logs for before, after in pairwise(log)]
         amended = {sha for sha, move in left if move.message.startswith("commit (amend)")}
         left_behind = {sha for sha, move in left if sha not in history.commits[move.sha].parents}
-        was_reset = {sha for sha, move in left if move.message.startswith(("reset", "branch: Reset"))}
-        redone = {history.commits[sha].identity for sha in verdict.own}
-        redone |= {history.commits[sha].identity for sha in amended}
+        kept = [history.commits[sha] for sha in (*verdict.own, *amended)]
+        redone, trees = {commit.identity for commit in kept}, {commit.tree for commit in kept}
         for tip in (left_behind | space.heads) - safe - {space.sha}:
             only_here = history.walk(tip, lambda sha: sha not in history.arrival and sha not in safe)
-            is_draft = tip not in space.heads | was_reset and all(
-                history.commits[sha].identity in redone for sha in only_here
+            was_rebased = tip not in space.heads | space.reset_from and all(
+                commit.identity in redone or commit.subject.startswith(("fixup! ", "squash! ", "amend! "))
+                for commit in map(history.commits.__getitem__, only_here)
             )
+            is_draft = was_rebased or (tip not in space.heads | amended and history.commits[tip].tree in trees)
             if only_here and not is_draft and self._integration.of_commit(tip).content is not Content.INTEGRATED:
                 yield tip[:8]
 

@@ -55,17 +55,19 @@ class Landings:
     def fate(self, change: Delta, since: int, merged_at: int | None = None) -> Fate:
         """The newest version that clearly has or lacks the change decides. One that rewrote those lines does not."""
         versions = list(self.versions(change.old.path, since))
-        if merged_at is None:
+        if all(place != merged_at for place, _ in versions):  # a merge that left the file alone brought nothing
             merged_at = next((place for place, version in versions if self._has(change, version)), None)
             if merged_at is None:
                 return Fate.MISSING
+        assert merged_at is not None
         before = [version for place, version in versions if place <= merged_at]
         later = [(place, version) for place, version in versions if place > merged_at]
         taken_back_at = None
-        for place, version in reversed([(merged_at, before[-1] if before else change.old), *later]):
+        states = [(merged_at, before[-1] if before else change.old), *later]
+        for (_, previous), (place, version) in reversed([*zip([states[0], *states], states, strict=False)]):
             if self._has(change, version):
                 break
-            if self._lacks(change, version):
+            if self._lacks(change, version) or self._undoes(Delta(previous, version), change):
                 taken_back_at = place
         if taken_back_at is None or self._moved(change, taken_back_at):
             return Fate.LANDED
@@ -92,6 +94,13 @@ class Landings:
             version.blob
         )
 
+    def _undoes(self, step: Delta, change: Delta) -> bool:
+        """Once a neighbouring line has changed, a revert looks like a rewrite, except by the step that made it."""
+        if not self._are_text(*step, *change) or not (added := self._added(change)):
+            return False
+        removed, put = self._added(Delta(change.new, change.old)), self._added(step)
+        return added <= self._added(Delta(step.new, step.old)) and (removed <= put if removed else not put)
+
     def _moved(self, change: Delta, place: int) -> bool:
         """Whether the commit that took the new lines away put them all somewhere else."""
         old, new = change
@@ -101,7 +110,7 @@ class Landings:
         patch = self._history.repository.run("diff-tree", "-p", "-U0", before, after, env=remote.online())
         put = {line[1:].strip() for line in patch.splitlines() if line.startswith(b"+")}
         wanted = {line.strip() for line in self._added(change)} - {b""}
-        return len(wanted) > 1 and wanted <= put
+        return sum(len(line.split()) > 1 for line in wanted) > 1 and wanted <= put  # a lone word is found anywhere
 
     def _added(self, change: Delta) -> set[bytes]:
         before = self._read(change.old.blob) if change.old.exists else b""

@@ -135,10 +135,15 @@ def _filtered_out(top: Path, paths: list[str]) -> Iterator[str]:
 
 def _precious(top: Path, path: str, caches: Globs) -> list[str]:
     """The ignored path, unless it holds nothing but caches."""
-    if caches.match(path) or (top / path / "CACHEDIR.TAG").is_file():
+    if caches.match(path) or _is_tagged_cache(top / path):
         return []
     if not path.endswith("/"):
         return [path]
     with os.scandir(top / path) as entries:
         below = [path + entry.name + "/" * entry.is_dir(follow_symlinks=False) for entry in entries]
     return [path] * any(_precious(top, inner, caches) for inner in below)
+
+
+def _is_tagged_cache(folder: Path) -> bool:
+    tag = folder / "CACHEDIR.TAG"
+    return tag.is_file() and tag.read_bytes().startswith(b"Signature: 8a477f597d28d172789f06886806bc55")
