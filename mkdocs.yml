@@ -35,12 +35,14 @@ validation:
 nav:
   - index.md
   - Guides: [routing.md, checking.md, roles.md, conventions.md, editing.md, consistency.md, site.md]
-  - Working with agents: [evidence.md, plans-and-reports.md, consolidating.md]
+  - Working with agents: [evidence.md, plans-and-reports.md, baselines.md, specs.md, consolidating.md]
   - Skills:
       - skills/knowledge-routing/index.md
       - skills/consistency/index.md
       - skills/planning/index.md
       - Sanity check: [skills/sanity-check/index.md, skills/sanity-check/references/failure-modes.md]
+      - skills/refactor-baseline/index.md
+      - skills/repo-restructure/index.md
       - skills/main-consolidation/index.md
   - Reference:
       - configuration.md

@@ -38,7 +38,15 @@ def planning(box):
     box.write(BASE | {"kb/plans/longer-sessions.md": plan})
 
 
+def shop(box):
+    price = "import sys\ndef total(prices, tax=0): return sum(prices) * (1 + tax)\nif len(sys.argv) < 2: sys.exit(2)\n"
+    others = {"README.md": "# Shop\n\n[Prices](shop/price.py)\n", "CODEOWNERS": "/shop/ @billing\n"}
+    box.commit({"shop/__init__.py": "\n", "shop/price.py": price} | others)
+
+
 SET_UPS = {
+    "refactor-baseline": shop,
+    "repo-restructure": shop,
     "planning": planning,
     "sanity-check": sanity_check,
     "consistency": consistency,

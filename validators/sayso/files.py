@@ -54,7 +54,7 @@ class TextFile(NamedTuple):
         return self.mark + verbatim.encode(self.encoding)
 
 
-def read_text(path: str | Path) -> TextFile:
+def read_text(path: str | Path, largest: int = MAX_BYTES) -> TextFile:
     try:
         # Without O_NONBLOCK, opening a named pipe would wait for a writer.
         descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0))
@@ -62,8 +62,10 @@ def read_text(path: str | Path) -> TextFile:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable("is not a regular file", "Replace it with a text file.")
-            if status.st_size > MAX_BYTES:
-                raise Unreadable("is over the limit of 10 MB", "Split it, or list it under `exclude` in sayso.toml.")
+            if status.st_size > largest:
+                raise Unreadable(
+                    f"is over the limit of {largest // 10**6} MB", "Split it, or list it under `exclude` in sayso.toml."
+                )
             with open(descriptor, "rb", buffering=0, closefd=False) as file:
                 return decode(file.readall())
         finally:

@@ -55,9 +55,13 @@ class Report(NamedTuple):
     findings: list[Finding]
     suppressed: int = 0
     fixed: Sequence[Edit] = ()
+    cannot_tell: Sequence[str] = ()  # why a check that the team asked for could not run
 
     def count_of(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)
 
+    def fails(self, *, strict: bool = False) -> bool:
+        return bool(self.findings if strict else self.count_of(Severity.ERROR))
+
     def holds(self, *, strict: bool = False) -> bool:
-        return not (self.findings if strict else self.count_of(Severity.ERROR))
+        return not self.fails(strict=strict) and not self.cannot_tell

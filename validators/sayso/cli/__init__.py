@@ -20,6 +20,7 @@ SECTIONS = {
     "Validate": ("check", "consistency", "recall", "explain"),
     "Keep the knowledge base": ("init", "new", "adopt", "supersede", "mv"),
     "Show that it is done": ("verify", "prove", "evidence"),
+    "Keep the contract": ("baseline", "pin"),
     "Bring work home": ("consolidate", "hold", "readback"),
     "Publish": ("export",),
     "For programs": ("introspect",),

@@ -62,4 +62,4 @@ def check(
         from sayso.cli import reports
 
         click.echo(reports.render(form, report, project, dry_run=dry_run))
-    return Exit.HOLDS if report.holds(strict=strict) else Exit.FAILS
+    return Exit.FAILS if report.fails(strict=strict) else Exit.CANNOT_TELL if report.cannot_tell else Exit.HOLDS

@@ -14,7 +14,11 @@ from sayso.knowledge.vocabulary import DECLARABLE
     type=click.Choice(list(DECLARABLE), case_sensitive=False),
     help="By default, draft; for a report, reference.",
 )
-@click.option("--kind", type=click.Choice(["plan", "report"]), help="Start from that kind's structure.")
+@click.option(
+    "--kind",
+    type=click.Choice(["plan", "report", "spec"]),
+    help="Start from that kind's structure; a spec, from the code too.",
+)
 @click.option(
     "--owner", default="", metavar="ID", help="Its owner, unless there is only one. For an owner, its parent."
 )
@@ -41,8 +45,13 @@ def new(
     A decision gets the next number of the governed series, if there is one.
     A TITLE that ends in `.md` is taken for the file's path.
     """
+    project, body = invocation.project(), None
+    if kind == "spec":
+        from sayso import specifying
+
+        body = specifying.draft(project, applies_to)
     outcome = creating.new(
-        invocation.project(),
+        project,
         title,
         DECLARABLE[role or ("reference" if kind == "report" else "draft")],
         kind=kind or "",
@@ -50,6 +59,7 @@ def new(
         topics=topics,
         applies_to=applies_to,
         contact=contact,
+        body=body,
         dry_run=dry_run,
     )
     return show(outcome, as_json)

@@ -132,6 +132,9 @@ class _Move:
         path = document.path
         if document.declared is Role.OWNER and not document.text("id") and stem(self.after(path)) != stem(path):
             yield "id", stem(path)  # documents name it by this
+        pinned = document.items("pins")
+        if (followed := [self.pin_after(pin) for pin in pinned]) != pinned:
+            yield "pins", followed
         globs = document.items("applies_to")
         if (moved := [self.glob_after(glob) for glob in globs]) != globs:
             yield "applies_to", moved
@@ -180,6 +183,10 @@ class _Move:
         ):
             return None
         return quote(path) if "%" in claim.reference else path
+
+    def pin_after(self, pin: str) -> str:
+        path, mark, symbol = pin.partition("#")
+        return self.after(path) + mark + symbol if mark else pin
 
     def glob_after(self, glob: str) -> str:
         lead = re.match(r"!?(?:\.?/)?", glob)

@@ -62,6 +62,28 @@ KINDS = {
 """,
 }
 
+SPEC = """\
+## Purpose
+
+<!-- What this code is for, and what it is not. -->
+
+## Public API
+
+<!-- Drafted from the code. Say what each does, and make private what should not be here. -->
+
+| Symbol | Does |
+|---|---|
+{rows}
+
+## Invariants
+
+<!-- What callers may rely on, each with the test that guards it, as in `tests/test_api.py::test_retries`. -->
+
+## Errors
+
+<!-- Each way that it fails, and what the caller sees. -->
+"""
+
 STARTER_CONFIG = """\
 version = 1
 kb = ["{folder}"]  # the folders in which every document needs a role

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sayso import config, git
 from sayso.errors import UsageError
-from sayso.files import TextFile, Unreadable, read_text
+from sayso.files import MAX_BYTES, TextFile, Unreadable, read_text
 from sayso.globs import Globs
 from sayso.markdown.page import Page
 from sayso.project.pages import Pages, Progress, load_one
@@ -93,11 +93,11 @@ class Project:
             self._other_pages[path, renderer] = load_one(self.tree, path, renderer.dialect)
         return self._other_pages[path, renderer]
 
-    def read(self, path: str, *, even_if_ignored: bool = False) -> TextFile:
+    def read(self, path: str, *, even_if_ignored: bool = False, largest: int = MAX_BYTES) -> TextFile:
         """Raises `Unreadable`, also for anything outside the repository."""
         if not (self.tree.is_file(path) or (even_if_ignored and self.tree.contains(path))):
             raise Unreadable("is not a file of this repository", "Check the path.")
-        return read_text(self.tree.location(path))
+        return read_text(self.tree.location(path), largest)
 
     def text_or_nothing(self, path: str) -> str:
         try:

@@ -5,20 +5,26 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from sayso.errors import UsageError
-from sayso.files import Unreadable
+from sayso.files import MAX_BYTES, Unreadable
 from sayso.project import Project
 
 Content = TypeVar("Content")
 
 
 def read(
-    project: Project, file: str, version: int, parse: Callable[[Any], Content], *, remade_by: str
+    project: Project,
+    file: str,
+    version: int,
+    parse: Callable[[Any], Content],
+    *,
+    remade_by: str,
+    largest: int = MAX_BYTES,
 ) -> Content | None:
     if not (project.root / file).exists():
         return None
     fix = f"Restore it from git, or delete it and run `{remade_by}`."
     try:
-        stored = json.loads(project.read(file, even_if_ignored=True).text)
+        stored = json.loads(project.read(file, even_if_ignored=True, largest=largest).text)
         if stored["version"] != version:
             message = f"{file} has format version {stored['version']!r}, which is unknown to this release."
             raise UsageError("bad-stored-file", message, "Upgrade Sayso.")

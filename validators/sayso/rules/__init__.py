@@ -33,6 +33,7 @@ def report(survey: Survey, scope: Sequence[str] = ()) -> Report:
         dict(sorted((survey.audit.unchecked + survey.unchecked).items())),
         kept,
         len(suppressed),
+        cannot_tell=sorted(survey.obstacles),
     )
 
 

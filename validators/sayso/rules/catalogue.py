@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # The modules of this package that hold rules.
 FAMILIES = (
     *("link", "file", "front_matter", "structure", "skill", "agent"),
-    *("role", "owner", "topic", "supersession", "consistency", "plans", "reports", "suppression"),
+    *("role", "owner", "topic", "supersession", "consistency", "plans", "reports", "specs", "suppression"),
 )
 
 Finder = Callable[["Survey"], Iterable[Finding]]

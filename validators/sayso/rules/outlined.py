@@ -33,7 +33,7 @@ class Outlined(NamedTuple):
             section, wanted = self.section(str(name)), schema["properties"][name]
             if not within:
                 lacks = "nothing under" if name in self.sections else "no section"
-                message = f"The {kind} has {lacks} `## {str(name).capitalize()}`."
+                message = f"The {kind} has {lacks} `## {str(name).capitalize().replace(' api', ' API')}`."
                 yield self.finding(section.line, message, wanted["description"], str(name))
                 continue
             row, column = section.rows[int(within[0])], str(within[1])

@@ -24,6 +24,7 @@ from sayso.skillset import instructions, skills
 if TYPE_CHECKING:
     from sayso.consistency import Selection, Upstream
     from sayso.ledger.record import Record
+    from sayso.rules.code import Code
     from sayso.rules.governed_schema import Fault
 
 
@@ -45,6 +46,7 @@ class Survey:
         }
         self.switched_off = {name for name, level in self.levels.items() if level == "off"}
         self.unchecked: Counter[str] = Counter()  # what rules pass over, by reason
+        self.obstacles: set[str] = set()  # what kept a check that the team asked for from running
         self._outlined: dict[str, list[Outlined]] = {}
         self._all_history, self._selection = all_history, selection
 
@@ -91,6 +93,17 @@ class Survey:
         from sayso.ledger import Ledger
 
         return Ledger(Repository(self.project.root)).read().records if git.find_top(self.project.root) else []
+
+    @cached_property
+    def pinning(self) -> list[Document]:
+        pages = self.project.pages.remarkable
+        return [Document.of(path, page) for path, page in pages.items() if "pins" in map(str.lower, page.meta)]
+
+    @cached_property
+    def code(self) -> "Code":
+        from sayso.rules.code import Code
+
+        return Code(self.project, self.of_kind("spec"), self.pinning, self.unchecked, self.obstacles)
 
     def of_kind(self, kind: str) -> list[Outlined]:
         """The plans, reports or specs. Other tools have a `kind` too, so one that is not governed needs a role."""

@@ -14,7 +14,7 @@ from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
 from sayso.ledger import observing
 from sayso.paths import is_within
-from sayso.verifying.scratch import Scratch, scratch
+from sayso.scratch import Scratch, scratch
 
 _SHOWN_LINES = 30
 _NOT_THE_ASSERTION = re.compile(

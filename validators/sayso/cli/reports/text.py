@@ -62,6 +62,7 @@ def summary(report: Report) -> Iterator[str]:
         yield f"`sayso check --fix` repairs {fixable:,} of them."
     if report.unchecked:
         yield f"Not checked: {', '.join(f'{count:,} {reason}' for reason, count in report.unchecked.items())}."
+    yield from (f"Cannot tell: {_one_line(obstacle)}" for obstacle in report.cannot_tell)
     yield click.style("Sayso checks structure and references, not whether a document is true.", dim=True)
 
 

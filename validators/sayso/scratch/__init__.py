@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from sayso import git
 from sayso.git.repository import Repository
 
-_REBUILT = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox")
+REBUILT = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox")
 _NODE_CACHES = (".cache", ".vite", ".vite-temp", ".tmp")
 _LARGEST_IGNORED = 50_000_000
 
@@ -69,7 +69,7 @@ class Scratch:
                     target.symlink_to(source)
                 else:
                     shutil.copy2(source, target)
-            elif not source.is_dir() or source.name in _REBUILT or (ignored and (source / ".git").is_file()):
+            elif not source.is_dir() or source.name in REBUILT or (ignored and (source / ".git").is_file()):
                 continue
             elif (source / "pyvenv.cfg").exists() or (source / "conda-meta").is_dir():
                 target.symlink_to(source, target_is_directory=True)

@@ -1,0 +1,18 @@
+import click
+
+from sayso import specifying
+from sayso.cli.base import Invocation
+from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.errors import Exit
+
+
+@editing_command
+@click.argument("document")
+@click.argument("symbols", nargs=-1, metavar="[FILE#NAME]...")
+@dry_run_option
+def pin(invocation: Invocation, document: str, symbols: tuple[str, ...], dry_run: bool, as_json: bool) -> Exit:
+    """Confirm that a document describes these symbols as they are now.
+
+    Without symbols, it confirms all that the document pins. `sayso check` flags it when one changes.
+    """
+    return show(specifying.pin(invocation.project(), document, symbols, dry_run=dry_run), as_json)

@@ -1,0 +1,47 @@
+"""The languages whose surface Sayso reads. Each is one module here, and one line of `_BY_SUFFIX`."""
+
+import re
+from collections.abc import Collection
+from importlib import import_module
+
+from sayso.symbols.model import Language
+
+_BY_SUFFIX = {
+    **dict.fromkeys(("py", "pyi"), "python"),
+    **dict.fromkeys(("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"), "typescript"),
+    "go": "go",
+    "rs": "rust",
+    "java": "java",
+}
+_OTHER_CODE = {
+    *("c", "cc", "cpp", "cxx", "h", "hpp", "m", "mm", "cs", "fs", "swift", "zig", "nim", "pyx"),
+    *("kt", "kts", "scala", "groovy", "clj", "dart", "ex", "exs", "erl", "hs", "ml", "jl", "r"),
+    *("rb", "php", "lua", "pl", "sh", "bash", "ps1", "sql", "proto", "graphql", "vue", "svelte"),
+}
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|__mocks__|testdata|spec|e2e|benches)/"
+    r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$|[._-](?:test|spec)s?\.\w+$|[a-z]Tests?\.(?:java|kt|cs)$"
+)
+
+
+class MissingParser(Exception):
+    fix = 'Install the extra `code`: in a clone of Sayso, `pip install ".[code]"`.'
+
+
+def language_of(path: str) -> str | None:
+    return _BY_SUFFIX.get(path.rpartition(".")[2])
+
+
+def is_code(path: str) -> bool:
+    return bool(language_of(path)) or path.rpartition(".")[2].lower() in _OTHER_CODE
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
+
+
+def load(name: str, files: Collection[str] = ()) -> Language:
+    if name not in _BY_SUFFIX.values():
+        raise KeyError(name)
+    language: Language = import_module(f"{__name__}.{name}").LANGUAGE(files)
+    return language
