@@ -1,5 +1,6 @@
 site_name: Sayso
 site_description: Which document has the say-so? Roles, routing and validators for repositories shared with coding agents.
+site_url: !ENV SITE_URL
 docs_dir: kb
 exclude_docs: /images/
 
@@ -34,7 +35,7 @@ validation:
 
 nav:
   - index.md
-  - Guides: [routing.md, checking.md, roles.md, conventions.md, editing.md, consistency.md, site.md]
+  - Guides: [routing.md, checking.md, roles.md, conventions.md, editing.md, consistency.md, site.md, preflight.md]
   - Working with agents: [evidence.md, plans-and-reports.md, baselines.md, specs.md, consolidating.md]
   - Skills:
       - skills/knowledge-routing/index.md
@@ -44,6 +45,9 @@ nav:
       - skills/refactor-baseline/index.md
       - skills/repo-restructure/index.md
       - skills/main-consolidation/index.md
+      - skills/design-review/index.md
+      - skills/seo/index.md
+      - skills/publication/index.md
   - Reference:
       - configuration.md
       - command-line.md

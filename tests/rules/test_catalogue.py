@@ -8,10 +8,11 @@ def test_the_example_has_this_fault_alone_and_the_repair_mends_it(box, rule):
     box.write(rule.example)
     for path in (path for path, content in rule.example.items() if "| ID |" in content):
         box.write({path: box.read(path).replace("ID", box.json("evidence list")["records"][0]["id"])})
-    findings = box.json(rule.command)["findings"]
+    args = ["site"] * (rule.command == "preflight")
+    findings = box.json(rule.command, *args)["findings"]
     assert {(found["rule"], found["severity"]) for found in findings} == {(rule.name, rule.severity)}
     assert all(found["fix"] for found in findings)
-    assert box.write(rule.repair).json(rule.command, code=0)["findings"] == []
+    assert box.write(rule.repair).json(rule.command, *args, code=0)["findings"] == []
 
 
 def test_a_rule_beats_its_family(box):

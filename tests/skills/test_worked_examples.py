@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from sayso.rules.examples import built
 from tests.documents import BASE, CONSUMER
 from tests.repositories import Team
 from tests.sandbox import REPOSITORY, Sandbox
@@ -44,7 +45,26 @@ def shop(box):
     box.commit({"shop/__init__.py": "\n", "shop/price.py": price} | others)
 
 
+def design_review(box):
+    box.commit(
+        built(body='<img src="chart.png">') | dict.fromkeys(("site/chart.png", "../before.png", "../after.png"), "x")
+    )
+
+
+def seo(box):
+    page = built(head='<meta name="robots" content="noindex"><link rel="canonical" href="https://example.org/">')
+    box.write(page | {"templates/index.html": page["site/index.html"]})
+
+
+def publication(box):
+    Team(box)
+    box.commit({"deploy.sh": "rsync -a out web1.shop.internal:/srv\n"})
+
+
 SET_UPS = {
+    "design-review": design_review,
+    "seo": seo,
+    "publication": publication,
     "refactor-baseline": shop,
     "repo-restructure": shop,
     "planning": planning,

@@ -47,6 +47,14 @@ class Consolidation(NamedTuple):
     caches: tuple[str, ...] = ()
 
 
+class Preflight(NamedTuple):
+    url: str = ""
+    terms: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
+    noindex: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+
 class Config(NamedTuple):
     kb: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
@@ -58,6 +66,7 @@ class Config(NamedTuple):
     sources: Mapping[str, Source] = _NOTHING  # by folded name
     checks: Mapping[str, Check] = _NOTHING
     consolidate: Consolidation = Consolidation()
+    preflight: Preflight = Preflight()
 
 
 def find_root(folder: Path, top: Path | None) -> Path:
@@ -203,6 +212,7 @@ _READERS: dict[str, Reader] = {
     "sources": _sources,
     "checks": _checks,
     "consolidate": _record(Consolidation, remote=_text, into=_text, grace=_duration, protected=_texts, caches=_texts),
+    "preflight": _record(Preflight, url=_text, terms=_texts, allow=_texts, noindex=_texts, exclude=_texts),
 }
 # Tables that this release does not read. They pass, so that one file can serve several releases.
 _RESERVED = ("gate",)

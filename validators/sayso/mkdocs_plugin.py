@@ -99,9 +99,11 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         return markdown if "pymdownx.superfences" in self._own_extensions else without_fence_options(markdown)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        """An image's links cannot be clicked, so the graph goes into its page."""
+        if not page.is_homepage or not config.site_description:
+            page.meta.setdefault("description", site.description(html))
         if page.file.src_uri != overviews.GRAPH:
             return html
+        # An image's links cannot be clicked, so the graph goes into its page.
         picture = site.picture(
             self._layout, lambda place: get_relative_url(_url(place, config), page.url), standalone=False
         )

@@ -22,7 +22,7 @@ SECTIONS = {
     "Show that it is done": ("verify", "prove", "evidence"),
     "Keep the contract": ("baseline", "pin"),
     "Bring work home": ("consolidate", "hold", "readback"),
-    "Publish": ("export",),
+    "Publish": ("export", "preflight"),
     "For programs": ("introspect",),
 }
 

@@ -1,6 +1,7 @@
 import click
 
 from sayso import config, rules
+from sayso.cli import reports
 from sayso.cli.base import Invocation, command, print_json
 from sayso.errors import Exit, UsageError
 from sayso.findings import Report
@@ -16,9 +17,7 @@ from sayso.findings import Report
 )
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option(
-    "--format", "form", type=click.Choice(["text", "json", "github", "sarif"]), default="text", help="How to report."
-)
+@reports.format_option
 @click.option("--dialect", type=click.Choice(config.DIALECTS), help="Read every file as this renderer does.")
 @click.option("--fix", is_flag=True, help="Make the repairs that have one right answer.")
 @click.option("--suppress-all", is_flag=True, help="Record today's findings, so that only new ones fail.")
@@ -59,7 +58,5 @@ def check(
     if as_json or form == "json":
         print_json(report)
     else:
-        from sayso.cli import reports
-
         click.echo(reports.render(form, report, project, dry_run=dry_run))
     return Exit.FAILS if report.fails(strict=strict) else Exit.CANNOT_TELL if report.cannot_tell else Exit.HOLDS

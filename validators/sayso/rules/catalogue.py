@@ -4,23 +4,23 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from sayso import config
 from sayso.errors import UsageError
 from sayso.findings import Finding, Severity
 from sayso.spelling import closest
 
-if TYPE_CHECKING:
-    from sayso.rules.survey import Survey
-
 # The modules of this package that hold rules.
 FAMILIES = (
     *("link", "file", "front_matter", "structure", "skill", "agent"),
     *("role", "owner", "topic", "supersession", "consistency", "plans", "reports", "specs", "suppression"),
+    *("site", "indexing", "leak"),
 )
 
-Finder = Callable[["Survey"], Iterable[Finding]]
+_COMMANDS = {"consistency": "consistency", "site": "preflight", "leak": "preflight"}
+
+Finder = Callable[[Any], Iterable[Finding]]  # it takes a `Survey`, or for `preflight` an `Inspection`
 # Content by path. "-> target" makes a symlink, "" removes the file, and the path "$" holds a command to run.
 Files = Mapping[str, str]
 
@@ -37,7 +37,7 @@ class Rule(NamedTuple):
     @property
     def command(self) -> str:
         """The command that runs it."""
-        return "consistency" if self.name.startswith("consistency/") else "check"
+        return _COMMANDS.get(self.name.partition("/")[0], "check")
 
     @property
     def summary(self) -> str:

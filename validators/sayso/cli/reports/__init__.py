@@ -1,13 +1,21 @@
 """The same findings, for a person, for GitHub Actions, and for code scanning."""
 
-from sayso.cli.reports import github, sarif, text
+import click
+
 from sayso.findings import Report
 from sayso.project import Project
 
+format_option = click.option(
+    "--format", "form", type=click.Choice(["text", "json", "github", "sarif"]), default="text", help="How to report."
+)
 
-def render(form: str, report: Report, project: Project, *, dry_run: bool = False) -> str:
+
+def render(form: str, report: Report, project: Project, *, dry_run: bool = False, outgoing: bool = False) -> str:
+    """The files of an `outgoing` folder are never quoted: a line may hold a secret."""
+    from sayso.cli.reports import github, sarif, text
+
     if form == "sarif":
         return sarif.render(report, project)
     if form == "github":
-        return github.render(report, project)
-    return text.render(report, project, dry_run=dry_run)
+        return github.render(report, project, outgoing=outgoing)
+    return text.render(report, project, dry_run=dry_run, outgoing=outgoing)

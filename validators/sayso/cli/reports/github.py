@@ -10,7 +10,7 @@ _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def render(report: Report, project: Project) -> str:
+def render(report: Report, project: Project, *, outgoing: bool = False) -> str:
     lines = []
     for finding in report.findings:
         file = project.tree.to_top(finding.path).translate(_IN_PROPERTY)
@@ -18,4 +18,4 @@ def render(report: Report, project: Project) -> str:
         message = f"{finding.path}:{finding.line}: {finding.message}\n{finding.fix}".translate(_IN_MESSAGE)
         properties = f"file={file},line={finding.line},col={finding.column},title={finding.rule}"
         lines.append(f"::{finding.severity} {properties}::{message}")
-    return "\n".join([*lines, *map(click.unstyle, summary(report))])
+    return "\n".join([*lines, *map(click.unstyle, summary(report, outgoing=outgoing))])

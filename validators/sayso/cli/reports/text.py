@@ -12,22 +12,26 @@ from sayso.project import Project
 from sayso.spelling import counted
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow"}
+_STRUCTURE_ONLY = "Sayso checks structure and references, not whether a document is true."
+_PATTERNS_ONLY = "Sayso checks known patterns, not whether all of this may be published."
 _WIDTH = 110
 _MOST_RELATED = 5
 
 
-def render(report: Report, project: Project, *, dry_run: bool = False) -> str:
-    parts = blocks(report.findings, project)
+def render(report: Report, project: Project, *, dry_run: bool = False, outgoing: bool = False) -> str:
+    parts = blocks(report.findings, None if outgoing else project)
     verb = "Would fix" if dry_run else "Fixed"
     if repairs := [harmless(f"{verb} {edit.path}:{edit.line}: {edit.old} -> {edit.new}") for edit in report.fixed]:
         parts.append("\n".join(repairs))
-    return "\n\n".join([*parts, "\n".join(summary(report))])
+    return "\n\n".join([*parts, "\n".join(summary(report, outgoing=outgoing))])
 
 
-def blocks(findings: list[Finding], project: Project) -> list[str]:
+def blocks(findings: list[Finding], project: Project | None) -> list[str]:
+    """Without a project, no source line is shown."""
+
     @lru_cache(maxsize=1)  # findings come file by file
     def lines_of(path: str) -> list[str]:
-        return project.text_or_nothing(path).split("\n")
+        return project.text_or_nothing(path).split("\n") if project else []
 
     return ["\n".join(_lines(finding, lines_of(finding.path))) for finding in findings]
 
@@ -51,19 +55,19 @@ def _lines(finding: Finding, source: list[str]) -> Iterator[str]:
     yield from (f"       {harmless(line)}" for line in more)
 
 
-def summary(report: Report) -> Iterator[str]:
+def summary(report: Report, *, outgoing: bool = False) -> Iterator[str]:
     errors, warnings = report.count_of(Severity.ERROR), report.count_of(Severity.WARNING)
     verdict = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}" if report.findings else "No faults"
     verdict = click.style(verdict, fg="red" if errors else "yellow" if warnings else "green", bold=True)
     suppressed = f" ({report.suppressed:,} suppressed)" if report.suppressed else ""
-    documents, links = report.checked
-    yield f"{verdict}{suppressed}. Checked {counted(documents, 'document')} and {counted(links, 'link')}."
+    files = counted(report.checked.documents, "file" if outgoing else "document")
+    yield f"{verdict}{suppressed}. Checked {files} and {counted(report.checked.links, 'link')}."
     if fixable := sum(finding.edit is not None for finding in report.findings):
         yield f"`sayso check --fix` repairs {fixable:,} of them."
     if report.unchecked:
         yield f"Not checked: {', '.join(f'{count:,} {reason}' for reason, count in report.unchecked.items())}."
     yield from (f"Cannot tell: {_one_line(obstacle)}" for obstacle in report.cannot_tell)
-    yield click.style("Sayso checks structure and references, not whether a document is true.", dim=True)
+    yield click.style(_PATTERNS_ONLY if outgoing else _STRUCTURE_ONLY, dim=True)
 
 
 def _excerpt(line: str, finding: Finding) -> tuple[str, int, int]:

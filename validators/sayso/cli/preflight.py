@@ -1,0 +1,43 @@
+import click
+
+from sayso.cli import reports
+from sayso.cli.base import Invocation, command, print_json
+from sayso.errors import Exit, UsageError
+from sayso.files import Unreadable, read_text
+from sayso.findings import Report
+from sayso.rules.preflight import preflight as inspect
+
+
+@command(
+    Report,
+    {
+        Exit.HOLDS: "no errors (with --strict, no warnings either)",
+        Exit.FAILS: "there are findings",
+        Exit.CANNOT_TELL: "the folder is empty",
+    },
+)
+@click.argument("folder", metavar="DIR")
+@click.option("--url", default="", metavar="URL", help="Where the site is served. By default, what its pages say.")
+@click.option("--terms", metavar="FILE", help="Words that must not go out, one on each line.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@reports.format_option
+def preflight(
+    invocation: Invocation, folder: str, url: str, terms: str | None, strict: bool, form: str, as_json: bool
+) -> Exit:
+    """Check a built site, or any folder that is about to be published.
+
+    It looks for broken links, for what search engines and screen readers need, and for private leftovers,
+    which it never prints.
+    """
+    try:
+        lines = read_text(invocation.path(terms)).text.split("\n") if terms else []
+    except Unreadable as error:
+        raise UsageError("usage", f"{terms} {error.reason}.", error.fix) from error
+    words = [line.strip() for line in lines if line.strip() and not line.startswith("#")]
+    project = invocation.project()
+    report = inspect(project, invocation.path(folder), url=url, terms=words)
+    if as_json or form == "json":
+        print_json(report)
+    else:
+        click.echo(reports.render(form, report, project, outgoing=True))
+    return Exit.FAILS if report.fails(strict=strict) else Exit.HOLDS

@@ -1,0 +1,117 @@
+"""What a built page says, as a browser would read it."""
+
+import codecs
+import json
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from sayso.files import Unreadable, decode
+
+if TYPE_CHECKING:
+    from selectolax.lexbor import LexborHTMLParser
+
+_CHARSET = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_WHOLE = re.compile(r"<(?:!doctype|html|head|body)\b", re.IGNORECASE)
+_SOURCE_SET = re.compile(r"(?:^|,)\s*(\S*[^\s,])(?:\s+[^,]*)?")
+_REFRESH = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_NO_FILE = {"canonical", "preconnect", "dns-prefetch"}
+_ROBOTS = ("robots", "googlebot", "bingbot")
+
+
+class Page(NamedTuple):
+    is_whole: bool  # a fragment, which another page loads, is not
+    language: str
+    title: str
+    description: str
+    canonicals: list[str]
+    noindex: bool
+    redirect: str
+    base: str
+    headings: list[tuple[int, str]]
+    links: list[str]  # each once
+    anchors: frozenset[str]
+    undescribed: list[str]  # the sources of images without text
+    bad_data: list[str]  # what is wrong with each block of JSON-LD
+
+
+def prepare() -> None:
+    import selectolax.lexbor  # noqa: F401 (once, rather than in each worker)
+
+
+def is_error_page(path: str) -> bool:
+    return bool(re.search(r"(?:^|/)(?:40[134]|50[023x])(?:/index)?\.html?$", path))
+
+
+def decoded(content: bytes) -> str:
+    """By its mark, else as UTF-8 if it is that, else by what it declares."""
+    with suppress(Unreadable):
+        return decode(content).verbatim
+    with suppress(LookupError, ValueError):
+        if (declared := _CHARSET.search(content, 0, 2048)) and codecs.lookup(name := declared[1].decode()):
+            return content.decode(name, "replace")
+    return content.decode("latin-1")
+
+
+def read(text: str, *, with_text: bool) -> tuple[Page, str]:
+    """The page, and if asked for, its text without markup."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    tree = LexborHTMLParser(text)
+    metas = [node.attributes for node in tree.tags("meta")]
+
+    def said(key: str, *names: str) -> list[str]:
+        return [meta.get("content") or "" for meta in metas if (meta.get(key) or "").lower() in names]
+
+    titles = (node for node in tree.tags("title") if node.parent and node.parent.tag in ("head", "body"))
+    refresh = next(filter(None, map(_REFRESH.match, said("http-equiv", "refresh"))), None)
+    links, canonicals = _links(tree)
+    page = Page(
+        is_whole=bool(_WHOLE.search(text)),
+        language=((tree.root and tree.root.attributes.get("lang")) or "").strip(),
+        title=next((" ".join(node.text().split()) for node in titles), ""),
+        description=" ".join(next(iter(said("name", "description")), "").split()),
+        canonicals=canonicals,
+        noindex=any(re.search(r"(?i)\bnoindex\b|(?:^|,)\s*none\b", words) for words in said("name", *_ROBOTS)),
+        redirect=refresh[1] if refresh else "",
+        base=next(iter(_values(tree, "base[href]", "href")), ""),
+        headings=[(int(str(node.tag)[1]), node.text().strip()[:60]) for node in tree.css("h1,h2,h3,h4,h5,h6")],
+        links=list(dict.fromkeys([*links, *([refresh[1]] if refresh else [])])),
+        anchors=frozenset([*_values(tree, "[id]", "id"), *_values(tree, "a[name]", "name")]),
+        undescribed=[
+            node.attributes.get("src") or "" for node in tree.css("img:not([alt])") if _needs_text(node.attributes)
+        ],
+        bad_data=[*filter(None, (_fault_in(node.text()) for node in tree.css('script[type="application/ld+json"]')))],
+    )
+    return page, tree.root.text() if with_text and tree.root else ""
+
+
+def _values(tree: "LexborHTMLParser", selector: str, attribute: str) -> list[str]:
+    return [node.attrs.get(attribute) or "" for node in tree.css(selector)]
+
+
+def _links(tree: "LexborHTMLParser") -> tuple[list[str], list[str]]:
+    links, canonicals = _values(tree, "a[href],area[href]", "href") + _values(tree, "[src]", "src"), []
+    for attributes in (node.attributes for node in tree.tags("link")):
+        relations, address = set((attributes.get("rel") or "").lower().split()), attributes.get("href") or ""
+        canonicals += [address.strip()] * ("canonical" in relations)
+        links += [address] * relations.isdisjoint(_NO_FILE)
+    for attributes in (node.attributes for node in tree.css("[srcset],video[poster],object[data]")):
+        links += [
+            *_SOURCE_SET.findall(attributes.get("srcset") or ""),
+            attributes.get("poster") or attributes.get("data") or "",
+        ]
+    return [link for link in links if link and not link.startswith("data:")], canonicals
+
+
+def _needs_text(attributes: dict[str, str | None]) -> bool:
+    is_decoration = attributes.get("role") in ("presentation", "none") or attributes.get("aria-hidden") == "true"
+    return not (is_decoration or attributes.get("aria-label") or attributes.get("aria-labelledby"))
+
+
+def _fault_in(data: str) -> str:
+    try:
+        json.loads(data, strict=False)
+    except (ValueError, RecursionError) as error:
+        return str(error)
+    return ""
