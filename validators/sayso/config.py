@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -55,6 +56,14 @@ class Preflight(NamedTuple):
     exclude: tuple[str, ...] = ()
 
 
+class Guard(NamedTuple):
+    read: tuple[str, ...] = ()
+    local: tuple[str, ...] = ()
+    productive: tuple[str, ...] = ()
+    destructive: tuple[str, ...] = ()
+    unknown: str = "pass"
+
+
 class Config(NamedTuple):
     kb: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
@@ -67,6 +76,8 @@ class Config(NamedTuple):
     checks: Mapping[str, Check] = _NOTHING
     consolidate: Consolidation = Consolidation()
     preflight: Preflight = Preflight()
+    guard: Guard = Guard()
+    hooks: bool = True
 
 
 def find_root(folder: Path, top: Path | None) -> Path:
@@ -176,6 +187,12 @@ def _text(key: str, value: object) -> str:
     return value
 
 
+def _flag(key: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise invalid(f"`{key}` must be true or false", "Write it without quotes, above the first table.")
+    return value
+
+
 def _duration(key: str, value: object) -> float:
     try:
         return durations.seconds(str(value))
@@ -213,6 +230,15 @@ _READERS: dict[str, Reader] = {
     "checks": _checks,
     "consolidate": _record(Consolidation, remote=_text, into=_text, grace=_duration, protected=_texts, caches=_texts),
     "preflight": _record(Preflight, url=_text, terms=_texts, allow=_texts, noindex=_texts, exclude=_texts),
+    "guard": _record(
+        Guard,
+        read=_texts,
+        local=_texts,
+        productive=_texts,
+        destructive=_texts,
+        unknown=partial(_choice, choices=("pass", "ask")),
+    ),
+    "hooks": _flag,
 }
 # Tables that this release does not read. They pass, so that one file can serve several releases.
 _RESERVED = ("gate",)

@@ -35,6 +35,12 @@ class CannotTell(SaysoError):
     exit = Exit.CANNOT_TELL
 
 
+class MissingExtra(CannotTell):
+    def __init__(self, name: str) -> None:
+        fix = f'In a clone of Sayso, run `pip install ".[{name}]"`.'
+        super().__init__("missing-extra", f"This needs the extra `{name}`, which is not installed.", fix)
+
+
 class ParseError(Exception):
     """Text that is not what its format demands. `line` counts from 1."""
 

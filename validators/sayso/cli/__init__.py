@@ -23,7 +23,8 @@ SECTIONS = {
     "Keep the contract": ("baseline", "pin"),
     "Bring work home": ("consolidate", "hold", "readback"),
     "Publish": ("export", "preflight"),
-    "For programs": ("introspect",),
+    "Work with agents": ("install", "uninstall", "doctor", "guard"),
+    "For programs": ("introspect", "mcp", "hook"),
 }
 
 

@@ -1,5 +1,7 @@
 """What the editing commands share."""
 
+import re
+
 import click
 
 from sayso.cli.base import command, harmless, print_json
@@ -18,7 +20,15 @@ def show(outcome: Outcome, as_json: bool) -> Exit:
         return Exit.HOLDS
     moves = [f"{old} -> {new}" for old, new in outcome.moved]
     lines = []
-    for verb, paths in (("move", moves), ("create", outcome.created), ("change", outcome.changed)):
+    for verb, listed in (
+        ("move", moves),
+        ("create", outcome.created),
+        ("change", outcome.changed),
+        ("remove", outcome.removed),
+    ):
+        paths = list(
+            dict.fromkeys(re.sub(r"^(\.\w+/skills/[^/]+/).*", r"\1", path) for path in listed)
+        )  # one line a skill
         done = f"Would {verb}" if outcome.dry_run else f"{verb.capitalize()}d"
         lines += [f"{done} {path}" for path in paths[:_MOST_LISTED]]
         lines += [f"... and {len(paths) - _MOST_LISTED:,} more, which --json lists"] * (len(paths) > _MOST_LISTED)

@@ -24,7 +24,7 @@ class Change:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._before: dict[str, bytes | None] = {}
-        self._after: dict[str, bytes] = {}
+        self._after: dict[str, bytes | None] = {}
         self.moves: list[tuple[str, str]] = []
 
     @property
@@ -35,10 +35,22 @@ class Change:
     def creates(self, path: str) -> bool:
         return self._before[path] is None
 
+    def removes(self, path: str) -> bool:
+        return self._after[path] is None
+
+    def content(self, path: str) -> bytes | None:
+        """As this change leaves it. None if there is no such file."""
+        try:
+            return self._after[path] if path in self._after else _content(self._location(path))
+        except OSError as error:
+            raise SaysoError(
+                "unreadable", f"{path} cannot be read: {error.strerror}.", "Check its permissions."
+            ) from error
+
     def read(self, path: str) -> TextFile:
         """The file with what this change has done to it. Committing fails if someone else changes it from here on."""
         if path in self._after:
-            return decode(self._after[path])
+            return decode(self._after[path] or b"")
         try:
             file = self._project.read(path, even_if_ignored=True)
         except Unreadable as error:
@@ -54,7 +66,8 @@ class Change:
             file = with_keys(self.read(path), path, values, under="metadata" if is_skill(path) else "")
             self.write(path, file.encode(file.verbatim))
 
-    def write(self, path: str, content: bytes) -> None:
+    def write(self, path: str, content: bytes | None) -> None:
+        """None removes the file."""
         self._before.setdefault(path, _content(self._location(path)))
         self._after[path] = content
 
@@ -95,7 +108,10 @@ class Change:
             raise _changed_meanwhile(path)
         _make_parents(location, undo)
         undo.append(location.unlink if before is None else partial(write_atomically, location, before))
-        write_atomically(location, self._after[path])
+        if (after := self._after[path]) is None:
+            location.unlink()
+        else:
+            write_atomically(location, after)
 
     def _move(self, old: str, new: str, undo: list[Undo]) -> None:
         source, target = self._project.root / old, self._project.root / new

@@ -22,11 +22,13 @@ class Outcome(NamedTuple):
     changed: list[str]  # under the names that they had before any move
     moved: list[Move]
     undecided: list[Note]  # what is left for a person
+    removed: Sequence[str] = ()
 
 
 def conclude(change: Change, undecided: Sequence[Note] = (), *, dry_run: bool) -> Outcome:
     if not dry_run:
         change.commit()
     created = [path for path in change.paths if change.creates(path)]
-    changed = [path for path in change.paths if not change.creates(path)]
-    return Outcome(dry_run, created, changed, [Move(*move) for move in change.moves], sorted(undecided))
+    changed = [path for path in change.paths if not change.creates(path) and not change.removes(path)]
+    removed = [path for path in change.paths if change.removes(path)]
+    return Outcome(dry_run, created, changed, [Move(*move) for move in change.moves], sorted(undecided), removed)

@@ -9,6 +9,7 @@ from sayso.errors import UsageError
 from sayso.files import MAX_BYTES, TextFile, Unreadable, read_text
 from sayso.globs import Globs
 from sayso.markdown.page import Page
+from sayso.project import installed
 from sayso.project.pages import Pages, Progress, load_one
 from sayso.project.renderers import Renderer, Renderers
 from sayso.project.tree import Kind, Tree
@@ -72,6 +73,8 @@ class Project:
         paths = [path for path in self.tree.files if path.lower().endswith(MARKDOWN)]
         if self.excluded:
             paths = [path for path in paths if not self.excluded.match(path)]
+        if copies := installed.copied_folders(self):  # their source is Sayso's own
+            paths = [path for path in paths if not path.startswith(copies)]
         documents = {path: self.renderers.of(path) for path in paths}
         for path in self.tree.symlinks & documents.keys():
             # GitHub does not render a symlink, so the file that it names is the only page.

@@ -12,6 +12,7 @@ from sayso.markdown.parse import parse_text
 from sayso.routing import standing
 from sayso.routing.sections import Span, spans
 from sayso.routing.words import searchable
+from sayso.skillset import block
 
 MOST_SECTIONS = 1 << 16
 
@@ -35,6 +36,9 @@ def entry(job: tuple[str | None, str, Dialect]) -> Entry:
     except Unreadable as error:
         return Entry(standing.signature(Document.of(path, unreadable(error))), "", [], readable=False)
     page, lines = parse_text(file.text, path, dialect), file.lines()
+    if ours := block.find(file.text):  # it names every topic, and would match every task
+        first, count = file.text.count("\n", 0, ours.start()), ours[0].count("\n") + 1
+        lines[first : first + count] = ["\n"] * count
     document = Document.of(path, page)
     keys = {**page.meta, **document.values}
     about = [page.title, re.sub(r"(?:(?:^|/)(?:README|_?index|SKILL))?\.\w+$", "", path)]

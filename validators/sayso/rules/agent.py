@@ -7,6 +7,7 @@ from sayso.paths import basename, parent
 from sayso.project.tree import Kind
 from sayso.rules.catalogue import rule
 from sayso.rules.survey import Survey
+from sayso.skillset import block
 from sayso.skillset.instructions import MAX_HOPS
 from sayso.spelling import did_you_mean
 
@@ -45,3 +46,22 @@ def not_loaded(survey: Survey) -> Iterator[Finding]:
         if hops == MAX_HOPS + 1 and not any(m.target == target and 0 < m.hops < hops for m in survey.mentions):
             message = f"`@{written}` is {hops} imports deep, and Claude Code follows {MAX_HOPS}."
             yield Finding(file, line, 1, message, "Import it from a file nearer the top.", f"@{written}", target)
+
+
+@rule(
+    "agent/stale-block",
+    Severity.WARNING,
+    example={block.FILE: f"{block.BEGIN}\nTopics: `billing`.\n{block.END}\n"},
+    repair={"$": "sayso install --agent codex"},
+)
+def stale_block(survey: Survey) -> Iterator[Finding]:
+    """The block that `sayso install` keeps in AGENTS.md no longer has today's topics or advice."""
+    text = survey.project.text_or_nothing(block.FILE) if block.FILE in survey.project.pages else ""
+    if (found := block.find(text)) and not block.is_current(found[0], survey.knowledge.sources):
+        yield Finding(
+            block.FILE,
+            text.count("\n", 0, found.start()) + 1,
+            1,
+            "Sayso's block is out of date.",
+            "Run `sayso install`.",
+        )

@@ -19,13 +19,11 @@ class Inspection:
 
     def finding(self, path: str, message: str, fix: str, subject: str = "", *, near: str = "") -> Finding:
         """The parser keeps no positions, so the place is where `near`, or else the subject, is written."""
-        text, written = self._text(path), "|".join(map(re.escape, (subject, html.escape(subject))))
-        patterns = (
-            [near]
-            if near
-            else [rf"(?<=[\"'=])(?:{written})(?=[\"'\s>])", rf"(?<=>)(?:{written})<", written] * bool(subject)
-        )
-        at = next((found.start() for pattern in patterns if (found := re.search(pattern, text, re.IGNORECASE))), 0)
+        text = self._text(path)
+        if near:
+            at = found.start() if (found := re.search(near, text, re.IGNORECASE)) else 0
+        else:
+            at = _place_of(subject, text)
         return Finding(path, text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at), message, fix, subject)
 
     def links(self, *reaches: Reach) -> Iterator[tuple[str, str, Target]]:
@@ -39,3 +37,12 @@ class Inspection:
     @cached_property
     def in_sitemap(self) -> set[str]:
         return {target.path for _, _, target in self.listed}
+
+
+def _place_of(subject: str, text: str) -> int:
+    """As the value of an attribute, or else of an element, or else anywhere."""
+    for opening, closing in (('"', '"'), ("'", "'"), ("=", ""), (">", "<"), ("", "")) if subject else ():
+        for written in (subject, html.escape(subject)):
+            if (at := text.find(opening + written + closing)) >= 0:
+                return at + len(opening)
+    return 0

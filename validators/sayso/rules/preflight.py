@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -35,8 +36,11 @@ def preflight(project: Project, folder: Path, *, url: str = "", terms: Sequence[
         raise CannotTell("nothing-to-check", f"There is no file in {folder}.", "Build the site first.")
     inspection, chosen = Inspection(outgoing), levels(project.config)
     finders = {name: rule.find for name, rule in rules().items() if rule.command == "preflight"} | _SHARED
+    is_near = outgoing.folder.anchor == project.root.anchor
+    prefix = Path(os.path.relpath(outgoing.folder, project.root)) if is_near else outgoing.folder
+    hide = cache(outgoing.scanner.redacted)
     findings = [
-        _placed(found, outgoing, project)._replace(rule=name, severity=Severity(chosen[name]))
+        _placed(found, prefix, hide)._replace(rule=name, severity=Severity(chosen[name]))
         for name, find in finders.items()
         if chosen[name] != "off"
         for found in find(inspection)
@@ -51,14 +55,8 @@ def preflight(project: Project, folder: Path, *, url: str = "", terms: Sequence[
     )
 
 
-def _placed(found: Finding, outgoing: Outgoing, project: Project) -> Finding:
+def _placed(found: Finding, prefix: Path, hide: Callable[[str], str]) -> Finding:
     """With paths from the root, and nothing private in any part of it."""
-    hide = outgoing.scanner.redacted
-    prefix = (
-        Path(os.path.relpath(outgoing.folder, project.root))
-        if outgoing.folder.anchor == project.root.anchor
-        else outgoing.folder
-    )
 
     def place(path: str) -> str:
         return (prefix / hide(path)).as_posix()

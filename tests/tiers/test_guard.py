@@ -1,0 +1,48 @@
+"""The guard only reads these commands. In cases.txt, ⏎ stands for a line end."""
+
+from pathlib import Path
+
+import click
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sayso.cli import main
+from sayso.cli.introspect import describe
+from sayso.config import Guard
+from sayso.tiers import Tier, guard
+
+GROUPS = [group.split("\n") for group in Path(__file__).with_name("cases.txt").read_text("utf-8").strip().split("\n\n")]
+CASES = [(line.replace("⏎", "\n"), heading.strip("[]")) for heading, *lines in GROUPS for line in lines]
+
+
+@pytest.mark.parametrize(("line", "tier"), CASES)
+def test_case(line, tier):
+    assert guard(line, Guard()).tier == tier
+
+
+@given(st.lists(st.sampled_from([word for line, _ in CASES for word in line.split(" ")]), max_size=8))
+def test_any_line_has_a_tier_and_a_reason(words):
+    assert guard(" ".join(words), Guard()).decisive.why
+
+
+def test_each_of_our_own_commands_has_a_tier():
+    names = [entry.name for entry in describe(click.Context(main)).commands]
+    assert [name for name in names if guard(f"sayso {name}", Guard()).tier is Tier.UNKNOWN] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "tier"),
+    [
+        ("bash -c './ship.sh now'", "productive"),
+        ("git push origin topic-1", "local"),
+        ("git push origin topic-1 -f", "destructive"),
+        ("rm -rf build", "local"),
+        ("rm -rf build src", "destructive"),
+    ],
+)
+def test_a_team_extends_the_table(box, line, tier):
+    box.write(
+        {"sayso.toml": '[guard]\nproductive = ["./ship.sh"]\nlocal = ["git push origin topic*", "rm -rf build"]\n'}
+    )
+    assert box.json("guard", line, code=0)["tier"] == tier

@@ -1,0 +1,1 @@
+"""Sayso inside coding agents: installing it there, and seeing what will load."""

@@ -1,0 +1,37 @@
+import click
+
+from sayso.agents import installing
+from sayso.cli.base import Invocation
+from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.errors import Exit
+from sayso.skillset.agents import AGENTS
+from sayso.skillset.block import SERVES
+
+
+@editing_command
+@click.option(
+    "--agent",
+    "agents",
+    multiple=True,
+    type=click.Choice(list(AGENTS), case_sensitive=False),
+    metavar="NAME",
+    help="By default, those installed before, or else detected. Repeatable.",
+)
+@click.option(
+    "--skill",
+    "skills",
+    multiple=True,
+    type=click.Choice(list(SERVES)),
+    metavar="NAME",
+    help="By default, all. Repeatable.",
+)
+@click.option("--hooks", is_flag=True, help="Also route each prompt, guard commands, and check on stop.")
+@dry_run_option
+def install(
+    invocation: Invocation, agents: tuple[str, ...], skills: tuple[str, ...], hooks: bool, dry_run: bool, as_json: bool
+) -> Exit:
+    """Put the skills, the MCP server and a block in AGENTS.md into coding agents.
+
+    It merges with what is there. Run it again to bring all of it up to date.
+    """
+    return show(installing.install(invocation.project(), agents, skills, hooks=hooks, dry_run=dry_run), as_json)

@@ -1,0 +1,21 @@
+import gc
+from typing import NamedTuple
+
+from sayso.cli.base import Invocation, command
+from sayso.errors import Exit, MissingExtra
+
+
+class Nothing(NamedTuple):
+    """The command speaks a protocol of its own."""
+
+
+@command(Nothing, {Exit.HOLDS: "the client has left", Exit.CANNOT_TELL: "the extra `mcp` is missing"})
+def mcp(invocation: Invocation, as_json: bool) -> Exit:
+    """Serve read-only tools and the skills over MCP, on standard input and output."""
+    try:
+        from sayso.mcp import server
+    except ImportError as error:
+        raise MissingExtra("mcp") from error
+    gc.enable()  # unlike the other commands, it lives long
+    server(invocation.folder).run()
+    return Exit.HOLDS

@@ -1,0 +1,64 @@
+"""What an agent should hear before it stops: the faults that it brought in, and evidence that it lacks."""
+
+from collections.abc import Iterator
+
+from sayso import rules
+from sayso.findings import Finding, Severity
+from sayso.git.objects import Version, read_all
+from sayso.git.repository import Repository
+from sayso.git.snapshot import Snapshot
+from sayso.hooks.session import Session
+from sayso.project import Project
+from sayso.verifying.checks import Checks, Status
+
+_MOST_TOLD = 8
+
+
+def objections(project: Project, session: Session) -> str:
+    repository = Repository(project.root) if project.tree.repository else None
+    before, tree = _changes(project, repository, session) if repository else (None, "")
+    faults = session.untold(dict(_faults(project, before))) if before != {} and project.documents else []
+    lines = [f"`sayso check` has {len(faults):,} new error{'s' * (len(faults) > 1)}:", *faults[:_MOST_TOLD]] * bool(
+        faults
+    )
+    if repository and project.config.checks and (before != {} or "start" not in session.facts):
+        _, checks = Checks(repository, project.root, project.config.checks).status()
+        quiet = (Status.PASSED, *[Status.MISSING] * (before == {}))
+        lacking = {
+            f"{tree} {check.name}": f"{check.name} is {check.status}" for check in checks if check.status not in quiet
+        }
+        if untold := session.untold(lacking):
+            lines.append(f"Evidence for these files: {', '.join(untold)}. `sayso verify` runs the checks.")
+    return "\n".join([*lines, "Put this right, or say in your answer that it is open."]) if lines else ""
+
+
+def _changes(project: Project, repository: Repository, session: Session) -> tuple[dict[str, set[str]] | None, str]:
+    """The lines that each changed file had when the session began. None if that cannot be known."""
+    base = repository.resolve(f"{session.facts.get('start') or 'HEAD'}^{{tree}}")
+    with Snapshot(repository) as snapshot:
+        if not base:
+            return None, snapshot.tree
+        old = {project.tree.from_top(delta.old.path): delta.old for delta in snapshot.since(base)}
+    pages: dict[str, Version] = {
+        path: version for path, version in old.items() if version.is_file and path in project.documents
+    }
+    texts = zip(pages, read_all(repository, [version.blob for version in pages.values()]), strict=True)
+    lines = {path: set(text.decode("utf-8-sig", "replace").splitlines()) for path, text in texts}
+    return {path: lines.get(path, set()) for path in old}, snapshot.tree
+
+
+def _faults(project: Project, before: dict[str, set[str]] | None) -> Iterator[tuple[str, str]]:
+    for found in rules.check(project).findings:
+        if found.severity is Severity.ERROR and (before is None or _is_new(project, found, before)):
+            text = " ".join(f"{found.path}:{found.line}: {found.message} {found.fix}".split())
+            yield f"{found.path} {found.rule} {found.subject or found.message}", f"- {text[:300]}"
+
+
+def _is_new(project: Project, found: Finding, before: dict[str, set[str]]) -> bool:
+    """A link on a line that was there, to a file that has not changed, was broken before."""
+    if any(path in before for path in (found.target, *(other.path for other in found.related))):
+        return True
+    if found.path not in before:
+        return not found.rule.startswith("link/") and any(found.subject and found.subject in path for path in before)
+    line = project.text_or_nothing(found.path).split("\n")[found.line - 1 : found.line]
+    return not found.rule.startswith("link/") or not before[found.path].issuperset(line)
