@@ -130,3 +130,29 @@ def test_a_pin_ignores_formatting_and_holds_until_confirmed(box, name, before, r
 
 def test_the_pins_of_other_tools_pass(box):
     assert rules(box.write({"a.md": "---\npins: [1, 2, GPIO4]\n---\n"})) == []
+
+
+def test_a_fenced_block_may_read_like_a_stub(box):
+    stub = (
+        'from x import Base\nclass Client(Base):\n    """Talks.\n    Politely."""\n'
+        "    def get(\n        self,\n        key: str | int,  # which (one\n        tries=TRIES,\n"
+        "        gap='  #',\n    ) -> bytes: ...\n"
+    )
+    code = f"from ._key import Key\nfrom ._key import TRIES\n{stub.replace('str | int', 'Key')}"
+    box.write({"src/a.py": code, "src/_key.py": "Key = Union[str, int]\nTRIES = 3\n"} | spec(f"```py\n{stub}```"))
+    assert rules(box) == []
+    assert rules(box.write({"src/a.py": code.replace("from ._key import TRIES", "TRIES = 3")})) == [
+        "spec/omitted-symbol"
+    ]
+    assert rules(box.write({"src/a.py": code.replace("gap", "pad")})) == ["spec/signature"]
+
+
+def test_nameless_members_go_without_saying(box):
+    box.write({"src/a.ts": "export interface A { (a: 1): 2; [key: string]: 1 }\n"} | spec("- `A`"))
+    assert rules(box) == []
+
+
+def test_a_pin_survives_prettier(box):
+    box.write({"a.tsx": "export const A = x => <b c={{'d': 1.0}}>so it is</b>", "a.md": "# Notes\n"})
+    box.json("pin", "a.md", "a.tsx#A", code=0)
+    assert rules(box.write({"a.tsx": "export const A = (x) => (\n<b c={{ d: 1.0 }}>\n so it\n is\n</b>\n);"})) == []

@@ -119,3 +119,23 @@ def test_a_damaged_baseline_is_refused_and_kept(box, content):
 def test_refusals(box, args, code):
     box.write({"lib/api.py": API, "bad/a.py": "def ("}).json("baseline capture", *args, code=code)
     assert box.json("baseline compare", code=3)["error"]["code"] == "no-baseline"
+
+
+@pytest.mark.parametrize(
+    ("part", "damaged"),
+    [('"masks": []', '"masks": ["("]'), ('"globs": []', '"globs": 3'), ('["lib.api.fetch"]', "[1]"), ("600.0", '"x"')],
+)
+def test_a_damaged_part_of_a_baseline_is_refused(box, part, damaged):
+    box.write({"lib/api.py": API}).run("baseline", "capture", "lib")
+    box.write({FILE: box.read(FILE).replace(part, damaged)})
+    assert "damaged" in box.json("baseline compare", code=2)["error"]["message"]
+
+
+def test_a_mistyped_path_is_no_break(box):
+    box.write({"lib/api.py": API}).run("baseline", "capture", "lib")
+    assert box.json("baseline compare", "lbi", code=2)["error"]["code"] == "no-such-path"
+
+
+def test_a_probe_needs_a_commit(box):
+    box.git("init")
+    assert "no commit" in box.json("baseline capture", "--probe", "echo a", code=3)["error"]["message"]

@@ -87,6 +87,7 @@ def compare(project: Project, names: Sequence[str] = (), paths: Sequence[str] = 
     if not (names := names or file.names(project)):
         fix = "Run `sayso baseline capture PATH` before you change the code, or pass --against REV."
         raise CannotTell("no-baseline", "There is no baseline.", fix)
+    _require_present(project, paths)
     baselines, sources = [_required(project, name) for name in names], Sources.of(project)
     result = Comparison(list(names), _covered(baselines), {}, [], [], [])
     for baseline in baselines:
@@ -159,10 +160,14 @@ def _require_replaceable(project: Project, name: str, recipe: Recipe | None, rep
         raise SaysoError("open-breaks", message, "Repair each, or run `sayso baseline accept SUBJECT --reason TEXT`.")
 
 
-def _require_sound(project: Project, recipe: Recipe) -> None:
-    for path in recipe.paths:
+def _require_present(project: Project, paths: Sequence[str]) -> None:
+    for path in paths:
         if project.tree.find(path).kind not in (FileKind.FILE, FileKind.FOLDER):
             raise UsageError("no-such-path", f"{path} does not exist, or git ignores it.", "Check the spelling.")
+
+
+def _require_sound(project: Project, recipe: Recipe) -> None:
+    _require_present(project, recipe.paths)
     if recipe.suite.command and not recipe.suite.reports:
         raise UsageError("usage", "--tests needs --junit.", "Name the report that the command writes.")
     for mask in recipe.conditions.masks:

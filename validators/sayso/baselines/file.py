@@ -117,27 +117,49 @@ def _laid_out(value: Any, indent: str = "") -> str:
 def _parse(content: Any) -> Baseline:
     tests, formats, probes = content["tests"], content["formats"], content["probes"]
     recipe = Recipe(
-        [*map(str, content["paths"])],
+        _texts(content["paths"]),
         [Probe(str(probe["command"]), bool(probe["listing"])) for probe in probes],
-        Conditions(**content["conditions"]),
-        formats["globs"],
-        Suite(tests["reports"], tests["command"]),
-        [Invariant(**found) for found in content["invariants"]],
+        _conditions(content["conditions"]),
+        _texts(formats["globs"]),
+        Suite(_texts(tests["reports"]), *_texts([tests["command"]])),
+        [Invariant(*_texts([found["text"], found["guard"]])) for found in content["invariants"]],
     )
+    _texts([*dict(tests["outcomes"]).values(), *(found["reason"] for found in content["accepted"])])
     entries = [_entry(path, line) for path, lines in dict(content["surface"]).items() for line in lines]
     accepted = [Accepted(**found) for found in content["accepted"]]
     return Baseline(
         recipe,
         entries,
-        [dict(probe["observed"]) for probe in probes],
-        dict(formats["files"]),
+        [_lines(probe["observed"]) for probe in probes],
+        _lines(formats["files"]),
         dict(tests["outcomes"]),
         accepted,
     )
 
 
+def _texts(value: Any) -> list[str]:
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise ValueError(f"{json.dumps(value)[:60]} is no list of texts")
+    return value
+
+
+def _lines(value: Any) -> dict[str, list[str]]:
+    return {name: _texts(lines) for name, lines in dict(value).items()}
+
+
+def _conditions(value: Any) -> Conditions:
+    for mask in _texts(value["masks"]):
+        try:
+            re.compile(mask)
+        except re.error as error:
+            raise ValueError(f"the mask {mask!r} is no regular expression") from error
+    return Conditions(value["masks"], _texts(value["writes"]), float(value["timeout"]))
+
+
 def _entry(path: str, line: dict[str, Any]) -> Entry:
-    if not (language := languages.language_of(path)) or not line["names"]:
+    if not (language := languages.language_of(path)) or not _texts(line["names"]) or not line["kind"]:
         raise ValueError(f"{path} has no surface")
     facts = {fact: line[fact] for fact in _FACTS if fact in line}
+    for fact, value in (facts | {"kind": line["kind"]}).items():
+        _texts([value] if fact in ("kind", "type", "value") else value)
     return Entry(language, line["names"], Symbol(line["names"][0].rpartition(".")[2], line["kind"], path=path, **facts))

@@ -10,7 +10,6 @@ from xml.etree import ElementTree
 from sayso.baselines import probes
 from sayso.baselines.changes import Change, Kind
 from sayso.errors import CannotTell
-from sayso.git.repository import Repository
 from sayso.project import Project
 from sayso.scratch import scratch
 
@@ -30,7 +29,7 @@ def observe(project: Project, suite: Suite, code: Iterable[str], timeout: float)
     if not suite.command:
         latest = max((os.path.getmtime(project.tree.location(path)) for path in code), default=0)
         return _read(project.root, suite.reports, latest)
-    with scratch(Repository(project.root)) as copy:
+    with scratch(probes.committed(project)) as copy:
         root = Path(copy.moved(str(project.root)))
         for old in (file for report in suite.reports for file in _files(root, report)):
             if copy.owns(os.path.relpath(old, copy.top)):

@@ -43,8 +43,18 @@ def capture(project: Project, probe: Probe, conditions: Conditions) -> Observati
     return one
 
 
+def committed(project: Project) -> Repository:
+    """A scratch copy starts from a commit."""
+    repository = Repository(project.root)
+    if not git.git(project.root, "rev-parse", "--quiet", "--verify", "HEAD", ok=(0, 1)):
+        raise CannotTell(
+            "cannot-start", "Commands run in a copy of the repository, which has no commit yet.", "Commit."
+        )
+    return repository
+
+
 def observe(project: Project, probe: Probe, conditions: Conditions) -> Observation:
-    repository, output, errors = Repository(project.root), bytearray(), bytearray()
+    repository, output, errors = committed(project), bytearray(), bytearray()
     with scratch(repository) as copy:
         root, before = Path(copy.moved(str(project.root))), _stamps(copy)
         done = run(copy, probe.command, root, conditions.timeout, output.extend, errors.extend)

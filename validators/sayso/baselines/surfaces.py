@@ -8,8 +8,9 @@ from sayso.baselines.changes import Change, Kind
 from sayso.symbols import Entry, Surface, languages
 from sayso.symbols.compatibility import breaks
 from sayso.symbols.linking import IMPORT
-from sayso.symbols.model import IMPLICIT, REQUIRED, Symbol
+from sayso.symbols.model import IMPLICIT, REQUIRED, Parameter, Symbol
 from sayso.symbols.signatures import described
+from sayso.symbols.specified import CONSTRUCTORS
 
 Key = tuple[str, str]  # a language and a name
 
@@ -63,7 +64,7 @@ class _Comparison:
         before, after = described(language, old, name), described(language, new, name)
         if before == after:
             before, after = "; ".join([before, *old.meanings]), "; ".join([after, *new.meanings])
-        if IMPORT in (old.kind, new.kind):
+        if IMPORT in (old.kind, new.kind) or _is_wrapped(old, new) or _is_wrapped(new, old):
             return Change(
                 Kind.UNKNOWN,
                 name,
@@ -91,11 +92,18 @@ class _Comparison:
             return Change(Kind.ADDED, name, before, after, "it offers more", new.path, new.line)
         if (owner in self._new and owner not in self._old) or IMPLICIT in new.traits:
             return None
+        is_demanding = any(Parameter.parse(text).is_required for text in new.parameters or ())
+        if new.name in CONSTRUCTORS and is_demanding and key not in self._old and self._inherits_unseen(owner):
+            why = "it replaces a constructor that is not declared here, so the two cannot be compared"
+            return Change(Kind.UNKNOWN, name, None, described(language, new, name), why, new.path, new.line)
         binds = REQUIRED in new.traits and owner in self._old
         why = "it is new, and whoever implements, builds or matches its type must handle it" if binds else "it is new"
         return Change(
             Kind.BROKEN if binds else Kind.ADDED, name, None, described(language, new, name), why, new.path, new.line
         )
+
+    def _inherits_unseen(self, key: Key) -> bool:
+        return key in self._old and bool(self._old[key][0].bases) and self._languages[key[0]].types_are_optional
 
     def _loss(self, key: Key, old: Symbol) -> Change | None:
         language, name = key
@@ -128,6 +136,11 @@ class _Comparison:
 def _facts(symbol: Symbol) -> tuple[object, ...]:
     lists = (symbol.parameters or (), symbol.traits, symbol.bases, symbol.generics, symbol.meanings)
     return symbol.kind, symbol.type, symbol.value, *map(tuple, lists)
+
+
+def _is_wrapped(function: Symbol, value: Symbol) -> bool:
+    """What a call such as `memo(view)` or `partial(fetch)` returns may well be that function."""
+    return function.kind == "function" and value.kind == "constant" and not value.value and not value.members
 
 
 def _has_grown(old: Symbol, new: Symbol) -> bool:

@@ -16,6 +16,9 @@ from sayso.symbols.sources import Sources, Unparsed
 from sayso.symbols.specified import Specified
 from sayso.symbols.stated import Stated
 
+_REMARK = re.compile(r"""(?s)"{3}.*?"{3}|(?P<text>"[^"\n]*"|'[^'\n]*')|/\*.*?\*/|(?<!\S)(?:#|//)[^\n]*""")
+_NO_DECLARATION = re.compile(r"pass$|(?:import|from|package|use|impl) +[\w.{*\"(]|impl<")
+
 
 class Held:
     """One spec, beside its code."""
@@ -63,8 +66,19 @@ def _signatures(section: Section) -> Iterator[tuple[int, str]]:
     for passage in section.passages:
         yield from ((passage.line, span) for span in passage.code[:1] if passage.text.startswith(span))
     for _, fence in section.fences:
-        lines = enumerate(fence.text.split("\n"), fence.line + 1)
-        yield from ((line, text.removesuffix("...").strip()) for line, text in lines if re.match(r"\s*\w", text))
+        yield from _declarations(fence.text, fence.line + 1)
+
+
+def _declarations(code: str, first_line: int) -> Iterator[tuple[int, str]]:
+    """A signature may take several lines, and stand among comments, imports and empty bodies."""
+    code = _REMARK.sub(lambda found: found["text"] or "\n" * found[0].count("\n"), code)
+    start, written = first_line, ""
+    for line, text in enumerate(code.split("\n"), first_line):
+        start, written = start if written else line, f"{written} {text}".strip()
+        if written.count("(") <= written.count(")") or line == first_line + code.count("\n"):
+            if re.match(r"\w", written) and not _NO_DECLARATION.match(written):
+                yield start, re.sub(r"\s*(?:\.\.\.|(?<=:) pass|(?<= )\{[ .]*\}?|,)$", "", written)
+            written = ""
 
 
 class Tests:

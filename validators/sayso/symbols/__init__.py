@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from sayso.paths import is_within, stem
+from sayso.paths import basename, is_within
 from sayso.symbols import languages
 from sayso.symbols.linking import MODULE, UNKNOWN, Found, Linker
 from sayso.symbols.model import Module, Symbol
@@ -56,7 +56,7 @@ def surface(sources: Sources, scope: Scope, wanted: Collection[tuple[str, str]] 
 class _Walk:
     def __init__(self, linker: Linker, scope: Scope, wanted: Collection[tuple[str, str]]) -> None:
         self._linker, self._language, self._scope, self._wanted = linker, linker.language, scope, wanted
-        self._wanted_modules = {(language, name.rpartition(".")[0]) for language, name in wanted}
+        self._wanted_modules = {(language, name.rpartition(".")[0]) for language, name in wanted} - {*wanted}
         self._entries: dict[tuple[object, ...], Entry] = {}
         self._inherited: set[str] = set()
         self._fronted: set[str] = set()
@@ -69,17 +69,25 @@ class _Walk:
 
     def add_to(self, result: Surface) -> None:
         for key, title in self._titles.items():
-            self._module(key, title, frozenset(), is_front=stem(key) in self._language.fronts)
-        entries = [entry._replace(names=self._promised(entry.names)) for entry in self._entries.values()]
+            self._module(key, title, frozenset(), is_front=basename(key).partition(".")[0] in self._language.fronts)
+        listed = {(entry.symbol.path, *entry.symbol.span) for entry in self._entries.values()}
+        # Files may share a title, as a script and its declarations do.
+        unfronted = (entry.names for entry in self._entries.values() if self._fronted.isdisjoint(entry.names))
+        taken = {name for names in unfronted for name in names}
+        entries = [
+            Entry(language, self._promised(names, taken), found._replace(meanings=self._linker.meanings(found, listed)))
+            for language, names, found in self._entries.values()
+        ]
         result.entries.extend(sorted(entries, key=lambda entry: entry.names[0]))
         for path in self._scope:
             self._linker.module(self._language.key(path))  # a private file that does not parse is news too
         result.unparsed.extend(sorted({file for files in self._linker.unparsed.values() for file in files}))
         result.blind.update(self._blind)
 
-    def _promised(self, names: list[str]) -> list[str]:
+    def _promised(self, names: list[str], taken: set[str]) -> list[str]:
         if not self._fronted.isdisjoint(names):
-            names = [name for name in names if name in self._fronted or (self._language.name, name) in self._wanted]
+            wanted = {name for name in names if (self._language.name, name) in self._wanted} - taken
+            names = [name for name in names if name in self._fronted or name in wanted]
         return sorted(set(names), key=lambda name: (name in self._inherited, name.count("."), len(name), name))
 
     def _module(self, key: str, title: str, trail: frozenset[str], *, is_front: bool) -> None:
@@ -110,8 +118,7 @@ class _Walk:
         symbol = self._linker.whole(found)
         identity = (symbol.path or file, symbol.name, symbol.value, *symbol.span)
         if identity not in self._entries:
-            placed = symbol._replace(path=symbol.path or file, meanings=self._linker.meanings(symbol))
-            self._entries[identity] = Entry(self._language.name, [], placed)
+            self._entries[identity] = Entry(self._language.name, [], symbol._replace(path=symbol.path or file))
         self._entries[identity].names.append(name)
         if is_front:
             self._fronted.add(name)

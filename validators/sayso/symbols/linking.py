@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from sayso.symbols.model import CAPITALISED, FROM_FIELDS, IMPLICIT, Language, Module, Parameter, Symbol
@@ -44,7 +44,12 @@ class Linker:
                 found |= {name: same for name, same in self.exports(other, trail | {key}).items() if name != "default"}
             else:
                 found[f"* from {address}"] = [Found(key, Symbol("*", IMPORT, value=address))]
-        return found | {public: self.resolve(key, local) for public, local in module.exported.items()}
+        found |= {public: self.resolve(key, local) for public, local in module.exported.items()}
+        if kind := self.language.hoisted(key):
+            for inner, other_module in self._of_unit(key):
+                for symbol in (symbol for symbol in other_module.declared if symbol.kind == kind):
+                    found[symbol.name] = [*found.get(symbol.name, ()), Found(inner, symbol)]
+        return found
 
     def resolve(self, key: str, name: str, trail: Trail = frozenset()) -> list[Found]:
         """What a name, which may be dotted, means inside a module."""
@@ -86,21 +91,27 @@ class Linker:
             self._whole[id(symbol)] = self._gather(found), found  # holding it keeps its id its own
         return self._whole[id(symbol)][0]
 
-    def meanings(self, symbol: Symbol) -> list[str]:
-        """Giving a type or a default a name changes nothing for callers, and changing what the name means does."""
+    def meanings(self, symbol: Symbol, listed: Collection[tuple[object, ...]]) -> list[str]:
+        """Giving a type or a default a name changes nothing for callers, and changing what the name means does.
+
+        An interface whose path and span are `listed` is compared under its own name. Any other stands for its shape.
+        """
         if not self.language.has_unions or not symbol.path:
             return []
         found: dict[str, str] = {}
-        pending = [(symbol.path, text.partition(" ")[2]) for text in symbol.parameters or ()]
-        pending.append((symbol.path, symbol.type))
+        pending = [(symbol.path, text.partition(" ")[2]) for text in (*(symbol.parameters or ()), *symbol.generics)]
+        pending += [(symbol.path, symbol.type), (symbol.path, symbol.value * (symbol.kind == "type"))]
         for key, text in pending:
             for word in CAPITALISED.findall(text):
                 if (key, word) not in self._meant:
                     self._meant[key, word] = next(iter(self.resolve(key, word)), None)
-                meant = self._meant[key, word]
-                if meant and meant.symbol.kind in ("type", "constant") and meant.symbol.value and word not in found:
+                if not (meant := self._meant[key, word]) or word in found:
+                    continue
+                if meant.symbol.kind == "interface" and (meant.symbol.path, *meant.symbol.span) not in listed:
+                    found[word] = _shape(self.whole(meant))
+                elif meant.symbol.kind in ("type", "constant") and meant.symbol.value:
                     found[word] = meant.symbol.value
-                    pending.append((meant.key, meant.symbol.value))
+                pending.append((meant.key, found.get(word, "")))
         return [f"{word} = {text}" for word, text in sorted(found.items())]
 
     def _load(self, key: str) -> Module | None:
@@ -153,11 +164,14 @@ class Linker:
         """The declaration, and what is attached to it."""
         if (unit := self.language.unit(found.key)) not in self._attached:
             attached = self._attached.setdefault(unit, defaultdict(list))
-            for key, module in (inner for file in self.language.modules_of(unit) for inner in self._with_nested(file)):
+            for key, module in self._of_unit(unit):
                 for part in module.attached:
                     for owner in self.resolve(key, part.name)[:1]:
                         attached[owner.key, owner.symbol.name].append(Found(key, part))
         return [found, *self._attached[unit].get((found.key, found.symbol.name), ())]
+
+    def _of_unit(self, unit: str) -> Iterator[tuple[str, Module]]:
+        return (inner for file in self.language.modules_of(unit) for inner in self._with_nested(file))
 
     def _with_nested(self, key: str) -> Iterator[tuple[str, Module]]:
         if module := self.module(key):
@@ -208,6 +222,16 @@ class Linker:
             return own
         taken = [_types(member) for member in own]
         return own + [member for member in inherited if _types(member) not in taken]
+
+
+def _shape(interface: Symbol) -> str:
+    def written(member: Symbol) -> str:
+        taken = (Parameter.parse(text) for text in member.parameters or ())
+        call = ", ".join(f"{name}{'?' * bool(default)}: {kind}" for name, kind, default in taken)
+        kind = member.type if member.parameters is None else f"({call}) => {member.type}"
+        return f"{member.name}{'?' * ('optional' in member.traits)}: {kind}"
+
+    return f"{{{', '.join(sorted(map(written, interface.members)))}}}"
 
 
 def _types(function: Symbol) -> list[str]:

@@ -100,6 +100,8 @@ class Language:
     calls_by_name = False
     has_unions = False
     types_are_optional = False
+    harmless: Sequence[str] = ()  # traits that take nothing away from callers
+    own_type = ""  # what a member may call its owner
     fronts: Sequence[str] = ()  # stems of modules that speak for the files whose names they pass on
 
     def __init__(self, files: Collection[str]) -> None:
@@ -143,6 +145,14 @@ class Language:
 
     def modules_of(self, unit: str) -> Iterable[str]:
         return [unit]
+
+    def hoisted(self, key: str) -> str | None:
+        """The kind of declaration that this module offers for its whole unit."""
+        return None
+
+    def plain(self, written: str) -> str:
+        """A type, in one of the ways to write it."""
+        return written
 
     def is_inherited(self, member: Symbol) -> bool:
         return True

@@ -60,10 +60,10 @@ class Specified:
 
     @property
     def worth_stating(self) -> Iterator[Entry]:
-        """Operators and constructors that nobody wrote go without saying."""
+        """Operators, nameless members and constructors that nobody wrote go without saying."""
         for entry in self.surface.entries:
             name, is_member = entry.symbol.name, bool(self.owner(entry))
-            is_implied = not {IMPLICIT, FROM_FIELDS}.isdisjoint(entry.symbol.traits) or name == "*"
+            is_implied = not {IMPLICIT, FROM_FIELDS}.isdisjoint(entry.symbol.traits) or name.startswith(("*", "(", "["))
             is_implied |= name in CONSTRUCTORS and not entry.symbol.parameters
             if not is_implied and not (is_member and name.startswith("__") and name not in CONSTRUCTORS):
                 yield entry

@@ -4,16 +4,20 @@ import re
 from typing import NamedTuple, Self
 
 from sayso.symbols import Entry, languages, signatures
+from sayso.symbols.compatibility import spelt_out
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.model import Language, Parameter, Symbol
 
 _KEYWORDS = (
-    "(?:def|func|fn|function|pub|export|public|static|final|async|new|class|struct|enum|interface|trait|type|const|var)"
+    "(?:def|func|fn|function|pub|export|public|static|final|async|new|class|struct|enum|interface|trait|type|const|var"
+    "|let|declare|default|abstract|protected|readonly|unsafe)"
 )
 _OPENING = re.compile(rf"(?:func \([^()]*\) |{_KEYWORDS} )*")
 _NAME = r"[\w$/.*-]+(?:::[\w*]+)*"
 # Java puts a type before the name, and Go one after it.
 _CALL = re.compile(rf"(?P<type>[^(]* )??(?P<name>{_NAME})(?P<rest>(?:<[^(]*>|\[[^(]*\])?\(.*)")
+_CONSTANT = re.compile(r"_\w*|[A-Z][A-Z\d_]+")
+_LITERAL = re.compile(r"[\W\d]|(?:None|True|False|true|false|null)$")
 _VALUE = re.compile(rf"(?P<name>{_NAME})(?P<rest>.*)")
 
 
@@ -25,12 +29,14 @@ class Stated(NamedTuple):
 
     @classmethod
     def read(cls, written: str) -> Self | None:
-        written = " ".join(written.split()).rstrip(";:")
+        written = re.sub(r"""('[^']*'|"[^"]*")|\s+""", lambda found: found[1] or " ", written).strip().rstrip(";:")
         opening = match[0] if (match := _OPENING.match(written)) else ""
         call = _CALL.fullmatch(rest := written[len(opening) :])
         is_call = call and not re.search(r"[:=]|\bfunc\(", rest[: call.end("name") + 1].replace("::", ""))
         if not (found := call if is_call else _VALUE.fullmatch(rest)):
             return None
+        if re.search(r"\b(?:class|struct|enum|interface|trait) ", opening):  # what follows are bases, or a body
+            return cls(found["name"].replace("::", "."), "", "", False)
         return cls(
             found["name"].replace("::", "."),
             found.groupdict().get("type") or "",
@@ -49,7 +55,7 @@ class Stated(NamedTuple):
         return (
             self._agrees_as_value(language, symbol)
             if symbol.parameters is None
-            else self._agrees_as_call(language, symbol)
+            else any(self._agrees_as_call(language, same) for same in (symbol, spelt_out(symbol, symbol)))
         )
 
     def _agrees_as_value(self, language: Language, symbol: Symbol) -> bool:
@@ -74,6 +80,11 @@ class Stated(NamedTuple):
             [found for found in group if found.name not in ("self", "cls")]
             for group in ([Parameter.parse(text) for text in said.parameters or ()], actual)
         )
+        # The code's own constants stand for their values, which a name in a document does not show.
+        stated = [
+            one._replace(default="") if _CONSTANT.fullmatch(one.default) and _LITERAL.match(other.default) else one
+            for one, other in zip(stated, actual, strict=False)
+        ] + stated[len(actual) :]
         pairs = (pair for both in zip(stated, actual, strict=False) for pair in zip(*both, strict=True))
         is_result = said.type in ("", symbol.type) or not symbol.type
         return len(stated) == len(actual) and is_result and all(one in ("", "...", other) for one, other in pairs)

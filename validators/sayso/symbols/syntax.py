@@ -1,7 +1,7 @@
 """What the languages that tree-sitter parses have in common."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -16,14 +16,20 @@ if TYPE_CHECKING:
 _CLOSERS = (")", "]", "}", ">")
 _SPACED = ("|", "=>", "->", "+", "extends")
 _LISTS = ("object_type", "interface_body")  # their items may be parted by commas, semicolons or line ends
+# Brackets directly inside these change nothing.
+_ENCLOSING = (
+    *("return_statement", "throw_statement", "variable_declarator", "arrow_function"),
+    *("tuple_type", "type_arguments", "type_annotation", "type_alias_declaration"),
+)
 _WORDY = re.compile(r"[\w\"'$@]")
 
 
 class Parsed(Language):
     grammar: str
+    gaps: Sequence[bytes] = ()  # patterns of valid code that the grammar lacks and can do without
 
     def root(self, source: bytes, path: str) -> "Node":
-        return parse(self.grammar, source)
+        return parse(self.grammar, source, self.gaps)
 
     def tokens(self, source: bytes, symbol: Symbol) -> Iterable[str]:
         return tokens(self.root(source, symbol.path).descendant_for_byte_range(*symbol.span))
@@ -42,8 +48,12 @@ def parser(grammar: str) -> "Parser":
     return tree_sitter.Parser(tree_sitter.Language(compiled))
 
 
-def parse(grammar: str, source: bytes) -> "Node":
+def parse(grammar: str, source: bytes, gaps: Sequence[bytes] = ()) -> "Node":
+    """If need be, `gaps` are blanked, or where they have a group named `end`, closed with a semicolon."""
     node = root = parser(grammar).parse(source + b"\n").root_node
+    if root.has_error and gaps:
+        filled = re.sub(b"|".join(gaps), lambda gap: b";" if gap.lastgroup == "end" else b" " * len(gap[0]), source)
+        root = parser(grammar).parse(filled + b"\n").root_node
     if not root.has_error:
         return root
     while inner := next((child for child in node.children if child.has_error), None):
@@ -82,13 +92,27 @@ def symbol(node: "Node", kind: str, name: str = "", **facts: Any) -> Symbol:
     return Symbol(name or raw(field(node, "name")), kind, line=line_of(node), span=span, **facts)
 
 
+def with_values(symbols: Sequence[Symbol], known: Sequence[Symbol]) -> list[Symbol]:
+    """A value that names a `known` constant stands for that constant's value."""
+    values = {found.name: found.value for found in known if found.kind in ("constant", "field") and found.value}
+
+    def value(written: str, trail: frozenset[str]) -> str:
+        return value(values[written], trail | {written}) if written in values and written not in trail else written
+
+    return [
+        found._replace(value=value(found.value, frozenset())) if found.kind != "type" else found for found in symbols
+    ]
+
+
 def tokens(node: "Node | None") -> list[str]:
     """Without comments, semicolons, trailing commas and the choice of quotes."""
     found: list[str] = []
     for token in _leaves(node):
         if token in _CLOSERS and found[-1:] == [","]:
             found.pop()
-        if token != ";" and not (token == "|" and (not found or found[-1] in (":", "=", "<", "("))):
+        if token != ";" and not (
+            token == "|" and (not found or found[-1] in (":", "=", "<", "(", "[", ",", "=>", "?", "extends"))
+        ):
             found.append(token)
     return found
 
@@ -98,14 +122,37 @@ def _leaves(node: "Node | None") -> Iterator[str]:
     while pending:
         if isinstance(item := pending.pop(), str):
             yield item
-        elif item.type == "string" and item.is_named:
-            yield '"' + re.sub(r"\\(['\"])", r"\1", raw(item)[1:-1]) + '"'
+        elif (parts := _as_prettier_has_it(item)) is not None:
+            pending += reversed(parts)
         elif item.type in _LISTS:
             pending += reversed(["{", *(part for child in children(item) for part in (child, ",")), "}"])
         elif item.child_count and not item.type.endswith(("string_literal", "template_string", "lifetime")):
             pending += reversed(item.children)
         elif not item.type.endswith("comment") and (written := raw(item).strip()):
             yield written
+
+
+def _as_prettier_has_it(node: "Node") -> "Sequence[Node | str] | None":
+    """One spelling for what formatters of TypeScript respell."""
+    match node.type:
+        case "string" | "template_string" if node.is_named and not first(node, "template_substitution"):
+            content = re.sub(r"\\(['\"])", r"\1", raw(node)[1:-1])
+            is_key = node.parent and node in (field(node.parent, "key"), field(node.parent, "name"))
+            return [content if is_key and content.isidentifier() else f'"{content}"']
+        case "number":
+            number = re.sub(r"(\.\d*?)0+(?=e|$)", r"\1", raw(node).lower().replace("_", "").replace("e+", "e"))
+            return [re.sub(r"\.(?=e|$)", "", "0" * number.startswith(".") + number)]
+        case "arrow_function" if only := field(node, "parameter"):
+            return [part for child in node.children for part in (("(", child, ")") if child == only else (child,))]
+        case "parenthesized_expression" if node.parent and node.parent.type in _ENCLOSING:
+            return children(node)
+        case "parenthesized_expression" if first(node, "jsx_element", "jsx_self_closing_element"):
+            return children(node)
+        case "parenthesized_type" if node.parent and node.parent.type in _ENCLOSING:
+            return children(node)
+        case "jsx_text":
+            return raw(node).split()
+    return None
 
 
 def text(node: "Node | None", replaced: Mapping[str, str] | None = None) -> str:

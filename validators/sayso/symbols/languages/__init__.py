@@ -19,8 +19,10 @@ _OTHER_CODE = {
     *("rb", "php", "lua", "pl", "sh", "bash", "ps1", "sql", "proto", "graphql", "vue", "svelte"),
 }
 _TEST = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|__mocks__|testdata|spec|e2e|benches)/"
-    r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$|[._-](?:test|spec)s?\.\w+$|[a-z]Tests?\.(?:java|kt|cs)$"
+    r"(?:^|/)(?:tests?|__tests__|__mocks__|testdata|e2e|benches)/"
+    r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$|[._-]tests?\.\w+$|[a-z]Tests?\.(?:java|kt|cs)$"
+    # In these languages a spec is no test, but a specification.
+    r"|(?:(?:^|/)spec/.*|[._-]specs?)\.(?!(?:pyi?|go|rs|java)$)\w+$"
 )
 
 

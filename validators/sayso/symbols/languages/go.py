@@ -1,5 +1,6 @@
 """Go: a folder is a package, and a capital letter exports."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -7,10 +8,14 @@ from typing import TYPE_CHECKING
 
 from sayso.paths import child, parent
 from sayso.symbols.model import REQUIRED, Module, Parameter, Symbol
-from sayso.symbols.syntax import Parsed, children, field, first, raw, symbol, text
+from sayso.symbols.syntax import Parsed, children, field, first, raw, symbol, text, with_values
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_BUILT_IN = r"(?:u?int\d*|uintptr|float\d+|complex\d+|byte|rune|string|bool|error|any|comparable)"
+_KEYWORD = "(?:func|map|chan|struct|interface)"
+_PRIVATE = re.compile(rf"(?<![\w\"`:])(?!(?:{_BUILT_IN}|{_KEYWORD})\b)[a-z]\w*(?![\w.:])")
 
 
 class Go(Parsed):
@@ -19,21 +24,42 @@ class Go(Parsed):
     stubs = ("package p\nfunc @",)
 
     def read(self, source: bytes, path: str) -> Module:
-        module = Module()
-        for node in children(self.root(source, path)):
+        module, root = Module(), self.root(source, path)
+        imports = dict(_imports(root))
+        for node in children(root):
             if node.type == "package_clause":
                 module.package = raw(first(node))
             elif node.type == "method_declaration":
                 module.attached += _method(node)
             for found in _declared(node):
-                module.declare(found, public=_is_exported(found.name) and module.package != "main")
+                module.exported |= (
+                    {found.name: found.name} if _is_exported(found.name) and module.package != "main" else {}
+                )
+                package, _, name = found.value.rpartition(".")
+                # An alias is how a type moves, or is renamed, and keeps its old name.
+                if "alias" in found.traits and name.isidentifier() and _is_exported(name) and package in ("", *imports):
+                    module.imported[found.name] = (imports.get(package, ""), name)
+                else:
+                    module.declared.append(found)
+        module.declared = with_values(module.declared, module.declared)
         return module
+
+    def locate(self, address: str, key: str) -> str | None:
+        if not address:
+            return key
+        is_standard = "." not in address.partition("/")[0]
+        found = (other for other in self._packages if address.endswith(f"/{parent(other)}") and other != key)
+        return None if is_standard else max(found, key=len, default=None)
 
     def title(self, key: str, module: Module) -> str:
         return parent(key) or module.package
 
     def is_private(self, path: str) -> bool:
         return not {"internal", "vendor"}.isdisjoint(path.split("/"))
+
+    def plain(self, written: str) -> str:
+        """Callers cannot name a private type, as in `type Option func(*config)`."""
+        return _PRIVATE.sub("_", written)
 
     def key(self, path: str) -> str:
         return child(parent(path), "*.go")
@@ -51,6 +77,13 @@ class Go(Parsed):
 
 def _is_exported(name: str) -> bool:
     return name[:1].isupper()
+
+
+def _imports(root: "Node") -> Iterator[tuple[str, str]]:
+    for node in children(root, "import_declaration"):
+        for spec in children(first(node, "import_spec_list") or node):
+            address = raw(field(spec, "path"))[1:-1]
+            yield raw(field(spec, "name")) or address.rpartition("/")[2], address
 
 
 def _declared(node: "Node") -> Iterator[Symbol]:
@@ -108,7 +141,8 @@ def _generics(node: "Node") -> list[str]:
 def _type(spec: "Node") -> Symbol:
     body, members, bases = field(spec, "type"), list[Symbol](), list[str]()
     if not body or body.type not in ("struct_type", "interface_type"):
-        return symbol(spec, "type", value=_type_text(body), generics=_generics(spec))
+        traits = ["alias"] * (spec.type == "type_alias")
+        return symbol(spec, "type", value=_type_text(body), traits=traits, generics=_generics(spec))
     for item in children(first(body, "field_declaration_list") or body):
         if item.type == "method_elem":
             members.append(_function(item)._replace(traits=[REQUIRED]))
@@ -119,7 +153,10 @@ def _type(spec: "Node") -> Symbol:
             bases.append(text(field(item, "type") or item))
     public = [member for member in members if _is_exported(member.name)]
     kind = "class" if body.type == "struct_type" else "interface"
-    return symbol(spec, kind, members=public, bases=bases, generics=_generics(spec))
+    traits = [f"needs {base}" for base in bases if kind == "interface" and "." in base]
+    if kind == "interface" and len(public) < len(members):  # nobody outside can implement it
+        public, traits = [member._replace(traits=[]) for member in public], ["sealed"]
+    return symbol(spec, kind, members=public, bases=bases, traits=traits, generics=_generics(spec))
 
 
 def _names(node: "Node") -> list[str]:

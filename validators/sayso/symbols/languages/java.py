@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from sayso.paths import basename, child, parent
 from sayso.symbols.model import REQUIRED, Module, Parameter, Symbol
-from sayso.symbols.syntax import Parsed, children, field, first, keywords, raw, symbol, text
+from sayso.symbols.syntax import Parsed, children, field, first, keywords, raw, symbol, text, with_values
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_FIELDS = ("field_declaration", "constant_declaration")
 _TYPES = {
     "class_declaration": "class",
     "record_declaration": "class",
@@ -20,6 +21,11 @@ _TYPES = {
     "enum_declaration": "enum",
 }
 _CONSTRUCTOR = "constructor"
+# No caller has to catch these, so naming them is only documentation.
+_UNCHECKED = re.compile(
+    r"(?:Runtime|IllegalArgument|IllegalState|NullPointer|UnsupportedOperation|\w*IndexOutOfBounds|ClassCast"
+    r"|NumberFormat|Arithmetic|NoSuchElement|Security|UncheckedIO)Exception"
+)
 
 
 class Java(Parsed):
@@ -67,7 +73,15 @@ def _modifiers(node: "Node") -> set[str]:
 def _type(node: "Node") -> Symbol:
     kind, body = _TYPES[node.type], field(node, "body")
     items = [*children(body), *children(first(body, "enum_body_declarations"))]
-    members = [member for item in items for member in _members(item, kind == "interface")]
+    fields = [found for item in items for found in _fields(item, kind == "interface")]
+    members = with_values([member for item in items for member in _members(item, kind == "interface")], fields)
+    if "final" in _modifiers(node) or node.type == "record_declaration":  # nothing can override its methods anyway
+        members = [
+            found._replace(traits=[trait for trait in found.traits if trait != "final"])
+            if found.kind == "function"
+            else found
+            for found in members
+        ]
     components = _parameters(node)
     for name, held, _ in map(Parameter.parse, components):
         if not any(member.name == name and not member.parameters for member in members):
@@ -89,25 +103,30 @@ def _members(node: "Node", in_interface: bool) -> Iterator[Symbol]:
         return
     traits = sorted(modifiers & {"static", "final", "protected"})
     if node.type in _TYPES:
-        yield _type(node)
-    elif node.type in ("field_declaration", "constant_declaration"):
-        is_constant = in_interface or {"static", "final"} <= modifiers
-        for variable in node.children_by_field_name("declarator"):
-            value = text(field(variable, "value")) if is_constant else ""
-            yield symbol(
-                variable,
-                "field",
-                type=_type_text(field(node, "type")) + text(field(variable, "dimensions")),
-                value="" if "(" in value else value,
-                traits=traits,
-            )
+        found, is_static = _type(node), "static" in modifiers or in_interface or node.type != "class_declaration"
+        yield found._replace(traits=[*found.traits, *["static"] * is_static])
+    elif node.type in _FIELDS:
+        yield from _fields(node, in_interface)
     elif node.type in ("method_declaration", "constructor_declaration", "annotation_type_element_declaration"):
         traits += [REQUIRED] * (not field(node, "body") and not field(node, "value") and "native" not in modifiers)
-        traits += sorted(f"throws {_type_text(error)}" for error in children(first(node, "throws")))
+        errors = map(_type_text, children(first(node, "throws")))
+        traits += sorted(f"throws {error}" for error in errors if not _UNCHECKED.fullmatch(error))
         name = _CONSTRUCTOR if node.type == "constructor_declaration" else ""
         result, parameters = _type_text(field(node, "type")), _parameters(node)
+        found = symbol(node, "function", name, parameters=parameters, type=result, traits=traits)
+        yield found._replace(value=text(field(node, "value")), generics=_generics(node))
+
+
+def _fields(node: "Node", in_interface: bool) -> Iterator[Symbol]:
+    modifiers = _modifiers(node) | ({"static", "final"} if in_interface else set())
+    for variable in node.children_by_field_name("declarator") if node.type in _FIELDS else ():
+        value = text(field(variable, "value")) if {"static", "final"} <= modifiers else ""
         yield symbol(
-            node, "function", name, parameters=parameters, type=result, traits=traits, generics=_generics(node)
+            variable,
+            "field",
+            type=_type_text(field(node, "type")) + text(field(variable, "dimensions")),
+            value="" if "(" in value else value,
+            traits=sorted(modifiers & {"static", "final", "protected"}),
         )
 
 
@@ -125,7 +144,7 @@ def _parameters(node: "Node") -> list[str]:
 
 def _type_text(node: "Node | None") -> str:
     """Whether a type is imported or written with its package is no part of it."""
-    return re.sub(r"@\w+ ?|\b(?:[a-z]\w*\.)+(?=[A-Z])", "", text(node))
+    return re.sub(r"@ ?[\w.]+(?:\([^()]*\))? ?|\b(?:[a-z]\w*\.)+(?=[A-Z])", "", text(node))
 
 
 def _generics(node: "Node") -> list[str]:

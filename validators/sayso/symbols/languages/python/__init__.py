@@ -9,8 +9,10 @@ from functools import cached_property
 from sayso.errors import ParseError
 from sayso.paths import basename, child, parent, stem
 from sayso.symbols.languages.python.declarations import Declarations, assignment, statements
+from sayso.symbols.languages.python.expressions import last_name
 from sayso.symbols.model import Language, Module, Symbol
 
+_TOOLS = ("getLogger", "get_logger", "TypeVar", "TypeVarTuple", "ParamSpec")
 _SUFFIXES = (".py", ".pyi", "/__init__.py", "/__init__.pyi")
 
 
@@ -18,6 +20,7 @@ class Python(Language):
     name = "python"
     stubs = ("def @: ...",)
     calls_by_name = has_unions = types_are_optional = True
+    harmless = ("static",)
 
     def read(self, source: bytes, path: str) -> Module:
         module, body = Module(), list(statements(_parse(source).body))
@@ -32,7 +35,9 @@ class Python(Language):
             elif found.name not in module.imported or found.value != "None":  # the fallback of an import that may fail
                 module.declared.append(found)
         if listed is None:
-            listed = [name for name in (*(found.name for found in module.declared), *passed_on) if _is_public(name)]
+            tools = {name for node in body for name, _, value in assignment(node) if _is_tool(value)}
+            names = (*(found.name for found in module.declared), *passed_on)
+            listed = [name for name in names if _is_public(name) and name not in tools]
             module.reachable = [*filter(_is_public, (*module.imported, *_served_lazily(body)))]
         module.exported = {name: name for name in listed}
         return module
@@ -103,6 +108,11 @@ def _parse(source: bytes) -> ast.Module:
 
 def _is_public(name: str) -> bool:
     return name == "__version__" or not name.startswith("_")
+
+
+def _is_tool(value: ast.expr | None) -> bool:
+    """A module has its logger and its type variables for its own use."""
+    return isinstance(value, ast.Call) and last_name(value) in _TOOLS
 
 
 def _served_lazily(body: list[ast.stmt]) -> Iterator[str]:

@@ -18,18 +18,26 @@ _TRAITS = {"staticmethod": "static", "classmethod": "static", "abstractmethod": 
 _TRAITS |= {"contextmanager": "context-manager", "asynccontextmanager": "context-manager"}
 
 
-def statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """Those that may run on import, through every branch."""
+def statements(body: list[ast.stmt], in_method: bool = False) -> Iterator[ast.stmt]:
+    """Those that may run on import, through every branch. Outside a method, the names in a loop are scratch."""
     for node in body:
         match node:
             case ast.If(ast.Compare(ast.Name("__name__")), _, otherwise):
-                yield from statements(otherwise)
+                yield from statements(otherwise, in_method)
             case ast.If(_, inner, otherwise):
-                yield from statements(inner + otherwise)
+                yield from statements(inner + otherwise, in_method)
             case ast.Try(inner, handlers, otherwise, last):
-                yield from statements([*inner, *otherwise, *(step for one in handlers for step in one.body), *last])
+                yield from statements(
+                    [*inner, *otherwise, *(step for one in handlers for step in one.body), *last], in_method
+                )
             case ast.With(_, inner):
-                yield from statements(inner)
+                yield from statements(inner, in_method)
+            case ast.For() | ast.AsyncFor() | ast.While() if in_method:
+                yield from statements(node.body + node.orelse, in_method)
+            case ast.AsyncWith(_, inner):
+                yield from statements(inner, in_method)
+            case ast.Match(_, cases):
+                yield from statements([step for case in cases for step in case.body], in_method)
             case _:
                 yield node
 
@@ -92,6 +100,8 @@ class Declarations:
     def _variable(
         self, node: ast.stmt, name: str, annotation: ast.expr | None, value: ast.expr | None, in_class: bool
     ) -> Symbol:
+        if in_class and isinstance(value, ast.Call) and last_name(value).lower() == "field":
+            value = keyword(value, "default")
         is_plain = bool(value and self._text.is_plain(value))
         if not in_class and not is_plain:
             if isinstance(value, ast.Name | ast.Attribute) and not annotation:
@@ -152,6 +162,8 @@ class Declarations:
             members.append(_symbol(node, "__init__", "function", parameters=parameters, traits=[FROM_FIELDS]))
         elif not bases and not known & {"__init__", "__new__"} and not node.decorator_list:
             members.append(_symbol(node, "__init__", "function", parameters=[], traits=[IMPLICIT]))
+        if "Protocol" in names:
+            members = [m._replace(traits=sorted({*m.traits, REQUIRED})) if m.name in known else m for m in members]
         if is_enum := any(name.endswith(("Enum", "Flag")) for name in names):
             members = [m._replace(kind="variant") if m.kind == "field" and not m.traits else m for m in members]
         traits = ["frozen"] * (flag(record, "frozen") is True or last_name(record) == "frozen")
@@ -161,7 +173,7 @@ class Declarations:
     def _attributes(self, body: list[ast.stmt]) -> Iterator[Symbol]:
         """What any method sets on `self`, so that moving it into a helper is no change."""
         for method in (node for node in body if isinstance(node, Function)):
-            for node in statements(method.body):
+            for node in statements(method.body, in_method=True):
                 for name, annotation, _ in assignment(node, "self"):
                     yield _symbol(node, name, "field", type=self._text.type(annotation))
 

@@ -33,6 +33,8 @@ class Expressions:
                 return self.value(self._constants[name], depth + 1)
             case ast.Name(name) | ast.Attribute(_, name) if name.startswith("_"):
                 return "_"
+            case ast.Set(items):
+                return f"{{{', '.join(sorted(map(ast.unparse, items)))}}}"
         return ast.unparse(node)
 
     def is_plain(self, node: ast.expr, depth: int = 0) -> bool:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _SUFFIX = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
+_NAMES = ("identifier", "member_expression")
 _SUFFIXES = (".ts", ".tsx", ".d.ts", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 
 
@@ -22,24 +23,58 @@ class TypeScript(Parsed):
     stubs = ("export function @;",)
     has_unions = types_are_optional = True
     fronts = ("index",)
+    gaps = (
+        rb"(?<=export )type(?= \*)",
+        rb"(?:(?<=<)|(?<=, ))(?:in out|in|out)(?= [A-Z])",
+        rb"(?P<end>[ \t])(?<=[ \t]{2}|\n[ \t])(?=<[A-Z][^\n]*>\(|<\n)",  # a generic call signature after no semicolon
+    )
 
     def root(self, source: bytes, path: str) -> "Node":
-        return parse("typescript.typescript" if path.endswith("ts") else "typescript.tsx", source)
+        return parse("typescript.typescript" if path.endswith("ts") else "typescript.tsx", source, self.gaps)
 
     def read(self, source: bytes, path: str) -> Module:
         module, root = Module(), self.root(source, path)
-        declarations = Declarations(root)
+        declarations, aliases = Declarations(root), set[str]()  # other names for `exports`
         for node in children(root):
             if node.type == "import_statement":
                 _import(node, module)
             elif node.type == "export_statement":
                 _export(node, module, declarations)
             elif (assignment := first(node, "assignment_expression")) and node.type == "expression_statement":
-                _assign(text(field(assignment, "left")), field(assignment, "right"), module, declarations)
+                targets, value = _chain(assignment)
+                for target in targets if raw(value) != "void 0" else ():
+                    head, dot, rest = target.partition(".")
+                    _assign(f"exports.{rest}" if dot and head in aliases else target, value, module, declarations)
             else:
                 module.declared += declarations.of(node)
                 _require(node, module)
+                for variable in children(node, "variable_declarator"):
+                    targets, value = _chain(field(variable, "value"))
+                    if not {"exports", "module.exports"}.isdisjoint(
+                        [*targets, text(value) if value and value.type in _NAMES else ""]
+                    ):
+                        aliases.add(raw(field(variable, "name")))
+                        if targets:
+                            _assign("exports", value, module, declarations)
         return module
+
+    def plain(self, written: str) -> str:
+        written = re.sub(
+            r"\b(Readonly)?Array<([\w.]+)>", lambda kind: "readonly " * bool(kind[1]) + f"{kind[2]}[]", written
+        )
+        opened: list[str] = []
+
+        def unnamed(mark: re.Match[str]) -> str:
+            """The names in a function's type are no part of it."""
+            if mark[0] in "([{":
+                opened.append(mark[0])
+            elif mark[0] in ")]}":
+                del opened[-1:]
+            elif opened[-1:] == ["("]:
+                return "_"
+            return mark[0]
+
+        return re.sub(r"[()\[\]{}]|(?:(?<=[(*])|(?<=, )|(?<=\.{3}))[\w$]+(?=\??: )", unnamed, written)
 
     def title(self, key: str, module: Module) -> str:
         return _SUFFIX.sub("", key).removesuffix("/index")
@@ -99,14 +134,35 @@ def _pass_on(public: str, address: str, name: str, module: Module) -> None:
 def _offer(public: str, value: "Node | None", module: Module, declarations: Declarations) -> None:
     if address := _required(value):
         _pass_on(public, address, "", module)
+    elif address := _required(field(value, "object")):
+        _pass_on(public, address, raw(field(value, "property")), module)
     elif value and value.type.endswith("identifier"):
         module.exported[public] = raw(value)
     elif value:
         module.declare(declarations.of_value(public, value), public=True)
 
 
+def _chain(node: "Node | None") -> "tuple[list[str], Node | None]":
+    """The targets of `a = b = value`, and that value."""
+    targets = []
+    while node and node.type == "assignment_expression":
+        targets.append(text(field(node, "left")).replace("module.exports", "exports"))
+        node = field(node, "right")
+    return list(dict.fromkeys(targets)), node
+
+
+def _attach(target: str, value: "Node", module: Module, declarations: Declarations) -> None:
+    """`Client.prototype.get = ...` and `Client.create = ...` are how older code writes members."""
+    if found := re.fullmatch(r"([\w$]+)(\.prototype)?\.(?!prototype$|displayName$)([A-Za-z$][\w$]*)", target):
+        member = declarations.of_value(found[3], value)
+        member = member._replace(traits=["static"] * (not found[2]) + [*member.traits])
+        module.declared = [
+            owner._replace(members=[*owner.members, member]) if owner.name == found[1] else owner
+            for owner in module.declared
+        ]
+
+
 def _assign(target: str, value: "Node | None", module: Module, declarations: Declarations) -> None:
-    target = target.removeprefix("module.")
     if target.startswith("exports."):
         _offer(target.removeprefix("exports."), value, module, declarations)
     elif target == "exports" and (address := _required(value)):
@@ -115,8 +171,13 @@ def _assign(target: str, value: "Node | None", module: Module, declarations: Dec
         for item in children(value, "pair", "method_definition", "shorthand_property_identifier"):
             name = _name(field(item, "key") or field(item, "name") or item)
             _offer(name, field(item, "value") or item, module, declarations)
+        for spread in map(first, children(value, "spread_element")):
+            if address := _required(spread) or module.imported.get(raw(spread), [""])[0]:
+                module.wildcards[address] = True
     elif target == "exports":
         _offer("default", value, module, declarations)
+    elif value:
+        _attach(target, value, module, declarations)
 
 
 def _required(value: "Node | None") -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.symbols.model import IMPLICIT, REQUIRED, Parameter, Symbol
+from sayso.symbols.model import CAPITALISED, IMPLICIT, REQUIRED, Parameter, Symbol
 from sayso.symbols.syntax import children, field, first, keywords, raw, symbol, text
 
 if TYPE_CHECKING:
@@ -21,13 +21,14 @@ _NAMELESS = {"call_signature": "()", "construct_signature": "new", "index_signat
 class Declarations:
     def __init__(self, root: "Node") -> None:
         # Callers see a private type's shape and a constant's value, never their names.
+        # A capitalised type is left to the linker, which finds it in other files too.
         self._inlined: dict[str, str] = {}
         listed = {
             raw(field(item, "name")) for node in children(root) for item in children(first(node, "export_clause"))
         }
         for node in children(root):
             if node.type in ("type_alias_declaration", "interface_declaration"):
-                if (name := raw(field(node, "name"))) not in listed:
+                if (name := raw(field(node, "name"))) not in listed and not CAPITALISED.match(name):
                     self._inlined[name] = self._text(field(node, "value") or field(node, "body"))
             elif "const" in keywords(declaration := field(node, "declaration") or node):
                 for variable in children(declaration, "variable_declarator"):
@@ -50,7 +51,12 @@ class Declarations:
         elif node.type == "enum_declaration":
             yield symbol(node, "enum", members=[*_variants(body)])
         elif node.type in ("internal_module", "module"):
-            exported = filter(None, (field(item, "declaration") for item in children(body)))
+            is_ambient = node.parent and node.parent.type == "ambient_declaration"  # which exports without the word
+            exported = [
+                field(item, "declaration") or item
+                for item in children(body)
+                if is_ambient or field(item, "declaration")
+            ]
             yield symbol(node, "namespace", members=[found for item in exported for found in self.of(item)])
         elif node.type in ("ambient_declaration", "expression_statement"):
             yield from (found for item in children(node) if item.type not in _CLASSES[2:] for found in self.of(item))
@@ -58,12 +64,15 @@ class Declarations:
     def of_value(self, name: str, node: "Node") -> Symbol:
         while node.type in ("as_expression", "satisfies_expression", "parenthesized_expression"):
             node = node.named_children[0]
+        if raw(field(node, "function")) == "Object.freeze" and (frozen := first(field(node, "arguments"))):
+            return self.of_value(name, frozen)
         if node.type in _FUNCTIONS:
             return self._function(name, node)
         if node.type in _CLASSES:
             return self._class(name, node)
         if node.type != "object":
-            return symbol(node, "constant", name, value=self._text(node) if node.type in _LITERALS else "")
+            is_literal = node.type in _LITERALS or (node.type == "template_string" and "${" not in raw(node))
+            return symbol(node, "constant", name, value=self._text(node) if is_literal else "")
         items = children(node, "pair", "method_definition", "shorthand_property_identifier")
         keys = (raw(field(item, "key") or field(item, "name") or item).strip("'\"") for item in items)
         members = [self.of_value(key, field(item, "value") or item) for key, item in zip(keys, items, strict=True)]
@@ -81,7 +90,7 @@ class Declarations:
         yield found._replace(type=found.type or kind, value=found.value * is_constant)
 
     def _function(self, name: str, node: "Node") -> Symbol:
-        items = children(field(node, "parameters"))
+        items = [item for item in children(field(node, "parameters")) if raw(field(item, "pattern")) != "this"]
         parameters = [*map(self._parameter, items)] or [raw(only) for only in [field(node, "parameter")] if only]
         result = self._text(field(node, "return_type") or field(node, "type"))
         # A declared promise is the same to callers with or without the keyword.
@@ -129,13 +138,17 @@ class Declarations:
         words = {*keywords(node), raw(first(node, "accessibility_modifier"))}
         if name == "constructor":
             yield from self._fields_of_constructor(node)
+            if "private" in words:
+                yield symbol(node, "function", name, traits=[IMPLICIT, "private"])
         if not name or name.startswith(("#", "_")) or words & {"private", "set"} or _implements_overloads(node):
             return
         traits = sorted(words & {"static", "protected", "readonly"}) + ["readonly"] * ("get" in words)
         traits += ["optional"] if "?" in words else [REQUIRED] * (in_interface or "abstract" in words)
-        value = field(node, "value")
-        if "get" not in words and (field(node, "parameters") or (value and value.type in _FUNCTIONS)):
-            found = self._function(name, value or node)
+        value = first(field(node, "type"), "function_type") or field(node, "value")
+        if "get" not in words and (
+            field(node, "parameters") or (value and value.type in (*_FUNCTIONS, "function_type"))
+        ):
+            found = self._function(name, value or node)._replace(span=(node.start_byte, node.end_byte))
             yield found._replace(traits=[*traits, *found.traits])
         else:
             kind = self._text(field(node, "type") or field(node, "return_type"))
@@ -144,7 +157,7 @@ class Declarations:
     def _fields_of_constructor(self, node: "Node") -> Iterator[Symbol]:
         for item in children(field(node, "parameters")):
             if first(item, "accessibility_modifier") or "readonly" in keywords(item):
-                yield from (found._replace(parameters=None) for found in self._member(item, in_interface=False))
+                yield from self._member(item, in_interface=False)
         declared = {raw(field(item, "name")) for item in children(node.parent)}
         for statement in children(field(node, "body"), "expression_statement"):
             owner, _, name = raw(field(first(statement, "assignment_expression"), "left")).partition(".")
