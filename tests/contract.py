@@ -1,11 +1,14 @@
 """What a release promises to programs, one fact on each line. The baseline lists it: python -m tests.contract."""
 
 import json
+from pathlib import Path
 
+import anyio
 import click
 
 from sayso.cli import main
 from sayso.cli.introspect import describe
+from sayso.mcp import server
 from sayso.rules.catalogue import rules
 
 
@@ -18,6 +21,9 @@ def facts():
         yield from _parameters(entry.name, entry.parameters)
         yield from (f"{entry.name} exits {code}" for code in entry.exit_codes)
         yield from _keys(f"{entry.name} prints ", entry.output_schema)
+    for tool in anyio.run(server(Path()).list_tools):
+        yield from (f"tool {tool.name} takes {name}" for name in tool.input_schema["properties"])
+        yield f"tool {tool.name} requires {tool.input_schema.get('required', [])}"
     yield from (f"rule {name}" for name in rules())
 
 

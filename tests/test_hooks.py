@@ -146,10 +146,12 @@ def test_the_opencode_plugin_runs_in_node(box):
     script = f"""
         const hooks = await (await import("./.opencode/plugins/sayso.js")).Sayso({{ directory: process.cwd() }});
         const output = {{ system: [], parts: [{{ text: "{TASK}" }}] }};
-        for (const name of ["chat.message", "experimental.chat.system.transform"]) await hooks[name]({{ sessionID: "1" }}, output);
+        for (const name of ["chat.message", "experimental.chat.system.transform"])
+          await hooks[name]({{ sessionID: "1" }}, output);
         console.log(output.system[0]);
         for (const command of ["ls", "git push"])
-          await hooks["tool.execute.before"]({{ tool: "bash" }}, {{ args: {{ command }} }}).catch((error) => console.log(error.message));
+          await hooks["tool.execute.before"]({{ tool: "bash" }}, {{ args: {{ command }} }})
+            .catch((error) => console.log(error.message));
     """
     node, path = (
         Path(playwright.__file__).parent / "driver/node",

@@ -24,7 +24,7 @@ THEIRS = {
     ".vscode/mcp.json": '// Ours\r\n{\r\n\t"servers": {\r\n\t\t"a": {}, // first\r\n\t},\r\n}\r\n',
     ".cursor/mcp.json": '{ "mcpServers": { /* none yet */ } }\n',
     ".cursor/hooks.json": "\n",
-    ".claude/settings.json": '{\n    "hooks": {\n        "Stop": [\n            {"hooks": []} // ours\n        ]\n    }\n}',
+    ".claude/settings.json": '{\n    "hooks": {\n        "Stop": [\n            {} // ours\n        ]\n    }\n}',
     ".codex/config.toml": '# Ours\nmodel = "x"\n[mcp_servers.other]\ncommand = "x"',
     ".gemini/settings.json": '{"context": {"fileName": ["RULES.md"]}, "hooks": {}}',
     "opencode.jsonc": '{\n  "mcp": {"servers": {}}\n}\n',
@@ -151,7 +151,9 @@ def test_copies_and_the_block_are_not_routed_and_the_block_goes_stale(box):
     assert all(
         found["path"].startswith("kb/") for found in box.json("route", "planning auth deploy skill")["documents"]
     )
-    assert [rule for _, _, rule in box.write({"kb/tax.md": canonical("tax")}).findings()] == ["agent/stale-block"]
+    assert [rule for _, _, rule in box.write({"kb/tax.md": canonical("Tax", "tax")}).findings()] == [
+        "agent/stale-block"
+    ]
 
 
 @pytest.mark.parametrize(

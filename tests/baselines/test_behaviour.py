@@ -139,3 +139,9 @@ def test_a_mistyped_path_is_no_break(box):
 def test_a_probe_needs_a_commit(box):
     box.git("init")
     assert "no commit" in box.json("baseline capture", "--probe", "echo a", code=3)["error"]["message"]
+
+
+def test_replacing_keeps_what_is_not_named_again(box):
+    box.commit({"lib/api.py": API, "more/b.py": API}).json("baseline capture", "lib", "--probe", "echo a", code=0)
+    covered = box.json("baseline capture", "lib", "more", "--replace", code=0)["covered"]
+    assert (covered["symbols"], covered["probes"]) == (2, 1)

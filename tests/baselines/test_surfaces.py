@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from sayso.errors import MissingExtra
 from sayso.symbols import sources, syntax
-from sayso.symbols.languages import MissingParser
 
 CASES = Path(__file__).with_name("cases.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]
 API = "def fetch(url: str, retries: int = 3) -> bytes: ...\n"
@@ -71,7 +71,7 @@ def test_no_content_is_parsed_twice(box, monkeypatch):
 
 def test_without_the_extra_nothing_is_guessed(box, monkeypatch):
     def missing(_):
-        raise MissingParser
+        raise MissingExtra("code")
 
     box.write({"lib/a.go": "package lib\nfunc A() {}\n"}).run("baseline", "capture", "lib")
     monkeypatch.setattr(syntax, "parser", missing)

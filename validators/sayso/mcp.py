@@ -126,11 +126,11 @@ class Tools:
         if place == self._root:
             return Project.rooted_at(self._root)
         trees = inventory.take(Repository(self._root)).worktrees if self._top else []
-        for tree in trees:
-            if self._top and (tree.branch == worktree or git.find_top(place) == tree.path.resolve()):
-                root = (tree.path / self._root.relative_to(self._top)).resolve()
-                if root.is_dir() and root.is_relative_to(tree.path.resolve()):
-                    return Project.rooted_at(root)
+        named = [tree for tree in trees if tree.branch == worktree]
+        for tree in named or (tree for tree in trees if place.is_dir() and git.find_top(place) == tree.path.resolve()):
+            root = (tree.path / self._root.relative_to(self._top or self._root)).resolve()
+            if root.is_dir() and root.is_relative_to(tree.path.resolve()):
+                return Project.rooted_at(root)
         known = ", ".join(str(tree.path) for tree in trees) or "none"
         raise ToolError(f"`{worktree}` is no worktree of this repository. It has: {known}.")
 

@@ -48,12 +48,15 @@ class Comparison(NamedTuple):
         return [change for change in self.changes if change.kind is kind]
 
 
-def capture(project: Project, name: str, recipe: Recipe | None, *, replace: bool, dry_run: bool = False) -> Captured:
-    """Without a recipe, the baseline's own is used again."""
+def capture(project: Project, name: str, recipe: Recipe, *, replace: bool, dry_run: bool = False) -> Captured:
+    """Of the baseline that it replaces, each part of the recipe stays unless a new one is given."""
     old = file.read(project, name)
     if old:
         _require_replaceable(project, name, recipe, replace)
-    if not (recipe := recipe or (old and old.recipe)):
+        recipe = Recipe._make(
+            kept if new == unset else new for new, unset, kept in zip(recipe, Recipe(), old.recipe, strict=True)
+        )
+    if recipe == Recipe():
         raise UsageError(
             "usage", "There is nothing to capture.", "Name a PATH, a --probe, a --format or a --junit report."
         )
@@ -148,12 +151,12 @@ def _required(project: Project, name: str) -> Baseline:
     return baseline
 
 
-def _require_replaceable(project: Project, name: str, recipe: Recipe | None, replace: bool) -> None:
+def _require_replaceable(project: Project, name: str, recipe: Recipe, replace: bool) -> None:
     if not replace:
         fix = "Compare with it, choose another --name, or pass --replace."
         raise SaysoError("exists", f"The baseline {file.path_of(name)} exists already.", fix)
     found = compare(project, [name])
-    if found.of_kind(Kind.BROKEN) and recipe and recipe.paths:
+    if found.of_kind(Kind.BROKEN) and recipe.paths:
         found = compare(project, [name], recipe.paths)
     if hidden := [change.subject for change in found.changes if change.kind is not Kind.ADDED]:
         message = f"Replacing it would hide {counted(len(hidden), 'change')}: {some(hidden)}."

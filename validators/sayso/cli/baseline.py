@@ -77,7 +77,7 @@ class Acceptance(NamedTuple):
 )
 @click.option("--timeout", type=Duration(), default="10m", help="For each command, by default 10m.")
 @click.option(
-    "--replace", is_flag=True, help="Capture again, once every break is accepted. Alone, it looks at the same things."
+    "--replace", is_flag=True, help="Capture again, once every break is accepted. What you do not name again stays."
 )
 @dry_run_option
 def capture(
@@ -103,15 +103,14 @@ def capture(
     """
     project = invocation.project()
     recipe = Recipe(
-        [*map(project.path_of, paths)],
-        [*map(Probe, probes), *(Probe(listing, is_listing=True) for listing in listings)],
+        tuple(map(project.path_of, paths)),
+        (*map(Probe, probes), *(Probe(listing, is_listing=True) for listing in listings)),
         Conditions(masks, writes, timeout),
         formats,
-        Suite([*map(project.path_of, reports)], tests),
-        [Invariant(*pair) for pair in invariants],
+        Suite(tuple(map(project.path_of, reports)), tests),
+        tuple(Invariant(*pair) for pair in invariants),
     )
-    is_given = any((paths, probes, listings, masks, writes, formats, reports, tests, invariants))
-    result = baselines.capture(project, name, recipe if is_given else None, replace=replace, dry_run=dry_run)
+    result = baselines.capture(project, name, recipe, replace=replace, dry_run=dry_run)
     if as_json:
         print_json(result)
     else:

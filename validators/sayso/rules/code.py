@@ -151,4 +151,6 @@ class Code:
 
     def _pass_over(self, file: Unparsed) -> None:
         self._unchecked["no-parser" if file.lacks_parser else "unparsed-code"] += 1
-        self._obstacles.add(f"Specs and pins need a parser. {file.fix}" if file.lacks_parser else f"{file}. {file.fix}")
+        self._obstacles.add(
+            f"Specs and pins need the extra `code`. {file.fix}" if file.lacks_parser else f"{file}. {file.fix}"
+        )

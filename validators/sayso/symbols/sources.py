@@ -10,17 +10,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sayso import cache
-from sayso.errors import ParseError
+from sayso.errors import MissingExtra, ParseError
 from sayso.files import MAX_BYTES, Unreadable, decode
 from sayso.paths import stem
 from sayso.processes import map_in_parallel
 from sayso.project import Project
 from sayso.symbols import languages
-from sayso.symbols.languages import MissingParser
 
 if TYPE_CHECKING:
     from sayso.git.repository import Repository
 
+_NO_PARSER = "its parser comes with the extra `code`"
 _MOST_KEPT = 30_000
 
 
@@ -35,7 +35,7 @@ class Unparsed(NamedTuple):
 
     @property
     def lacks_parser(self) -> bool:
-        return self.fix == MissingParser.fix
+        return self.reason == _NO_PARSER
 
 
 class Parses:
@@ -129,5 +129,5 @@ def _parse(job: tuple[str, bytes]) -> bytes | Unparsed:
         return Unparsed(path, error.line, error.message, error.fix)
     except RecursionError:
         return Unparsed(path, 1, "it is nested too deeply", "List it under `exclude` in sayso.toml.")
-    except MissingParser as error:
-        return Unparsed(path, 1, "its parser is not installed", error.fix)
+    except MissingExtra as error:
+        return Unparsed(path, 1, _NO_PARSER, error.fix)

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from sayso.errors import ParseError
-from sayso.symbols.languages import MissingParser
+from sayso.grammars import parser
 from sayso.symbols.model import Language, Symbol
 
 if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
+    from tree_sitter import Node
 
 _CLOSERS = (")", "]", "}", ">")
 _SPACED = ("|", "=>", "->", "+", "extends")
@@ -33,19 +31,6 @@ class Parsed(Language):
 
     def tokens(self, source: bytes, symbol: Symbol) -> Iterable[str]:
         return tokens(self.root(source, symbol.path).descendant_for_byte_range(*symbol.span))
-
-
-@cache
-def parser(grammar: str) -> "Parser":
-    """`grammar` is a language, or `language.variant`."""
-    name, _, variant = grammar.partition(".")
-    try:
-        import tree_sitter
-
-        compiled = getattr(import_module(f"tree_sitter_{name}"), f"language_{variant}" if variant else "language")()
-    except ImportError as error:
-        raise MissingParser from error
-    return tree_sitter.Parser(tree_sitter.Language(compiled))
 
 
 def parse(grammar: str, source: bytes, gaps: Sequence[bytes] = ()) -> "Node":

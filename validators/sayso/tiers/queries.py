@@ -10,10 +10,12 @@ _FLAGS = re.IGNORECASE | re.MULTILINE
 _START = r"(?:^|[;(=)]|^-\w)\s*(?:explain\s+analyze\s+)?"
 _DESTROYS = (
     rf"{_START}(?:drop\s+\w+\s|truncate\s|delete\s+from\b|alter\s[^;]*\bdrop\b)"
-    rf"|{_START}update\s+\S+\s+set\b(?![^;]*\bwhere\b)"
+    rf"|{_START}update\s+\S+\s+set\b(?![^;]*\bwhere\b)|\.(?:drop\w*|delete(?:Many|One)|remove)\("
 )
-_DESTROYS += r"|\.(?:drop\w*|delete(?:Many|One)|remove)\("
-_CHANGES = rf"{_START}(?:insert|update|merge|replace|create|alter|grant|revoke|copy|call|vacuum)\s|\.(?:insert|update|create)\w*\("
+_CHANGES = (
+    rf"{_START}(?:insert|update|merge|replace|create|alter|grant|revoke|copy|call|vacuum)\s"
+    r"|\.(?:insert|update|create)\w*\("
+)
 _READS = (
     rf"{_START}(?:(?:select|with|show|explain|describe)\s|\\[dl]|\.tables|\.schema|-l$|--list$)|\.(?:find|count)\w*\("
 )

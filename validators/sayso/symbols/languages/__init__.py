@@ -26,10 +26,6 @@ _TEST = re.compile(
 )
 
 
-class MissingParser(Exception):
-    fix = 'Install the extra `code`: in a clone of Sayso, `pip install ".[code]"`.'
-
-
 def language_of(path: str) -> str | None:
     return _BY_SUFFIX.get(path.rpartition(".")[2])
 
