@@ -36,7 +36,7 @@ validation:
 nav:
   - index.md
   - Guides: [routing.md, checking.md, roles.md, conventions.md, editing.md, consistency.md, site.md, preflight.md]
-  - Working with agents: [agents.md, guard.md, evidence.md, plans-and-reports.md, baselines.md, specs.md, consolidating.md]
+  - Working with agents: [agents.md, guard.md, evidence.md, plans-and-reports.md, baselines.md, specs.md, risk.md, gate.md, consolidating.md]
   - Skills:
       - skills/knowledge-routing/index.md
       - skills/consistency/index.md

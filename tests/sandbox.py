@@ -30,8 +30,11 @@ class Sandbox:
         """Content that starts with "-> " makes a symlink, "" removes the file, and the name "$" runs a command."""
         for name, content in files.items():
             if name == "$":
-                for program, *args in map(shlex.split, content.split(" && ")):
-                    assert self.git(*args) is not None if program == "git" else self.run(*args).exit_code == 0
+                for step in content.split(" && "):
+                    if step.startswith("sayso "):
+                        assert self.run(*shlex.split(step)[1:]).exit_code == 0, step
+                    else:
+                        subprocess.run(step, shell=True, cwd=self.root, check=True, capture_output=True)
                 continue
             path = self.root / name
             path.parent.mkdir(parents=True, exist_ok=True)

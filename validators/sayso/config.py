@@ -64,6 +64,29 @@ class Guard(NamedTuple):
     unknown: str = "pass"
 
 
+class Weights(NamedTuple):
+    size: float = 60
+    sensitive: float = 15
+    untested: float = 10
+    churn: float = 5
+    fixes: float = 5
+    undocumented: float = 3
+    unowned: float = 2
+
+
+class Risk(NamedTuple):
+    review: float = 40
+    block: float = 80
+    weights: Weights = Weights()
+    sensitive: tuple[str, ...] = ()
+
+
+class Gate(NamedTuple):
+    approvers: str = ""
+    agents: str = ""
+    signed_evidence: bool = False
+
+
 class Config(NamedTuple):
     kb: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
@@ -78,6 +101,8 @@ class Config(NamedTuple):
     preflight: Preflight = Preflight()
     guard: Guard = Guard()
     hooks: bool = True
+    risk: Risk = Risk()
+    gate: Gate = Gate()
 
 
 def find_root(folder: Path, top: Path | None) -> Path:
@@ -92,19 +117,24 @@ def load(root: Path) -> Config:
     path = root / FILE_NAME
     if not path.exists():
         return Config()
+    try:
+        return parse(read_text(path).text)
+    except Unreadable as error:
+        raise UsageError("bad-config", f"{FILE_NAME} {error.reason}.", error.fix) from error
+
+
+def parse(text: str) -> Config:
     import tomllib
 
     try:
-        table = tomllib.loads(read_text(path).text)
-    except Unreadable as error:
-        raise UsageError("bad-config", f"{FILE_NAME} {error.reason}.", error.fix) from error
+        table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         fix = 'Correct that line. Text goes in straight quotes, as in `kb = ["kb"]`, and paths use `/`.'
         raise invalid(f"not valid TOML: {error}", fix) from error
     if (version := table.pop("version", FORMAT)) != FORMAT:
         raise invalid(f"format version {version!r} is unknown to this release", "Upgrade Sayso.")
-    _only_known("", table, [*_READERS, *_RESERVED, "version"])
-    return Config(**{key: _READERS[key](key, value) for key, value in table.items() if key not in _RESERVED})
+    _only_known("", table, [*_READERS, "version"])
+    return Config(**{key: _READERS[key](key, value) for key, value in table.items()})
 
 
 def invalid(problem: str, fix: str) -> UsageError:
@@ -187,9 +217,19 @@ def _text(key: str, value: object) -> str:
     return value
 
 
+def _path(key: str, value: object) -> str:
+    return _inside(key, _text(key, value))
+
+
+def _number(key: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < float("inf"):
+        raise invalid(f"`{key}` must be a number from 0 up", "Write it without quotes.")
+    return value
+
+
 def _flag(key: str, value: object) -> bool:
     if not isinstance(value, bool):
-        raise invalid(f"`{key}` must be true or false", "Write it without quotes, above the first table.")
+        raise invalid(f"`{key}` must be true or false", "Write it without quotes.")
     return value
 
 
@@ -211,9 +251,7 @@ def _record(record: Callable[..., Any], **readers: Reader) -> Reader:
 
 
 def _checks(key: str, value: object) -> dict[str, Check]:
-    read = _record(
-        Check, run=_text, cwd=lambda key, cwd: _inside(key, _text(key, cwd)), paths=_texts, timeout=_duration
-    )
+    read = _record(Check, run=_text, cwd=_path, paths=_texts, timeout=_duration)
     tables = {name: entry if isinstance(entry, dict) else {"run": entry} for name, entry in _table(key, value).items()}
     return {name: read(f"{key}.{name}", {"run": None} | table) for name, table in tables.items()}
 
@@ -239,6 +277,12 @@ _READERS: dict[str, Reader] = {
         unknown=partial(_choice, choices=("pass", "ask")),
     ),
     "hooks": _flag,
+    "risk": _record(
+        Risk,
+        review=_number,
+        block=_number,
+        weights=_record(Weights, **dict.fromkeys(Weights._fields, _number)),
+        sensitive=_texts,
+    ),
+    "gate": _record(Gate, approvers=_path, agents=_path, signed_evidence=_flag),
 }
-# Tables that this release does not read. They pass, so that one file can serve several releases.
-_RESERVED = ("gate",)

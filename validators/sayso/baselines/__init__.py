@@ -11,6 +11,8 @@ from sayso.baselines.changes import Accepted, Change, Kind
 from sayso.baselines.file import MANUAL, Baseline, Invariant, Recipe
 from sayso.errors import CannotTell, SaysoError, UsageError
 from sayso.git.repository import Repository
+from sayso.git.snapshot import files_of
+from sayso.paths import is_within
 from sayso.project import Project
 from sayso.project.tree import Kind as FileKind
 from sayso.spelling import counted, did_you_mean, some
@@ -109,7 +111,10 @@ def compare(project: Project, names: Sequence[str] = (), paths: Sequence[str] = 
 def against(project: Project, revision: str, paths: Sequence[str] = ()) -> Comparison:
     """Compare the surfaces of a commit and of the working tree."""
     repository, now = Repository(project.root), Sources.of(project)
-    then = now.at(project, repository, commit := repository.commit(revision))
+    stored = files_of(repository, commit := repository.commit(revision))
+    blobs = {project.tree.from_top(file.path): file.blob for file in stored if file.is_file}
+    own = {path: blob for path, blob in blobs.items() if is_within(path, "") and not project.excluded.match(path)}
+    then = Sources.in_git(repository, own, now.parses)
     old = symbols.surface(then, symbols.scope_of(then.files, paths or [""]))
     new = symbols.surface(now, symbols.scope_of(now.files, paths or [""]), surfaces.by_name(old.entries))
     if not (old.entries or new.entries or old.unparsed or new.unparsed):

@@ -21,6 +21,7 @@ SECTIONS = {
     "Keep the knowledge base": ("init", "new", "adopt", "supersede", "mv"),
     "Show that it is done": ("verify", "prove", "evidence"),
     "Keep the contract": ("baseline", "pin"),
+    "Decide on a change": ("risk", "review", "approve", "gate"),
     "Bring work home": ("consolidate", "hold", "readback"),
     "Publish": ("export", "preflight"),
     "Work with agents": ("install", "uninstall", "doctor", "guard"),

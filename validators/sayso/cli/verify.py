@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import click
 
@@ -28,12 +29,7 @@ def verify(invocation: Invocation, names: tuple[str, ...], status: bool, key: st
     repository = invocation.repository()
     root = config.find_root(repository.folder, repository.top)
     checks = Checks(repository, root, declared(config.load(root).checks, names))
-
-    def announce(name: str, check: config.Check) -> None:
-        click.secho(harmless(f"{name}: {check.run}"), bold=True, err=as_json)
-
-    shown = passing_through(sys.stderr if as_json else sys.stdout)
-    result = checks.status() if status else checks.run(announce, shown, invocation.path(key) if key else None)
+    result = checks.status() if status else run_aloud(checks, invocation.path(key) if key else None, aside=as_json)
     if as_json:
         print_json(result)
     else:
@@ -42,3 +38,12 @@ def verify(invocation: Invocation, names: tuple[str, ...], status: bool, key: st
         if status and not result.holds:
             click.echo("Run `sayso verify`.")
     return Exit.HOLDS if result.holds else Exit.FAILS
+
+
+def run_aloud(checks: Checks, key: Path | None = None, *, aside: bool) -> Verification:
+    """`aside` keeps standard output free for data."""
+
+    def announce(name: str, check: config.Check) -> None:
+        click.secho(harmless(f"{name}: {check.run}"), bold=True, err=aside)
+
+    return checks.run(announce, passing_through(sys.stderr if aside else sys.stdout), key)

@@ -18,9 +18,17 @@ def find_codeowners(tree: Tree) -> str | None:
 class CodeOwners:
     def __init__(self, project: Project) -> None:
         self._tree, self.file = project.tree, find_codeowners(project.tree)
+        self._rules = OwnerRules(project.text_or_nothing(self.file) if self.file else "")
+
+    def of(self, path: str) -> list[str]:
+        return self._rules.of(self._tree.to_top(path))
+
+
+class OwnerRules:
+    def __init__(self, text: str) -> None:
         self._rules = []
         defaults: list[str] = []
-        for line in project.text_or_nothing(self.file).split("\n") if self.file else ():
+        for line in text.split("\n"):
             line = re.sub(r"(?:^|\s)#.*", "", line).strip()
             if section := _SECTION.fullmatch(line):
                 defaults = section[1].split()
@@ -30,7 +38,6 @@ class CodeOwners:
                 lines = [pattern, f"!{pattern}/**"] if pattern.endswith("/*") else [pattern]
                 self._rules.append((gitignore(lines), owners or defaults))
 
-    def of(self, path: str) -> list[str]:
+    def of(self, from_top: str) -> list[str]:
         """The last line that matches decides, even if it names nobody."""
-        from_top = self._tree.to_top(path)
         return next((owners for spec, owners in reversed(self._rules) if spec.match_file(from_top)), [])

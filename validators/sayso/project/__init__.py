@@ -35,15 +35,23 @@ class Project:
         self._open(config.find_root(self.folder, git.find_top(self.folder)), dialect, progress, cached=True)
 
     @classmethod
-    def rooted_at(cls, folder: Path, *, cached: bool = True) -> "Project":
+    def rooted_at(cls, folder: Path, *, cached: bool = True, settings: config.Config | None = None) -> "Project":
         """The project whose root is exactly `folder`, whatever lies around it."""
         project = cls.__new__(cls)
         project.folder = folder.resolve()
-        project._open(project.folder, None, None, cached=cached)
+        project._open(project.folder, None, None, cached=cached, settings=settings)
         return project
 
-    def _open(self, root: Path, dialect: str | None, progress: Progress | None, *, cached: bool) -> None:
-        self.root, self.config, self.dialect = root, config.load(root), dialect
+    def _open(
+        self,
+        root: Path,
+        dialect: str | None,
+        progress: Progress | None,
+        *,
+        cached: bool,
+        settings: config.Config | None = None,
+    ) -> None:
+        self.root, self.config, self.dialect = root, settings or config.load(root), dialect
         self._progress, self._cached = progress, cached
         self._other_pages: dict[tuple[str, Renderer], Page] = {}
 

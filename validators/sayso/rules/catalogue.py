@@ -15,12 +15,12 @@ from sayso.spelling import closest
 FAMILIES = (
     *("link", "file", "front_matter", "structure", "skill", "agent"),
     *("role", "owner", "topic", "supersession", "consistency", "plans", "reports", "specs", "suppression"),
-    *("site", "indexing", "leak"),
+    *("site", "indexing", "leak", "gate"),
 )
 
-_COMMANDS = {"consistency": "consistency", "site": "preflight", "leak": "preflight"}
+_COMMANDS = {"consistency": "consistency", "site": "preflight", "leak": "preflight", "gate": "gate"}
 
-Finder = Callable[[Any], Iterable[Finding]]  # it takes a `Survey`, or for `preflight` an `Inspection`
+Finder = Callable[[Any], Iterable[Finding]]  # it takes its command's `Survey`, `Inspection` or `Case`
 # Content by path. "-> target" makes a symlink, "" removes the file, and the path "$" holds a command to run.
 Files = Mapping[str, str]
 

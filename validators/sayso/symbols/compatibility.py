@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from sayso.symbols.model import CAPITALISED, FROM_FIELDS, IMPLICIT, REQUIRED, Language, Parameter, Symbol
 
+OTHER_VALUE = "its value changed"
+
 # Any other trait takes something away from callers, so only gaining it breaks them.
 _BREAKS_WHEN_LOST = ("const",)
 _BREAKS_BOTH_WAYS = ("async", "static", "optional", "generator", "context-manager", "throws", "alias")
@@ -82,7 +84,7 @@ class _Comparison:
         if old.kind == "type":
             yield from ["its definition changed"] * (not self._fits(old.value, new.value, old_is_inner=True))
         elif old.value and old.value != new.value:
-            yield "its value changed"
+            yield OTHER_VALUE
         yield from self._generics([*map(Parameter.parse, old.generics)], [*map(Parameter.parse, new.generics)])
         if old.parameters is not None and new.parameters is not None:
             yield from self._parameters(_Call(old.parameters, self._language), _Call(new.parameters, self._language))

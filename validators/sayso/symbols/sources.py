@@ -41,8 +41,8 @@ class Unparsed(NamedTuple):
 class Parses:
     """What each content declares, by its digest: a file that moved, or is the same in two commits, is known."""
 
-    def __init__(self, project: Project) -> None:
-        self._store = cache.Store(project.root, "symbols")
+    def __init__(self, root: Path) -> None:
+        self._store = cache.Store(root, "symbols")
         self._stamp = f"{cache.code_stamp(Path(__file__).parent)} {sys.version_info[:2]}"
         self._known = {key: entry for key, entry in self._store.load().items() if entry[0] == self._stamp}
         self._has_news = False
@@ -80,16 +80,16 @@ class Sources:
 
         files = {path for path in project.tree.files if languages.is_code(path) and not project.excluded.match(path)}
         files = {path for path in files if project.tree.is_file(path) and Path(project.tree.location(path)).is_file()}
-        return cls(files, lambda paths: map(read, paths), Parses(project))
+        return cls(files, lambda paths: map(read, paths), Parses(project.root))
 
-    def at(self, project: Project, repository: "Repository", commit: str) -> "Sources":
+    @classmethod
+    def in_git(
+        cls, repository: "Repository", blobs: Mapping[str, str], parses: Parses, env: Mapping[str, str] | None = None
+    ) -> "Sources":
         from sayso.git.objects import read_all
-        from sayso.git.snapshot import files_of
 
-        found = (file for file in files_of(repository, commit) if file.is_file and languages.is_code(file.path))
-        blobs = {project.tree.from_top(file.path): file.blob for file in found}
-        files = {path for path in blobs if not path.startswith("../") and not project.excluded.match(path)}
-        return Sources(files, lambda paths: read_all(repository, [blobs[path] for path in paths]), self.parses)
+        files = set(filter(languages.is_code, blobs))
+        return cls(files, lambda paths: read_all(repository, [blobs[path] for path in paths], env), parses)
 
     def content(self, path: str) -> bytes:
         return _as_utf8(next(iter(self._read([path]))))

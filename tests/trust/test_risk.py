@@ -1,0 +1,139 @@
+import pytest
+
+from tests.documents import BASE, canonical, page
+from tests.sandbox import Sandbox
+from tests.trust.conftest import CODE, TESTS
+
+TEST_FILE = "tests/test_shop.py"
+
+
+def forced(box):
+    result = box.json("risk", code=0)
+    assert result["score"] == pytest.approx(sum(signal["points"] for signal in result["signals"]))
+    names = sorted(signal["name"] for signal in result["signals"] if signal["forces_review"])
+    assert result["verdict"] == ("review" if names else "proceed")
+    return names
+
+
+@pytest.mark.parametrize(
+    ("change", "facts"),
+    [
+        ({}, ""),
+        (
+            {
+                "AUTHORS": "a",
+                "src/author.py": "a",
+                "src/tokenizer.py": "a",
+                "docs/auth.md": "# A\n",
+                "tests/test_login.py": "a",
+            },
+            "",
+        ),
+        ({"shop/_sums.py": CODE.replace("1", "2").replace("sum(prices)", "sum(prices, 0)") + "def more(): ...\n"}, ""),
+        ({TEST_FILE: TESTS.replace("test_a", "test_one") + "def test_c():\n    assert 1\n"}, ""),
+        ({TEST_FILE: TESTS.split("\n\n")[0], "tests/test_more.py": TESTS.split("\n\n")[1].replace("    ", "\t")}, ""),
+        ({"kb/idea.md": page("Idea", role="draft", supersedes="0002-sessions.md")}, ""),
+        ({"src/OAuth2Client.java": "a"}, "authentication"),
+        ({"$": "git mv src/auth/login.py src/b.py"}, "api authentication"),
+        ({"db/migrations/1.sql": "a", "app/billing_v2.rb": "a"}, "migrations payments"),
+        ({"notes.txt": "key: AKIA" + "Q3ZRT7PLMN2VXY5B\n"}, "secrets"),
+        ({".github/workflows/a.yml": "a", "web/package.json": "{}"}, "ci dependencies"),
+        ({TEST_FILE: TESTS.split("\n\n")[0]}, "tests"),
+        ({TEST_FILE: TESTS.replace("== 1", "== 1 or True")}, "tests"),
+        ({TEST_FILE: TESTS.replace("    assert total([])", "    pass  # assert total([])")}, "tests"),
+        ({TEST_FILE: "@pytest.mark.skip\n" + TESTS}, "tests"),
+        ({TEST_FILE: TESTS.replace("b():\n", "b():\n    return\n")}, "tests"),
+        ({"$": f"git mv {TEST_FILE} old.txt"}, "tests"),
+        ({"shop/_sums.py": CODE.replace("(prices):", "(prices, tax):")}, "api"),
+        ({"shop/_sums.py": "def ("}, "api"),
+        ({"kb/0002-sessions.md": BASE["kb/0002-sessions.md"].replace("canonical", "reference")}, "authority"),
+        ({"kb/tax.md": canonical("Tax", "tax")}, "authority"),
+        ({"kb/new.md": page("New", role="reference", supersedes="0003-rollout.md")}, "authority"),
+        ({"notes.md": "<!-- sayso-ignore -->\n"}, "policy"),
+        ({"check.sh": "exit 0\n"}, "policy"),
+        ({"people": ""}, "policy"),
+        ({"sayso.toml": "[risk]\nblock = 0\n"}, "policy"),
+        ({"tool.sh": "echo a\n#\0"}, "unreadable"),
+        ({"src/AGENTS.md": "a"}, "instructions"),
+    ],
+)
+def test_facts(branch, change, facts):
+    assert forced(branch.write(change)) == facts.split()
+
+
+def test_the_score_can_be_recomputed(branch):
+    branch.git("switch", "main")
+    branch.write({"src/auth/login.py": "TTL = 31\n", "$": "git commit -am 'Fix the limit' && git switch -C topic"})
+    branch.commit({"src/auth/login.py": "TTL = 31\n" + "# line\n" * 400}).write({"new.txt": "line\n" * 100})
+    result = branch.json("risk")
+    expected = {
+        "size": 30,
+        "sensitive": 15,
+        "untested": 10,
+        "undocumented": 3,
+        "fixes": 1,
+        "churn": 0.5,
+        "authentication": 0,
+    }
+    assert {signal["name"]: signal["points"] for signal in result["signals"]} == expected
+    assert [(file["path"], file["score"]) for file in result["files"]] == [
+        ("src/auth/login.py", 56.3),
+        ("new.txt", 13.4),
+    ]
+
+
+def test_only_size_can_block(branch):
+    everything = {
+        "sayso.toml": "",
+        "auth/payments/migrations/secrets.py": "a\n",
+        TEST_FILE: "",
+        "go.mod": "a",
+        "AGENTS.md": "a",
+    }
+    assert branch.write(everything).json("risk")["verdict"] == "review"
+    assert branch.write({"big.py": "a\n" * 2000, ".gitattributes": "*.py -diff\n"}).json("risk")["verdict"] == "block"
+
+
+def test_odd_files(branch):
+    inner = Sandbox(branch.root / "lib").commit({"a": "a"})
+    branch.git("update-index", "--add", "--cacheinfo", f"160000,{inner.git('rev-parse', 'HEAD')},lib")
+    branch.write(
+        {
+            'a\nb "é".txt': "diff --git a b\n@@\n",
+            "-x.bin": b"\0\1",
+            "notes.txt": "-> check.sh",
+            "$": "git mv agents moved",
+        }
+    )
+    files = {
+        file["path"]: (file["status"], file["added"], file["removed"], file["binary"])
+        for file in branch.json("risk")["files"]
+    }
+    assert files == {
+        'a\nb "é".txt': ("added", 2, 0, False),
+        "-x.bin": ("added", 0, 0, True),
+        "notes.txt": ("modified", 1, 1, False),
+        "moved": ("renamed", 0, 0, False),
+        "lib": ("added", 1, 0, False),
+    }
+
+
+def test_what_the_base_did_since_is_no_part_of_the_change(branch):
+    branch.commit({"a.txt": "a"}).git("switch", "main")
+    branch.commit({"b.txt": "b"}).write({"$": "git switch topic && git tag main"})
+    assert [file["path"] for file in branch.json("risk", "--base", "main")["files"]] == ["a.txt"]
+
+
+def test_shallow_history_is_said(branch):
+    branch.commit({"a.txt": "a"}).write({"$": f"git clone --depth 1 file://{branch.root} ../clone"})
+    branch.root = branch.root.parent / "clone"
+    assert branch.write({"b.txt": "b"}).json("risk", "--base", "HEAD")["shallow"]
+    assert branch.json("approve", "--base", "HEAD", "--key", "../kim", code=3)["error"]["code"] == "shallow"
+
+
+@pytest.mark.parametrize("command", ["risk", "review", "gate"])
+def test_when_git_cannot_answer(branch, command):
+    branch.json(command, "--base", "--output=x", code=3)
+    blob = branch.commit({"notes.txt": "b\n"}).git("rev-parse", "main:notes.txt")
+    (branch.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    branch.json(command, code=3)

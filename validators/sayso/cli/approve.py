@@ -1,0 +1,59 @@
+from collections.abc import Iterator
+
+import click
+
+from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.risk import base_option
+from sayso.errors import Exit
+from sayso.spelling import counted
+from sayso.trust import approvals
+from sayso.trust.proposal import Proposal
+from sayso.trust.risk import Verdict
+
+
+@command(
+    approvals.Approval,
+    {
+        Exit.HOLDS: "signed and recorded",
+        Exit.FAILS: "the base does not let this key approve, or --tree differs",
+        Exit.CANNOT_TELL: "git did not answer, or nothing has changed",
+    },
+)
+@click.option("--key", required=True, metavar="FILE", help="Your SSH key, or the public half of one in your SSH agent.")
+@base_option
+@click.option("--note", default="", metavar="TEXT", help="What you looked at, or what is wrong.")
+@click.option("--override", metavar="REASON", help="Let a blocked change pass.")
+@click.option("--reject", is_flag=True, help="Record that it must not pass as it is.")
+@click.option("--tree", metavar="ID", help="Refuse unless the files are still those of this review.")
+def approve(
+    invocation: Invocation,
+    key: str,
+    base: str | None,
+    note: str,
+    override: str | None,
+    reject: bool,
+    tree: str | None,
+    as_json: bool,
+) -> Exit:
+    """Sign your approval of exactly this change. It is for a person to run."""
+    with Proposal(invocation.repository(), base) as proposal:
+        result = approvals.approve(
+            proposal, invocation.path(key), note=note, override=override, reject=reject, seen=tree
+        )
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(harmless("\n".join(_lines(result, proposal.base_name))))
+    return Exit.HOLDS if result.reviewers else Exit.FAILS
+
+
+def _lines(result: approvals.Approval, base: str) -> Iterator[str]:
+    made = result.record
+    if not result.reviewers:
+        yield f"Recorded, but it will not count: on {base}, `gate.approvers` does not list this key as a person's."
+        return
+    verb = "approved" if made.passed else "rejected"
+    yield f"{result.reviewers[0]} {verb} {counted(result.files, 'file')}, as {made.short}."
+    if result.verdict is Verdict.BLOCK and made.passed and not made.details["override"]:
+        yield "It stays blocked without --override REASON."
+    yield "`sayso evidence push` shares it."

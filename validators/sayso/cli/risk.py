@@ -1,0 +1,51 @@
+import click
+
+from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.tables import table
+from sayso.errors import Exit
+from sayso.trust.proposal import Proposal
+from sayso.trust.risk import Risk, assess
+
+COLOURS = {"proceed": "green", "review": "yellow", "forces": "yellow", "block": "red"}
+base_option = click.option("--base", metavar="REV", help="What the change is for. By default, the main branch.")
+
+_MOST_FILES = 20
+
+
+@command(Risk, {Exit.HOLDS: "judged, whatever the verdict", Exit.CANNOT_TELL: "git did not answer"})
+@base_option
+def risk(invocation: Invocation, base: str | None, as_json: bool) -> Exit:
+    """Score everything since the merge base, uncommitted and untracked work included."""
+    with Proposal(invocation.repository(), base) as proposal:
+        result = assess(proposal)
+    if as_json:
+        print_json(result)
+        return Exit.HOLDS
+    lines = [verdict(result)]
+    if result.files:
+        signals = [
+            (found.name, "forces review" if found.forces_review else f"{found.points:g}", found.why)
+            for found in result.signals
+        ]
+        files = [
+            (file.path.replace("\n", "\\n"), f"{file.score:g}", ", ".join(found.name for found in file.signals))
+            for file in result.files[:_MOST_FILES]
+        ]
+        lines += [
+            "",
+            *table([("SIGNAL", "POINTS", ""), *signals], COLOURS),
+            "",
+            *table([("FILE", "SCORE", ""), *files], {}),
+        ]
+    lines += [f"... and {len(result.files) - _MOST_FILES:,} more, which --json lists"] * (
+        len(result.files) > _MOST_FILES
+    )
+    lines += ["The history is shallow, so churn and past fixes may be too low."] * result.shallow
+    lines += (f"Not checked for a broken API: {count:,} {reason}." for reason, count in result.unchecked.items())
+    click.echo("\n".join(lines))
+    return Exit.HOLDS
+
+
+def verdict(result: Risk) -> str:
+    word = click.style(result.verdict, fg=COLOURS[result.verdict], bold=True)
+    return f"{word}: " + harmless(f"{result.why}. Score {result.score:g}, against {result.base}.")

@@ -1,0 +1,135 @@
+"""What forces a review, whatever the score."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from sayso.git.objects import SUBMODULE
+from sayso.git.patches import Patch
+from sayso.globs import Globs
+from sayso.knowledge import Knowledge
+from sayso.project import Project, is_markdown
+from sayso.skillset.instructions import mentions
+from sayso.spelling import some
+from sayso.symbols.languages import is_code, is_test, language_of
+from sayso.trust import ground
+from sayso.trust.policy import Authority, authorities
+from sayso.trust.proposal import Proposal
+from sayso.trust.weakening import weakened
+
+_ON_GROUND = {
+    "ci": "it runs in CI",
+    "dependencies": "it declares dependencies",
+    "policy": "it is part of the policy",
+    "instructions": "it instructs or configures agents",
+}
+_MAY_BE_SECRET = re.compile(r"[\w-]{20}|PRIVATE KEY|://[^/\s]+:[^/\s]+@|(?i:password|secret|token|api.?key)")
+
+
+class Fact(NamedTuple):
+    path: str
+    name: str
+    why: str
+
+
+class Facts:
+    def __init__(self, proposal: Proposal) -> None:
+        self._proposal, self._policy = proposal, proposal.policy
+        self.unchecked: Counter[str] = Counter()
+
+    def all(self) -> Iterator[Fact]:
+        for patch in self._proposal.patches:
+            yield from (Fact(patch.new.path, name, why) for name, why in dict(self._of_file(patch)).items())
+        yield from (Fact(path, "tests", how) for path, how in weakened(self._proposal.patches))
+        yield from self._documents()
+        yield from self._api()
+
+    @cached_property
+    def affected(self) -> dict[str, Authority]:
+        """The base's documents that the change edits, or whose authority it takes away without touching them."""
+        known, local = self._policy.documents, self._policy.local
+        touched = {local(side.path) for patch in self._proposal.patches for side in patch[:2]}
+        if self._now is not None:
+            successors = self._now.succession.successors
+            touched |= {
+                path for path in known if known[path].is_binding and touched.intersection(successors.get(path, ()))
+            }
+        return {path: known[path] for path in sorted(touched & known.keys())}
+
+    @cached_property
+    def claimed(self) -> dict[str, Authority]:
+        """The changed documents as they now present themselves, with the signers that the base gives their owner."""
+        changed = {self._policy.local(patch.new.path) for patch in self._proposal.patches}
+        signers = {found.owner: found.signers for found in self._policy.documents.values()}
+        now = authorities(self._now) if self._now else ()
+        return {
+            path: found._replace(signers=signers.get(found.owner, []))
+            for path, found in now
+            if path in changed and found.is_binding
+        }
+
+    @cached_property
+    def _now(self) -> Knowledge | None:
+        if not any(is_markdown(patch.new.path) and patch.new.exists for patch in self._proposal.patches):
+            return None
+        return Knowledge(Project.rooted_at(self._policy.root, settings=self._policy.config))
+
+    def _of_file(self, patch: Patch) -> Iterator[tuple[str, str]]:
+        settings = self._policy.config
+        for side in dict.fromkeys((patch.old.path, patch.new.path)):
+            yield from ((name, _ON_GROUND.get(name, "its path says so")) for name in ground.forcing(side))
+            local = self._policy.local(side)
+            if local in (settings.gate.approvers, settings.gate.agents):
+                yield "policy", "it lists who may sign"
+            if names := [
+                name
+                for name, check in settings.checks.items()
+                if ground.is_run_by(local.removeprefix(f"{check.cwd}/"), check.run)
+            ]:
+                yield "policy", f"the check `{names[0]}` runs it"
+            if self._listed.match(local):
+                yield "listed", "sayso.toml lists it as sensitive"
+        if SUBMODULE in (patch.old.mode, patch.new.mode):
+            yield "dependencies", "it is a submodule, whose changes are not shown"
+        if patch.is_binary and patch.new.exists and is_code(patch.new.path):
+            yield "unreadable", "it is code that git takes for binary, so its lines cannot be judged"
+        if is_markdown(patch.new.path) and any("sayso-ignore" in line for line in patch.added):
+            yield "policy", "it adds a suppression"
+        if suspects := list(filter(_MAY_BE_SECRET.search, patch.added)):
+            from sayso.outgoing.leaks import SECRET, Scanner
+
+            leaks = Scanner((), settings.preflight.allow, ()).leaks("\n".join(suspects), patch.new.path)
+            yield from (("secrets", f"it adds {leak.what}") for leak in leaks if leak.kind == SECRET)
+
+    @cached_property
+    def _listed(self) -> Globs:
+        return Globs(self._policy.config.risk.sensitive)
+
+    def _documents(self) -> Iterator[Fact]:
+        imported = {found.target for found in mentions(self._now.project) if found.is_import} if self._now else set()
+        for patch in self._proposal.patches:
+            old, new = (self._policy.local(side.path) for side in patch[:2])
+            if (found := self.affected.get(old)) and found.is_binding:
+                yield Fact(patch.new.path, "authority", f"its role is {found.role}")
+            elif new in self.claimed:
+                yield Fact(patch.new.path, "authority", f"its role becomes {self.claimed[new].role}")
+            elif found and found.signers:
+                yield Fact(patch.new.path, "authority", f"its owner, {found.owner}, lists signers")
+            elif self._now and (retired := self.affected.keys() & self._now.succession.predecessors.get(new, ())):
+                yield Fact(patch.new.path, "authority", f"it retires {some(retired)}")
+            if new in imported:
+                yield Fact(patch.new.path, "instructions", "agents' instructions import it")
+
+    def _api(self) -> Iterator[Fact]:
+        edited = {
+            patch.old.path: patch.new.path
+            for patch in self._proposal.patches
+            if patch.old.is_file and language_of(patch.old.path) and not is_test(patch.old.path)
+        }
+        if edited:
+            from sayso.trust.api import breaks
+
+            found = breaks(self._proposal, edited, self.unchecked)
+            yield from (Fact(path, "api", f"it breaks {some(subjects)}") for path, subjects in found.items())
