@@ -97,7 +97,7 @@ def test_only_size_can_block(branch):
 def test_odd_files(branch):
     inner = Sandbox(branch.root / "lib").commit({"a": "a"})
     branch.git("update-index", "--add", "--cacheinfo", f"160000,{inner.git('rev-parse', 'HEAD')},lib")
-    branch.write(
+    branch.write({"notes.txt": ""}).write(
         {
             'a\nb "é".txt': "diff --git a b\n@@\n",
             "-x.bin": b"\0\1",

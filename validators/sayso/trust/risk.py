@@ -74,7 +74,7 @@ def assess(proposal: Proposal, facts: Facts | None = None) -> Risk:
     elif kinds or (files and score >= settings.review):
         verdict, why = (
             Verdict.REVIEW,
-            f"it touches {some(kinds, 9)}" if kinds else f"the score is {settings.review:g} or more",
+            f"these force a review: {some(kinds, 12)}" if kinds else f"the score is {settings.review:g} or more",
         )
     else:
         verdict, why = Verdict.PROCEED, f"the score is below {settings.review:g}" if files else "nothing has changed"
@@ -146,7 +146,7 @@ class _Scorer:
             yield from self._signal(
                 "untested", bool(patch.added) and not self._has_tests, "code changes, and no test does"
             )
-            yield from self._signal("undocumented", untouched, f"{some(governors)} governs it, and is unchanged")
+            yield from self._signal("undocumented", untouched, f"what governs it is unchanged: {some(governors)}")
             yield from self._signal("unowned", not self._policy.is_owned(path), "nobody owns it")
 
     def _signal(self, name: str, share: float, why: str) -> list[Signal]:

@@ -19,7 +19,8 @@ _ASSERTION = re.compile(
 _SKIP = re.compile(
     r"\b(?:mark\.(?:skip|xfail)|pytest\.(?:skip|xfail|importorskip)|unittest\.(?:skip|expectedFailure))"
     r"|[Ss]kipTest\b|collect_ignore"
-    r"|@skip|\b(?:it|test|describe|context)\.(?:skip|only|todo|failing)|^\s*[xf](?:it|test|describe)\b|\bt\.Skip|__test__\s*="
+    r"|@skip|\b(?:it|test|describe|context)\.(?:skip|only|todo|failing)|^\s*[xf](?:it|test|describe)\b"
+    r"|\bt\.Skip|__test__\s*="
     r"|#\[ignore|@(?:Disabled|Ignore)|\(Skip\s*=|^\s*skip\b|//go:build ignore|--deselect|--ignore\b|testPathIgnorePatterns"
 )
 _RUNNER_SETTINGS = re.compile(r"(?:^|/)(?:pytest\.ini|tox\.ini|(?:jest|vitest)\.config\.\w+)$")

@@ -41,7 +41,8 @@ def _lines(finding: Finding, source: list[str]) -> Iterator[str]:
     place = click.style(harmless(f"{finding.path}:{finding.line}:{finding.column}:"), bold=True)
     severity = click.style(f"{finding.severity}:", fg=colour, bold=True)
     yield f"{place} {severity} {_one_line(finding.message)} {click.style(f'[{finding.rule}]', dim=True)}"
-    if finding.line <= len(source) and source[finding.line - 1]:
+    is_whole_file = finding.rule.startswith("gate/")
+    if not is_whole_file and finding.line <= len(source) and source[finding.line - 1]:
         shown, indent, length = _excerpt(source[finding.line - 1], finding)
         yield click.style(f"{finding.line:>5} | ", dim=True) + shown
         if length:

@@ -88,7 +88,7 @@ class Review(NamedTuple):
             (
                 found.path,
                 "changed" if found.changed else "unchanged",
-                " ".join(filter(None, (found.owner, found.contact))) or "none",
+                (found.owner or "none") + f" ({found.contact})" * bool(found.contact),
                 ", ".join(found.signers),
             )
             for found in self.documents
