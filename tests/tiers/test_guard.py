@@ -35,6 +35,9 @@ def test_each_of_our_own_commands_has_a_tier():
     ("line", "tier"),
     [
         ("bash -c './ship.sh now'", "productive"),
+        ("bash ship.sh", "productive"),
+        ("uv run launch", "productive"),
+        ("python gen.py", "local"),
         ("git push origin topic-1", "local"),
         ("git push origin topic-1 -f", "destructive"),
         ("rm -rf build", "local"),
@@ -42,7 +45,6 @@ def test_each_of_our_own_commands_has_a_tier():
     ],
 )
 def test_a_team_extends_the_table(box, line, tier):
-    box.write(
-        {"sayso.toml": '[guard]\nproductive = ["./ship.sh"]\nlocal = ["git push origin topic*", "rm -rf build"]\n'}
-    )
+    local = '["git push origin topic*", "rm -rf build", "python gen.py"]'
+    box.write({"sayso.toml": f'[guard]\nproductive = ["./ship.sh", "uv run launch"]\nlocal = {local}\n'})
     assert box.json("guard", line, code=0)["tier"] == tier

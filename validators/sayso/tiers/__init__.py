@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.config import Guard
-from sayso.tiers import queries, shell, wrappers
-from sayso.tiers.patterns import Arguments, Pattern, name_of
+from sayso.tiers import exceptions, queries, shell, wrappers
+from sayso.tiers.arguments import Arguments
+from sayso.tiers.patterns import Pattern, name_of
 from sayso.tiers.shell import DYNAMIC, Simple
 
 _DEEPEST = 12
@@ -96,28 +97,35 @@ def _command(command: Simple, own: list[_Row], depth: int) -> Iterator[Step]:
     if (inner := wrappers.unwrap(plain)) is None:
         tier, why = _look_up(plain, own)
         yield Step(tier, _shown(command), why)
+    # A team may list a wrapper with what it runs, as in `uv run ship`. That is then no longer unknown.
+    if theirs := inner is not None and _highest(own, plain):
+        yield Step(theirs.tier, _shown(command), theirs.why)
     for part in wrappers.besides(plain) if inner is None else inner:
-        yield from _line(part, own, depth + 1) if isinstance(part, str) else _command(part, own, depth + 1)
+        steps = _line(part, own, depth + 1) if isinstance(part, str) else _command(part, own, depth + 1)
+        yield from (step for step in steps if not (theirs and step.tier is Tier.UNKNOWN))
 
 
 def _look_up(command: Simple, own: list[_Row]) -> tuple[Tier, str]:
     name, arguments = name_of(command.words[0]), command.words[1:]
-    given = Arguments.of(arguments)
-
-    def highest(rows: list[_Row]) -> _Row | None:
-        found = (row for row in rows if name in row.pattern.programs and row.pattern.matches(given))
-        return max(found, key=lambda row: row.tier.rank, default=None)
-
-    usual, theirs = highest(_table()), highest(own)
+    usual, theirs = _highest(_table(), command), _highest(own, command)
     tier, why = (usual.tier, usual.why) if usual else (Tier.UNKNOWN, "is in no table")
     if name in queries.CLIENTS:
-        tier, why = Tier(queries.tier_of(name, [*arguments, command.stdin])), "runs that on a database"
-    if arguments[-1:] in (["--help"], ["--version"]) and all(word[:1].isalpha() for word in arguments[:-1]):
+        tier, why = Tier(queries.tier_of(name, arguments, command.stdin)), "runs that on a database"
+    if exceptions.asks_for_help(name, arguments):
         return Tier.READ, "only prints"
+    if verdict := exceptions.milder(name, arguments, tier):
+        tier, why = Tier(verdict[0]), verdict[1]
     # A team's `git push origin topic` does not speak for the same with `--force`.
     if theirs and (tier is not Tier.DESTRUCTIVE or theirs.pattern.is_all_of(arguments)):
         return theirs.tier, theirs.why
     return tier, why
+
+
+def _highest(rows: list[_Row], command: Simple) -> _Row | None:
+    name = name_of(command.words[0])
+    given = Arguments.of(name, command.words[1:])
+    found = (row for row in rows if name in row.pattern.programs and row.pattern.matches(given))
+    return max(found, key=lambda row: row.tier.rank, default=None)
 
 
 def _shown(command: Simple) -> str:

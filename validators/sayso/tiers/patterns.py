@@ -5,39 +5,9 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple, Self
 
+from sayso.tiers.arguments import Arguments
+
 ANY_WORDS, NO_MORE = "...", "$"
-
-
-class Arguments(NamedTuple):
-    flags: set[str]
-    words: list[tuple[str, bool]]  # each with whether it may be the value of the option before it
-
-    @classmethod
-    def of(cls, arguments: Sequence[str]) -> Self:
-        found, has_ended = cls(set(), []), False
-        for before, word in zip(["", *arguments], arguments, strict=False):
-            if has_ended or not word.startswith("-") or word == "-":
-                found.words.append((word, not has_ended and before.startswith("-") and "=" not in before))
-                found.flags.update([f"{before}={word}"] * before.startswith("-"))
-                continue
-            has_ended = word == "--"
-            found.flags.update((word, word.partition("=")[0]))
-            if cluster := re.match(r"-([A-Za-z]+)", word):
-                found.flags.update(f"-{letter}" for letter in cluster[1])
-                found.flags.add(f"{word[:2]}={word[2:]}")
-        return found
-
-    def has(self, flag: str) -> bool:
-        """A long option may be cut short."""
-        is_short_for = (
-            len(given) > 4 and given.startswith("--") and flag.startswith(given) and "=" not in flag
-            for given in self.flags
-        )
-        return (
-            flag in self.flags
-            or any(is_short_for)
-            or ("*" in flag and any(fnmatchcase(given, flag) for given in self.flags))
-        )
 
 
 class Pattern(NamedTuple):
@@ -66,7 +36,12 @@ class Pattern(NamedTuple):
 
 
 def name_of(program: str) -> str:
-    return re.sub(r"(?i)\.exe$|(?<=^python)[\d.]+$|(?<=^pip)[\d.]+$", "", program.replace("\\", "/").rpartition("/")[2])
+    """Without its folder, and without a version as in `python3.12` or `vercel@latest`."""
+    return re.sub(
+        r"(?i)\.exe$|(?<=.)@[\w.^~-]+$|(?<=^python)[\d.]+$|(?<=^pip)[\d.]+$",
+        "",
+        program.replace("\\", "/").rpartition("/")[2],
+    )
 
 
 def _leads(wanted: list[list[str]], words: list[tuple[str, bool]]) -> bool:

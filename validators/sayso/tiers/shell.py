@@ -76,11 +76,13 @@ def _stdin(command: "Node") -> str:
             return _word(redirect.named_children[-1])
         if redirect.type == "heredoc_redirect":
             return _document(redirect)
+        if any(part.type == "<" for part in redirect.children):
+            return DYNAMIC
     pipeline, before = command.parent, command.prev_named_sibling
     if not pipeline or pipeline.type != "pipeline":
         return ""
     if before and before.type == "command" and (words := _words(before))[:1] in (["echo"], ["printf"]):
-        return " ".join(words[1:])
+        return " ".join(words[1:]).replace("\\n", "\n")
     return _document(pipeline.parent) if not before and pipeline.parent else ""
 
 

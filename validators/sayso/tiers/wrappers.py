@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from sayso.tiers.exceptions import clears_caches
 from sayso.tiers.patterns import name_of
 from sayso.tiers.shell import DYNAMIC, Simple
 
 Inner = Simple | str  # a command, or a line for a shell
 
-_SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
+_SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "pwsh", "powershell")
 _GIT_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --attr-source"
 
 
@@ -26,6 +27,7 @@ _PREFIXES = {
     ),
     **dict.fromkeys(("npx", "bunx", "uvx", "npm exec"), _Prefix("-p --package --from --with --python")),
     "uv run": _Prefix("--with --python -p --extra --group --project --directory --env-file --package"),
+    **dict.fromkeys(("conda run", "mamba run", "micromamba run"), _Prefix("-n -p --name --prefix --cwd")),
     "sudo": _Prefix("-u -g -h -p -C -D -R -T -U --user --group --chdir --host --prompt"),
     "doas": _Prefix("-u -C"),
     "env": _Prefix("-u -C --unset --chdir"),
@@ -40,7 +42,12 @@ _PREFIXES = {
     "xargs": _Prefix("-I -n -P -L -d -a -E -s -J --max-args --max-procs --delimiter --arg-file"),
     "git bisect": _Prefix("", 1),
 }
-_CONTAINED = _Prefix("-e -u -w --env --user --workdir --env-file", 1)
+_CONTAINED = _Prefix(
+    "-e -u -w -v -p -l -m --env --user --workdir --env-file --volume --publish --label --memory --name --network "
+    "--mount --platform --entrypoint --cpus --gpus --add-host --restart",
+    1,
+)
+_ENGINE_VALUED = "-f -p -H -c --file --project-name --project-directory --profile --env-file --context --host"
 _SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w"
 
 
@@ -56,6 +63,8 @@ def unwrap(command: Simple) -> list[Inner] | None:
         return [*after_options(rest, "")[:1]]
     if name == "python" and "-m" in rest[: len(rest) - len(after_options(rest, "-X -W"))]:
         return [Simple(rest[rest.index("-m") + 1 :], stdin)]
+    if name in ("python", "php") and rest and rest[0].endswith((".py", "artisan")):
+        return [Simple(rest, stdin)]
     if name == "env" and (split := _value_of(rest, "-S", "--split-string")):
         return [split]
     key = name if name in _PREFIXES else " ".join([name, *rest[:1]])
@@ -76,11 +85,11 @@ def besides(command: Simple) -> Iterator[Inner]:
     """What a command runs in addition to its own work."""
     (program, *rest), stdin = command
     match [name_of(program), *rest]:
-        case ["find" | "fd", *_]:
+        case ["find" | "fd", *_] if not clears_caches(command.words):
             for at in (
                 at
                 for at, word in enumerate(rest)
-                if word in ("-exec", "-execdir", "-ok", "-okdir", "-x", "-X", "--exec")
+                if word in ("-exec", "-execdir", "-ok", "-okdir", "-x", "-X", "--exec", "--exec-batch")
             ):
                 end = next((end for end in range(at, len(rest)) if rest[end] in (";", "+")), len(rest))
                 yield Simple([word.replace("{}", DYNAMIC) for word in rest[at + 1 : end]])
@@ -90,8 +99,8 @@ def besides(command: Simple) -> Iterator[Inner]:
             yield " ".join(after_options(rest[rest.index("foreach") + 1 :], ""))
         case ["git", "rebase", *_]:
             yield _value_of(rest, "-x", "--exec")
-        case ["docker" | "podman" | "docker-compose", *_] if "exec" in rest[:4]:
-            yield Simple(_command_in(rest[rest.index("exec") + 1 :], _CONTAINED), stdin)
+        case ["docker" | "podman" | "docker-compose", *_]:
+            yield Simple(_in_container(rest), stdin)
         case ["sayso" | "kubectl" | "oc", *_] if "--" in rest and not {"run", "prove", "exec"}.isdisjoint(rest):
             yield Simple(rest[rest.index("--") + 1 :], stdin)
         case ["sayso", "baseline", *_]:
@@ -100,6 +109,8 @@ def besides(command: Simple) -> Iterator[Inner]:
 
 def without_global_options(words: list[str]) -> list[str]:
     valued = {"git": _GIT_VALUED, "sayso": "-C"}.get(name_of(words[0]))
+    if name_of(words[0]) == "cargo":
+        return [word for word in words if not word.startswith("+")]  # a toolchain
     return words if valued is None else [words[0], *(after_options(words[1:], valued) or words[1:])]
 
 
@@ -120,11 +131,23 @@ def _command_in(words: list[str], prefix: _Prefix) -> list[str]:
     return words
 
 
+def _in_container(arguments: list[str]) -> list[str]:
+    words = after_options(arguments, _ENGINE_VALUED)
+    if words[:1] in (["compose"], ["container"]):
+        words = after_options(words[1:], _ENGINE_VALUED)
+    inner = _command_in(words[1:], _CONTAINED) if words[:1] in (["exec"], ["run"]) else []
+    return [] if inner and inner[0].startswith("-") else inner  # options for the image's own program
+
+
 def _shell(arguments: list[str], stdin: str) -> list[Inner] | None:
+    script = after_options(arguments, "-o -O")
+    is_script = bool(script) and bool(re.fullmatch(r"\S+\.sh", script[0]))
     for at, word in enumerate(arguments):
-        if re.fullmatch(r"-[a-zA-Z]*c[a-zA-Z]*|--command", word):
+        if re.fullmatch(r"-[a-zA-Z]*c[a-zA-Z]*|--command|-Command", word) and not is_script:
             return [*after_options(arguments[at + 1 :], "-o -O")[:1]]
-    return [stdin] if stdin and not after_options(arguments, "-o -O") else None
+    if is_script and "-n" not in arguments[: -len(script)]:
+        return [Simple(script, stdin)]
+    return [stdin] if stdin and not script else None
 
 
 def _value_of(words: list[str], *options: str) -> str:
