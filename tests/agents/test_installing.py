@@ -104,6 +104,56 @@ def test_a_server_of_the_users_own_is_not_ours(box):
     assert box.write({"$": "sayso uninstall"}).snapshot() == before
 
 
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        {"AGENTS.md": "```\n<!-- sayso:begin -->\nAn example.\n<!-- sayso:end -->\n```\n"},
+        {".codex/config.toml": '[mcp_servers.other]\ncommand = "/home/sayso/x"\n'},
+        {".claude/settings.local.json": '{"permissions": {"allow": ["Bash(sayso hook claude)"]}}'},
+        {"CLAUDE.local.md": "Mine.\n"},
+        {"../CLAUDE.md": "# Above\n"},
+        {".mcp.json": "\r\n"},
+    ],
+)
+def test_unusual_neighbours(box, theirs):
+    before = box.write(theirs).snapshot()
+    box.json("install", "--agent", "claude", "--agent", "codex", "--hooks", code=0)
+    assert problems(box) == []
+    assert box.write({"$": "sayso uninstall"}).snapshot() == before
+
+
+def test_a_clone_with_other_line_ends_is_restored_in_those(box):
+    box.write({".mcp.json": "{\n}\n", ".claude/settings.json": "\n", "$": "sayso install --agent claude --hooks"})
+    for path in (".mcp.json", ".claude/settings.json"):
+        (box.root / path).write_bytes((box.root / path).read_bytes().replace(b"\n", b"\r\n"))
+    left = box.write({"$": "sayso uninstall"}).snapshot()
+    assert (left[".mcp.json"], left[".claude/settings.json"]) == (b"{\r\n}\r\n", b"\r\n")
+
+
+@pytest.mark.parametrize(
+    ("ending", "servers"),
+    [
+        ('\n[mcp_servers.mine]\ncommand = "x"\n# sayso:end', {"mine": {"command": "x"}}),
+        ("# sayso:end\nenabled = false", {"sayso": {"command": "sayso", "args": ["mcp"], "enabled": False}}),
+    ],
+)
+def test_what_others_write_in_our_toml_stays(box, ending, servers):
+    path = ".codex/config.toml"
+    box.json("install", "--agent", "codex", code=0)
+    box.write({path: box.read(path).replace("# sayso:end", ending)}).json("uninstall")
+    assert tomllib.loads(box.read(path)) == {"mcp_servers": servers}
+
+
+def test_added_hooks_keep_their_version_and_a_deleted_file_stays_deleted(box):
+    box.write({"CLAUDE.md": "# A\n", "$": "sayso install --agent cursor --agent claude --hooks"})
+    hooks = json.loads(box.read(".cursor/hooks.json"))
+    hooks["hooks"]["stop"].append({"command": "mine"})
+    box.write({".cursor/hooks.json": json.dumps(hooks), "CLAUDE.md": ""}).json("install", code=0)
+    assert not (box.root / "CLAUDE.md").exists()
+    box.json("uninstall", code=0)
+    assert json.loads(box.read(".cursor/hooks.json")) == {"version": 1, "hooks": {"stop": [{"command": "mine"}]}}
+
+
 def test_linked_files_are_written_once(box):
     links = {
         "AGENTS.md": "# A\n",
@@ -160,9 +210,10 @@ def test_copies_and_the_block_are_not_routed_and_the_block_goes_stale(box):
     ("agent", "after", "words"),
     [
         ("claude", {"CLAUDE.local.md": "Write `@AGENTS.md`.\n"}, "hides AGENTS.md"),
+        ("claude", {"../CLAUDE.md": "# Above\n"}, "../CLAUDE.md hides"),
         ("claude", {".claude/skills/seo/SKILL.md": ""}, "seo: missing"),
         ("claude", {"../home/.claude/skills/seo/SKILL.md": "x"}, "seo: hidden"),
-        ("claude", {".claude/settings.local.json": '{"a": "sayso hook claude"}'}, "fires twice"),
+        ("claude", {".claude/settings.local.json": '{"hooks": "sayso hook claude"}'}, "fires twice"),
         ("copilot", {"$": "sayso install --agent claude --hooks"}, "fires twice"),
         ("codex", {"../home/.codex/AGENTS.md": "x" * 32_000}, "stops reading"),
         ("codex", {"AGENTS.override.md": "x"}, "hides AGENTS.md"),

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from sayso import git
 from sayso.agents import copies, installing, settings
+from sayso.agents.hiding import hider
 from sayso.agents.sharing import SharedFile
 from sayso.editing.changes import Change
 from sayso.errors import MissingExtra, SaysoError
@@ -121,10 +122,11 @@ class _Examination:
         name, text = self._agent.name, self._file(block.FILE).text
         if not (found := block.find(text)):
             yield State.PROBLEM, "AGENTS.md has no block of Sayso's.", self._install
-        elif name == "claude" and (path := installing.hider(self._project)):
+        elif name == "claude" and (path := hider(self._project.root)):
             yield State.PROBLEM, f"{path} hides AGENTS.md.", "Add the line `@AGENTS.md` to CLAUDE.md."
         elif name == "gemini" and block.FILE not in str(settings.gemini_context(self._settings)):
-            yield State.PROBLEM, "It reads AGENTS.md only if `context.fileName` lists it.", self._install
+            fix = f"List it there, in {self._agent.hooks}."
+            yield State.PROBLEM, "It reads AGENTS.md only if `context.fileName` lists it.", fix
         elif name == "codex" and self._file("AGENTS.override.md").text.strip():
             yield State.PROBLEM, "AGENTS.override.md hides AGENTS.md.", "Merge it into AGENTS.md, or remove it."
         elif name == "codex" and (size := len(text.encode()) + len(_at_home(".codex/AGENTS.md"))) > (
@@ -191,8 +193,7 @@ class _Examination:
         }
         servers = {path: node and node.value for path, node in entries.items()}
         if self._agent.name == "codex":
-            listed = self._file(settings.CODEX_FILE).toml().get("mcp_servers")
-            servers[settings.CODEX_FILE] = listed.get("sayso") if isinstance(listed, dict) else None
+            servers[settings.CODEX_FILE] = settings.codex_server(self._file(settings.CODEX_FILE).toml())
         for path, server in servers.items():
             command = server.get("command") if isinstance(server, dict) else None
             if not command:
@@ -211,9 +212,7 @@ class _Examination:
             *[AGENTS["claude"].hooks] * (name in ("cursor", "copilot")),
             *[".claude/settings.local.json"] * (name == "claude"),
         ]
-        calling = [path for path in places if re.search(r"sayso\S* hook|\[\"hook\"", self._file(path).text)]
-        for path in (path for path in calling if path.endswith(".json")):
-            self._file(path).json()
+        calling = [path for path in places if self._calls_hook(path)]
         calling += [f"~/{own}"] * (b"sayso hook" in _at_home(own) and Path.home() != self._project.root)
         if not calling:
             state = State.PROBLEM if name in self._record.hooks else State.NOTE
@@ -222,14 +221,27 @@ class _Examination:
             yield _not_on_path("sayso")
         elif not self._project.config.hooks or os.environ.get("SAYSO_HOOKS") == "off":
             yield State.NOTE, "They are turned off.", "See `hooks` in sayso.toml, and SAYSO_HOOKS."
+        elif name == "claude" and (off := [path for path in places if self._setting(path, "disableAllHooks")]):
+            yield State.NOTE, "They are turned off.", f"See `disableAllHooks` in {off[0]}."
         elif not find_spec(_EXTRAS["code"][0]):
             yield State.PROBLEM, "No command is guarded without the extra `code`.", MissingExtra("code").fix
         elif len(calling) > 1:
             is_muted = name == "cursor" and calling == places
             fix = "Sayso answers only the first." if is_muted else "Remove one of them."
+            if name == "copilot" and calling == places:  # the next install would put a removed one back
+                fix = "Run `sayso uninstall --agent copilot`, then install it without --hooks."
             yield State.NOTE if is_muted else State.PROBLEM, f"The hook fires twice: from {' and '.join(calling)}.", fix
         else:
             yield State.OK, f"{calling[0]} calls Sayso", ""
+
+    def _calls_hook(self, path: str) -> bool:
+        """A comment or a permission may name it too."""
+        if not path.endswith(".json"):
+            return '["hook"' in self._file(path).text
+        return "sayso" in self._file(path).text and bool(re.search(r"sayso\S* hook", str(self._setting(path, "hooks"))))
+
+    def _setting(self, path: str, key: str) -> Any:
+        return (self._settings(path) or {}).get(key)
 
     def _codex_limit(self) -> int:
         limit = self._file(settings.CODEX_FILE).toml().get("project_doc_max_bytes")

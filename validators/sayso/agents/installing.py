@@ -1,7 +1,6 @@
 """`install` and `uninstall`. Each changes all of its files, or none."""
 
 import os
-import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sayso.agents import copies, settings
+from sayso.agents.hiding import hider
 from sayso.agents.sharing import SharedFile
 from sayso.editing.changes import Change
 from sayso.editing.outcome import Note, Outcome, conclude
@@ -56,18 +56,6 @@ def uninstall(project: Project, agents: Sequence[str] = (), *, dry_run: bool = F
     old = installed.read(project) or Installed.nothing()
     staying = [name for name in old.agents if agents and name not in agents]
     return _Installer(project, old).reach(staying, [name for name in old.hooks if name in staying], old.skills, dry_run)
-
-
-def hider(project: Project) -> str | None:
-    """A file that keeps Claude Code from reading AGENTS.md."""
-    present = [path for path in HIDING if os.path.lexists(project.root / path)]
-    for path in present:
-        with suppress(OSError):
-            is_same = (project.root / path).resolve() == (project.root / block.FILE).resolve()
-            text = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", (project.root / path).read_text("utf-8-sig", "replace"))
-            if is_same or re.search(rf"(?<!\S)@(?:\./)?{re.escape(relative(block.FILE, parent(path)))}\b", text):
-                return None
-    return next(iter(present), None)
 
 
 class _Installer:
@@ -142,18 +130,24 @@ class _Installer:
         wanted, found = block.render(skills, topics), block.find(file.text)
         file.hold_block(found[0].replace("\r\n", "\n") if found and block.says_the_same(found[0], wanted) else wanted)
         yield file.path
-        importing = next((path for path in self._old.shared if path in HIDING and path != file.path), None)
-        if "claude" in agents and (path := hider(self._project) or importing) and path != "CLAUDE.local.md":
+        if "claude" in agents and (path := self._importer(file.path)):
             line = f"@{relative(block.FILE, parent(path))}"
             (file := self._file(self._real(path))).hold_block(f"{block.BEGIN}\n\n{line}\n\n{block.END}")
             yield file.path
         if "codex" in agents:
             file = self._file(self._real(settings.CODEX_FILE))
-            if "sayso" not in str(file.toml().get("mcp_servers", "")) or block.find(file.text):
+            if settings.codex_server(file.toml()) is None or block.find(file.text):
                 if not block.find(file.text):
                     file.hold_block(settings.CODEX_SERVER)
                 file.toml()
                 yield file.path
+
+    def _importer(self, instructions: str) -> str | None:
+        """Where Claude Code gets its import. A personal file, or one above the project, is not ours to edit."""
+        if path := hider(self._project.root):
+            return path if path in HIDING and path != "CLAUDE.local.md" else "CLAUDE.md"
+        earlier = (path for path in self._old.shared if path in HIDING and path != instructions)
+        return next((path for path in earlier if block.find(self._file(path).text)), None)
 
     def _new_folders(self) -> Iterator[str]:
         for path in (*self._change.paths, installed.FILE):

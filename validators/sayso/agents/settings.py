@@ -9,9 +9,9 @@ from sayso.skillset.agents import AGENTS
 
 CODEX_FILE = ".codex/config.toml"
 CODEX_SERVER = '# sayso:begin (format 1)\n[mcp_servers.sayso]\ncommand = "sayso"\nargs = ["mcp"]\n# sayso:end'
-
-_START = {"command": "sayso", "args": ["mcp"]}
-_STDIO = {"type": "stdio", **_START}
+VERSION = Addition(["version"], 1)
+START = {"command": "sayso", "args": ["mcp"]}
+_STDIO = {"type": "stdio", **START}
 _SECONDS = 30
 
 Settings = Callable[[str], dict[str, Any] | None]  # what a JSON file holds, if it exists
@@ -30,11 +30,16 @@ def server(agent: str, settings: Settings) -> Placed:
             Addition(["mcpServers", "sayso"], _STDIO | {"args": ["-C", "${workspaceFolder}", "mcp"]}),
         )
     elif agent == "gemini":
-        yield ".gemini/settings.json", Addition(["mcpServers", "sayso"], _START)
+        yield ".gemini/settings.json", Addition(["mcpServers", "sayso"], START)
     elif agent == "opencode":
         path = "opencode.json" if settings("opencode.jsonc") is None else "opencode.jsonc"
         is_v2 = isinstance(servers := (settings(path) or {}).get("mcp"), dict) and "servers" in servers
         yield path, Addition(["mcp", *["servers"] * is_v2, "sayso"], {"type": "local", "command": ["sayso", "mcp"]})
+
+
+def codex_server(toml: dict[str, Any]) -> Any:
+    servers = toml.get("mcp_servers")
+    return servers.get("sayso") if isinstance(servers, dict) else None
 
 
 def gemini_context(settings: Settings) -> Any:
@@ -68,7 +73,7 @@ def hooks(agent: str) -> Placed:
         }
         events = dict.fromkeys(("userPromptTransformed", "preToolUse", "agentStop"), safe)
     if agent in ("cursor", "copilot"):
-        yield path, Addition(["version"], 1)
+        yield path, VERSION
     yield from ((path, Addition(["hooks", event], entry, is_item=True)) for event, entry in events.items())
 
 

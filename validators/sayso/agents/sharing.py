@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Sequence
 from typing import Any
 
-from sayso.agents import jsonc
+from sayso.agents import jsonc, settings
 from sayso.editing.changes import Change
 from sayso.errors import ParseError, SaysoError
 from sayso.files import TextFile
@@ -47,7 +47,7 @@ class SharedFile:
         for outdated in [old for old in self.record.additions if old not in wanted]:
             self._take_out(outdated)
         for addition in wanted:
-            self.text = self.text if self.text.strip() else "{}\n"
+            self.text = self.text if self.text.strip() else "{}" + self._file.newline
             if not self._has(addition):
                 self._put_in(addition)
 
@@ -62,7 +62,10 @@ class SharedFile:
 
     def release(self) -> list[Addition]:
         """Take our part out. What someone has changed since is theirs, and is returned."""
-        kept = [addition for addition in list(self.record.additions) if not self._take_out(addition)]
+        additions = sorted(self.record.additions, key=lambda addition: addition == settings.VERSION)
+        kept = [addition for addition in additions if not self._is_needed(addition) and not self._take_out(addition)]
+        if self.path.endswith(".toml"):
+            kept += self._spare_tables()
         if found := self._block():
             before, after = self.text[: found.start()], self.text[found.end() :].removeprefix(self._file.newline)
             padding = self.record.padding.replace("\n", self._file.newline)
@@ -71,12 +74,34 @@ class SharedFile:
 
     def save(self) -> None:
         is_bare = self.text.strip() in ("", "{}") and self.record.was != _HAD_CONTENT
-        text = self.record.was if is_bare else self.text
+        text = self.record.was and self._in_own_line_ends(self.record.was) if is_bare else self.text
         self._change.write(self.path, None if text is None else self._file.encode(text))
+
+    def _is_needed(self, addition: Addition) -> bool:
+        """Hooks that someone has added to our file do not load without its version."""
+        return addition == settings.VERSION and self.record.was != _HAD_CONTENT and len(self.json().items) > 1
+
+    def _spare_tables(self) -> list[Addition]:
+        """Programs that edit TOML write between our markers, and a key after them still belongs to our table."""
+        if not (found := self._block()):
+            return []
+        is_edited = settings.codex_server(self.toml()) not in (None, settings.START)
+        _, *lines, _ = found[0].splitlines(keepends=True)
+        own = settings.CODEX_SERVER.splitlines()[1:-1]
+        if not is_edited and [line.strip() for line in lines[: len(own)]] == own:
+            lines = lines[len(own) :]
+        if rest := "".join(lines).lstrip("\r\n"):
+            self.text = self.text[: found.start()] + rest + self.text[found.end() :].removeprefix(self._file.newline)
+        return [Addition(["mcp_servers", "sayso"], None)] * is_edited
+
+    def _in_own_line_ends(self, recorded: str) -> str:
+        """Git may have checked the file out with others than it had at the install."""
+        ends = set(re.findall(r"\r?\n", self._file.verbatim))
+        return re.sub(r"\r?\n", ends.pop(), recorded) if len(ends) == 1 else recorded
 
     def _block(self) -> re.Match[str] | None:
         found = block.find(self.text)
-        if len(re.findall(r"(?m)^(?:<!--|#) sayso:(?:begin|end)", self.text)) != 2 * bool(found):
+        if len(block.markers(self.text)) != 2 * bool(found):
             raise self._refusal("its `sayso:begin` and `sayso:end` are no single pair")
         if found and (version := re.search(r"format (\d+)", found[0].partition("\n")[0])) and version[1] != "1":
             raise SaysoError("unparsed", f"The block in {self.path} is from a later release.", "Upgrade Sayso.")
@@ -128,6 +153,7 @@ class SharedFile:
         if original is None and not left.strip():
             self._remove(keys[:-1], container)
         elif original is not None and left.split() == original.split():
+            original = self._in_own_line_ends(original)
             self.text = self.text[: container.start + 1] + original + self.text[container.end - 1 :]
 
     def _container(self, keys: list[str]) -> jsonc.Node:

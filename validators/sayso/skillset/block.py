@@ -21,6 +21,7 @@ SERVES = {
 
 _MOST_TOPICS = 60
 _BLOCK = re.compile(r"(?ms)^(?:<!--|#) sayso:begin.*?^(?:<!-- sayso:end -->|# sayso:end)")
+_MARKER = re.compile(r"(?ms)^(?P<fence>`{3,}|~{3,}).*?^(?P=fence)|^(?:<!--|#) sayso:(?:begin|end)")
 _ADVICE = """\
 - Before you design or change behaviour, run `sayso route "TASK" --path FILE`.
   Canonical documents hold; historical ones do not.
@@ -42,7 +43,12 @@ def render(skills: Collection[str], topics: Collection[str]) -> str:
 
 def find(text: str) -> re.Match[str] | None:
     """In Markdown or in TOML."""
-    return _BLOCK.search(text) if "sayso:begin" in text else None
+    return _BLOCK.search(text, first.start()) if (first := next(iter(markers(text)), None)) else None
+
+
+def markers(text: str) -> list[re.Match[str]]:
+    """One in fenced code is only an example."""
+    return [found for found in _MARKER.finditer(text) if not found["fence"]] if "sayso:" in text else []
 
 
 def is_current(block: str, topics: Collection[str]) -> bool:
