@@ -132,6 +132,28 @@ def test_stop_tells_what_is_new_once(box):
     assert hook(box, "claude", CLAUDE["stop"]) == {}
 
 
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_stop_leaves_out_what_was_done_before_the_prompt(box, is_committed):
+    (box.commit if is_committed else box.write)(BASE)
+    for name in ("a.md", "b.md"):
+        hook(box.write({name: "[x](gone.md)\n"}), "claude", CLAUDE["prompt"])
+        assert [hook(box, "claude", CLAUDE["stop"]) for _ in range(2)] == [{}, {}]
+    hook(box, "claude", CLAUDE["prompt"])
+    assert "1 new error:\n- c.md" in hook(box.write({"c.md": "[x](gone.md)\n"}), "claude", CLAUDE["stop"])["reason"]
+
+
+def test_stop_leaves_out_old_front_matter_in_an_edited_file(box):
+    text = "---\nrole: nonsense\n---\n# A\n"
+    hook(box.commit({"kb/a.md": text}), "claude", CLAUDE["prompt"])
+    assert hook(box.write({"kb/a.md": f"{text}\nMore.\n"}), "claude", CLAUDE["stop"]) == {}
+
+
+def test_several_edits_in_one_call(box):
+    edits = {"replacements": [{"filePath": "kb/0001-jwt.md"}] * 2}
+    event = CLAUDE["edit"] | {"tool_name": "multi_replace_string_in_file", "tool_input": edits}
+    assert hook(box.write(BASE), "copilot", event)["permissionDecisionReason"].count("is historical") == 1
+
+
 def test_an_agent_that_cannot_ask_may_edit_history_at_the_second_try(box):
     assert [bool(hook(box.write(BASE), "codex", CLAUDE["edit"])) for _ in range(2)] == [True, False]
 

@@ -4,6 +4,7 @@ import json
 import os
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -72,6 +73,7 @@ class _Hook:
         if self._warnings or (not self._top and self._root in (Path.home(), self._root.parent)):
             return ""  # the home folder is no project to index
         if event.moment is Moment.PROMPT:
+            self._begin()
             self._hold()
             return self._pointers()
         if event.moment is Moment.STOP and not event.is_repeat:
@@ -115,6 +117,17 @@ class _Hook:
             "\n".join([opening, *(" ".join(line.split())[:300] for line in lines)]) if lines and not route.weak else ""
         )
 
+    def _begin(self) -> None:
+        """What changed before this prompt is not the agent's doing, unless its last turn was cut short."""
+        session = self._session()
+        if session.facts.get("is_working"):
+            return
+        from sayso.git.repository import Repository
+
+        began = time.time()
+        with suppress(SaysoError):  # the hold will name the fault
+            session.note(is_working=True, began=began, start=self._top and Repository(self._folder).resolve("HEAD"))
+
     def _hold(self) -> None:
         session = self._session()
         if not self._top or 0 <= time.time() - session.facts.get("held", 0) < _RENEW_AFTER:
@@ -126,7 +139,7 @@ class _Hook:
             repository = Repository(self._folder)
             space = holds.workspace(repository)
             holds.place(repository, space, self._agent, f"a session of {AGENTS[self._agent].title}", _HOLD)
-            session.note(held=time.time(), start=session.facts.get("start") or (self._event.session and space.sha))
+            session.note(held=time.time())
         except SaysoError as error:
             self._warnings.append(_explained(error))
 

@@ -58,7 +58,9 @@ def read(agent: str, payload: Payload) -> Event:
     if name == "beforeshellexecution":
         tool, arguments = "shell", payload
     patched = _PATCHED.findall(_text(arguments, "command", "input", "patchText"))
-    edited = filter(None, [_text(arguments, "file_path", "filePath", "path"), *patched])
+    edits = [arguments, *(several if isinstance(several := arguments.get("replacements"), list) else ())]
+    named = (_text(edit, "file_path", "filePath", "path") for edit in edits if isinstance(edit, dict))
+    edited = dict.fromkeys(filter(None, [*named, *patched]))
     return Event(
         moment,
         _text(payload, "cwd", "workspace_roots", first_only=True),
