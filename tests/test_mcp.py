@@ -53,6 +53,7 @@ def test_a_real_client(team, box, mode):
             for outside in ({"path": "../secret.md"}, {"path": "out.md"}, {"path": "a.md", "worktree": "../elsewhere"}):
                 refusal = await ask("read_section", **outside)
                 assert isinstance(refusal, str) and "Classified" not in refusal
+            assert "`worktree`" in await ask("read_section", path=str(other.root / "a.md"))
             assert "empty" in await ask("route", task=" ")
 
             assert "skill://sanity-check/references/failure-modes.md" in {

@@ -143,6 +143,7 @@ def _explaining(tool: Callable[..., Answer]) -> Callable[..., Answer]:
         try:
             return tool(**arguments)
         except SaysoError as error:
-            raise ToolError(f"{error.message} {error.fix}") from error
+            elsewhere = "For a file of another worktree, name that as `worktree`."
+            raise ToolError(f"{error.message} {elsewhere if error.code == 'outside-project' else error.fix}") from error
 
     return call
