@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import time
 
 import pytest
 
@@ -13,7 +14,8 @@ SOUND_LINKS = """
 <a href="guide/#prix-%C3%A9">a</a> <a href="/shop/guide">b</a> <a href=" guide/index.html?q=1#old ">c</a>
 <a href="#">d</a> <a href="#top">e</a> <a href="#:~:text=Shop">f</a> <a href="mailto:a@example.org">g</a>
 <a href="/">h</a> <a href="/blog/">i</a> <a href="//cdn.example.org/x">j</a> <a href="a%20b.txt">k</a>
-<a href="http://[x">l</a>
+<a href="http://[x">l</a> <div role="navigation"><div><h1>Logo</h1><h3>Menu</h3></div></div>
+<dialog><h5>Search</h5></dialog>
 <img alt="" src="a b.txt" srcset="a%20b.txt 1x, /shop/a%20b.txt 2x"> <!-- <a href="gone"> -->
 <script>"<a href='gone'>"</script> <code>&lt;a href="gone"&gt;</code> <svg><title>Icon</title></svg>"""
 
@@ -36,6 +38,7 @@ SOUND = {
     "site/404.html": '<html><meta name="robots" content="noindex"><a href="/shop/">Home</a>',
     "site/old.html": '<html><meta http-equiv="refresh" content="0; url=guide/">',
     "site/google1234.html": "google-site-verification: google1234.html",
+    "site/search.html": '<html><meta name="robots" content="noindex"><div id="search-results"></div>',
     "site/a b.txt": "x",
     "site/sitemap.xml": sitemap("", "guide/"),
     "site/robots.txt": "User-agent: *\nDisallow: /shop/g\nAllow: /*/guide/$\n\n"
@@ -66,6 +69,12 @@ def test_a_sound_site(box, args):
         (HOME, "<title>Home</title>", "", "site/missing-title"),
         (HOME, ' lang="en"', "", "site/language"),
         (HOME, "<h1>", "<h1>Two</h1><h1>", "site/headings"),
+        (HOME, "<dialog>", "<h4>Deep</h4><dialog>", "site/headings"),
+        (HOME, "<h1>", f'<meta property="og:image" content="{URL}gone.png"><h1>', "link/missing-file"),
+        (HOME, 'href="/shop/guide"', 'href="{{ url }}"', "link/missing-file"),
+        (HOME, 'href="/shop/guide"', 'href="D:\\a.pdf"', "site/local-link"),
+        ("site/sitemap.xml", f"{URL}guide", "http://example.org/shop/guide", "site/sitemap"),
+        ("site/robots.txt", "//example", "//staging.example", "site/robots"),
         (HOME, 'alt="" ', "", "site/image-text"),
         (HOME, "<h1>", '<META NAME=Robots CONTENT="NOINDEX, follow"><h1>', "site/noindex"),
         ("site/print.html", f"{URL}guide/", URL, "site/canonical"),
@@ -142,6 +151,24 @@ def test_what_is_no_page_costs_a_finding(box):
         ("host=10.2.3.4", "internal-host"),
         ("http://192.168.1.20/", "internal-host"),
         ("PROJECT\nBLUE-bird", "term"),
+        *[(text, "term") for text in ("myProjectBlueBird2", "a\\nproject_blue_bird", "?q=%20project+bluebird")],
+        *[(text, "term") for text in ("M\\u00fcller", "M&uuml;ller", "Mu\u0308ller", "M%C3%9CLLER")],
+        *[
+            (form.format("k8Rt2mZq7Lp4Vx"), "secret")
+            for form in ("DB_PASS={}", "'passwd' => '{}'", 'token := "{}"', 'api_key: str = "{}"', 'secret="a$&{}"')
+        ],
+        *[
+            (form.format("k8Rt2mZq7Lp4Vx"), "secret")
+            for form in ("Bearer {}", "AccountKey={}", "<password>{}</password>", "--token {}", "redis://:{}@db")
+        ],
+        ('password = "Summer' + '2024!"', "secret"),
+        *[(text, "home-path") for text in ("c:\\users\\kim", "\\/home\\/kim", "%2Fhome%2Fkim", "cc -I/home/kim")],
+        *[(text, "home-path") for text in ("/var/home/kim", "../../home/kim/a.ts", '<a href="/home/kim/a/b.pdf">')],
+        *[(text, "internal-host") for text in ("ssh wiki.internal", 'DB_HOST="db.lan"', "a.b.svc.cluster.local")],
+        *[(text, "internal-host") for text in ("[fd12:3456:789a::1]", "10.0.0.1-10.0.0.9")],
+        ('START = "-----BEGIN ' + 'PRIVATE KEY-----"; password = sha256_digest; bypass = "route66abc"', None),
+        ("def sign(private_key: Ed25519PrivateKey, token: OAuth2AccessToken)", None),
+        ('<a href="/home/news/"> host = settings.local; password_hasher = "pbkdf2sha"', None),
         ("https://example.org/home/kim /home/user/x /Users/<name> ~/home/x", None),
         ("threading.local() settings.local.json org.acme.internal this.internal host.docker.internal:80", None),
         ('v10.2.3.4 version 10.2.3.4 10.0.0.0/8 110.2.3.4 10.2.3.4.5 <path d="m1 10.5.3.2 z"> 172.32.0.1', None),
@@ -151,7 +178,7 @@ def test_what_is_no_page_costs_a_finding(box):
 )
 def test_leaks(box, text, rule):
     settings = '[preflight]\nallow = ["a.shop.internal"]\n'
-    box.write({"site/a.txt": text, "terms": "# ours\r\nProject blue-bird\r\n", "sayso.toml": settings})
+    box.write({"site/a.txt": text, "terms": "# ours\r\nProject blue-bird\r\nMüller", "sayso.toml": settings})
     assert found(box, "--terms", "terms") == [("site/a.txt", f"leak/{rule}")] * bool(rule)
 
 
@@ -162,6 +189,61 @@ def test_what_is_private_is_never_printed(box, form):
     result = box.write({"terms": "bluebird"}).run("preflight", "site", "--terms", "terms", "--format", form)
     assert result.exit_code == 1 and "site/index.html" in result.output
     assert TOKEN[6:] not in result.output and "bluebird" not in result.output.lower()
+
+
+@pytest.mark.parametrize(
+    ("body", "private"),
+    [
+        (f"<h3>{'a ' * 20}{TOKEN}</h3>", TOKEN[4:12]),
+        (f"<h3>{'a ' * 27}Bluebird</h3>", "blueb"),
+        (f'<img src="{"a/" * 40}{TOKEN}">', TOKEN[4:12]),
+        ('<a href="/home/kimberly/">x</a><img src="../home/kimberly/a.png">', "kimberly"),
+        ('<a href="#blue-birds">x</a><p id="bluebirds">', "bird"),
+        (f'<a href="gone?{TOKEN.replace("_", "%5F")}">x</a>', TOKEN[4:12]),
+        ('<a href="bluebird-labs/">x</a>', "labs"),
+    ],
+)
+def test_no_part_of_it_is_printed(box, body, private):
+    box.write({"bluebird/index.html": built(body=body)["site/index.html"], "terms": "blue bird\nbluebird labs"})
+    for folder in ("bluebird", "bluebird/gone"):
+        result = box.run("preflight", folder, "--terms", "terms", "--json")
+        assert result.exit_code and private.lower() not in result.output.lower() and "bird" not in result.output
+
+
+def test_a_secret_in_highlighted_code_or_in_a_name(box):
+    code = '<pre><span>token</span> <span>=</span> <span>"k8Rt2mZq' + '7Lp4Vx"</span></pre>'
+    box.write(built(body=code) | {f"site/{TOKEN}.txt": "x"})
+    assert found(box) == [("site/***.txt", "leak/secret"), (HOME, "leak/secret")]
+
+
+def test_a_folder_named_home_is_shown(box):
+    assert found(box.write({"site/app/home/page.ts": TOKEN})) == [("site/app/home/page.ts", "leak/secret")]
+
+
+def test_templates_in_a_source_tree_are_no_pages(box):
+    box.write({"site/app/base.html": '<html><a href="{{ url }}">x</a>', "site/.env.local.example": "A=1"})
+    assert box.json("preflight", "site", "--strict", code=0)["unchecked"] == {"template": 1}
+
+
+def test_a_wrongly_declared_encoding_hides_nothing(box):
+    box.write({HOME: built(head="<meta charset=utf-16>", body=f"é {TOKEN}")[HOME].encode("latin-1")})
+    assert found(box) == [(HOME, "leak/secret")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        ".internal" * 40_000,
+        "<div>" * 200_000,
+        f'<img alt="" srcset="{"," * 200_000}">',
+        "".join(f'<a id="part-{number}" href="#parts-{number}">x</a>' for number in range(5_000)),
+    ],
+    ids=["zones", "depth", "srcset", "anchors"],
+)
+def test_repetition_is_not_quadratic(box, body):
+    started = time.monotonic()
+    found(box.write(built(body=body)))
+    assert time.monotonic() - started < 20
 
 
 def test_nothing_to_check_is_no_pass(box):

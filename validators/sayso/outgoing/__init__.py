@@ -23,6 +23,7 @@ class Examined(NamedTuple):
     leaks: list[Leak]
     page: Page | None = None
     problem: str = ""  # completes "The file ..."
+    is_template: bool = False
 
 
 class Outgoing:
@@ -38,11 +39,15 @@ class Outgoing:
         self.checked = sorted(path for path in self.files if not excluded.match(path))
         self.scanner = Scanner(settings.terms, settings.allow, self.files)
         html.prepare()
-        examined = map_in_parallel(partial(_examine, folder, self.scanner), self.checked)
+        # In a built site, a placeholder that is left over is a fault.
+        is_source = self.files.isdisjoint(("index.html", "index.htm"))
+        examined = map_in_parallel(partial(_examine, folder, self.scanner, is_source), self.checked)
+        self.templates = 0
         self.leaks: dict[str, list[Leak]] = {}
         self.pages: dict[str, Page] = {}
-        for path, (leaks, page, problem) in zip(self.checked, examined, strict=True):
+        for path, (leaks, page, problem, is_template) in zip(self.checked, examined, strict=True):
             self.leaks[path] = leaks
+            self.templates += is_template
             self.pages |= {path: page} if page else {}
             self.unreadable |= {path: problem} if problem else {}
 
@@ -70,9 +75,9 @@ class Outgoing:
 
     @cached_property
     def proper(self) -> dict[str, Page]:
-        """Without fragments, redirects and the pages for errors."""
+        """Without fragments, redirects and the pages for errors and for search results."""
         pages = ((path, page) for path, page in self.pages.items() if page.is_whole and not page.redirect)
-        return {path: page for path, page in pages if not html.is_error_page(path)}
+        return {path: page for path, page in pages if not (html.is_error_page(path) or html.is_search_page(path, page))}
 
     def content(self, path: str) -> bytes:
         return (self.folder / path).read_bytes() if path in self.files and path not in self.unreadable else b""
@@ -101,7 +106,7 @@ class Outgoing:
                 self.unreadable[path] = "is no regular file, or a symlink to nothing"
 
 
-def _examine(folder: Path, scanner: Scanner, path: str) -> Examined:
+def _examine(folder: Path, scanner: Scanner, is_source: bool, path: str) -> Examined:
     try:
         if (folder / path).stat().st_size > _LARGEST:
             return Examined([], problem="is over the limit of 200 MB")
@@ -113,5 +118,9 @@ def _examine(folder: Path, scanner: Scanner, path: str) -> Examined:
         return Examined(scanner.leaks(text, path))
     if text.count("\0", 0, 1000) > 2:
         return Examined(scanner.leaks(text, path), problem="holds binary data")
+    if html.is_too_deep(text):
+        return Examined(scanner.leaks(text, path), problem="leaves 10,000 elements or more open")
     page, visible = html.read(text, with_text=scanner.has_terms)
+    if is_source and html.is_template(text, page):
+        return Examined(scanner.leaks(text, path, visible), is_template=True)
     return Examined(scanner.leaks(text, path, visible), page)

@@ -81,7 +81,8 @@ class Site:
 
     def _follow(self, start: str, address: str) -> Target:
         parts = _split(self._joined(start, re.sub(r"[\t\n\r]", "", address.strip()).replace("\\", "/")))
-        if parts.scheme == "file" or (_LOCAL.fullmatch(parts.hostname or "") and parts.netloc != self._host):
+        is_on_disk = parts.scheme == "file" or len(parts.scheme) == 1  # a drive letter
+        if is_on_disk or (_LOCAL.fullmatch(parts.hostname or "") and parts.netloc != self._host):
             return Target(Reach.LOCAL)
         if parts.scheme not in ("http", "https") or parts.netloc.lower() != self._host:
             return Target(Reach.EXTERNAL)

@@ -1,26 +1,31 @@
 """What a built page says, as a browser would read it."""
 
-import codecs
 import json
 import re
 from contextlib import suppress
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.files import Unreadable, decode
 
 if TYPE_CHECKING:
-    from selectolax.lexbor import LexborHTMLParser
+    from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 _CHARSET = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _WHOLE = re.compile(r"<(?:!doctype|html|head|body)\b", re.IGNORECASE)
-_SOURCE_SET = re.compile(r"(?:^|,)\s*(\S*[^\s,])(?:\s+[^,]*)?")
+_SOURCE_SET = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+[^,]*)?")
 _REFRESH = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _NO_FILE = {"canonical", "preconnect", "dns-prefetch"}
 _ROBOTS = ("robots", "googlebot", "bingbot")
+_HEADINGS = "h1,h2,h3,h4,h5,h6"
+_ASIDES = "nav,aside,dialog,footer,[role=navigation],[role=complementary],[role=dialog],[role=search]"
+_PLACEHOLDER = re.compile(r"\{[{%]|<[%?]|\$\{")
+_BLOCKS = re.compile(r"<(/?)(?:div|section|article|ul|ol|dl|blockquote|span|font|b|i|em|strong)[\s>]", re.IGNORECASE)
 
 
 class Page(NamedTuple):
     is_whole: bool  # a fragment, which another page loads, is not
+    is_search: bool  # it has a place for a script to list results in
     language: str
     title: str
     description: str
@@ -28,7 +33,8 @@ class Page(NamedTuple):
     noindex: bool
     redirect: str
     base: str
-    headings: list[tuple[int, str]]
+    main_headings: int
+    skips: list[tuple[int, int, str]]  # from which level to which, and the heading
     links: list[str]  # each once
     anchors: frozenset[str]
     undescribed: list[str]  # the sources of images without text
@@ -43,18 +49,37 @@ def is_error_page(path: str) -> bool:
     return bool(re.search(r"(?:^|/)(?:40[134]|50[023x])(?:/index)?\.html?$", path))
 
 
+def is_search_page(path: str, page: Page) -> bool:
+    return page.is_search and bool(re.search(r"(?:^|/)search(?:/index)?\.html?$", path))
+
+
+def is_template(text: str, page: Page) -> bool:
+    parts = (*page.links, *page.canonicals, page.title, page.language)
+    return any(map(_PLACEHOLDER.search, parts)) or bool(re.search(r"(?m)^[ \t]*\{%", text))
+
+
+def is_too_deep(text: str) -> bool:
+    """The parser's time grows with the square of the depth."""
+    if text.count("<") - 2 * text.count("</") < 10_000:
+        return False
+    ends = _BLOCKS.findall(text)
+    return len(ends) - 2 * ends.count("/") >= 10_000
+
+
 def decoded(content: bytes) -> str:
     """By its mark, else as UTF-8 if it is that, else by what it declares."""
     with suppress(Unreadable):
         return decode(content).verbatim
     with suppress(LookupError, ValueError):
-        if (declared := _CHARSET.search(content, 0, 2048)) and codecs.lookup(name := declared[1].decode()):
+        declared = _CHARSET.search(content, 0, 2048)
+        # The tag was found as ASCII, so an encoding that reads it otherwise is wrongly declared.
+        if declared and declared[0].decode(name := declared[1].decode(), "replace") == declared[0].decode("latin-1"):
             return content.decode(name, "replace")
     return content.decode("latin-1")
 
 
 def read(text: str, *, with_text: bool) -> tuple[Page, str]:
-    """The page, and if asked for, its text without markup."""
+    """The page, and if asked for, its text without markup. Else only its code, which highlighting splits."""
     from selectolax.lexbor import LexborHTMLParser
 
     tree = LexborHTMLParser(text)
@@ -66,8 +91,10 @@ def read(text: str, *, with_text: bool) -> tuple[Page, str]:
     titles = (node for node in tree.tags("title") if node.parent and node.parent.tag in ("head", "body"))
     refresh = next(filter(None, map(_REFRESH.match, said("http-equiv", "refresh"))), None)
     links, canonicals = _links(tree)
+    headings = _outline(tree)
     page = Page(
         is_whole=bool(_WHOLE.search(text)),
+        is_search=bool(tree.css_first("#search-results,#mkdocs-search-results")) if "search-results" in text else False,
         language=((tree.root and tree.root.attributes.get("lang")) or "").strip(),
         title=next((" ".join(node.text().split()) for node in titles), ""),
         description=" ".join(next(iter(said("name", "description")), "").split()),
@@ -75,15 +102,35 @@ def read(text: str, *, with_text: bool) -> tuple[Page, str]:
         noindex=any(re.search(r"(?i)\bnoindex\b|(?:^|,)\s*none\b", words) for words in said("name", *_ROBOTS)),
         redirect=refresh[1] if refresh else "",
         base=next(iter(_values(tree, "base[href]", "href")), ""),
-        headings=[(int(str(node.tag)[1]), node.text().strip()[:60]) for node in tree.css("h1,h2,h3,h4,h5,h6")],
-        links=list(dict.fromkeys([*links, *([refresh[1]] if refresh else [])])),
+        main_headings=sum(level == 1 for level, _ in headings),
+        skips=[
+            (before, level, " ".join(node.text().split()))
+            for (before, _), (level, node) in pairwise(headings)
+            if level > before + 1
+        ],
+        links=list(
+            dict.fromkeys([*links, *filter(None, said("property", "og:image")), *([refresh[1]] if refresh else [])])
+        ),
         anchors=frozenset([*_values(tree, "[id]", "id"), *_values(tree, "a[name]", "name")]),
         undescribed=[
             node.attributes.get("src") or "" for node in tree.css("img:not([alt])") if _needs_text(node.attributes)
         ],
         bad_data=[*filter(None, (_fault_in(node.text()) for node in tree.css('script[type="application/ld+json"]')))],
     )
-    return page, tree.root.text() if with_text and tree.root else ""
+    if with_text and tree.root:
+        return page, tree.root.text()
+    return page, "\n".join(node.text() for node in tree.css("pre:not(pre pre)")) if "<pre" in text else ""
+
+
+def _outline(tree: "LexborHTMLParser") -> list[tuple[int, "LexborNode"]]:
+    """Without the headings of a theme's menus and dialogs, unless the only main one is there."""
+    every = [(int(str(node.tag)[1]), node) for node in tree.css(_HEADINGS)]
+    levels = [level for level, _ in every]
+    if levels.count(1) == 1 and all(level <= before + 1 for before, level in pairwise(levels)):
+        return every
+    aside = {node.mem_id for part in tree.css(_ASIDES) for node in part.css(_HEADINGS)}
+    has_main = any(level == 1 and node.mem_id not in aside for level, node in every)
+    return [(level, node) for level, node in every if node.mem_id not in aside or (level == 1 and not has_main)]
 
 
 def _values(tree: "LexborHTMLParser", selector: str, attribute: str) -> list[str]:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from sayso.rules.inspection import Inspection
 
 _NOINDEX = '<meta name="robots" content="noindex">'
-_CANONICAL = r"<link[^>]*canonical"
+_CANONICAL = r"<link[^<>]*canonical"
 
 
 def _canonical(url: str = "https://example.org/") -> dict[str, str]:
@@ -80,7 +80,7 @@ def noindex(inspection: "Inspection") -> Iterator[Finding]:
         if page.noindex and (path in inspection.in_sitemap or not is_meant):
             fix = "Remove `noindex`. If it is meant, list the page under `preflight.noindex`, and in no sitemap."
             yield inspection.finding(
-                path, "The page asks search engines to drop it.", fix, near="<meta[^>]*(?:noindex|none)"
+                path, "The page asks search engines to drop it.", fix, near="<meta[^<>]*(?:noindex|none)"
             )
     if re.search(r"(?im)^/\*\s*\n(?:[ \t].*\n)*?[ \t]+x-robots-tag:.*noindex", inspection.outgoing.text("_headers")):
         yield inspection.finding(
@@ -97,7 +97,8 @@ def sitemap(inspection: "Inspection") -> Iterator[Finding]:
     nested = [(file, url, outgoing.site.follow(file, url)) for file, url in outgoing.sitemaps.nested]
     for file, url, (reach, path, _) in inspection.listed + nested:
         page = outgoing.pages.get(path)
-        if reach != "file" or "://" not in url:
+        is_insecure = outgoing.site.url.startswith("https:") and url.startswith("http:")
+        if reach != "file" or "://" not in url or is_insecure:
             yield inspection.finding(file, f"`{url}` is no address of this site.", fix, url)
         elif (
             page
@@ -105,7 +106,7 @@ def sitemap(inspection: "Inspection") -> Iterator[Finding]:
             and path not in outgoing.searchable
             and not (page.noindex and path in outgoing.proper)
         ):
-            message = f"`{url}` is a redirect, an error page, or a copy of another."
+            message = f"`{url}` is a redirect, a page for errors or search results, or a copy of another."
             yield inspection.finding(file, message, "List only canonical pages.", url)
 
 
@@ -145,6 +146,10 @@ def robots(inspection: "Inspection") -> Iterator[Finding]:
                 "Remove the rule, or take those pages out of the sitemap.",
                 found.value,
             )
-    for line, url, _ in outgoing.robots.sitemaps:
-        if "://" not in url or site.follow("robots.txt", url).reach in ("missing", "local"):
-            yield Finding("robots.txt", line, 1, f"`{url}` reaches no sitemap.", "Give its whole, public address.", url)
+    named = [(line, url, site.follow("robots.txt", url).reach) for line, url, _ in outgoing.robots.sitemaps]
+    # Another host's sitemap may be named beside the site's own, but not in its place.
+    is_elsewhere = "//" in site.url and outgoing.sitemaps.files and all(reach == "external" for *_, reach in named)
+    for line, url, reach in named:
+        if "://" not in url or reach in ("missing", "local") or is_elsewhere:
+            message = f"`{url}` reaches no sitemap of this site."
+            yield Finding("robots.txt", line, 1, message, "Give its whole, public address.", url)

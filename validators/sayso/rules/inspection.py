@@ -2,29 +2,35 @@
 
 import html
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from sayso.findings import Finding
 from sayso.globs import Globs
 from sayso.outgoing import Outgoing
 from sayso.outgoing.addresses import Reach, Target
 
+_VALUES = (r'="([^"<>]*)"', r"='([^'<>]*)'", r"""=([^\s"'<>]+)""", r">([^<>]*)<")
+
 
 class Inspection:
     def __init__(self, outgoing: Outgoing) -> None:
         self.outgoing = outgoing
         self.meant_to_hide = Globs(outgoing.settings.noindex)
-        self._text = lru_cache(maxsize=2)(outgoing.text)
+        self.hide = cache(outgoing.scanner.redacted)
+        self._source = lru_cache(maxsize=2)(lambda path: _Source(outgoing.text(path)))
 
     def finding(self, path: str, message: str, fix: str, subject: str = "", *, near: str = "") -> Finding:
         """The parser keeps no positions, so the place is where `near`, or else the subject, is written."""
-        text = self._text(path)
-        if near:
-            at = found.start() if (found := re.search(near, text, re.IGNORECASE)) else 0
-        else:
-            at = _place_of(subject, text)
-        return Finding(path, text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at), message, fix, subject)
+        source = self._source(path)
+        at = source.first(near) if near else source.place_of(subject)
+        line = bisect_left(source.breaks, at)
+        return Finding(path, line, at - source.breaks[line - 1], message, fix, subject)
+
+    def shortened(self, text: str, length: int) -> str:
+        """Redacted first, since no pattern knows half a secret."""
+        return self.hide(text)[:length]
 
     def links(self, *reaches: Reach) -> Iterator[tuple[str, str, Target]]:
         return (link for link in self.outgoing.site.links if link[2].reach in reaches)
@@ -39,10 +45,19 @@ class Inspection:
         return {target.path for _, _, target in self.listed}
 
 
-def _place_of(subject: str, text: str) -> int:
-    """As the value of an attribute, or else of an element, or else anywhere."""
-    for opening, closing in (('"', '"'), ("'", "'"), ("=", ""), (">", "<"), ("", "")) if subject else ():
-        for written in (subject, html.escape(subject)):
-            if (at := text.find(opening + written + closing)) >= 0:
-                return at + len(opening)
-    return 0
+class _Source:
+    """Indexed once, since one page may have thousands of findings."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.breaks = [-1, *(found.start() for found in re.finditer("\n", text))]
+        self.first = cache(lambda pattern: found.start() if (found := re.search(pattern, text, re.IGNORECASE)) else 0)
+
+    def place_of(self, subject: str) -> int:
+        """As the value of an attribute, or else of an element, or else anywhere."""
+        return (self._values.get(subject) or max(0, self._text.find(subject))) if subject else 0
+
+    @cached_property
+    def _values(self) -> dict[str, int]:
+        every = [found for pattern in _VALUES for found in re.finditer(pattern, self._text)]
+        return {html.unescape(found[1]): found.start(1) for found in reversed(every)}

@@ -4,7 +4,6 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -12,35 +11,35 @@ from sayso.errors import CannotTell, UsageError
 from sayso.findings import Checked, Finding, Report, Severity
 from sayso.outgoing import Outgoing
 from sayso.outgoing.addresses import Reach
+from sayso.outgoing.leaks import Scanner
 from sayso.project import Project
 from sayso.rules.catalogue import levels, rules
 from sayso.rules.inspection import Inspection
 from sayso.spelling import did_you_mean
 
 _NO_ELEMENT = re.compile(r"(?i)top$|$|[/!]|:~:")  # the top of a page, a script's route, or a text to find
+_MOST_COMPARISONS = 50_000  # for suggestions, which cost each broken link a look at every anchor
 
 
 def preflight(project: Project, folder: Path, *, url: str = "", terms: Sequence[str] = ()) -> Report:
     settings = project.config.preflight
     settings = settings._replace(url=url or settings.url, terms=(*terms, *settings.terms))
+    shown = Scanner(settings.terms, settings.allow, ()).redacted(str(folder))
     if not folder.is_dir():
-        raise UsageError(
-            "no-such-folder", f"{folder} is not a folder.", "Build the site, or unpack the release, first."
-        )
+        raise UsageError("no-such-folder", f"{shown} is not a folder.", "Build the site, or unpack the release, first.")
     if settings.url and not re.match(r"https?://[^/]|/(?!/)", settings.url):
         raise UsageError(
             "usage", "The site's address is no URL.", "Write it as https://example.org/docs/, or as /docs/."
         )
     outgoing = Outgoing(folder.resolve(), settings)
     if not (outgoing.checked or outgoing.unreadable or outgoing.escaping):
-        raise CannotTell("nothing-to-check", f"There is no file in {folder}.", "Build the site first.")
+        raise CannotTell("nothing-to-check", f"There is no file in {shown}.", "Build the site first.")
     inspection, chosen = Inspection(outgoing), levels(project.config)
     finders = {name: rule.find for name, rule in rules().items() if rule.command == "preflight"} | _SHARED
     is_near = outgoing.folder.anchor == project.root.anchor
     prefix = Path(os.path.relpath(outgoing.folder, project.root)) if is_near else outgoing.folder
-    hide = cache(outgoing.scanner.redacted)
     findings = [
-        _placed(found, prefix, hide)._replace(rule=name, severity=Severity(chosen[name]))
+        _placed(found, prefix, inspection.hide)._replace(rule=name, severity=Severity(chosen[name]))
         for name, find in finders.items()
         if chosen[name] != "off"
         for found in find(inspection)
@@ -50,6 +49,7 @@ def preflight(project: Project, folder: Path, *, url: str = "", terms: Sequence[
         len(outgoing.checked), sum(len(page.links) for page in outgoing.pages.values()) - unchecked.total()
     )
     unchecked += Counter({"archive": len(outgoing.archives), "git-history": len(outgoing.repositories)})
+    unchecked += Counter(template=outgoing.templates)
     return Report(
         checked, dict(sorted(unchecked.items())), sorted(findings, key=lambda found: (*found[:4], found.rule))
     )
@@ -58,8 +58,12 @@ def preflight(project: Project, folder: Path, *, url: str = "", terms: Sequence[
 def _placed(found: Finding, prefix: Path, hide: Callable[[str], str]) -> Finding:
     """With paths from the root, and nothing private in any part of it."""
 
+    # Within the project, a folder named `home` is nobody's.
+    is_inside = not prefix.is_absolute() and ".." not in prefix.parts
+    shown = Path(*map(hide, prefix.parts)) if is_inside else Path(hide(prefix.as_posix()))
+
     def place(path: str) -> str:
-        return (prefix / hide(path)).as_posix()
+        return (shown / hide(f"/{path}")[1:]).as_posix()
 
     return found._replace(
         path=place(found.path),
@@ -84,6 +88,7 @@ def _missing_files(inspection: Inspection) -> Iterator[Finding]:
 
 
 def _missing_anchors(inspection: Inspection) -> Iterator[Finding]:
+    compared = 0
     for path, address, (_, file, fragment) in inspection.links(Reach.FILE):
         page, name = inspection.outgoing.pages.get(file), fragment.partition(":~:")[0]
         if (
@@ -92,7 +97,9 @@ def _missing_anchors(inspection: Inspection) -> Iterator[Finding]:
             and not _NO_ELEMENT.match(name)
             and page.anchors.isdisjoint((name, unquote(name)))
         ):
-            fix = did_you_mean(unquote(name), page.anchors, "Correct the link, or give an element that id.")
+            compared += len(page.anchors)
+            candidates = page.anchors if compared < _MOST_COMPARISONS and len(name) < 200 else ()
+            fix = did_you_mean(unquote(name), candidates, "Correct the link, or give an element that id.")
             message = f"`{address}` names an anchor that its page does not have."
             yield inspection.finding(path, message, fix, address)._replace(target=file)
 

@@ -66,7 +66,7 @@ def duplicate_title(inspection: "Inspection") -> Iterator[Finding]:
 )
 def duplicate_description(inspection: "Inspection") -> Iterator[Finding]:
     """Two pages in one language have the same description."""
-    return _duplicates(inspection, "description", r"<meta[^>]*description")
+    return _duplicates(inspection, "description", r"<meta[^<>]*description")
 
 
 @rule("site/language", example=built(language="english"), repair=built())
@@ -82,14 +82,13 @@ def language(inspection: "Inspection") -> Iterator[Finding]:
 def headings(inspection: "Inspection") -> Iterator[Finding]:
     """A page has no main heading or several, or it skips a level."""
     for path, page in inspection.outgoing.proper.items():
-        levels = [level for level, _ in page.headings]
-        if levels.count(1) != 1:
-            message = f"The page has {levels.count(1) or 'no'} `<h1>`."
+        if page.main_headings != 1:
+            message = f"The page has {page.main_headings or 'no'} `<h1>`."
             yield inspection.finding(path, message, "Give it exactly one.", near="<h1|<body")
-        for before, (level, text) in zip(levels, page.headings[1:], strict=False):
-            if level > before + 1:
-                message = f"The heading `{text}` goes from level {before} to {level}."
-                yield inspection.finding(path, message, f"Make it level {before + 1}.", text, near=f"<h{level}")
+        for before, level, text in page.skips:
+            shown = inspection.shortened(text, 60)
+            message = f"The heading `{shown}` goes from level {before} to {level}."
+            yield inspection.finding(path, message, f"Make it level {before + 1}.", shown, near=f"<h{level}")
 
 
 _IMAGE = '<img src="https://example.org/a.png"'
@@ -101,7 +100,8 @@ def image_text(inspection: "Inspection") -> Iterator[Finding]:
     for path, page in inspection.outgoing.pages.items():
         for source in page.undescribed:
             fix = 'Say in `alt` what it shows. For a decoration, write `alt=""`.'
-            yield inspection.finding(path, f"The image `{source[:100]}` has no text.", fix, source[:100])
+            shown = inspection.shortened(source, 100)
+            yield inspection.finding(path, f"The image `{shown}` has no text.", fix, source)._replace(subject=shown)
 
 
 _DATA = '<script type="application/ld+json">{}</script>'
