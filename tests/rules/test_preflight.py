@@ -250,3 +250,8 @@ def test_nothing_to_check_is_no_pass(box):
     box.json("preflight", "site", code=2)
     (box.root / "site").mkdir()
     box.json("preflight", "site", code=3)
+
+
+@pytest.mark.parametrize("url", ["example.org", "http://[x"])
+def test_an_address_that_is_none(box, url):
+    box.write(built()).json("preflight", "site", "--url", url, code=2)

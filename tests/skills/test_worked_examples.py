@@ -53,7 +53,7 @@ def design_review(box):
 
 def seo(box):
     page = built(head='<meta name="robots" content="noindex"><link rel="canonical" href="https://example.org/">')
-    box.write(page | {"templates/index.html": page["site/index.html"]})
+    box.write(page | {"templates/index.html": page["site/index.html"], "build.sh": "cp templates/* site\n"})
 
 
 def publication(box):

@@ -11,6 +11,7 @@ from sayso.git import worktree
 from sayso.knowledge import governing, is_past
 from sayso.knowledge.lookup import name_of, number_of
 from sayso.knowledge.vocabulary import Role
+from sayso.processes import in_background
 from sayso.project import Project
 from sayso.routing import packing, words
 from sayso.routing.index import Index, consult
@@ -90,6 +91,8 @@ def route(
 class _Router:
     def __init__(self, project: Project, index: Index, task: str, files: list[str], limit: int) -> None:
         self.project, self.index, self.limit = project, index, limit
+        top = project.tree.repository
+        self.upstream = in_background(lambda: worktree.changed_upstream(top) if top else (None, set[str](), ""))
         scopes = index.scopes() if files else {}
         self.governors: dict[str, str] = {}
         for file in files:
@@ -194,11 +197,8 @@ class _Router:
         return list(dict.fromkeys([*found[1 : _MOST_REPLACED + 1], *filter(None, [via])]))
 
     def changed_upstream(self, paths: list[str]) -> tuple[str | None, set[str]]:
-        tree = self.project.tree
-        if not tree.repository or not paths:
-            return None, set()
-        ref, changed, claims = worktree.changed_upstream(tree.repository)
-        return ref, {path for path in paths if tree.to_top(path) in changed or _names(claims, path)}
+        ref, changed, claims = self.upstream()
+        return ref, {path for path in paths if self.project.tree.to_top(path) in changed or _names(claims, path)}
 
 
 def _names(text: str, path: str) -> bool:

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, suppress
+from functools import cache as memoised
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -78,8 +79,7 @@ class Index:
             path: (stamp := tree.stamp(path)) and f"{stamp} {renderer.key}"
             for path, renderer in project.documents.items()
         }
-        here = Path(__file__).parent
-        self._code = f"{parser_stamp()} {cache.code_stamp(here, here.parent / 'knowledge')}"
+        self._code = _code_stamp()
         # Standings also rest on these.
         codeowners = find_codeowners(tree)
         self._setting = cache.digest(f"{project.config.kb}{codeowners and project.text_or_nothing(codeowners)}")
@@ -232,6 +232,13 @@ class Index:
             )
             self._sql("UPDATE documents SET signature = ? WHERE id = ?", [signature(document), number])
         self._sql("INSERT OR REPLACE INTO state VALUES ('setting', ?)", [self._setting])
+
+
+@memoised
+def _code_stamp() -> str:
+    """Of the code that is running, also if an upgrade replaces it under a server."""
+    here = Path(__file__).parent
+    return f"{parser_stamp()} {cache.code_stamp(here, here.parent / 'knowledge')}"
 
 
 def _range(document: int) -> tuple[int, int]:

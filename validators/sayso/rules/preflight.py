@@ -27,7 +27,7 @@ def preflight(project: Project, folder: Path, *, url: str = "", terms: Sequence[
     shown = Scanner(settings.terms, settings.allow, ()).redacted(str(folder))
     if not folder.is_dir():
         raise UsageError("no-such-folder", f"{shown} is not a folder.", "Build the site, or unpack the release, first.")
-    if settings.url and not re.match(r"https?://[^/]|/(?!/)", settings.url):
+    if settings.url and not re.match(r"https?://(?:[^/\[\]]+|\[[\da-fA-F:]+\](?::\d+)?)(?:/|$)|/(?!/)", settings.url):
         raise UsageError(
             "usage", "The site's address is no URL.", "Write it as https://example.org/docs/, or as /docs/."
         )
