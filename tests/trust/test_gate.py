@@ -148,3 +148,20 @@ def test_the_action_fetches_approvals_and_runs_the_checks(branch):
     assert "::error file=src/auth/login.py,line=1,col=1,title=gate/unapproved" in run().stdout
     approve(branch, "kim")
     assert run().returncode == 0 and "+TTL = 3000" in summary.read_text()
+
+
+def test_a_key_on_several_lines(branch):
+    key = branch.read("../eve.pub")
+    people = f'eve namespaces="git" {key}eve {key}lee@example.org {key}'
+    on_main(branch, {"people": people, "agents": f"  # once {key}"})
+    assert approve(branch.write(RISKY), "eve")["reviewers"] == ["eve", "lee@example.org"]
+
+
+def test_a_merge_that_mixes_a_file_names_the_way_on(branch):
+    on_main(branch, {"login.txt": "a\nb\nc\nd\n"})
+    approve(branch.write({"$": "git merge main"}).commit({"login.txt": "A\nb\nc\nd\n"}), "kim")
+    on_main(branch, {"login.txt": "a\nb\nc\nD\n"})
+    assert closed_by(branch, "--verify") == []
+    branch.write({"$": "git switch --detach main && git merge --no-edit topic"})
+    (finding,) = branch.json("gate", "--verify")["findings"]
+    assert "merge it in first" in finding["fix"]

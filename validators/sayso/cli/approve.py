@@ -5,6 +5,7 @@ import click
 from sayso.cli.base import Invocation, command, harmless, print_json
 from sayso.cli.risk import base_option
 from sayso.errors import Exit
+from sayso.ledger.signing import APPROVAL
 from sayso.spelling import counted
 from sayso.trust import approvals
 from sayso.trust.proposal import Proposal
@@ -51,6 +52,7 @@ def _lines(result: approvals.Approval, base: str) -> Iterator[str]:
     made = result.record
     if not result.reviewers:
         yield f"Recorded, but it will not count: on {base}, `gate.approvers` does not list this key as a person's."
+        yield f"Use another key, or have this one listed there: not in `gate.agents`, and valid for {APPROVAL}."
         return
     verb = "approved" if made.passed else "rejected"
     yield f"{result.reviewers[0]} {verb} {counted(result.files, 'file')}, as {made.short}."

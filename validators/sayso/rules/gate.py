@@ -29,6 +29,7 @@ class Case(NamedTuple):
     lacking: Mapping[str, str]  # by check that has not passed, what is wrong
     verify: str  # the command that gives evidence which counts
     bad_policy: str = ""
+    was_approved: bool = False  # in an earlier state
 
     @property
     def approvals(self) -> list[Word]:
@@ -78,6 +79,9 @@ def unapproved(case: Case) -> Iterator[Finding]:
         strangers = " It was approved only with a key that may not approve." * any(word.approves for word in case.words)
         fix = f"A person reads `sayso review --base {case.base}`, then runs `{case.approve}` and `sayso evidence push`."
         fix += " If they have, run `sayso evidence fetch`."
+        if case.was_approved:
+            # CI judges the merge, whose files an approver on the branch has never seen.
+            fix = f"An earlier state was approved. If {case.base} has changed the same files, merge it in first. {fix}"
         if not case.has_approvers:
             fix = f"Nobody can approve yet. On {case.base}, set `gate.approvers` in {FILE_NAME} and commit that file."
         yield _finding(case.riskiest, f"This change needs a person's approval, since {case.why}.{strangers}", fix)

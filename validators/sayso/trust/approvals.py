@@ -1,5 +1,7 @@
 """A person's signed word on one exact change."""
 
+import re
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +14,8 @@ from sayso.trust.proposal import Proposal
 from sayso.trust.risk import Verdict
 
 KIND = "approval"
+
+_KEY = re.compile(r"(?<!\S)AAAA\S{40,}")
 
 
 class Approval(NamedTuple):
@@ -70,6 +74,14 @@ def words(proposal: Proposal) -> list[Word]:
     ]
 
 
+def is_outdated(proposal: Proposal) -> bool:
+    """Whether one of the branch's commits was approved, as a change other than this one."""
+    found = Ledger(proposal.repository).read(KIND).records
+    if not (approved := {one.tree for one in found if one.passed and one.subject != proposal.digest}):
+        return False
+    return not approved.isdisjoint(proposal.repository.lines("rev-list", "--format=%T", f"{proposal.base}..HEAD", "--"))
+
+
 def is_signed_evidence(proposal: Proposal, found: Record) -> bool:
     return bool(signing.signers(found, "\n".join(_allowed(proposal)), signing.EVIDENCE))
 
@@ -91,15 +103,19 @@ def _follows(found: Record) -> list[str]:
 def _reviewers(proposal: Proposal, found: Record) -> list[str]:
     """A key that is also an agent's is no person's."""
     people, agents = _allowed(proposal)
-    keys = {
-        word
-        for line in agents.split("\n")
-        if not line.startswith("#")
-        for word in line.split()
-        if word.startswith("AAAA")
-    }
-    people = "\n".join(line for line in people.split("\n") if keys.isdisjoint(line.split()))
-    return signing.signers(found, people, signing.APPROVAL)
+    theirs = _lines_by_key(agents)
+    lines = [lines for key, lines in _lines_by_key(people).items() if key not in theirs]
+    # ssh-keygen stops at a key's first line, and a later one can give it another name or namespace.
+    rounds = ("\n".join(filter(None, nth)) for nth in zip_longest(*lines))
+    return list(dict.fromkeys(name for text in rounds for name in signing.signers(found, text, signing.APPROVAL)))
+
+
+def _lines_by_key(allowed: str) -> dict[str, list[str]]:
+    lines: dict[str, list[str]] = {}
+    for line in map(str.strip, allowed.split("\n")):
+        if not line.startswith("#") and (key := _KEY.search(line)):
+            lines.setdefault(key[0], []).append(line)
+    return lines
 
 
 def _allowed(proposal: Proposal) -> tuple[str, str]:

@@ -52,6 +52,7 @@ def gate(proposal: Proposal, run: Runner | None = None) -> Decision:
         signers={path: found.signers for path, found in documents.items() if found.signers},
         lacking={},
         verify="sayso verify" + " --key FILE" * policy.config.gate.signed_evidence,
+        was_approved=not words and approvals.is_outdated(proposal),
     )
     try:
         if config.load(policy.root).checks != policy.config.checks:
