@@ -61,3 +61,8 @@ def test_the_page_in_a_browser(branch, scheme):
         assert page.locator("html").evaluate("page => page.scrollWidth") == 320 and page.elsewhere == []
         page.locator("#file-0 summary").press("Enter")
         assert not page.locator("#file-0 ins").is_visible()
+
+
+def test_one_wide_file_does_not_crowd_out_the_others(branch):
+    markdown = branch.write({"wide.txt": f"{'x' * 400}\n" * 300, "a.txt": "a\n"}).run("review", "--format", "markdown")
+    assert len(markdown.output) < 65_536 and "+xxx" in markdown.output and "#### `a.txt`" in markdown.output

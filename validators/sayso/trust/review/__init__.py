@@ -66,7 +66,7 @@ class Review(NamedTuple):
         for reason, count in self.risk.unchecked.items():
             yield f"Not checked for a broken API: {count:,} {reason}."
         if cut := sum(file.lines_cut for file in self.files):
-            yield f"The diff is cut by {counted(cut, 'line')}. `sayso review --full` shows all."
+            yield f"The diff is cut by at least {counted(cut, 'line')}. `sayso review --full` shows all."
 
     def tables(self) -> Iterator[tuple[str, list[tuple[str, ...]], str]]:
         """Each with its title, its rows under a heading, and what to say if there are none."""

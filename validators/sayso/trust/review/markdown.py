@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from sayso.spelling import counted
 from sayso.trust.review import Review, Room, Shown, visible
@@ -9,6 +10,7 @@ from sayso.trust.review import Review, Room, Shown, visible
 ROOM = Room(per_file=200, in_all=1000, per_line=300)
 
 _LONGEST = 60_000  # GitHub refuses a comment of more than 65,536 characters
+_FOR_NAMES = 15_000  # of those, kept for naming the files whose diffs no longer fit
 _MOST_ROWS = 30
 
 
@@ -32,6 +34,8 @@ def render(review: Review, *, full: bool = False) -> str:
     length = sum(map(len, parts))
     for number, file in enumerate(review.files):
         part = "\n\n".join(_file(file))
+        if not full and length + len(part) > _LONGEST - _FOR_NAMES:
+            part = "\n\n".join(_file(_fitted(file, (_LONGEST - _FOR_NAMES - length) // 2)))
         if not full and (length := length + len(part) + 2) > _LONGEST:
             parts.append(
                 f"**{counted(len(review.files) - number, 'file')} cut, to fit a comment.** `--full` shows all."
@@ -39,6 +43,11 @@ def render(review: Review, *, full: bool = False) -> str:
             break
         parts.append(part)
     return "\n\n".join(parts) + "\n"
+
+
+def _fitted(file: Shown, room: int) -> Shown:
+    kept = sum(length <= room for length in accumulate(len(line) + 1 for line in file.diff))
+    return file._replace(diff=file.diff[:kept], lines_cut=file.lines_cut + len(file.diff) - kept)
 
 
 def _file(file: Shown) -> Iterator[str]:
