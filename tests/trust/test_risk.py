@@ -1,5 +1,6 @@
 import pytest
 
+from sayso.trust import ground
 from tests.documents import BASE, canonical, page
 from tests.sandbox import Sandbox
 from tests.trust.conftest import CODE, TESTS
@@ -137,3 +138,62 @@ def test_when_git_cannot_answer(branch, command):
     blob = branch.commit({"notes.txt": "b\n"}).git("rev-parse", "main:notes.txt")
     (branch.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
     branch.json(command, code=3)
+
+
+@pytest.mark.parametrize(
+    ("paths", "facts"),
+    [
+        ("web/SignIn.tsx app/two_factor.rb SecurityConfig.java", "authentication"),
+        ("prod.env app/api_keys.py", "secrets"),
+        ("PayPalClient.java", "payments"),
+        ("sql/V2__users.sql sql/2.up.sql db/changelog/2.xml", "migrations"),
+        (".gitea/workflows/a.yml ci/run.sh Jenkinsfile.release .gitlab/ci/a.yml a.gitlab-ci.yml", "ci"),
+        ("settings.gradle.kts api.Dockerfile Directory.Packages.props pylock.toml", "dependencies"),
+        (".windsurfrules .clinerules/a.md", "instructions"),
+        (".env.example .env.local.sample docs/ci/setup.md src/design_input.py", ""),
+    ],
+)
+def test_ground(paths, facts):
+    assert {path: ground.forcing(path) for path in paths.split()} == dict.fromkeys(paths.split(), facts.split())
+
+
+@pytest.mark.parametrize(
+    ("change", "facts"),
+    [
+        ({"rules.txt": "b\n"}, "instructions"),
+        ({"style.md": ""}, "instructions"),
+        ({"for-agents.md": "b\n"}, "instructions"),
+        ({"skills/a/references/b.md": "b\n"}, "instructions"),
+        ({"post.json": '{"type": "object"}'}, "policy"),
+        ({"notes.md": "Text.\n"}, "policy"),
+        ({"more.md": "Write `sayso-ignore` sparingly.\n"}, ""),
+    ],
+)
+def test_what_the_base_points_to(branch, change, facts):
+    branch.git("switch", "main")
+    instructions = {"AGENTS.md": "@rules.txt and @style.md\n", "CLAUDE.md": "-> for-agents.md"}
+    targets = dict.fromkeys(("rules.txt", "style.md", "for-agents.md", "skills/a/SKILL.md"), "a\n")
+    policy = {"sayso.toml": '[schemas]\n"blog/**" = "post.json"\n', "post.json": "{}"}
+    branch.commit(instructions | targets | policy | {"notes.md": "<!-- sayso-ignore -->\n"})
+    assert forced(branch.write(change)) == facts.split()
+
+
+def test_no_setting_of_git_changes_the_answer(branch):
+    branch.write({"notes.txt": "b\n", "$": "git commit -am 'Fix it'"}).write({"notes.txt": b"caf\xe9\n"})
+    plain = branch.json("review", "--base", "HEAD")
+    assert plain["files"][0]["diff"][-1] == "+caf\\xe9"
+    branch.git("config", "diff.default.binary", "true")
+    branch.git("config", "i18n.logOutputEncoding", "UTF-16")
+    assert branch.write({".git/info/attributes": "* -diff\n"}).json("review", "--base", "HEAD") == plain
+
+
+def test_a_sha256_repository(box):
+    box.git("init", "--object-format=sha256")
+    assert box.commit({"a.txt": "a\n"}).write({"a.txt": "b\n"}).json("risk", code=0)["files"][0]["added"] == 1
+
+
+def test_a_rust_module_made_private(branch):
+    branch.git("switch", "main")
+    branch.commit({"a.py": "# a\n", "rs/src/lib.rs": "pub mod m;\n", "rs/src/m.rs": "pub fn m() {}\n"})
+    first = branch.write({"a.py": "# b\n", "rs/src/lib.rs": "mod m;\n"}).json("risk")["files"][0]
+    assert (first["path"], first["signals"][-1]["name"]) == ("rs/src/lib.rs", "api")

@@ -24,11 +24,11 @@ def risk(invocation: Invocation, base: str | None, as_json: bool) -> Exit:
     lines = [verdict(result)]
     if result.files:
         signals = [
-            (found.name, "forces review" if found.forces_review else f"{found.points:g}", found.why)
+            (found.name, "forces review" if found.forces_review else f"{found.points:g}", _one_line(found.why))
             for found in result.signals
         ]
         files = [
-            (file.path.replace("\n", "\\n"), f"{file.score:g}", ", ".join(found.name for found in file.signals))
+            (_one_line(file.path), f"{file.score:g}", ", ".join(found.name for found in file.signals))
             for file in result.files[:_MOST_FILES]
         ]
         lines += [
@@ -44,6 +44,10 @@ def risk(invocation: Invocation, base: str | None, as_json: bool) -> Exit:
     lines += (f"Not checked for a broken API: {count:,} {reason}." for reason, count in result.unchecked.items())
     click.echo("\n".join(lines))
     return Exit.HOLDS
+
+
+def _one_line(text: str) -> str:
+    return text.replace("\n", "\\n").encode(errors="backslashreplace").decode()
 
 
 def verdict(result: Risk) -> str:

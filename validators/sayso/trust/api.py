@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
+from os.path import commonpath
 
 from sayso import symbols
 from sayso.baselines import surfaces
@@ -31,7 +32,8 @@ def breaks(proposal: Proposal, edited: Mapping[str, str], unchecked: Counter[str
     for change in surfaces.compare(old.entries, new):
         # A new value is behaviour, like a new body: every caller still compiles.
         if change.kind is Kind.BROKEN and change.why != OTHER_VALUE:
-            home = next((path for path in (homes.get(change.subject), change.path) if path in changed), min(edited))
+            places = (homes.get(change.subject, ""), change.path or "")
+            home = next((path for path in places if path in changed), None) or _nearest(edited, places[0])
             found[edited.get(home, home)].append(change.subject)
     for file in (file for file in new.unparsed if file.path in changed):
         unchecked["no-parser" if file.lacks_parser else "unparsed-code"] += 1
@@ -40,8 +42,15 @@ def breaks(proposal: Proposal, edited: Mapping[str, str], unchecked: Counter[str
     return found
 
 
+def _nearest(edited: Collection[str], path: str) -> str:
+    """A name can be lost by an edit to the file that offers it, rather than to its own."""
+    return max(sorted(edited), key=lambda one: len(commonpath([one, path])))
+
+
 def _around(changed: set[str], files: Collection[str]) -> list[str]:
-    """Those files, the packages above them, and the neighbours of a private one."""
+    """Those files, the packages above them, the neighbours of a private one, and the Rust modules that one declares."""
     private = {parent(path) for path in changed if stem(path).startswith("_") and stem(path) not in _FRONTS}
     fronts = (path for path in files if stem(path) in _FRONTS and any(is_within(one, parent(path)) for one in changed))
-    return sorted({*fronts, *(path for path in files if path in changed or parent(path) in private)})
+    crates = {parent(one) if stem(one) in ("lib", "mod") else one[:-3] for one in changed if one.endswith(".rs")}
+    modules = (path for path in files if path.endswith(".rs") and any(is_within(path, one) for one in crates))
+    return sorted({*fronts, *modules, *(path for path in files if path in changed or parent(path) in private)})

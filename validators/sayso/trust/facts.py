@@ -11,7 +11,6 @@ from sayso.git.patches import Patch
 from sayso.globs import Globs
 from sayso.knowledge import Knowledge
 from sayso.project import Project, is_markdown
-from sayso.skillset.instructions import mentions
 from sayso.spelling import some
 from sayso.symbols.languages import is_code, is_test, language_of
 from sayso.trust import ground
@@ -26,6 +25,7 @@ _ON_GROUND = {
     "instructions": "it instructs or configures agents",
 }
 _MAY_BE_SECRET = re.compile(r"[\w-]{20}|PRIVATE KEY|://[^/\s]+:[^/\s]+@|(?i:password|secret|token|api.?key)")
+_SUPPRESSION = re.compile(r"(?:^|<!--|<\?\?)\s*sayso-ignore")
 
 
 class Fact(NamedTuple):
@@ -42,7 +42,7 @@ class Facts:
     def all(self) -> Iterator[Fact]:
         for patch in self._proposal.patches:
             yield from (Fact(patch.new.path, name, why) for name, why in dict(self._of_file(patch)).items())
-        yield from (Fact(path, "tests", how) for path, how in weakened(self._proposal.patches))
+        yield from (Fact(path, "tests", how) for path, how in weakened(self._proposal))
         yield from self._documents()
         yield from self._api()
 
@@ -83,6 +83,10 @@ class Facts:
             local = self._policy.local(side)
             if local in (settings.gate.approvers, settings.gate.agents):
                 yield "policy", "it lists who may sign"
+            if local in settings.schemas.values():
+                yield "policy", "sayso.toml names it as a schema"
+            if self._policy.instructs(side):
+                yield "instructions", _ON_GROUND["instructions"]
             if names := [
                 name
                 for name, check in settings.checks.items()
@@ -95,8 +99,8 @@ class Facts:
             yield "dependencies", "it is a submodule, whose changes are not shown"
         if patch.is_binary and patch.new.exists and is_code(patch.new.path):
             yield "unreadable", "it is code that git takes for binary, so its lines cannot be judged"
-        if is_markdown(patch.new.path) and any("sayso-ignore" in line for line in patch.added):
-            yield "policy", "it adds a suppression"
+        if is_markdown(patch.new.path) and any(map(_SUPPRESSION.search, (*patch.added, *patch.removed))):
+            yield "policy", "it changes a suppression"
         if suspects := list(filter(_MAY_BE_SECRET.search, patch.added)):
             from sayso.outgoing.leaks import SECRET, Scanner
 
@@ -108,7 +112,6 @@ class Facts:
         return Globs(self._policy.config.risk.sensitive)
 
     def _documents(self) -> Iterator[Fact]:
-        imported = {found.target for found in mentions(self._now.project) if found.is_import} if self._now else set()
         for patch in self._proposal.patches:
             old, new = (self._policy.local(side.path) for side in patch[:2])
             if (found := self.affected.get(old)) and found.is_binding:
@@ -119,8 +122,6 @@ class Facts:
                 yield Fact(patch.new.path, "authority", f"its owner, {found.owner}, lists signers")
             elif self._now and (retired := self.affected.keys() & self._now.succession.predecessors.get(new, ())):
                 yield Fact(patch.new.path, "authority", f"it retires {some(retired)}")
-            if new in imported:
-                yield Fact(patch.new.path, "instructions", "agents' instructions import it")
 
     def _api(self) -> Iterator[Fact]:
         edited = {

@@ -1,6 +1,7 @@
 """What a path says about a file. Whole words count, so `AUTHORS` is not auth."""
 
 import re
+from itertools import pairwise
 
 from sayso.paths import basename
 from sayso.symbols.languages import is_test
@@ -8,56 +9,31 @@ from sayso.symbols.languages import is_test
 # Ground on which any change needs a person.
 _FORCING = {
     "authentication": (
-        *(
-            "auth",
-            "authn",
-            "authz",
-            "authentication",
-            "authenticate",
-            "authenticator",
-            "authorization",
-            "authorisation",
-        ),
-        *(
-            "authorize",
-            "oauth",
-            "oidc",
-            "saml",
-            "sso",
-            "jwt",
-            "login",
-            "logout",
-            "signin",
-            "password",
-            "permission",
-            "rbac",
-            "acl",
-        ),
+        *("auth", "authn", "authz", "authentication", "authenticate", "authenticated", "authenticator"),
+        *("authorization", "authorisation", "authorize", "authorizer", "permission", "rbac", "acl", "securityconfig"),
+        *("oauth", "oidc", "openid", "saml", "sso", "ldap", "jwt", "mfa", "totp", "twofactor", "webauthn", "passkey"),
+        *("login", "logout", "signin", "signout", "signup", "password", "passwd", "nextauth", "accesscontrol"),
     ),
-    "secrets": ("secret", "credential", "keystore", "keychain"),
-    "payments": ("payment", "billing", "payout", "refund", "invoice", "stripe", "paypal"),
+    "secrets": ("secret", "credential", "keystore", "keychain", "apikey", "privatekey"),
+    "payments": ("payment", "billing", "payout", "refund", "invoice", "invoicing", "stripe", "paypal", "braintree"),
     "migrations": ("migration", "migrate", "alembic", "flyway", "liquibase"),
 }
 _SENSITIVE = (
-    "security",
-    "crypto",
-    "encryption",
-    "session",
-    "token",
-    "admin",
-    "deploy",
-    "infra",
-    "terraform",
-    "k8s",
-    "helm",
+    *("security", "crypto", "encryption", "session", "token", "admin"),
+    *("deploy", "infra", "terraform", "k8s", "helm"),
 )
 _PROSE = re.compile(r"(?i)\.(?:mdx?|markdown|rst|adoc|png|jpe?g|gif|svg|webp|css|scss)$")
 _BY_PATH = {
-    "secrets": r"\.env(?:\..+)?|.*\.(?:pem|key|p12|pfx|jks)|id_(?:rsa|ecdsa|ed25519)|\.(?:npmrc|pypirc|netrc)",
+    "secrets": (
+        r"\.env(?![^/]*\.(?:example|sample|template|dist)\Z)(?:\.[^/]+)?|[^/]*\.(?:env|pem|key|p12|pfx|jks|tfstate)"
+        r"|id_(?:rsa|ecdsa|ed25519)|\.(?:npmrc|pypirc|netrc|envrc|htpasswd)"
+    ),
+    "migrations": r"V\d[\d._]*__[^/]+\.sql|[^/]+\.(?:up|down)\.sql|drizzle/[^/]+\.sql|db/changelog/.*",
     "ci": (
-        r"\.github/(?:workflows|actions)/.*|\.(?:circleci|buildkite|ci|husky|githooks|woodpecker)/.*|\.gitlab/ci/.*"
-        r"|(?:action|\.gitlab-ci|\.travis|\.drone|azure-pipelines|bitbucket-pipelines|cloudbuild|\.pre-commit-config)\.ya?ml"
-        r"|Jenkinsfile"
+        r"\.(?:github|gitea|forgejo)/(?:workflows|actions|scripts)/.*|\.?ci/.*(?<!\.md)|[^/]*Jenkinsfile[^/]*"
+        r"|\.(?:circleci|buildkite|husky|githooks|woodpecker|gitlab-ci|azure-pipelines|teamcity|tekton|semaphore)/.*"
+        r"|(?:action|[^/]*\.gitlab-ci|azure-pipelines[^/]*|bitbucket-pipelines|cloudbuild|buildspec|\.?appveyor)\.ya?ml"
+        r"|\.(?:travis|drone|cirrus|woodpecker|pre-commit-config)\.ya?ml"
     ),
     "dependencies": (
         r"package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml|bun\.lockb?|composer\.json|deno\.jsonc?"
@@ -65,13 +41,25 @@ _BY_PATH = {
         r"|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|[\w-]*(?:requirements|constraints)(?:[\w.-]*|/[^/]+)\.(?:txt|in)"
         r"|go\.(?:mod|sum|work)|Cargo\.toml|Gemfile|[^/]+\.(?:gemspec|csproj)|pom\.xml|build\.gradle(?:\.kts)?|libs\.versions\.toml"
         r"|environment\.ya?ml|pubspec\.yaml|mix\.exs|Podfile|Package\.swift|Dockerfile[^/]*|\.gitmodules"
+        r"|[^/]+\.(?:[Dd]ockerfile|fsproj|vbproj|cabal)|Containerfile|pixi\.(?:toml|lock)|pylock(?:\.[\w-]+)?\.toml"
+        r"|settings\.gradle(?:\.kts)?|gradle\.lockfile|(?:gradle|maven)-wrapper\.properties|build\.sbt|MODULE\.bazel"
+        r"|Directory\.Packages\.props|packages\.(?:config|lock\.json)|Package\.resolved|conanfile\.(?:txt|py)|vcpkg\.json"
+        r"|flake\.nix|\.terraform\.lock\.hcl|\.yarnrc(?:\.yml)?|dependabot\.ya?ml|renovate\.json5?"
     ),
     "policy": r"sayso\.(?:toml|lock)|\.sayso/.*|CODEOWNERS|\.gitattributes",
     "instructions": (
-        r"(?:AGENTS|CLAUDE|GEMINI)(?:\.\w+)?\.md|SKILL\.md|\.cursorrules|\.?mcp\.json|opencode\.jsonc?"
-        r"|\.(?:claude|claude-plugin|agents|codex|cursor|gemini|opencode)/.*"
-        r"|\.github/(?:copilot-instructions\.md|(?:instructions|skills|hooks|prompts|agents)/.*)"
+        r"(?:AGENTS?|CLAUDE|GEMINI)(?:\.\w+)?\.md|SKILL\.md|\.(?:cursor|windsurf|cline)rules|\.?mcp\.json|opencode\.jsonc?"
+        r"|\.(?:claude|claude-plugin|agents|codex|cursor|gemini|opencode|windsurf|clinerules|roo|junie|kiro)/.*"
+        r"|\.github/(?:copilot-instructions\.md|(?:instructions|skills|hooks|prompts|agents|chatmodes)/.*)"
     ),
+}
+_RECIPES = {
+    "make": ("makefile", "gnumakefile"),
+    "just": ("justfile", ".justfile"),
+    "task": ("taskfile.yml", "taskfile.yaml"),
+    "rake": ("rakefile",),
+    "tox": ("tox.ini", "tox.toml"),
+    "nox": ("noxfile.py",),
 }
 _PATTERNS = {name: re.compile(rf"(?s)(?:^|/)(?:{pattern})\Z") for name, pattern in _BY_PATH.items()}
 
@@ -91,8 +79,7 @@ def sensitive_word(path: str) -> str | None:
 def is_run_by(path: str, command: str) -> bool:
     """Whether editing the file changes what a declared check does."""
     words = set(re.findall(r"[\w./-]+", command))
-    recipes = {"make": ("Makefile", "GNUmakefile"), "just": ("justfile",), "tox": ("tox.ini",), "nox": ("noxfile.py",)}
-    is_recipe = any(basename(path) in recipes.get(word, ()) for word in words)
+    is_recipe = any(basename(path).lower() in _RECIPES.get(word, ()) for word in words)
     return is_recipe or (
         not words.isdisjoint((path, f"./{path}")) and not re.match(r"test_|.*[._]test\.", basename(path))
     )
@@ -103,4 +90,5 @@ def _words(path: str) -> set[str]:
     if _PROSE.search(path) or is_test(path):
         return set()
     words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", path)]
+    words += [first + second for first, second in pairwise(words)]  # as in `SignIn` and `api_keys`
     return {*words, *(word.removesuffix("s") for word in words), *re.findall(r"k8s", path)}

@@ -20,7 +20,15 @@ class History(NamedTuple):
 
 
 def read(repository: Repository, commit: str) -> History:
-    flags = ("--no-merges", "--no-renames", "--name-only", "-z", "--format=%x00/%s", f"--max-count={COMMITS}")
+    flags: tuple[str, ...] = (
+        "--no-merges",
+        "--no-renames",
+        "--name-only",
+        "-z",
+        "--format=%x00/%s",
+        f"--max-count={COMMITS}",
+    )
+    flags += ("--encoding=UTF-8", "--ignore-submodules=none")
     changes, repairs, commits, is_repair = Counter[str](), Counter[str](), 0, False
     for field in fields(repository.run(*_SETTINGS, "log", *flags, commit, "--", timeout=600)):
         if field.startswith("/"):  # as no path does

@@ -1,6 +1,8 @@
 """Everything that decides, as the base has it. A change has no say in how it is judged."""
 
 import json
+import os
+import posixpath
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -16,9 +18,11 @@ from sayso.git.snapshot import files_of
 from sayso.knowledge import Knowledge, governing
 from sayso.knowledge.codeowners import OwnerRules
 from sayso.knowledge.vocabulary import Role
-from sayso.paths import basename, child, parent, relative
+from sayso.paths import basename, child, is_within, parent, relative
 from sayso.project import Project, installed, is_markdown
 from sayso.project.pages import parser_stamp
+from sayso.skillset.instructions import mentions
+from sayso.trust import ground
 
 
 class Authority(NamedTuple):
@@ -54,7 +58,7 @@ class Policy:
 
     def text(self, path: str) -> str:
         """Of a file below the root. One that is missing is empty."""
-        blob = self._blobs.get(child(self.prefix, path))
+        blob = self._blobs.get(posixpath.normpath(child(self.prefix, path)))
         try:
             return decode(next(read_all(self._repository, [blob]))).text if blob else ""
         except Unreadable as error:
@@ -70,6 +74,22 @@ class Policy:
     def is_owned(self, path: str) -> bool:
         return bool(self._code_owners.of(path)) or any(self.documents[found].owner for found in self.governors(path))
 
+    def instructs(self, path: str) -> bool:
+        """Whether agents' instructions import it or link to it, or it is part of a skill."""
+        return self.local(path) in self._knowledge[2] or any(is_within(path, place) for place in self._agents_places)
+
+    @cached_property
+    def _agents_places(self) -> set[str]:
+        skills = {parent(path) for path in self._blobs if basename(path) == "SKILL.md"}
+        links = [
+            file
+            for file in self.files
+            if file.mode == "120000" and "instructions" in ground.forcing(file.path) + ground.forcing(f"{file.path}/")
+        ]
+        targets = read_all(self._repository, [link.blob for link in links]) if links else ()
+        linked = (child(parent(link.path), os.fsdecode(to)) for link, to in zip(links, targets, strict=True))
+        return {*skills, *map(posixpath.normpath, linked)} - {"", self.prefix}
+
     @cached_property
     def _scopes(self) -> dict[str, list[str]]:
         return {path: found.scope for path, found in self.documents.items() if found.scope}
@@ -79,17 +99,17 @@ class Policy:
         return OwnerRules(self._knowledge[1])
 
     @cached_property
-    def _knowledge(self) -> tuple[dict[str, Authority], str]:
+    def _knowledge(self) -> tuple[dict[str, Authority], str, list[str]]:
         names = ("CODEOWNERS", config.FILE_NAME, basename(installed.FILE))
         blobs = {path: blob for path, blob in self._blobs.items() if is_markdown(path) or basename(path) in names}
-        code = cache.code_stamp(Path(__file__).parent, Path(__file__).parent.parent / "knowledge")
+        code = cache.code_stamp(*(Path(__file__).parent.with_name(name) for name in ("trust", "knowledge", "skillset")))
         store, stamp = cache.Store(self.root, "policy"), cache.digest(f"{parser_stamp()} {code} {blobs}")
         if (stored := store.load().get("base", ("", b"")))[0] != stamp:
             store.save({"base": (stored := (stamp, cache.pack(self._read(blobs))))})
-        documents, code_owners = json.loads(stored[1])
-        return {path: Authority(*facts) for path, facts in documents.items()}, code_owners
+        documents, code_owners, imported = json.loads(stored[1])
+        return {path: Authority(*facts) for path, facts in documents.items()}, code_owners, imported
 
-    def _read(self, blobs: dict[str, str]) -> tuple[dict[str, Authority], str]:
+    def _read(self, blobs: dict[str, str]) -> tuple[dict[str, Authority], str, list[str]]:
         with TemporaryDirectory() as top:
             git.git(Path(top), "init", "--quiet", "--template=")
             for path, content in zip(blobs, read_all(self._repository, list(blobs.values())), strict=True):
@@ -97,7 +117,8 @@ class Policy:
                     Path(top, path).parent.mkdir(parents=True, exist_ok=True)
                     Path(top, path).write_bytes(content)
             knowledge = Knowledge(project := Project.rooted_at(Path(top, self.prefix), cached=False))
-            return dict(authorities(knowledge)), project.text_or_nothing(knowledge.codeowners.file or "")
+            imported = sorted({found.target for found in mentions(project) if found.is_import})
+            return dict(authorities(knowledge)), project.text_or_nothing(knowledge.codeowners.file or ""), imported
 
 
 def authorities(knowledge: Knowledge) -> Iterator[tuple[str, Authority]]:
