@@ -165,3 +165,8 @@ def test_a_merge_that_mixes_a_file_names_the_way_on(branch):
     branch.write({"$": "git switch --detach main && git merge --no-edit topic"})
     (finding,) = branch.json("gate", "--verify")["findings"]
     assert "merge it in first" in finding["fix"]
+
+
+def test_a_project_further_down_is_not_passed_over(box):
+    box.commit({"app/sayso.toml": POLICY}).write({"app/a.txt": "a"})
+    assert "-C app" in box.json("gate", code=2)["error"]["fix"]

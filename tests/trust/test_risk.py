@@ -197,3 +197,12 @@ def test_a_rust_module_made_private(branch):
     branch.commit({"a.py": "# a\n", "rs/src/lib.rs": "pub mod m;\n", "rs/src/m.rs": "pub fn m() {}\n"})
     first = branch.write({"a.py": "# b\n", "rs/src/lib.rs": "mod m;\n"}).json("risk")["files"][0]
     assert (first["path"], first["signals"][-1]["name"]) == ("rs/src/lib.rs", "api")
+
+
+def test_one_huge_line_is_no_small_change(branch):
+    assert branch.write({"a.txt": "word " * 200_000}).json("risk")["verdict"] == "review"
+
+
+def test_a_stash_that_status_mentions(branch):
+    branch.write({"notes.txt": "b", "$": "git config status.showStash true && git stash"})
+    assert branch.json("risk", code=0)["files"] == []

@@ -28,7 +28,7 @@ class Snapshot(ExitStack):
         status = in_background(lambda: repository.run(*_NO_SHORTCUTS, "status", *flags, timeout=600))
         import tempfile  # noqa: F401 (slow to load, so while git works)
 
-        rows = fields(status())
+        rows = [row for row in fields(status()) if not row.startswith("#")]  # settings can ask for headers
         self._changed = [_path_in(row) for row in rows if not row.endswith("/")]  # a nested repository is not ours
         self._submodules = [_path_in(row) for row in rows if row.startswith("1") and row.split(" ")[2][0] == "S"]
         self._unwatched, self.committed = unwatched(), committed()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sayso import config, rules
 from sayso.errors import CannotTell, UsageError
 from sayso.findings import Checked, Finding, Report
+from sayso.paths import basename, is_within, parent
 from sayso.project import Project
 from sayso.rules.catalogue import rules as catalogue
 from sayso.rules.gate import Case, Word
@@ -39,6 +40,7 @@ class Decision(NamedTuple):
 def gate(proposal: Proposal, run: Runner | None = None) -> Decision:
     """With `run`, the checks are run here, and last: they are the change's own code."""
     policy, facts = proposal.policy, Facts(proposal)
+    _require_the_right_project(proposal)
     assessed, report, words = risk.assess(proposal, facts), _check(proposal), approvals.words(proposal)
     documents = facts.claimed | {path: found for path, found in facts.affected.items() if found.signers}
     base = shlex.quote(proposal.base_name)
@@ -99,6 +101,15 @@ def evidence(proposal: Proposal, run: Runner | None = None) -> list[CheckStatus]
             "If a check writes them, list them in .gitignore.",
         )
     return found
+
+
+def _require_the_right_project(proposal: Proposal) -> None:
+    """Having no policy must not pass for meeting the one of a project further down."""
+    roots = [parent(file.path) for file in proposal.policy.files if basename(file.path) == config.FILE_NAME]
+    for root in roots if proposal.policy.prefix not in roots else ():
+        if any(is_within(side.path, root) for patch in proposal.patches for side in patch[:2]):
+            message = f"There is no {config.FILE_NAME} here, and the change touches the project in {root}."
+            raise UsageError("usage", message, f"Run `sayso -C {shlex.quote(root)} gate`.")
 
 
 def _check(proposal: Proposal) -> Report:

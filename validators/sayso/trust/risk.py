@@ -14,6 +14,7 @@ from sayso.trust.proposal import Proposal
 
 _FULL_SIZE = 2000  # lines
 _REMOVED_LINE, _BINARY_FILE = 0.25, 50  # in added lines
+_LINE = 500  # characters; a longer line counts as several
 _FULL_CHURN, _FULL_FIXES = 20, 5  # commits
 
 
@@ -131,8 +132,11 @@ class _Scorer:
     def size(self, patches: list[Patch]) -> list[Signal]:
         added, removed = sum(len(patch.added) for patch in patches), sum(len(patch.removed) for patch in patches)
         binary = sum(patch.is_binary for patch in patches)
+        long = sum(len(line) // _LINE for patch in patches for line in patch.added)
         why = f"{added:,} added, {removed:,} removed" + f", {binary:,} binary" * bool(binary)
-        return self._signal("size", sqrt((added + removed * _REMOVED_LINE + binary * _BINARY_FILE) / _FULL_SIZE), why)
+        why += f", {long:,} more for long lines" * bool(long)
+        lines = added + long + removed * _REMOVED_LINE + binary * _BINARY_FILE
+        return self._signal("size", sqrt(lines / _FULL_SIZE), why)
 
     def _signals(self, patch: Patch, governors: list[str]) -> Iterator[Signal]:
         path, before = patch.new.path, patch.old.path
