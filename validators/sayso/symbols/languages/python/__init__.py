@@ -48,7 +48,7 @@ class Python(Language):
 
     def title(self, key: str, module: Module) -> str:
         name = self._import_name(key)
-        return name if len(self._places.get(name, ())) < 2 else _place(key).replace("/", ".")
+        return name if len(self._places(name)) < 2 else _place(key).replace("/", ".")
 
     def is_private(self, path: str) -> bool:
         parts = _place(path).split("/")
@@ -66,7 +66,7 @@ class Python(Language):
             for _ in range(len(address) - len(name) - 1):
                 folder = parent(folder)
             return self._file_at(child(folder, name.replace(".", "/")).rstrip("/"))
-        places = sorted(self._places.get(name, ()), key=lambda place: not key.startswith(parent(place)))
+        places = sorted(self._places(name), key=lambda place: not key.startswith(parent(place)))
         return self._file_at(places[0]) if places else self._file_at(name.replace(".", "/"))
 
     def submodule(self, key: str, name: str) -> str | None:
@@ -83,12 +83,19 @@ class Python(Language):
         sources = [at + 1 for at, part in enumerate(parts[: -1 if package is None else package]) if part == "src"]
         return ".".join(parts[sources[-1] if sources else package or 0 :])
 
+    def _places(self, name: str) -> set[str]:
+        return {
+            _place(path)
+            for path in self._by_last_name.get(name.rpartition(".")[2], ())
+            if self._import_name(path) == name
+        }
+
     @cached_property
-    def _places(self) -> dict[str, set[str]]:
-        places: dict[str, set[str]] = {}
+    def _by_last_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
         for path in (path for path in self.files if path.endswith((".py", ".pyi"))):
-            places.setdefault(self._import_name(path), set()).add(_place(path))
-        return places
+            found.setdefault(basename(path.rpartition(".")[0].removesuffix("/__init__")), []).append(path)
+        return found
 
 
 def _place(path: str) -> str:
