@@ -11,6 +11,7 @@ from sayso.globs import Globs
 from sayso.outgoing import Outgoing
 from sayso.outgoing.addresses import Reach, Target
 
+_FEW = 50
 _VALUES = (r'="([^"<>]*)"', r"='([^'<>]*)'", r"""=([^\s"'<>]+)""", r">([^<>]*)<")
 
 
@@ -25,8 +26,7 @@ class Inspection:
         """The parser keeps no positions, so the place is where `near`, or else the subject, is written."""
         source = self._source(path)
         at = source.first(near) if near else source.place_of(subject)
-        line = bisect_left(source.breaks, at)
-        return Finding(path, line, at - source.breaks[line - 1], message, fix, subject)
+        return Finding(path, *source.position(at), message, fix, subject)
 
     def shortened(self, text: str, length: int) -> str:
         """Redacted first, since no pattern knows half a secret."""
@@ -46,16 +46,30 @@ class Inspection:
 
 
 class _Source:
-    """Indexed once, since one page may have thousands of findings."""
+    """A few findings are searched for. A page may have thousands, and is then indexed."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
-        self.breaks = [-1, *(found.start() for found in re.finditer("\n", text))]
+        self._text, self._asked = text, 0
         self.first = cache(lambda pattern: found.start() if (found := re.search(pattern, text, re.IGNORECASE)) else 0)
+
+    def position(self, at: int) -> tuple[int, int]:
+        self._asked += 1
+        if self._asked < _FEW:
+            return self._text.count("\n", 0, at) + 1, at - self._text.rfind("\n", 0, at)
+        line = bisect_left(self._breaks, at)
+        return line, at - self._breaks[line - 1]
 
     def place_of(self, subject: str) -> int:
         """As the value of an attribute, or else of an element, or else anywhere."""
-        return (self._values.get(subject) or max(0, self._text.find(subject))) if subject else 0
+        if not subject:
+            return 0
+        if self._asked < _FEW and (at := self._text.find(f'="{subject}"')) >= 0:
+            return at + 2
+        return self._values.get(subject) or max(0, self._text.find(subject))
+
+    @cached_property
+    def _breaks(self) -> list[int]:
+        return [-1, *(found.start() for found in re.finditer("\n", self._text))]
 
     @cached_property
     def _values(self) -> dict[str, int]:

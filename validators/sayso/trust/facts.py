@@ -102,7 +102,8 @@ class Facts:
         if is_markdown(patch.new.path) and any(map(_SUPPRESSION.search, (*patch.added, *patch.removed))):
             yield "policy", "it changes a suppression"
         if suspects := list(filter(_MAY_BE_SECRET.search, patch.added)):
-            from sayso.outgoing.leaks import SECRET, Scanner
+            from sayso.outgoing.leaks import Scanner
+            from sayso.outgoing.leaks.hits import SECRET
 
             leaks = Scanner((), settings.preflight.allow, ()).leaks("\n".join(suspects), patch.new.path)
             yield from (("secrets", f"it adds {leak.what}") for leak in leaks if leak.kind == SECRET)
