@@ -3,6 +3,7 @@ import click
 from sayso.agents.doctor import Checkup, State
 from sayso.agents.doctor import doctor as examine
 from sayso.cli.base import Invocation, command, print_json
+from sayso.cli.install import agent_option
 from sayso.cli.tables import table
 from sayso.errors import Exit
 from sayso.skillset.agents import AGENTS
@@ -11,14 +12,7 @@ _COLOURS: dict[str, str] = {State.OK: "green", State.NOTE: "yellow", State.PROBL
 
 
 @command(Checkup, {Exit.HOLDS: "all that is installed will load", Exit.FAILS: "there is a problem"})
-@click.option(
-    "--agent",
-    "agents",
-    multiple=True,
-    type=click.Choice(list(AGENTS), case_sensitive=False),
-    metavar="NAME",
-    help="By default, those installed, or else detected. Repeatable.",
-)
+@agent_option("By default, those installed, or else detected.")
 def doctor(invocation: Invocation, agents: tuple[str, ...], as_json: bool) -> Exit:
     """Say what each agent will load and what it will not, with the repair."""
     checkup = examine(invocation.folder, list(agents))

@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from typing import Any
+
 import click
 
 from sayso.agents import installing
@@ -8,15 +11,13 @@ from sayso.skillset.agents import AGENTS
 from sayso.skillset.block import SERVES
 
 
+def agent_option(default: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    names = click.Choice(list(AGENTS), case_sensitive=False)
+    return click.option("--agent", "agents", multiple=True, type=names, metavar="NAME", help=f"{default} Repeatable.")
+
+
 @editing_command
-@click.option(
-    "--agent",
-    "agents",
-    multiple=True,
-    type=click.Choice(list(AGENTS), case_sensitive=False),
-    metavar="NAME",
-    help="By default, those installed before, or else detected. Repeatable.",
-)
+@agent_option("By default, those installed before, or else detected.")
 @click.option(
     "--skill",
     "skills",
