@@ -26,9 +26,7 @@ def show(outcome: Outcome, as_json: bool) -> Exit:
         ("change", outcome.changed),
         ("remove", outcome.removed),
     ):
-        paths = list(
-            dict.fromkeys(re.sub(r"^(\.\w+/skills/[^/]+/).*", r"\1", path) for path in listed)
-        )  # one line a skill
+        paths = list(dict.fromkeys(re.sub(r"^(\.\w+/skills/)[^/]+/.*", r"skills in \1", path) for path in listed))
         done = f"Would {verb}" if outcome.dry_run else f"{verb.capitalize()}d"
         lines += [f"{done} {path}" for path in paths[:_MOST_LISTED]]
         lines += [f"... and {len(paths) - _MOST_LISTED:,} more, which --json lists"] * (len(paths) > _MOST_LISTED)
