@@ -83,3 +83,11 @@ def test_a_comma_in_the_new_name(box):
         "mv", "kb/0003-rollout.md", "kb/d/a, #b.md"
     )
     assert box.findings() == []
+
+
+def test_settings_that_name_the_old_path_are_left_for_a_person(box):
+    others = {".github/workflows/ci.yml": 'paths: ["shop/**"]\n', "package.json": '{"name": "shop"}', "a.md": "# A\n"}
+    box.write({"shop/a.py": "A = 1\n", **others, "$": "sayso baseline capture shop"})
+    notes = box.json("mv", "shop", "src/shop", code=0)["undecided"]
+    assert [note["path"] for note in notes] == [".github/workflows/ci.yml", ".sayso/baselines/default.json"]
+    assert "shop is gone. If it has moved" in box.run("baseline", "compare").output

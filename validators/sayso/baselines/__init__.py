@@ -45,6 +45,7 @@ class Comparison(NamedTuple):
     manual: list[str]  # the invariants that only a person can check
     commit: str | None = None  # what was compared with, in place of a baseline
     record: str | None = None
+    missing_paths: Sequence[str] = ()  # of the baselines
 
     def of_kind(self, kind: Kind) -> list[Change]:
         return [change for change in self.changes if change.kind is kind]
@@ -105,7 +106,10 @@ def compare(project: Project, names: Sequence[str] = (), paths: Sequence[str] = 
         result.accepted.extend(accepted)
         result.manual.extend(found.text for found in baseline.recipe.invariants if found.guard == MANUAL)
         result.not_covered.update(Counter(result.not_covered) | Counter(surface.not_covered))
-    return _ordered(result)
+    recorded = (path for baseline in baselines for path in baseline.recipe.paths if not paths)
+    return _ordered(
+        result._replace(missing_paths=sorted({path for path in recorded if not (project.root / path).exists()}))
+    )
 
 
 def against(project: Project, revision: str, paths: Sequence[str] = ()) -> Comparison:

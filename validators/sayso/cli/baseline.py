@@ -192,10 +192,12 @@ def _lines(result: Comparison) -> Iterator[str]:
         yield from _change(change)
     yield from [f"... and {len(added) - _MOST_ADDED:,} more additions, which --json lists"] * (len(added) > _MOST_ADDED)
     yield from (harmless(f"accepted: {found.subject}: {found.reason}") for found in result.accepted)
-    yield from (harmless(f"For a person to check: {text}") for text in result.manual)
+    yield from (harmless(f"Manual, and not compared: {text}") for text in result.manual)
     counts = ", ".join(f"{len(result.of_kind(kind)):,} {kind}" for kind in Kind if result.of_kind(kind))
     yield f"{click.style(counts or 'No change', bold=True)}. Compared {_covered(result.covered)}."
     yield from _not_covered(result.not_covered)
+    for path in result.missing_paths:
+        yield harmless(f"{path} is gone. If it has moved, run `sayso baseline compare NEW_PATH`.")
     if result.of_kind(Kind.BROKEN) and not result.commit:
         yield "Repair each break, or if it is meant: `sayso baseline accept SUBJECT --reason TEXT`."
     yield from [f"Recorded as {result.record[:SHORT]}."] if result.record else []

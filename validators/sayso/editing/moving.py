@@ -25,6 +25,8 @@ from sayso.project import Project, suppressed
 from sayso.project.tree import Kind
 from sayso.skillset import instructions
 
+_SETTINGS = re.compile(r"\.(?:ya?ml|toml|json|ini|cfg|sh|gradle)$|(?:^|/)(?:Dockerfile|Makefile|justfile|\.\w+ignore)$")
+
 
 def move(project: Project, old: str, new: str, *, dry_run: bool = False) -> Outcome:
     """As `mv` does, a `new` that is a folder takes `old` in."""
@@ -214,10 +216,17 @@ class _Move:
             for renderer in project.renderers
             if renderer.mkdocs and is_within(renderer.folder, self.old)
         ]
-        for file in filter(None, ("sayso.toml", self.knowledge.codeowners.file, *sites)):
-            text = self.change.read(file).text if tree.is_file(file) else ""
-            if file in sites or re.search(rf"(?<![\w.-]){re.escape(self.old)}(?![\w.-]| *=)", text):
-                yield Note(file, f"It refers to `{self.old}`: change that to `{self.new}` where it should follow.")
+        own = [*filter(None, ("sayso.toml", self.knowledge.codeowners.file))]
+        # In other tools' settings, a bare word is too often something else.
+        as_path = "" if re.search(r"[/.]", self.old) else "/"
+        for file in dict.fromkeys((*own, *sites, *filter(_SETTINGS.search, tree.files))):
+            ending = r"(?![\w.-]| *=)" if file in own or not as_path else as_path
+            is_named = re.search(rf"(?<![\w.-]){re.escape(self.old)}{ending}", project.text_or_nothing(file))
+            if is_named and file.startswith(".sayso/baselines/"):
+                yield Note(file, "Compare it with the new path, then capture it again there with --replace.")
+            elif file in sites or (is_named and file != suppressed.FILE):
+                advice = f"It refers to `{self.old}`: change that to `{self.new}` where it should follow."
+                yield Note(self.after(file), advice)
         for symlink in tree.symlinks:
             if is_within(symlink, self.old) != is_within(tree.find(symlink).path, self.old):
                 yield Note(self.after(symlink), "This symlink must be made again.")

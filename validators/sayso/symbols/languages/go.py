@@ -41,7 +41,9 @@ class Go(Parsed):
                     module.imported[found.name] = (imports.get(package, ""), name)
                 else:
                     module.declared.append(found)
-        module.declared = with_values(module.declared, module.declared)
+        aliases = {alias: name for alias, address in imports.items() if alias != (name := _package_name(address))}
+        module.declared = [_unaliased(found, aliases) for found in with_values(module.declared, module.declared)]
+        module.attached = [_unaliased(found, aliases) for found in module.attached]
         return module
 
     def locate(self, address: str, key: str) -> str | None:
@@ -83,7 +85,27 @@ def _imports(root: "Node") -> Iterator[tuple[str, str]]:
     for node in children(root, "import_declaration"):
         for spec in children(first(node, "import_spec_list") or node):
             address = raw(field(spec, "path"))[1:-1]
-            yield raw(field(spec, "name")) or address.rpartition("/")[2], address
+            yield raw(field(spec, "name")) or _package_name(address), address
+
+
+def _package_name(address: str) -> str:
+    return re.sub(r"[/.]v\d+$", "", address).rpartition("/")[2]
+
+
+def _unaliased(found: Symbol, aliases: dict[str, str]) -> Symbol:
+    """What one file calls an imported package is nothing to callers."""
+
+    def plain(written: str) -> str:
+        return re.sub(r"(?<![\w\"])\w+(?=\.[A-Z])", lambda word: aliases.get(word[0], word[0]), written)
+
+    if not aliases:
+        return found
+    return found._replace(
+        parameters=found.parameters and [*map(plain, found.parameters)],
+        type=plain(found.type),
+        value=plain(found.value),
+        members=[_unaliased(member, aliases) for member in found.members],
+    )
 
 
 def _declared(node: "Node") -> Iterator[Symbol]:
@@ -97,7 +119,9 @@ def _declared(node: "Node") -> Iterator[Symbol]:
             if field(spec, "value"):  # otherwise it repeats the one before
                 kind, values = text(field(spec, "type")), [*map(text, children(field(spec, "value")))]
             for name, value in zip(_names(spec), values, strict=False):
-                yield symbol(spec, "constant", name, type=kind, value=value.replace("iota", str(number)))
+                yield symbol(
+                    spec, "constant", name, type=kind, value=value.replace("iota", str(number)), traits=["readonly"]
+                )
     elif node.type == "var_declaration":
         for spec in children(first(node, "var_spec_list") or node):
             yield from (symbol(spec, "field", name, type=text(field(spec, "type"))) for name in _names(spec))
@@ -106,7 +130,8 @@ def _declared(node: "Node") -> Iterator[Symbol]:
 def _method(node: "Node") -> Iterator[Symbol]:
     receiver = text(field(first(field(node, "receiver")), "type"))
     if _is_exported((method := _function(node)).name):
-        method = method._replace(traits=["on-pointer"] * receiver.startswith("*"))
+        generics = re.findall(r"\w+", receiver.partition("[")[2])  # each method names its type's parameters anew
+        method = method._replace(traits=["on-pointer"] * receiver.startswith("*"), generics=generics)
         yield Symbol(receiver.lstrip("*").partition("[")[0], "class", members=[method])
 
 

@@ -1,6 +1,7 @@
 """The symbols that Python statements declare."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +12,7 @@ from sayso.symbols.model import FROM_FIELDS, IMPLICIT, REQUIRED, Parameter, Symb
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 _PROPERTIES = {"property", "cached_property", "abstractproperty"}
+_TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 _RECORDS = ("dataclass", "define", "frozen")
 _NO_PROMISE = ("__repr__", "__slots__", "__post_init__", "__doc__", "__module__", "__del__")
 _VERSIONS = ("__version__", "__version_info__", "VERSION", "version")  # they change with every release
@@ -66,6 +68,7 @@ class Declarations:
         bound = [(name, value) for node in module for name, _, value in assignment(node)]
         times = Counter(name for name, _ in bound)
         self._text = Expressions({name: value for name, value in bound if value and times[name] == 1})
+        self._type_variables = {name for name, value in bound if last_name(value) in _TYPE_VARIABLES}
 
     def of(self, body: list[ast.stmt], *, in_class: bool = False) -> list[Symbol]:
         """The last definition of a name stands, or else all of its overloads."""
@@ -102,6 +105,8 @@ class Declarations:
     ) -> Symbol:
         if in_class and isinstance(value, ast.Call) and last_name(value).lower() == "field":
             value = keyword(value, "default")
+        if isinstance(value, ast.Call) and last_name(value) == "namedtuple" and len(value.args) > 1:
+            return self._named_tuple(node, name, value)
         is_plain = bool(value and self._text.is_plain(value))
         if not in_class and not is_plain:
             if isinstance(value, ast.Name | ast.Attribute) and not annotation:
@@ -110,6 +115,16 @@ class Declarations:
                 return _symbol(node, name, "type", value=self._text.type(value))
         shown = self._text.value(value) if is_plain and name not in _VERSIONS else ""
         return _symbol(node, name, "field" if in_class else "constant", type=self._text.type(annotation), value=shown)
+
+    def _named_tuple(self, node: ast.stmt, name: str, call: ast.Call) -> Symbol:
+        """As the class of `typing.NamedTuple` that it may become."""
+        fields = re.findall(r"\w+", self._text.value(call.args[1]))
+        defaults = [self._text.value(value) for value in getattr(keyword(call, "defaults"), "elts", ())]
+        defaults = [""] * (len(fields) - len(defaults)) + defaults
+        parameters = [str(Parameter(field, "", default)) for field, default in zip(fields, defaults, strict=False)]
+        members = [_symbol(node, field, "field") for field in fields]
+        members.append(_symbol(node, "__init__", "function", parameters=parameters, traits=[FROM_FIELDS]))
+        return _symbol(node, name, "class", members=members)
 
     def _function(self, node: Function, decorators: set[str], in_class: bool) -> Symbol:
         result = self._text.type(node.returns)
@@ -122,7 +137,9 @@ class Declarations:
         # The interpreter passes the arguments of an operator, and by position.
         if in_class and node.name.startswith("__") and node.name not in ("__init__", "__new__", "__call__"):
             parameters += ["/"] * bool(parameters and not any(item[0] in "*/" for item in parameters))
+        words = re.findall(r"\w+", " ".join([*parameters, result])) if self._type_variables else []
         generics = [parameter.name for parameter in getattr(node, "type_params", ())]
+        generics += dict.fromkeys(word for word in words if word in self._type_variables and _is_public(word))
         result = "" if node.name == "__init__" else result
         return _symbol(
             node, node.name, "function", parameters=parameters, type=result, traits=traits, generics=generics
