@@ -106,3 +106,11 @@ def test_what_other_tools_wrote_neither_breaks_the_build_nor_becomes_markup(box)
     assert html.count("<pre") == 2
     assert all(part in html for part in ("<table>", "<em>Inside</em>", "<code>&lt;/div&gt;</code>"))
     assert "</title><b>" not in box.read("site/a/index.html")
+
+
+def test_a_new_site_passes_preflight(box):
+    box.write({"$": "sayso init --site"}).write(
+        {"mkdocs.yml": box.read("mkdocs.yml") + "site_url: https://example.org/kb/\n"}
+    )
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=box.root, check=True, capture_output=True)
+    assert box.json("preflight", "site", "--strict", code=0)["findings"] == []

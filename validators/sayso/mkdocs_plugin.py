@@ -1,6 +1,7 @@
 """`plugins: [sayso]`. The pages come from `sayso.publishing`; this only hands them to MkDocs."""
 
 import re
+from html import escape, unescape
 from pathlib import Path
 from typing import Any
 
@@ -100,7 +101,10 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         if not page.is_homepage or not config.site_description:
-            page.meta.setdefault("description", site.description(html))
+            page.meta.setdefault(
+                "description",
+                site.description(html) or f"{escape(unescape(str(page.title)))}, in {escape(config.site_name)}.",
+            )
         if page.file.src_uri != overviews.GRAPH:
             return html
         # An image's links cannot be clicked, so the graph goes into its page.

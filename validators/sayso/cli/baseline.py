@@ -194,7 +194,8 @@ def _lines(result: Comparison) -> Iterator[str]:
     yield from (harmless(f"accepted: {found.subject}: {found.reason}") for found in result.accepted)
     yield from (harmless(f"Manual, and not compared: {text}") for text in result.manual)
     counts = ", ".join(f"{len(result.of_kind(kind)):,} {kind}" for kind in Kind if result.of_kind(kind))
-    yield f"{click.style(counts or 'No change', bold=True)}. Compared {_covered(result.covered)}."
+    otherwise = "No open break" if result.accepted else "No change"
+    yield f"{click.style(counts or otherwise, bold=True)}. Compared {_covered(result.covered)}."
     yield from _not_covered(result.not_covered)
     for path in result.missing_paths:
         yield harmless(f"{path} is gone. If it has moved, run `sayso baseline compare NEW_PATH`.")

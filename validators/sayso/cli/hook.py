@@ -25,3 +25,4 @@ def hook(invocation: Invocation, words: tuple[str, ...], as_json: bool) -> Exit:
 
 
 hook.context_settings["ignore_unknown_options"] = True  # a usage error exits 2, which would block the agent
+hook.exits = {Exit.HOLDS: hook.exits[Exit.HOLDS]}

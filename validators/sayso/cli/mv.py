@@ -11,8 +11,8 @@ from sayso.errors import Exit
 @click.argument("new")
 @dry_run_option
 def mv(invocation: Invocation, old: str, new: str, dry_run: bool, as_json: bool) -> Exit:
-    """Move a file or folder, and repair every reference to it and from it.
+    """Move a file or folder, and repair the documents' references to it and from it.
 
-    It does not touch git's index.
+    Settings that name it are listed for you, and imports are not looked at. It does not touch git's index.
     """
     return show(moving.move(invocation.project(), old, new, dry_run=dry_run), as_json)

@@ -7,6 +7,7 @@ import click
 from sayso.cli.base import command, harmless, print_json
 from sayso.editing.outcome import Outcome
 from sayso.errors import Exit
+from sayso.paths import is_within
 
 editing_command = command(Outcome, {Exit.HOLDS: "done", Exit.FAILS: "refused or failed, and no file was changed"})
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
@@ -23,7 +24,7 @@ def show(outcome: Outcome, as_json: bool) -> Exit:
     for verb, listed in (
         ("move", moves),
         ("create", outcome.created),
-        ("change", outcome.changed),
+        ("change", [_now(path, outcome) for path in outcome.changed]),
         ("remove", outcome.removed),
     ):
         paths = list(dict.fromkeys(re.sub(r"^(\.\w+/skills/)[^/]+/.*", r"skills in \1", path) for path in listed))
@@ -35,3 +36,7 @@ def show(outcome: Outcome, as_json: bool) -> Exit:
         lines += ["", "Left for you:", *(f"  {path}: {message}" for path, message in outcome.undecided)]
     click.echo(harmless("\n".join(lines)))
     return Exit.HOLDS
+
+
+def _now(path: str, outcome: Outcome) -> str:
+    return next((new + path[len(old) :] for old, new in outcome.moved if is_within(path, old)), path)

@@ -221,7 +221,8 @@ class _Move:
         as_path = "" if re.search(r"[/.]", self.old) else "/"
         for file in dict.fromkeys((*own, *sites, *filter(_SETTINGS.search, tree.files))):
             ending = r"(?![\w.-]| *=)" if file in own or not as_path else as_path
-            is_named = re.search(rf"(?<![\w.-]){re.escape(self.old)}{ending}", project.text_or_nothing(file))
+            text = self.change.read(file).text if file in self.change.paths else project.text_or_nothing(file)
+            is_named = re.search(rf"(?<![\w.-]){re.escape(self.old)}{ending}", text)
             if is_named and file.startswith(".sayso/baselines/"):
                 yield Note(file, "Compare it with the new path, then capture it again there with --replace.")
             elif file in sites or (is_named and file != suppressed.FILE):

@@ -120,7 +120,7 @@ def rejected(case: Case) -> Iterator[Finding]:
     """An approver has rejected this very change."""
     for word in case.words:
         if word.reviewers and not word.approves:
-            message = f"{word.reviewers[0]} has rejected this change. {word.note}".strip()
+            message = f"{word.reviewers[0]} has rejected this change" + (f": {word.note}" if word.note else ".")
             yield _finding(case.riskiest, message, "Change it, or ask them to approve it after all.", word.record)
 
 
