@@ -1,7 +1,6 @@
 """Keeping in step with the rules of other projects: compare, accept, and hand over."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from sayso.knowledge.vocabulary import fold, slug
 from sayso.paths import child
 from sayso.project import Project, is_markdown
 from sayso.rules.survey import Survey
-from sayso.spelling import did_you_mean
+from sayso.spelling import did_you_mean, fence_for
 
 _MARK = "<!-- Written by `sayso consistency --hand-over`, format 1. -->"
 
@@ -97,6 +96,6 @@ def _note(owner: Owner, findings: list[Finding]) -> str:
         step, _, diff = finding.fix.partition("\n")
         parts.append(f"## `{finding.subject}` in `{finding.path}`")
         parts.append(f"- What: {finding.message}\n- Where: `{finding.path}`, line {finding.line}\n- Next: {step}")
-        fence = max(["``", *re.findall("`+", diff)], key=len) + "`"
+        fence = fence_for(diff)
         parts += [f"{fence}diff\n{diff}\n{fence}"] * bool(diff)
     return "\n\n".join(parts) + "\n"

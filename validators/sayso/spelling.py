@@ -1,5 +1,6 @@
-"""Finding the word that was meant, and counting in words."""
+"""Finding the word that was meant, counting in words, and quoting."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import takewhile
@@ -57,3 +58,8 @@ def counted(number: int, noun: str) -> str:
 def some(items: Iterable[str], most: int = 3) -> str:
     ordered = sorted(set(items))
     return ", ".join(ordered[:most]) + f" and {len(ordered) - most:,} more" * (len(ordered) > most)
+
+
+def fence_for(text: str, least: int = 3) -> str:
+    """Backticks that nothing in the text can close."""
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

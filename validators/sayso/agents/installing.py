@@ -164,11 +164,4 @@ class _Installer:
 
     def _real(self, path: str) -> str:
         """Teams link one agent's files to another's."""
-        real = Path(os.path.realpath(self._project.root / path))
-        if not self._project.tree.contains(path):
-            raise SaysoError(
-                "outside-project",
-                f"{path} leads out of the repository. Nothing was changed.",
-                "Remove the symlink on its way.",
-            )
-        return Path(os.path.relpath(real, self._project.root)).as_posix()
+        return Path(os.path.relpath(self._project.tree.writable(path), self._project.root)).as_posix()

@@ -64,11 +64,10 @@ def read(project: Project, name: str) -> Baseline | None:
 
 def write(project: Project, name: str, baseline: Baseline) -> None:
     path = path_of(name)
-    if not project.tree.contains(path):
-        raise SaysoError("outside-project", f"{path} leads out of the repository.", "Remove the symlink on its way.")
+    location = project.tree.writable(path)
     try:
-        (project.root / FOLDER).mkdir(parents=True, exist_ok=True)
-        write_atomically(project.root / path, f"{_laid_out(_content(baseline))}\n".encode(errors="backslashreplace"))
+        location.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(location, f"{_laid_out(_content(baseline))}\n".encode(errors="backslashreplace"))
     except OSError as error:
         raise SaysoError(
             "write-failed", f"{path} could not be written: {error.strerror}.", "Remove the cause."

@@ -5,7 +5,6 @@ from sayso.cli.base import Invocation, command, harmless, print_json
 from sayso.cli.risk import base_option
 from sayso.cli.verify import run_aloud
 from sayso.errors import Exit
-from sayso.project import Project
 from sayso.trust import gate as gating
 from sayso.trust.proposal import Proposal
 
@@ -32,11 +31,7 @@ def gate(invocation: Invocation, base: str | None, verify: bool, form: str, as_j
     if as_json or form == "json":
         print_json(decision)
     else:
-        click.echo(
-            reports.render(
-                form, decision.report, Project.rooted_at(proposal.policy.root, settings=proposal.policy.config)
-            )
-        )
+        click.echo(reports.render(form, decision.report, proposal.project))
         names = ", ".join(name for word in decision.approvals if word.approves for name in word.reviewers)
         state = "passes" if decision.passed else "is closed"
         summary = f"The gate {state}. Risk: {decision.verdict}, score {decision.score:g}."

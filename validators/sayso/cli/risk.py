@@ -23,10 +23,7 @@ def risk(invocation: Invocation, base: str | None, as_json: bool) -> Exit:
         return Exit.HOLDS
     lines = [verdict(result)]
     if result.files:
-        signals = [
-            (found.name, "forces review" if found.forces_review else f"{found.points:g}", _one_line(found.why))
-            for found in result.signals
-        ]
+        signals = [(found.name, found.worth, _one_line(found.why)) for found in result.signals]
         files = [
             (_one_line(file.path), f"{file.score:g}", ", ".join(found.name for found in file.signals))
             for file in result.files[:_MOST_FILES]
@@ -40,9 +37,7 @@ def risk(invocation: Invocation, base: str | None, as_json: bool) -> Exit:
     lines += [f"... and {len(result.files) - _MOST_FILES:,} more, which --json lists"] * (
         len(result.files) > _MOST_FILES
     )
-    lines += ["The history is shallow, so churn and past fixes may be too low."] * result.shallow
-    lines += (f"Not checked for a broken API: {count:,} {reason}." for reason, count in result.unchecked.items())
-    click.echo("\n".join(lines))
+    click.echo("\n".join([*lines, *result.cautions]))
     return Exit.HOLDS
 
 

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 import click
@@ -7,6 +6,7 @@ from sayso import routing
 from sayso.cli.base import Invocation, command, harmless, print_json
 from sayso.errors import Exit
 from sayso.knowledge.vocabulary import Role
+from sayso.spelling import fence_for
 
 _CAUTIONS = {
     Role.HISTORICAL: "HISTORY, not in force",
@@ -58,7 +58,7 @@ def _blocks(answer: routing.Route) -> Iterator[str]:
     for document in answer.documents:
         yield f"## {_line(f'{document.path}: {document.title[:120]}')}\n{_line(' · '.join(_facts(document)))}"
         for heading, start, end, text in document.sections:
-            fence = max(["``", *re.findall("`+", text)], key=len) + "`"
+            fence = fence_for(text)
             yield f"Lines {start}-{end}{f', {heading}' if heading else ''}:\n{fence}\n{text}\n{fence}"
     if answer.unparsed:
         yield _line(f"Their front matter cannot be read: {', '.join(answer.unparsed)}. `sayso check` says why.")

@@ -41,7 +41,7 @@ class Change:
     def content(self, path: str) -> bytes | None:
         """As this change leaves it. None if there is no such file."""
         try:
-            return self._after[path] if path in self._after else _content(self._location(path))
+            return self._after[path] if path in self._after else _content(self._project.tree.writable(path))
         except OSError as error:
             raise SaysoError(
                 "unreadable", f"{path} cannot be read: {error.strerror}.", "Check its permissions."
@@ -68,7 +68,7 @@ class Change:
 
     def write(self, path: str, content: bytes | None) -> None:
         """None removes the file."""
-        self._before.setdefault(path, _content(self._location(path)))
+        self._before.setdefault(path, _content(self._project.tree.writable(path)))
         self._after[path] = content
 
     def move(self, old: str, new: str) -> None:
@@ -103,7 +103,7 @@ class Change:
             raise SaysoError("write-failed", message, "Remove the cause, and run the command again.") from error
 
     def _write(self, path: str, undo: list[Undo]) -> None:
-        location, before = self._location(path), self._before[path]
+        location, before = self._project.tree.writable(path), self._before[path]
         if _content(location) != before:
             raise _changed_meanwhile(path)
         _make_parents(location, undo)
@@ -115,18 +115,10 @@ class Change:
 
     def _move(self, old: str, new: str, undo: list[Undo]) -> None:
         source, target = self._project.root / old, self._project.root / new
-        self._location(os.path.dirname(new))
+        self._project.tree.writable(os.path.dirname(new))
         _make_parents(target, undo)
         source.rename(target)
         undo.append(partial(target.rename, source))
-
-    def _location(self, path: str) -> Path:
-        """With symlinks followed, so that replacing the file keeps them."""
-        if not self._project.tree.contains(path):
-            raise SaysoError(
-                "outside-project", f"{path} leads out of the repository.", "Remove the symlink on its way."
-            )
-        return Path(os.path.realpath(self._project.root / path))
 
 
 def edited(lines: list[str], edits: Iterable[Edit]) -> list[str]:

@@ -11,6 +11,7 @@ from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
 from sayso.hooks.session import Session
 from sayso.project import Project
+from sayso.spelling import counted
 from sayso.verifying.checks import Checks, Status
 
 _MOST_TOLD = 8
@@ -24,9 +25,7 @@ def objections(project: Project, session: Session) -> str:
     before, tree = _changes(project, repository, session) if repository else (_touched(project, session), "")
     session.note(is_working=False)
     faults = session.untold(dict(_faults(project, before))) if before != {} and project.documents else []
-    lines = [f"`sayso check` has {len(faults):,} new error{'s' * (len(faults) > 1)}:", *faults[:_MOST_TOLD]] * bool(
-        faults
-    )
+    lines = [f"`sayso check` has {counted(len(faults), 'new error')}:", *faults[:_MOST_TOLD]] if faults else []
     if repository and project.config.checks and (before != {} or "start" not in session.facts):
         _, checks = Checks(repository, project.root, project.config.checks).status()
         quiet = (Status.PASSED, *[Status.MISSING] * (before == {}))

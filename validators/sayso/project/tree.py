@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from sayso import cache, config, git
+from sayso.errors import SaysoError
 from sayso.files import Unreadable, read_text
 from sayso.git import worktree
 from sayso.globs import gitignore
@@ -125,6 +126,14 @@ class Tree:
     def contains(self, path: str) -> bool:
         """Whether `path` stays in the repository once symlinks are followed."""
         return Path(os.path.realpath(self.location(path))).is_relative_to(self.repository or self.root)
+
+    def writable(self, path: str) -> Path:
+        """Where to write it: with symlinks followed, so that replacing the file keeps them."""
+        if not self.contains(path):
+            raise SaysoError(
+                "outside-project", f"{path} leads out of the repository.", "Remove the symlink on its way."
+            )
+        return Path(os.path.realpath(self.location(path)))
 
     def is_meant_to_be_absent(self, path: str) -> bool:
         """Whether git would ignore a file there, or has not checked it out."""

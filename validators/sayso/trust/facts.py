@@ -10,7 +10,7 @@ from sayso.git.objects import SUBMODULE
 from sayso.git.patches import Patch
 from sayso.globs import Globs
 from sayso.knowledge import Knowledge
-from sayso.project import Project, is_markdown
+from sayso.project import is_markdown
 from sayso.spelling import some
 from sayso.symbols.languages import is_code, is_test, language_of
 from sayso.trust import ground
@@ -74,7 +74,7 @@ class Facts:
     def _now(self) -> Knowledge | None:
         if not any(is_markdown(patch.new.path) and patch.new.exists for patch in self._proposal.patches):
             return None
-        return Knowledge(Project.rooted_at(self._policy.root, settings=self._policy.config))
+        return Knowledge(self._proposal.project)
 
     def _of_file(self, patch: Patch) -> Iterator[tuple[str, str]]:
         settings = self._policy.config

@@ -41,7 +41,7 @@ def gate(proposal: Proposal, run: Runner | None = None) -> Decision:
     """With `run`, the checks are run here, and last: they are the change's own code."""
     policy, facts = proposal.policy, Facts(proposal)
     _require_the_right_project(proposal)
-    assessed, report, words = risk.assess(proposal, facts), _check(proposal), approvals.words(proposal)
+    assessed, report, words = risk.assess(proposal, facts), _check(proposal.project), approvals.words(proposal)
     documents = facts.claimed | {path: found for path, found in facts.affected.items() if found.signers}
     base = shlex.quote(proposal.base_name)
     case = Case(
@@ -112,6 +112,5 @@ def _require_the_right_project(proposal: Proposal) -> None:
             raise UsageError("usage", message, f"Run `sayso -C {shlex.quote(root)} gate`.")
 
 
-def _check(proposal: Proposal) -> Report:
-    project = Project.rooted_at(proposal.policy.root, settings=proposal.policy.config)
+def _check(project: Project) -> Report:
     return rules.check(project) if project.documents else Report(Checked(0, 0), {}, [])

@@ -43,6 +43,7 @@ class Policy:
     def __init__(self, repository: Repository, commit: str, name: str) -> None:
         self._repository, self._name, self.files = repository, name, files_of(repository, commit)
         self._blobs = {file.path: file.blob for file in self.files if file.is_file}
+        self._contents: dict[str, bytes] = {}  # the signer files are asked for once for each record
         self.prefix = "/".join(repository.folder.relative_to(repository.top).parts)
         while self.prefix and child(self.prefix, config.FILE_NAME) not in self._blobs:
             self.prefix = parent(self.prefix)
@@ -58,9 +59,12 @@ class Policy:
 
     def text(self, path: str) -> str:
         """Of a file below the root. One that is missing is empty."""
-        blob = self._blobs.get(posixpath.normpath(child(self.prefix, path)))
+        if not (blob := self._blobs.get(posixpath.normpath(child(self.prefix, path)))):
+            return ""
+        if blob not in self._contents:
+            self._contents[blob] = next(read_all(self._repository, [blob]))
         try:
-            return decode(next(read_all(self._repository, [blob]))).text if blob else ""
+            return decode(self._contents[blob]).text
         except Unreadable as error:
             raise UsageError("bad-config", f"On {self._name}, {path} {error.reason}.", error.fix) from error
 

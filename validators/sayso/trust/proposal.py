@@ -11,6 +11,7 @@ from sayso.git.patches import Patch, patches
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot, files_of
 from sayso.processes import in_background
+from sayso.project import Project
 from sayso.trust import history
 from sayso.trust.policy import Policy
 
@@ -44,6 +45,11 @@ class Proposal(ExitStack):
     @cached_property
     def patches(self) -> list[Patch]:
         return patches(self.repository, self.merge_base, self.snapshot.tree, self.snapshot.env)
+
+    @cached_property
+    def project(self) -> Project:
+        """The working tree, under the base's settings."""
+        return Project.rooted_at(self.policy.root, settings=self.policy.config)
 
     @cached_property
     def files_before(self) -> list[Version]:

@@ -30,6 +30,10 @@ class Signal(NamedTuple):
     why: str
     forces_review: bool = False
 
+    @property
+    def worth(self) -> str:
+        return "forces review" if self.forces_review else f"{self.points:g}"
+
 
 class FileRisk(NamedTuple):
     path: str
@@ -58,6 +62,13 @@ class Risk(NamedTuple):
     files: list[FileRisk]  # the riskiest first
     shallow: bool  # whether churn and fixes rest on less history than there is
     unchecked: dict[str, int]
+
+    @property
+    def cautions(self) -> Iterator[str]:
+        if self.shallow:
+            yield "The history is shallow, so churn and past fixes may be too low."
+        for reason, count in self.unchecked.items():
+            yield f"Not checked for a broken API: {count:,} {reason}."
 
 
 def assess(proposal: Proposal, facts: Facts | None = None) -> Risk:

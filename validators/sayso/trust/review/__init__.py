@@ -61,19 +61,13 @@ class Review(NamedTuple):
 
     @property
     def cautions(self) -> Iterator[str]:
-        if self.risk.shallow:
-            yield "The history is shallow, so churn and past fixes may be too low."
-        for reason, count in self.risk.unchecked.items():
-            yield f"Not checked for a broken API: {count:,} {reason}."
+        yield from self.risk.cautions
         if cut := sum(file.lines_cut for file in self.files):
             yield f"The diff is cut by at least {counted(cut, 'line')}. `sayso review --full` shows all."
 
     def tables(self) -> Iterator[tuple[str, list[tuple[str, ...]], str]]:
         """Each with its title, its rows under a heading, and what to say if there are none."""
-        signals = [
-            (found.name, "forces review" if found.forces_review else f"{found.points:g}", found.why)
-            for found in self.risk.signals
-        ]
+        signals = [(found.name, found.worth, found.why) for found in self.risk.signals]
         yield "Risk", [("Signal", "Points", "Why"), *signals], "No signal."
         checks = [
             (found.name, found.status, "signed" if found.signed else "unsigned" if found.record else "", found.why)

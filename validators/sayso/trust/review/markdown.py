@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from sayso.spelling import counted
+from sayso.spelling import counted, fence_for
 from sayso.trust.review import Review, Room, Shown, visible
 
 ROOM = Room(per_file=200, in_all=1000, per_line=300)
@@ -62,18 +62,14 @@ def _file(file: Shown) -> Iterator[str]:
         lines.append(f"*The agent's own word: {file.agent_confidence:.0%} confident.*")
     yield "\n".join(f"- {line}" for line in lines)
     if text := "\n".join(file.diff):
-        yield f"{_fence(text, 3)}diff\n{text}\n{_fence(text, 3)}"
+        yield f"{fence_for(text)}diff\n{text}\n{fence_for(text)}"
     if file.lines_cut:
         yield f"**{counted(file.lines_cut, 'line')} cut.**"
 
 
-def _fence(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
 def _code(text: str) -> str:
     text = visible(text)
-    return f"{_fence(text, 1)} {text} {_fence(text, 1)}" if "`" in text else f"`{text}`"
+    return f"{fence_for(text, 1)} {text} {fence_for(text, 1)}" if "`" in text else f"`{text}`"
 
 
 def _cell(text: str) -> str:
