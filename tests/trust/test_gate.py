@@ -170,3 +170,11 @@ def test_a_merge_that_mixes_a_file_names_the_way_on(branch):
 def test_a_project_further_down_is_not_passed_over(box):
     box.commit({"app/sayso.toml": POLICY}).write({"app/a.txt": "a"})
     assert "-C app" in box.json("gate", code=2)["error"]["fix"]
+
+
+def test_evidence_from_a_key_on_several_lines(branch):
+    key = branch.read("../eve.pub")
+    agents = f'eve namespaces="git" {key}builder {key}'
+    on_main(branch, {"sayso.toml": POLICY + "signed_evidence = true\n", "agents": agents})
+    branch.json("verify", "--key", "../eve", code=0)
+    assert closed_by(branch) == []

@@ -1,8 +1,10 @@
 """Signatures, by OpenSSH. Whom a key belongs to is read from an allowed-signers file."""
 
 import os
+import re
 import subprocess
 import tempfile
+from itertools import zip_longest
 from pathlib import Path
 
 from sayso.errors import CannotTell, UsageError
@@ -11,6 +13,8 @@ from sayso.ledger.record import Record
 # The namespace keeps a signature that was made for one purpose from serving another.
 EVIDENCE = "sayso-evidence-v1"
 APPROVAL = "sayso-approval-v1"
+
+_KEY = re.compile(r"(?<!\S)AAAA\S{40,}")
 
 
 def require(key: Path) -> Path:
@@ -36,8 +40,22 @@ def signed(record: Record, key: Path, namespace: str) -> Record:
 
 def signers(record: Record, allowed: str, namespace: str) -> list[str]:
     """The principals in the text of an allowed-signers file who signed this record."""
-    if not record.signature or not allowed.strip():
-        return []
+    # ssh-keygen stops at a key's first line, and a later one can give it another name or namespace.
+    rounds = ("\n".join(filter(None, nth)) for nth in zip_longest(*lines_by_key(allowed).values()))
+    return list(
+        dict.fromkeys(name for text in rounds if record.signature for name in _verified(record, text, namespace))
+    )
+
+
+def lines_by_key(allowed: str) -> dict[str, list[str]]:
+    lines: dict[str, list[str]] = {}
+    for line in map(str.strip, allowed.split("\n")):
+        if not line.startswith("#") and (key := _KEY.search(line)):
+            lines.setdefault(key[0], []).append(line)
+    return lines
+
+
+def _verified(record: Record, allowed: str, namespace: str) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         listed, signature = Path(scratch, "allowed"), Path(scratch, "signature")
         listed.write_bytes(os.fsencode(f"{allowed}\n"))

@@ -1,7 +1,5 @@
 """A person's signed word on one exact change."""
 
-import re
-from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +12,6 @@ from sayso.trust.proposal import Proposal
 from sayso.trust.risk import Verdict
 
 KIND = "approval"
-
-_KEY = re.compile(r"(?<!\S)AAAA\S{40,}")
 
 
 class Approval(NamedTuple):
@@ -103,19 +99,9 @@ def _follows(found: Record) -> list[str]:
 def _reviewers(proposal: Proposal, found: Record) -> list[str]:
     """A key that is also an agent's is no person's."""
     people, agents = _allowed(proposal)
-    theirs = _lines_by_key(agents)
-    lines = [lines for key, lines in _lines_by_key(people).items() if key not in theirs]
-    # ssh-keygen stops at a key's first line, and a later one can give it another name or namespace.
-    rounds = ("\n".join(filter(None, nth)) for nth in zip_longest(*lines))
-    return list(dict.fromkeys(name for text in rounds for name in signing.signers(found, text, signing.APPROVAL)))
-
-
-def _lines_by_key(allowed: str) -> dict[str, list[str]]:
-    lines: dict[str, list[str]] = {}
-    for line in map(str.strip, allowed.split("\n")):
-        if not line.startswith("#") and (key := _KEY.search(line)):
-            lines.setdefault(key[0], []).append(line)
-    return lines
+    theirs = signing.lines_by_key(agents)
+    lines = (line for key, lines in signing.lines_by_key(people).items() if key not in theirs for line in lines)
+    return signing.signers(found, "\n".join(lines), signing.APPROVAL)
 
 
 def _allowed(proposal: Proposal) -> tuple[str, str]:
