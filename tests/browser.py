@@ -1,13 +1,11 @@
 """A real Chromium, and a folder served to it on loopback."""
 
-import os
-import shutil
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
-import pytest
+from tests.sandbox import program
 
 _OFFLINE = ["--disable-background-networking", "--disable-quic", "--disable-component-update", "--disable-sync"]
 
@@ -32,8 +30,7 @@ def tab(**options):
     """Its `elsewhere` lists the requests that would have left this machine. They are not sent."""
     from playwright.sync_api import sync_playwright
 
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        (pytest.fail if os.environ.get("SAYSO_REQUIRE_BROWSER") else pytest.skip)("no `chromium` on the PATH")
+    chromium = program("chromium", "chromium-browser")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium, args=_OFFLINE).new_page(**options)
         page.elsewhere = []

@@ -1,12 +1,15 @@
 """A throwaway project, and `sayso` run in it."""
 
 import json
+import os
 import shlex
+import shutil
 import subprocess
 import time
 from functools import cache
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 from jsonschema import Draft202012Validator
 
@@ -14,6 +17,13 @@ from sayso.cli import main
 
 REPOSITORY = Path(__file__).parent.parent
 GIT_SETTINGS = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
+
+
+def program(*names):
+    """One that `make test` does not install. Without it a test is skipped, except in CI."""
+    if not (found := next(filter(None, map(shutil.which, names)), None)):
+        (pytest.fail if os.environ.get("SAYSO_REQUIRE_PROGRAMS") else pytest.skip)(f"no `{names[0]}` on the PATH")
+    return found
 
 
 @cache
@@ -31,6 +41,8 @@ class Sandbox:
         for name, content in files.items():
             if name == "$":
                 for step in content.split(" && "):
+                    if step.startswith("ssh-keygen "):
+                        program("ssh-keygen")
                     if step.startswith("sayso "):
                         assert self.run(*shlex.split(step)[1:]).exit_code == 0, step
                     else:

@@ -264,3 +264,9 @@ def test_the_skills_are_one_set_and_a_plugin():
         json.loads((REPOSITORY / f".claude-plugin/{name}.json").read_text()) for name in ("plugin", "marketplace")
     )
     assert [(entry["name"], entry["source"]) for entry in market["plugins"]] == [(plugin["name"], "./")]
+
+
+def test_the_doctor_sees_hooks_that_claude_has_turned_off(box):
+    box.write({"$": "sayso install --agent claude --hooks", ".claude/settings.local.json": '{"disableAllHooks": true}'})
+    [found] = [found for found in box.json("doctor")["diagnoses"] if found["subject"] == "hooks"]
+    assert (found["state"], found["message"]) == ("note", "They are turned off.")
