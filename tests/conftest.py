@@ -3,8 +3,8 @@ import os
 import pytest
 from hypothesis import settings
 
-from tests.repositories import Team
-from tests.sandbox import GIT_SETTINGS, Sandbox
+from tests.support.repositories import Team
+from tests.support.sandbox import GIT_SETTINGS, Sandbox
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")

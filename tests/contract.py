@@ -6,8 +6,8 @@ from pathlib import Path
 import anyio
 import click
 
-from sayso.cli import main
 from sayso.cli.introspect import describe
+from sayso.cli.main import main
 from sayso.mcp import server
 from sayso.rules.catalogue import rules
 

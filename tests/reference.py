@@ -4,11 +4,11 @@ import json
 
 import click
 
-from sayso.cli import SECTIONS, main
 from sayso.cli.explain import listing
 from sayso.cli.introspect import describe
+from sayso.cli.main import SECTIONS, main
 from sayso.rules.catalogue import rules
-from tests.sandbox import REPOSITORY
+from tests.support.sandbox import REPOSITORY
 
 
 def generated():

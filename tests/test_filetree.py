@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sandbox import Sandbox
+from tests.support.sandbox import Sandbox
 
 BROKEN = "[x](gone.md)\n"
 

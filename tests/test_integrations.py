@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.sandbox import REPOSITORY
+from tests.support.sandbox import REPOSITORY
 
 SAYSO = Path(sys.executable).with_name("sayso")
 

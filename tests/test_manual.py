@@ -7,10 +7,10 @@ import click
 import pytest
 
 import sayso
-from sayso.cli import main
-from sayso.links.verdicts import Unchecked
+from sayso.cli.main import main
+from sayso.renderers.verdicts import Unchecked
 from tests.reference import generated
-from tests.sandbox import REPOSITORY
+from tests.support.sandbox import REPOSITORY
 
 PAGES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("kb/**/*.md"), *REPOSITORY.glob("skills/**/*.md")])
 COMMAND = re.compile(r"`(sayso [^`\n]+)`|^(?:\$ | *)(sayso [a-z-][^\n|>]*)$", re.MULTILINE)

@@ -5,8 +5,8 @@ import anyio
 import pytest
 from mcp import Client, StdioServerParameters
 
-from tests.documents import BASE
-from tests.sandbox import published
+from tests.support.documents import BASE
+from tests.support.sandbox import published
 
 TOOLS = {"route", "read_section", "owner", "check", "consolidation_report", "evidence_status"}
 

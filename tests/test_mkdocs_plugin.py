@@ -6,8 +6,8 @@ from html import unescape
 
 import pytest
 
-from tests.browser import served, tab
-from tests.documents import BASE, canonical, page
+from tests.support.browser import served, tab
+from tests.support.documents import BASE, canonical, page
 
 SITE = "site_name: Notes\ndocs_dir: kb\ntheme: {name: material}\nplugins: [search, sayso]\n"
 ATTACK = "<img src=x onerror=alert(1)>"

@@ -1,6 +1,6 @@
 import os
 
-from sayso import cache
+from sayso.base import cache
 
 
 def test_an_upgrade_outdates_the_cache_even_where_installs_fix_modification_times(box):

@@ -4,9 +4,9 @@ import tomllib
 
 import pytest
 
-from sayso import config
-from sayso.globs import Globs
-from tests.sandbox import REPOSITORY, published
+from sayso.base import config
+from sayso.base.globs import Globs
+from tests.support.sandbox import REPOSITORY, published
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """200 branches and 20 worktrees, beside git-delete-merged-branches: python -m tests.benchmarks.consolidate."""
 
 from tests.benchmarks.speed import BIN, compare, repository
-from tests.repositories import LINES
+from tests.support.repositories import LINES
 
 
 def lay(box):

@@ -5,7 +5,7 @@ import shutil
 from statistics import median
 
 from tests.benchmarks.speed import BIN, repository, seconds
-from tests.documents import OWNER, canonical, page
+from tests.support.documents import OWNER, canonical, page
 
 
 def cold(documents):

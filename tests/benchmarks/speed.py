@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.corpus import lay
-from tests.sandbox import GIT_SETTINGS, Sandbox
+from tests.support.sandbox import GIT_SETTINGS, Sandbox
 
 BIN = Path(sys.executable).parent
 RUNS = 5

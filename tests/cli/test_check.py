@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from sayso import rules
 from sayso.cli import progress
+from sayso.documents.checking import run as rules
 
 FILES = {
     "a, b.md": "# A\n\n見る [the guide](Guide.md) or https://example.org, [x](https://example.org).\n",

@@ -4,7 +4,7 @@ import time
 import psutil
 import pytest
 
-from tests.sandbox import Sandbox
+from tests.support.sandbox import Sandbox
 
 FILES = {"a.txt": "a\n", "web/b.txt": "b\n", ".gitignore": "*.log\n"}
 

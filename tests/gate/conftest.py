@@ -1,6 +1,6 @@
 import pytest
 
-from tests.documents import BASE, page
+from tests.support.documents import BASE, page
 
 POLICY = '[checks]\ntests = "sh check.sh"\n[gate]\napprovers = "people"\nagents = "agents"\n'
 TESTS = "def test_a():\n    assert total([1]) == 1\n\n\ndef test_b():\n    assert total([]) == 0\n"

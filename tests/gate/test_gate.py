@@ -5,12 +5,13 @@ import subprocess
 import pytest
 import yaml
 
+from sayso.evidence.ledger import record
+from sayso.evidence.ledger.notes import Ledger
 from sayso.git.repository import Repository
-from sayso.ledger import Ledger, record
-from tests.documents import BASE, page
-from tests.sandbox import REPOSITORY, Sandbox
+from tests.gate.conftest import POLICY
+from tests.support.documents import BASE, page
+from tests.support.sandbox import REPOSITORY, Sandbox
 from tests.test_integrations import SAYSO
-from tests.trust.conftest import POLICY
 
 RISKY = {"src/auth/login.py": "TTL = 3000\n"}
 

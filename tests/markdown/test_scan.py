@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from sayso.markdown.dialects import Dialect
-from sayso.markdown.dialects.docusaurus import Mdx
-from sayso.markdown.dialects.generic import Generic
-from sayso.markdown.dialects.mkdocs import MkDocs
-from sayso.markdown.dialects.obsidian import Obsidian
+from sayso.markdown.dialect import Dialect
 from sayso.markdown.parse import parse
+from sayso.renderers.docusaurus.syntax import Mdx
+from sayso.renderers.generic.syntax import Generic
+from sayso.renderers.mkdocs.syntax import MkDocs
+from sayso.renderers.obsidian.syntax import Obsidian
 
 ORACLE = MarkdownIt("commonmark").enable("strikethrough")
 INLINE = st.lists(

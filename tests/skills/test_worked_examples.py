@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from sayso.rules.examples import built
-from tests.documents import BASE, CONSUMER
-from tests.repositories import Team
-from tests.sandbox import REPOSITORY, Sandbox
+from tests.support.documents import BASE, CONSUMER
+from tests.support.repositories import Team
+from tests.support.sandbox import REPOSITORY, Sandbox
 
 
 def consistency(box):

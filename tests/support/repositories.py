@@ -1,6 +1,6 @@
 """A clone with a remote, and a branch `topic` in a worktree of its own."""
 
-from tests.sandbox import Sandbox
+from tests.support.sandbox import Sandbox
 
 LINES = "".join(f"line {number}\n" for number in range(30))
 

@@ -13,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 from jsonschema import Draft202012Validator
 
-from sayso.cli import main
+from sayso.cli.main import main
 
 REPOSITORY = Path(__file__).parent.parent
 GIT_SETTINGS = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sayso.errors import MissingExtra
+from sayso.base.errors import MissingExtra
 from sayso.symbols import sources, syntax
 
 CASES = Path(__file__).with_name("cases.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]

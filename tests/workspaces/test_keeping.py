@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.sandbox import Sandbox
+from tests.support.sandbox import Sandbox
 
 # What is done in the worktree after its branch was merged, and the reason that this gives.
 STATES = {

@@ -4,7 +4,7 @@ import sys
 from itertools import count
 
 from sayso.workspaces import quarantine
-from tests.sandbox import published
+from tests.support.sandbox import published
 
 APPLY = ["consolidate", "--grace", "0", "--apply", "--json"]
 # Runs Sayso, and kills it right before its n-th step that changes something.

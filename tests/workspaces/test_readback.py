@@ -1,4 +1,4 @@
-from tests.browser import served
+from tests.support.browser import served
 
 
 def test_a_branch_or_a_tag(team):

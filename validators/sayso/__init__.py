@@ -7,28 +7,28 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sayso.errors import SaysoError
-    from sayso.findings import Finding, Report
-    from sayso.knowledge.ownership import owner
-    from sayso.project import Project
-    from sayso.routing import route
-    from sayso.rules import check
+    from sayso.base.errors import SaysoError
+    from sayso.base.findings import Finding, Report
+    from sayso.documents.checking.run import check
+    from sayso.documents.knowledge.ownership import owner
+    from sayso.documents.routing.router import route
+    from sayso.project.project import Project
 
 __version__ = "0.1.0"
 __all__ = ["Finding", "Project", "Report", "SaysoError", "__version__", "check", "owner", "route"]
 
 _HOMES = {
-    "Finding": "findings",
-    "Project": "project",
-    "Report": "findings",
-    "SaysoError": "errors",
-    "check": "rules",
-    "owner": "knowledge.ownership",
-    "route": "routing",
+    "Finding": "sayso.base.findings",
+    "Project": "sayso.project.project",
+    "Report": "sayso.base.findings",
+    "SaysoError": "sayso.base.errors",
+    "check": "sayso.documents.checking.run",
+    "owner": "sayso.documents.knowledge.ownership",
+    "route": "sayso.documents.routing.router",
 }
 
 
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'sayso' has no attribute {name!r}")
-    return getattr(import_module(f"sayso.{_HOMES[name]}"), name)
+    return getattr(import_module(_HOMES[name]), name)

@@ -11,12 +11,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from sayso import cache, config, git
-from sayso.errors import SaysoError
-from sayso.files import Unreadable, read_text
+from sayso import git
+from sayso.base import cache, config
+from sayso.base.errors import SaysoError
+from sayso.base.files import Unreadable, read_text
+from sayso.base.globs import gitignore
+from sayso.base.paths import child, is_within, parent, relative
 from sayso.git import worktree
-from sayso.globs import gitignore
-from sayso.paths import child, is_within, parent, relative
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

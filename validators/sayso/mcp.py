@@ -11,15 +11,19 @@ from mcp.server.mcpserver.resources import TextResource
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from sayso import __version__, config, git, records, routing, rules
-from sayso.agents import copies
-from sayso.errors import SaysoError
+from sayso import __version__, git
+from sayso.agents.setup import copies
+from sayso.base import config
+from sayso.base import json_output as records
+from sayso.base.errors import SaysoError
+from sayso.documents.checking import run as rules
+from sayso.documents.instructions.block import SERVES
+from sayso.documents.knowledge import ownership
+from sayso.documents.routing import reading
+from sayso.documents.routing import router as routing
+from sayso.evidence.verify import Checks, declared
 from sayso.git.repository import Repository
-from sayso.knowledge import ownership
-from sayso.project import Project
-from sayso.routing import reading
-from sayso.skillset.block import SERVES
-from sayso.verifying.checks import Checks, declared
+from sayso.project.project import Project
 from sayso.workspaces import consolidating, inventory
 from sayso.workspaces.judging import Request
 

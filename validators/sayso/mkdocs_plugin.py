@@ -15,16 +15,16 @@ from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
-from sayso import config as settings
-from sayso import rules
-from sayso.errors import SaysoError
+from sayso.base import config as settings
+from sayso.base.errors import SaysoError
+from sayso.documents.checking import run as rules
 from sayso.git import remote
 from sayso.markdown.portable import without_fence_options
-from sayso.project import Project
-from sayso.project.mkdocs_site import PLUGIN_EXTENSIONS
-from sayso.publishing import overviews, site
-from sayso.publishing.decoration import STATUSES
-from sayso.publishing.layout import ELSEWHERE, Layout, source_url
+from sayso.project.project import Project
+from sayso.publish.site import overviews, site
+from sayso.publish.site.decoration import STATUSES
+from sayso.publish.site.layout import ELSEWHERE, Layout, source_url
+from sayso.renderers.mkdocs.config import PLUGIN_EXTENSIONS
 
 _SECTION = "Overview"
 _PICTURE = re.compile(r'<p><a href="[^"]*graph\.svg"><img [^>]*></a></p>')

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayso.cli import main
+from sayso.agents.guard.classify import Tier, guard
+from sayso.base.config import Guard
 from sayso.cli.introspect import describe
-from sayso.config import Guard
-from sayso.tiers import Tier, guard
+from sayso.cli.main import main
 
 GROUPS = [group.split("\n") for group in Path(__file__).with_name("cases.txt").read_text("utf-8").strip().split("\n\n")]
 CASES = [(line.replace("⏎", "\n"), heading.strip("[]")) for heading, *lines in GROUPS for line in lines]

@@ -10,9 +10,9 @@ import playwright
 import pytest
 from click.testing import CliRunner
 
-from sayso.cli import main
-from sayso.skillset.agents import AGENTS
-from tests.documents import BASE
+from sayso.agents.vendors.table import AGENTS
+from sayso.cli.main import main
+from tests.support.documents import BASE
 
 TASK, PUSH = "refresh the JWT bearer token", {"command": "git push"}
 CLAUDE = {

@@ -10,11 +10,11 @@ import skills_ref
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayso.agents import copies, jsonc
-from sayso.skillset.agents import AGENTS
-from sayso.skillset.block import SERVES
-from tests.documents import BASE, canonical
-from tests.sandbox import REPOSITORY, published
+from sayso.agents.setup import copies, jsonc
+from sayso.agents.vendors.table import AGENTS
+from sayso.documents.instructions.block import SERVES
+from tests.support.documents import BASE, canonical
+from tests.support.sandbox import REPOSITORY, published
 
 ALL = [word for name in AGENTS for word in ("--agent", name)]
 THEIRS = {

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tests.documents import BASE, CONSUMER, canonical, page
-from tests.sandbox import Sandbox, published
+from tests.support.documents import BASE, CONSUMER, canonical, page
+from tests.support.sandbox import Sandbox, published
 
 RULE = "kb/0003-rollout.md"
 CHANGED = {RULE: BASE[RULE].replace("one canary", "two canaries")}

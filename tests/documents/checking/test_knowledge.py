@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.documents import BASE, canonical, page
-from tests.sandbox import published
+from tests.support.documents import BASE, canonical, page
+from tests.support.sandbox import published
 
 SKILL = '---\nname: tidy\ndescription: "Tidies."\nmetadata:\n  role: "canonical"\n  owner: "{}"\n---\n# Tidy\n'
 SOUND = {

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.documents import OWNER, page
-from tests.sandbox import Sandbox
+from tests.support.documents import OWNER, page
+from tests.support.sandbox import Sandbox
 
 CLAIMS = "## Claims\n\n| Claim | Basis | Evidence | Required |\n|---|---|---|---|\n"
 

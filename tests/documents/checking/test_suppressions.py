@@ -1,7 +1,7 @@
 import json
 
-from sayso.project.suppressed import FILE
-from tests.sandbox import published
+from sayso.documents.suppressions import FILE
+from tests.support.sandbox import published
 
 
 def test_comments(box):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.documents import BASE, canonical, page
+from tests.support.documents import BASE, canonical, page
 
 
 def test_init_is_sound_and_overwrites_nothing(box):

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sayso import SaysoError
-from sayso.editing.front_matter import with_keys
-from sayso.files import TextFile
+from sayso.base.files import TextFile
+from sayso.documents.editing.front_matter import with_keys
 
 
 @pytest.mark.parametrize(

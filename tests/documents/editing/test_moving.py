@@ -3,10 +3,10 @@ import random
 import pytest
 
 from sayso import Project
-from sayso.links import Links
-from tests.documents import BASE, CONSUMER, canonical, page
-from tests.links.test_cases import cases
-from tests.sandbox import Sandbox
+from sayso.documents.links.references import Links
+from tests.documents.links.test_cases import cases
+from tests.support.documents import BASE, CONSUMER, canonical, page
+from tests.support.sandbox import Sandbox
 
 
 def test_each_link_keeps_its_manner(box):

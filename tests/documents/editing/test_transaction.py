@@ -1,7 +1,7 @@
 import pytest
 
 from sayso import Project, SaysoError
-from sayso.editing.changes import Change
+from sayso.documents.editing.transaction import Change
 
 
 def test_a_failure_midway_leaves_every_file_as_it_was(box):

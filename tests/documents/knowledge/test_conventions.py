@@ -1,8 +1,8 @@
 import pytest
 
 from sayso import Project
-from sayso.knowledge import Knowledge
-from tests.documents import page
+from sayso.documents.knowledge.base import Knowledge
+from tests.support.documents import page
 
 OLD, NEW = "adr/0001-old.md", "adr/0002-new.md"
 LINK = "[2. New](0002-new.md)"

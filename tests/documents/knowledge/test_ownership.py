@@ -1,6 +1,6 @@
 import pytest
 
-from tests.documents import BASE, canonical, page
+from tests.support.documents import BASE, canonical, page
 
 MORE = {
     "kb/0004-pager.md": canonical("Pager", "[pager]", consumes="Deploy", owner="sre"),

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from sayso.links import Links
+from sayso.documents.links.references import Links
 from sayso.markdown import parse
 
 PATHS = ["a.md", "b.md", "d/README.md", "docs/a.md", "docs/b.md", "part.md", "m.py", "node_modules/x/a.md"]

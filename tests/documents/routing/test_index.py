@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from sayso.routing import entries
-from tests.documents import BASE, page
+from sayso.documents.routing import entries
+from tests.support.documents import BASE, page
 
 WORDS = ["canary", "cookie", "queue", "backup", "token", "shard"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.documents import BASE
+from tests.support.documents import BASE
 
 ROUTES = '[[route]]\ntask = "ship a canary"\nexpect = "kb/0003-rollout.md"\n'
 

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import sayso
-from sayso.routing import packing, words
-from tests.documents import BASE, canonical, page
-from tests.sandbox import Sandbox
+from sayso.documents.routing import packing, words
+from tests.support.documents import BASE, canonical, page
+from tests.support.sandbox import Sandbox
 
 SESSIONS = "kb/0002-sessions.md"
 

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from tests.baselines.test_surfaces import API, reported
-from tests.sandbox import published
+from tests.support.sandbox import published
+from tests.symbols.test_surfaces import API, reported
 
 TOOL = f"{sys.executable} tool.py"
 FILE = ".sayso/baselines/default.json"

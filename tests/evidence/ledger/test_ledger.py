@@ -6,7 +6,7 @@ from operator import itemgetter
 
 import pytest
 
-from tests.sandbox import Sandbox, published
+from tests.support.sandbox import Sandbox, published
 
 
 def add(box, text, *flags):

@@ -3,7 +3,7 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.browser import tab
+from tests.support.browser import tab
 
 HOSTILE = "</pre><script>document.title='x'</script><img src=https://example.invalid/a> ``` \u202e \x1b[2J"
 CHANGE = {

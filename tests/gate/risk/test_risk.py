@@ -1,9 +1,9 @@
 import pytest
 
-from sayso.trust import ground
-from tests.documents import BASE, canonical, page
-from tests.sandbox import Sandbox
-from tests.trust.conftest import CODE, TESTS
+from sayso.gate import sensitive_paths as ground
+from tests.gate.conftest import CODE, TESTS
+from tests.support.documents import BASE, canonical, page
+from tests.support.sandbox import Sandbox
 
 TEST_FILE = "tests/test_shop.py"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.trust.test_risk import forced
+from tests.gate.risk.test_risk import forced
 
 FILES = {
     "py": (

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from tests.documents import BASE, page
+from tests.support.documents import BASE, page
 
 ZENSICAL = '[project]\nsite_name = "Notes"\ndocs_dir = "out"\nextra_css = ["sayso/sayso.css"]\ntheme.font = false\n'
 

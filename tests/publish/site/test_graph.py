@@ -1,7 +1,7 @@
 from itertools import combinations
 from xml.etree import ElementTree
 
-from tests.documents import BASE, canonical, page
+from tests.support.documents import BASE, canonical, page
 
 HOSTILE = {"kb/a.md": page("A", role="draft", title="""'x"]; <script>&\\'""")}
 

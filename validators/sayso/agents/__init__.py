@@ -1,1 +1,1 @@
-"""Sayso inside coding agents: installing it there, and seeing what will load."""
+"""Sayso inside coding agents: installing it there, answering their hooks, and judging their commands."""

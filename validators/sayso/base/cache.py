@@ -7,7 +7,7 @@ from hashlib import blake2b
 from pathlib import Path
 from zlib import adler32, crc32
 
-from sayso.files import write_atomically
+from sayso.base.files import write_atomically
 
 FORMAT = 1
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from sayso import durations
-from sayso.errors import UsageError
-from sayso.files import Unreadable, read_text
-from sayso.spelling import did_you_mean
+from sayso.base import durations
+from sayso.base.errors import UsageError
+from sayso.base.files import Unreadable, read_text
+from sayso.base.wording import did_you_mean
 
 FILE_NAME = "sayso.toml"
 FORMAT = 1

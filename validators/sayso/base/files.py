@@ -117,5 +117,5 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
 
 def bundled(name: str) -> Path:
     """A folder that ships with Sayso: inside the package in a wheel, at the top of a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parent.parent
     return package / "data" / name if (package / "data").is_dir() else package.parent.parent / name

@@ -11,8 +11,8 @@ from io import BufferedReader
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from sayso.errors import CannotTell
-from sayso.processes import end_group
+from sayso.base.errors import CannotTell
+from sayso.base.processes import end_group
 
 Sink = Callable[[bytes], object]
 

@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from sayso.errors import MissingExtra
+from sayso.base.errors import MissingExtra
 
 if TYPE_CHECKING:
     from tree_sitter import Parser

@@ -1,9 +1,9 @@
 import click
 
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
 from sayso.cli.outcomes import dry_run_option, editing_command, show
-from sayso.editing import adopting
-from sayso.errors import Exit
+from sayso.documents.editing import adopting
 
 
 @editing_command

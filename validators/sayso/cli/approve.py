@@ -2,14 +2,14 @@ from collections.abc import Iterator
 
 import click
 
+from sayso.base.errors import Exit
+from sayso.base.wording import counted
 from sayso.cli.base import Invocation, command, harmless, print_json
 from sayso.cli.risk import base_option
-from sayso.errors import Exit
-from sayso.ledger.signing import APPROVAL
-from sayso.spelling import counted
-from sayso.trust import approvals
-from sayso.trust.proposal import Proposal
-from sayso.trust.risk import Verdict
+from sayso.evidence.ledger.signing import APPROVAL
+from sayso.gate import approvals
+from sayso.gate.proposal import Proposal
+from sayso.gate.risk.score import Verdict
 
 
 @command(

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 import click
 
-from sayso import durations, records
-from sayso.errors import Exit, SaysoError
+from sayso.base import durations
+from sayso.base import json_output as records
+from sayso.base.errors import Exit, SaysoError
 
 if TYPE_CHECKING:
     from sayso.git.repository import Repository
-    from sayso.project import Project
+    from sayso.project.project import Project
 
 _USUAL_EXITS = {Exit.USAGE: "wrong usage or configuration", Exit.CANNOT_TELL: "cannot tell"}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -35,7 +36,7 @@ class Invocation(NamedTuple):
     folder: Path
 
     def project(self, dialect: str | None = None) -> "Project":
-        from sayso.project import Project
+        from sayso.project.project import Project
 
         progress = None
         if sys.stderr.isatty():

@@ -3,18 +3,18 @@ from typing import NamedTuple
 
 import click
 
-from sayso import baselines
-from sayso.baselines import Captured, Comparison, Covered
-from sayso.baselines.changes import Accepted, Change, Kind
-from sayso.baselines.file import Invariant, Recipe
-from sayso.baselines.outcomes import Suite
-from sayso.baselines.probes import Conditions, Probe
+from sayso.base.errors import Exit, UsageError
+from sayso.base.wording import counted
 from sayso.cli.base import Duration, Family, Invocation, command, harmless, print_json
 from sayso.cli.outcomes import dry_run_option
-from sayso.errors import Exit, UsageError
-from sayso.ledger.record import SHORT
-from sayso.project import Project
-from sayso.spelling import counted
+from sayso.evidence.baselines import compare as baselines
+from sayso.evidence.baselines.changes import Accepted, Change, Kind
+from sayso.evidence.baselines.compare import Captured, Comparison, Covered
+from sayso.evidence.baselines.file import Invariant, Recipe
+from sayso.evidence.baselines.outcomes import Suite
+from sayso.evidence.baselines.probes import Conditions, Probe
+from sayso.evidence.ledger.record import SHORT
+from sayso.project.project import Project
 
 baseline = Family("baseline", help="Record a contract before a refactoring, and compare afterwards.")
 
@@ -178,8 +178,8 @@ def accept(invocation: Invocation, subject: str, reason: str, name: str, dry_run
 
 
 def _record(project: Project, result: Comparison, scope: list[str], *, passed: bool) -> str:
+    from sayso.evidence.ledger import observing
     from sayso.git.repository import Repository
-    from sayso.ledger import observing
 
     counts = {kind.value: len(result.of_kind(kind)) for kind in Kind}
     subject, details = result.commit or ", ".join(result.baselines), counts | {"accepted": len(result.accepted)}

@@ -1,10 +1,11 @@
 import click
 
-from sayso import config, rules
-from sayso.cli import reports
+from sayso.base import config
+from sayso.base.errors import Exit, UsageError
+from sayso.base.findings import Report
 from sayso.cli.base import Invocation, command, print_json
-from sayso.errors import Exit, UsageError
-from sayso.findings import Report
+from sayso.cli.reports import formats as reports
+from sayso.documents.checking import run as rules
 
 
 @command(
@@ -45,7 +46,7 @@ def check(
         raise UsageError("usage", message, "Run them one after the other, --fix first.")
     project = invocation.project(dialect)
     if fix or suppress_all or prune_suppressions:
-        from sayso import repairing
+        from sayso.documents.checking import fix as repairing
 
         scope = [project.path_of(path) for path in paths]
         if fix:

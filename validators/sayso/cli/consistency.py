@@ -2,13 +2,13 @@ from collections.abc import Iterator
 
 import click
 
-from sayso import reconciling
+from sayso.base.errors import Exit
+from sayso.base.findings import Severity
+from sayso.base.wording import counted
 from sayso.cli.base import Invocation, command, harmless, print_json
 from sayso.cli.outcomes import dry_run_option
 from sayso.cli.reports import text
-from sayso.errors import Exit
-from sayso.findings import Severity
-from sayso.spelling import counted
+from sayso.documents.checking import consistency as reconciling
 
 
 @command(

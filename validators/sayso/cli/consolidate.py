@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from sayso.base.errors import Exit, UsageError
 from sayso.cli.base import Duration, Invocation, command, harmless, print_json
 from sayso.cli.tables import table
-from sayso.errors import Exit, UsageError
 from sayso.workspaces import consolidating
 from sayso.workspaces.consolidating import BranchReport, Consolidation, WorktreeReport
 from sayso.workspaces.journal import State

@@ -1,12 +1,12 @@
 import click
 
-from sayso.agents.doctor import Checkup, State
-from sayso.agents.doctor import doctor as examine
+from sayso.agents.setup.doctor import Checkup, State
+from sayso.agents.setup.doctor import doctor as examine
+from sayso.agents.vendors.table import AGENTS
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, print_json
 from sayso.cli.install import agent_option
 from sayso.cli.tables import table
-from sayso.errors import Exit
-from sayso.skillset.agents import AGENTS
 
 _COLOURS: dict[str, str] = {State.OK: "green", State.NOTE: "yellow", State.PROBLEM: "red"}
 

@@ -4,17 +4,18 @@ from typing import NamedTuple
 
 import click
 
-from sayso import records
+from sayso.base import json_output as records
+from sayso.base.errors import Exit, UsageError
+from sayso.base.wording import counted
 from sayso.cli.base import Duration, Family, Invocation, command, harmless, passing_through, print_json
 from sayso.cli.outcomes import dry_run_option, editing_command, show
 from sayso.cli.tables import table
-from sayso.editing import attaching
-from sayso.errors import Exit, UsageError
-from sayso.ledger import Ledger, cited, exchange, observing
-from sayso.ledger.exchange import Exchange
-from sayso.ledger.record import Basis, Record
-from sayso.spelling import counted
-from sayso.verifying.checks import observe_run
+from sayso.documents.editing import attaching
+from sayso.evidence.ledger import exchange, observing
+from sayso.evidence.ledger.exchange import Exchange
+from sayso.evidence.ledger.notes import Ledger, cited
+from sayso.evidence.ledger.record import Basis, Record
+from sayso.evidence.verify import observe_run
 
 evidence = Family("evidence", default="list", help="List, add and exchange the records of the ledger.")
 

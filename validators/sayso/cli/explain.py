@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import click
 
+from sayso.base.errors import Exit
+from sayso.base.findings import Severity
 from sayso.cli.base import Invocation, command, print_json
-from sayso.errors import Exit
-from sayso.findings import Severity
 from sayso.rules import catalogue
 
 

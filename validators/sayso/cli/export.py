@@ -1,10 +1,10 @@
 import click
 
+from sayso.base.errors import Exit
+from sayso.base.wording import counted
 from sayso.cli.base import Invocation, command, print_json
 from sayso.cli.outcomes import dry_run_option
-from sayso.errors import Exit
-from sayso.publishing import export as exporting
-from sayso.spelling import counted
+from sayso.publish.site import export as exporting
 
 
 @command(exporting.Export, {Exit.HOLDS: "written", Exit.FAILS: "refused or failed, and no file was changed"})

@@ -1,12 +1,12 @@
 import click
 
-from sayso.cli import reports
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.reports import formats as reports
 from sayso.cli.risk import base_option
 from sayso.cli.verify import run_aloud
-from sayso.errors import Exit
-from sayso.trust import gate as gating
-from sayso.trust.proposal import Proposal
+from sayso.gate import decision as gating
+from sayso.gate.proposal import Proposal
 
 
 @command(

@@ -2,11 +2,11 @@ from urllib.parse import quote
 
 import click
 
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, harmless, print_json
-from sayso.errors import Exit
-from sayso.knowledge import Knowledge
-from sayso.knowledge import graph as graphs
-from sayso.publishing import diagrams, svg
+from sayso.documents.knowledge import graph as graphs
+from sayso.documents.knowledge.base import Knowledge
+from sayso.publish.site import diagrams, svg
 
 
 @command(graphs.Graph, {Exit.HOLDS: "the graph was printed"})

@@ -1,9 +1,9 @@
 import click
 
-from sayso import tiers
+from sayso.agents.guard import classify as tiers
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, print_json
 from sayso.cli.tables import table
-from sayso.errors import Exit
 
 _COLOURS = {"read": "green", "local": "green", "unknown": "yellow", "productive": "yellow", "destructive": "red"}
 

@@ -1,7 +1,7 @@
 import click
 
+from sayso.base.errors import Exit
 from sayso.cli.base import Duration, Invocation, command, harmless, print_json
-from sayso.errors import Exit
 from sayso.workspaces import holds
 
 

@@ -3,10 +3,10 @@ import sys
 
 import click
 
-from sayso import hooks
+from sayso.agents.hooks import dispatch as hooks
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command
 from sayso.cli.mcp import Nothing
-from sayso.errors import Exit
 
 
 @command(Nothing, {Exit.HOLDS: "always: an agent takes any other code for a refusal"})

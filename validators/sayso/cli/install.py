@@ -3,12 +3,12 @@ from typing import Any
 
 import click
 
-from sayso.agents import installing
+from sayso.agents.setup import installing
+from sayso.agents.vendors.table import AGENTS
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
 from sayso.cli.outcomes import dry_run_option, editing_command, show
-from sayso.errors import Exit
-from sayso.skillset.agents import AGENTS
-from sayso.skillset.block import SERVES
+from sayso.documents.instructions.block import SERVES
 
 
 def agent_option(default: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import click
 
-from sayso import __version__, records
+from sayso import __version__
+from sayso.base import json_output as records
+from sayso.base.errors import Exit
 from sayso.cli.base import Command, Failure, Invocation, command, print_json
-from sayso.errors import Exit
 
 
 class Parameter(NamedTuple):

@@ -1,4 +1,4 @@
-"""The `sayso` command. Each subcommand is a module here, imported only when it is run."""
+"""The top of the command line: the list of commands, and the one place where errors are caught."""
 
 import gc
 import io
@@ -12,8 +12,8 @@ from typing import Any, NoReturn
 import click
 
 from sayso import __version__
+from sayso.base.errors import CannotTell, Exit, SaysoError, UsageError
 from sayso.cli.base import Invocation, fail
-from sayso.errors import CannotTell, Exit, SaysoError, UsageError
 
 SECTIONS = {
     "Ask": ("route", "owner", "graph"),
@@ -41,7 +41,7 @@ class Sayso(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if not ctx.resilient_parsing and not args[0].startswith("-") and args[0] not in self.list_commands(ctx):
-            from sayso.spelling import did_you_mean
+            from sayso.base.wording import did_you_mean
 
             fix = did_you_mean(args[0], self.list_commands(ctx), "`sayso --help` lists the commands.")
             raise UsageError("usage", f"There is no command `{args[0]}`.", fix)
@@ -100,7 +100,7 @@ def main(context: click.Context, folder: Path) -> None:
 
 def run() -> None:
     """Start as a program of its own, which allows what a library may not do."""
-    from sayso import processes
+    from sayso.base import processes
 
     processes.may_spawn = True
     gc.disable()  # the run is short and makes few cycles, and collecting would cost a third of it

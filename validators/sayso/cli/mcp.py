@@ -1,8 +1,8 @@
 import gc
 from typing import NamedTuple
 
+from sayso.base.errors import Exit, MissingExtra
 from sayso.cli.base import Invocation, command
-from sayso.errors import Exit, MissingExtra
 
 
 class Nothing(NamedTuple):

@@ -1,10 +1,10 @@
 import click
 
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
 from sayso.cli.outcomes import dry_run_option, editing_command, show
-from sayso.editing import creating
-from sayso.errors import Exit
-from sayso.knowledge.vocabulary import DECLARABLE
+from sayso.documents.editing import creating
+from sayso.documents.knowledge.vocabulary import DECLARABLE
 
 
 @editing_command
@@ -47,7 +47,7 @@ def new(
     """
     project, body = invocation.project(), None
     if kind == "spec":
-        from sayso import specifying
+        from sayso.documents.editing import specs as specifying
 
         body = specifying.draft(project, applies_to)
     outcome = creating.new(

@@ -4,10 +4,10 @@ import re
 
 import click
 
+from sayso.base.errors import Exit
+from sayso.base.paths import is_within
 from sayso.cli.base import command, harmless, print_json
-from sayso.editing.outcome import Outcome
-from sayso.errors import Exit
-from sayso.paths import is_within
+from sayso.documents.editing.outcome import Outcome
 
 editing_command = command(Outcome, {Exit.HOLDS: "done", Exit.FAILS: "refused or failed, and no file was changed"})
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")

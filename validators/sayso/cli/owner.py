@@ -2,9 +2,9 @@ from collections.abc import Iterator
 
 import click
 
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, harmless, print_json
-from sayso.errors import Exit
-from sayso.knowledge import ownership
+from sayso.documents.knowledge import ownership
 
 
 @command(ownership.Ownership, {Exit.HOLDS: "there is a source", Exit.FAILS: "there is none"})

@@ -1,11 +1,11 @@
 import click
 
-from sayso.cli import reports
+from sayso.base.errors import Exit, UsageError
+from sayso.base.files import Unreadable, read_text
+from sayso.base.findings import Report
 from sayso.cli.base import Invocation, command, print_json
-from sayso.errors import Exit, UsageError
-from sayso.files import Unreadable, read_text
-from sayso.findings import Report
-from sayso.rules.preflight import preflight as inspect
+from sayso.cli.reports import formats as reports
+from sayso.publish.preflight.run import preflight as inspect
 
 
 @command(

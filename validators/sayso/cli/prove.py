@@ -2,10 +2,10 @@ from textwrap import indent
 
 import click
 
+from sayso.base.errors import Exit
 from sayso.cli.base import Duration, Invocation, command, harmless, print_json
-from sayso.errors import Exit
-from sayso.ledger.record import SHORT
-from sayso.verifying import proving
+from sayso.evidence import prove as proving
+from sayso.evidence.ledger.record import SHORT
 
 
 @command(

@@ -1,10 +1,10 @@
 import click
 
 from sayso import git
+from sayso.base.errors import Exit, UsageError
 from sayso.cli.base import Duration, Invocation, command, harmless, print_json
-from sayso.errors import Exit, UsageError
-from sayso.ledger.observing import observe
-from sayso.ledger.record import SHORT
+from sayso.evidence.ledger.observing import observe
+from sayso.evidence.ledger.record import SHORT
 from sayso.workspaces.readback import Readback, of_ref, of_url
 
 

@@ -1,9 +1,9 @@
 import click
 
+from sayso.base.errors import Exit
+from sayso.base.wording import counted
 from sayso.cli.base import Invocation, command, harmless, print_json
-from sayso.errors import Exit
-from sayso.routing import recall as recalling
-from sayso.spelling import counted
+from sayso.documents.routing import recall as recalling
 
 
 @command(recalling.Recall, {Exit.HOLDS: "every task finds its documents", Exit.FAILS: "one does not"})

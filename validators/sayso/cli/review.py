@@ -2,16 +2,17 @@ from collections.abc import Iterator
 
 import click
 
-from sayso import records
+from sayso.base import json_output as records
+from sayso.base.errors import Exit, SaysoError
+from sayso.base.files import write_atomically
+from sayso.base.wording import counted
 from sayso.cli import risk, verify
 from sayso.cli.base import Invocation, command, print_json
 from sayso.cli.tables import table
-from sayso.errors import Exit, SaysoError
-from sayso.files import write_atomically
-from sayso.spelling import counted
-from sayso.trust import review as reviewing
-from sayso.trust.proposal import Proposal
-from sayso.trust.review import Review, Room, markdown, page, visible
+from sayso.gate.proposal import Proposal
+from sayso.gate.review import build as reviewing
+from sayso.gate.review import markdown, page
+from sayso.gate.review.build import Review, Room, visible
 
 _DIFF = {"+": "green", "-": "red", "@": "cyan"}
 

@@ -1,10 +1,10 @@
 import click
 
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, harmless, print_json
 from sayso.cli.tables import table
-from sayso.errors import Exit
-from sayso.trust.proposal import Proposal
-from sayso.trust.risk import Risk, assess
+from sayso.gate.proposal import Proposal
+from sayso.gate.risk.score import Risk, assess
 
 COLOURS = {"proceed": "green", "review": "yellow", "forces": "yellow", "block": "red"}
 base_option = click.option("--base", metavar="REV", help="What the change is for. By default, the main branch.")

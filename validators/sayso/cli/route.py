@@ -2,11 +2,11 @@ from collections.abc import Iterator
 
 import click
 
-from sayso import routing
+from sayso.base.errors import Exit
+from sayso.base.wording import fence_for
 from sayso.cli.base import Invocation, command, harmless, print_json
-from sayso.errors import Exit
-from sayso.knowledge.vocabulary import Role
-from sayso.spelling import fence_for
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.documents.routing import router as routing
 
 _CAUTIONS = {
     Role.HISTORICAL: "HISTORY, not in force",

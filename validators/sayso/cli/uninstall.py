@@ -1,8 +1,8 @@
-from sayso.agents import installing
+from sayso.agents.setup import installing
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
 from sayso.cli.install import agent_option
 from sayso.cli.outcomes import dry_run_option, editing_command, show
-from sayso.errors import Exit
 
 
 @editing_command

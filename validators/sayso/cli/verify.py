@@ -3,12 +3,12 @@ from pathlib import Path
 
 import click
 
-from sayso import config
+from sayso.base import config
+from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, harmless, passing_through, print_json
 from sayso.cli.tables import table
-from sayso.errors import Exit
-from sayso.ledger.record import SHORT
-from sayso.verifying.checks import Checks, Verification, declared
+from sayso.evidence.ledger.record import SHORT
+from sayso.evidence.verify import Checks, Verification, declared
 
 COLOURS = {"passed": "green", "failed": "red", "stale": "yellow", "missing": "yellow"}
 

@@ -2,8 +2,8 @@
 
 import re
 
-from sayso.ledger import contents
-from sayso.ledger.record import Record
+from sayso.evidence.ledger.notes import contents
+from sayso.evidence.ledger.record import Record
 from sayso.markdown.outline import Row, Section
 
 FENCE = "sayso-records"

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from sayso.findings import Finding
-from sayso.project import Project, stored
+from sayso.base.findings import Finding
+from sayso.project import versioned_json as stored
+from sayso.project.project import Project
 
 FILE = ".sayso/suppressions.json"
 FORMAT = 1

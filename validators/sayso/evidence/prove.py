@@ -6,15 +6,15 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sayso import running
-from sayso.errors import CannotTell, UsageError
-from sayso.git import git
+from sayso.base import run_command as running
+from sayso.base.errors import CannotTell, UsageError
+from sayso.base.paths import is_within
+from sayso.evidence.ledger import observing
+from sayso.git.command import git
 from sayso.git.objects import SUBMODULE, Delta
 from sayso.git.repository import Repository
+from sayso.git.scratch.copy import Scratch, scratch
 from sayso.git.snapshot import Snapshot
-from sayso.ledger import observing
-from sayso.paths import is_within
-from sayso.scratch import Scratch, scratch
 
 _SHOWN_LINES = 30
 _NOT_THE_ASSERTION = re.compile(

@@ -9,19 +9,21 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sayso import config, git
-from sayso.config import Check
-from sayso.errors import CannotTell, UsageError
+from sayso import git
+from sayso.base import config
+from sayso.base.config import Check
+from sayso.base.errors import CannotTell, UsageError
+from sayso.base.globs import FileIndex, Globs
+from sayso.base.processes import in_background
+from sayso.base.wording import did_you_mean, some
+from sayso.evidence.ledger import observing, record
+from sayso.evidence.ledger.notes import Ledger
+from sayso.evidence.ledger.record import Basis, Record
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
-from sayso.globs import FileIndex, Globs
-from sayso.ledger import Ledger, observing, record
-from sayso.ledger.record import Basis, Record
-from sayso.processes import in_background
-from sayso.spelling import did_you_mean, some
 
 if TYPE_CHECKING:
-    from sayso.running import Sink
+    from sayso.base.run_command import Sink
 
 
 class Status(StrEnum):
@@ -85,8 +87,8 @@ class Checks:
             )
 
     def run(self, announce: Callable[[str, Check], None], output: "Sink", key: Path | None = None) -> Verification:
-        from sayso import running
-        from sayso.ledger import signing
+        from sayso.base import run_command as running
+        from sayso.evidence.ledger import signing
 
         fresh, key = {}, key and signing.require(key)
         for name, check in self._checks.items():
@@ -162,7 +164,7 @@ class Checks:
 
 def observe_run(repository: Repository, command: Sequence[str], timeout: float, output: "Sink") -> Record:
     """Any one command, in the caller's folder."""
-    from sayso import running
+    from sayso.base import run_command as running
 
     tree = observing.current_tree(repository)
     done = running.run(command, repository.folder, git.without_inherited(), timeout, output=output)

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.errors import CannotTell, SaysoError, UsageError
-from sayso.ledger import Ledger, record, signing
-from sayso.ledger.record import Basis, Record
-from sayso.rules.gate import Word
-from sayso.trust import risk
-from sayso.trust.proposal import Proposal
-from sayso.trust.risk import Verdict
+from sayso.base.errors import CannotTell, SaysoError, UsageError
+from sayso.evidence.ledger import record, signing
+from sayso.evidence.ledger.notes import Ledger
+from sayso.evidence.ledger.record import Basis, Record
+from sayso.gate.proposal import Proposal
+from sayso.gate.risk import score as risk
+from sayso.gate.risk.score import Verdict
+from sayso.gate.rules import Word
 
 KIND = "approval"
 

@@ -5,18 +5,20 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from sayso import config, rules
-from sayso.errors import CannotTell, UsageError
-from sayso.findings import Checked, Finding, Report
-from sayso.paths import basename, is_within, parent
-from sayso.project import Project
+from sayso.base import config
+from sayso.base.errors import CannotTell, UsageError
+from sayso.base.findings import Checked, Finding, Report
+from sayso.base.paths import basename, is_within, parent
+from sayso.documents.checking import run as rules
+from sayso.evidence.verify import Checks, CheckStatus, Status, Verification, trust_all
+from sayso.gate import approvals
+from sayso.gate.proposal import Proposal
+from sayso.gate.risk import score as risk
+from sayso.gate.risk.score import Verdict
+from sayso.gate.risk.triggers import Facts
+from sayso.gate.rules import Case, Word
+from sayso.project.project import Project
 from sayso.rules.catalogue import rules as catalogue
-from sayso.rules.gate import Case, Word
-from sayso.trust import approvals, risk
-from sayso.trust.facts import Facts
-from sayso.trust.proposal import Proposal
-from sayso.trust.risk import Verdict
-from sayso.verifying.checks import Checks, CheckStatus, Status, Verification, trust_all
 
 Runner = Callable[[Checks], Verification]
 

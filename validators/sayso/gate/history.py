@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from sayso.git import fields
+from sayso.git.command import fields
 from sayso.git.repository import Repository
 
 COMMITS = 1000

@@ -9,20 +9,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from sayso import cache, config, git
-from sayso.errors import UsageError
-from sayso.files import Unreadable, decode
+from sayso import git
+from sayso.base import cache, config
+from sayso.base.errors import UsageError
+from sayso.base.files import Unreadable, decode
+from sayso.base.paths import basename, child, is_within, parent, relative
+from sayso.documents.instructions.instructions import mentions
+from sayso.documents.knowledge.base import Knowledge, governing
+from sayso.documents.knowledge.codeowners import OwnerRules
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.gate import sensitive_paths as ground
 from sayso.git.objects import read_all
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
-from sayso.knowledge import Knowledge, governing
-from sayso.knowledge.codeowners import OwnerRules
-from sayso.knowledge.vocabulary import Role
-from sayso.paths import basename, child, is_within, parent, relative
-from sayso.project import Project, installed, is_markdown
+from sayso.project import installed
 from sayso.project.pages import parser_stamp
-from sayso.skillset.instructions import mentions
-from sayso.trust import ground
+from sayso.project.project import Project, is_markdown
 
 
 class Authority(NamedTuple):

@@ -5,15 +5,15 @@ import os
 from contextlib import ExitStack
 from functools import cached_property
 
-from sayso.errors import CannotTell
+from sayso.base.errors import CannotTell
+from sayso.base.processes import in_background
+from sayso.gate import history
+from sayso.gate.policy import Policy
 from sayso.git.objects import Version
 from sayso.git.patches import Patch, patches
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot, files_of
-from sayso.processes import in_background
-from sayso.project import Project
-from sayso.trust import history
-from sayso.trust.policy import Policy
+from sayso.project.project import Project
 
 _USUAL_BASES = (
     "refs/remotes/origin/HEAD",

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sayso.config import FILE_NAME
-from sayso.findings import Finding
+from sayso.base.config import FILE_NAME
+from sayso.base.findings import Finding
 from sayso.rules.catalogue import rule
 
 

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from sayso.paths import basename
-from sayso.symbols.languages import is_test
+from sayso.base.paths import basename
+from sayso.symbols.languages.table import is_test
 
 # Ground on which any change needs a person.
 _FORCING = {

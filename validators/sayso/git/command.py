@@ -1,11 +1,11 @@
-"""Git as a source of facts. Its quirks stay in this package."""
+"""Running git, offline and unaffected by the variables that a hook inherits."""
 
 import os
 import re
 from collections.abc import Container, Mapping
 from pathlib import Path
 
-from sayso.errors import CannotTell
+from sayso.base.errors import CannotTell
 
 # A hook inherits these, and they would point every call at the hook's repository.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
@@ -50,7 +50,7 @@ def git(
     """Run git and return what it printed."""
     import subprocess
 
-    from sayso.processes import end_group
+    from sayso.base.processes import end_group
 
     name = next(word for word in args if not word.startswith("-") and "=" not in word)
     try:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Self
 
-from sayso.git import GitError, environment, fields
+from sayso.git.command import GitError, environment, fields
 from sayso.git.repository import Repository, as_lines
 
 SUBMODULE = "160000"

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from sayso.git import GitError, git
+from sayso.git.command import GitError, git
 from sayso.git.objects import RAW, Delta, Version, parse_raw
 from sayso.git.repository import Repository
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.errors import CannotTell, UsageError
-from sayso.git import GitError, git
+from sayso.base.errors import CannotTell, UsageError
+from sayso.git.command import GitError, git
 from sayso.git.repository import Repository, as_lines
 
 _PROTOCOLS = ("https", "ssh", "file")

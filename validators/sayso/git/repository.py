@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sayso.errors import CannotTell, UsageError
-from sayso.git import GitError, git
+from sayso.base.errors import CannotTell, UsageError
+from sayso.git.command import GitError, git
 
 _LOCK_PATIENCE = 600
 

@@ -6,10 +6,10 @@ from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 
-from sayso.git import fields
+from sayso.base.processes import in_background
+from sayso.git.command import fields
 from sayso.git.objects import RAW, SUBMODULE, Delta, Version, parse_raw
 from sayso.git.repository import Repository
-from sayso.processes import in_background
 
 _NO_SHORTCUTS = ("-c", "core.trustctime=true", "-c", "core.checkStat=default", "-c", "core.splitIndex=false")
 _THROWAWAY = ("-c", "core.fsync=none", "-c", "core.looseCompression=0", "-c", "index.skipHash=true")

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from sayso.git import GitError, fields, git
-from sayso.paths import basename
+from sayso.base.paths import basename
+from sayso.git.command import GitError, fields, git
 
 _DEFAULT_BRANCHES = ("HEAD", "main", "master", "trunk")
 _ADDED_CLAIM = re.compile(r"(?im)^\+\W*supersedes\b.*\n(?:\+ *- .*\n)*")

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 
-from sayso.outgoing.leaks.hits import ESCAPE, HOST, Hit
+from sayso.leaks.hits import ESCAPE, HOST, Hit
 
 _ZONES = r"\.(?:internal|intranet|corp|lan|local|localdomain|home\.arpa)"
 _ZONES += r"(?:(?:\.[a-z\d-]{1,63}){1,8}\.(?:com|net|org|io|dev|cloud)|(?![\w-]|\.\w))"

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sayso.outgoing.leaks.hits import ESCAPE, HOME, SECRET, TERM, Hit, lower
-from sayso.outgoing.leaks.hosts import hosts
-from sayso.outgoing.leaks.secrets import secrets
-from sayso.outgoing.leaks.terms import is_edge, spellings
-from sayso.paths import basename
+from sayso.base.paths import basename
+from sayso.leaks.hits import ESCAPE, HOME, SECRET, TERM, Hit, lower
+from sayso.leaks.hosts import hosts
+from sayso.leaks.secrets import secrets
+from sayso.leaks.terms import is_edge, spellings
 
 _SLASH = r"(?:\\?/|%2[Ff])"  # JSON and addresses escape it
 _USER = r"([\w.-]+)"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sayso.outgoing.leaks.hits import SECRET, Hit
+from sayso.leaks.hits import SECRET, Hit
 
 _TOKENS = {
     # A parser names the header in quotes, and no key follows.

@@ -5,7 +5,7 @@ import unicodedata
 from html.entities import codepoint2name
 from urllib.parse import quote
 
-from sayso.outgoing.leaks.hits import lower
+from sayso.leaks.hits import lower
 
 _BETWEEN_WORDS = r"(?:[\s_.+-]|&nbsp;|%20|\\n)*"
 

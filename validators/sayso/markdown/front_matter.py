@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from frontmatter import detect_format
 from frontmatter.default_handlers import BaseHandler
 
-from sayso.errors import ParseError
+from sayso.base.errors import ParseError
 from sayso.markdown import inert_yaml
 
 MAX_BYTES = 256_000

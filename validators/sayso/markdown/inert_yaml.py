@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from sayso.errors import ParseError
+from sayso.base.errors import ParseError
 
 MAX_NODES = 10_000
 TAG = "!tag"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
-from sayso.files import Unreadable
+from sayso.base.files import Unreadable
 
 LinkKind = Literal[
     "link",  # [text](target), or a definition that a link uses

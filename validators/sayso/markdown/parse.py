@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from sayso import cache
-from sayso.files import Unreadable, read_text
+from sayso.base import cache
+from sayso.base.files import Unreadable, read_text
 from sayso.markdown import front_matter, preamble
-from sayso.markdown.dialects import Dialect
+from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Defect, Page, Suppression, unreadable
 from sayso.markdown.scan import Scan
 

@@ -3,11 +3,11 @@
 import json
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sayso import records
-from sayso.errors import SaysoError
+from sayso.base import json_output as records
+from sayso.base.errors import SaysoError
 
 if TYPE_CHECKING:
-    from sayso.project import Project
+    from sayso.project.project import Project
 
 FILE = ".sayso/installed.json"
 FORMAT = 1
@@ -48,7 +48,7 @@ class Installed(NamedTuple):
 
 
 def read(project: "Project") -> Installed | None:
-    from sayso.project import stored
+    from sayso.project import versioned_json as stored
 
     def parse(content: Any) -> Installed:
         shared = {

@@ -7,13 +7,14 @@ from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
-from sayso import cache, markdown
-from sayso.files import Unreadable
-from sayso.markdown.dialects import Dialect
+from sayso import markdown
+from sayso.base import cache
+from sayso.base.files import Unreadable
+from sayso.base.processes import map_in_parallel
+from sayso.filetree import Kind, Tree
+from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Page, unreadable
-from sayso.processes import map_in_parallel
-from sayso.project.renderers import Renderer
-from sayso.project.tree import Kind, Tree
+from sayso.renderers.registry import Renderer
 
 Progress = Callable[[int, int], None]  # how many are done, of how many
 

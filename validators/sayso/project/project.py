@@ -4,15 +4,16 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from sayso import config, git
-from sayso.errors import UsageError
-from sayso.files import MAX_BYTES, TextFile, Unreadable, read_text
-from sayso.globs import Globs
+from sayso import git
+from sayso.base import config
+from sayso.base.errors import UsageError
+from sayso.base.files import MAX_BYTES, TextFile, Unreadable, read_text
+from sayso.base.globs import Globs
+from sayso.filetree import Kind, Tree
 from sayso.markdown.page import Page
 from sayso.project import installed
 from sayso.project.pages import Pages, Progress, load_one
-from sayso.project.renderers import Renderer, Renderers
-from sayso.project.tree import Kind, Tree
+from sayso.renderers.registry import Renderer, Renderers
 
 MARKDOWN = (".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkd")
 

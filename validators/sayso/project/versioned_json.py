@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from sayso.errors import UsageError
-from sayso.files import MAX_BYTES, Unreadable
-from sayso.project import Project
+from sayso.base.errors import UsageError
+from sayso.base.files import MAX_BYTES, Unreadable
+from sayso.project.project import Project
 
 Content = TypeVar("Content")
 

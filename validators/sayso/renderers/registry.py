@@ -7,17 +7,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from sayso.errors import ParseError
-from sayso.files import Unreadable
-from sayso.markdown.dialects import Dialect
-from sayso.markdown.dialects.generic import Generic
+from sayso.base.errors import ParseError
+from sayso.base.files import Unreadable
+from sayso.base.paths import basename, child, is_within, parent
+from sayso.filetree import Kind, Tree
+from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Defect
-from sayso.paths import basename, child, is_within, parent
-from sayso.project.tree import Kind, Tree
+from sayso.renderers.generic.syntax import Generic
 
 if TYPE_CHECKING:
-    from sayso.project.docusaurus_site import DocusaurusSite
-    from sayso.project.mkdocs_site import MkDocsSite
+    from sayso.renderers.docusaurus.config import DocusaurusSite
+    from sayso.renderers.mkdocs.config import MkDocsSite
 
 # People read these on GitHub, wherever they lie.
 REPOSITORY_FILES = re.compile(
@@ -126,15 +126,15 @@ class Renderers:
 
 
 def _mkdocs(tree: Tree, file: str) -> Renderer:
-    from sayso.project import mkdocs_site
+    from sayso.renderers.mkdocs import config as mkdocs_site
 
     site = mkdocs_site.read(tree, file)
     return Renderer("mkdocs", site.docs, site.dialect, mkdocs=site)
 
 
 def _docusaurus(tree: Tree, file: str) -> Iterator[Renderer]:
-    from sayso.markdown.dialects.docusaurus import Mdx
-    from sayso.project import docusaurus_site
+    from sayso.renderers.docusaurus import config as docusaurus_site
+    from sayso.renderers.docusaurus.syntax import Mdx
 
     site = docusaurus_site.read(tree, file)
     for folder in (site.docs, *(child(site.home, name) for name in ("blog", "src/pages", "versioned_docs", "i18n"))):
@@ -144,17 +144,17 @@ def _docusaurus(tree: Tree, file: str) -> Iterator[Renderer]:
 def _default(name: str, folder: str) -> Renderer:
     """The renderer for a folder that comes with no configuration."""
     if name == "mkdocs":
-        from sayso.project.mkdocs_site import MkDocsSite
+        from sayso.renderers.mkdocs.config import MkDocsSite
 
         site = MkDocsSite(folder)
         return Renderer(name, folder, site.dialect, mkdocs=site)
     if name == "docusaurus":
-        from sayso.markdown.dialects.docusaurus import Mdx
-        from sayso.project.docusaurus_site import DocusaurusSite
+        from sayso.renderers.docusaurus.config import DocusaurusSite
+        from sayso.renderers.docusaurus.syntax import Mdx
 
         return Renderer(name, folder, Mdx(), docusaurus=DocusaurusSite(parent(folder), folder, generates_docs=True))
     if name == "obsidian":
-        from sayso.markdown.dialects.obsidian import Obsidian
+        from sayso.renderers.obsidian.syntax import Obsidian
 
         return Renderer(name, folder, Obsidian())
     return Renderer(name, folder, Generic())

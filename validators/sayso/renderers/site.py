@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from sayso.files import Unreadable
-from sayso.globs import Globs
-from sayso.links.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
+from sayso.base.files import Unreadable
+from sayso.base.globs import Globs
+from sayso.base.paths import child, parent, relative
+from sayso.filetree import Kind
 from sayso.markdown.page import Link, LinkKind, Page
-from sayso.paths import child, parent, relative
-from sayso.project import Project, is_markdown
-from sayso.project.renderers import Renderer
-from sayso.project.tree import Kind
+from sayso.project.project import Project, is_markdown
+from sayso.renderers.registry import Renderer
+from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
 
 _TEMPLATE = re.compile(r"\{.*\}|\{[{%]|<%|<\?|\$[A-Z_({]|^%\w+%|<[\w -]+>|^__\w+__/|^@@")
 _PLACEHOLDER = re.compile(r"(?:url|link|path|\.\.\.|…)|(?:\./)?path/to/.*", re.IGNORECASE)

@@ -6,16 +6,32 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from sayso import config
-from sayso.errors import UsageError
-from sayso.findings import Finding, Severity
-from sayso.spelling import closest
+from sayso.base import config
+from sayso.base.errors import UsageError
+from sayso.base.findings import Finding, Severity
+from sayso.base.wording import closest
 
-# The modules of this package that hold rules.
-FAMILIES = (
-    *("link", "file", "front_matter", "structure", "skill", "agent"),
-    *("role", "owner", "topic", "supersession", "consistency", "plans", "reports", "specs", "suppression"),
-    *("site", "indexing", "leak", "gate"),
+# The modules that hold rules. They lie above this package, so they are named here and imported on first use.
+RULE_MODULES = (
+    "sayso.documents.checking.rules.link",
+    "sayso.documents.checking.rules.file",
+    "sayso.documents.checking.rules.front_matter",
+    "sayso.documents.checking.rules.structure",
+    "sayso.documents.checking.rules.skill",
+    "sayso.documents.checking.rules.agent",
+    "sayso.documents.checking.rules.role",
+    "sayso.documents.checking.rules.owner",
+    "sayso.documents.checking.rules.topic",
+    "sayso.documents.checking.rules.supersession",
+    "sayso.documents.checking.rules.consistency",
+    "sayso.documents.checking.rules.plans",
+    "sayso.documents.checking.rules.reports",
+    "sayso.documents.checking.rules.specs",
+    "sayso.documents.checking.rules.suppression",
+    "sayso.publish.preflight.rules.site",
+    "sayso.publish.preflight.rules.indexing",
+    "sayso.publish.preflight.rules.leak",
+    "sayso.gate.rules",
 )
 
 _COMMANDS = {"consistency": "consistency", "site": "preflight", "leak": "preflight", "gate": "gate"}
@@ -62,8 +78,8 @@ def rule(
 
 @cache
 def rules() -> dict[str, Rule]:
-    for family in FAMILIES:
-        import_module(f"sayso.rules.{family}")
+    for module in RULE_MODULES:
+        import_module(module)
     return dict(sorted(_REGISTERED.items()))
 
 

@@ -4,7 +4,7 @@ import re
 from hashlib import sha256
 from typing import NamedTuple
 
-from sayso.symbols import languages
+from sayso.symbols.languages import table as languages
 from sayso.symbols.linking import IMPORT, MODULE, UNKNOWN, Linker
 from sayso.symbols.model import Symbol
 from sayso.symbols.sources import Sources, Unparsed

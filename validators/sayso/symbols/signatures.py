@@ -2,8 +2,8 @@
 
 import re
 
-from sayso.errors import ParseError
-from sayso.symbols import languages
+from sayso.base.errors import ParseError
+from sayso.symbols.languages import table as languages
 from sayso.symbols.model import FROM_FIELDS, IMPLICIT, Language, Parameter, Symbol
 
 

@@ -9,13 +9,13 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sayso import cache
-from sayso.errors import MissingExtra, ParseError
-from sayso.files import MAX_BYTES, Unreadable, decode
-from sayso.paths import stem
-from sayso.processes import map_in_parallel
-from sayso.project import Project
-from sayso.symbols import languages
+from sayso.base import cache
+from sayso.base.errors import MissingExtra, ParseError
+from sayso.base.files import MAX_BYTES, Unreadable, decode
+from sayso.base.paths import stem
+from sayso.base.processes import map_in_parallel
+from sayso.project.project import Project
+from sayso.symbols.languages import table as languages
 
 if TYPE_CHECKING:
     from sayso.git.repository import Repository

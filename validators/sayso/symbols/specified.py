@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sayso import symbols
-from sayso.globs import Globs
-from sayso.paths import parent
-from sayso.symbols import Entry, languages, signatures
+from sayso.base.globs import Globs
+from sayso.base.paths import parent
+from sayso.symbols import signatures
+from sayso.symbols import surface as symbols
+from sayso.symbols.languages import table as languages
 from sayso.symbols.model import FROM_FIELDS, IMPLICIT
 from sayso.symbols.sources import Sources
+from sayso.symbols.surface import Entry
 
 CONSTRUCTORS = ("__init__", "constructor")
 

@@ -3,10 +3,12 @@
 import re
 from typing import NamedTuple, Self
 
-from sayso.symbols import Entry, languages, signatures
+from sayso.symbols import signatures
 from sayso.symbols.compatibility import spelt_out
+from sayso.symbols.languages import table as languages
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.model import Language, Parameter, Symbol
+from sayso.symbols.surface import Entry
 
 _KEYWORDS = (
     "(?:def|func|fn|function|pub|export|public|static|final|async|new|class|struct|enum|interface|trait|type|const|var"

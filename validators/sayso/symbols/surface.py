@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from sayso.paths import basename, is_within
-from sayso.symbols import languages
+from sayso.base.paths import basename, is_within
+from sayso.symbols.languages import table as languages
 from sayso.symbols.linking import MODULE, UNKNOWN, Found, Linker
 from sayso.symbols.model import Module, Symbol
 from sayso.symbols.sources import Sources, Unparsed

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sayso.errors import ParseError
-from sayso.grammars import parser
+from sayso.base.errors import ParseError
+from sayso.base.treesitter import parser
 from sayso.symbols.model import Language, Symbol
 
 if TYPE_CHECKING:

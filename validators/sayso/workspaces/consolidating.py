@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sayso.errors import Exit, SaysoError, UsageError
+from sayso.base.errors import Exit, SaysoError, UsageError
 from sayso.git.repository import Repository
 from sayso.workspaces import holds, journal, quarantine
 from sayso.workspaces.integration import Content

@@ -5,9 +5,10 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso import durations, records
-from sayso.errors import SaysoError, UsageError
-from sayso.files import write_atomically
+from sayso.base import durations
+from sayso.base import json_output as records
+from sayso.base.errors import SaysoError, UsageError
+from sayso.base.files import write_atomically
 from sayso.git.repository import Repository
 from sayso.workspaces import inventory
 

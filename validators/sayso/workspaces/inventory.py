@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.git import fields
+from sayso.git.command import fields
 from sayso.git.repository import Repository, as_lines
 
 HEADS = "refs/heads/"

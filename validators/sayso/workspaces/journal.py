@@ -6,9 +6,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso import records
-from sayso.errors import UsageError
-from sayso.files import write_atomically
+from sayso.base import json_output as records
+from sayso.base.errors import UsageError
+from sayso.base.files import write_atomically
 from sayso.git.repository import Repository
 
 FORMAT = 1

@@ -10,14 +10,15 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso import durations
-from sayso.config import Consolidation
-from sayso.errors import CannotTell, UsageError
-from sayso.git import GitError, remote
+from sayso.base import durations
+from sayso.base.config import Consolidation
+from sayso.base.errors import CannotTell, UsageError
+from sayso.base.globs import Globs
+from sayso.base.wording import some
+from sayso.git import remote
+from sayso.git.command import GitError
 from sayso.git.objects import Blobs
 from sayso.git.repository import Repository, as_lines
-from sayso.globs import Globs
-from sayso.spelling import some
 from sayso.workspaces import holds, inventory, leftovers, target
 from sayso.workspaces.activity import Processes
 from sayso.workspaces.history import History

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.git import fields, git
+from sayso.base.globs import Globs
+from sayso.base.paths import child
+from sayso.base.wording import some
+from sayso.git.command import fields, git
 from sayso.git.objects import SUBMODULE
 from sayso.git.repository import as_lines
-from sayso.globs import Globs
-from sayso.paths import child
-from sayso.spelling import some
 from sayso.workspaces.reasons import Reason
 
 CACHES = (

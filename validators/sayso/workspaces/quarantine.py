@@ -6,9 +6,9 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from sayso.errors import SaysoError
-from sayso.files import write_atomically
-from sayso.git import GitError, fields
+from sayso.base.errors import SaysoError
+from sayso.base.files import write_atomically
+from sayso.git.command import GitError, fields
 from sayso.git.repository import Repository, as_lines
 from sayso.workspaces import journal
 from sayso.workspaces.inventory import HEADS

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.errors import CannotTell, UsageError
-from sayso.git import remote, without_credentials
+from sayso.base.errors import CannotTell, UsageError
+from sayso.git import remote
+from sayso.git.command import without_credentials
 from sayso.git.repository import Repository
 
 _MOST_BYTES = 500_000_000

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from sayso.errors import CannotTell, UsageError
-from sayso.git import GitError, remote
+from sayso.base.errors import CannotTell, UsageError
+from sayso.git import remote
+from sayso.git.command import GitError
 from sayso.git.repository import Repository
 from sayso.workspaces.inventory import HEADS, Branch
 

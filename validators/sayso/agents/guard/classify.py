@@ -9,11 +9,11 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.config import Guard
-from sayso.tiers import exceptions, queries, shell, wrappers
-from sayso.tiers.arguments import Arguments
-from sayso.tiers.patterns import Pattern, name_of
-from sayso.tiers.shell import DYNAMIC, Simple
+from sayso.agents.guard import exceptions, queries, shell, wrappers
+from sayso.agents.guard.arguments import Arguments
+from sayso.agents.guard.patterns import Pattern, name_of
+from sayso.agents.guard.shell import DYNAMIC, Simple
+from sayso.base.config import Guard
 
 _DEEPEST = 12
 _HARMLESS_TARGET = re.compile(r"/dev/(?:null|stdout|stderr|tty|fd/\d+)|-")

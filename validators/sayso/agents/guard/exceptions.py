@@ -2,8 +2,8 @@
 
 import re
 
-from sayso.tiers.arguments import Arguments
-from sayso.tiers.shell import DYNAMIC
+from sayso.agents.guard.arguments import Arguments
+from sayso.agents.guard.shell import DYNAMIC
 
 Verdict = tuple[str, str]  # a tier, and why
 

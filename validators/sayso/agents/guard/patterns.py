@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple, Self
 
-from sayso.tiers.arguments import Arguments
+from sayso.agents.guard.arguments import Arguments
 
 ANY_WORDS, NO_MORE = "...", "$"
 

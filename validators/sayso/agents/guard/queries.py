@@ -2,8 +2,8 @@
 
 import re
 
-from sayso.tiers.arguments import Arguments
-from sayso.tiers.shell import DYNAMIC
+from sayso.agents.guard.arguments import Arguments
+from sayso.agents.guard.shell import DYNAMIC
 
 CLIENTS = ("psql", "mysql", "mariadb", "sqlite3", "duckdb", "clickhouse-client", "sqlcmd", "cqlsh", "mongosh", "mongo")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from sayso.grammars import parser
+from sayso.base.treesitter import parser
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from sayso.tiers.exceptions import clears_caches
-from sayso.tiers.patterns import name_of
-from sayso.tiers.shell import DYNAMIC, Simple
+from sayso.agents.guard.exceptions import clears_caches
+from sayso.agents.guard.patterns import name_of
+from sayso.agents.guard.shell import DYNAMIC, Simple
 
 Inner = Simple | str  # a command, or a line for a shell
 

@@ -8,15 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sayso import config, durations, git
-from sayso.errors import SaysoError, UsageError
-from sayso.hooks import protocols
-from sayso.hooks.protocols import Event, Moment, Reply
-from sayso.hooks.session import Session
-from sayso.skillset.agents import AGENTS
+from sayso import git
+from sayso.agents.hooks.session import Session
+from sayso.agents.vendors import protocols
+from sayso.agents.vendors.protocols import Event, Moment, Reply
+from sayso.agents.vendors.table import AGENTS
+from sayso.base import config, durations
+from sayso.base.errors import SaysoError, UsageError
 
 if TYPE_CHECKING:
-    from sayso.project import Project
+    from sayso.project.project import Project
 
 _POINTERS = 3
 _HOLD = 4 * durations.HOUR
@@ -77,13 +78,13 @@ class _Hook:
             self._hold()
             return self._pointers()
         if event.moment is Moment.STOP and not event.is_repeat:
-            from sayso.hooks import stopping
+            from sayso.agents.hooks import stopping
 
             return stopping.objections(_project(self._folder), self._session())
         return " ".join(self._history()) if event.moment is Moment.TOOL else ""
 
     def _guard(self) -> str:
-        from sayso.tiers import Tier, guard
+        from sayso.agents.guard.classify import Tier, guard
 
         step = guard(self._event.command, self._config.guard).decisive
         if step.tier.rank < (Tier.UNKNOWN if self._config.guard.unknown == "ask" else Tier.PRODUCTIVE).rank:
@@ -96,7 +97,7 @@ class _Hook:
         )
 
     def _pointers(self) -> str:
-        from sayso import routing
+        from sayso.documents.routing import router as routing
 
         project = _project(self._folder)
         if not self._event.prompt.strip() or not project.documents:
@@ -154,7 +155,7 @@ class _Hook:
                 yield from self._where_instead(file)
 
     def _where_instead(self, file: Path) -> Iterator[str]:
-        from sayso.routing.index import consult
+        from sayso.documents.routing.index import consult
 
         project = _project(file.parent if git.find_top(file.resolve()) else self._folder)
         if (path := project.path_of(file.resolve())) not in project.documents:
@@ -173,6 +174,6 @@ class _Hook:
 
 
 def _project(folder: Path) -> "Project":
-    from sayso.project import Project
+    from sayso.project.project import Project
 
     return Project(folder)

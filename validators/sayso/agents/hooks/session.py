@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sayso import cache
-from sayso.files import write_atomically
+from sayso.base import cache
+from sayso.base.files import write_atomically
 
 
 class Session:

@@ -4,15 +4,15 @@ import os
 import re
 from collections.abc import Iterator
 
-from sayso import rules
-from sayso.findings import Finding, Severity
+from sayso.agents.hooks.session import Session
+from sayso.base.findings import Finding, Severity
+from sayso.base.wording import counted
+from sayso.documents.checking import run as rules
+from sayso.evidence.verify import Checks, Status
 from sayso.git.objects import Version, read_all
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
-from sayso.hooks.session import Session
-from sayso.project import Project
-from sayso.spelling import counted
-from sayso.verifying.checks import Checks, Status
+from sayso.project.project import Project
 
 _MOST_TOLD = 8
 _FRONT_MATTER = re.compile(r"(?s)---\n.*?\n---")

@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Mapping
 from hashlib import sha256
 
-from sayso.editing.changes import Change
-from sayso.files import bundled
+from sayso.base.files import bundled
+from sayso.documents.editing.transaction import Change
 
 Files = Mapping[str, bytes]  # by path below a folder; a single file has the path ""
 Digests = dict[str, str]

@@ -10,17 +10,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sayso import git
-from sayso.agents import copies, installing, settings
-from sayso.agents.hiding import hider
-from sayso.agents.sharing import SharedFile
-from sayso.editing.changes import Change
-from sayso.errors import MissingExtra, SaysoError
-from sayso.knowledge import Knowledge
-from sayso.project import Project, installed
+from sayso.agents.setup import copies, installing
+from sayso.agents.setup.sharing import SharedFile
+from sayso.agents.vendors import settings
+from sayso.agents.vendors.claude import hider
+from sayso.agents.vendors.table import AGENTS, Agent
+from sayso.base.errors import MissingExtra, SaysoError
+from sayso.base.wording import counted, some
+from sayso.documents.editing.transaction import Change
+from sayso.documents.instructions import block
+from sayso.documents.knowledge.base import Knowledge
+from sayso.project import installed
 from sayso.project.installed import Installed
-from sayso.skillset import block
-from sayso.skillset.agents import AGENTS, Agent
-from sayso.spelling import counted, some
+from sayso.project.project import Project
 
 _GIT = (2, 36)
 _CODEX_BYTES = 32 * 1024

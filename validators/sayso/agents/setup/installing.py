@@ -9,18 +9,20 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from sayso.agents import copies, settings
-from sayso.agents.hiding import hider
-from sayso.agents.sharing import SharedFile
-from sayso.editing.changes import Change
-from sayso.editing.outcome import Note, Outcome, conclude
-from sayso.errors import SaysoError, UsageError
-from sayso.knowledge import Knowledge
-from sayso.paths import parent, relative
-from sayso.project import Project, installed
+from sayso.agents.setup import copies
+from sayso.agents.setup.sharing import SharedFile
+from sayso.agents.vendors import settings
+from sayso.agents.vendors.claude import hider
+from sayso.agents.vendors.table import AGENTS, HIDING
+from sayso.base.errors import SaysoError, UsageError
+from sayso.base.paths import parent, relative
+from sayso.documents.editing.outcome import Note, Outcome, conclude
+from sayso.documents.editing.transaction import Change
+from sayso.documents.instructions import block
+from sayso.documents.knowledge.base import Knowledge
+from sayso.project import installed
 from sayso.project.installed import Addition, Installed
-from sayso.skillset import block
-from sayso.skillset.agents import AGENTS, HIDING
+from sayso.project.project import Project
 
 _GEMINI = ".gemini/settings.json"
 _CONTEXT = ["context", "fileName"]

@@ -5,12 +5,13 @@ import tomllib
 from collections.abc import Sequence
 from typing import Any
 
-from sayso.agents import jsonc, settings
-from sayso.editing.changes import Change
-from sayso.errors import ParseError, SaysoError
-from sayso.files import TextFile
+from sayso.agents.setup import jsonc
+from sayso.agents.vendors import settings
+from sayso.base.errors import ParseError, SaysoError
+from sayso.base.files import TextFile
+from sayso.documents.editing.transaction import Change
+from sayso.documents.instructions import block
 from sayso.project.installed import Addition, Shared
-from sayso.skillset import block
 
 _HAD_CONTENT = "-"
 

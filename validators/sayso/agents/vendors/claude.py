@@ -5,8 +5,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from sayso.skillset import block
-from sayso.skillset.agents import HIDING
+from sayso.agents.vendors.table import HIDING
+from sayso.documents.instructions import block
 
 
 def hider(root: Path) -> str | None:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from sayso.agents.vendors.table import AGENTS
 from sayso.project.installed import Addition
-from sayso.skillset.agents import AGENTS
 
 CODEX_FILE = ".codex/config.toml"
 CODEX_SERVER = '# sayso:begin (format 1)\n[mcp_servers.sayso]\ncommand = "sayso"\nargs = ["mcp"]\n# sayso:end'

@@ -2,8 +2,8 @@
 
 import click
 
-from sayso.findings import Report
-from sayso.project import Project
+from sayso.base.findings import Report
+from sayso.project.project import Project
 
 format_option = click.option(
     "--format", "form", type=click.Choice(["text", "json", "github", "sarif"]), default="text", help="How to report."

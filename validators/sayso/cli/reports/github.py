@@ -2,9 +2,9 @@
 
 import click
 
+from sayso.base.findings import Report
 from sayso.cli.reports.text import summary
-from sayso.findings import Report
-from sayso.project import Project
+from sayso.project.project import Project
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})

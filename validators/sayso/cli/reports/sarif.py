@@ -5,8 +5,8 @@ from typing import Any
 from urllib.parse import quote
 
 from sayso import __version__
-from sayso.findings import Report
-from sayso.project import Project
+from sayso.base.findings import Report
+from sayso.project.project import Project
 from sayso.rules.catalogue import rules
 
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import click
 
+from sayso.base.findings import Finding, Report, Severity
+from sayso.base.wording import counted
 from sayso.cli.base import harmless
-from sayso.findings import Finding, Report, Severity
-from sayso.project import Project
-from sayso.spelling import counted
+from sayso.project.project import Project
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow"}
 _STRUCTURE_ONLY = "Sayso checks structure and references, not whether a document is true."

@@ -5,17 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sayso import rules
-from sayso.consistency import Selection, State, Unreachable, lock
-from sayso.editing.changes import Change
-from sayso.errors import CannotTell, SaysoError, UsageError
-from sayso.findings import Finding
-from sayso.knowledge import Owner
-from sayso.knowledge.vocabulary import fold, slug
-from sayso.paths import child
-from sayso.project import Project, is_markdown
-from sayso.rules.survey import Survey
-from sayso.spelling import did_you_mean, fence_for
+from sayso.base.errors import CannotTell, SaysoError, UsageError
+from sayso.base.findings import Finding
+from sayso.base.paths import child
+from sayso.base.wording import did_you_mean, fence_for
+from sayso.documents.checking import run as rules
+from sayso.documents.checking.context import Survey
+from sayso.documents.editing.transaction import Change
+from sayso.documents.knowledge.base import Owner
+from sayso.documents.knowledge.vocabulary import fold, slug
+from sayso.documents.upstream import lock
+from sayso.documents.upstream.compare import Selection, State, Unreachable
+from sayso.project.project import Project, is_markdown
 
 _MARK = "<!-- Written by `sayso consistency --hand-over`, format 1. -->"
 

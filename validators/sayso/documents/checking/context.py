@@ -6,26 +6,26 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sayso import git
-from sayso.findings import Finding
-from sayso.knowledge import Knowledge
-from sayso.knowledge.document import Document
-from sayso.knowledge.vocabulary import Role
-from sayso.links import Links
-from sayso.links.audit import Audit
-from sayso.links.hints import RECENT_COMMITS
+from sayso.base.findings import Finding
+from sayso.documents.checking.sections import Outlined
+from sayso.documents.checking.suppressing import Suppressions
+from sayso.documents.instructions import instructions, skills
+from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.documents.links.audit import Audit
+from sayso.documents.links.hints import RECENT_COMMITS
+from sayso.documents.links.references import Links
 from sayso.markdown.outline import sections
 from sayso.markdown.page import DefectKind, Page
-from sayso.project import Project
+from sayso.project.project import Project
 from sayso.rules.catalogue import levels, rules
-from sayso.rules.outlined import Outlined
-from sayso.rules.suppressions import Suppressions
-from sayso.skillset import instructions, skills
 
 if TYPE_CHECKING:
-    from sayso.consistency import Selection, Upstream
-    from sayso.ledger.record import Record
-    from sayso.rules.code import Code
-    from sayso.rules.governed_schema import Fault
+    from sayso.documents.checking.role_schema import Fault
+    from sayso.documents.checking.spec_code import Code
+    from sayso.documents.upstream.compare import Selection, Upstream
+    from sayso.evidence.ledger.record import Record
 
 
 class Survey:
@@ -56,7 +56,7 @@ class Survey:
 
     @cached_property
     def upstream(self) -> "Upstream":
-        from sayso.consistency import Selection, Upstream
+        from sayso.documents.upstream.compare import Selection, Upstream
 
         return Upstream(self.knowledge, self._selection or Selection())
 
@@ -74,7 +74,7 @@ class Survey:
     def schema_faults(self) -> "list[Fault]":
         if not self.knowledge.governed:
             return []
-        from sayso.rules.governed_schema import faults
+        from sayso.documents.checking.role_schema import faults
 
         return list(faults(self.knowledge.governed.values()))
 
@@ -89,8 +89,8 @@ class Survey:
     @cached_property
     def records(self) -> "list[Record]":
         """The ledger's. Outside a repository there are none."""
+        from sayso.evidence.ledger.notes import Ledger
         from sayso.git.repository import Repository
-        from sayso.ledger import Ledger
 
         return Ledger(Repository(self.project.root)).read().records if git.find_top(self.project.root) else []
 
@@ -101,7 +101,7 @@ class Survey:
 
     @cached_property
     def code(self) -> "Code":
-        from sayso.rules.code import Code
+        from sayso.documents.checking.spec_code import Code
 
         return Code(self.project, self.of_kind("spec"), self.pinning, self.unchecked, self.obstacles)
 

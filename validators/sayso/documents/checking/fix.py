@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from sayso import rules
-from sayso.editing.changes import Change
-from sayso.findings import Edit, Report
-from sayso.project import Project, suppressed
-from sayso.rules.survey import Survey
+from sayso.base.findings import Edit, Report
+from sayso.documents import suppressions as suppressed
+from sayso.documents.checking import run as rules
+from sayso.documents.checking.context import Survey
+from sayso.documents.editing.transaction import Change
+from sayso.project.project import Project
 
 # Once a link reaches its file, its anchor can be judged, and may need a repair of its own.
 _PASSES = 3

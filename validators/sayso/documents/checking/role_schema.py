@@ -6,9 +6,9 @@ from typing import Any
 
 from jsonschema import Draft202012Validator
 
-from sayso.files import bundled
-from sayso.knowledge.document import Document
-from sayso.knowledge.vocabulary import KEYS, OWNER_KEYS, Role, items_of, text_of
+from sayso.base.files import bundled
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.vocabulary import KEYS, OWNER_KEYS, Role, items_of, text_of
 
 _CONSTRAINED = ("role", "review_by")
 

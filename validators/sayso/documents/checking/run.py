@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from pathlib import Path
 
-from sayso.errors import CannotTell, UsageError
-from sayso.findings import Checked, Finding, Report, Severity
-from sayso.knowledge.vocabulary import Role
-from sayso.paths import is_within
-from sayso.project import Project
-from sayso.project.tree import Kind
+from sayso.base.errors import CannotTell, UsageError
+from sayso.base.findings import Checked, Finding, Report, Severity
+from sayso.base.paths import is_within
+from sayso.documents.checking.context import Survey
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.filetree import Kind
+from sayso.project.project import Project
 from sayso.rules.catalogue import Rule, rules
-from sayso.rules.survey import Survey
 
 
 def check(project: Project, paths: Iterable[str | Path] = ()) -> Report:

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sayso.files import bundled
-from sayso.findings import Finding
-from sayso.knowledge.document import Document
+from sayso.base.files import bundled
+from sayso.base.findings import Finding
+from sayso.documents.knowledge.document import Document
 from sayso.markdown.outline import Row, Section
 
 

@@ -5,16 +5,18 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from sayso.knowledge.document import Document
+from sayso.base.wording import did_you_mean
+from sayso.documents.checking.sections import Outlined
+from sayso.documents.knowledge.document import Document
 from sayso.markdown.outline import Section
-from sayso.project import Project
-from sayso.rules.outlined import Outlined
-from sayso.spelling import did_you_mean
-from sayso.symbols import Entry, languages, pins
+from sayso.project.project import Project
+from sayso.symbols import pins
+from sayso.symbols.languages import table as languages
 from sayso.symbols.model import Symbol
 from sayso.symbols.sources import Sources, Unparsed
 from sayso.symbols.specified import Specified
 from sayso.symbols.stated import Stated
+from sayso.symbols.surface import Entry
 
 _REMARK = re.compile(r"""(?s)"{3}.*?"{3}|(?P<text>"[^"\n]*"|'[^'\n]*')|/\*.*?\*/|(?<!\S)(?:#|//)[^\n]*""")
 _NO_DECLARATION = re.compile(r"pass$|(?:import|from|package|use|impl) +[\w.{*\"(]|impl<")

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from sayso.findings import Finding
+from sayso.base.findings import Finding
+from sayso.documents import suppressions as suppressed
+from sayso.documents.suppressions import Entry
 from sayso.markdown.page import Suppression
-from sayso.project import Project, suppressed
-from sayso.project.suppressed import Entry
+from sayso.project.project import Project
 from sayso.rules.catalogue import selects
 
 

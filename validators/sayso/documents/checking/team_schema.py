@@ -12,12 +12,12 @@ from referencing import Registry, Resource
 from referencing.exceptions import NoSuchResource, Unresolvable
 from referencing.jsonschema import DRAFT202012
 
-from sayso import config
-from sayso.errors import CannotTell, ParseError, SaysoError
-from sayso.files import Unreadable
+from sayso.base import config
+from sayso.base.errors import CannotTell, ParseError, SaysoError
+from sayso.base.files import Unreadable
 from sayso.markdown import inert_yaml
 from sayso.markdown.page import Page
-from sayso.project import Project
+from sayso.project.project import Project
 
 _BASE = "file:///"
 

@@ -4,19 +4,19 @@ import os
 import re
 from collections.abc import Iterator
 
-from sayso.editing import templates
-from sayso.editing.changes import Change
-from sayso.editing.creating import owners_folder
-from sayso.editing.front_matter import Value
-from sayso.editing.outcome import Note, Outcome, conclude
-from sayso.editing.settings import govern
-from sayso.errors import SaysoError, UsageError
-from sayso.knowledge import Knowledge, Owner, governed_folders
-from sayso.knowledge.document import Document
-from sayso.knowledge.lookup import is_index, name_of, number_of
-from sayso.knowledge.vocabulary import Role, fold, slug
-from sayso.paths import child, is_within, stem
-from sayso.project import Project
+from sayso.base.errors import SaysoError, UsageError
+from sayso.base.paths import child, is_within, stem
+from sayso.documents.editing import templates
+from sayso.documents.editing.creating import owners_folder
+from sayso.documents.editing.front_matter import Value
+from sayso.documents.editing.outcome import Note, Outcome, conclude
+from sayso.documents.editing.settings import govern
+from sayso.documents.editing.transaction import Change
+from sayso.documents.knowledge.base import Knowledge, Owner, governed_folders
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.lookup import is_index, name_of, number_of
+from sayso.documents.knowledge.vocabulary import Role, fold, slug
+from sayso.project.project import Project
 
 _TEMPLATE = re.compile(r"(?:^|[-_])template(?:$|[-_.])", re.IGNORECASE)
 

@@ -1,12 +1,12 @@
 """Copying into a report the records that it cites."""
 
-from sayso.editing.changes import Change
-from sayso.editing.outcome import Outcome, conclude
-from sayso.errors import UsageError
-from sayso.ledger import Ledger, cited
-from sayso.ledger.reports import FENCE, carried, citations
+from sayso.base.errors import UsageError
+from sayso.documents.citations import FENCE, carried, citations
+from sayso.documents.editing.outcome import Outcome, conclude
+from sayso.documents.editing.transaction import Change
+from sayso.evidence.ledger.notes import Ledger, cited
 from sayso.markdown.outline import sections
-from sayso.project import Project
+from sayso.project.project import Project
 
 
 def attach(project: Project, ledger: Ledger, report: str, *, dry_run: bool = False) -> Outcome:

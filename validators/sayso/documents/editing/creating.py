@@ -4,18 +4,19 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 
-from sayso import config
-from sayso.editing import proposing, templates
-from sayso.editing.changes import Change
-from sayso.editing.front_matter import Value, yaml_of
-from sayso.editing.outcome import Note, Outcome, conclude
-from sayso.errors import SaysoError, UsageError
-from sayso.knowledge import DEFAULT_FOLDER, Knowledge, governed_folders
-from sayso.knowledge.lookup import number_of
-from sayso.knowledge.vocabulary import Role, fold, items_of, slug
-from sayso.paths import child, is_within, parent, stem
-from sayso.project import Project, is_markdown
-from sayso.spelling import did_you_mean
+from sayso.base import config
+from sayso.base.errors import SaysoError, UsageError
+from sayso.base.paths import child, is_within, parent, stem
+from sayso.base.wording import did_you_mean
+from sayso.documents.editing import detect_checks as proposing
+from sayso.documents.editing import templates
+from sayso.documents.editing.front_matter import Value, yaml_of
+from sayso.documents.editing.outcome import Note, Outcome, conclude
+from sayso.documents.editing.transaction import Change
+from sayso.documents.knowledge.base import DEFAULT_FOLDER, Knowledge, governed_folders
+from sayso.documents.knowledge.lookup import number_of
+from sayso.documents.knowledge.vocabulary import Role, fold, items_of, slug
+from sayso.project.project import Project, is_markdown
 
 
 def init(project: Project, *, owner: str = "maintainers", site: bool = False, dry_run: bool = False) -> Outcome:

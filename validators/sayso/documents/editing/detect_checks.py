@@ -2,7 +2,7 @@
 
 import re
 
-from sayso.project import Project
+from sayso.project.project import Project
 
 
 def checks(project: Project) -> dict[str, str]:

@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any
 
-from sayso.errors import SaysoError
-from sayso.files import TextFile
-from sayso.knowledge.vocabulary import normal_key
+from sayso.base.errors import SaysoError
+from sayso.base.files import TextFile
+from sayso.documents.knowledge.vocabulary import normal_key
 from sayso.markdown import front_matter
 
 Value = Any  # text, a list or a flag

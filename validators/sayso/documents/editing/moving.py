@@ -5,25 +5,27 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from sayso.consistency import lock
-from sayso.editing.changes import Change
-from sayso.editing.front_matter import Value
-from sayso.editing.outcome import Note, Outcome, conclude
-from sayso.editing.settings import govern
-from sayso.errors import SaysoError, UsageError
-from sayso.findings import Edit
-from sayso.globs import Globs, may_match
-from sayso.knowledge import Knowledge, governed_folders
-from sayso.knowledge.conventions import Claim
-from sayso.knowledge.document import Document
-from sayso.knowledge.lookup import name_of, number_of
-from sayso.knowledge.vocabulary import Role
-from sayso.links import Links, rewriting
-from sayso.links.verdicts import Problem, Reference, Style
-from sayso.paths import basename, child, is_within, parent, relative, stem
-from sayso.project import Project, suppressed
-from sayso.project.tree import Kind
-from sayso.skillset import instructions
+from sayso.base.errors import SaysoError, UsageError
+from sayso.base.findings import Edit
+from sayso.base.globs import Globs, may_match
+from sayso.base.paths import basename, child, is_within, parent, relative, stem
+from sayso.documents import suppressions as suppressed
+from sayso.documents.editing.front_matter import Value
+from sayso.documents.editing.outcome import Note, Outcome, conclude
+from sayso.documents.editing.settings import govern
+from sayso.documents.editing.transaction import Change
+from sayso.documents.instructions import instructions
+from sayso.documents.knowledge.base import Knowledge, governed_folders
+from sayso.documents.knowledge.conventions import Claim
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.lookup import name_of, number_of
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.documents.links import rewriting
+from sayso.documents.links.references import Links
+from sayso.documents.upstream import lock
+from sayso.filetree import Kind
+from sayso.project.project import Project
+from sayso.renderers.verdicts import Problem, Reference, Style
 
 _SETTINGS = re.compile(r"\.(?:ya?ml|toml|json|ini|cfg|sh|gradle)$|(?:^|/)(?:Dockerfile|Makefile|justfile|\.\w+ignore)$")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sayso.editing.changes import Change
+from sayso.documents.editing.transaction import Change
 
 
 class Note(NamedTuple):

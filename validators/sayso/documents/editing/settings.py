@@ -2,10 +2,10 @@
 
 import tomlkit
 
-from sayso import config
-from sayso.editing.changes import Change
-from sayso.files import TextFile
-from sayso.project import Project
+from sayso.base import config
+from sayso.base.files import TextFile
+from sayso.documents.editing.transaction import Change
+from sayso.project.project import Project
 
 
 def govern(project: Project, change: Change, folders: list[str]) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from sayso.editing import templates
-from sayso.editing.changes import Change
-from sayso.editing.outcome import Outcome, conclude
-from sayso.errors import CannotTell, UsageError
-from sayso.knowledge.document import Document
-from sayso.project import Project
+from sayso.base.errors import CannotTell, UsageError
+from sayso.documents.editing import templates
+from sayso.documents.editing.outcome import Outcome, conclude
+from sayso.documents.editing.transaction import Change
+from sayso.documents.knowledge.document import Document
+from sayso.project.project import Project
 from sayso.symbols import pins
 from sayso.symbols.pins import Pin
 from sayso.symbols.sources import Sources, Unparsed

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from sayso.editing.changes import Change
-from sayso.editing.front_matter import Value
-from sayso.editing.outcome import Note, Outcome, conclude
-from sayso.errors import SaysoError, UsageError
-from sayso.findings import Edit
-from sayso.knowledge import Knowledge
-from sayso.knowledge.conventions import Stage
-from sayso.knowledge.document import Document
-from sayso.knowledge.vocabulary import Role, fold
-from sayso.paths import parent, relative
-from sayso.project import Project
+from sayso.base.errors import SaysoError, UsageError
+from sayso.base.findings import Edit
+from sayso.base.paths import parent, relative
+from sayso.documents.editing.front_matter import Value
+from sayso.documents.editing.outcome import Note, Outcome, conclude
+from sayso.documents.editing.transaction import Change
+from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.conventions import Stage
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.vocabulary import Role, fold
+from sayso.project.project import Project
 
 
 def supersede(project: Project, old: str, new: str, *, dry_run: bool = False) -> Outcome:

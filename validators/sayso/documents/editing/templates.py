@@ -1,7 +1,7 @@
 """The text of new documents."""
 
-from sayso.editing.front_matter import Value, yaml_of
-from sayso.knowledge.vocabulary import Role
+from sayso.documents.editing.front_matter import Value, yaml_of
+from sayso.documents.knowledge.vocabulary import Role
 
 _DECISION = """\
 ## Decision

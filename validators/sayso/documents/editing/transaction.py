@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sayso.errors import SaysoError
-from sayso.files import TextFile, Unreadable, decode, write_atomically
-from sayso.findings import Edit
-from sayso.project import Project
-from sayso.skillset.skills import is_skill
+from sayso.base.errors import SaysoError
+from sayso.base.files import TextFile, Unreadable, decode, write_atomically
+from sayso.base.findings import Edit
+from sayso.documents.instructions.skills import is_skill
+from sayso.project.project import Project
 
 if TYPE_CHECKING:
-    from sayso.editing.front_matter import Value
+    from sayso.documents.editing.front_matter import Value
 
 Undo = Callable[[], object]
 
@@ -60,7 +60,7 @@ class Change:
 
     def set_keys(self, path: str, values: "dict[str, Value]") -> None:
         """In a document's front matter, or in a skill's `metadata`."""
-        from sayso.editing.front_matter import with_keys
+        from sayso.documents.editing.front_matter import with_keys
 
         if values:
             file = with_keys(self.read(path), path, values, under="metadata" if is_skill(path) else "")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sayso.paths import basename, parent
-from sayso.project import Project, is_markdown
-from sayso.project.tree import Kind, Tree
+from sayso.base.paths import basename, parent
+from sayso.filetree import Kind, Tree
+from sayso.project.project import Project, is_markdown
 
 IMPORTING = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 MAX_HOPS = 4

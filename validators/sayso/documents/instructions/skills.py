@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sayso.base.paths import basename, parent
 from sayso.markdown.page import Page
-from sayso.paths import basename, parent
-from sayso.project import Project
+from sayso.project.project import Project
 
 FILE_NAME = "SKILL.md"
 KEYS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")

@@ -7,14 +7,14 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from sayso.globs import Globs, may_match, specificity
-from sayso.knowledge.codeowners import CodeOwners
-from sayso.knowledge.document import Document
-from sayso.knowledge.lookup import Lookup
-from sayso.knowledge.succession import Succession
-from sayso.knowledge.vocabulary import Role, fold, normal_key
-from sayso.paths import child, is_within, parent
-from sayso.project import Project
+from sayso.base.globs import Globs, may_match, specificity
+from sayso.base.paths import child, is_within, parent
+from sayso.documents.knowledge.codeowners import CodeOwners
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.lookup import Lookup
+from sayso.documents.knowledge.succession import Succession
+from sayso.documents.knowledge.vocabulary import Role, fold, normal_key
+from sayso.project.project import Project
 
 DEFAULT_FOLDER = "kb"
 
@@ -179,7 +179,7 @@ def cycles(edges: Collection[tuple[str, str]]) -> list[list[str]]:
     try:
         order.prepare()
     except CycleError:
-        from sayso.knowledge import graph
+        from sayso.documents.knowledge import graph
 
         return graph.cycles(edges)
     return []

@@ -2,9 +2,9 @@
 
 import re
 
-from sayso.globs import gitignore
-from sayso.project import Project
-from sayso.project.tree import Tree
+from sayso.base.globs import gitignore
+from sayso.filetree import Tree
+from sayso.project.project import Project
 
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _WORD = re.compile(r"(?:\\.|[^\s\\])+")

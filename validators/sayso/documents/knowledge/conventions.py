@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sayso.knowledge.vocabulary import Role, means_none
+from sayso.documents.knowledge.vocabulary import Role, means_none
 
 
 class Stage(Enum):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sayso.knowledge import conventions
-from sayso.knowledge.conventions import Claim, Stage, Statement, Status
-from sayso.knowledge.vocabulary import DECLARABLE, Role, fold, items_of, normal_key, text_of
+from sayso.base.paths import basename, parent, stem
+from sayso.documents.knowledge import conventions
+from sayso.documents.knowledge.conventions import Claim, Stage, Statement, Status
+from sayso.documents.knowledge.vocabulary import DECLARABLE, Role, fold, items_of, normal_key, text_of
 from sayso.markdown.page import Page
-from sayso.paths import basename, parent, stem
 
 # The path scopes of agents' rule files: Claude Code's, Cursor's and Copilot's.
 _SCOPES = {".claude/rules/": "paths", ".cursor/rules/": "globs", ".github/instructions/": "applyto"}

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 import networkx
 
-from sayso.errors import UsageError
-from sayso.knowledge import Knowledge
-from sayso.knowledge.vocabulary import Role, fold
-from sayso.spelling import did_you_mean
+from sayso.base.errors import UsageError
+from sayso.base.wording import did_you_mean
+from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.vocabulary import Role, fold
 
 NodeKind = Literal["document", "skill", "owner", "topic", "code"]
 EdgeKind = Literal["owns", "parent", "source-of", "supersedes", "consumes", "governs"]

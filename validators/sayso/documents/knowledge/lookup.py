@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sayso.knowledge.vocabulary import fold
-from sayso.paths import basename, is_within, parent, stem
-from sayso.project.tree import Tree
+from sayso.base.paths import basename, is_within, parent, stem
+from sayso.documents.knowledge.vocabulary import fold
+from sayso.filetree import Tree
 
 _SERIES = ("adr", "madr", "rfc", "rfd", "dr", "decision", "record", "proposal")
 # A date, as log4brains names its records, is no number; nor is the 3 of `s3-backups`.

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from sayso.errors import UsageError
-from sayso.knowledge import Knowledge, governing
-from sayso.knowledge.vocabulary import Role, fold
-from sayso.project import Project
-from sayso.spelling import closest
+from sayso.base.errors import UsageError
+from sayso.base.wording import closest
+from sayso.documents.knowledge.base import Knowledge, governing
+from sayso.documents.knowledge.vocabulary import Role, fold
+from sayso.project.project import Project
 
 
 class Source(NamedTuple):

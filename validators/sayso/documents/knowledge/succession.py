@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sayso.knowledge.conventions import Claim, Stage
-from sayso.knowledge.document import Document
-from sayso.knowledge.lookup import Lookup, is_index
-from sayso.knowledge.vocabulary import Role
+from sayso.documents.knowledge.conventions import Claim, Stage
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.lookup import Lookup, is_index
+from sayso.documents.knowledge.vocabulary import Role
 
 
 class Replacement(NamedTuple):

@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sayso import cache
-from sayso.links import Links
-from sayso.links.hints import RECENT_COMMITS, Cause, Hint, Hints
-from sayso.links.verdicts import Problem, Reference, Style, Unchecked, Verdict
+from sayso.base import cache
+from sayso.base.processes import map_in_parallel
+from sayso.documents.links.hints import RECENT_COMMITS, Cause, Hint, Hints
+from sayso.documents.links.references import Links
 from sayso.markdown.page import Link
-from sayso.processes import map_in_parallel
 from sayso.project.pages import parser_stamp
+from sayso.renderers.verdicts import Problem, Reference, Style, Unchecked, Verdict
 
 Broken = tuple[Reference, Hint | None]
 

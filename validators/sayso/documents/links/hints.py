@@ -11,14 +11,14 @@ from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from sayso.base.paths import basename, child, parent
+from sayso.base.wording import closest
+from sayso.documents.links.references import Links
+from sayso.documents.links.rewriting import retargeted
 from sayso.git import worktree
-from sayso.links import Links
-from sayso.links.rewriting import retargeted
-from sayso.links.sites.github import Site
-from sayso.links.verdicts import Problem, Reference
-from sayso.markdown.dialects import Dialect
-from sayso.paths import basename, child, parent
-from sayso.spelling import closest
+from sayso.markdown.dialect import Dialect
+from sayso.renderers.site import Site
+from sayso.renderers.verdicts import Problem, Reference
 
 RECENT_COMMITS = 200
 
@@ -181,7 +181,7 @@ class _Spellings:
     """The anchors of one page, by the other ways in which people spell them."""
 
     def __init__(self, site: Site, path: str, *, wikilink: bool) -> None:
-        from sayso.markdown.dialects.mkdocs import MkDocs
+        from sayso.renderers.mkdocs.syntax import MkDocs
 
         headings = site.page(path).headings
         if site.renderer.name == "obsidian":

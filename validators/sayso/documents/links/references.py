@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from sayso.links.sites import Sites
-from sayso.links.verdicts import Reference
-from sayso.paths import basename
-from sayso.project import Project
-from sayso.project.renderers import REPOSITORY_FILES
+from sayso.base.paths import basename
+from sayso.documents.links.sites import Sites
+from sayso.project.project import Project
+from sayso.renderers.registry import REPOSITORY_FILES
+from sayso.renderers.verdicts import Reference
 
 
 class Links:

@@ -4,9 +4,9 @@ import re
 from html import unescape
 from urllib.parse import quote, unquote
 
-from sayso.findings import Edit
-from sayso.links.sites.github import Site
-from sayso.links.verdicts import Reference
+from sayso.base.findings import Edit
+from sayso.renderers.site import Site
+from sayso.renderers.verdicts import Reference
 
 _NEEDS_ESCAPING = re.compile(r"""[\s()<>"'%#?\\]""")
 

@@ -1,8 +1,8 @@
 """Where a link leads under each renderer."""
 
-from sayso.links.sites.github import Site
-from sayso.project import Project
-from sayso.project.renderers import Renderer
+from sayso.project.project import Project
+from sayso.renderers.registry import Renderer
+from sayso.renderers.site import Site
 
 
 class Sites:
@@ -25,19 +25,19 @@ class Sites:
 def _kind(name: str) -> type[Site]:
     match name:
         case "mkdocs":
-            from sayso.links.sites.mkdocs import MkDocs
+            from sayso.renderers.mkdocs.links import MkDocs
 
             return MkDocs
         case "docusaurus":
-            from sayso.links.sites.docusaurus import Docusaurus
+            from sayso.renderers.docusaurus.links import Docusaurus
 
             return Docusaurus
         case "obsidian":
-            from sayso.links.sites.obsidian import Vault
+            from sayso.renderers.obsidian.links import Vault
 
             return Vault
         case "generic":
-            from sayso.links.sites.generic import UnknownGenerator
+            from sayso.renderers.generic.links import UnknownGenerator
 
             return UnknownGenerator
     return Site

@@ -3,16 +3,16 @@
 import re
 from typing import NamedTuple
 
-from sayso.files import Unreadable, read_text
-from sayso.knowledge.document import Document
-from sayso.knowledge.vocabulary import items_of
-from sayso.markdown.dialects import Dialect
+from sayso.base.files import Unreadable, read_text
+from sayso.documents.instructions import block
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.vocabulary import items_of
+from sayso.documents.routing import standing
+from sayso.documents.routing.sections import Span, spans
+from sayso.documents.routing.words import searchable
+from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import unreadable
 from sayso.markdown.parse import parse_text
-from sayso.routing import standing
-from sayso.routing.sections import Span, spans
-from sayso.routing.words import searchable
-from sayso.skillset import block
 
 MOST_SECTIONS = 1 << 16
 

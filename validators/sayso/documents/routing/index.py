@@ -8,17 +8,17 @@ from functools import cache as memoised
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from sayso import cache
-from sayso.knowledge.codeowners import find_codeowners
-from sayso.processes import map_in_parallel
-from sayso.project import Project
+from sayso.base import cache
+from sayso.base.processes import map_in_parallel
+from sayso.documents.knowledge.codeowners import find_codeowners
+from sayso.documents.routing.sections import Span
+from sayso.documents.routing.standing import Standing, signature, standings
+from sayso.documents.routing.words import TOKENIZER
 from sayso.project.pages import parser_stamp
-from sayso.routing.sections import Span
-from sayso.routing.standing import Standing, signature, standings
-from sayso.routing.words import TOKENIZER
+from sayso.project.project import Project
 
 if TYPE_CHECKING:
-    from sayso.routing.entries import Entry
+    from sayso.documents.routing.entries import Entry
 
 Answer = TypeVar("Answer")
 
@@ -95,7 +95,7 @@ class Index:
         return self._state("setting") == self._setting and self._stored == self._stamps and all(self._stamps.values())
 
     def update(self) -> None:
-        from sayso.routing.entries import entry
+        from sayso.documents.routing.entries import entry
 
         if self._state("code") != self._code:
             self._start_afresh()
@@ -221,7 +221,7 @@ class Index:
             self._sql(f"DELETE FROM {table} WHERE rowid = ?", [number])
 
     def _store_standings(self) -> None:
-        from sayso.knowledge import Knowledge
+        from sayso.documents.knowledge.base import Knowledge
 
         self._sql("DELETE FROM standings")
         for document, standing, scope in standings(Knowledge(self._project)):

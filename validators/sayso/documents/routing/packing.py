@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sayso.routing.sections import Span
+from sayso.documents.routing.sections import Span
 
 _FRAME = 8  # tokens for the line numbers and fences around a quotation
 _WORTH_QUOTING = 0.12  # of the best section's value

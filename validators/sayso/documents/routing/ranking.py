@@ -10,8 +10,8 @@ from heapq import nsmallest
 from math import log
 from typing import NamedTuple
 
-from sayso.routing.index import Index
-from sayso.routing.words import Term
+from sayso.documents.routing.index import Index
+from sayso.documents.routing.words import Term
 
 _ABOUT_IN_WHOLE, _BODY_IN_WHOLE = 0.6, 0.3  # below 1, so that a word's tenth mention still counts
 _WHOLE, _SECTION, _ABOUT, _OPENING = 5.0, 2.2, 0.8, 0.6

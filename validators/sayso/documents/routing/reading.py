@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from sayso.errors import SaysoError, UsageError
-from sayso.files import Unreadable
-from sayso.knowledge.vocabulary import Role, slug
-from sayso.project import Project
-from sayso.routing.index import consult
-from sayso.spelling import did_you_mean
+from sayso.base.errors import SaysoError, UsageError
+from sayso.base.files import Unreadable
+from sayso.base.wording import did_you_mean
+from sayso.documents.knowledge.vocabulary import Role, slug
+from sayso.documents.routing.index import consult
+from sayso.project.project import Project
 
 _LONGEST = 40_000  # characters
 

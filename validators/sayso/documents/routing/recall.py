@@ -3,13 +3,13 @@
 import tomllib
 from typing import Any, NamedTuple
 
-from sayso.errors import CannotTell, UsageError
-from sayso.files import Unreadable
-from sayso.knowledge import DEFAULT_FOLDER
-from sayso.paths import child
-from sayso.project import Project
-from sayso.routing import route
-from sayso.spelling import did_you_mean
+from sayso.base.errors import CannotTell, UsageError
+from sayso.base.files import Unreadable
+from sayso.base.paths import child
+from sayso.base.wording import did_you_mean
+from sayso.documents.knowledge.base import DEFAULT_FOLDER
+from sayso.documents.routing.router import route
+from sayso.project.project import Project
 
 FILE_NAME = "routes.toml"
 FORMAT = 1

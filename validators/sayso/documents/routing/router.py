@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.errors import CannotTell, UsageError
-from sayso.files import Unreadable
+from sayso.base.errors import CannotTell, UsageError
+from sayso.base.files import Unreadable
+from sayso.base.processes import in_background
+from sayso.documents.knowledge.base import governing, is_past
+from sayso.documents.knowledge.lookup import name_of, number_of
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.documents.routing import packing, words
+from sayso.documents.routing.index import Index, consult
+from sayso.documents.routing.packing import Section
+from sayso.documents.routing.ranking import Ranking
 from sayso.git import worktree
-from sayso.knowledge import governing, is_past
-from sayso.knowledge.lookup import name_of, number_of
-from sayso.knowledge.vocabulary import Role
-from sayso.processes import in_background
-from sayso.project import Project
-from sayso.routing import packing, words
-from sayso.routing.index import Index, consult
-from sayso.routing.packing import Section
-from sayso.routing.ranking import Ranking
+from sayso.project.project import Project
 
 BUDGET = 2000
 LIMIT = 6

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sayso.cache import digest
-from sayso.knowledge import Knowledge
-from sayso.knowledge.document import Document
-from sayso.knowledge.vocabulary import Role
+from sayso.base.cache import digest
+from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.vocabulary import Role
 
 
 class Standing(NamedTuple):

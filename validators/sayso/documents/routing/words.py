@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from sayso.paths import stem
+from sayso.base.paths import stem
 
 TOKENIZER = "porter unicode61 remove_diacritics 0 categories 'L* N* Co M*'"
 

@@ -5,11 +5,11 @@ from collections import defaultdict
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sayso.consistency import lock, sources
-from sayso.consistency.lock import Pin
-from sayso.errors import SaysoError
-from sayso.knowledge import Knowledge, Owner
-from sayso.knowledge.vocabulary import Role
+from sayso.base.errors import SaysoError
+from sayso.documents.knowledge.base import Knowledge, Owner
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.documents.upstream import lock, sources
+from sayso.documents.upstream.lock import Pin
 
 
 class State(Enum):

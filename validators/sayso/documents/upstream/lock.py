@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from sayso.project import Project, stored
+from sayso.project import versioned_json as stored
+from sayso.project.project import Project
 
 FILE = "sayso.lock"
 FORMAT = 1

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sayso.config import Source
-from sayso.errors import CannotTell
+from sayso.base.config import Source
+from sayso.base.errors import CannotTell
 from sayso.git import remote, worktree
-from sayso.project import Project
+from sayso.project.project import Project
 
 
 @contextmanager

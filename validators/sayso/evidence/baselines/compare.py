@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sayso import symbols
-from sayso.baselines import file, formats, outcomes, probes, surfaces
-from sayso.baselines.changes import Accepted, Change, Kind
-from sayso.baselines.file import MANUAL, Baseline, Invariant, Recipe
-from sayso.errors import CannotTell, SaysoError, UsageError
+from sayso.base.errors import CannotTell, SaysoError, UsageError
+from sayso.base.paths import is_within
+from sayso.base.wording import counted, did_you_mean, some
+from sayso.evidence.baselines import file, formats, outcomes, probes, surfaces
+from sayso.evidence.baselines.changes import Accepted, Change, Kind
+from sayso.evidence.baselines.file import MANUAL, Baseline, Invariant, Recipe
+from sayso.filetree import Kind as FileKind
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
-from sayso.paths import is_within
-from sayso.project import Project
-from sayso.project.tree import Kind as FileKind
-from sayso.spelling import counted, did_you_mean, some
+from sayso.project.project import Project
+from sayso.symbols import surface as symbols
 from sayso.symbols.sources import Sources
 
 DEFAULT = "default"

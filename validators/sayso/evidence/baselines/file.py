@@ -5,15 +5,17 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sayso.baselines.changes import Accepted
-from sayso.baselines.formats import Formats
-from sayso.baselines.outcomes import Outcomes, Suite
-from sayso.baselines.probes import Conditions, Observation, Probe
-from sayso.errors import SaysoError, UsageError
-from sayso.files import write_atomically
-from sayso.project import Project, stored
-from sayso.symbols import Entry, languages
+from sayso.base.errors import SaysoError, UsageError
+from sayso.base.files import write_atomically
+from sayso.evidence.baselines.changes import Accepted
+from sayso.evidence.baselines.formats import Formats
+from sayso.evidence.baselines.outcomes import Outcomes, Suite
+from sayso.evidence.baselines.probes import Conditions, Observation, Probe
+from sayso.project import versioned_json as stored
+from sayso.project.project import Project
+from sayso.symbols.languages import table as languages
 from sayso.symbols.model import Symbol
+from sayso.symbols.surface import Entry
 
 FOLDER = ".sayso/baselines"
 FORMAT = 1

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from sayso.baselines.changes import Change, Kind
-from sayso.baselines.excerpts import cut, differences, digest
-from sayso.errors import CannotTell, UsageError
-from sayso.files import MAX_BYTES, Unreadable, decode
-from sayso.globs import Globs
-from sayso.project import Project
+from sayso.base.errors import CannotTell, UsageError
+from sayso.base.files import MAX_BYTES, Unreadable, decode
+from sayso.base.globs import Globs
+from sayso.evidence.baselines.changes import Change, Kind
+from sayso.evidence.baselines.excerpts import cut, differences, digest
+from sayso.project.project import Project
 
 Formats = Mapping[str, Sequence[str]]  # lines, by path
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from sayso.baselines import probes
-from sayso.baselines.changes import Change, Kind
-from sayso.errors import CannotTell
-from sayso.project import Project
-from sayso.scratch import scratch
+from sayso.base.errors import CannotTell
+from sayso.evidence.baselines import probes
+from sayso.evidence.baselines.changes import Change, Kind
+from sayso.git.scratch.copy import scratch
+from sayso.project.project import Project
 
 Outcomes = Mapping[str, str]
 

@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso import git, running
-from sayso.baselines.changes import Change, Kind
-from sayso.baselines.excerpts import cut, differences, digest
-from sayso.errors import CannotTell, UsageError
+from sayso import git
+from sayso.base import run_command as running
+from sayso.base.errors import CannotTell, UsageError
+from sayso.base.globs import Globs
+from sayso.evidence.baselines.changes import Change, Kind
+from sayso.evidence.baselines.excerpts import cut, differences, digest
 from sayso.git.repository import Repository
-from sayso.globs import Globs
-from sayso.project import Project
-from sayso.scratch import REBUILT, Scratch, scratch
+from sayso.git.scratch.copy import REBUILT, Scratch, scratch
+from sayso.project.project import Project
 
 Observation = dict[str, list[str]]  # lines, by `exit code`, `stdout`, `stderr` or `file PATH`
 

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from sayso.baselines.changes import Change, Kind
-from sayso.symbols import Entry, Surface, languages
+from sayso.evidence.baselines.changes import Change, Kind
 from sayso.symbols.compatibility import breaks
+from sayso.symbols.languages import table as languages
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.model import IMPLICIT, REQUIRED, Parameter, Symbol
 from sayso.symbols.signatures import described
 from sayso.symbols.specified import CONSTRUCTORS
+from sayso.symbols.surface import Entry, Surface
 
 Key = tuple[str, str]  # a language and a name
 

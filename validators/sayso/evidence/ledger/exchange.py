@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.errors import SaysoError, UsageError
-from sayso.files import Unreadable, decode, write_atomically
-from sayso.git import GitError, remote
-from sayso.ledger import REF, Ledger, contents
+from sayso.base.errors import SaysoError, UsageError
+from sayso.base.files import Unreadable, decode, write_atomically
+from sayso.evidence.ledger.notes import REF, Ledger, contents
+from sayso.git import remote
+from sayso.git.command import GitError
 
 _ATTEMPTS = 8
 

@@ -9,12 +9,12 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sayso.errors import SaysoError
-from sayso.git import GitError
+from sayso.base.errors import SaysoError
+from sayso.evidence.ledger.record import Record, parse
+from sayso.git.command import GitError
 from sayso.git.objects import read_all
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
-from sayso.ledger.record import Record, parse
 
 REF = "refs/notes/sayso"
 

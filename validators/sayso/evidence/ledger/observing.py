@@ -5,14 +5,15 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sayso.errors import UsageError
+from sayso.base.errors import UsageError
+from sayso.evidence.ledger import record
+from sayso.evidence.ledger.notes import Ledger
+from sayso.evidence.ledger.record import Basis, Record
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
-from sayso.ledger import Ledger, record
-from sayso.ledger.record import Basis, Record
 
 if TYPE_CHECKING:
-    from sayso.running import Run
+    from sayso.base.run_command import Run
 
 
 def caller(repository: Repository) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sayso import durations
+from sayso.base import durations
 
 FORMAT = 1
 SHORT = 12

@@ -7,8 +7,8 @@ import tempfile
 from itertools import zip_longest
 from pathlib import Path
 
-from sayso.errors import CannotTell, UsageError
-from sayso.ledger.record import Record
+from sayso.base.errors import CannotTell, UsageError
+from sayso.evidence.ledger.record import Record
 
 # The namespace keeps a signature that was made for one purpose from serving another.
 EVIDENCE = "sayso-evidence-v1"

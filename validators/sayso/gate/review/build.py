@@ -6,16 +6,18 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.errors import UsageError
-from sayso.files import Unreadable, read_text
+from sayso.base.errors import UsageError
+from sayso.base.files import Unreadable, read_text
+from sayso.base.wording import counted, some
+from sayso.evidence.verify import CheckStatus
+from sayso.gate import approvals
+from sayso.gate import decision as gate
+from sayso.gate.proposal import Proposal
+from sayso.gate.risk import score as risk
+from sayso.gate.risk.score import FileRisk, Risk
+from sayso.gate.risk.triggers import Facts
+from sayso.gate.rules import Word
 from sayso.git.patches import Patch
-from sayso.rules.gate import Word
-from sayso.spelling import counted, some
-from sayso.trust import approvals, gate, risk
-from sayso.trust.facts import Facts
-from sayso.trust.proposal import Proposal
-from sayso.trust.risk import FileRisk, Risk
-from sayso.verifying.checks import CheckStatus
 
 _DOUBT = 30  # points by which the agent's utter doubt moves a file up in the reading order
 _UNSEEN = re.compile(

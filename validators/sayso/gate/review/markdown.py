@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from sayso.spelling import counted, fence_for
-from sayso.trust.review import Review, Room, Shown, visible
+from sayso.base.wording import counted, fence_for
+from sayso.gate.review.build import Review, Room, Shown, visible
 
 ROOM = Room(per_file=200, in_all=1000, per_line=300)
 

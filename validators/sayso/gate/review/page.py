@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from sayso.spelling import counted
-from sayso.trust.review import Review, Shown, visible
+from sayso.base.wording import counted
+from sayso.gate.review.build import Review, Shown, visible
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _LINES = {"+": "ins", "-": "del"}

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from os.path import commonpath
 
-from sayso import symbols
-from sayso.baselines import surfaces
-from sayso.baselines.changes import Kind
+from sayso.base.paths import is_within, parent, stem
+from sayso.evidence.baselines import surfaces
+from sayso.evidence.baselines.changes import Kind
+from sayso.gate.proposal import Proposal
 from sayso.git.objects import Version
-from sayso.paths import is_within, parent, stem
+from sayso.symbols import surface as symbols
 from sayso.symbols.compatibility import OTHER_VALUE
 from sayso.symbols.sources import Parses, Sources
-from sayso.trust.proposal import Proposal
 
 _FRONTS = ("__init__", "index")
 

@@ -5,12 +5,13 @@ from enum import StrEnum
 from math import sqrt
 from typing import NamedTuple
 
+from sayso.base.wording import counted, some
+from sayso.gate import history
+from sayso.gate import sensitive_paths as ground
+from sayso.gate.proposal import Proposal
+from sayso.gate.risk.triggers import Facts
 from sayso.git.patches import Patch
-from sayso.spelling import counted, some
-from sayso.symbols.languages import is_code, is_test
-from sayso.trust import ground, history
-from sayso.trust.facts import Facts
-from sayso.trust.proposal import Proposal
+from sayso.symbols.languages.table import is_code, is_test
 
 _FULL_SIZE = 2000  # lines
 _REMOVED_LINE, _BINARY_FILE = 0.25, 50  # in added lines

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from sayso.base.globs import Globs
+from sayso.base.wording import some
+from sayso.documents.knowledge.base import Knowledge
+from sayso.gate import sensitive_paths as ground
+from sayso.gate.policy import Authority, authorities
+from sayso.gate.proposal import Proposal
+from sayso.gate.risk.weakened_tests import weakened
 from sayso.git.objects import SUBMODULE
 from sayso.git.patches import Patch
-from sayso.globs import Globs
-from sayso.knowledge import Knowledge
-from sayso.project import is_markdown
-from sayso.spelling import some
-from sayso.symbols.languages import is_code, is_test, language_of
-from sayso.trust import ground
-from sayso.trust.policy import Authority, authorities
-from sayso.trust.proposal import Proposal
-from sayso.trust.weakening import weakened
+from sayso.project.project import is_markdown
+from sayso.symbols.languages.table import is_code, is_test, language_of
 
 _ON_GROUND = {
     "ci": "it runs in CI",
@@ -102,8 +102,8 @@ class Facts:
         if is_markdown(patch.new.path) and any(map(_SUPPRESSION.search, (*patch.added, *patch.removed))):
             yield "policy", "it changes a suppression"
         if suspects := list(filter(_MAY_BE_SECRET.search, patch.added)):
-            from sayso.outgoing.leaks import Scanner
-            from sayso.outgoing.leaks.hits import SECRET
+            from sayso.leaks.hits import SECRET
+            from sayso.leaks.scanner import Scanner
 
             leaks = Scanner((), settings.preflight.allow, ()).leaks("\n".join(suspects), patch.new.path)
             yield from (("secrets", f"it adds {leak.what}") for leak in leaks if leak.kind == SECRET)
@@ -131,7 +131,7 @@ class Facts:
             if patch.old.is_file and language_of(patch.old.path) and not is_test(patch.old.path)
         }
         if edited:
-            from sayso.trust.api import breaks
+            from sayso.gate.risk.api_breaks import breaks
 
             found = breaks(self._proposal, edited, self.unchecked)
             yield from (Fact(path, "api", f"it breaks {some(subjects)}") for path, subjects in found.items())

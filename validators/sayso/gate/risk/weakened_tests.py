@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from sayso.base.paths import basename
+from sayso.base.wording import counted
+from sayso.gate.proposal import Proposal
+from sayso.gate.risk import test_statements as statements
+from sayso.gate.risk.test_statements import ASSERTION, DEFINITION, Statements
 from sayso.git.objects import read_all
 from sayso.git.patches import Patch
-from sayso.paths import basename
-from sayso.project import is_markdown
-from sayso.spelling import counted
-from sayso.symbols.languages import is_code, is_test
-from sayso.trust import statements
-from sayso.trust.proposal import Proposal
-from sayso.trust.statements import ASSERTION, DEFINITION, Statements
+from sayso.project.project import is_markdown
+from sayso.symbols.languages.table import is_code, is_test
 
 _SKIP = re.compile(
     r"\b(?:mark\.(?:skip|xfail)|pytest\.(?:skip|xfail|importorskip)|unittest\.skip)|expectedFailure|[Ss]kipTest\b"

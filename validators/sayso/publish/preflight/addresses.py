@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import SplitResult, quote, unquote, urljoin, urlsplit
 
-from sayso.outgoing.html import Page
-from sayso.paths import child
+from sayso.base.paths import child
+from sayso.publish.preflight.html import Page
 
 _NO_HOST = "site.invalid"
 _INDEXES = ("index.html", "index.htm")

@@ -6,10 +6,10 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 
-from sayso.findings import Finding
-from sayso.globs import Globs
-from sayso.outgoing import Outgoing
-from sayso.outgoing.addresses import Reach, Target
+from sayso.base.findings import Finding
+from sayso.base.globs import Globs
+from sayso.publish.preflight.addresses import Reach, Target
+from sayso.publish.preflight.folder import Outgoing
 
 _FEW = 50
 _VALUES = (r'="([^"<>]*)"', r"='([^'<>]*)'", r"""=([^\s"'<>]+)""", r">([^<>]*)<")

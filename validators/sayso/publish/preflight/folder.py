@@ -6,14 +6,14 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.config import Preflight
-from sayso.globs import Globs
-from sayso.outgoing import html
-from sayso.outgoing.addresses import Site
-from sayso.outgoing.crawling import Robots, Sitemaps
-from sayso.outgoing.html import Page
-from sayso.outgoing.leaks import Leak, Scanner
-from sayso.processes import map_in_parallel
+from sayso.base.config import Preflight
+from sayso.base.globs import Globs
+from sayso.base.processes import map_in_parallel
+from sayso.leaks.scanner import Leak, Scanner
+from sayso.publish.preflight import html
+from sayso.publish.preflight.addresses import Site
+from sayso.publish.preflight.crawling import Robots, Sitemaps
+from sayso.publish.preflight.html import Page
 
 _LARGEST = 200_000_000
 _ARCHIVES = (".zip", ".whl", ".jar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".pdf", ".docx", ".xlsx", ".pptx")

@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from sayso.errors import CannotTell, UsageError
-from sayso.findings import Checked, Finding, Report, Severity
-from sayso.outgoing import Outgoing
-from sayso.outgoing.addresses import Reach
-from sayso.outgoing.leaks import Scanner
-from sayso.project import Project
+from sayso.base.errors import CannotTell, UsageError
+from sayso.base.findings import Checked, Finding, Report, Severity
+from sayso.base.wording import did_you_mean
+from sayso.leaks.scanner import Scanner
+from sayso.project.project import Project
+from sayso.publish.preflight.addresses import Reach
+from sayso.publish.preflight.context import Inspection
+from sayso.publish.preflight.folder import Outgoing
 from sayso.rules.catalogue import levels, rules
-from sayso.rules.inspection import Inspection
-from sayso.spelling import did_you_mean
 
 _NO_ELEMENT = re.compile(r"(?i)top$|$|[/!]|:~:")  # the top of a page, a script's route, or a text to find
 _MOST_COMPARISONS = 50_000  # for suggestions, which cost each broken link a look at every anchor

@@ -7,14 +7,14 @@ from contextlib import suppress
 from html import escape
 from typing import Any
 
-from sayso.editing.front_matter import with_keys
-from sayso.errors import SaysoError
-from sayso.files import TextFile, Unreadable
-from sayso.knowledge.vocabulary import Role
+from sayso.base.errors import SaysoError
+from sayso.base.files import TextFile, Unreadable
+from sayso.documents.editing.front_matter import with_keys
+from sayso.documents.knowledge.vocabulary import Role
 from sayso.markdown import front_matter
 from sayso.markdown.portable import portable
-from sayso.publishing.layout import Layout
-from sayso.publishing.markup import Pen, block, contact, tag, text
+from sayso.publish.site.layout import Layout
+from sayso.publish.site.markup import Pen, block, contact, tag, text
 
 # The theme marks a page in the navigation by its `status`.
 STATUSES = {"historical": "History: no longer in force", "draft": "Draft: not yet in force"}

@@ -2,7 +2,7 @@
 
 import re
 
-from sayso.knowledge.graph import Graph, Node
+from sayso.documents.knowledge.graph import Graph, Node
 
 _FILLS = {"canonical": "#d8f3e3", "historical": "#e8e8e8", "draft": "#fdf0cd", "owner": "#dbe7fd"}
 _MERMAID_SHAPES = {"owner": "([{}])", "topic": "{{{{{}}}}}", "code": "[/{}/]", "skill": "[[{}]]", "document": "[{}]"}

@@ -6,14 +6,14 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso import rules
-from sayso.errors import CannotTell, SaysoError, UsageError
+from sayso.base.errors import CannotTell, SaysoError, UsageError
+from sayso.documents.checking import run as rules
+from sayso.documents.knowledge.base import governed_folders
 from sayso.git import remote
-from sayso.knowledge import governed_folders
-from sayso.project import Project, is_markdown
-from sayso.publishing import site
-from sayso.publishing.layout import Layout, source_url, url_between
-from sayso.publishing.overviews import PICTURE
+from sayso.project.project import Project, is_markdown
+from sayso.publish.site import site
+from sayso.publish.site.layout import Layout, source_url, url_between
+from sayso.publish.site.overviews import PICTURE
 
 MANIFEST = ".sayso-export.json"
 FORMAT = 1

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from functools import cached_property
 from urllib.parse import quote
 
-from sayso.editing.changes import edited
-from sayso.files import TextFile
-from sayso.findings import Edit
-from sayso.knowledge import Knowledge
-from sayso.links import Links, rewriting
-from sayso.links.verdicts import Address, Reference, Style
-from sayso.paths import basename, child, is_within, parent, relative
-from sayso.project import Project, is_markdown
-from sayso.project.mkdocs_site import GENERATED_FOLDER, url_of
+from sayso.base.files import TextFile
+from sayso.base.findings import Edit
+from sayso.base.paths import basename, child, is_within, parent, relative
+from sayso.documents.editing.transaction import edited
+from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.links import rewriting
+from sayso.documents.links.references import Links
+from sayso.project.project import Project, is_markdown
+from sayso.renderers.mkdocs.config import GENERATED_FOLDER, url_of
+from sayso.renderers.verdicts import Address, Reference, Style
 
 ELSEWHERE = child(GENERATED_FOLDER, "files.md")
 
@@ -87,7 +88,7 @@ class Layout:
 
     def _anchor_on_site(self, path: str, address: Address) -> str:
         """A page written for GitHub names headings in GitHub's way."""
-        from sayso.markdown.dialects.mkdocs import MkDocs
+        from sayso.renderers.mkdocs.syntax import MkDocs
 
         headings, renderers = self.project.page(path).headings, self.project.renderers
         site = renderers.of(child(self.docs, "index.md")).dialect

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from sayso.knowledge import Owner
-from sayso.knowledge.vocabulary import slug
-from sayso.paths import child
-from sayso.project.mkdocs_site import GENERATED_FOLDER
-from sayso.publishing.layout import Layout, between
+from sayso.base.paths import child
+from sayso.documents.knowledge.base import Owner
+from sayso.documents.knowledge.vocabulary import slug
+from sayso.publish.site.layout import Layout, between
+from sayso.renderers.mkdocs.config import GENERATED_FOLDER
 
 OWNERS = child(GENERATED_FOLDER, "owners.md")
 

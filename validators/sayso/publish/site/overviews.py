@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
-from sayso.knowledge import Owner
-from sayso.knowledge.vocabulary import Role
-from sayso.paths import child
-from sayso.project.mkdocs_site import GENERATED_FOLDER
-from sayso.publishing.layout import ELSEWHERE, Layout, between
-from sayso.publishing.markup import OWNERS, Pen, contact, owner_anchor, table, tag, text
-from sayso.spelling import counted
+from sayso.base.paths import child
+from sayso.base.wording import counted
+from sayso.documents.knowledge.base import Owner
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.publish.site.layout import ELSEWHERE, Layout, between
+from sayso.publish.site.markup import OWNERS, Pen, contact, owner_anchor, table, tag, text
+from sayso.renderers.mkdocs.config import GENERATED_FOLDER
 
 TOPICS, HISTORY, HEALTH, GRAPH = (
     child(GENERATED_FOLDER, f"{name}.md") for name in ("topics", "history", "health", "graph")

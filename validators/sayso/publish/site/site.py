@@ -7,15 +7,15 @@ from pathlib import Path
 from textwrap import shorten
 from urllib.parse import quote
 
-from sayso.knowledge.graph import Graph, graph
-from sayso.knowledge.vocabulary import Role
-from sayso.paths import child
-from sayso.project.mkdocs_site import GENERATED_FOLDER
-from sayso.publishing import svg
-from sayso.publishing.decoration import decorated
-from sayso.publishing.layout import Layout
-from sayso.publishing.markup import text
-from sayso.publishing.overviews import overviews
+from sayso.base.paths import child
+from sayso.documents.knowledge.graph import Graph, graph
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.publish.site import svg
+from sayso.publish.site.decoration import decorated
+from sayso.publish.site.layout import Layout
+from sayso.publish.site.markup import text
+from sayso.publish.site.overviews import overviews
+from sayso.renderers.mkdocs.config import GENERATED_FOLDER
 
 STYLESHEET = child(GENERATED_FOLDER, "sayso.css")
 # It makes a built or exported folder a project of its own, which `sayso check` passes over.

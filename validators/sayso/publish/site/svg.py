@@ -10,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from html import escape
 
-from sayso.knowledge.graph import Graph, Node
-from sayso.knowledge.vocabulary import Role
-from sayso.spelling import counted
+from sayso.base.wording import counted
+from sayso.documents.knowledge.graph import Graph, Node
+from sayso.documents.knowledge.vocabulary import Role
 
 _WIDTH, _HEIGHT, _GAP_X, _GAP_Y, _PADDING, _HEADER = 264, 64, 34, 14, 16, 42
 _ORDER = (Role.CANONICAL, Role.DRAFT, Role.REFERENCE, Role.HISTORICAL, Role.UNKNOWN)

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from sayso.files import read_text
-from sayso.paths import child, parent
-from sayso.project.tree import Tree
+from sayso.base.files import read_text
+from sayso.base.paths import child, parent
+from sayso.filetree import Tree
 
 _COMMENT = re.compile(r"^\s*//.*$", re.MULTILINE)
 _DOCS_OPTIONS = re.compile(r"\bdocs['\"]?\s*:\s*\{(.*?)(?:\b(?:blog|theme|pages)['\"]?\s*:|\Z)", re.DOTALL)

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from sayso.links.sites.github import Site
-from sayso.links.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
+from sayso.base.paths import basename, child, is_within, parent, relative
 from sayso.markdown.page import Link, LinkKind
-from sayso.paths import basename, child, is_within, parent, relative
-from sayso.project import Project, is_markdown
-from sayso.project.renderers import Renderer
+from sayso.project.project import Project, is_markdown
+from sayso.renderers.registry import Renderer
+from sayso.renderers.site import Site
+from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
 
 # `01-intro` loses its number; a date or a version, `2024-01-05-x` or `1.2-x`, keeps it.
 _NUMBER_PREFIX = re.compile(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")

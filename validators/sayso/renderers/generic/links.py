@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from sayso.links.sites.github import Site
-from sayso.links.verdicts import Problem, Unchecked, Verdict
+from sayso.base.paths import basename, parent
 from sayso.markdown.page import Link, LinkKind
-from sayso.paths import basename, parent
-from sayso.project import is_markdown
+from sayso.project.project import is_markdown
+from sayso.renderers.site import Site
+from sayso.renderers.verdicts import Problem, Unchecked, Verdict
 
 
 def skeleton(anchor: str) -> str:

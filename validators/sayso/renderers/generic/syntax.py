@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sayso.markdown.dialects import Dialect, with_explicit_ids
+from sayso.markdown.dialect import Dialect, with_explicit_ids
 from sayso.markdown.page import Heading, Page
 
 if TYPE_CHECKING:

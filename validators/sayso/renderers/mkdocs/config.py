@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
-from sayso.errors import ParseError
-from sayso.files import read_text
-from sayso.globs import Globs
+from sayso.base.errors import ParseError
+from sayso.base.files import read_text
+from sayso.base.globs import Globs
+from sayso.base.paths import basename, child, parent
+from sayso.filetree import Tree
 from sayso.markdown import inert_yaml
-from sayso.markdown.dialects.mkdocs import MkDocs
 from sayso.markdown.page import Link
-from sayso.paths import basename, child, parent
-from sayso.project.tree import Tree
+from sayso.renderers.mkdocs.syntax import MkDocs
 
 # What Sayso's own plugin turns on, and where it puts the pages that it generates.
 # What the plugin turns on, each with a pattern that finds its syntax.

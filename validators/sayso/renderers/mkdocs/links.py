@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from sayso.links.sites.generic import skeleton
-from sayso.links.sites.github import Site
-from sayso.links.sites.snippets import Composition, Snippets
-from sayso.links.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
+from sayso.base.paths import basename, child, is_within, parent, relative
 from sayso.markdown.page import Link, LinkKind
-from sayso.paths import basename, child, is_within, parent, relative
-from sayso.project import Project, is_markdown
-from sayso.project.mkdocs_site import GENERATED_FOLDER, url_of
-from sayso.project.renderers import Renderer
+from sayso.project.project import Project, is_markdown
+from sayso.renderers.generic.links import skeleton
+from sayso.renderers.mkdocs.config import GENERATED_FOLDER, url_of
+from sayso.renderers.mkdocs.snippets import Composition, Snippets
+from sayso.renderers.registry import Renderer
+from sayso.renderers.site import Site
+from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
 
 _ADDS_PAGES = ("gen-files", "api-autonav", "autoapi", "monorepo", "multirepo", "mkdoxy", "gallery", "coverage")
 _FINDS_BY_NAME = ("autolinks", "ezlinks", "roamlinks", "obsidian")

@@ -5,11 +5,11 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sayso.files import Unreadable
-from sayso.links.verdicts import Problem, Unchecked, Verdict
+from sayso.base.files import Unreadable
 from sayso.markdown.page import Heading, Include, Link, Page
-from sayso.project import Project
-from sayso.project.mkdocs_site import MkDocsSite
+from sayso.project.project import Project
+from sayso.renderers.mkdocs.config import MkDocsSite
+from sayso.renderers.verdicts import Problem, Unchecked, Verdict
 
 MAX_DEPTH = 16
 

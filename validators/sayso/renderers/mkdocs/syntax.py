@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sayso.markdown.dialects import Dialect, allow_spaces
+from sayso.markdown.dialect import Dialect, allow_spaces
 from sayso.markdown.page import Heading, Include, Page
 
 if TYPE_CHECKING:

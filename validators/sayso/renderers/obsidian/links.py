@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from sayso.links.sites.github import Site
-from sayso.links.verdicts import Address, Problem, Style, Unchecked, Verdict
-from sayso.markdown.dialects.obsidian import fold
+from sayso.base.paths import basename, child, parent
+from sayso.filetree import Kind
 from sayso.markdown.page import Link, LinkKind
-from sayso.paths import basename, child, parent
-from sayso.project import is_markdown
-from sayso.project.tree import Kind
+from sayso.project.project import is_markdown
+from sayso.renderers.obsidian.syntax import fold
+from sayso.renderers.site import Site
+from sayso.renderers.verdicts import Address, Problem, Style, Unchecked, Verdict
 
 
 class Vault(Site):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sayso.markdown.dialects import Dialect
+from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Heading, Link, Page
 
 if TYPE_CHECKING:

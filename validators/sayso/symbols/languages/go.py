@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sayso.paths import child, parent
+from sayso.base.paths import child, parent
 from sayso.symbols.model import REQUIRED, Module, Parameter, Symbol
 from sayso.symbols.syntax import Parsed, children, field, first, raw, symbol, text, with_values
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sayso.paths import basename, child, parent
+from sayso.base.paths import basename, child, parent
 from sayso.symbols.model import REQUIRED, Module, Parameter, Symbol
 from sayso.symbols.syntax import Parsed, children, field, first, keywords, raw, symbol, text, with_values
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from sayso.errors import ParseError
-from sayso.paths import basename, child, is_within, parent, stem
+from sayso.base.errors import ParseError
+from sayso.base.paths import basename, child, is_within, parent, stem
 from sayso.symbols.model import REQUIRED, Module, Parameter, Symbol
 from sayso.symbols.syntax import Parsed, children, field, first, raw, symbol, text, tokens
 

@@ -6,6 +6,13 @@ from importlib import import_module
 
 from sayso.symbols.model import Language
 
+_MODULES = {
+    "python": "sayso.symbols.languages.python.language",
+    "typescript": "sayso.symbols.languages.typescript.language",
+    "go": "sayso.symbols.languages.go",
+    "rust": "sayso.symbols.languages.rust",
+    "java": "sayso.symbols.languages.java",
+}
 _BY_SUFFIX = {
     **dict.fromkeys(("py", "pyi"), "python"),
     **dict.fromkeys(("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"), "typescript"),
@@ -39,7 +46,5 @@ def is_test(path: str) -> bool:
 
 
 def load(name: str, files: Collection[str] = ()) -> Language:
-    if name not in _BY_SUFFIX.values():
-        raise KeyError(name)
-    language: Language = import_module(f"{__name__}.{name}").LANGUAGE(files)
+    language: Language = import_module(_MODULES[name]).LANGUAGE(files)
     return language

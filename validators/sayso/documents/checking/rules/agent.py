@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from sayso.findings import Finding, Severity
-from sayso.paths import basename, parent
-from sayso.project.tree import Kind
+from sayso.base.findings import Finding, Severity
+from sayso.base.paths import basename, parent
+from sayso.base.wording import did_you_mean
+from sayso.documents.checking.context import Survey
+from sayso.documents.instructions import block
+from sayso.documents.instructions.instructions import MAX_HOPS
+from sayso.filetree import Kind
 from sayso.rules.catalogue import rule
-from sayso.rules.survey import Survey
-from sayso.skillset import block
-from sayso.skillset.instructions import MAX_HOPS
-from sayso.spelling import did_you_mean
 
 
 @rule(

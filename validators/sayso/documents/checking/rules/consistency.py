@@ -4,13 +4,13 @@ import shlex
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.findings import Finding, Location
+from sayso.base.findings import Finding, Location
+from sayso.documents.checking.context import Survey
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import OWNER, canonical, document
-from sayso.rules.survey import Survey
 
 if TYPE_CHECKING:
-    from sayso.consistency import Dependency
+    from sayso.documents.upstream.compare import Dependency
 
 _ACCEPT = {"$": "sayso consistency --accept"}
 _CONSUMER = {

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sayso.findings import Finding
+from sayso.base.findings import Finding
+from sayso.documents.checking.context import Survey
 from sayso.rules.catalogue import rule
-from sayso.rules.survey import Survey
 
 
 @rule("file/unreadable", example={"notes.md": "-> notes.md"}, repair={"notes.md": "# Notes\n"})

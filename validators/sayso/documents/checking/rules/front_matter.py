@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from sayso.findings import Finding, Location
-from sayso.globs import Globs
+from sayso.base.findings import Finding, Location
+from sayso.base.globs import Globs
+from sayso.documents.checking.context import Survey
+from sayso.documents.instructions.skills import is_skill
 from sayso.rules.catalogue import rule
-from sayso.rules.survey import Survey
-from sayso.skillset.skills import is_skill
 
 
 @rule(
@@ -40,7 +40,7 @@ def schema(survey: Survey) -> Iterator[Finding]:
     """
     project = survey.project
     for glob, file in project.config.schemas.items():
-        from sayso.rules.schemas import TeamSchema
+        from sayso.documents.checking.team_schema import TeamSchema
 
         bound, team_schema = Globs([glob]), TeamSchema(project, file)
         for path, page in project.pages.items():

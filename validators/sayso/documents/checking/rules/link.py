@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from sayso.findings import Finding, Location, Severity
-from sayso.links import rewriting
-from sayso.links.audit import Broken
-from sayso.links.hints import Cause, Hint
-from sayso.links.verdicts import Address, Problem, Reference, Style
-from sayso.paths import parent
-from sayso.project.tree import Kind
+from sayso.base.findings import Finding, Location, Severity
+from sayso.base.paths import parent
+from sayso.base.wording import counted, did_you_mean
+from sayso.documents.checking.context import Survey
+from sayso.documents.links import rewriting
+from sayso.documents.links.audit import Broken
+from sayso.documents.links.hints import Cause, Hint
+from sayso.filetree import Kind
+from sayso.renderers.verdicts import Address, Problem, Reference, Style
 from sayso.rules.catalogue import rule
-from sayso.rules.survey import Survey
-from sayso.spelling import counted, did_you_mean
 
 _RENDERERS = {"github": "GitHub", "mkdocs": "MkDocs", "obsidian": "Obsidian", "docusaurus": "Docusaurus"}
 _RESPELLINGS = (Cause.CASE, Cause.UNICODE_FORM)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from sayso.findings import Finding, Location
-from sayso.knowledge import cycles
-from sayso.knowledge.vocabulary import Role, fold
-from sayso.paths import stem
+from sayso.base.findings import Finding, Location
+from sayso.base.paths import stem
+from sayso.base.wording import did_you_mean
+from sayso.documents.checking.context import Survey
+from sayso.documents.knowledge.base import cycles
+from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import OWNER, document
-from sayso.rules.survey import Survey
-from sayso.spelling import did_you_mean
 
 
 @rule(

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from sayso.findings import Finding
-from sayso.knowledge import cycles
+from sayso.base.findings import Finding
+from sayso.documents.checking.context import Survey
+from sayso.documents.checking.sections import cells
+from sayso.documents.knowledge.base import cycles
 from sayso.markdown.outline import Row
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import document
-from sayso.rules.outlined import cells
-from sayso.rules.survey import Survey
 
 
 def _plan(*steps: str) -> dict[str, str]:

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.findings import Finding, Severity
+from sayso.base.findings import Finding, Severity
+from sayso.documents.checking.context import Survey
+from sayso.documents.checking.sections import Outlined, cells
 from sayso.markdown.outline import Row
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import document
-from sayso.rules.outlined import Outlined, cells
-from sayso.rules.survey import Survey
 
 if TYPE_CHECKING:
-    from sayso.ledger.record import Record
+    from sayso.evidence.ledger.record import Record
 
 _SPEED = re.compile(
     r"(?i)\b(?<!the )(?:faster|quicker|slower|speed-?ups?|(?:speeds?|sped) (?:\w+ )?up)\b"
@@ -136,7 +136,7 @@ def incomparable(survey: Survey) -> Iterator[Finding]:
 def not_attached(survey: Survey) -> Iterator[Finding]:
     """A report cites a record that it does not carry, so a fresh clone could not check it."""
     for report, claim, records in _claims(survey, "observed", "manual"):
-        from sayso.ledger.reports import carried
+        from sayso.documents.citations import carried
 
         for prefix, record in records.items():
             if record and record not in carried(report.sections):
@@ -146,7 +146,7 @@ def not_attached(survey: Survey) -> Iterator[Finding]:
 
 def _claims(survey: Survey, *bases: str) -> Iterator[tuple[Outlined, Row, "dict[str, Record | None]"]]:
     for report in survey.of_kind("report"):
-        from sayso.ledger.reports import carried, citations
+        from sayso.documents.citations import carried, citations
 
         own = carried(report.sections)
         for claim in report.section("claims").rows:

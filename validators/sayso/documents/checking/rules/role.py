@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sayso.findings import Finding, Location, Severity
-from sayso.globs import FileIndex
-from sayso.knowledge.document import Document, own_keys
-from sayso.knowledge.lookup import Number, name_of, number_of
-from sayso.knowledge.vocabulary import DECLARABLE, KEYS, OWNER_KEYS, Role, normal_key, slug
+from sayso.base.findings import Finding, Location, Severity
+from sayso.base.globs import FileIndex
+from sayso.base.wording import closest, is_slip
+from sayso.documents.checking.context import Survey
+from sayso.documents.knowledge.document import Document, own_keys
+from sayso.documents.knowledge.lookup import Number, name_of, number_of
+from sayso.documents.knowledge.vocabulary import DECLARABLE, KEYS, OWNER_KEYS, Role, normal_key, slug
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import OWNER, canonical, document
-from sayso.rules.survey import Survey
-from sayso.spelling import closest, is_slip
 
 _ROLES = f"one of {', '.join(DECLARABLE)}"
 _OTHER_TOOLS_KEYS = ("rule", "reviewed_by", "consumers", "consumed", "superseded", "owned", "contract", "signed")

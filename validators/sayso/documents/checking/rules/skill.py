@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from sayso.files import TextFile, Unreadable
-from sayso.findings import Finding, Severity
-from sayso.paths import basename, child, parent
+from sayso.base.files import TextFile, Unreadable
+from sayso.base.findings import Finding, Severity
+from sayso.base.paths import basename, child, parent
+from sayso.base.wording import did_you_mean
+from sayso.documents.checking.context import Survey
+from sayso.documents.instructions.skills import FILE_NAME, KEYS, LONGEST, NAME, OWN_KEYS, Skill
 from sayso.rules.catalogue import Files, rule
-from sayso.rules.survey import Survey
-from sayso.skillset.skills import FILE_NAME, KEYS, LONGEST, NAME, OWN_KEYS, Skill
-from sayso.spelling import did_you_mean
 
 _TOO_DEEP = re.compile(r"(?:^|/)\.(?:agents|gemini)/skills/(?:[^/]+/){2,}SKILL\.md$")
 _MISSPELT = re.compile(r"(?:^|/)skills/[^/]+/skill\.md$", re.IGNORECASE)

@@ -3,10 +3,10 @@
 import shlex
 from collections.abc import Iterator
 
-from sayso.findings import Finding, Location
+from sayso.base.findings import Finding, Location
+from sayso.documents.checking.context import Survey
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import document
-from sayso.rules.survey import Survey
 
 _CODE = {"src/api.py": "def fetch(url, retries=3): ...\n", "tests/test_api.py": "def test_retries(): ...\n"}
 

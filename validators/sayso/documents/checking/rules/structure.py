@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from sayso.findings import Finding, Location, Severity
-from sayso.links.verdicts import Problem
+from sayso.base.findings import Finding, Location, Severity
+from sayso.documents.checking.context import Survey
+from sayso.documents.checking.rules.link import finding
+from sayso.renderers.verdicts import Problem
 from sayso.rules.catalogue import rule
-from sayso.rules.link import finding
-from sayso.rules.survey import Survey
 
 _COMMENT_LABELS = ("//", "comment", "_")
 _HEAD = "---\nrole: reference\n---\n\n"

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from sayso.findings import Finding, Location, Severity
-from sayso.knowledge import cycles
-from sayso.knowledge.succession import Unresolved
-from sayso.knowledge.vocabulary import Role
-from sayso.paths import basename, parent, relative
+from sayso.base.findings import Finding, Location, Severity
+from sayso.base.paths import basename, parent, relative
+from sayso.base.wording import did_you_mean
+from sayso.documents.checking.context import Survey
+from sayso.documents.knowledge.base import cycles
+from sayso.documents.knowledge.succession import Unresolved
+from sayso.documents.knowledge.vocabulary import Role
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import OWNER, canonical, document
-from sayso.rules.survey import Survey
-from sayso.spelling import did_you_mean
 
 _OLD = {"kb/jwt.md": document("historical")}
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from sayso.findings import Finding, Location, Severity
-from sayso.project import suppressed
+from sayso.base.findings import Finding, Location, Severity
+from sayso.documents import suppressions as suppressed
+from sayso.documents.checking.context import Survey
 from sayso.rules.catalogue import rule, rules, selects, suggest
-from sayso.rules.survey import Survey
 
 
 @rule(

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import product
 
-from sayso.findings import Finding, Location, Severity
-from sayso.knowledge.vocabulary import Role, fold
+from sayso.base.findings import Finding, Location, Severity
+from sayso.base.wording import did_you_mean
+from sayso.documents.checking.context import Survey
+from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import OWNER, canonical, document
-from sayso.rules.survey import Survey
-from sayso.spelling import did_you_mean
 
 _MOST_TO_COMPARE = 500
 

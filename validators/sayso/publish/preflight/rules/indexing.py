@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.findings import Finding, Severity
+from sayso.base.findings import Finding, Severity
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import built
 
 if TYPE_CHECKING:
-    from sayso.rules.inspection import Inspection
+    from sayso.publish.preflight.context import Inspection
 
 _NOINDEX = '<meta name="robots" content="noindex">'
 _CANONICAL = r"<link[^<>]*canonical"
@@ -39,7 +39,7 @@ def canonical(inspection: "Inspection") -> Iterator[Finding]:
 
 
 def _canonical_fault(inspection: "Inspection", path: str) -> str | None:
-    from sayso.outgoing.addresses import is_local
+    from sayso.publish.preflight.addresses import is_local
 
     site, pages = inspection.outgoing.site, inspection.outgoing.pages
     url, *others = dict.fromkeys(pages[path].canonicals)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.findings import Finding
+from sayso.base.findings import Finding
 from sayso.rules.catalogue import rule
 
 if TYPE_CHECKING:
-    from sayso.rules.inspection import Inspection
+    from sayso.publish.preflight.context import Inspection
 
 
 def _notes(text: str) -> dict[str, str]:
@@ -57,7 +57,7 @@ def term(inspection: "Inspection") -> Iterator[Finding]:
 @rule("leak/private-file", example=_notes("Hello.") | {"site/.env": "DEBUG=1\n"}, repair={"site/.env": ""})
 def private_file(inspection: "Inspection") -> Iterator[Finding]:
     """A file is of a kind that is never meant to be published, or it is a symlink that leads out of the folder."""
-    from sayso.outgoing.leaks import is_private_file
+    from sayso.leaks.scanner import is_private_file
 
     for path in filter(is_private_file, inspection.outgoing.checked):
         yield Finding(path, 1, 1, "A file of this name is private.", "Keep it out of the build.")

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.findings import Finding, Location, Severity
+from sayso.base.findings import Finding, Location, Severity
+from sayso.base.wording import counted
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import built
-from sayso.spelling import counted
 
 if TYPE_CHECKING:
-    from sayso.rules.inspection import Inspection
+    from sayso.publish.preflight.context import Inspection
 
 _LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:-[A-Za-z\d]{1,8})*")
 

@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from sayso.errors import ParseError
-from sayso.paths import basename, child, parent, stem
+from sayso.base.errors import ParseError
+from sayso.base.paths import basename, child, parent, stem
 from sayso.symbols.languages.python.declarations import Declarations, assignment, statements
 from sayso.symbols.languages.python.expressions import last_name
 from sayso.symbols.model import Language, Module, Symbol

@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from sayso.paths import child, parent
+from sayso.base.paths import child, parent
 from sayso.symbols.languages.typescript.declarations import Declarations
 from sayso.symbols.model import Module
 from sayso.symbols.syntax import Parsed, children, field, first, keywords, parse, raw, text

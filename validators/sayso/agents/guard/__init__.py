@@ -1,0 +1,1 @@
+"""Which permission tier a shell command belongs to."""

@@ -1,0 +1,1 @@
+"""What Sayso does when an agent gets a prompt, calls a tool, or wants to stop."""

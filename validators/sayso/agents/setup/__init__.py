@@ -1,0 +1,1 @@
+"""Installing Sayso into coding agents, taking it out again, and seeing what they will load."""

@@ -1,0 +1,1 @@
+"""The same findings for a person, for GitHub Actions, and for code scanning."""

@@ -1,0 +1,1 @@
+"""Reading, checking, routing and editing the Markdown documents of a project."""

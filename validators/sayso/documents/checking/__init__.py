@@ -1,0 +1,1 @@
+"""Running the rules for documents, and repairing what has one right answer."""

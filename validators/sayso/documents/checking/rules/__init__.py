@@ -1,0 +1,1 @@
+"""The rules that `sayso check` and `sayso consistency` run, one module for each family."""

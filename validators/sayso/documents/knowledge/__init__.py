@@ -1,0 +1,1 @@
+"""The knowledge base: roles, owners, topics, and which document replaces which."""

@@ -1,0 +1,1 @@
+"""Every link in a project, and where it leads."""

@@ -1,0 +1,1 @@
+"""From a task to the few current sections that it needs."""

@@ -1,0 +1,1 @@
+"""A change laid out for the person who reviews it."""

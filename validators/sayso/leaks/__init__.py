@@ -1,0 +1,1 @@
+"""Finding secrets, private hosts and confidential terms in text."""

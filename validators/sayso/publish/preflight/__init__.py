@@ -1,0 +1,1 @@
+"""Checking a built site or an unpacked release before it is published."""

@@ -1,0 +1,1 @@
+"""Sites whose generator Sayso does not know."""

@@ -1,0 +1,1 @@
+"""The engine for rules. The rules themselves live with their subjects."""

@@ -1,0 +1,1 @@
+"""The public surface of code, and whether a change to it breaks a caller."""

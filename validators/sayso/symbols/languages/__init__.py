@@ -1,0 +1,1 @@
+"""The programming languages whose public surface Sayso reads."""
