@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sayso import git
 from sayso.base import cache, config
 from sayso.base.errors import SaysoError
-from sayso.base.files import Unreadable, read_text
+from sayso.base.files import MAX_BYTES, TextFile, Unreadable, read_text
 from sayso.base.globs import gitignore
 from sayso.base.paths import child, is_within, parent, relative
 from sayso.git import worktree
@@ -83,6 +83,12 @@ class Tree:
 
     def location(self, path: str) -> str:
         return self._base + path
+
+    def read(self, path: str, *, even_if_ignored: bool = False, largest: int = MAX_BYTES) -> TextFile:
+        """Return the text of a file. Raises `Unreadable`, also for anything outside the repository."""
+        if not (self.is_file(path) or (even_if_ignored and self.contains(path))):
+            raise Unreadable("is not a file of this repository", "Check the path.")
+        return read_text(self.location(path), largest)
 
     def stamp(self, path: str) -> str | None:
         if path not in self._stamps:

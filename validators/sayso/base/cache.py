@@ -2,12 +2,15 @@
 
 import json
 import os
+import sys
 from contextlib import suppress
+from functools import cache as memoised
 from hashlib import blake2b
+from importlib.util import find_spec
 from pathlib import Path
 from zlib import adler32, crc32
 
-from sayso.base.files import write_atomically
+from sayso.base.files import PACKAGE_FOLDER, write_atomically
 
 FORMAT = 1
 
@@ -51,11 +54,30 @@ def _changed(status: os.stat_result) -> int:
     return status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
 
 
-def code_stamp(*folders: Path) -> str:
-    """A text that changes with the code in these folders, so that an upgrade outdates what the old code stored."""
-    sources = (os.path.join(at, name) for top in folders for at, _, names in os.walk(top) for name in names)
-    files = sorted(f"{path}:{_changed(os.stat(path))}" for path in sources if path.endswith(".py"))
-    return f"{crc32(os.fsencode(' '.join(files))):08x}"
+@memoised
+def package_stamp() -> str:
+    """Return a text that changes with any of Sayso's code, so that an upgrade outdates what the old code stored.
+
+    It is worked out once, so it describes the code that is running even if an upgrade replaces it under a server.
+    """
+    parts = [folder_stamp(PACKAGE_FOLDER), sys.version]
+    markdown_parser = find_spec("pyromark")
+    if markdown_parser and markdown_parser.origin:
+        parts.append(str(os.stat(markdown_parser.origin).st_mtime_ns))
+    return f"{crc32(' '.join(parts).encode()):08x}"
+
+
+def folder_stamp(top: Path) -> str:
+    """Return a text that changes when a Python file below `top` is added, removed or written."""
+    sources = []
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+        for name in names:
+            if name.endswith(".py"):
+                path = f"{folder}/{name}"
+                sources.append(f"{path}:{_changed(os.stat(path))}")
+    listing = " ".join(sorted(sources))
+    return f"{crc32(os.fsencode(listing)):08x}"
 
 
 def digest(text: str) -> str:

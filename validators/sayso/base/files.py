@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 MAX_BYTES = 10_000_000
+PACKAGE_FOLDER = Path(__file__).parent.parent
 
 # UTF-32 LE comes first, since its mark begins with that of UTF-16 LE.
 _MARKS = {
@@ -117,5 +118,7 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
 
 def bundled(name: str) -> Path:
     """A folder that ships with Sayso: inside the package in a wheel, at the top of a checkout."""
-    package = Path(__file__).parent.parent
-    return package / "data" / name if (package / "data").is_dir() else package.parent.parent / name
+    in_wheel = PACKAGE_FOLDER / "data"
+    if in_wheel.is_dir():
+        return in_wheel / name
+    return PACKAGE_FOLDER.parent.parent / name

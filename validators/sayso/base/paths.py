@@ -2,6 +2,12 @@
 
 import posixpath
 
+MARKDOWN = (".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkd")
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith(MARKDOWN)
+
 
 def child(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder else name

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from sayso.base.findings import Finding
-from sayso.project import versioned_json as stored
+from sayso.project import versioned_json
 from sayso.project.project import Project
 
 FILE = ".sayso/suppressions.json"
@@ -32,7 +32,7 @@ def read(project: Project) -> Counter[Entry]:
             entries[Entry(*(str(row[key]) for key in Entry._fields))] += int(row["count"])
         return entries
 
-    return stored.read(project, FILE, FORMAT, parse, remade_by="sayso check --suppress-all") or Counter()
+    return versioned_json.read(project.tree, FILE, FORMAT, parse, remade_by="sayso check --suppress-all") or Counter()
 
 
 def render(entries: Iterable[Entry]) -> bytes:

@@ -13,7 +13,7 @@ from sayso import git
 from sayso.base import cache, config
 from sayso.base.errors import UsageError
 from sayso.base.files import Unreadable, decode
-from sayso.base.paths import basename, child, is_within, parent, relative
+from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
 from sayso.documents.instructions.instructions import mentions
 from sayso.documents.knowledge.base import Knowledge, governing
 from sayso.documents.knowledge.codeowners import OwnerRules
@@ -23,8 +23,7 @@ from sayso.git.objects import read_all
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
 from sayso.project import installed
-from sayso.project.pages import parser_stamp
-from sayso.project.project import Project, is_markdown
+from sayso.project.project import Project
 
 
 class Authority(NamedTuple):
@@ -108,8 +107,7 @@ class Policy:
     def _knowledge(self) -> tuple[dict[str, Authority], str, list[str]]:
         names = ("CODEOWNERS", config.FILE_NAME, basename(installed.FILE))
         blobs = {path: blob for path, blob in self._blobs.items() if is_markdown(path) or basename(path) in names}
-        code = cache.code_stamp(*(Path(__file__).parent.with_name(name) for name in ("trust", "knowledge", "skillset")))
-        store, stamp = cache.Store(self.root, "policy"), cache.digest(f"{parser_stamp()} {code} {blobs}")
+        store, stamp = cache.Store(self.root, "policy"), cache.digest(f"{cache.package_stamp()} {blobs}")
         if (stored := store.load().get("base", ("", b"")))[0] != stamp:
             store.save({"base": (stored := (stamp, cache.pack(self._read(blobs))))})
         documents, code_owners, imported = json.loads(stored[1])

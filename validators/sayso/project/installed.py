@@ -1,13 +1,12 @@
 """`.sayso/installed.json`: what `sayso install` put where, so that exactly that can be taken out again."""
 
 import json
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from sayso.base import json_output as records
 from sayso.base.errors import SaysoError
-
-if TYPE_CHECKING:
-    from sayso.project.project import Project
+from sayso.filetree import Tree
+from sayso.project import versioned_json
 
 FILE = ".sayso/installed.json"
 FORMAT = 1
@@ -47,9 +46,7 @@ class Installed(NamedTuple):
         return f"{json.dumps({'version': FORMAT} | content, indent=2)}\n".encode()
 
 
-def read(project: "Project") -> Installed | None:
-    from sayso.project import versioned_json as stored
-
+def read(tree: Tree) -> Installed | None:
     def parse(content: Any) -> Installed:
         shared = {
             path: Shared(**file | {"additions": [Addition(**found) for found in file["additions"]]})
@@ -59,12 +56,12 @@ def read(project: "Project") -> Installed | None:
         copies = {place: dict(files) for place, files in dict(content["copies"]).items()}
         return Installed(next(names), next(names), next(names), copies, shared, [*map(str, content["folders"])])
 
-    return stored.read(project, FILE, FORMAT, parse, remade_by="sayso install")
+    return versioned_json.read(tree, FILE, FORMAT, parse, remade_by="sayso install")
 
 
-def copied_folders(project: "Project") -> tuple[str, ...]:
+def copied_folders(tree: Tree) -> tuple[str, ...]:
     """Checking and routing go on without the file: `install` and `doctor` say what is wrong with it."""
     try:
-        return tuple(f"{place}/" for place in found.copies) if (found := read(project)) else ()
+        return tuple(f"{place}/" for place in found.copies) if (found := read(tree)) else ()
     except SaysoError:
         return ()

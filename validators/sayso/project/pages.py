@@ -1,13 +1,8 @@
 """Every document's page facts: from the cache where the file is unchanged, else parsed on every core."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache as memoised
 from functools import cached_property
-from importlib.util import find_spec
-from pathlib import Path
 
-from sayso import markdown
 from sayso.base import cache
 from sayso.base.files import Unreadable
 from sayso.base.processes import map_in_parallel
@@ -36,7 +31,7 @@ class Pages(Mapping[str, Page]):
         self._packed = dict.fromkeys(documents, b"")
         self._unpacked: dict[str, Page] = {}
         store = cache.Store(tree.root, "pages")
-        stored, code = store.load(), parser_stamp()
+        stored, code = store.load(), cache.package_stamp()
         stale: dict[str, str | None] = {}
         for path, renderer in documents.items():
             if path in tree.symlinks and (refusal := _refusal(tree, path)):
@@ -94,14 +89,6 @@ class Pages(Mapping[str, Page]):
 def load_one(tree: Tree, path: str, dialect: Dialect) -> Page:
     """A page that is no document of the project, and so is not cached."""
     return _refusal(tree, path) or Page.unpack(_parse((tree.location(path), path, dialect))[_PAGE])
-
-
-@memoised
-def parser_stamp() -> str:
-    package = Path(markdown.__file__).parent
-    pyromark = find_spec("pyromark")
-    installed = os.stat(pyromark.origin).st_mtime_ns if pyromark and pyromark.origin else 0
-    return f"{cache.code_stamp(package, package.parent / 'project')}{installed:x}"
 
 
 def _refusal(tree: Tree, path: str) -> Page | None:

@@ -7,19 +7,14 @@ from pathlib import Path
 from sayso import git
 from sayso.base import config
 from sayso.base.errors import UsageError
-from sayso.base.files import MAX_BYTES, TextFile, Unreadable, read_text
+from sayso.base.files import MAX_BYTES, TextFile, Unreadable
 from sayso.base.globs import Globs
+from sayso.base.paths import MARKDOWN
 from sayso.filetree import Kind, Tree
 from sayso.markdown.page import Page
 from sayso.project import installed
 from sayso.project.pages import Pages, Progress, load_one
 from sayso.renderers.registry import Renderer, Renderers
-
-MARKDOWN = (".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkd")
-
-
-def is_markdown(path: str) -> bool:
-    return path.lower().endswith(MARKDOWN)
 
 
 class Project:
@@ -82,7 +77,7 @@ class Project:
         paths = [path for path in self.tree.files if path.lower().endswith(MARKDOWN)]
         if self.excluded:
             paths = [path for path in paths if not self.excluded.match(path)]
-        if copies := installed.copied_folders(self):  # their source is Sayso's own
+        if copies := installed.copied_folders(self.tree):  # their source is Sayso's own
             paths = [path for path in paths if not path.startswith(copies)]
         documents = {path: self.renderers.of(path) for path in paths}
         for path in self.tree.symlinks & documents.keys():
@@ -107,9 +102,7 @@ class Project:
 
     def read(self, path: str, *, even_if_ignored: bool = False, largest: int = MAX_BYTES) -> TextFile:
         """Raises `Unreadable`, also for anything outside the repository."""
-        if not (self.tree.is_file(path) or (even_if_ignored and self.tree.contains(path))):
-            raise Unreadable("is not a file of this repository", "Check the path.")
-        return read_text(self.tree.location(path), largest)
+        return self.tree.read(path, even_if_ignored=even_if_ignored, largest=largest)
 
     def text_or_nothing(self, path: str) -> str:
         try:

@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 from sayso.base.errors import UsageError
 from sayso.base.files import MAX_BYTES, Unreadable
-from sayso.project.project import Project
+from sayso.filetree import Tree
 
 Content = TypeVar("Content")
 
 
 def read(
-    project: Project,
+    tree: Tree,
     file: str,
     version: int,
     parse: Callable[[Any], Content],
@@ -20,11 +20,11 @@ def read(
     remade_by: str,
     largest: int = MAX_BYTES,
 ) -> Content | None:
-    if not (project.root / file).exists():
+    if not (tree.root / file).exists():
         return None
     fix = f"Restore it from git, or delete it and run `{remade_by}`."
     try:
-        stored = json.loads(project.read(file, even_if_ignored=True, largest=largest).text)
+        stored = json.loads(tree.read(file, even_if_ignored=True, largest=largest).text)
         if stored["version"] != version:
             message = f"{file} has format version {stored['version']!r}, which is unknown to this release."
             raise UsageError("bad-stored-file", message, "Upgrade Sayso.")

@@ -8,10 +8,10 @@ from urllib.parse import unquote
 
 from sayso.base.files import Unreadable
 from sayso.base.globs import Globs
-from sayso.base.paths import child, parent, relative
+from sayso.base.paths import child, is_markdown, parent, relative
 from sayso.filetree import Kind
 from sayso.markdown.page import Link, LinkKind, Page
-from sayso.project.project import Project, is_markdown
+from sayso.project.project import Project
 from sayso.renderers.registry import Renderer
 from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
 

@@ -1,7 +1,6 @@
 """Source files, from the working tree or from a commit. No content is parsed twice."""
 
 import json
-import sys
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache as memoised
@@ -43,7 +42,7 @@ class Parses:
 
     def __init__(self, root: Path) -> None:
         self._store = cache.Store(root, "symbols")
-        self._stamp = f"{cache.code_stamp(Path(__file__).parent)} {sys.version_info[:2]}"
+        self._stamp = cache.package_stamp()
         self._known = {key: entry for key, entry in self._store.load().items() if entry[0] == self._stamp}
         self._has_news = False
 

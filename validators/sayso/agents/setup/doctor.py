@@ -65,7 +65,7 @@ def doctor(folder: Path, agents: list[str]) -> Checkup:
     found = [Diagnosis(None, *said) for said in _machine(folder)]
     try:
         project = Project(folder)
-        record = installed.read(project) or Installed.nothing()
+        record = installed.read(project.tree) or Installed.nothing()
     except SaysoError as error:
         return Checkup([*found, Diagnosis(None, "configuration", State.PROBLEM, error.message, error.fix)])
     summary = f"{counted(len(project.documents), 'document')}, {counted(len(project.config.checks), 'check')}"

@@ -43,7 +43,7 @@ def install(
     dry_run: bool = False,
 ) -> Outcome:
     """It adds to what is installed, and brings all of that up to date."""
-    old = installed.read(project) or Installed.nothing()
+    old = installed.read(project.tree) or Installed.nothing()
     if not (agents := agents or old.agents or detected(project)):
         raise UsageError(
             "usage", "No coding agent was detected here.", f"Pass --agent with one of: {', '.join(AGENTS)}."
@@ -55,7 +55,7 @@ def install(
 
 def uninstall(project: Project, agents: Sequence[str] = (), *, dry_run: bool = False) -> Outcome:
     """From these agents, or else from all."""
-    old = installed.read(project) or Installed.nothing()
+    old = installed.read(project.tree) or Installed.nothing()
     staying = [name for name in old.agents if agents and name not in agents]
     return _Installer(project, old).reach(staying, [name for name in old.hooks if name in staying], old.skills, dry_run)
 

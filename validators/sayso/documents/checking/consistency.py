@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sayso.base.errors import CannotTell, SaysoError, UsageError
 from sayso.base.findings import Finding
-from sayso.base.paths import child
+from sayso.base.paths import child, is_markdown
 from sayso.base.wording import did_you_mean, fence_for
 from sayso.documents.checking import run as rules
 from sayso.documents.checking.context import Survey
@@ -16,7 +16,7 @@ from sayso.documents.knowledge.base import Owner
 from sayso.documents.knowledge.vocabulary import fold, slug
 from sayso.documents.upstream import lock
 from sayso.documents.upstream.compare import Selection, State, Unreachable
-from sayso.project.project import Project, is_markdown
+from sayso.project.project import Project
 
 _MARK = "<!-- Written by `sayso consistency --hand-over`, format 1. -->"
 

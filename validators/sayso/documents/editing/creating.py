@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from sayso.base import config
 from sayso.base.errors import SaysoError, UsageError
-from sayso.base.paths import child, is_within, parent, stem
+from sayso.base.paths import child, is_markdown, is_within, parent, stem
 from sayso.base.wording import did_you_mean
 from sayso.documents.editing import detect_checks as proposing
 from sayso.documents.editing import templates
@@ -16,7 +16,7 @@ from sayso.documents.editing.transaction import Change
 from sayso.documents.knowledge.base import DEFAULT_FOLDER, Knowledge, governed_folders
 from sayso.documents.knowledge.lookup import number_of
 from sayso.documents.knowledge.vocabulary import Role, fold, items_of, slug
-from sayso.project.project import Project, is_markdown
+from sayso.project.project import Project
 
 
 def init(project: Project, *, owner: str = "maintainers", site: bool = False, dry_run: bool = False) -> Outcome:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sayso.base.paths import basename, parent
+from sayso.base.paths import basename, is_markdown, parent
 from sayso.filetree import Kind, Tree
-from sayso.project.project import Project, is_markdown
+from sayso.project.project import Project
 
 IMPORTING = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 MAX_HOPS = 4

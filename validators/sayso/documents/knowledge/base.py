@@ -2,9 +2,8 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from sayso.base.globs import Globs, may_match, specificity
@@ -169,20 +168,6 @@ class Knowledge:
     def _ids_by_contact(self) -> dict[str, str]:
         documents = (found[0] for found in self.owners.values())
         return {fold(word): document.id for document in documents for word in _contact(document).split()[:1]}
-
-
-def cycles(edges: Collection[tuple[str, str]]) -> list[list[str]]:
-    """One way round each knot. There is hardly ever one, and then networkx is not loaded."""
-    order: TopologicalSorter[str] = TopologicalSorter()
-    for edge in edges:
-        order.add(*edge)
-    try:
-        order.prepare()
-    except CycleError:
-        from sayso.documents.knowledge import graph
-
-        return graph.cycles(edges)
-    return []
 
 
 def is_past(date: str) -> bool:

@@ -1,6 +1,5 @@
 """The knowledge base as a networkx graph. Importing networkx is slow, so nothing on the way of a usual run does."""
 
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import networkx
@@ -40,13 +39,6 @@ def graph(knowledge: Knowledge, topic: str | None = None) -> Graph:
         whole = whole.subgraph(_around(whole, knowledge, fold(topic)))
     nodes = [whole.nodes[name]["node"] for name in sorted(whole)]
     return Graph(nodes, sorted(Edge(source, kind, target) for source, target, kind in whole.edges(keys=True)))
-
-
-def cycles(edges: Iterable[tuple[str, str]]) -> list[list[str]]:
-    """One way round each knot of the graph, from its first member on."""
-    directed: networkx.DiGraph[str] = networkx.DiGraph(sorted(edges))
-    knots = (directed.subgraph(members) for members in networkx.strongly_connected_components(directed))
-    return sorted([step[0] for step in networkx.find_cycle(knot, min(knot))] for knot in knots if knot.size())
 
 
 class _Builder:

@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from sayso.base import cache
@@ -12,7 +11,6 @@ from sayso.base.processes import map_in_parallel
 from sayso.documents.links.hints import RECENT_COMMITS, Cause, Hint, Hints
 from sayso.documents.links.references import Links
 from sayso.markdown.page import Link
-from sayso.project.pages import parser_stamp
 from sayso.renderers.verdicts import Problem, Reference, Style, Unchecked, Verdict
 
 Broken = tuple[Reference, Hint | None]
@@ -113,7 +111,7 @@ class Audit:
         sites = [
             (renderer.name, renderer.folder, renderer.mkdocs, renderer.docusaurus) for renderer in project.renderers
         ]
-        code = parser_stamp(), cache.code_stamp(Path(__file__).parent)
+        code = cache.package_stamp()
         return cache.digest(f"{code}{project.config}{project.dialect}{sites}{self._tree.shape()}")
 
     @cached_property

@@ -4,8 +4,6 @@ import json
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, suppress
-from functools import cache as memoised
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from sayso.base import cache
@@ -14,7 +12,6 @@ from sayso.documents.knowledge.codeowners import find_codeowners
 from sayso.documents.routing.sections import Span
 from sayso.documents.routing.standing import Standing, signature, standings
 from sayso.documents.routing.words import TOKENIZER
-from sayso.project.pages import parser_stamp
 from sayso.project.project import Project
 
 if TYPE_CHECKING:
@@ -79,7 +76,7 @@ class Index:
             path: (stamp := tree.stamp(path)) and f"{stamp} {renderer.key}"
             for path, renderer in project.documents.items()
         }
-        self._code = _code_stamp()
+        self._code = cache.package_stamp()
         # Standings also rest on these.
         codeowners = find_codeowners(tree)
         self._setting = cache.digest(f"{project.config.kb}{codeowners and project.text_or_nothing(codeowners)}")
@@ -232,13 +229,6 @@ class Index:
             )
             self._sql("UPDATE documents SET signature = ? WHERE id = ?", [signature(document), number])
         self._sql("INSERT OR REPLACE INTO state VALUES ('setting', ?)", [self._setting])
-
-
-@memoised
-def _code_stamp() -> str:
-    """Of the code that is running, also if an upgrade replaces it under a server."""
-    here = Path(__file__).parent
-    return f"{parser_stamp()} {cache.code_stamp(here, here.parent / 'knowledge')}"
 
 
 def _range(document: int) -> tuple[int, int]:

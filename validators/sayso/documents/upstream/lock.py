@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from sayso.project import versioned_json as stored
+from sayso.project import versioned_json
 from sayso.project.project import Project
 
 FILE = "sayso.lock"
@@ -27,7 +27,7 @@ def read(project: Project) -> dict[tuple[str, str], Pin]:
             for pin in lock["pins"]
         }
 
-    return stored.read(project, FILE, FORMAT, parse, remade_by="sayso consistency --accept") or {}
+    return versioned_json.read(project.tree, FILE, FORMAT, parse, remade_by="sayso consistency --accept") or {}
 
 
 def render(pins: Pins) -> bytes:

@@ -11,7 +11,7 @@ from sayso.evidence.baselines.changes import Accepted
 from sayso.evidence.baselines.formats import Formats
 from sayso.evidence.baselines.outcomes import Outcomes, Suite
 from sayso.evidence.baselines.probes import Conditions, Observation, Probe
-from sayso.project import versioned_json as stored
+from sayso.project import versioned_json
 from sayso.project.project import Project
 from sayso.symbols.languages import table as languages
 from sayso.symbols.model import Symbol
@@ -61,7 +61,9 @@ def names(project: Project) -> list[str]:
 
 
 def read(project: Project, name: str) -> Baseline | None:
-    return stored.read(project, path_of(name), FORMAT, _parse, remade_by="sayso baseline capture", largest=_LARGEST)
+    return versioned_json.read(
+        project.tree, path_of(name), FORMAT, _parse, remade_by="sayso baseline capture", largest=_LARGEST
+    )
 
 
 def write(project: Project, name: str, baseline: Baseline) -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sayso.base.globs import Globs
+from sayso.base.paths import is_markdown
 from sayso.base.wording import some
 from sayso.documents.knowledge.base import Knowledge
 from sayso.gate import sensitive_paths as ground
@@ -15,7 +16,6 @@ from sayso.gate.proposal import Proposal
 from sayso.gate.risk.weakened_tests import weakened
 from sayso.git.objects import SUBMODULE
 from sayso.git.patches import Patch
-from sayso.project.project import is_markdown
 from sayso.symbols.languages.table import is_code, is_test, language_of
 
 _ON_GROUND = {

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import CannotTell, SaysoError, UsageError
+from sayso.base.paths import is_markdown
 from sayso.documents.checking import run as rules
 from sayso.documents.knowledge.base import governed_folders
 from sayso.git import remote
-from sayso.project.project import Project, is_markdown
+from sayso.project.project import Project
 from sayso.publish.site import site
 from sayso.publish.site.layout import Layout, source_url, url_between
 from sayso.publish.site.overviews import PICTURE

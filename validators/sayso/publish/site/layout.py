@@ -8,12 +8,12 @@ from urllib.parse import quote
 
 from sayso.base.files import TextFile
 from sayso.base.findings import Edit
-from sayso.base.paths import basename, child, is_within, parent, relative
+from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
 from sayso.documents.editing.transaction import edited
 from sayso.documents.knowledge.base import Knowledge
 from sayso.documents.links import rewriting
 from sayso.documents.links.references import Links
-from sayso.project.project import Project, is_markdown
+from sayso.project.project import Project
 from sayso.renderers.mkdocs.config import GENERATED_FOLDER, url_of
 from sayso.renderers.verdicts import Address, Reference, Style
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from sayso.base.paths import basename, child, is_within, parent, relative
+from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
 from sayso.markdown.page import Link, LinkKind
-from sayso.project.project import Project, is_markdown
+from sayso.project.project import Project
 from sayso.renderers.registry import Renderer
 from sayso.renderers.site import Site
 from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict

@@ -4,9 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from sayso.base.paths import basename, parent
+from sayso.base.paths import basename, is_markdown, parent
 from sayso.markdown.page import Link, LinkKind
-from sayso.project.project import is_markdown
 from sayso.renderers.site import Site
 from sayso.renderers.verdicts import Problem, Unchecked, Verdict
 

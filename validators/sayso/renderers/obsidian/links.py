@@ -5,10 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from sayso.base.paths import basename, child, parent
+from sayso.base.paths import basename, child, is_markdown, parent
 from sayso.filetree import Kind
 from sayso.markdown.page import Link, LinkKind
-from sayso.project.project import is_markdown
 from sayso.renderers.obsidian.syntax import fold
 from sayso.renderers.site import Site
 from sayso.renderers.verdicts import Address, Problem, Style, Unchecked, Verdict

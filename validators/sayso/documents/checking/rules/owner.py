@@ -6,7 +6,7 @@ from sayso.base.findings import Finding, Location
 from sayso.base.paths import stem
 from sayso.base.wording import did_you_mean
 from sayso.documents.checking.context import Survey
-from sayso.documents.knowledge.base import cycles
+from sayso.documents.knowledge.cycles import cycles
 from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import OWNER, document

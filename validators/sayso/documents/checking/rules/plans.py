@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sayso.base.findings import Finding
 from sayso.documents.checking.context import Survey
 from sayso.documents.checking.sections import cells
-from sayso.documents.knowledge.base import cycles
+from sayso.documents.knowledge.cycles import cycles
 from sayso.markdown.outline import Row
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import document
