@@ -225,8 +225,15 @@ def test_templates_in_a_source_tree_are_no_pages(box):
     assert box.json("preflight", "site", "--strict", code=0)["unchecked"] == {"template": 1}
 
 
-def test_a_wrongly_declared_encoding_hides_nothing(box):
-    box.write({HOME: built(head="<meta charset=utf-16>", body=f"é {TOKEN}")[HOME].encode("latin-1")})
+@pytest.mark.parametrize("content", [f"a key: {TOKEN}".encode("utf-16-le"), f"\0asm\1\0 {TOKEN} ".ljust(100).encode()])
+def test_a_secret_is_found_in_utf_16_without_a_mark_and_in_what_only_looks_like_it(box, content):
+    box.write({"site/data.bin": content})
+    assert found(box) == [("site/data.bin", "leak/secret")]
+
+
+@pytest.mark.parametrize("declared", ["utf-16", "utf-32", "iso-2022-kr", "cp037", "rot13", "hex", "idna", "nonsense"])
+def test_a_wrongly_declared_encoding_hides_nothing(box, declared):
+    box.write({HOME: built(head=f"<meta charset={declared}>", body=f"é {TOKEN}")[HOME].encode("latin-1")})
     assert found(box) == [(HOME, "leak/secret")]
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import errno
+import json
 import os
 import re
 import stat
@@ -12,13 +13,13 @@ from typing import NamedTuple
 MAX_BYTES = 10_000_000
 PACKAGE_FOLDER = Path(__file__).parent.parent
 
-# UTF-32 LE comes first, since its mark begins with that of UTF-16 LE.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
+# Python writes "utf-16" and "utf-32" in the machine's byte order. These codecs keep the order of the file.
+_CODEC_AFTER_MARK = {
+    codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
 }
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
@@ -76,8 +77,10 @@ def read_text(path: str | Path, largest: int = MAX_BYTES) -> TextFile:
 
 
 def decode(data: bytes) -> TextFile:
-    mark = next(filter(data.startswith, _MARKS), b"")
-    encoding = _MARKS[mark] if mark else _guess_encoding(data) if 0 in data[:400] else "utf-8"
+    """Return the text of UTF-8, UTF-16 or UTF-32 bytes, with what is needed to save it the same way again."""
+    detected = json.detect_encoding(data)
+    mark = data[: len("".encode(detected))]  # the byte-order mark, if that codec has one
+    encoding = _CODEC_AFTER_MARK.get(mark, detected)
     body = data[len(mark) :]
     try:
         text = body.decode(encoding)
@@ -88,14 +91,6 @@ def decode(data: bytes) -> TextFile:
     if text.count("\0", 0, 1000) > 2:  # a stray one is left by some exports, and Markdown allows it
         raise Unreadable("holds binary data", "Save it as UTF-8 text, or list it under `exclude` in sayso.toml.")
     return TextFile(text, encoding, mark)
-
-
-def _guess_encoding(data: bytes) -> str:
-    """UTF-16 without a mark gives itself away: Markdown's ASCII leaves a zero in every other byte."""
-    even, odd = data[0:400:2].count(0), data[1:400:2].count(0)
-    if odd > 4 * even and odd * 10 >= len(data[:400]):
-        return "utf-16-le"
-    return "utf-16-be" if even > 4 * odd and even * 10 >= len(data[:400]) else "utf-8"
 
 
 def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:

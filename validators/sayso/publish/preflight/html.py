@@ -2,16 +2,16 @@
 
 import json
 import re
-from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
+
+from w3lib.encoding import html_body_declared_encoding
 
 from sayso.base.files import Unreadable, decode
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_CHARSET = re.compile(rb"""<meta[^>]+charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _WHOLE = re.compile(r"<(?:!doctype|html|head|body)\b", re.IGNORECASE)
 _SOURCE_SET = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+[^,]*)?")
 _REFRESH = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
@@ -67,15 +67,18 @@ def is_too_deep(text: str) -> bool:
 
 
 def decoded(content: bytes) -> str:
-    """By its mark, else as UTF-8 if it is that, else by what it declares."""
-    with suppress(Unreadable):
-        return decode(content).verbatim
-    with suppress(LookupError, ValueError):
-        declared = _CHARSET.search(content, 0, 2048)
-        # The tag was found as ASCII, so an encoding that reads it otherwise is wrongly declared.
-        if declared and declared[0].decode(name := declared[1].decode(), "replace") == declared[0].decode("latin-1"):
-            return content.decode(name, "replace")
-    return content.decode("latin-1")
+    """Return the text of any file. One that is not Unicode is read in the encoding that it declares, else Latin-1."""
+    try:
+        file = decode(content)
+    except Unreadable:
+        encoding = html_body_declared_encoding(content) or "latin-1"
+        if encoding == "replacement":  # a browser shows nothing of such a page, but its leaks are still there
+            encoding = "latin-1"
+        return content.decode(encoding, "replace")
+    if file.mark or file.encoding == "utf-8":
+        return file.verbatim
+    # A binary file can pass for UTF-16 without a mark, so its bytes are searched for leaks as well.
+    return f"{file.verbatim}\n{content.decode('latin-1')}"
 
 
 def read(text: str, *, with_text: bool) -> tuple[Page, str]:
