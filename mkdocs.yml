@@ -49,6 +49,7 @@ nav:
       - skills/seo/index.md
       - skills/publication/index.md
   - Reference:
+      - glossary.md
       - configuration.md
       - command-line.md
       - reference/commands.md
