@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from sayso.cli import progress
-from sayso.documents.checking import run as rules
+from sayso.documents.checking import run
 
 FILES = {
     "a, b.md": "# A\n\n見る [the guide](Guide.md) or https://example.org, [x](https://example.org).\n",
@@ -46,9 +46,9 @@ def test_github(box):
 
 
 def test_sarif(box):
-    [run] = json.loads(box.write(FILES).run("check", "--format", "sarif").output)["runs"]
-    [result] = run["results"]
-    assert result["ruleId"] in {rule["id"] for rule in run["tool"]["driver"]["rules"]}
+    [log] = json.loads(box.write(FILES).run("check", "--format", "sarif").output)["runs"]
+    [result] = log["results"]
+    assert result["ruleId"] in {rule["id"] for rule in log["tool"]["driver"]["rules"]}
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "a%2C%20b.md", "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": 3, "startColumn": 4},
@@ -82,7 +82,7 @@ def test_errors_are_json_on_request_and_text_otherwise(box, args, code):
 
 
 def test_a_fault_of_ours_shows_no_traceback_without_debug(box, monkeypatch):
-    monkeypatch.setattr(rules, "check", lambda *_: 1 / 0)
+    monkeypatch.setattr(run, "check", lambda *_: 1 / 0)
     result = box.run("check")
     assert (result.exit_code, "ZeroDivisionError" in result.stderr, "Traceback" in result.output) == (3, True, False)
     assert isinstance(box.run("check", "--debug").exception, ZeroDivisionError)

@@ -1,3 +1,5 @@
+"""`sayso adopt`: bring existing decision records under governance."""
+
 import click
 
 from sayso.base.errors import Exit
@@ -18,4 +20,5 @@ def adopt(invocation: Invocation, folder: str, owner: str, dry_run: bool, as_jso
     Roles come from their statuses, owners from CODEOWNERS, and topics from their titles.
     What cannot be decided is listed.
     """
-    return show(adopting.adopt(invocation.project(), folder, owner=owner, dry_run=dry_run), as_json)
+    outcome = adopting.adopt(invocation.project(), folder, owner=owner, dry_run=dry_run)
+    return show(outcome, as_json)

@@ -1,10 +1,12 @@
+"""`sayso approve`: sign an approval or a rejection of a change."""
+
 from collections.abc import Iterator
 
 import click
 
 from sayso.base.errors import Exit
 from sayso.base.wording import counted
-from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.base import Invocation, command, print_json, print_lines
 from sayso.cli.risk import base_option
 from sayso.evidence.ledger.signing import APPROVAL
 from sayso.gate import approvals
@@ -44,18 +46,18 @@ def approve(
     if as_json:
         print_json(result)
     else:
-        click.echo(harmless("\n".join(_lines(result, proposal.base_name))))
+        print_lines(_lines(result, proposal.base_name))
     return Exit.HOLDS if result.reviewers else Exit.FAILS
 
 
 def _lines(result: approvals.Approval, base: str) -> Iterator[str]:
-    made = result.record
+    record = result.record
     if not result.reviewers:
         yield f"Recorded, but it will not count: on {base}, `gate.approvers` does not list this key as a person's."
         yield f"Use another key, or have this one listed there: not in `gate.agents`, and valid for {APPROVAL}."
         return
-    verb = "approved" if made.passed else "rejected"
-    yield f"{result.reviewers[0]} {verb} {counted(result.files, 'file')}, as {made.short}."
-    if result.verdict is Verdict.BLOCK and made.passed and not made.details["override"]:
+    verb = "approved" if record.passed else "rejected"
+    yield f"{result.reviewers[0]} {verb} {counted(result.files, 'file')}, as {record.short}."
+    if result.verdict is Verdict.BLOCK and record.passed and not record.details["override"]:
         yield "It stays blocked without --override REASON."
     yield "`sayso evidence push` shares it."

@@ -4,14 +4,13 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from sayso.base import durations
-from sayso.base import json_output as records
+from sayso.base import durations, json_output
 from sayso.base.errors import Exit, SaysoError
 
 if TYPE_CHECKING:
@@ -19,20 +18,24 @@ if TYPE_CHECKING:
     from sayso.project.project import Project
 
 _USUAL_EXITS = {Exit.USAGE: "wrong usage or configuration", Exit.CANNOT_TELL: "cannot tell"}
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-class Problem(NamedTuple):
+class ErrorDetails(NamedTuple):
     code: str
     message: str
     fix: str
 
 
-class Failure(NamedTuple):
-    error: Problem
+class ErrorOutput(NamedTuple):
+    """What `--json` prints when a command fails."""
+
+    error: ErrorDetails
 
 
 class Invocation(NamedTuple):
+    """The folder that a command runs in, from which it opens the project or the repository."""
+
     folder: Path
 
     def project(self, dialect: str | None = None) -> "Project":
@@ -46,6 +49,7 @@ class Invocation(NamedTuple):
         return Project(self.folder, dialect=dialect, progress=progress)
 
     def path(self, given: str) -> Path:
+        """Return where a path that the user typed leads."""
         return self.folder / os.path.expanduser(given)
 
     def repository(self) -> "Repository":
@@ -55,6 +59,8 @@ class Invocation(NamedTuple):
 
 
 class Duration(click.ParamType[float]):
+    """An option such as `90m`, as a number of seconds."""
+
     name = "duration"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
@@ -65,45 +71,61 @@ class Duration(click.ParamType[float]):
 
 
 class Command(click.Command):
-    """Its callback gets the `Invocation` and `as_json`, and returns the exit code."""
+    """A command that declares its JSON output and its exit codes.
 
-    def __init__(self, *args: Any, output: type, exits: Mapping[Exit, str], greedy: str = "", **extra: Any) -> None:
+    Its callback gets the `Invocation` and `as_json`, and returns the exit code.
+    """
+
+    def __init__(
+        self, *args: Any, output: type, exits: Mapping[Exit, str], greedy_option: str = "", **extra: Any
+    ) -> None:
         super().__init__(*args, **extra)
-        self._greedy = greedy
-        self.output, self.exits = output, dict(sorted({**_USUAL_EXITS, **exits}.items()))
+        self.output = output
+        self.exits = dict(sorted({**_USUAL_EXITS, **exits}.items()))
+        self._greedy_option = greedy_option
         self.params += [
             click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."),
             click.Option(["--debug"], is_flag=True, expose_value=False, hidden=True),
         ]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """The greedy option takes every word up to the next option, which click cannot do by itself."""
-        spelt, option = list[str](), ""
-        for word in args[: (end := args.index("--") if "--" in args and self._greedy else 0)]:
-            if word.startswith("-"):
-                option = word
-            elif option == self._greedy != spelt[-1]:
-                spelt.append(option)
-            spelt.append(word)
-        return super().parse_args(ctx, [*spelt, *args[end:]])
+        if self._greedy_option and "--" in args:
+            end = args.index("--")
+            args = _repeat_option(self._greedy_option, args[:end]) + args[end:]
+        return super().parse_args(ctx, args)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Exit codes"):
             formatter.write_dl([(str(code.value), meaning) for code, meaning in self.exits.items()])
 
 
-class Family(click.Group):
-    """Commands under one name."""
+def _repeat_option(option: str, words: list[str]) -> list[str]:
+    """Turn `--fix a b` into `--fix a --fix b`, since click cannot give one option several values."""
+    repeated: list[str] = []
+    latest_option = ""
+    for word in words:
+        if word.startswith("-"):
+            latest_option = word
+        elif latest_option == option and repeated[-1] != option:
+            repeated.append(option)
+        repeated.append(word)
+    return repeated
+
+
+class CommandGroup(click.Group):
+    """Several commands under one name, such as `sayso evidence`. The `default` one runs if none is named."""
 
     def __init__(self, name: str, *, help: str, default: str | None = None) -> None:
         super().__init__(name, help=help)
         self.default = default
 
-    def member(self, name: str) -> Callable[[Command], Command]:
-        def add(found: Command) -> Command:
-            found.name = name
-            self.add_command(found)
-            return found
+    def subcommand(self, name: str) -> Callable[[Command], Command]:
+        """Return a decorator that adds a command to the group under `name`."""
+
+        def add(member: Command) -> Command:
+            member.name = name
+            self.add_command(member)
+            return member
 
         return add
 
@@ -111,19 +133,30 @@ class Family(click.Group):
         return list(self.commands)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if self.default and (not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names)):
+        names_none = not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names)
+        if self.default and names_none:
             args = [self.default, *args]
         return super().parse_args(ctx, args)
 
 
-def command(output: type, exits: Mapping[Exit, str], *, greedy: str = "") -> Callable[[Callable[..., Exit]], Command]:
-    """Make a command whose `--json` prints an `output` record."""
-    settings: dict[str, Any] = {"output": output, "exits": exits, "greedy": greedy}
-    return lambda callback: click.command(cls=Command, **settings)(click.pass_obj(callback))
+def command(
+    output: type, exits: Mapping[Exit, str], *, greedy_option: str = ""
+) -> Callable[[Callable[..., Exit]], Command]:
+    """Return a decorator that makes a command whose `--json` prints an `output` record.
+
+    A `greedy_option` takes every word up to the next option.
+    """
+    settings: dict[str, Any] = {"output": output, "exits": exits, "greedy_option": greedy_option}
+
+    def decorate(callback: Callable[..., Exit]) -> Command:
+        return click.command(cls=Command, **settings)(click.pass_obj(callback))
+
+    return decorate
 
 
-def passing_through(stream: TextIO) -> Callable[[bytes], None]:
-    """Shows another program's output as it comes."""
+def output_relay(*, to_stderr: bool) -> Callable[[bytes], None]:
+    """Return a function that shows another program's output as it comes."""
+    stream = sys.stderr if to_stderr else sys.stdout
 
     def show(chunk: bytes) -> None:
         stream.flush()
@@ -133,22 +166,29 @@ def passing_through(stream: TextIO) -> Callable[[bytes], None]:
     return show
 
 
+def print_lines(lines: Iterable[str]) -> None:
+    """Print unstyled lines that may quote the repository."""
+    click.echo(harmless("\n".join(lines)))
+
+
 def print_json(record: tuple[Any, ...]) -> None:
+    """Print a record as one JSON object, indented if a person is looking."""
     if sys.stdout.isatty():
-        print(json.dumps(records.document(record), indent=2))
+        print(json.dumps(json_output.document(record), indent=2))
     else:
-        sys.stdout.writelines(records.document_text(record))
+        sys.stdout.writelines(json_output.document_text(record))
 
 
 def harmless(text: str) -> str:
-    """Text from a repository, with nothing left in it that a terminal would obey."""
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+    """Return text from a repository with nothing left in it that a terminal would obey."""
+    return _CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
-def fail(error: SaysoError, *, as_json: bool) -> Exit:
+def print_error(error: SaysoError, *, as_json: bool) -> None:
     if as_json:
-        print_json(Failure(Problem(error.code, error.message, error.fix)))
-    else:
-        label = click.style("cannot tell:" if error.exit is Exit.CANNOT_TELL else "error:", fg="red", bold=True)
-        click.echo(f"{label} {harmless(error.message)}\n{harmless(error.fix)}", err=True)
-    return error.exit
+        details = ErrorDetails(code=error.code, message=error.message, fix=error.fix)
+        print_json(ErrorOutput(details))
+        return
+    label = "cannot tell:" if error.exit is Exit.CANNOT_TELL else "error:"
+    click.echo(f"{click.style(label, fg='red', bold=True)} {harmless(error.message)}", err=True)
+    click.echo(harmless(error.fix), err=True)

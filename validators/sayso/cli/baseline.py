@@ -1,3 +1,5 @@
+"""`sayso baseline`: capture a baseline, compare with it, and accept a break."""
+
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -5,8 +7,9 @@ import click
 
 from sayso.base.errors import Exit, UsageError
 from sayso.base.wording import counted
-from sayso.cli.base import Duration, Family, Invocation, command, harmless, print_json
+from sayso.cli.base import CommandGroup, Duration, Invocation, command, harmless, print_json, print_lines
 from sayso.cli.outcomes import dry_run_option
+from sayso.cli.phrases import shortened, tense
 from sayso.evidence.baselines import compare as baselines
 from sayso.evidence.baselines.changes import Accepted, Change, Kind
 from sayso.evidence.baselines.compare import Captured, Comparison, Covered
@@ -16,11 +19,14 @@ from sayso.evidence.baselines.probes import Conditions, Probe
 from sayso.evidence.ledger.record import SHORT
 from sayso.project.project import Project
 
-baseline = Family("baseline", help="Record a contract before a refactoring, and compare afterwards.")
+baseline = CommandGroup("baseline", help="Record a contract before a refactoring, and compare afterwards.")
 
 _COLOURS = {Kind.BROKEN: "red", Kind.UNKNOWN: "yellow", Kind.ADDED: "green"}
 _MOST_ADDED = 20
-_name = click.option("--name", default=baselines.DEFAULT, metavar="NAME", help="The baseline, if there are several.")
+_LONGEST_LINE = 300
+_name_option = click.option(
+    "--name", default=baselines.DEFAULT, metavar="NAME", help="The baseline, if there are several."
+)
 
 
 class Acceptance(NamedTuple):
@@ -28,7 +34,7 @@ class Acceptance(NamedTuple):
     dry_run: bool
 
 
-@baseline.member("capture")
+@baseline.subcommand("capture")
 @command(
     Captured,
     {
@@ -38,7 +44,7 @@ class Acceptance(NamedTuple):
     },
 )
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@_name
+@_name_option
 @click.option(
     "--probe",
     "probes",
@@ -102,24 +108,29 @@ def capture(
     Commands and globs start at the project's root.
     """
     project = invocation.project()
+    exact_probes = [Probe(probe) for probe in probes]
+    listing_probes = [Probe(listing, is_listing=True) for listing in listings]
+    report_paths = tuple(project.path_of(report) for report in reports)
     recipe = Recipe(
-        tuple(map(project.path_of, paths)),
-        (*map(Probe, probes), *(Probe(listing, is_listing=True) for listing in listings)),
-        Conditions(masks, writes, timeout),
-        formats,
-        Suite(tuple(map(project.path_of, reports)), tests),
-        tuple(Invariant(*pair) for pair in invariants),
+        paths=tuple(project.path_of(path) for path in paths),
+        probes=(*exact_probes, *listing_probes),
+        conditions=Conditions(masks=masks, writes=writes, timeout=timeout),
+        formats=formats,
+        suite=Suite(report_paths, tests),
+        invariants=tuple(Invariant(text, guard) for text, guard in invariants),
     )
     result = baselines.capture(project, name, recipe, replace=replace, dry_run=dry_run)
     if as_json:
         print_json(result)
     else:
-        done = f"{'Would write' if dry_run else 'Wrote'} {result.path}: {_covered(result.covered)}."
-        click.echo("\n".join([done, *_not_covered(result.not_covered)]))
+        verb = tense("Wrote", "Would write", dry_run=dry_run)
+        click.echo(f"{verb} {result.path}: {_covered(result.covered)}.")
+        if result.not_covered:
+            click.echo(_not_covered(result.not_covered))
     return Exit.HOLDS
 
 
-@baseline.member("compare")
+@baseline.subcommand("compare")
 @command(
     Comparison,
     {
@@ -147,11 +158,12 @@ def compare(
     if against and names:
         raise UsageError("usage", "--against compares with a commit, not with a baseline.", "Leave --name out.")
     project = invocation.project()
-    scope = [*map(project.path_of, paths)]
-    result = baselines.against(project, against, scope) if against else baselines.compare(project, names, scope)
-    code = (
-        Exit.FAILS if result.of_kind(Kind.BROKEN) else Exit.CANNOT_TELL if result.of_kind(Kind.UNKNOWN) else Exit.HOLDS
-    )
+    scope = [project.path_of(path) for path in paths]
+    if against:
+        result = baselines.against(project, against, scope)
+    else:
+        result = baselines.compare(project, names, scope)
+    code = _exit_code(result)
     if record:
         result = result._replace(record=_record(project, result, scope, passed=code is Exit.HOLDS))
     if as_json:
@@ -161,62 +173,91 @@ def compare(
     return code
 
 
-@baseline.member("accept")
+@baseline.subcommand("accept")
 @command(Acceptance, {Exit.HOLDS: "recorded"})
 @click.argument("subject")
 @click.option("--reason", required=True, metavar="TEXT", help="Why it is right. It stays in the file.")
-@_name
+@_name_option
 @dry_run_option
 def accept(invocation: Invocation, subject: str, reason: str, name: str, dry_run: bool, as_json: bool) -> Exit:
     """Accept one deliberate break."""
-    result = Acceptance(baselines.accept(invocation.project(), name, subject, reason, dry_run=dry_run), dry_run)
+    accepted = baselines.accept(invocation.project(), name, subject, reason, dry_run=dry_run)
     if as_json:
-        print_json(result)
+        print_json(Acceptance(accepted=accepted, dry_run=dry_run))
     else:
-        click.echo(harmless(f"{'Would accept' if dry_run else 'Accepted'} {subject}."))
+        verb = tense("Accepted", "Would accept", dry_run=dry_run)
+        print_lines([f"{verb} {subject}."])
+    return Exit.HOLDS
+
+
+def _exit_code(result: Comparison) -> Exit:
+    if result.of_kind(Kind.BROKEN):
+        return Exit.FAILS
+    if result.of_kind(Kind.UNKNOWN):
+        return Exit.CANNOT_TELL
     return Exit.HOLDS
 
 
 def _record(project: Project, result: Comparison, scope: list[str], *, passed: bool) -> str:
+    """Put the result into the ledger, and return the id of its record."""
     from sayso.evidence.ledger import observing
     from sayso.git.repository import Repository
 
     counts = {kind.value: len(result.of_kind(kind)) for kind in Kind}
-    subject, details = result.commit or ", ".join(result.baselines), counts | {"accepted": len(result.accepted)}
-    return observing.observe(Repository(project.root), "baseline", subject, passed, paths=scope, **details).id
+    counts["accepted"] = len(result.accepted)
+    subject = result.commit or ", ".join(result.baselines)
+    record = observing.observe(Repository(project.root), "baseline", subject, passed, paths=scope, **counts)
+    return record.id
 
 
 def _lines(result: Comparison) -> Iterator[str]:
-    added = result.of_kind(Kind.ADDED)
-    for change in result.changes[: len(result.changes) - len(added[_MOST_ADDED:])]:
-        yield from _change(change)
-    yield from [f"... and {len(added) - _MOST_ADDED:,} more additions, which --json lists"] * (len(added) > _MOST_ADDED)
-    yield from (harmless(f"accepted: {found.subject}: {found.reason}") for found in result.accepted)
-    yield from (harmless(f"Manual, and not compared: {text}") for text in result.manual)
-    counts = ", ".join(f"{len(result.of_kind(kind)):,} {kind}" for kind in Kind if result.of_kind(kind))
-    otherwise = "No open break" if result.accepted else "No change"
-    yield f"{click.style(counts or otherwise, bold=True)}. Compared {_covered(result.covered)}."
-    yield from _not_covered(result.not_covered)
+    # The additions come last, so cutting the end of the list hides no break.
+    left_out = max(0, len(result.of_kind(Kind.ADDED)) - _MOST_ADDED)
+    for change in result.changes[: len(result.changes) - left_out]:
+        yield from _change_lines(change)
+    if left_out:
+        yield f"... and {left_out:,} more additions, which --json lists"
+    for accepted in result.accepted:
+        yield harmless(f"accepted: {accepted.subject}: {accepted.reason}")
+    for invariant in result.manual:
+        yield harmless(f"Manual, and not compared: {invariant}")
+
+    yield f"{click.style(_headline(result), bold=True)}. Compared {_covered(result.covered)}."
+    if result.not_covered:
+        yield _not_covered(result.not_covered)
     for path in result.missing_paths:
         yield harmless(f"{path} is gone. If it has moved, run `sayso baseline compare NEW_PATH`.")
     if result.of_kind(Kind.BROKEN) and not result.commit:
         yield "Repair each break, or if it is meant: `sayso baseline accept SUBJECT --reason TEXT`."
-    yield from [f"Recorded as {result.record[:SHORT]}."] if result.record else []
+    if result.record:
+        yield f"Recorded as {result.record[:SHORT]}."
 
 
-def _change(change: Change) -> Iterator[str]:
-    place = f" ({change.path}:{change.line})" if change.line else ""
-    yield f"{click.style(f'{change.kind}:', fg=_COLOURS[change.kind], bold=True)} " + harmless(
-        f"{change.subject}: {change.why}{place}"
-    )
-    for mark, text in (("-", change.before), ("+", change.after)) if not change.subject.startswith("line ") else ():
-        yield from (harmless(f"  {mark} {line[:300]}" + "…" * (len(line) > 300)) for line in (text or "").splitlines())
+def _headline(result: Comparison) -> str:
+    counts = [f"{len(result.of_kind(kind)):,} {kind}" for kind in Kind if result.of_kind(kind)]
+    if counts:
+        return ", ".join(counts)
+    return "No open break" if result.accepted else "No change"
+
+
+def _change_lines(change: Change) -> Iterator[str]:
+    label = click.style(f"{change.kind}:", fg=_COLOURS[change.kind], bold=True)
+    description = f"{change.subject}: {change.why}"
+    if change.line:
+        description += f" ({change.path}:{change.line})"
+    yield f"{label} {harmless(description)}"
+    if change.subject.startswith("line "):  # a line of a listing, which the subject quotes already
+        return
+    for mark, text in (("-", change.before), ("+", change.after)):
+        for line in (text or "").splitlines():
+            yield harmless(f"  {mark} {shortened(line, _LONGEST_LINE)}")
 
 
 def _covered(covered: Covered) -> str:
-    return ", ".join(counted(number, noun[:-1]) for noun, number in covered._asdict().items() if number) or "nothing"
+    counts = [counted(number, plural.removesuffix("s")) for plural, number in covered._asdict().items() if number]
+    return ", ".join(counts) or "nothing"
 
 
-def _not_covered(files: dict[str, int]) -> list[str]:
-    listed = ", ".join(f"{number:,} {suffix}" for suffix, number in files.items())
-    return [f"Not covered: {listed}. A probe can stand in for those files."] * bool(files)
+def _not_covered(files_by_suffix: dict[str, int]) -> str:
+    listed = ", ".join(f"{number:,} {suffix}" for suffix, number in files_by_suffix.items())
+    return f"Not covered: {listed}. A probe can stand in for those files."

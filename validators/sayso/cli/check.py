@@ -1,11 +1,13 @@
+"""`sayso check`: find faults in the documents, and repair or suppress them."""
+
 import click
 
 from sayso.base import config
 from sayso.base.errors import Exit, UsageError
 from sayso.base.findings import Report
 from sayso.cli.base import Invocation, command, print_json
-from sayso.cli.reports import formats as reports
-from sayso.documents.checking import run as rules
+from sayso.cli.reports import formats
+from sayso.documents.checking import run
 
 
 @command(
@@ -18,7 +20,7 @@ from sayso.documents.checking import run as rules
 )
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@reports.format_option
+@formats.format_option
 @click.option("--dialect", type=click.Choice(config.DIALECTS), help="Read every file as this renderer does.")
 @click.option("--fix", is_flag=True, help="Make the repairs that have one right answer.")
 @click.option("--suppress-all", is_flag=True, help="Record today's findings, so that only new ones fail.")
@@ -41,23 +43,26 @@ def check(
     The whole project is always read. PATH keeps the findings that have a location or a target in it,
     so it also shows what an edit there broke elsewhere.
     """
-    if fix + suppress_all + prune_suppressions > 1:
+    if [fix, suppress_all, prune_suppressions].count(True) > 1:
         message = "--fix, --suppress-all and --prune-suppressions are separate steps."
         raise UsageError("usage", message, "Run them one after the other, --fix first.")
     project = invocation.project(dialect)
     if fix or suppress_all or prune_suppressions:
-        from sayso.documents.checking import fix as repairing
+        from sayso.documents.checking.fix import fix as repair_findings
+        from sayso.documents.checking.fix import suppress
 
         scope = [project.path_of(path) for path in paths]
         if fix:
-            report = repairing.fix(project, scope, dry_run=dry_run)
+            report = repair_findings(project, scope, dry_run=dry_run)
         else:
-            report = repairing.suppress(project, scope, add=suppress_all, dry_run=dry_run)
+            report = suppress(project, scope, add=suppress_all, dry_run=dry_run)
     else:
-        report = rules.check(project, paths)
+        report = run.check(project, paths)
 
     if as_json or form == "json":
         print_json(report)
     else:
-        click.echo(reports.render(form, report, project, dry_run=dry_run))
-    return Exit.FAILS if report.fails(strict=strict) else Exit.CANNOT_TELL if report.cannot_tell else Exit.HOLDS
+        click.echo(formats.render(form, report, project, dry_run=dry_run))
+    if report.fails(strict=strict):
+        return Exit.FAILS
+    return Exit.CANNOT_TELL if report.cannot_tell else Exit.HOLDS

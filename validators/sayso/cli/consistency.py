@@ -1,3 +1,5 @@
+"""`sayso consistency`: compare the rules consumed from other projects with their reviewed text."""
+
 from collections.abc import Iterator
 
 import click
@@ -7,12 +9,13 @@ from sayso.base.findings import Severity
 from sayso.base.wording import counted
 from sayso.cli.base import Invocation, command, harmless, print_json
 from sayso.cli.outcomes import dry_run_option
+from sayso.cli.phrases import tense
 from sayso.cli.reports import text
-from sayso.documents.checking import consistency as reconciling
+from sayso.documents.checking import consistency as checking
 
 
 @command(
-    reconciling.Consistency,
+    checking.Consistency,
     {
         Exit.HOLDS: "every consumed rule is as it was reviewed",
         Exit.FAILS: "there are findings",
@@ -34,24 +37,22 @@ def consistency(
     It fetches the git URLs in `[sources]`, and sends nothing.
     """
     project = invocation.project()
-    result = reconciling.consistency(project, topics, accept=accept, hand_over=hand_over, dry_run=dry_run)
+    result = checking.consistency(project, topics, accept=accept, hand_over=hand_over, dry_run=dry_run)
     if as_json:
         print_json(result)
     else:
-        click.echo(
-            "\n\n".join([*text.blocks(result.findings, project), harmless("\n".join(_summary(result, dry_run)))])
-        )
+        summary = harmless("\n".join(_summary(result, dry_run)))
+        click.echo("\n\n".join([*text.blocks(result.findings, project), summary]))
     if any(finding.severity is Severity.ERROR for finding in result.findings):
         return Exit.FAILS
     return Exit.CANNOT_TELL if result.unreachable else Exit.HOLDS
 
 
-def _summary(result: reconciling.Consistency, dry_run: bool) -> Iterator[str]:
-    yield from (
-        f"{'Would accept' if dry_run else 'Accepted'} {rule} for {consumer}" for consumer, rule in result.accepted
-    )
-    yield from (f"{'Would write' if dry_run else 'Wrote'} {path}" for path in result.notes)
-    yield from (
-        f"Cannot tell about the source `{source}`. {message} {fix}" for source, message, fix in result.unreachable
-    )
+def _summary(result: checking.Consistency, dry_run: bool) -> Iterator[str]:
+    for consumer, rule in result.accepted:
+        yield f"{tense('Accepted', 'Would accept', dry_run=dry_run)} {rule} for {consumer}"
+    for path in result.notes:
+        yield f"{tense('Wrote', 'Would write', dry_run=dry_run)} {path}"
+    for source, message, fix in result.unreachable:
+        yield f"Cannot tell about the source `{source}`. {message} {fix}"
     yield f"{counted(len(result.findings), 'finding')}. Compared {counted(result.checked, 'consumed rule')}."

@@ -1,11 +1,15 @@
+"""`sayso consolidate`: judge branches and worktrees, and move the removable ones into the quarantine."""
+
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from sayso.base.errors import Exit, UsageError
 from sayso.cli.base import Duration, Invocation, command, harmless, print_json
+from sayso.cli.phrases import tense
 from sayso.cli.tables import table
 from sayso.workspaces import consolidating
 from sayso.workspaces.consolidating import BranchReport, Consolidation, WorktreeReport
@@ -14,6 +18,15 @@ from sayso.workspaces.judging import Request
 
 _COLOURS = {"removable": "green", "removed": "green", "keep": "yellow", "reverted": "red", "unknown": "red"}
 _MOST_COMMITS = 3
+_HEADING = ("BRANCH", "HOLDS", "WORKTREE", "VERDICT", "BECAUSE")
+
+
+class _Row(NamedTuple):
+    branch: str
+    content: str
+    worktree: str
+    verdict: str
+    reasons: str
 
 
 @command(
@@ -59,7 +72,8 @@ def consolidate(
 
     Naming a branch or worktree judges only that one, and claims it as yours. It overrides no other reason to keep it.
     """
-    if (apply or bool(named)) + (undo is not None) + (empty is not None) > 1:
+    steps = [apply or bool(named), undo is not None, empty is not None]
+    if steps.count(True) > 1:
         raise UsageError("usage", "--undo and --empty-quarantine stand alone.", "Run one step at a time.")
     repository = invocation.repository()
     if undo is not None:
@@ -67,61 +81,107 @@ def consolidate(
     elif empty is not None:
         result = consolidating.empty(repository, empty or None, dry_run=dry_run)
     else:
-        own = invocation.project().config.consolidate
-        settings = own._replace(
-            remote=remote or own.remote, into=into or own.into, grace=own.grace if grace is None else grace
-        )
-        act = consolidating.apply if apply and not dry_run else consolidating.report
-        result = act(repository, Request(settings, named, local, timeout))._replace(dry_run=dry_run)
+        settings = invocation.project().config.consolidate
+        settings = settings._replace(remote=remote or settings.remote, into=into or settings.into)
+        if grace is not None:
+            settings = settings._replace(grace=grace)
+        request = Request(settings=settings, named=named, local=local, timeout=timeout)
+        if apply and not dry_run:
+            result = consolidating.apply(repository, request)
+        else:
+            result = consolidating.report(repository, request)._replace(dry_run=dry_run)
+
     if as_json:
         print_json(result)
-    else:
-        shown = _table(result, repository.folder) if undo is None and empty is None else ()
-        click.echo("\n".join([*shown, *map(harmless, _outcome(result))]) or "The quarantine is empty.")
+        return result.exit
+    lines: list[str] = []
+    if undo is None and empty is None:
+        lines += _judgement_lines(result, repository.folder)
+    lines += [harmless(line) for line in _action_lines(result)]
+    click.echo("\n".join(lines) or "The quarantine is empty.")
     return result.exit
 
 
-def _table(result: Consolidation, folder: Path) -> Iterator[str]:
+def _judgement_lines(result: Consolidation, folder: Path) -> Iterator[str]:
+    yield harmless(_judged_against(result))
+    yield ""
+    rows = sorted(_rows(result, folder), key=_row_order)
+    yield from table([_HEADING, *rows], _COLOURS)
+    yield ""
+    verdicts = [row.verdict for row in rows]
+    summary = f"{verdicts.count('keep')} to keep"
+    if "removable" in verdicts:
+        summary += f", {verdicts.count('removable')} removable with --apply"
+    yield f"{summary}."
+
+
+def _judged_against(result: Consolidation) -> str:
     main = result.remote
     if result.cannot_tell:
-        yield harmless(f"Cannot tell what is integrated. {result.cannot_tell}\n")
-    elif main.name:
-        yield harmless(f"Against {main.branch} at {main.sha:.8}, as {main.name} reports it now.\n")
-    else:
-        yield harmless(f"Against the local {main.branch} at {main.sha:.8}. No remote has a copy.\n")
-    served = {branch.worktree for branch in result.branches}
-    rows = [_row(branch.name, branch.worktree, branch, result, folder) for branch in result.branches]
-    rows += [
-        _row("(detached)", w.path, w, result, folder) for w in result.worktrees if w.path not in served and not w.branch
-    ]
-    rows.sort(key=lambda row: (row[3] == "keep", row[1].partition(" ")[0]))
-    yield from table([("BRANCH", "HOLDS", "WORKTREE", "VERDICT", "BECAUSE"), *rows], _COLOURS)
-    kept, removable = (sum(row[3] == verdict for row in rows) for verdict in ("keep", "removable"))
-    yield f"\n{kept} to keep" + (f", {removable} removable with --apply." if removable else ".")
+        return f"Cannot tell what is integrated. {result.cannot_tell}"
+    if main.name:
+        return f"Against {main.branch} at {main.sha:.8}, as {main.name} reports it now."
+    return f"Against the local {main.branch} at {main.sha:.8}. No remote has a copy."
+
+
+def _rows(result: Consolidation, folder: Path) -> Iterator[_Row]:
+    for branch in result.branches:
+        yield _row(branch.name, branch.worktree, branch, result, folder)
+    listed = {branch.worktree for branch in result.branches}
+    for worktree in result.worktrees:
+        if worktree.path not in listed and not worktree.branch:
+            yield _row("(detached)", worktree.path, worktree, result, folder)
+
+
+def _row_order(row: _Row) -> tuple[bool, str]:
+    """Put what stays last, and rows with the same kind of content together."""
+    return row.verdict == "keep", row.content.partition(" ")[0]
 
 
 def _row(
-    name: str, worktree: str | None, found: BranchReport | WorktreeReport, result: Consolidation, folder: Path
-) -> tuple[str, ...]:
-    holds, because = found.content.replace("-", " "), list(found.reasons)
-    if isinstance(found, BranchReport):
-        holds += f" ({found.how or len(found.commits)})" if found.how or found.commits else ""
-        commits = [f"  {commit.sha:.8} {commit.subject:.60}" for commit in found.commits]
-        because[1:1] = commits[:_MOST_COMMITS] + ["  ..."] * (len(commits) > _MOST_COMMITS)
-    verdict = "removed" if {name, worktree} & {*result.removed} else "removable" if found.removable else "keep"
-    place = min(os.path.relpath(worktree, folder), worktree, key=len) if worktree else ""
-    return name, holds, place, verdict, "\n".join(because)
+    name: str, worktree: str | None, report: BranchReport | WorktreeReport, result: Consolidation, folder: Path
+) -> _Row:
+    content = report.content.replace("-", " ")
+    reasons = list(report.reasons)
+    if isinstance(report, BranchReport):
+        if report.how or report.commits:
+            content += f" ({report.how or len(report.commits)})"
+        reasons = reasons[:1] + _commit_lines(report) + reasons[1:]
+
+    if name in result.removed or worktree in result.removed:
+        verdict = "removed"
+    elif report.removable:
+        verdict = "removable"
+    else:
+        verdict = "keep"
+
+    shortest_path = ""
+    if worktree:
+        shortest_path = min(os.path.relpath(worktree, folder), worktree, key=len)
+    return _Row(branch=name, content=content, worktree=shortest_path, verdict=verdict, reasons="\n".join(reasons))
 
 
-def _outcome(result: Consolidation) -> Iterator[str]:
+def _commit_lines(branch: BranchReport) -> list[str]:
+    lines = [f"  {commit.sha:.8} {commit.subject:.60}" for commit in branch.commits[:_MOST_COMMITS]]
+    if len(branch.commits) > _MOST_COMMITS:
+        lines.append("  ...")
+    return lines
+
+
+def _action_lines(result: Consolidation) -> Iterator[str]:
     if result.restored:
-        yield f"{'Would restore' if result.dry_run else 'Restored'} {', '.join(result.restored)}."
+        verb = tense("Restored", "Would restore", dry_run=result.dry_run)
+        yield f"{verb} {', '.join(result.restored)}."
     if result.emptied:
-        yield f"{'Would delete' if result.dry_run else 'Deleted'} for good: {', '.join(result.emptied)}."
+        verb = tense("Deleted", "Would delete", dry_run=result.dry_run)
+        yield f"{verb} for good: {', '.join(result.emptied)}."
     if result.removed:
         yield f"Moved {len(result.removed)} into the quarantine. To undo: sayso consolidate --undo {result.run}"
     yield from result.failed
-    if cut_short := [entry.name for entry in result.quarantine if entry.state is State.MOVING]:
+
+    cut_short = [entry.name for entry in result.quarantine if entry.state is State.MOVING]
+    earlier_runs = sorted({entry.run for entry in result.quarantine if entry.run != result.run})
+    if cut_short:
         yield f"A run was cut short at {', '.join(cut_short)}. --undo or --apply makes it whole again."
-    elif earlier := sorted({entry.run for entry in result.quarantine if entry.run != result.run}):
-        yield f"In the quarantine: {', '.join(earlier)}."
+    elif earlier_runs:
+        yield f"In the quarantine: {', '.join(earlier_runs)}."

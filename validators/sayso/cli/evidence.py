@@ -1,13 +1,15 @@
+"""`sayso evidence`: list, add and exchange the records of the ledger."""
+
 import json
-import sys
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import click
 
-from sayso.base import json_output as records
+from sayso.base import json_output
 from sayso.base.errors import Exit, UsageError
 from sayso.base.wording import counted
-from sayso.cli.base import Duration, Family, Invocation, command, harmless, passing_through, print_json
+from sayso.cli.base import CommandGroup, Duration, Invocation, command, output_relay, print_json, print_lines
 from sayso.cli.outcomes import dry_run_option, editing_command, show
 from sayso.cli.tables import table
 from sayso.documents.editing import attaching
@@ -17,10 +19,13 @@ from sayso.evidence.ledger.notes import Ledger, cited
 from sayso.evidence.ledger.record import Basis, Record
 from sayso.evidence.verify import observe_run
 
-evidence = Family("evidence", default="list", help="List, add and exchange the records of the ledger.")
+evidence = CommandGroup("evidence", default="list", help="List, add and exchange the records of the ledger.")
 
-_exchanging = command(Exchange, {Exit.HOLDS: "done", Exit.FAILS: "refused, or some lines could not be read"})
-_remote = click.option("--remote", default="", metavar="NAME", help="By default `origin`, or the only one.")
+_exchange_command = command(Exchange, {Exit.HOLDS: "done", Exit.FAILS: "refused, or some lines could not be read"})
+_remote_option = click.option("--remote", default="", metavar="NAME", help="By default `origin`, or the only one.")
+_HEADING = ("RECORD", "TIME (UTC)", "KIND", "BASIS", "RESULT", "CONTENT", "SUBJECT")
+_COLOURS = {"passed": "green", "failed": "red"}
+_LONGEST_SUBJECT = 100
 
 
 class Listing(NamedTuple):
@@ -34,7 +39,7 @@ class Recorded(NamedTuple):
     record: Record
 
 
-@evidence.member("list")
+@evidence.subcommand("list")
 @command(Listing, {Exit.HOLDS: "done", Exit.FAILS: "there is no such record"})
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @click.option("--current", is_flag=True, help="Only those of the present content.")
@@ -44,23 +49,28 @@ class Recorded(NamedTuple):
 def listing(invocation: Invocation, ids: tuple[str, ...], current: bool, limit: int, as_json: bool) -> Exit:
     """List the records, or show some in full."""
     repository = invocation.repository()
-    tree, (known, unreadable) = observing.current_tree(repository), Ledger(repository).read()
-    chosen = [cited(known, prefix) for prefix in ids] or [found for found in known if not current or found.tree == tree]
-    result = Listing(tree, chosen[-limit:], len(chosen) - len(chosen[-limit:]), unreadable)
+    tree = observing.current_tree(repository)
+    known, unreadable = Ledger(repository).read()
+    if ids:
+        chosen = [cited(known, prefix) for prefix in ids]
+    elif current:
+        chosen = [record for record in known if record.tree == tree]
+    else:
+        chosen = list(known)
+    latest = chosen[-limit:]  # all of them, for a limit of 0
+    result = Listing(tree=tree, records=latest, left_out=len(chosen) - len(latest), unreadable=unreadable)
+
     if as_json:
         print_json(result)
     elif ids:
-        click.echo("\n".join(json.dumps(records.to_json(found), indent=2) for found in chosen))
+        for record in chosen:
+            click.echo(json.dumps(json_output.to_json(record), indent=2))
     else:
-        heading = ("RECORD", "TIME (UTC)", "KIND", "BASIS", "RESULT", "CONTENT", "SUBJECT")
-        rows = [heading, *(_row(found, tree) for found in result.records)]
-        lines = [*table(rows, {"passed": "green", "failed": "red"})] if chosen else ["No records."]
-        lines += [f"{result.left_out:,} earlier ones are left out: see --limit."] * bool(result.left_out)
-        click.echo("\n".join(lines + [_unreadable(unreadable)] * bool(unreadable)))
+        click.echo("\n".join(_listing_lines(result)))
     return Exit.HOLDS
 
 
-@evidence.member("add")
+@evidence.subcommand("add")
 @command(Recorded, {Exit.HOLDS: "recorded"})
 @click.argument("claim")
 @click.option("--manual", is_flag=True, help="Someone looked.")
@@ -86,92 +96,118 @@ def add(
     if manual == assumed or bool(person) == bool(agent):
         fix = "Pass one of --manual and --assumed, and one of --person NAME and --agent NAME."
         raise UsageError("usage", "A claim needs one basis and one name.", fix)
-    basis, by = Basis.MANUAL if manual else Basis.ASSUMED, f"person:{person}" if person else f"agent:{agent}"
+    basis = Basis.MANUAL if manual else Basis.ASSUMED
+    by = f"person:{person}" if person else f"agent:{agent}"
     paths = [invocation.path(file) for file in files]
-    _recorded(observing.claim(invocation.repository(), claim, basis, by, paths, passed=not failed), as_json)
+    record = observing.claim(invocation.repository(), claim, basis, by, paths, passed=not failed)
+    _print_record(record, as_json)
     return Exit.HOLDS
 
 
-@evidence.member("run")
+@evidence.subcommand("run")
 @command(Recorded, {Exit.HOLDS: "the command passed", Exit.FAILS: "it failed", Exit.CANNOT_TELL: "it could not start"})
 @click.argument("words", nargs=-1, required=True, metavar="-- COMMAND...")
 @click.option("--timeout", type=Duration(), default="1h", help="By default 1h.")
 def run(invocation: Invocation, words: tuple[str, ...], timeout: float, as_json: bool) -> Exit:
     """Run any one command, and record how it ended."""
-    made = observe_run(invocation.repository(), words, timeout, passing_through(sys.stderr if as_json else sys.stdout))
-    _recorded(made, as_json)
-    return Exit.HOLDS if made.passed else Exit.FAILS
+    record = observe_run(invocation.repository(), words, timeout, output_relay(to_stderr=as_json))
+    _print_record(record, as_json)
+    return Exit.HOLDS if record.passed else Exit.FAILS
 
 
-@evidence.member("attach")
+@evidence.subcommand("attach")
 @editing_command
 @click.argument("report")
 @dry_run_option
 def attach(invocation: Invocation, report: str, dry_run: bool, as_json: bool) -> Exit:
     """Copy the records that a report cites into it, so that any clone can check it."""
-    return show(
-        attaching.attach(invocation.project(), Ledger(invocation.repository()), report, dry_run=dry_run), as_json
-    )
+    outcome = attaching.attach(invocation.project(), Ledger(invocation.repository()), report, dry_run=dry_run)
+    return show(outcome, as_json)
 
 
-@evidence.member("fetch")
-@_exchanging
-@_remote
+@evidence.subcommand("fetch")
+@_exchange_command
+@_remote_option
 def fetch(invocation: Invocation, remote: str, as_json: bool) -> Exit:
     """Merge the remote's records into this clone's."""
-    return _exchanged(exchange.fetch(Ledger(invocation.repository()), remote), as_json)
+    result = exchange.fetch(Ledger(invocation.repository()), remote)
+    _print_exchange(result, as_json)
+    return Exit.HOLDS
 
 
-@evidence.member("push")
-@_exchanging
-@_remote
+@evidence.subcommand("push")
+@_exchange_command
+@_remote_option
 def push(invocation: Invocation, remote: str, as_json: bool) -> Exit:
     """Merge with the remote's records, and push the result."""
-    return _exchanged(exchange.push(Ledger(invocation.repository()), remote), as_json)
+    result = exchange.push(Ledger(invocation.repository()), remote)
+    _print_exchange(result, as_json)
+    return Exit.HOLDS
 
 
-@evidence.member("export")
-@_exchanging
+@evidence.subcommand("export")
+@_exchange_command
 @click.argument("file")
 def export(invocation: Invocation, file: str, as_json: bool) -> Exit:
     """Write the records to a file, one on each line."""
-    return _exchanged(exchange.export(Ledger(invocation.repository()), invocation.path(file)), as_json)
+    result = exchange.export(Ledger(invocation.repository()), invocation.path(file))
+    _print_exchange(result, as_json)
+    return Exit.HOLDS
 
 
-@evidence.member("import")
-@_exchanging
+@evidence.subcommand("import")
+@_exchange_command
 @click.argument("file")
-def take_in(invocation: Invocation, file: str, as_json: bool) -> Exit:
+def import_file(invocation: Invocation, file: str, as_json: bool) -> Exit:
     """Merge an exported file into the ledger."""
     result = exchange.take_in(Ledger(invocation.repository()), invocation.path(file))
-    _exchanged(result, as_json)
+    _print_exchange(result, as_json)
     return Exit.FAILS if result.unreadable else Exit.HOLDS
 
 
-def _row(found: Record, tree: str) -> tuple[str, ...]:
-    result = "-" if found.basis is Basis.ASSUMED else "passed" if found.passed else "failed"
-    subject = " ".join(found.subject.split())[:100] + f" ({found.by})" * (found.basis is not Basis.OBSERVED)
-    content = "current" if found.tree == tree else "other"
-    return found.short, found.time[:16].replace("T", " "), found.kind, found.basis, result, content, subject
-
-
-def _recorded(made: Record, as_json: bool) -> None:
-    if as_json:
-        print_json(Recorded(made))
+def _listing_lines(result: Listing) -> Iterator[str]:
+    if result.records:
+        rows = [_row(record, result.tree) for record in result.records]
+        yield from table([_HEADING, *rows], _COLOURS)
     else:
-        outcome = (
-            f", {'passed' if made.passed else 'failed'} in {made.details['seconds']} s" if made.kind == "run" else ""
-        )
-        click.echo(f"Recorded as {made.short}: {made.basis}{outcome}.")
+        yield "No records."
+    if result.left_out:
+        yield f"{result.left_out:,} earlier ones are left out: see --limit."
+    if result.unreadable:
+        yield _unreadable(result.unreadable)
 
 
-def _exchanged(result: Exchange, as_json: bool) -> Exit:
+def _row(record: Record, current_tree: str) -> tuple[str, ...]:
+    minute = record.time[: len("2026-01-31T12:00")].replace("T", " ")
+    result = "-" if record.basis is Basis.ASSUMED else _passed_or_failed(record)
+    content = "current" if record.tree == current_tree else "other"
+    subject = " ".join(record.subject.split())[:_LONGEST_SUBJECT]
+    if record.basis is not Basis.OBSERVED:
+        subject += f" ({record.by})"
+    return record.short, minute, record.kind, record.basis, result, content, subject
+
+
+def _passed_or_failed(record: Record) -> str:
+    return "passed" if record.passed else "failed"
+
+
+def _print_record(record: Record, as_json: bool) -> None:
+    if as_json:
+        print_json(Recorded(record))
+        return
+    line = f"Recorded as {record.short}: {record.basis}"
+    if record.kind == "run":
+        line += f", {_passed_or_failed(record)} in {record.details['seconds']} s"
+    click.echo(f"{line}.")
+
+
+def _print_exchange(result: Exchange, as_json: bool) -> None:
     if as_json:
         print_json(result)
-    else:
-        line = harmless(f"{result.place}: received {counted(result.received, 'record')}, sent {result.sent:,}.")
-        click.echo("\n".join([line, *[_unreadable(result.unreadable)] * bool(result.unreadable)]))
-    return Exit.HOLDS
+        return
+    print_lines([f"{result.place}: received {counted(result.received, 'record')}, sent {result.sent:,}."])
+    if result.unreadable:
+        click.echo(_unreadable(result.unreadable))
 
 
 def _unreadable(lines: int) -> str:

@@ -1,3 +1,5 @@
+"""`sayso explain`: describe a rule."""
+
 from collections.abc import Iterator
 from textwrap import indent
 from typing import NamedTuple
@@ -31,26 +33,40 @@ def explain(invocation: Invocation, rule: str | None, as_json: bool) -> Exit:
     Without RULE, list them all.
     """
     chosen = [catalogue.named(rule)] if rule else catalogue.rules().values()
-    entries = [RuleEntry(r.name, r.severity, r.summary, r.explanation, dict(r.example), dict(r.repair)) for r in chosen]
+    entries = [_entry(chosen_rule) for chosen_rule in chosen]
     if as_json:
         print_json(Explanation(entries))
     elif rule:
         click.echo("\n\n".join(_paragraphs(entries[0])))
     else:
-        click.echo("\n".join(f"{entry.name:32}{entry.severity:9}{entry.summary}" for entry in entries))
+        for entry in entries:
+            click.echo(f"{entry.name:32}{entry.severity:9}{entry.summary}")
     return Exit.HOLDS
 
 
+def _entry(rule: catalogue.Rule) -> RuleEntry:
+    return RuleEntry(
+        name=rule.name,
+        severity=rule.severity,
+        summary=rule.summary,
+        explanation=rule.explanation,
+        example=dict(rule.example),
+        repair=dict(rule.repair),
+    )
+
+
 def listing(files: catalogue.Files) -> str:
-    """Files under headers, as `head` shows several."""
+    """Return the files of an example under headers, as `head` shows several."""
     parts = []
     for path, content in files.items():
         if path == "$":
             parts.append(f"$ {content}")
         elif content.startswith("-> "):
-            parts.append(f"==> {path} is a symlink to {content[3:]} <==")
+            parts.append(f"==> {path} is a symlink to {content.removeprefix('-> ')} <==")
+        elif content:
+            parts.append(f"==> {path} <==\n{content.rstrip()}")
         else:
-            parts.append(f"==> {path} <==\n{content.rstrip()}" if content else f"==> {path} is removed <==")
+            parts.append(f"==> {path} is removed <==")
     return "\n\n".join(parts)
 
 

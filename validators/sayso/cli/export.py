@@ -1,9 +1,12 @@
+"""`sayso export`: write the site's Markdown for any generator."""
+
 import click
 
 from sayso.base.errors import Exit
 from sayso.base.wording import counted
 from sayso.cli.base import Invocation, command, print_json
 from sayso.cli.outcomes import dry_run_option
+from sayso.cli.phrases import tense
 from sayso.publish.site import export as exporting
 
 
@@ -20,7 +23,8 @@ def export(invocation: Invocation, folder: str, repo_url: str | None, dry_run: b
     if as_json:
         print_json(result)
         return Exit.HOLDS
-    click.echo(f"{'Would write' if dry_run else 'Wrote'} {counted(len(result.files), 'file')} to {folder}.")
+    verb = tense("Wrote", "Would write", dry_run=dry_run)
+    click.echo(f"{verb} {counted(len(result.files), 'file')} to {folder}.")
     if result.errors:
         click.echo(f"The sources have {counted(result.errors, 'error')}: `sayso check` shows them.")
     return Exit.HOLDS

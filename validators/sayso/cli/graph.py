@@ -1,3 +1,5 @@
+"""`sayso graph`: draw the knowledge base."""
+
 from urllib.parse import quote
 
 import click
@@ -23,11 +25,13 @@ def graph(invocation: Invocation, topic: str | None, form: str, as_json: bool) -
 
     The cards of the SVG link to the documents, by their paths from the root.
     """
-    found = graphs.graph(Knowledge(invocation.project()), topic)
+    selected = graphs.graph(Knowledge(invocation.project()), topic)
     if as_json or form == "json":
-        print_json(found)
+        print_json(selected)
     elif form == "svg":
-        click.echo(svg.svg(found, lambda path: quote(path, errors="surrogateescape")))
+        click.echo(svg.svg(selected, lambda path: quote(path, errors="surrogateescape")))
+    elif form == "dot":
+        click.echo(harmless(diagrams.dot(selected)))
     else:
-        click.echo(harmless(diagrams.dot(found) if form == "dot" else diagrams.mermaid(found)))
+        click.echo(harmless(diagrams.mermaid(selected)))
     return Exit.HOLDS

@@ -1,7 +1,9 @@
+"""`sayso hold`: keep a workspace from being removed."""
+
 import click
 
 from sayso.base.errors import Exit
-from sayso.cli.base import Duration, Invocation, command, harmless, print_json
+from sayso.cli.base import Duration, Invocation, command, print_json, print_lines
 from sayso.workspaces import holds
 
 
@@ -25,23 +27,29 @@ def hold(
     """Keep a workspace from being removed; by default, the current one."""
     repository = invocation.repository()
     if listing:
-        found = [entry for entry in holds.read(repository) if entry.stands]
-    elif release:
-        found = [holds.release(repository, holds.workspace(repository, workspace), name or repository.email)]
+        shown = [entry for entry in holds.read(repository) if entry.stands]
     else:
-        found = [
-            holds.place(repository, holds.workspace(repository, workspace), name or repository.email, purpose, span)
-        ]
+        chosen = holds.workspace(repository, workspace)
+        holder = name or repository.email
+        if release:
+            shown = [holds.release(repository, chosen, holder)]
+        else:
+            shown = [holds.place(repository, chosen, holder, purpose, span)]
+
     if as_json:
-        print_json(holds.Holds(found))
+        print_json(holds.Holds(shown))
+    elif shown:
+        print_lines(_describe(entry) for entry in shown)
     else:
-        click.echo(harmless("\n".join(map(_line, found)) or "No hold stands."))
+        click.echo("No hold stands.")
     return Exit.HOLDS
 
 
-def _line(entry: holds.Hold) -> str:
+def _describe(entry: holds.Hold) -> str:
+    workspace = entry.branch or entry.worktree
     if entry.released_at:
-        return f"{entry.name} released {entry.branch or entry.worktree}."
-    return f"{entry.name} holds {entry.branch or entry.worktree} until {entry.expires}" + f": {entry.purpose}" * bool(
-        entry.purpose
-    )
+        return f"{entry.name} released {workspace}."
+    line = f"{entry.name} holds {workspace} until {entry.expires}"
+    if entry.purpose:
+        line += f": {entry.purpose}"
+    return line

@@ -1,3 +1,5 @@
+"""`sayso init`: start a knowledge base."""
+
 import click
 
 from sayso.base.errors import Exit
@@ -15,4 +17,5 @@ def init(invocation: Invocation, owner: str, site: bool, dry_run: bool, as_json:
 
     It overwrites nothing.
     """
-    return show(creating.init(invocation.project(), owner=owner, site=site, dry_run=dry_run), as_json)
+    outcome = creating.init(invocation.project(), owner=owner, site=site, dry_run=dry_run)
+    return show(outcome, as_json)

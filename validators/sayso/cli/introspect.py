@@ -1,3 +1,5 @@
+"""`sayso introspect`: describe the command line itself, for programs."""
+
 import inspect
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -5,9 +7,9 @@ from typing import Any, NamedTuple
 import click
 
 from sayso import __version__
-from sayso.base import json_output as records
+from sayso.base import json_output
 from sayso.base.errors import Exit
-from sayso.cli.base import Command, Failure, Invocation, command, print_json
+from sayso.cli.base import Command, ErrorOutput, Invocation, command, print_json
 
 
 class Parameter(NamedTuple):
@@ -45,47 +47,53 @@ def introspect(invocation: Invocation, as_json: bool) -> Exit:
 
 
 def describe(root: click.Context) -> Interface:
+    """Return the description of the whole command line, whose top command is that of `root`."""
     group = root.command
     assert isinstance(group, click.Group)
-    entries = list(_entries(group, root, ""))
     return Interface(
-        __version__, _parameters(group), entries, records.document_schema(Failure, "An error, with --json")
+        version=__version__,
+        options=_parameters(group),
+        commands=list(_entries(group, root, prefix="")),
+        error_schema=json_output.document_schema(ErrorOutput, "An error, with --json"),
     )
 
 
 def _entries(group: click.Group, root: click.Context, prefix: str) -> Iterator[CommandEntry]:
     for name in group.list_commands(root):
-        found = group.get_command(root, name)
-        if isinstance(found, click.Group):
-            yield from _entries(found, root, f"{name} ")
-        elif isinstance(found, Command):
-            yield _entry(found, root, prefix + name)
+        member = group.get_command(root, name)
+        if isinstance(member, click.Group):
+            yield from _entries(member, root, prefix=f"{name} ")
+        elif isinstance(member, Command):
+            yield _entry(member, root, prefix + name)
 
 
-def _entry(found: Command, root: click.Context, name: str) -> CommandEntry:
+def _entry(described: Command, root: click.Context, name: str) -> CommandEntry:
+    usage_pieces = described.collect_usage_pieces(click.Context(described, root))
     return CommandEntry(
-        name,
-        " ".join(["sayso", name, *found.collect_usage_pieces(click.Context(found, root))]),
-        inspect.cleandoc(found.help or ""),
-        _parameters(found),
-        {str(code.value): meaning for code, meaning in found.exits.items()},
-        records.document_schema(found.output, f"sayso {name} --json"),
+        name=name,
+        usage=" ".join(["sayso", name, *usage_pieces]),
+        help=inspect.cleandoc(described.help or ""),
+        parameters=_parameters(described),
+        exit_codes={str(code.value): meaning for code, meaning in described.exits.items()},
+        output_schema=json_output.document_schema(described.output, f"sayso {name} --json"),
     )
 
 
-def _parameters(found: click.Command) -> list[Parameter]:
-    described = (parameter.to_info_dict() for parameter in found.params)
-    return [
-        Parameter(
-            info["opts"][-1].lstrip("-"),
-            info["opts"] if info["param_type_name"] == "option" else [],
-            info["type"]["name"].lower(),
-            list(info["type"].get("choices", ())),
-            info["default"] if isinstance(info["default"], str | int | float) else None,
-            info["required"],
-            info["multiple"] or info["nargs"] == -1,
-            info.get("help") or "",
-        )
-        for info in described
-        if not info.get("hidden")
-    ]
+def _parameters(described: click.Command) -> list[Parameter]:
+    infos = [parameter.to_info_dict() for parameter in described.params]
+    return [_parameter(info) for info in infos if not info.get("hidden")]
+
+
+def _parameter(info: dict[str, Any]) -> Parameter:
+    is_option = info["param_type_name"] == "option"
+    has_plain_default = isinstance(info["default"], str | int | float)
+    return Parameter(
+        name=info["opts"][-1].lstrip("-"),
+        flags=info["opts"] if is_option else [],
+        type=info["type"]["name"].lower(),
+        choices=list(info["type"].get("choices", ())),
+        default=info["default"] if has_plain_default else None,
+        required=info["required"],
+        repeatable=info["multiple"] or info["nargs"] == -1,
+        help=info.get("help") or "",
+    )

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,23 +14,36 @@ import click
 
 from sayso import __version__
 from sayso.base.errors import CannotTell, Exit, SaysoError, UsageError
-from sayso.cli.base import Invocation, fail
+from sayso.cli.base import Invocation, print_error
 
+# Every command, under the heading that `--help` and the reference give it. Each is the module of that name.
 SECTIONS = {
-    "Ask": ("route", "owner", "graph"),
-    "Validate": ("check", "consistency", "recall", "explain"),
-    "Keep the knowledge base": ("init", "new", "adopt", "supersede", "mv"),
-    "Show that it is done": ("verify", "prove", "evidence"),
-    "Keep the contract": ("baseline", "pin"),
-    "Decide on a change": ("risk", "review", "approve", "gate"),
-    "Bring work home": ("consolidate", "hold", "readback"),
-    "Publish": ("export", "preflight"),
-    "Work with agents": ("install", "uninstall", "doctor", "guard"),
+    "Every day": ("route", "check", "owner", "verify"),
+    "For those who keep the documents": (
+        "init",
+        "new",
+        "adopt",
+        "supersede",
+        "mv",
+        "pin",
+        "consistency",
+        "recall",
+        "graph",
+        "explain",
+    ),
+    "For those who change code": ("prove", "baseline", "evidence", "consolidate", "hold"),
+    "For those who approve changes": ("risk", "review", "approve", "gate"),
+    "For those who publish": ("export", "preflight", "readback"),
+    "For those who set up coding agents": ("install", "uninstall", "doctor", "guard"),
     "For programs": ("introspect", "mcp", "hook"),
 }
 
+_INTERRUPTED = 130  # the exit code by which a shell reports Ctrl-C
+
 
 class Sayso(click.Group):
+    """The top command. It imports a subcommand only when that one is asked for."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in SECTIONS.values() for name in names]
 
@@ -40,21 +54,26 @@ class Sayso(click.Group):
         return command
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        if not ctx.resilient_parsing and not args[0].startswith("-") and args[0] not in self.list_commands(ctx):
+        name = args[0]
+        if not ctx.resilient_parsing and not name.startswith("-") and name not in self.list_commands(ctx):
             from sayso.base.wording import did_you_mean
 
-            fix = did_you_mean(args[0], self.list_commands(ctx), "`sayso --help` lists the commands.")
-            raise UsageError("usage", f"There is no command `{args[0]}`.", fix)
+            fix = did_you_mean(name, self.list_commands(ctx), "`sayso --help` lists the commands.")
+            raise UsageError("usage", f"There is no command `{name}`.", fix)
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
-            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            rows = []
+            for name in names:
+                command = self.get_command(ctx, name)
+                assert command
+                rows.append((f"{name:12}", command.get_short_help_str(90)))
             with formatter.section(title):
-                formatter.write_dl([(f"{command.name:12}", command.get_short_help_str(90)) for command in commands])
+                formatter.write_dl(rows)
 
     def main(self, args: Sequence[str] | None = None, *rest: Any, **extra: Any) -> NoReturn:
-        """The one place where errors are caught, and turned into a message and an exit code."""
+        """Run a command, and turn any error into a message and an exit code."""
         args = list(sys.argv[1:] if args is None else args)
         options = args[: args.index("--")] if "--" in args else args
         try:
@@ -64,26 +83,31 @@ class Sayso(click.Group):
             error.show()
             code = Exit.USAGE
         except click.Abort:
-            code = 130  # interrupted, as a shell reports it
+            code = _INTERRUPTED
         except Exception as error:
             if "--debug" in options:
                 raise
-            code = fail(_explained(error), as_json=bool({"--json", "--format=json"} & {*options, _format(options)}))
+            explained = _explained(error)
+            print_error(explained, as_json=_asks_for_json(options))
+            code = explained.exit
         sys.exit(int(code or 0))
 
 
-def _format(options: list[str]) -> str:
-    return "=".join(options[options.index("--format") :][:2]) if "--format" in options else ""
+def _asks_for_json(options: list[str]) -> bool:
+    """Read the words themselves, since the error may be that click could not parse them."""
+    if "--json" in options or "--format=json" in options:
+        return True
+    return ("--format", "json") in pairwise(options)
 
 
 def _explained(error: Exception) -> SaysoError:
+    """Return any error as one with a code, a cause and a next step."""
     if isinstance(error, SaysoError):
         return error
     if isinstance(error, click.ClickException):
         context = getattr(error, "ctx", None)
-        return UsageError(
-            "usage", error.format_message(), f"See `{context.command_path if context else 'sayso'} --help`."
-        )
+        command = context.command_path if context else "sayso"
+        return UsageError("usage", error.format_message(), f"See `{command} --help`.")
     message = f"Sayso itself failed: {type(error).__name__}: {error}"
     return CannotTell("internal", message, "Run it again with --debug, and report what that prints.")
 
@@ -114,4 +138,5 @@ def run() -> None:
             sys.stdout.flush()
             sys.stderr.flush()
         finally:
-            os._exit(end.code if isinstance(end.code, int) else 1)  # freeing every page one by one helps nobody
+            code = end.code if isinstance(end.code, int) else 1
+            os._exit(code)  # freeing every page one by one helps nobody

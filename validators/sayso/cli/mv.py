@@ -1,3 +1,5 @@
+"""`sayso mv`: move a file or folder, and repair the references."""
+
 import click
 
 from sayso.base.errors import Exit
@@ -15,4 +17,5 @@ def mv(invocation: Invocation, old: str, new: str, dry_run: bool, as_json: bool)
 
     Settings that name it are listed for you, and imports are not looked at. It does not touch git's index.
     """
-    return show(moving.move(invocation.project(), old, new, dry_run=dry_run), as_json)
+    outcome = moving.move(invocation.project(), old, new, dry_run=dry_run)
+    return show(outcome, as_json)

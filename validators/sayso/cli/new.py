@@ -1,3 +1,5 @@
+"""`sayso new`: make a document."""
+
 import click
 
 from sayso.base.errors import Exit
@@ -45,15 +47,18 @@ def new(
     A decision gets the next number of the governed series, if there is one.
     A TITLE that ends in `.md` is taken for the file's path.
     """
-    project, body = invocation.project(), None
+    project = invocation.project()
+    if not role:
+        role = "reference" if kind == "report" else "draft"
+    body = None
     if kind == "spec":
-        from sayso.documents.editing import specs as specifying
+        from sayso.documents.editing import specs
 
-        body = specifying.draft(project, applies_to)
+        body = specs.draft(project, applies_to)
     outcome = creating.new(
         project,
         title,
-        DECLARABLE[role or ("reference" if kind == "report" else "draft")],
+        DECLARABLE[role],
         kind=kind or "",
         owner=owner,
         topics=topics,

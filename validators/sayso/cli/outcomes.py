@@ -1,42 +1,55 @@
 """What the editing commands share."""
 
 import re
+from collections.abc import Iterator
 
 import click
 
 from sayso.base.errors import Exit
 from sayso.base.paths import is_within
-from sayso.cli.base import command, harmless, print_json
+from sayso.cli.base import command, print_json, print_lines
+from sayso.cli.phrases import more_in_json, tense
 from sayso.documents.editing.outcome import Outcome
 
 editing_command = command(Outcome, {Exit.HOLDS: "done", Exit.FAILS: "refused or failed, and no file was changed"})
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
 
 _MOST_LISTED = 20
+_INSTALLED_SKILL_FILE = re.compile(r"^(\.\w+/skills/)[^/]+/.*")
 
 
 def show(outcome: Outcome, as_json: bool) -> Exit:
+    """Print what an editing command did, and what it leaves to the user."""
     if as_json:
         print_json(outcome)
         return Exit.HOLDS
-    moves = [f"{old} -> {new}" for old, new in outcome.moved]
-    lines = []
-    for verb, listed in (
-        ("move", moves),
-        ("create", outcome.created),
-        ("change", [_now(path, outcome) for path in outcome.changed]),
-        ("remove", outcome.removed),
-    ):
-        paths = list(dict.fromkeys(re.sub(r"^(\.\w+/skills/)[^/]+/.*", r"skills in \1", path) for path in listed))
-        done = f"Would {verb}" if outcome.dry_run else f"{verb.capitalize()}d"
-        lines += [f"{done} {path}" for path in paths[:_MOST_LISTED]]
-        lines += [f"... and {len(paths) - _MOST_LISTED:,} more, which --json lists"] * (len(paths) > _MOST_LISTED)
-    lines = lines or ["Nothing needed to change."]
+    lines = list(_change_lines(outcome)) or ["Nothing needed to change."]
     if outcome.undecided:
-        lines += ["", "Left for you:", *(f"  {path}: {message}" for path, message in outcome.undecided)]
-    click.echo(harmless("\n".join(lines)))
+        lines += ["", "Left for you:"]
+        lines += [f"  {path}: {message}" for path, message in outcome.undecided]
+    print_lines(lines)
     return Exit.HOLDS
 
 
-def _now(path: str, outcome: Outcome) -> str:
-    return next((new + path[len(old) :] for old, new in outcome.moved if is_within(path, old)), path)
+def _change_lines(outcome: Outcome) -> Iterator[str]:
+    paths_by_verb = {
+        "move": [f"{old} -> {new}" for old, new in outcome.moved],
+        "create": outcome.created,
+        "change": [_path_after_moves(path, outcome) for path in outcome.changed],
+        "remove": outcome.removed,
+    }
+    for verb, paths in paths_by_verb.items():
+        action = tense(f"{verb.capitalize()}d", f"Would {verb}", dry_run=outcome.dry_run)
+        # The many files of installed skills share one line.
+        entries = list(dict.fromkeys(_INSTALLED_SKILL_FILE.sub(r"skills in \1", path) for path in paths))
+        for entry in entries[:_MOST_LISTED]:
+            yield f"{action} {entry}"
+        if len(entries) > _MOST_LISTED:
+            yield more_in_json(len(entries) - _MOST_LISTED)
+
+
+def _path_after_moves(path: str, outcome: Outcome) -> str:
+    for old, new in outcome.moved:
+        if is_within(path, old):
+            return new + path.removeprefix(old)
+    return path

@@ -1,3 +1,5 @@
+"""`sayso owner`: say which document is the source, and who owns it."""
+
 from collections.abc import Iterator
 
 import click
@@ -24,19 +26,32 @@ def owner(invocation: Invocation, subject: str, as_json: bool) -> Exit:
 
 def _blocks(subject: str, answer: ownership.Ownership) -> Iterator[str]:
     for source in answer.sources:
-        facts = {
-            "role": f"{source.role}, {source.why}",
-            "owner": f"{source.owner or 'none'}{f' ({source.contact})' if source.contact else ''}",
-            "topics": ", ".join(source.topics),
-            "consumers": f"\n{'':13}".join(source.consumers),
-        }
-        yield "\n".join(
-            [f"{source.path}: {source.title}", *(f"  {name:11}{text}" for name, text in facts.items() if text)]
-        )
+        yield "\n".join(_source_lines(source))
     if not answer.sources:
-        similar = f" Did you mean the topic `{answer.similar_topic}`?" if answer.similar_topic else ""
-        yield f"No document here has the say-so on `{subject}`.{similar}"
+        message = f"No document here has the say-so on `{subject}`."
+        if answer.similar_topic:
+            message += f" Did you mean the topic `{answer.similar_topic}`?"
+        yield message
     if answer.consumers:
         yield f"It is consumed by {', '.join(answer.consumers)}."
     if answer.code_owners:
         yield f"CODEOWNERS names {' '.join(answer.code_owners)}."
+
+
+def _source_lines(source: ownership.Source) -> Iterator[str]:
+    yield f"{source.path}: {source.title}"
+    yield _fact("role", f"{source.role}, {source.why}")
+    who = source.owner or "none"
+    if source.contact:
+        who += f" ({source.contact})"
+    yield _fact("owner", who)
+    if source.topics:
+        yield _fact("topics", ", ".join(source.topics))
+    label = "consumers"
+    for consumer in source.consumers:
+        yield _fact(label, consumer)
+        label = ""
+
+
+def _fact(label: str, text: str) -> str:
+    return f"  {label:11}{text}"

@@ -1,9 +1,11 @@
+"""`sayso pin`: tie a document to the definitions that it explains."""
+
 import click
 
 from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
 from sayso.cli.outcomes import dry_run_option, editing_command, show
-from sayso.documents.editing import specs as specifying
+from sayso.documents.editing import specs
 
 
 @editing_command
@@ -15,4 +17,5 @@ def pin(invocation: Invocation, document: str, symbols: tuple[str, ...], dry_run
 
     Without symbols, it confirms all that the document pins. `sayso check` flags it when one changes.
     """
-    return show(specifying.pin(invocation.project(), document, symbols, dry_run=dry_run), as_json)
+    outcome = specs.pin(invocation.project(), document, symbols, dry_run=dry_run)
+    return show(outcome, as_json)

@@ -1,11 +1,13 @@
+"""`sayso preflight`: check a folder before it is published."""
+
 import click
 
 from sayso.base.errors import Exit, UsageError
 from sayso.base.files import Unreadable, read_text
 from sayso.base.findings import Report
 from sayso.cli.base import Invocation, command, print_json
-from sayso.cli.reports import formats as reports
-from sayso.publish.preflight.run import preflight as inspect
+from sayso.cli.reports import formats
+from sayso.publish.preflight import run
 
 
 @command(
@@ -20,7 +22,7 @@ from sayso.publish.preflight.run import preflight as inspect
 @click.option("--url", default="", metavar="URL", help="Where the site is served. By default, what its pages say.")
 @click.option("--terms", metavar="FILE", help="Words that must not go out, one on each line.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@reports.format_option
+@formats.format_option
 def preflight(
     invocation: Invocation, folder: str, url: str, terms: str | None, strict: bool, form: str, as_json: bool
 ) -> Exit:
@@ -29,15 +31,19 @@ def preflight(
     It looks for broken links, for what search engines and screen readers need, and for private leftovers,
     which it never prints.
     """
-    try:
-        lines = read_text(invocation.path(terms)).text.split("\n") if terms else []
-    except Unreadable as error:
-        raise UsageError("usage", f"{terms} {error.reason}.", error.fix) from error
-    words = [line.strip() for line in lines if line.strip() and not line.startswith("#")]
+    words = _read_terms(invocation, terms) if terms else []
     project = invocation.project()
-    report = inspect(project, invocation.path(folder), url=url, terms=words)
+    report = run.preflight(project, invocation.path(folder), url=url, terms=words)
     if as_json or form == "json":
         print_json(report)
     else:
-        click.echo(reports.render(form, report, project, outgoing=True))
+        click.echo(formats.render(form, report, project, outgoing=True))
     return Exit.FAILS if report.fails(strict=strict) else Exit.HOLDS
+
+
+def _read_terms(invocation: Invocation, file: str) -> list[str]:
+    try:
+        lines = read_text(invocation.path(file)).text.split("\n")
+    except Unreadable as error:
+        raise UsageError("usage", f"{file} {error.reason}.", error.fix) from error
+    return [line.strip() for line in lines if line.strip() and not line.startswith("#")]

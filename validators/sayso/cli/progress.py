@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_PATIENCE = 0.5
-_FRAME = 0.1
+_PATIENCE = 0.5  # seconds before the bar appears
+_FRAME = 0.1  # seconds between two drawings
 
 
 class ProgressBar:
+    """Call it with how many documents are done, of how many."""
+
     def __init__(self) -> None:
         self._next_frame = time.monotonic() + _PATIENCE
         self._bar: Progress | None = None
@@ -21,11 +23,12 @@ class ProgressBar:
             self._bar = None
         elif done < total and time.monotonic() >= self._next_frame:
             self._next_frame = time.monotonic() + _FRAME
-            self._bar = self._bar or _started(total)
+            if self._bar is None:
+                self._bar = _start_bar(total)
             self._bar.update(self._bar.task_ids[0], completed=done, refresh=True)
 
 
-def _started(total: int) -> "Progress":
+def _start_bar(total: int) -> "Progress":
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress
 

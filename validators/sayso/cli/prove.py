@@ -1,11 +1,17 @@
+"""`sayso prove`: show that a test guards a fix."""
+
+from collections.abc import Iterator
 from textwrap import indent
 
 import click
 
 from sayso.base.errors import Exit
-from sayso.cli.base import Duration, Invocation, command, harmless, print_json
+from sayso.cli.base import Duration, Invocation, command, print_json, print_lines
 from sayso.evidence import prove as proving
 from sayso.evidence.ledger.record import SHORT
+
+_VERDICTS = {True: "Proven.", False: "Not proven.", None: "Cannot tell."}
+_EXITS = {True: Exit.HOLDS, False: Exit.FAILS, None: Exit.CANNOT_TELL}
 
 
 @command(
@@ -15,7 +21,7 @@ from sayso.evidence.ledger.record import SHORT
         Exit.FAILS: "it does not, or not every time",
         Exit.CANNOT_TELL: "the command cannot start, the paths are unchanged, or git did not answer",
     },
-    greedy="--fix",
+    greedy_option="--fix",
 )
 @click.argument("test", nargs=-1, required=True, metavar="-- COMMAND...")
 @click.option(
@@ -39,14 +45,23 @@ def prove(
 
     Both runs happen in a scratch copy, never on your files.
     """
-    proof = proving.prove(invocation.repository(), fix, base, proving.Trial(test, repeat, timeout))
+    trial = proving.Trial(command=test, repeat=repeat, timeout=timeout)
+    proof = proving.prove(invocation.repository(), fix, base, trial)
     if as_json:
         print_json(proof)
     else:
-        for title, side in (("Without the fix", proof.without_fix), ("With the fix", proof.with_fix)):
-            if side and any(code != 0 for code in side.exit_codes):
-                click.echo(harmless(f"{title}:\n{indent(side.output or '(no output)', '  | ', lambda _: True)}\n"))
-        verdict = {True: "Proven.", False: "Not proven.", None: "Cannot tell."}[proof.proven]
-        lines = (f"{verdict} {proof.why}", proof.doubt, proof.record and f"Recorded as {proof.record[:SHORT]}.")
-        click.echo(harmless("\n".join(filter(None, lines))))
-    return {True: Exit.HOLDS, False: Exit.FAILS, None: Exit.CANNOT_TELL}[proof.proven]
+        print_lines(_lines(proof))
+    return _EXITS[proof.proven]
+
+
+def _lines(proof: proving.Proof) -> Iterator[str]:
+    for title, side in (("Without the fix", proof.without_fix), ("With the fix", proof.with_fix)):
+        if side and any(code != 0 for code in side.exit_codes):
+            yield f"{title}:"
+            yield indent(side.output or "(no output)", "  | ", predicate=lambda line: True)  # blank lines too
+            yield ""
+    yield f"{_VERDICTS[proof.proven]} {proof.why}"
+    if proof.doubt:
+        yield proof.doubt
+    if proof.record:
+        yield f"Recorded as {proof.record[:SHORT]}."

@@ -1,8 +1,12 @@
+"""`sayso readback`: ask whether something really went out."""
+
+from collections.abc import Iterator
+
 import click
 
 from sayso import git
 from sayso.base.errors import Exit, UsageError
-from sayso.cli.base import Duration, Invocation, command, harmless, print_json
+from sayso.cli.base import Duration, Invocation, command, print_json, print_lines
 from sayso.evidence.ledger.observing import observe
 from sayso.evidence.ledger.record import SHORT
 from sayso.workspaces.readback import Readback, of_ref, of_url
@@ -33,30 +37,39 @@ def readback(
     With no argument, it asks whether the current branch was pushed.
     """
     is_url = bool(subject and subject.lower().startswith(("http://", "https://")))
-    if (expect or remote) if is_url else (texts or file):
-        raise UsageError(
-            "usage", "--expect and --remote are for a ref, --contains and --file for a URL.", "Leave one out."
-        )
-    if file and not (invocation.folder / file).is_file():
+    misplaced_options = (expect, remote) if is_url else (texts, file)
+    if any(misplaced_options):
+        message = "--expect and --remote are for a ref, --contains and --file for a URL."
+        raise UsageError("usage", message, "Leave one out.")
+    published_file = invocation.folder / file if file else None
+    if published_file and not published_file.is_file():
         raise UsageError("usage", f"{file} is not a file.", "Name the file that was published.")
+
     if subject and is_url:
-        result = of_url(subject, texts, invocation.folder / file if file else None, timeout)
+        result = of_url(subject, texts, published_file, timeout)
     else:
         result = of_ref(invocation.repository(), subject, expect, remote, timeout)
     if git.find_top(invocation.folder.resolve()):
-        read = {"expected": result.expected, "read": result.read}
-        result = result._replace(
-            record=observe(invocation.repository(), "readback", result.subject, result.holds, **read).id
-        )
+        details = {"expected": result.expected, "read": result.read}
+        record = observe(invocation.repository(), "readback", result.subject, result.holds, **details)
+        result = result._replace(record=record.id)
+
     if as_json:
         print_json(result)
     else:
-        facts = {
-            "expected": result.expected,
-            "read": result.read,
-            "excerpt": result.excerpt,
-            "record": (result.record or "")[:SHORT],
-        }
-        lines = [f"  {label:9}{value}" for label, value in facts.items() if value]
-        click.echo(harmless("\n".join([f"{result.subject} is {'' if result.holds else 'NOT '}as expected.", *lines])))
+        print_lines(_lines(result))
     return Exit.HOLDS if result.holds else Exit.FAILS
+
+
+def _lines(result: Readback) -> Iterator[str]:
+    verdict = "as expected" if result.holds else "NOT as expected"
+    yield f"{result.subject} is {verdict}."
+    facts = {
+        "expected": result.expected,
+        "read": result.read,
+        "excerpt": result.excerpt,
+        "record": (result.record or "")[:SHORT],
+    }
+    for label, value in facts.items():
+        if value:
+            yield f"  {label:9}{value}"

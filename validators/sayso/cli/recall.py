@@ -1,8 +1,12 @@
+"""`sayso recall`: check that known tasks still find their documents."""
+
+from collections.abc import Iterator
+
 import click
 
 from sayso.base.errors import Exit
 from sayso.base.wording import counted
-from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.base import Invocation, command, print_json, print_lines
 from sayso.documents.routing import recall as recalling
 
 
@@ -18,11 +22,16 @@ def recall(invocation: Invocation, file: str | None, as_json: bool) -> Exit:
     if as_json:
         print_json(result)
     else:
-        for task, within, missing, found in missed:
-            click.echo(harmless(f'"{task}"\n  not in the first {within}: {", ".join(missing)}'))
-            click.echo(harmless(f"  found: {', '.join(found) or 'nothing'}"))
-            click.echo("  fix: Put the task's words into its title, topics or opening, or correct the list.\n")
-        click.echo(
-            f"{len(result.trials) - len(missed)} of {counted(len(result.trials), 'task')} found their documents."
-        )
+        for trial in missed:
+            print_lines(_miss_lines(trial))
+        passed = len(result.trials) - len(missed)
+        click.echo(f"{passed} of {counted(len(result.trials), 'task')} found their documents.")
     return Exit.FAILS if missed else Exit.HOLDS
+
+
+def _miss_lines(trial: recalling.Trial) -> Iterator[str]:
+    yield f'"{trial.task}"'
+    yield f"  not in the first {trial.within}: {', '.join(trial.missing)}"
+    yield f"  found: {', '.join(trial.found) or 'nothing'}"
+    yield "  fix: Put the task's words into its title, topics or opening, or correct the list."
+    yield ""

@@ -1,8 +1,10 @@
+"""`sayso review`: lay a change out for its approver."""
+
 from collections.abc import Iterator
 
 import click
 
-from sayso.base import json_output as records
+from sayso.base import json_output
 from sayso.base.errors import Exit, SaysoError
 from sayso.base.files import write_atomically
 from sayso.base.wording import counted
@@ -10,11 +12,10 @@ from sayso.cli import risk, verify
 from sayso.cli.base import Invocation, command, print_json
 from sayso.cli.tables import table
 from sayso.gate.proposal import Proposal
-from sayso.gate.review import build as reviewing
-from sayso.gate.review import markdown, page
-from sayso.gate.review.build import Review, Room, visible
+from sayso.gate.review import build, markdown, page
+from sayso.gate.review.build import Review, Room, Shown, visible
 
-_DIFF = {"+": "green", "-": "red", "@": "cyan"}
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 @command(Review, {Exit.HOLDS: "shown", Exit.CANNOT_TELL: "git did not answer, so the change is not known"})
@@ -23,7 +24,7 @@ _DIFF = {"+": "green", "-": "red", "@": "cyan"}
     "--format", "form", type=click.Choice(["text", "markdown", "html", "json"]), default="text", help="How to show it."
 )
 @click.option("--output", "-o", metavar="FILE", help="Write it there. Choose a place that git does not see.")
-@click.option("--confidence", metavar="FILE", help="The agent's own, as JSON: a number from 0 to 1 for any path.")
+@click.option("--confidence", metavar="FILE", help="The agent's confidence in each path, as JSON, from 0 to 1.")
 @click.option("--full", is_flag=True, help="Cut nothing, however long the diff.")
 def review(
     invocation: Invocation,
@@ -35,46 +36,75 @@ def review(
     as_json: bool,
 ) -> Exit:
     """Show an approver the change: the diff in order of risk, the evidence, and who owns what."""
-    given = reviewing.read_confidence(invocation.path(confidence)) if confidence else {}
+    confidences = build.read_confidence(invocation.path(confidence)) if confidence else {}
     with Proposal(invocation.repository(), base) as proposal:
-        result = reviewing.review(proposal, given, None if full else markdown.ROOM if form == "markdown" else Room())
-    if form == "markdown":
-        text = markdown.render(result, full=full)
-    elif form == "json":
-        text = "".join(records.document_text(result))
-    else:
-        text = page.render(result) if form == "html" else "\n".join([*_lines(result), ""])
+        result = build.review(proposal, confidences, _diff_limits(form, full=full))
+    text = _render(result, form, full=full)
     if output:
         try:
             write_atomically(invocation.path(output), click.unstyle(text).encode())
         except OSError as error:
-            raise SaysoError(
-                "write-failed", f"{output} could not be written: {error.strerror}.", "Name another file."
-            ) from error
+            message = f"{output} could not be written: {error.strerror}."
+            raise SaysoError("write-failed", message, "Name another file.") from error
+
     if as_json:
         print_json(result)
+    elif output:
+        click.echo(f"Wrote {output}.")
     else:
-        click.echo(f"Wrote {output}.\n" if output else text, nl=False)
+        click.echo(text, nl=False)
     return Exit.HOLDS
 
 
+def _diff_limits(form: str, *, full: bool) -> Room | None:
+    if full:
+        return None
+    if form == "markdown":
+        return markdown.ROOM
+    return Room()
+
+
+def _render(result: Review, form: str, *, full: bool) -> str:
+    if form == "markdown":
+        return markdown.render(result, full=full)
+    if form == "json":
+        return "".join(json_output.document_text(result))
+    if form == "html":
+        return page.render(result)
+    return "".join(f"{line}\n" for line in _lines(result))
+
+
 def _lines(result: Review) -> Iterator[str]:
-    yield from (risk.verdict(result.risk), visible(result.headline), *result.cautions)
-    for title, (heading, *rows), otherwise in result.tables():
-        yield f"\n{click.style(title, bold=True, underline=True)}"
-        shown = [[*map(str.upper, heading)], *([*map(visible, row)] for row in rows)]
-        yield from table(shown, risk.COLOURS | verify.COLOURS) if rows else [otherwise]
+    yield risk.verdict_line(result.risk)
+    yield visible(result.headline)
+    yield from result.cautions
+    for title, (heading, *rows), text_if_empty in result.tables():
+        yield _title(title)
+        if rows:
+            shown = [[cell.upper() for cell in heading]]
+            for row in rows:
+                shown.append([visible(cell) for cell in row])
+            yield from table(shown, risk.COLOURS | verify.COLOURS)
+        else:
+            yield text_if_empty
     for file in result.files:
-        yield f"\n{click.style(visible(file.risk.path), bold=True, underline=True)}"
-        yield visible(
-            f"score {file.risk.score:g}, +{file.risk.added:,} -{file.risk.removed:,}, {', '.join(file.remarks)}"
-        )
-        yield from (
-            click.style(visible(f"forces review ({found.name}): {found.why}"), fg="yellow")
-            for found in file.risk.signals
-            if found.forces_review
-        )
-        if file.agent_confidence is not None:
-            yield click.style(f"The agent's own word: {file.agent_confidence:.0%} confident.", italic=True)
-        yield from (click.style(f"  {line}", fg=_DIFF.get(line[:1])) for line in file.diff)
-        yield from [click.style(f"{counted(file.lines_cut, 'line')} cut.", fg="yellow")] * bool(file.lines_cut)
+        yield from _file_lines(file)
+
+
+def _file_lines(file: Shown) -> Iterator[str]:
+    yield _title(visible(file.risk.path))
+    size = f"+{file.risk.added:,} -{file.risk.removed:,}"
+    yield visible(f"score {file.risk.score:g}, {size}, {', '.join(file.remarks)}")
+    for signal in file.risk.signals:
+        if signal.forces_review:
+            yield click.style(visible(f"forces review ({signal.name}): {signal.why}"), fg="yellow")
+    if file.agent_confidence is not None:
+        yield click.style(f"The agent's own word: {file.agent_confidence:.0%} confident.", italic=True)
+    for line in file.diff:
+        yield click.style(f"  {line}", fg=_DIFF_COLOURS.get(line[:1]))
+    if file.lines_cut:
+        yield click.style(f"{counted(file.lines_cut, 'line')} cut.", fg="yellow")
+
+
+def _title(text: str) -> str:
+    return "\n" + click.style(text, bold=True, underline=True)

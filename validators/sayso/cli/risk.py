@@ -1,7 +1,12 @@
+"""`sayso risk`: score a change."""
+
+from collections.abc import Iterator
+
 import click
 
 from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.phrases import more_in_json
 from sayso.cli.tables import table
 from sayso.gate.proposal import Proposal
 from sayso.gate.risk.score import Risk, assess
@@ -20,31 +25,40 @@ def risk(invocation: Invocation, base: str | None, as_json: bool) -> Exit:
         result = assess(proposal)
     if as_json:
         print_json(result)
-        return Exit.HOLDS
-    lines = [verdict(result)]
-    if result.files:
-        signals = [(found.name, found.worth, _one_line(found.why)) for found in result.signals]
-        files = [
-            (_one_line(file.path), f"{file.score:g}", ", ".join(found.name for found in file.signals))
-            for file in result.files[:_MOST_FILES]
-        ]
-        lines += [
-            "",
-            *table([("SIGNAL", "POINTS", ""), *signals], COLOURS),
-            "",
-            *table([("FILE", "SCORE", ""), *files], {}),
-        ]
-    lines += [f"... and {len(result.files) - _MOST_FILES:,} more, which --json lists"] * (
-        len(result.files) > _MOST_FILES
-    )
-    click.echo("\n".join([*lines, *result.cautions]))
+    else:
+        click.echo("\n".join(_lines(result)))
     return Exit.HOLDS
+
+
+def _lines(result: Risk) -> Iterator[str]:
+    yield verdict_line(result)
+    if result.files:
+        yield ""
+        yield from _signal_table(result)
+        yield ""
+        yield from _file_table(result)
+    yield from result.cautions
+
+
+def _signal_table(result: Risk) -> Iterator[str]:
+    rows = [(signal.name, signal.worth, _one_line(signal.why)) for signal in result.signals]
+    return table([("SIGNAL", "POINTS", ""), *rows], COLOURS)
+
+
+def _file_table(result: Risk) -> Iterator[str]:
+    rows = [("FILE", "SCORE", "")]
+    for file in result.files[:_MOST_FILES]:
+        signal_names = ", ".join(signal.name for signal in file.signals)
+        rows.append((_one_line(file.path), f"{file.score:g}", signal_names))
+    yield from table(rows, colours={})
+    if len(result.files) > _MOST_FILES:
+        yield more_in_json(len(result.files) - _MOST_FILES)
 
 
 def _one_line(text: str) -> str:
     return text.replace("\n", "\\n").encode(errors="backslashreplace").decode()
 
 
-def verdict(result: Risk) -> str:
+def verdict_line(result: Risk) -> str:
     word = click.style(result.verdict, fg=COLOURS[result.verdict], bold=True)
     return f"{word}: " + harmless(f"{result.why}. Score {result.score:g}, against {result.base}.")

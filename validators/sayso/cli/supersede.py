@@ -1,3 +1,5 @@
+"""`sayso supersede`: replace one decision with another."""
+
 import click
 
 from sayso.base.errors import Exit
@@ -15,4 +17,5 @@ def supersede(invocation: Invocation, old: str, new: str, dry_run: bool, as_json
 
     NEW inherits the topics, owner and `applies_to` that it lacks. Each is a path, a stem or a number.
     """
-    return show(superseding.supersede(invocation.project(), old, new, dry_run=dry_run), as_json)
+    outcome = superseding.supersede(invocation.project(), old, new, dry_run=dry_run)
+    return show(outcome, as_json)

@@ -1,11 +1,12 @@
-import sys
+"""`sayso verify`: run the declared checks, and record their results."""
+
 from pathlib import Path
 
 import click
 
 from sayso.base import config
 from sayso.base.errors import Exit
-from sayso.cli.base import Invocation, command, harmless, passing_through, print_json
+from sayso.cli.base import Invocation, command, harmless, output_relay, print_json
 from sayso.cli.tables import table
 from sayso.evidence.ledger.record import SHORT
 from sayso.evidence.verify import Checks, Verification, declared
@@ -29,21 +30,35 @@ def verify(invocation: Invocation, names: tuple[str, ...], status: bool, key: st
     repository = invocation.repository()
     root = config.find_root(repository.folder, repository.top)
     checks = Checks(repository, root, declared(config.load(root).checks, names))
-    result = checks.status() if status else run_aloud(checks, invocation.path(key) if key else None, aside=as_json)
+    if status:
+        result = checks.status()
+    else:
+        key_file = invocation.path(key) if key else None
+        result = run_aloud(checks, key_file, to_stderr=as_json)
+
     if as_json:
         print_json(result)
     else:
-        rows = [(check.name, check.status, (check.record or "")[:SHORT], check.why) for check in result.checks]
-        click.echo("\n" * (not status) + "\n".join(table([("CHECK", "STATUS", "RECORD", ""), *rows], COLOURS)))
-        if status and not result.holds:
-            click.echo("Run `sayso verify`.")
+        _print_table(result, after_running=not status)
     return Exit.HOLDS if result.holds else Exit.FAILS
 
 
-def run_aloud(checks: Checks, key: Path | None = None, *, aside: bool) -> Verification:
-    """`aside` keeps standard output free for data."""
+def _print_table(result: Verification, *, after_running: bool) -> None:
+    if after_running:
+        click.echo()
+    rows = [("CHECK", "STATUS", "RECORD", "")]
+    for check in result.checks:
+        record = (check.record or "")[:SHORT]
+        rows.append((check.name, check.status, record, check.why))
+    click.echo("\n".join(table(rows, COLOURS)))
+    if not after_running and not result.holds:
+        click.echo("Run `sayso verify`.")
+
+
+def run_aloud(checks: Checks, key: Path | None = None, *, to_stderr: bool) -> Verification:
+    """Run the checks, and show each command and its output. `to_stderr` keeps standard output free for data."""
 
     def announce(name: str, check: config.Check) -> None:
-        click.secho(harmless(f"{name}: {check.run}"), bold=True, err=aside)
+        click.secho(harmless(f"{name}: {check.run}"), bold=True, err=to_stderr)
 
-    return checks.run(announce, passing_through(sys.stderr if aside else sys.stdout), key)
+    return checks.run(announce, output_relay(to_stderr=to_stderr), key)

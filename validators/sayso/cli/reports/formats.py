@@ -1,4 +1,4 @@
-"""The same findings, for a person, for GitHub Actions, and for code scanning."""
+"""The option `--format`, and the choice of a format by it."""
 
 import click
 
@@ -11,7 +11,7 @@ format_option = click.option(
 
 
 def render(form: str, report: Report, project: Project, *, dry_run: bool = False, outgoing: bool = False) -> str:
-    """The files of an `outgoing` folder are never quoted: a line may hold a secret."""
+    """Return the report in one format. The files of an `outgoing` folder are never quoted: a line may hold a secret."""
     from sayso.cli.reports import github, sarif, text
 
     if form == "sarif":

@@ -18,4 +18,5 @@ def render(report: Report, project: Project, *, outgoing: bool = False) -> str:
         message = f"{finding.path}:{finding.line}: {finding.message}\n{finding.fix}".translate(_IN_MESSAGE)
         properties = f"file={file},line={finding.line},col={finding.column},title={finding.rule}"
         lines.append(f"::{finding.severity} {properties}::{message}")
-    return "\n".join([*lines, *map(click.unstyle, summary(report, outgoing=outgoing))])
+    lines += [click.unstyle(line) for line in summary(report, outgoing=outgoing)]
+    return "\n".join(lines)

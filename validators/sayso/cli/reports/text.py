@@ -3,89 +3,160 @@
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import click
 
 from sayso.base.findings import Finding, Report, Severity
 from sayso.base.wording import counted
 from sayso.cli.base import harmless
+from sayso.cli.phrases import shortened, tense
 from sayso.project.project import Project
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow"}
 _STRUCTURE_ONLY = "Sayso checks structure and references, not whether a document is true."
 _PATTERNS_ONLY = "Sayso checks known patterns, not whether all of this may be published."
-_WIDTH = 110
+_EXCERPT_WIDTH = 110
+_CONTEXT_BEFORE = 30  # characters that stay in front of the fault when a long line is cut
+_LONGEST_MESSAGE = 500
 _MOST_RELATED = 5
+
+
+class _Excerpt(NamedTuple):
+    """The part of a line around a fault, and where to underline it, in terminal cells."""
+
+    text: str
+    underline_start: int
+    underline_width: int
 
 
 def render(report: Report, project: Project, *, dry_run: bool = False, outgoing: bool = False) -> str:
     parts = blocks(report.findings, None if outgoing else project)
-    verb = "Would fix" if dry_run else "Fixed"
-    if repairs := [harmless(f"{verb} {edit.path}:{edit.line}: {edit.old} -> {edit.new}") for edit in report.fixed]:
-        parts.append("\n".join(repairs))
-    return "\n\n".join([*parts, "\n".join(summary(report, outgoing=outgoing))])
+    if report.fixed:
+        verb = tense("Fixed", "Would fix", dry_run=dry_run)
+        repairs = [f"{verb} {edit.path}:{edit.line}: {edit.old} -> {edit.new}" for edit in report.fixed]
+        parts.append(harmless("\n".join(repairs)))
+    parts.append("\n".join(summary(report, outgoing=outgoing)))
+    return "\n\n".join(parts)
 
 
 def blocks(findings: list[Finding], project: Project | None) -> list[str]:
-    """Without a project, no source line is shown."""
+    """Return a paragraph for each finding. Without a project, no source line is shown."""
 
     @lru_cache(maxsize=1)  # findings come file by file
-    def lines_of(path: str) -> list[str]:
-        return project.text_or_nothing(path).split("\n") if project else []
+    def source_of(path: str) -> list[str]:
+        if not project:
+            return []
+        return project.text_or_nothing(path).split("\n")
 
-    return ["\n".join(_lines(finding, lines_of(finding.path))) for finding in findings]
-
-
-def _lines(finding: Finding, source: list[str]) -> Iterator[str]:
-    colour = _COLOURS[finding.severity]
-    place = click.style(harmless(f"{finding.path}:{finding.line}:{finding.column}:"), bold=True)
-    severity = click.style(f"{finding.severity}:", fg=colour, bold=True)
-    yield f"{place} {severity} {_one_line(finding.message)} {click.style(f'[{finding.rule}]', dim=True)}"
-    is_whole_file = finding.rule.startswith("gate/")
-    if not is_whole_file and finding.line <= len(source) and source[finding.line - 1]:
-        shown, indent, length = _excerpt(source[finding.line - 1], finding)
-        yield click.style(f"{finding.line:>5} | ", dim=True) + shown
-        if length:
-            yield click.style("      | ", dim=True) + " " * indent + click.style("^" * length, fg=colour)
-    for location in finding.related[:_MOST_RELATED]:
-        yield f"  {click.style('see:', dim=True)} {_one_line(f'{location.path}:{location.line}, {location.note}')}"
-    if len(finding.related) > _MOST_RELATED:
-        yield f"       and {len(finding.related) - _MOST_RELATED} more, which --json lists"
-    first, *more = finding.fix.split("\n")
-    yield f"  {click.style('fix:', fg='green')} {harmless(first)}"
-    yield from (f"       {harmless(line)}" for line in more)
+    return ["\n".join(_finding_lines(finding, source_of(finding.path))) for finding in findings]
 
 
 def summary(report: Report, *, outgoing: bool = False) -> Iterator[str]:
-    errors, warnings = report.count_of(Severity.ERROR), report.count_of(Severity.WARNING)
-    verdict = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}" if report.findings else "No faults"
-    verdict = click.style(verdict, fg="red" if errors else "yellow" if warnings else "green", bold=True)
-    suppressed = f" ({report.suppressed:,} suppressed)" if report.suppressed else ""
+    """Yield the closing lines: what was found, what was checked, and what was not."""
+    verdict = _verdict(report)
+    if report.suppressed:
+        verdict += f" ({report.suppressed:,} suppressed)"
     files = counted(report.checked.documents, "file" if outgoing else "document")
-    yield f"{verdict}{suppressed}. Checked {files} and {counted(report.checked.links, 'link')}."
-    if fixable := sum(finding.edit is not None for finding in report.findings):
-        yield f"`sayso check --fix` repairs {fixable:,} of them."
+    yield f"{verdict}. Checked {files} and {counted(report.checked.links, 'link')}."
+
+    fixable = [finding for finding in report.findings if finding.edit is not None]
+    if fixable:
+        yield f"`sayso check --fix` repairs {len(fixable):,} of them."
     if report.unchecked:
-        yield f"Not checked: {', '.join(f'{count:,} {reason}' for reason, count in report.unchecked.items())}."
-    yield from (f"Cannot tell: {_one_line(obstacle)}" for obstacle in report.cannot_tell)
-    yield click.style(_PATTERNS_ONLY if outgoing else _STRUCTURE_ONLY, dim=True)
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in report.unchecked.items())
+        yield f"Not checked: {counts}."
+    for obstacle in report.cannot_tell:
+        yield f"Cannot tell: {_one_line(obstacle)}"
+    yield _dim(_PATTERNS_ONLY if outgoing else _STRUCTURE_ONLY)
 
 
-def _excerpt(line: str, finding: Finding) -> tuple[str, int, int]:
-    """The part of the line around the fault, and where and how wide to underline it."""
-    at = line.find(finding.subject, finding.column - 1) if finding.subject else -1
-    length = len(finding.subject) if at >= 0 else int(finding.column > 1)
-    at = at if at >= 0 else finding.column - 1
-    start = max(0, at - 30) if at + length > _WIDTH else 0
-    before = "…" * bool(start) + line[start:at]
-    shown = before + line[at : start + _WIDTH] + "…" * (len(line) > start + _WIDTH)
-    return harmless(shown.replace("\t", " ")), _cells(before), _cells(line[at : min(at + length, start + _WIDTH)])
+def _verdict(report: Report) -> str:
+    if not report.findings:
+        return click.style("No faults", fg="green", bold=True)
+    errors = report.count_of(Severity.ERROR)
+    warnings = report.count_of(Severity.WARNING)
+    colour = "red" if errors else "yellow"
+    return click.style(f"{counted(errors, 'error')}, {counted(warnings, 'warning')}", fg=colour, bold=True)
 
 
-def _cells(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+def _finding_lines(finding: Finding, source: list[str]) -> Iterator[str]:
+    place = click.style(harmless(f"{finding.path}:{finding.line}:{finding.column}:"), bold=True)
+    severity = click.style(f"{finding.severity}:", fg=_COLOURS[finding.severity], bold=True)
+    rule = _dim(f"[{finding.rule}]")
+    yield f"{place} {severity} {_one_line(finding.message)} {rule}"
+
+    is_about_whole_file = finding.rule.startswith("gate/")
+    if not is_about_whole_file and finding.line <= len(source):
+        yield from _source_lines(finding, source[finding.line - 1])
+
+    for location in finding.related[:_MOST_RELATED]:
+        related = _one_line(f"{location.path}:{location.line}, {location.note}")
+        yield f"  {_dim('see:')} {related}"
+    if len(finding.related) > _MOST_RELATED:
+        yield f"       and {len(finding.related) - _MOST_RELATED} more, which --json lists"
+
+    first, *rest = harmless(finding.fix).split("\n")
+    yield f"  {click.style('fix:', fg='green')} {first}"
+    for line in rest:
+        yield f"       {line}"
+
+
+def _source_lines(finding: Finding, line: str) -> Iterator[str]:
+    if not line:
+        return
+    excerpt = _excerpt(line, finding)
+    yield _dim(f"{finding.line:>5} | ") + excerpt.text
+    if excerpt.underline_width:
+        underline = click.style("^" * excerpt.underline_width, fg=_COLOURS[finding.severity])
+        yield _dim("      | ") + " " * excerpt.underline_start + underline
+
+
+def _excerpt(line: str, finding: Finding) -> _Excerpt:
+    fault_start, fault_end = _fault_span(line, finding)
+    start = 0
+    if fault_end > _EXCERPT_WIDTH:
+        start = max(0, fault_start - _CONTEXT_BEFORE)
+    end = start + _EXCERPT_WIDTH
+
+    before = line[start:fault_start]
+    if start > 0:
+        before = f"…{before}"
+    text = before + line[fault_start:end]
+    if len(line) > end:
+        text += "…"
+    return _Excerpt(
+        text=harmless(text.replace("\t", " ")),
+        underline_start=_terminal_width(before),
+        underline_width=_terminal_width(line[fault_start : min(fault_end, end)]),
+    )
+
+
+def _fault_span(line: str, finding: Finding) -> tuple[int, int]:
+    """Return where the fault starts and ends in its line. The span is empty if the whole line is meant."""
+    column = finding.column - 1
+    if finding.subject:
+        start = line.find(finding.subject, column)
+        if start >= 0:
+            return start, start + len(finding.subject)
+    if column > 0:
+        return column, column + 1
+    return column, column
+
+
+def _terminal_width(text: str) -> int:
+    width = 0
+    for character in text:
+        if unicodedata.combining(character):
+            continue
+        is_wide = unicodedata.east_asian_width(character) in ("W", "F")
+        width += 2 if is_wide else 1
+    return width
+
+
+def _dim(text: str) -> str:
+    return click.style(text, dim=True)
 
 
 def _one_line(text: str) -> str:
-    text = harmless(text.replace("\n", " "))
-    return text if len(text) <= 500 else f"{text[:500]}…"
+    return shortened(harmless(text.replace("\n", " ")), _LONGEST_MESSAGE)
