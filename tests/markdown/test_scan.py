@@ -12,10 +12,10 @@ from markdown_it import MarkdownIt
 
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.parse import parse
-from sayso.renderers.docusaurus.syntax import Mdx
-from sayso.renderers.generic.syntax import Generic
+from sayso.renderers.docusaurus.syntax import MdxDialect
+from sayso.renderers.generic.syntax import GenericDialect
 from sayso.renderers.mkdocs.syntax import MkDocs
-from sayso.renderers.obsidian.syntax import Obsidian
+from sayso.renderers.obsidian.syntax import ObsidianDialect
 
 ORACLE = MarkdownIt("commonmark").enable("strikethrough")
 INLINE = st.lists(
@@ -59,7 +59,9 @@ def test_links_and_headings_are_those_of_markdown_it(body):
 
 
 @pytest.mark.parametrize(
-    "dialect", [Dialect(), Generic(), Mdx(), Obsidian(), MkDocs(extensions=("admonition",))], ids=repr
+    "dialect",
+    [Dialect(), GenericDialect(), MdxDialect(), ObsidianDialect(), MkDocs(extensions=("admonition",))],
+    ids=repr,
 )
 @given(DOCUMENT, st.sampled_from(["", "!!! note\n    ", "#Tight ", "   <Tab> ", "%% é %% "]))
 def test_a_target_is_written_where_the_scan_says(dialect, body, opening):

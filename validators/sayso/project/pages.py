@@ -9,7 +9,7 @@ from sayso.base.processes import map_in_parallel
 from sayso.filetree import Kind, Tree
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Page, unreadable
-from sayso.renderers.registry import Renderer
+from sayso.renderers.contract import Renderer
 
 Progress = Callable[[int, int], None]  # how many are done, of how many
 

@@ -14,7 +14,8 @@ from sayso.filetree import Kind, Tree
 from sayso.markdown.page import Page
 from sayso.project import installed
 from sayso.project.pages import Pages, Progress, load_one
-from sayso.renderers.registry import Renderer, Renderers
+from sayso.renderers.contract import Renderer
+from sayso.renderers.registry import Renderers
 
 
 class Project:

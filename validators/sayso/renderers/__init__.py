@@ -1,1 +1,4 @@
-"""How each renderer reads Markdown and follows links. Each has a folder here."""
+"""How each renderer reads Markdown and follows links.
+
+Each renderer is one folder. Its `renderer.py` implements `contract.RendererKind`, and `registry.KINDS` lists it.
+"""

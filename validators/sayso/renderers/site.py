@@ -11,8 +11,7 @@ from sayso.base.globs import Globs
 from sayso.base.paths import child, is_markdown, parent, relative
 from sayso.filetree import Kind
 from sayso.markdown.page import Link, LinkKind, Page
-from sayso.project.project import Project
-from sayso.renderers.registry import Renderer
+from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
 
 _TEMPLATE = re.compile(r"\{.*\}|\{[{%]|<%|<\?|\$[A-Z_({]|^%\w+%|<[\w -]+>|^__\w+__/|^@@")
@@ -36,7 +35,7 @@ _PROBLEMS = {
 
 
 class Site:
-    def __init__(self, project: Project, renderer: Renderer) -> None:
+    def __init__(self, project: ProjectView, renderer: Renderer) -> None:
         self.project, self.tree, self.renderer = project, project.tree, renderer
         self._generated = Globs(project.config.generated)
         self._located: dict[tuple[str, str, LinkKind], Verdict] = {}

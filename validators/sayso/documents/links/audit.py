@@ -108,9 +108,7 @@ class Audit:
         project = self._project
         for folder in beyond:
             self._tree.names_in(folder)
-        sites = [
-            (renderer.name, renderer.folder, renderer.mkdocs, renderer.docusaurus) for renderer in project.renderers
-        ]
+        sites = [(renderer.name, renderer.folder, renderer.config) for renderer in project.renderers]
         code = cache.package_stamp()
         return cache.digest(f"{code}{project.config}{project.dialect}{sites}{self._tree.shape()}")
 

@@ -33,4 +33,5 @@ class Links:
 
     def in_navigation(self) -> Iterator[Reference]:
         for renderer in self.project.renderers:
-            yield from self.sites.rendered_by(renderer).navigation() if renderer.mkdocs else ()
+            if renderer.has_navigation:
+                yield from self.sites.rendered_by(renderer).navigation()

@@ -12,7 +12,7 @@ _DOCS_OPTIONS = re.compile(r"\bdocs['\"]?\s*:\s*\{(.*?)(?:\b(?:blog|theme|pages)
 
 
 @dataclass(frozen=True)
-class DocusaurusSite:
+class DocusaurusConfig:
     home: str
     docs: str
     docs_route: str = "/docs"
@@ -23,14 +23,14 @@ class DocusaurusSite:
     generates_docs: bool = False  # a plugin adds routes among those of the docs
 
 
-def read(tree: Tree, file: str) -> DocusaurusSite:
+def read_config(tree: Tree, file: str) -> DocusaurusConfig:
     """Raises `Unreadable`."""
     home = parent(file)
     source = _COMMENT.sub("", read_text(tree.location(file)).text)
     options = " ".join(_DOCS_OPTIONS.findall(source))  # the theme has a `docs` table too
     docs = tree.join(home, _text("path", options, "docs"))
     static = re.search(r"staticDirectories\s*:\s*\[([^\]]*)", source)
-    return DocusaurusSite(
+    return DocusaurusConfig(
         home,
         docs if docs is not None and tree.is_folder(docs) else child(home, "docs"),
         docs_route=f"/{_text('routeBasePath', options, 'docs').strip('/')}".rstrip("/"),

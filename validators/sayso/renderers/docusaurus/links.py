@@ -7,8 +7,8 @@ from functools import cached_property
 
 from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
 from sayso.markdown.page import Link, LinkKind
-from sayso.project.project import Project
-from sayso.renderers.registry import Renderer
+from sayso.renderers.contract import ProjectView, Renderer
+from sayso.renderers.docusaurus.config import DocusaurusConfig
 from sayso.renderers.site import Site
 from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
 
@@ -19,11 +19,11 @@ _VERSION = re.compile(r"/(?:next|v?\d[\w.]*)(?:/|$)")
 _HAS_EXTENSION = re.compile(r"\.(?!html$)[A-Za-z]\w{0,7}$")
 
 
-class Docusaurus(Site):
-    def __init__(self, project: Project, renderer: Renderer) -> None:
+class DocusaurusLinkSite(Site):
+    def __init__(self, project: ProjectView, renderer: Renderer) -> None:
         super().__init__(project, renderer)
-        assert renderer.docusaurus
-        self.site = renderer.docusaurus
+        assert isinstance(renderer.config, DocusaurusConfig)
+        self.site = renderer.config
 
     def vantage(self, page: str) -> str:
         return page
@@ -121,7 +121,7 @@ class Docusaurus(Site):
         return child(self.site.home, "/".join(inside[:depth])) if depth else self.site.docs
 
     def _is_page(self, file: str) -> bool:
-        on_site = self.project.renderers.of(file).docusaurus == self.site
+        on_site = self.project.renderers.of(file).config == self.site
         return on_site and "/_" not in f"/{relative(file, self._content_root(file))}"
 
     def _by_route(self, page: str, path: str) -> Verdict:

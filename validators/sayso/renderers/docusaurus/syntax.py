@@ -21,7 +21,7 @@ _OWN_COMPONENT = re.compile(
 
 
 @dataclass(frozen=True)
-class Mdx(Dialect):
+class MdxDialect(Dialect):
     def prepare(self, text: str) -> str:
         """MDX has no indented code, and reads Markdown inside JSX.
 

@@ -17,7 +17,7 @@ def skeleton(anchor: str) -> str:
     )
 
 
-class UnknownGenerator(Site):
+class GenericLinkSite(Site):
     def vantage(self, page: str) -> str:
         return page
 

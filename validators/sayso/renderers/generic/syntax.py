@@ -18,7 +18,7 @@ _GENERATORS = (re.compile(r"\{(?:\{[<%#]|%|(?<=```\{))"), re.compile(r"<(?:!--\s
 
 
 @dataclass(frozen=True)
-class Generic(Dialect):
+class GenericDialect(Dialect):
     def refine(self, page: Page, scan: "Scan") -> tuple[Page, list[Heading]]:
         page, headings = super().refine(page, scan)
         ids = [match[1] for pattern in _OTHER_IDS for match, _ in scan.in_prose(pattern)]

@@ -14,6 +14,7 @@ from sayso.base.paths import basename, child, parent
 from sayso.filetree import Tree
 from sayso.markdown import inert_yaml
 from sayso.markdown.page import Link
+from sayso.renderers.contract import Renderer
 from sayso.renderers.mkdocs.syntax import MkDocs
 
 # What Sayso's own plugin turns on, and where it puts the pages that it generates.
@@ -130,6 +131,11 @@ class MkDocsSite:
         return Globs([".*", "/templates/", *(line.partition(" #")[0] for line in lines)])
 
 
+def config_of(renderer: Renderer) -> MkDocsSite | None:
+    """Return the renderer's configuration, if the renderer is MkDocs."""
+    return renderer.config if isinstance(renderer.config, MkDocsSite) else None
+
+
 def url_of(place: str, *, directory_urls: bool = True) -> str:
     """Where MkDocs serves a file of `docs_dir`, from the top of the site."""
     if not place.lower().endswith((".md", ".markdown", ".mdown", ".mkd")):
@@ -140,7 +146,7 @@ def url_of(place: str, *, directory_urls: bool = True) -> str:
     return f"{stem}/" if directory_urls else f"{stem}.html"
 
 
-def read(tree: Tree, file: str) -> MkDocsSite:
+def read_config(tree: Tree, file: str) -> MkDocsSite:
     """Raises `Unreadable` or `ParseError`."""
     own = _load(tree, file)
     settings, source = own.value, file

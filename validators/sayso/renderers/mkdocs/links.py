@@ -7,11 +7,10 @@ from functools import cached_property
 
 from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
 from sayso.markdown.page import Link, LinkKind
-from sayso.project.project import Project
+from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.generic.links import skeleton
-from sayso.renderers.mkdocs.config import GENERATED_FOLDER, url_of
+from sayso.renderers.mkdocs.config import GENERATED_FOLDER, MkDocsSite, url_of
 from sayso.renderers.mkdocs.snippets import Composition, Snippets
-from sayso.renderers.registry import Renderer
 from sayso.renderers.site import Site
 from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
 
@@ -21,11 +20,11 @@ _BUILT = re.compile(r"(?:assets/(?:images|javascripts|stylesheets)/|search/|site
 _NAV_DIRECTIVE = re.compile(r"^(?:\.\.\.|[!*]|/|[a-z][a-z0-9+.-]*:)|\*|/$")
 
 
-class MkDocs(Site):
-    def __init__(self, project: Project, renderer: Renderer) -> None:
+class MkDocsLinkSite(Site):
+    def __init__(self, project: ProjectView, renderer: Renderer) -> None:
         super().__init__(project, renderer)
-        assert renderer.mkdocs
-        self.site = renderer.mkdocs
+        assert isinstance(renderer.config, MkDocsSite)
+        self.site = renderer.config
         self._links_to_repository = "sayso" in self.site.plugins
         self._github = Site(project, project.renderers.github)
         self._snippets = Snippets(project, self.site)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sayso.base.files import Unreadable
 from sayso.markdown.page import Heading, Include, Link, Page
-from sayso.project.project import Project
+from sayso.renderers.contract import ProjectView
 from sayso.renderers.mkdocs.config import MkDocsSite
 from sayso.renderers.verdicts import Problem, Unchecked, Verdict
 
@@ -25,7 +25,7 @@ class Composition(NamedTuple):
 
 
 class Snippets:
-    def __init__(self, project: Project, site: MkDocsSite) -> None:
+    def __init__(self, project: ProjectView, site: MkDocsSite) -> None:
         self._project, self._site = project, site
         self._parsed: dict[tuple[str, str], Page | None] = {}
 

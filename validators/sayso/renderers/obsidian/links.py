@@ -13,7 +13,7 @@ from sayso.renderers.site import Site
 from sayso.renderers.verdicts import Address, Problem, Style, Unchecked, Verdict
 
 
-class Vault(Site):
+class ObsidianLinkSite(Site):
     def split(self, link: Link) -> Address:
         path, hash_sign, fragment = link.target.partition("#")  # a `?` is part of the name
         return Address(path.strip(), "", hash_sign + fragment)

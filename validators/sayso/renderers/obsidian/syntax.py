@@ -20,7 +20,7 @@ _IGNORED_IN_HEADINGS = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
 
 
 @dataclass(frozen=True)
-class Obsidian(Dialect):
+class ObsidianDialect(Dialect):
     wikilinks: bool = True
 
     def prepare(self, text: str) -> str:

@@ -1,0 +1,1 @@
+"""GitHub, which shows every document that no other renderer claims."""

@@ -1,0 +1,30 @@
+"""GitHub as a `RendererKind`. Nothing detects it: it is what remains."""
+
+from typing import TYPE_CHECKING
+
+from sayso.filetree import Tree
+from sayso.markdown.dialect import Dialect
+from sayso.renderers.contract import ProjectView, Renderer
+
+if TYPE_CHECKING:
+    from sayso.renderers.site import Site
+
+NAME = "github"
+SIGNS: frozenset[str] = frozenset()
+
+GITHUB = Renderer(name=NAME, folder="", dialect=Dialect())
+
+
+def detect(tree: Tree, sign: str) -> list[Renderer]:
+    return []
+
+
+def default(folder: str) -> Renderer:
+    """Return the one GitHub renderer, which is the same in every folder."""
+    return GITHUB
+
+
+def link_site(project: ProjectView, renderer: Renderer) -> "Site":
+    from sayso.renderers.site import Site
+
+    return Site(project, renderer)

@@ -1,0 +1,34 @@
+"""Obsidian as a `RendererKind`: how a vault is detected and set up."""
+
+from typing import TYPE_CHECKING
+
+from sayso.base.paths import parent
+from sayso.filetree import Tree
+from sayso.renderers.contract import ProjectView, Renderer
+
+if TYPE_CHECKING:
+    from sayso.renderers.site import Site
+
+NAME = "obsidian"
+SIGNS = frozenset({".obsidian"})
+
+
+def detect(tree: Tree, sign: str) -> list[Renderer]:
+    # Git often ignores `.obsidian`, and it is a sign all the same.
+    return [default(parent(sign))]
+
+
+def default(folder: str) -> Renderer:
+    from sayso.renderers.obsidian.syntax import ObsidianDialect
+
+    def is_visible(path: str) -> bool:
+        """Obsidian does not look into dot-folders."""
+        return "/." not in f"/{path.removeprefix(folder)}"
+
+    return Renderer(name=NAME, folder=folder, dialect=ObsidianDialect(), shows=is_visible)
+
+
+def link_site(project: ProjectView, renderer: Renderer) -> "Site":
+    from sayso.renderers.obsidian.links import ObsidianLinkSite
+
+    return ObsidianLinkSite(project, renderer)
