@@ -35,8 +35,13 @@ validation:
 
 nav:
   - index.md
-  - Guides: [routing.md, checking.md, roles.md, conventions.md, editing.md, consistency.md, site.md, preflight.md]
-  - Working with agents: [agents.md, guard.md, evidence.md, plans-and-reports.md, baselines.md, specs.md, risk.md, gate.md, consolidating.md]
+  - tutorial.md
+  - Every day: [routing.md, checking.md, roles.md, evidence.md]
+  - Keeping the documents: [conventions.md, editing.md, specs.md, consistency.md]
+  - Changing code: [plans-and-reports.md, baselines.md, consolidating.md]
+  - Approving changes: [risk.md, gate.md]
+  - Publishing: [site.md, preflight.md]
+  - Setting up agents: [agents.md, guard.md]
   - Skills:
       - skills/knowledge-routing/index.md
       - skills/consistency/index.md

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from sayso.rules.examples import built
+from tests.support import transcripts
 from tests.support.documents import BASE, CONSUMER
 from tests.support.repositories import Team
 from tests.support.sandbox import REPOSITORY, Sandbox
@@ -84,15 +85,10 @@ def test_the_example_prints_what_it_shows(box, name):
 
 def assert_transcript(box, text):
     transcript = "".join(block for _, block in re.findall(r"(?s)(`{3,})console\n(.*?)\1", text))
-    steps = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript)
+    steps = transcripts.steps(transcript)
     assert steps
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     for command, shown in steps:
         done = subprocess.run(command, shell=True, cwd=box.root, env=environment, capture_output=True, text=True)
         assert not done.stderr, command
         assert [line for line in shown.splitlines() if line not in done.stdout] == [], done.stdout
-
-
-def test_the_readme_shows_a_real_route(box):
-    example = Sandbox(box.root / "example").write(BASE)
-    assert_transcript(example, (REPOSITORY / "README.md").read_text(encoding="utf-8"))
