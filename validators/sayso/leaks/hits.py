@@ -1,21 +1,32 @@
-"""What the searches for private leftovers share."""
+"""What the searches for each kind of leak have in common."""
 
 import re
 from typing import NamedTuple
 
-SECRET, HOME, HOST, TERM = "secret", "home-path", "internal-host", "term"
+# The kinds of leak. Each is reported by the rule `leak/KIND`.
+SECRET = "secret"
+HOME_PATH = "home-path"
+INTERNAL_HOST = "internal-host"
+TERM = "term"
 
-# What may stand right before a word, although it ends in a letter or a digit.
-ESCAPE = re.compile(r"(?:\\[nrt]|%[\da-f]{2}|\\u[\da-f]{4})$")
+# An escape such as `\n` or `%20` ends in a letter or a digit, and yet a new word starts right after it.
+TRAILING_ESCAPE = re.compile(r"(?:\\[nrt]|%[\da-f]{2}|\\u[\da-f]{4})$")
 
 
 class Hit(NamedTuple):
+    """A span of text that looks private."""
+
     kind: str
-    what: str
+    description: str  # such as "a GitHub token"
     start: int
     end: int
 
 
-def lower(text: str) -> str:
-    """Of the same length, so that places agree."""
+def lower_keeping_offsets(text: str) -> str:
+    """Return the text in lower case and of the same length, so that an offset means the same in both."""
     return text.replace("\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "i").lower()
+
+
+def text_before(text: str, offset: int, length: int) -> str:
+    """Return up to `length` characters that end at the offset."""
+    return text[max(0, offset - length) : offset]

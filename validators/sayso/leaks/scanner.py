@@ -1,107 +1,127 @@
-"""Finding private leftovers in a text, and masking them in what is printed."""
+"""Finding every kind of leak in a text, and masking leaks in what is printed."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from sayso.base.paths import basename
-from sayso.leaks.hits import ESCAPE, HOME, SECRET, TERM, Hit, lower
-from sayso.leaks.hosts import hosts
-from sayso.leaks.secrets import secrets
-from sayso.leaks.terms import is_edge, spellings
+from sayso.leaks.hits import SECRET, TERM, Hit, lower_keeping_offsets
+from sayso.leaks.homes import HomeFinder
+from sayso.leaks.hosts import find_hosts
+from sayso.leaks.secrets import find_secrets
+from sayso.leaks.terms import find_terms, term_pattern
 
-_SLASH = r"(?:\\?/|%2[Ff])"  # JSON and addresses escape it
-_USER = r"([\w.-]+)"
-_HOMES = [rf"{name}(?:(?<=/{name})|(?<=%2[Ff]{name})){_SLASH}{_USER}" for name in ("home", "Users", "root")]
-_HOMES += [rf":\\{{1,4}}[Uu]sers\\{{1,4}}{_USER}"]
-_OWN_PLACE = re.compile(r"(?<![^/])(?:home|Users|root)/[\w.-]+")
-# What a path from the root may follow, although it ends as a folder's name does.
-_LEAD = re.compile(r"(?:\\[nrt]|%[\dA-Fa-f]{2}|/mnt/\w|(?<![\w.-])/var|(?<![\w-])-[A-Za-z]|\.\./\.\.)$")
-_NOBODY = {"user", "username", "you", "me", "name", "yourname", "your-name", "example", "foo", "someone", "..."}
-_NOBODY |= {"runner", "shared", "public", "default", "node", "app", "ubuntu", "linuxbrew", "jovyan", "web_user"}
-
-_PRIVATE_FILE = re.compile(
-    r"\.env(?!.*\.(?:example|sample|template|dist)$)(?:\..+)?|id_(?:rsa|dsa|ecdsa|ed25519)"
-    r"|\.(?:netrc|pypirc|git-credentials|htpasswd|pgpass|bash_history|zsh_history|DS_Store)|.+\.(?:tfstate|kdbx|swp)"
-)
+_ALLOWED_CONTEXT = 200  # how far an allowed text may reach beyond a hit, in characters
+_SHORTEST_MASKED_WORD_PART = 4
 
 
 class Leak(NamedTuple):
+    """Where something private is, and what sort of thing it is."""
+
     kind: str
-    what: str  # never the text itself
+    what: str  # a description, never the private text itself
     line: int
     column: int
 
 
-def is_private_file(path: str) -> bool:
-    return bool(_PRIVATE_FILE.fullmatch(basename(path)))
-
-
 class Scanner:
+    """Searches texts for secrets, home paths, internal hosts and confidential `terms`.
+
+    A hit that is part of one of the `allowed` texts is no leak. `files` are the paths that are being published.
+    """
+
     def __init__(self, terms: Sequence[str], allowed: Sequence[str], files: Collection[str]) -> None:
         self.has_terms = bool(terms)
-        self._terms = [re.compile(spellings(term)) for term in terms]
+        self._terms = [term_pattern(term) for term in terms]
         self._allowed = [text.lower() for text in allowed]
-        self._own_places = {place.removesuffix(".html") for path in files for place in _OWN_PLACE.findall(path)}
+        self._homes = HomeFinder(files)
 
     def leaks(self, text: str, path: str, visible: str = "") -> list[Leak]:
-        """`visible` is a page's text, in which shows what markup has split or encoded."""
-        found, line, line_start, counted_to = [], 1, -1, 0
-        for kind, what, start, _ in sorted(self._hits(text, path), key=lambda hit: hit.start):
-            line += text.count("\n", counted_to, start)
-            line_start, counted_to = max(line_start, text.rfind("\n", counted_to, start)), start
-            found.append(Leak(kind, what, line, start - line_start))
-        hidden = {hit[:2] for hit in self._hits(visible, path)} - {leak[:2] for leak in found} if visible else set()
-        named = {(hit.kind, f"{hit.what}, in its name") for hit in self._hits(path, path) if hit.kind in (TERM, SECRET)}
-        return found + [Leak(kind, what, 1, 1) for kind, what in (*sorted(hidden), *sorted(named))]
+        """Return the leaks in a file's text and in its name.
+
+        `visible` is the text that a reader of the page sees. It shows the leaks that markup has split or encoded.
+        """
+        leaks = _with_positions(self._hits(text, path), text)
+        if visible:
+            in_source = {(leak.kind, leak.what) for leak in leaks}
+            in_visible = {(hit.kind, hit.description) for hit in self._hits(visible, path)}
+            leaks += _at_top_of_file(in_visible - in_source)
+        in_name = {
+            (hit.kind, f"{hit.description}, in its name")
+            for hit in self._hits(path, path)
+            if hit.kind in (TERM, SECRET)
+        }
+        return leaks + _at_top_of_file(in_name)
 
     def redacted(self, text: str) -> str:
-        """Wider than a finding: a quotation has lost its context, and a term shows inside a longer word too."""
+        """Return the text with asterisks for all that may be private, even if it is percent-encoded.
+
+        This masks more than `leaks` reports: a quotation has lost its context, and a term shows in a longer word too.
+        """
         masked = self._masked(text)
-        plain = unquote(masked, errors="surrogateescape")
-        return masked if plain == masked or (again := self._masked(plain)) == plain else again
+        unquoted = unquote(masked, errors="surrogateescape")
+        if unquoted == masked:
+            return masked
+        masked_again = self._masked(unquoted)
+        if masked_again == unquoted:
+            return masked
+        return masked_again
 
     def _masked(self, text: str) -> str:
-        letters, lowered = list(text), lower(text)
-        spans = [hit[2:] for hit in (*secrets(text, lowered), *hosts(lowered, "")) if not self._allows(hit, lowered)]
-        spans += [hit[2:] for hit in self._named(text, lowered)]
-        spans += [found.span() for term in self._terms for found in term.finditer(lowered) if len(found[0]) > 3]
-        spans += [found.span(1) for found in self._home_folders(text)]
-        for start, end in spans:
-            letters[start:end] = "*" * (end - start)
-        return re.sub(r"\*{4,}", "***", "".join(letters))
+        characters = list(text)
+        for start, end in self._spans_to_mask(text):
+            characters[start:end] = "*" * (end - start)
+        return re.sub(r"\*{4,}", "***", "".join(characters))
+
+    def _spans_to_mask(self, text: str) -> Iterator[tuple[int, int]]:
+        lowered = lower_keeping_offsets(text)
+        for hit in chain(find_secrets(text, lowered), find_hosts(lowered, "")):
+            if not self._is_allowed(hit, lowered):
+                yield hit.start, hit.end
+        for hit in find_terms(self._terms, text, lowered):
+            yield hit.start, hit.end
+        for term in self._terms:
+            for match in term.finditer(lowered):
+                if len(match[0]) >= _SHORTEST_MASKED_WORD_PART:
+                    yield match.span()
+        for match in self._homes.candidates(text):
+            yield match.span("user")
 
     def _hits(self, text: str, path: str) -> Iterator[Hit]:
-        lowered, seen = lower(text), set()
-        for hit in (*secrets(text, lowered), *self._homes(text), *hosts(lowered, path), *self._named(text, lowered)):
-            if not self._allows(hit, lowered) and (hit.kind, hit.start) not in seen:
+        """Yield the hits that are not allowed, at most one of each kind at an offset."""
+        lowered = lower_keeping_offsets(text)
+        hits = chain(
+            find_secrets(text, lowered),
+            self._homes.find(text),
+            find_hosts(lowered, path),
+            find_terms(self._terms, text, lowered),
+        )
+        seen = set()
+        for hit in hits:
+            if not self._is_allowed(hit, lowered) and (hit.kind, hit.start) not in seen:
                 seen.add((hit.kind, hit.start))
                 yield hit
 
-    def _allows(self, hit: Hit, lowered: str) -> bool:
-        around = lowered[max(0, hit.start - 200) : hit.end + 200]
-        return any(lowered[hit.start : hit.end] in allowed and allowed in around for allowed in self._allowed)
+    def _is_allowed(self, hit: Hit, lowered: str) -> bool:
+        matched = lowered[hit.start : hit.end]
+        context = lowered[max(0, hit.start - _ALLOWED_CONTEXT) : hit.end + _ALLOWED_CONTEXT]
+        return any(matched in allowed and allowed in context for allowed in self._allowed)
 
-    def _named(self, text: str, lowered: str) -> Iterator[Hit]:
-        for number, term in enumerate(self._terms, 1):
-            for start, end in (found.span() for found in term.finditer(lowered)):
-                is_escaped = ESCAPE.search(lowered[max(0, start - 6) : start])
-                if (is_escaped or is_edge(text, start, end - start)) and is_edge(text, end, end - start):
-                    yield Hit(TERM, f"term {number} of the list", start, end)
 
-    def _home_folders(self, text: str) -> Iterator[re.Match[str]]:
-        for found in (found for pattern in _HOMES for found in re.finditer(pattern, text)):
-            if found[1].lower() not in _NOBODY and found[0].removesuffix(".html") not in self._own_places:
-                yield found
+def _with_positions(hits: Iterable[Hit], text: str) -> list[Leak]:
+    """Turn offsets into lines and columns, in one pass over the text."""
+    leaks = []
+    line = 1
+    last_newline = -1
+    counted_to = 0
+    for hit in sorted(hits, key=lambda hit: hit.start):
+        line += text.count("\n", counted_to, hit.start)
+        last_newline = max(last_newline, text.rfind("\n", counted_to, hit.start))
+        counted_to = hit.start
+        leaks.append(Leak(kind=hit.kind, what=hit.description, line=line, column=hit.start - last_newline))
+    return leaks
 
-    def _homes(self, text: str) -> Iterator[Hit]:
-        for found in self._home_folders(text):
-            start = found.start() - (0 if found[0][0] == ":" else 1 if text[found.start() - 1] == "/" else 3)
-            before = text[max(0, start - 8) : start]
-            is_inner = found[0][0] != ":" and re.search(r"[\w.~)}]\\?$", before) and not _LEAD.search(before)
-            # A site may have a section of that name, but hardly a file deep in one that it lacks.
-            is_link = found[0].startswith(("home", "root")) and before.endswith(('href="', "href='", "]("))
-            is_deep = re.match(r"(?:/[\w.-]+){2,}\.\w", text[found.end() : found.end() + 200])
-            if not is_inner and (is_deep or not is_link):
-                yield Hit(HOME, "a path in someone's home folder", start, found.end())
+
+def _at_top_of_file(unplaced: set[tuple[str, str]]) -> list[Leak]:
+    return [Leak(kind=kind, what=description, line=1, column=1) for kind, description in sorted(unplaced)]

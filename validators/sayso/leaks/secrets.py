@@ -1,12 +1,16 @@
-"""Keys and passwords. Each pattern opens with fixed text, which the regular expression engine finds quickly."""
+"""Finding keys and passwords.
+
+Each pattern opens with fixed text, which the regular expression engine finds quickly. That is why several of them
+match a word first, and then look behind it.
+"""
 
 import re
 from collections.abc import Iterator
 
 from sayso.leaks.hits import SECRET, Hit
 
-_TOKENS = {
-    # A parser names the header in quotes, and no key follows.
+_TOKEN_FORMATS = {
+    # The header in quotes, with no key after it, is no leak: a parser names it so.
     "a private key": r"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?![\"'`](?!\W{0,40}[\w+/]{40}))[\w+/=\s]*",
     "an AWS access key": r"A[KS]IA[A-Z0-9]{16}\b",
     "a Google API key": r"AIza[\w-]{35}",
@@ -23,40 +27,88 @@ _TOKENS = {
     "a Hugging Face token": r"hf_[A-Za-z0-9]{34}\b",
     "a signed token": r"eyJ(?<![\w-]eyJ)[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}",
 }
-_QUOTE = r"""(?:\\?["']|&quot;|&#3[49];)"""
-_GIVEN = r"(?:(?::\s?\w{1,12}\s)?\s*(?:=>|=&gt;|:=|[:=])\s*|>)"  # also after a type, and in an XML element
-_QUOTED = rf"""{_QUOTE}((?:(?!&quot;|&#3[49];)[^\s"'`<>\\]){{8,}}+)(?={_QUOTE})"""
-_VALUE = rf"(?:{_QUOTED}|{_QUOTE}?([\w/+=!@#%^*$-]{{8,}})(?![\w(.\[]))"
-_KEYS = "|".join(f"(?<={kind}key)|(?<={kind}[_-]key)" for kind in ("api", "access", "account", "private"))
-_NAMES = (r"pass(?:word|wd|phrase|(?<![a-z]pass)(?![a-z]))", "secret", "token", f"key(?:{_KEYS})")
-_SETTINGS = [re.compile(rf"{name}(\w{{0,20}}){_QUOTE}?\]?{_GIVEN}{_VALUE}") for name in _NAMES]
-_SETTINGS += [re.compile(rf"(?:{lead})() {_VALUE}") for lead in ("bearer", "--(?:password|token|api-key)")]
-_IN_URL = re.compile(r"://[^\s/:@<>\"']{0,64}:([^\s/@<>\"']{3,128})@[\w-]")
-_STAND_IN = re.compile(
-    r"(?i)^(?:pass(?:word|wd)?|pwd|secret|token|foo|bar)$|your|change_?me|placeholder|redacted|xxxx|\*\*\*|^[$%{&(]"
+_TOKENS = {description: re.compile(pattern) for description, pattern in _TOKEN_FORMATS.items()}
+
+_QUOTE = r"""(?:\\?["']|&quot;|&#3[49];)"""  # also as JSON and HTML escape it
+_ASSIGNMENT = r"(?:(?::\s?\w{1,12}\s)?\s*(?:=>|=&gt;|:=|[:=])\s*|>)"  # also after a type, and in an XML element
+_QUOTED_VALUE = rf"""{_QUOTE}(?P<quoted>(?:(?!&quot;|&#3[49];)[^\s"'`<>\\]){{8,}}+)(?={_QUOTE})"""
+_BARE_VALUE = rf"{_QUOTE}?(?P<bare>[\w/+=!@#%^*$-]{{8,}})(?![\w(.\[])"
+_VALUE = rf"(?:{_QUOTED_VALUE}|{_BARE_VALUE})"
+
+_IS_SECRET_KEY = "|".join(f"(?<={kind}key)|(?<={kind}[_-]key)" for kind in ("api", "access", "account", "private"))
+_SETTING_NAMES = (r"pass(?:word|wd|phrase|(?<![a-z]pass)(?![a-z]))", "secret", "token", f"key(?:{_IS_SECRET_KEY})")
+_WORDS_BEFORE_A_SECRET = ("bearer", "--(?:password|token|api-key)")
+# These are matched in lower case. `suffix` is the rest of the setting's name, such as `_file` in `password_file`.
+_SETTINGS = [
+    *(re.compile(rf"{name}(?P<suffix>\w{{0,20}}){_QUOTE}?\]?{_ASSIGNMENT}{_VALUE}") for name in _SETTING_NAMES),
+    *(re.compile(rf"(?:{word})(?P<suffix>) {_VALUE}") for word in _WORDS_BEFORE_A_SECRET),
+]
+_PASSWORD_IN_URL = re.compile(r"://[^\s/:@<>\"']{0,64}:(?P<password>[^\s/@<>\"']{3,128})@[\w-]")
+
+_PLACEHOLDER = re.compile(
+    r"""
+      ^(?:pass(?:word|wd)?|pwd|secret|token|foo|bar)$
+    | your | change_?me | placeholder | redacted | xxxx | \*\*\*
+    | ^[$%{&(]  # a variable
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
+_URL_TEMPLATE_OR_PATH = re.compile(r"://|\$\{|\{\{|^\.{0,2}/\w+/")
+_TYPE_NAME_ENDING = re.compile(r"(?:[A-Z][a-z]{2,}){2}$")
+_LONGEST_TYPE_NAME_ENDING = 40
+
+# What a value needs to count as random. A run is a stretch of digits, of small letters or of capitals.
+_RUN = re.compile(r"\d+|[a-z]+|[A-Z]+")
+_MIN_LENGTH = 12
+_MIN_RUNS = 6
+_MIN_DISTINCT_CHARACTERS = 9
 
 
-def secrets(text: str, lowered: str) -> Iterator[Hit]:
-    for what, pattern in _TOKENS.items():
-        yield from (
-            Hit(SECRET, what, *found.span())
-            for found in re.finditer(pattern, text)
-            if "xxxxxxxx" not in found[0].lower()
-        )
-    for found in _IN_URL.finditer(text):
-        yield from [Hit(SECRET, "a password in an address", *found.span(1))] * (not _STAND_IN.search(found[1]))
-    for found in (found for setting in _SETTINGS for found in setting.finditer(lowered)):
-        start, end = found.span(2 if found[2] else 3)
-        is_password = found[0].startswith(("pass", "--pass")) and not found[1]
-        is_type = not found[2] and re.search(r"(?:[A-Z][a-z]{2,}){2}$", text[max(start, end - 40) : end])
-        if not is_type and _is_secret(text[start:end], is_password=is_password):
-            yield Hit(SECRET, "a secret in a setting", start, end)
+def find_secrets(text: str, lowered: str) -> Iterator[Hit]:
+    """Yield the keys and passwords in a text. `lowered` is the same text in lower case."""
+    yield from _tokens(text)
+    yield from _passwords_in_urls(text)
+    yield from _secrets_in_settings(text, lowered)
+
+
+def _tokens(text: str) -> Iterator[Hit]:
+    for description, pattern in _TOKENS.items():
+        for match in pattern.finditer(text):
+            if "xxxxxxxx" not in match[0].lower():
+                yield Hit(kind=SECRET, description=description, start=match.start(), end=match.end())
+
+
+def _passwords_in_urls(text: str) -> Iterator[Hit]:
+    for match in _PASSWORD_IN_URL.finditer(text):
+        if not _PLACEHOLDER.search(match["password"]):
+            start, end = match.span("password")
+            yield Hit(kind=SECRET, description="a password in an address", start=start, end=end)
+
+
+def _secrets_in_settings(text: str, lowered: str) -> Iterator[Hit]:
+    for setting in _SETTINGS:
+        for match in setting.finditer(lowered):
+            start, end = match.span("quoted" if match["quoted"] else "bare")
+            value = text[start:end]
+            if match["bare"] and _TYPE_NAME_ENDING.search(value[-_LONGEST_TYPE_NAME_ENDING:]):
+                continue
+            is_password = match[0].startswith(("pass", "--pass")) and not match["suffix"]
+            if _is_secret(value, is_password=is_password):
+                yield Hit(kind=SECRET, description="a secret in a setting", start=start, end=end)
 
 
 def _is_secret(value: str, *, is_password: bool) -> bool:
-    """Keys are random. Passwords are chosen by people, so a word and a digit will do."""
-    if _STAND_IN.search(value) or not re.search(r"\d", value) or re.search(r"://|\$\{|\{\{|^\.{0,2}/\w+/", value):
+    if _PLACEHOLDER.search(value) or not re.search(r"\d", value) or _URL_TEMPLATE_OR_PATH.search(value):
         return False
-    is_random = len(value) > 11 and len(re.findall(r"\d+|[a-z]+|[A-Z]+", value)) > 5 and len(set(value)) > 8
-    return is_random or (is_password and "_" not in value and bool(re.search("[A-Za-z]{3}", value)))
+    if _looks_random(value):
+        return True
+    # Keys are random. Passwords are chosen by people, so a word and a digit will do.
+    return is_password and "_" not in value and bool(re.search("[A-Za-z]{3}", value))
+
+
+def _looks_random(value: str) -> bool:
+    return (
+        len(value) >= _MIN_LENGTH
+        and len(_RUN.findall(value)) >= _MIN_RUNS
+        and len(set(value)) >= _MIN_DISTINCT_CHARACTERS
+    )

@@ -1,77 +1,48 @@
-"""What the rules of `sayso preflight` look at."""
+"""What the rules of `sayso preflight` are given to look at."""
 
-import html
-import re
-from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
 from sayso.base.findings import Finding
 from sayso.base.globs import Globs
-from sayso.publish.preflight.addresses import Reach, Target
-from sayso.publish.preflight.folder import Outgoing
+from sayso.publish.preflight.folder import OutgoingFolder
+from sayso.publish.preflight.links import FollowedLink, Reach
+from sayso.publish.preflight.positions import PositionFinder
+from sayso.publish.preflight.sitemaps import SitemapEntry
 
-_FEW = 50
-_VALUES = (r'="([^"<>]*)"', r"='([^'<>]*)'", r"""=([^\s"'<>]+)""", r">([^<>]*)<")
 
+class PreflightContext:
+    """The folder that is being checked, and what several rules need to know about it."""
 
-class Inspection:
-    def __init__(self, outgoing: Outgoing) -> None:
-        self.outgoing = outgoing
-        self.meant_to_hide = Globs(outgoing.settings.noindex)
-        self.hide = cache(outgoing.scanner.redacted)
-        self._source = lru_cache(maxsize=2)(lambda path: _Source(outgoing.text(path)))
+    def __init__(self, folder: OutgoingFolder) -> None:
+        self.folder = folder
+        self.intended_noindex = Globs(folder.settings.noindex)
+        self.redact = cache(folder.scanner.redacted)
+        self._positions_in = lru_cache(maxsize=2)(lambda path: PositionFinder(folder.read_text(path)))
 
     def finding(self, path: str, message: str, fix: str, subject: str = "", *, near: str = "") -> Finding:
-        """The parser keeps no positions, so the place is where `near`, or else the subject, is written."""
-        source = self._source(path)
-        at = source.first(near) if near else source.place_of(subject)
-        return Finding(path, *source.position(at), message, fix, subject)
+        """Return a finding at the first match of the regular expression `near`, or else where the subject is."""
+        positions = self._positions_in(path)
+        offset = positions.offset_of_pattern(near) if near else positions.offset_of_value(subject)
+        line, column = positions.line_and_column(offset)
+        return Finding(path=path, line=line, column=column, message=message, fix=fix, subject=subject)
 
-    def shortened(self, text: str, length: int) -> str:
-        """Redacted first, since no pattern knows half a secret."""
-        return self.hide(text)[:length]
+    def excerpt(self, text: str, length: int) -> str:
+        """Return the start of a text. It is redacted before it is cut, since no pattern knows half a secret."""
+        return self.redact(text)[:length]
 
-    def links(self, *reaches: Reach) -> Iterator[tuple[str, str, Target]]:
-        return (link for link in self.outgoing.site.links if link[2].reach in reaches)
+    def links(self, *reaches: Reach) -> Iterator[FollowedLink]:
+        """Yield the links that lead to these sorts of place. A link to a file counts only if it names an anchor."""
+        return (link for link in self.folder.site.notable_links if link.target.reach in reaches)
 
-    @cached_property
-    def listed(self) -> list[tuple[str, str, Target]]:
-        """The sitemaps' entries."""
-        return [(file, url, self.outgoing.site.follow(file, url)) for file, url in self.outgoing.sitemaps.entries]
-
-    @cached_property
-    def in_sitemap(self) -> set[str]:
-        return {target.path for _, _, target in self.listed}
-
-
-class _Source:
-    """A few findings are searched for. A page may have thousands, and is then indexed."""
-
-    def __init__(self, text: str) -> None:
-        self._text, self._asked = text, 0
-        self.first = cache(lambda pattern: found.start() if (found := re.search(pattern, text, re.IGNORECASE)) else 0)
-
-    def position(self, at: int) -> tuple[int, int]:
-        self._asked += 1
-        if self._asked < _FEW:
-            return self._text.count("\n", 0, at) + 1, at - self._text.rfind("\n", 0, at)
-        line = bisect_left(self._breaks, at)
-        return line, at - self._breaks[line - 1]
-
-    def place_of(self, subject: str) -> int:
-        """As the value of an attribute, or else of an element, or else anywhere."""
-        if not subject:
-            return 0
-        if self._asked < _FEW and (at := self._text.find(f'="{subject}"')) >= 0:
-            return at + 2
-        return self._values.get(subject) or max(0, self._text.find(subject))
+    def follow_entries(self, entries: Iterable[SitemapEntry]) -> list[FollowedLink]:
+        site = self.folder.site
+        return [FollowedLink(source=file, address=url, target=site.follow(file, url)) for file, url in entries]
 
     @cached_property
-    def _breaks(self) -> list[int]:
-        return [-1, *(found.start() for found in re.finditer("\n", self._text))]
+    def sitemap_links(self) -> list[FollowedLink]:
+        return self.follow_entries(self.folder.sitemaps.entries)
 
     @cached_property
-    def _values(self) -> dict[str, int]:
-        every = [found for pattern in _VALUES for found in re.finditer(pattern, self._text)]
-        return {html.unescape(found[1]): found.start(1) for found in reversed(every)}
+    def files_in_sitemap(self) -> set[str]:
+        return {link.target.path for link in self.sitemap_links}

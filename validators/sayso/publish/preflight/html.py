@@ -1,4 +1,4 @@
-"""What a built page says, as a browser would read it."""
+"""Reading a built page as a browser would."""
 
 import json
 import re
@@ -12,20 +12,40 @@ from sayso.base.files import Unreadable, decode
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-_WHOLE = re.compile(r"<(?:!doctype|html|head|body)\b", re.IGNORECASE)
-_SOURCE_SET = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+[^,]*)?")
-_REFRESH = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
-_NO_FILE = {"canonical", "preconnect", "dns-prefetch"}
-_ROBOTS = ("robots", "googlebot", "bingbot")
+MAX_OPEN_ELEMENTS = 10_000
+
+_DOCUMENT_TAG = re.compile(r"<(?:!doctype|html|head|body)\b", re.IGNORECASE)
+_NESTING_TAG = re.compile(
+    r"<(/?)(?:div|section|article|ul|ol|dl|blockquote|span|font|b|i|em|strong)[\s>]", re.IGNORECASE
+)
+_ERROR_PAGE_PATH = re.compile(r"(?:^|/)(?:40[134]|50[023x])(?:/index)?\.html?$")
+_SEARCH_PAGE_PATH = re.compile(r"(?:^|/)search(?:/index)?\.html?$")
+_TEMPLATE_PLACEHOLDER = re.compile(r"\{[{%]|<[%?]|\$\{")
+_TEMPLATE_STATEMENT = re.compile(r"^[ \t]*\{%", re.MULTILINE)
+_SRCSET_URL = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+[^,]*)?")
+_REFRESH = re.compile(r"""[\d.\s]*[;,]\s*(?:url\s*=\s*)?["']?(?P<url>[^"']+)""", re.IGNORECASE)
+_NOINDEX = re.compile(r"\bnoindex\b|(?:^|,)\s*none\b", re.IGNORECASE)
+_RELATIONS_THAT_LOAD_NOTHING = {"canonical", "preconnect", "dns-prefetch"}
+_ROBOT_NAMES = ("robots", "googlebot", "bingbot")
 _HEADINGS = "h1,h2,h3,h4,h5,h6"
 _ASIDES = "nav,aside,dialog,footer,[role=navigation],[role=complementary],[role=dialog],[role=search]"
-_PLACEHOLDER = re.compile(r"\{[{%]|<[%?]|\$\{")
-_BLOCKS = re.compile(r"<(/?)(?:div|section|article|ul|ol|dl|blockquote|span|font|b|i|em|strong)[\s>]", re.IGNORECASE)
+
+_Attributes = dict[str, str | None]
+
+
+class SkippedLevel(NamedTuple):
+    """A heading that is more than one level below the heading before it."""
+
+    previous_level: int
+    level: int
+    heading: str
 
 
 class Page(NamedTuple):
-    is_whole: bool  # a fragment, which another page loads, is not
-    is_search: bool  # it has a place for a script to list results in
+    """The facts about an HTML file that the rules need."""
+
+    is_whole_document: bool  # a fragment, which another page loads, is not
+    has_search_results: bool  # it has an element for a script to list results in
     language: str
     title: str
     description: str
@@ -33,37 +53,46 @@ class Page(NamedTuple):
     noindex: bool
     redirect: str
     base: str
-    main_headings: int
-    skips: list[tuple[int, int, str]]  # from which level to which, and the heading
+    main_heading_count: int
+    skipped_levels: list[SkippedLevel]
     links: list[str]  # each once
     anchors: frozenset[str]
-    undescribed: list[str]  # the sources of images without text
-    bad_data: list[str]  # what is wrong with each block of JSON-LD
+    images_without_text: list[str]  # their sources
+    json_ld_errors: list[str]
 
 
-def prepare() -> None:
-    import selectolax.lexbor  # noqa: F401 (once, rather than in each worker)
+class _Heading(NamedTuple):
+    level: int
+    node: "LexborNode"
+
+
+def load_parser() -> None:
+    """Import the HTML parser now, so that each worker process need not."""
+    import selectolax.lexbor  # noqa: F401
 
 
 def is_error_page(path: str) -> bool:
-    return bool(re.search(r"(?:^|/)(?:40[134]|50[023x])(?:/index)?\.html?$", path))
+    return bool(_ERROR_PAGE_PATH.search(path))
 
 
 def is_search_page(path: str, page: Page) -> bool:
-    return page.is_search and bool(re.search(r"(?:^|/)search(?:/index)?\.html?$", path))
+    return page.has_search_results and bool(_SEARCH_PAGE_PATH.search(path))
 
 
 def is_template(text: str, page: Page) -> bool:
-    parts = (*page.links, *page.canonicals, page.title, page.language)
-    return any(map(_PLACEHOLDER.search, parts)) or bool(re.search(r"(?m)^[ \t]*\{%", text))
+    """Tell whether a page has placeholders that a template engine has yet to fill."""
+    values = (*page.links, *page.canonicals, page.title, page.language)
+    return any(map(_TEMPLATE_PLACEHOLDER.search, values)) or bool(_TEMPLATE_STATEMENT.search(text))
 
 
 def is_too_deep(text: str) -> bool:
-    """The parser's time grows with the square of the depth."""
-    if text.count("<") - 2 * text.count("</") < 10_000:
+    """Tell whether a page leaves too many elements open. The parser's time grows with the square of the depth."""
+    closing = text.count("</")
+    opening = text.count("<") - closing
+    if opening - closing < MAX_OPEN_ELEMENTS:  # a quick estimate, which clears nearly every page
         return False
-    ends = _BLOCKS.findall(text)
-    return len(ends) - 2 * ends.count("/") >= 10_000
+    slashes = _NESTING_TAG.findall(text)
+    return slashes.count("") - slashes.count("/") >= MAX_OPEN_ELEMENTS
 
 
 def decoded(content: bytes) -> str:
@@ -81,87 +110,144 @@ def decoded(content: bytes) -> str:
     return f"{file.verbatim}\n{content.decode('latin-1')}"
 
 
-def read(text: str, *, with_text: bool) -> tuple[Page, str]:
-    """The page, and if asked for, its text without markup. Else only its code, which highlighting splits."""
+def read_page(text: str, *, with_all_text: bool) -> tuple[Page, str]:
+    """Return the facts about a page, and text without markup to search for leaks.
+
+    That is all of the page's text if asked for. Otherwise it is only the code blocks, which highlighting splits.
+    """
     from selectolax.lexbor import LexborHTMLParser
 
     tree = LexborHTMLParser(text)
-    metas = [node.attributes for node in tree.tags("meta")]
-
-    def said(key: str, *names: str) -> list[str]:
-        return [meta.get("content") or "" for meta in metas if (meta.get(key) or "").lower() in names]
-
-    titles = (node for node in tree.tags("title") if node.parent and node.parent.tag in ("head", "body"))
-    refresh = next(filter(None, map(_REFRESH.match, said("http-equiv", "refresh"))), None)
-    links, canonicals = _links(tree)
-    headings = _outline(tree)
-    page = Page(
-        is_whole=bool(_WHOLE.search(text)),
-        is_search=bool(tree.css_first("#search-results,#mkdocs-search-results")) if "search-results" in text else False,
-        language=((tree.root and tree.root.attributes.get("lang")) or "").strip(),
-        title=next((" ".join(node.text().split()) for node in titles), ""),
-        description=" ".join(next(iter(said("name", "description")), "").split()),
-        canonicals=canonicals,
-        noindex=any(re.search(r"(?i)\bnoindex\b|(?:^|,)\s*none\b", words) for words in said("name", *_ROBOTS)),
-        redirect=refresh[1] if refresh else "",
-        base=next(iter(_values(tree, "base[href]", "href")), ""),
-        main_headings=sum(level == 1 for level, _ in headings),
-        skips=[
-            (before, level, " ".join(node.text().split()))
-            for (before, _), (level, node) in pairwise(headings)
-            if level > before + 1
-        ],
-        links=list(
-            dict.fromkeys([*links, *filter(None, said("property", "og:image")), *([refresh[1]] if refresh else [])])
-        ),
-        anchors=frozenset([*_values(tree, "[id]", "id"), *_values(tree, "a[name]", "name")]),
-        undescribed=[
-            node.attributes.get("src") or "" for node in tree.css("img:not([alt])") if _needs_text(node.attributes)
-        ],
-        bad_data=[*filter(None, (_fault_in(node.text()) for node in tree.css('script[type="application/ld+json"]')))],
-    )
-    if with_text and tree.root:
+    page = _page_facts(tree, text)
+    if with_all_text and tree.root:
         return page, tree.root.text()
-    return page, "\n".join(node.text() for node in tree.css("pre:not(pre pre)")) if "<pre" in text else ""
+    if "<pre" not in text:
+        return page, ""
+    return page, "\n".join(node.text() for node in tree.css("pre:not(pre pre)"))
 
 
-def _outline(tree: "LexborHTMLParser") -> list[tuple[int, "LexborNode"]]:
-    """Without the headings of a theme's menus and dialogs, unless the only main one is there."""
-    every = [(int(str(node.tag)[1]), node) for node in tree.css(_HEADINGS)]
-    levels = [level for level, _ in every]
-    if levels.count(1) == 1 and all(level <= before + 1 for before, level in pairwise(levels)):
-        return every
-    aside = {node.mem_id for part in tree.css(_ASIDES) for node in part.css(_HEADINGS)}
-    has_main = any(level == 1 and node.mem_id not in aside for level, node in every)
-    return [(level, node) for level, node in every if node.mem_id not in aside or (level == 1 and not has_main)]
+def _page_facts(tree: "LexborHTMLParser", text: str) -> Page:
+    metas = [node.attributes for node in tree.tags("meta")]
+    redirect = _redirect(metas)
+    outline = _outline(tree)
+    links, canonicals = _links_and_canonicals(tree)
+    links += [image for image in _meta_contents(metas, "property", "og:image") if image]
+    if redirect:
+        links.append(redirect)
+    return Page(
+        is_whole_document=bool(_DOCUMENT_TAG.search(text)),
+        has_search_results="search-results" in text and bool(tree.css_first("#search-results,#mkdocs-search-results")),
+        language=_language(tree),
+        title=_title(tree),
+        description=_on_one_line(_first(_meta_contents(metas, "name", "description"))),
+        canonicals=canonicals,
+        noindex=any(map(_NOINDEX.search, _meta_contents(metas, "name", *_ROBOT_NAMES))),
+        redirect=redirect,
+        base=_first(_attribute_values(tree, "base[href]", "href")),
+        main_heading_count=[heading.level for heading in outline].count(1),
+        skipped_levels=_skipped_levels(outline),
+        links=list(dict.fromkeys(links)),
+        anchors=frozenset(_attribute_values(tree, "[id]", "id") + _attribute_values(tree, "a[name]", "name")),
+        images_without_text=_images_without_text(tree),
+        json_ld_errors=_json_ld_errors(tree),
+    )
 
 
-def _values(tree: "LexborHTMLParser", selector: str, attribute: str) -> list[str]:
-    return [node.attrs.get(attribute) or "" for node in tree.css(selector)]
+def _language(tree: "LexborHTMLParser") -> str:
+    if not tree.root:
+        return ""
+    return (tree.root.attributes.get("lang") or "").strip()
 
 
-def _links(tree: "LexborHTMLParser") -> tuple[list[str], list[str]]:
-    links, canonicals = _values(tree, "a[href],area[href]", "href") + _values(tree, "[src]", "src"), []
-    for attributes in (node.attributes for node in tree.tags("link")):
-        relations, address = set((attributes.get("rel") or "").lower().split()), attributes.get("href") or ""
-        canonicals += [address.strip()] * ("canonical" in relations)
-        links += [address] * relations.isdisjoint(_NO_FILE)
-    for attributes in (node.attributes for node in tree.css("[srcset],video[poster],object[data]")):
-        links += [
-            *_SOURCE_SET.findall(attributes.get("srcset") or ""),
-            attributes.get("poster") or attributes.get("data") or "",
-        ]
+def _title(tree: "LexborHTMLParser") -> str:
+    for node in tree.tags("title"):
+        if node.parent and node.parent.tag in ("head", "body"):  # an SVG may have a title too
+            return _on_one_line(node.text())
+    return ""
+
+
+def _redirect(metas: list[_Attributes]) -> str:
+    for content in _meta_contents(metas, "http-equiv", "refresh"):
+        match = _REFRESH.match(content)
+        if match:
+            return match["url"]
+    return ""
+
+
+def _outline(tree: "LexborHTMLParser") -> list[_Heading]:
+    """Return the headings, without those in a theme's menus and dialogs, unless the only main heading is there."""
+    headings = [_Heading(int(str(node.tag).removeprefix("h")), node) for node in tree.css(_HEADINGS)]
+    levels = [heading.level for heading in headings]
+    if levels.count(1) == 1 and all(level <= previous + 1 for previous, level in pairwise(levels)):
+        return headings  # they are faultless as they are
+
+    in_asides = {node.mem_id for aside in tree.css(_ASIDES) for node in aside.css(_HEADINGS)}
+    in_content = [heading for heading in headings if heading.node.mem_id not in in_asides]
+    if any(heading.level == 1 for heading in in_content):
+        return in_content
+    return [heading for heading in headings if heading.level == 1 or heading.node.mem_id not in in_asides]
+
+
+def _skipped_levels(outline: list[_Heading]) -> list[SkippedLevel]:
+    return [
+        SkippedLevel(previous_level=previous.level, level=heading.level, heading=_on_one_line(heading.node.text()))
+        for previous, heading in pairwise(outline)
+        if heading.level > previous.level + 1
+    ]
+
+
+def _links_and_canonicals(tree: "LexborHTMLParser") -> tuple[list[str], list[str]]:
+    links = _attribute_values(tree, "a[href],area[href]", "href") + _attribute_values(tree, "[src]", "src")
+    canonicals = []
+    for node in tree.tags("link"):
+        attributes = node.attributes
+        relations = (attributes.get("rel") or "").lower().split()
+        address = attributes.get("href") or ""
+        if "canonical" in relations:
+            canonicals.append(address.strip())
+        if _RELATIONS_THAT_LOAD_NOTHING.isdisjoint(relations):
+            links.append(address)
+    for node in tree.css("[srcset],video[poster],object[data]"):
+        attributes = node.attributes
+        links += _SRCSET_URL.findall(attributes.get("srcset") or "")
+        links.append(attributes.get("poster") or attributes.get("data") or "")
     return [link for link in links if link and not link.startswith("data:")], canonicals
 
 
-def _needs_text(attributes: dict[str, str | None]) -> bool:
-    is_decoration = attributes.get("role") in ("presentation", "none") or attributes.get("aria-hidden") == "true"
-    return not (is_decoration or attributes.get("aria-label") or attributes.get("aria-labelledby"))
+def _images_without_text(tree: "LexborHTMLParser") -> list[str]:
+    images = [node.attributes for node in tree.css("img:not([alt])")]
+    return [image.get("src") or "" for image in images if _needs_text(image)]
 
 
-def _fault_in(data: str) -> str:
-    try:
-        json.loads(data, strict=False)
-    except (ValueError, RecursionError) as error:
-        return str(error)
-    return ""
+def _needs_text(image: _Attributes) -> bool:
+    is_decoration = image.get("role") in ("presentation", "none") or image.get("aria-hidden") == "true"
+    has_label = image.get("aria-label") or image.get("aria-labelledby")
+    return not is_decoration and not has_label
+
+
+def _json_ld_errors(tree: "LexborHTMLParser") -> list[str]:
+    errors = []
+    for node in tree.css('script[type="application/ld+json"]'):
+        data = node.text()
+        try:
+            json.loads(data, strict=False)
+        except (ValueError, RecursionError) as error:
+            errors.append(str(error))
+    return errors
+
+
+def _meta_contents(metas: list[_Attributes], attribute: str, *names: str) -> list[str]:
+    """Return the `content` of each `<meta>` whose attribute has one of these names as its value."""
+    return [meta.get("content") or "" for meta in metas if (meta.get(attribute) or "").lower() in names]
+
+
+def _attribute_values(tree: "LexborHTMLParser", selector: str, attribute: str) -> list[str]:
+    return [node.attrs.get(attribute) or "" for node in tree.css(selector)]
+
+
+def _first(values: list[str]) -> str:
+    return values[0] if values else ""
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(text.split())

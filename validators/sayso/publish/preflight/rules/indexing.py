@@ -1,4 +1,7 @@
-"""Canonical addresses, `noindex`, the sitemap and robots.txt, against each other. Only `sayso preflight` runs these."""
+"""The rules that compare canonical addresses, `noindex`, the sitemap and robots.txt with each other.
+
+Every command that lists the rules imports this module, so it leaves the rest of preflight unloaded until a rule runs.
+"""
 
 import re
 from collections.abc import Iterator
@@ -9,121 +12,157 @@ from sayso.rules.catalogue import rule
 from sayso.rules.examples import built
 
 if TYPE_CHECKING:
-    from sayso.publish.preflight.context import Inspection
+    from sayso.publish.preflight.context import PreflightContext
+    from sayso.publish.preflight.folder import OutgoingFolder
 
-_NOINDEX = '<meta name="robots" content="noindex">'
-_CANONICAL = r"<link[^<>]*canonical"
+_HOME_PAGE = "index.html"
+_ROBOTS_FILE = "robots.txt"
+_HEADERS_FILE = "_headers"
+_CANONICAL_TAG = r"<link[^<>]*canonical"
+_NOINDEX_TAG = r"<meta[^<>]*(?:noindex|none)"
+_NOINDEX_FOR_EVERY_PATH = r"""(?imx)
+    ^/\*\s*\n                     # the block for `/*`
+    (?:[ \t].*\n)*?               # its other headers
+    [ \t]+x-robots-tag:.*noindex
+"""
 
 
-def _canonical(url: str = "https://example.org/") -> dict[str, str]:
-    return built(head=f'<link rel="canonical" href="{url}">')
+def _example_home(canonical_url: str = "https://example.org/") -> dict[str, str]:
+    return built(head=f'<link rel="canonical" href="{canonical_url}">')
 
 
-def _sitemap(*paths: str) -> dict[str, str]:
+def _example_about() -> dict[str, str]:
+    head = '<link rel="canonical" href="https://example.org/about.html">'
+    return built("about.html", title="About", description="Who we are.", head=head)
+
+
+def _example_sitemap(*paths: str) -> dict[str, str]:
     entries = "".join(f"<url><loc>https://example.org/{path}</loc></url>\n" for path in paths)
     return {"site/sitemap.xml": f"<urlset>\n{entries}</urlset>\n"}
 
 
-def _about(head: str = "") -> dict[str, str]:
-    head += '<link rel="canonical" href="https://example.org/about.html">'
-    return built("about.html", title="About", description="Who we are.", head=head)
+@rule("site/canonical", example=_example_home("http://localhost:8000/"), repair=_example_home())
+def canonical(context: "PreflightContext") -> Iterator[Finding]:
+    """A page's canonical address is wrong.
+
+    A page may give only one. It must be a whole, public address, and lead to the page itself or to a copy of it.
+    """
+    fix = "Set the site's public address in its generator, and let each page name itself."
+    for path, page in context.folder.content_pages.items():
+        if not page.canonicals:
+            continue
+        fault = _canonical_fault(context.folder, path)
+        if fault:
+            yield context.finding(path, f"Its canonical address {fault}.", fix, page.canonicals[0], near=_CANONICAL_TAG)
 
 
-@rule("site/canonical", example=_canonical("http://localhost:8000/"), repair=_canonical())
-def canonical(inspection: "Inspection") -> Iterator[Finding]:
-    """A page's canonical address is not one whole, public address of that page, or of a copy of it."""
-    for path, page in inspection.outgoing.proper.items():
-        if page.canonicals and (fault := _canonical_fault(inspection, path)):
-            fix = "Set the site's public address in its generator, and let each page name itself."
-            yield inspection.finding(path, f"Its canonical address {fault}.", fix, page.canonicals[0], near=_CANONICAL)
+def _canonical_fault(folder: "OutgoingFolder", path: str) -> str | None:
+    """Return what is wrong with a page's canonical address, in words that complete "Its canonical address ..."."""
+    from sayso.publish.preflight.urls import is_local
 
-
-def _canonical_fault(inspection: "Inspection", path: str) -> str | None:
-    from sayso.publish.preflight.addresses import is_local
-
-    site, pages = inspection.outgoing.site, inspection.outgoing.pages
-    url, *others = dict.fromkeys(pages[path].canonicals)
-    target = site.follow(path, url)
-    if others:
+    site = folder.site
+    page = folder.pages[path]
+    if len(set(page.canonicals)) > 1:
         return "is given more than once"
-    if not re.match(r"https?://", url) or is_local(url):
+    url = page.canonicals[0]
+    if not url.startswith(("http://", "https://")) or is_local(url):
         return f"`{url}` is not a whole, public address"
+
+    target = site.follow(path, url)
     if target.reach == "missing":
         return f"`{url}` reaches no file"
-    if target.reach != "file" or (site.url.startswith("https:") and url.startswith("http:")):
-        return f"`{url}` is not on this site" + f", {site.url}" * bool(site.url)
-    if target.path != path and (other := pages.get(target.path)):
-        if other.noindex or other.redirect or site.canonical_file(target.path) not in (target.path, None):
-            return f"`{url}` is a page that is not itself indexed"
-        if other.title != pages[path].title:
-            return f"`{url}` is a page with another title, so this one will not be found"
+    if target.reach != "file" or site.is_insecure(url):
+        if site.url:
+            return f"`{url}` is not on this site, {site.url}"
+        return f"`{url}` is not on this site"
+
+    named_page = folder.pages.get(target.path)
+    if target.path == path or not named_page:
+        return None
+    if named_page.noindex or named_page.redirect or site.canonical_file(target.path) != target.path:
+        return f"`{url}` is a page that is not itself indexed"
+    if named_page.title != page.title:
+        return f"`{url}` is a page with another title, so this one will not be found"
     return None
 
 
-@rule("site/missing-canonical", Severity.WARNING, example=built() | _about(), repair=_canonical())
-def missing_canonical(inspection: "Inspection") -> Iterator[Finding]:
+@rule("site/missing-canonical", Severity.WARNING, example=built() | _example_about(), repair=_example_home())
+def missing_canonical(context: "PreflightContext") -> Iterator[Finding]:
     """A page has no canonical address, although the site's address is known."""
-    for path, page in inspection.outgoing.searchable.items() if "//" in inspection.outgoing.site.url else ():
+    if not context.folder.site.has_known_host:
+        return
+    fix = 'Add `<link rel="canonical">` with its public address.'
+    for path, page in context.folder.indexable_pages.items():
         if not page.canonicals:
-            fix = 'Add `<link rel="canonical">` with its public address.'
-            yield inspection.finding(path, "The page has no canonical address.", fix, near="<head")
+            yield context.finding(path, "The page has no canonical address.", fix, near="<head")
 
 
-@rule("site/noindex", example=built(head=_NOINDEX), repair=built())
-def noindex(inspection: "Inspection") -> Iterator[Finding]:
-    """A page has a `noindex` that nothing says is meant, or `_headers` gives one to the whole site.
+@rule("site/noindex", example=built(head='<meta name="robots" content="noindex">'), repair=built())
+def noindex(context: "PreflightContext") -> Iterator[Finding]:
+    """A page has a `noindex` that looks like a mistake, or the file `_headers` sets `noindex` for the whole site.
 
-    It is meant on an error page, a redirect, a page that the sitemap leaves out, and one under `preflight.noindex`.
+    A `noindex` counts as intended on an error page, on a redirect, on a page that the sitemap leaves out,
+    and on a page that is listed under `preflight.noindex`.
     """
-    for path, page in inspection.outgoing.proper.items():
-        is_meant = inspection.meant_to_hide.match(path) or (bool(inspection.in_sitemap) and path != "index.html")
-        if page.noindex and (path in inspection.in_sitemap or not is_meant):
-            fix = "Remove `noindex`. If it is meant, list the page under `preflight.noindex`, and in no sitemap."
-            yield inspection.finding(
-                path, "The page asks search engines to drop it.", fix, near="<meta[^<>]*(?:noindex|none)"
-            )
-    if re.search(r"(?im)^/\*\s*\n(?:[ \t].*\n)*?[ \t]+x-robots-tag:.*noindex", inspection.outgoing.text("_headers")):
-        yield inspection.finding(
-            "_headers", "Every page is served with `noindex`.", "Remove the header.", near="x-robots-tag"
-        )
+    fix = "Remove `noindex`. If it is meant, list the page under `preflight.noindex`, and in no sitemap."
+    for path, page in context.folder.content_pages.items():
+        if page.noindex and not _is_noindex_intended(context, path):
+            yield context.finding(path, "The page asks search engines to drop it.", fix, near=_NOINDEX_TAG)
+    if re.search(_NOINDEX_FOR_EVERY_PATH, context.folder.read_text(_HEADERS_FILE)):
+        message = "Every page is served with `noindex`."
+        yield context.finding(_HEADERS_FILE, message, "Remove the header.", near="x-robots-tag")
 
 
-@rule("site/sitemap", example=_canonical() | _sitemap("", "gone.html"), repair=_sitemap(""))
-def sitemap(inspection: "Inspection") -> Iterator[Finding]:
-    """A sitemap does not parse or is empty, or it lists what is no canonical page of this site."""
-    outgoing, fix = inspection.outgoing, "Set the site's public address in its generator, and build it afresh."
-    for path, fault in outgoing.sitemaps.faults.items():
-        yield inspection.finding(path, f"The sitemap {fault}.", fix)
-    nested = [(file, url, outgoing.site.follow(file, url)) for file, url in outgoing.sitemaps.nested]
-    for file, url, (reach, path, _) in inspection.listed + nested:
-        page = outgoing.pages.get(path)
-        is_insecure = outgoing.site.url.startswith("https:") and url.startswith("http:")
-        if reach != "file" or "://" not in url or is_insecure:
-            yield inspection.finding(file, f"`{url}` is no address of this site.", fix, url)
-        elif (
-            page
-            and page.is_whole
-            and path not in outgoing.searchable
-            and not (page.noindex and path in outgoing.proper)
-        ):
+def _is_noindex_intended(context: "PreflightContext", path: str) -> bool:
+    if path in context.files_in_sitemap:
+        return False
+    if context.intended_noindex.match(path):
+        return True
+    has_sitemap = bool(context.files_in_sitemap)
+    return has_sitemap and path != _HOME_PAGE
+
+
+@rule("site/sitemap", example=_example_home() | _example_sitemap("", "gone.html"), repair=_example_sitemap(""))
+def sitemap(context: "PreflightContext") -> Iterator[Finding]:
+    """A sitemap does not parse, is empty, or lists an address that is not a canonical page of this site."""
+    folder = context.folder
+    fix = "Set the site's public address in its generator, and build it afresh."
+    for path, fault in folder.sitemaps.faults.items():
+        yield context.finding(path, f"The sitemap {fault}.", fix)
+    for source, url, target in context.sitemap_links + context.follow_entries(folder.sitemaps.nested):
+        if target.reach != "file" or "://" not in url or folder.site.is_insecure(url):
+            yield context.finding(source, f"`{url}` is no address of this site.", fix, url)
+        elif _is_unfit_for_sitemap(folder, target.path):
             message = f"`{url}` is a redirect, a page for errors or search results, or a copy of another."
-            yield inspection.finding(file, message, "List only canonical pages.", url)
+            yield context.finding(source, message, "List only canonical pages.", url)
+
+
+def _is_unfit_for_sitemap(folder: "OutgoingFolder", path: str) -> bool:
+    page = folder.pages.get(path)
+    if not page or not page.is_whole_document:
+        return False
+    if page.noindex and path in folder.content_pages:  # `site/noindex` reports it
+        return False
+    return path not in folder.indexable_pages
 
 
 @rule(
     "site/not-in-sitemap",
     Severity.WARNING,
-    example=_canonical() | _about() | _sitemap(""),
-    repair=_sitemap("", "about.html"),
+    example=_example_home() | _example_about() | _example_sitemap(""),
+    repair=_example_sitemap("", "about.html"),
 )
-def not_in_sitemap(inspection: "Inspection") -> Iterator[Finding]:
+def not_in_sitemap(context: "PreflightContext") -> Iterator[Finding]:
     """The site has a sitemap, and a page that may be indexed is not in it."""
-    outgoing = inspection.outgoing
-    for path in outgoing.searchable if inspection.in_sitemap else ():
-        is_hidden = inspection.meant_to_hide.match(path) or outgoing.robots.barring(outgoing.site.path_of(path))
-        if path not in inspection.in_sitemap and not is_hidden:
-            fix = "Add it, or if it is left over from an earlier build, remove it."
-            yield inspection.finding(path, "The sitemap does not list this page.", fix)
+    if not context.files_in_sitemap:
+        return
+    folder = context.folder
+    fix = "Add it, or if it is left over from an earlier build, remove it."
+    for path in folder.indexable_pages:
+        if path in context.files_in_sitemap or context.intended_noindex.match(path):
+            continue
+        if not folder.robots.rule_against(folder.site.url_path_of(path)):
+            yield context.finding(path, "The sitemap does not list this page.", fix)
 
 
 @rule(
@@ -131,25 +170,45 @@ def not_in_sitemap(inspection: "Inspection") -> Iterator[Finding]:
     example=built() | {"site/robots.txt": "User-agent: *\nDisallow: /\n"},
     repair={"site/robots.txt": "User-agent: *\nDisallow:\n"},
 )
-def robots(inspection: "Inspection") -> Iterator[Finding]:
-    """robots.txt bars the home page or a page of the sitemap, or it names a sitemap that is not there."""
-    outgoing, site, barred = inspection.outgoing, inspection.outgoing.site, set()
-    for path in sorted((inspection.in_sitemap | {"index.html"}) & outgoing.pages.keys(), key=len):
-        if (found := outgoing.robots.barring(site.path_of(path))) and found not in barred:
-            barred.add(found)
-            message = f"`Disallow: {found.value}` keeps search engines from `{site.path_of(path)}`."
-            yield Finding(
-                "robots.txt",
-                found.line,
-                1,
-                message,
-                "Remove the rule, or take those pages out of the sitemap.",
-                found.value,
-            )
-    named = [(line, url, site.follow("robots.txt", url).reach) for line, url, _ in outgoing.robots.sitemaps]
+def robots(context: "PreflightContext") -> Iterator[Finding]:
+    """robots.txt keeps search engines from the home page or from a page in the sitemap, or names a missing sitemap."""
+    yield from _disallowed_pages(context)
+    yield from _unreachable_sitemaps(context.folder)
+
+
+def _disallowed_pages(context: "PreflightContext") -> Iterator[Finding]:
+    """Report each harmful `Disallow` once, with the shortest path that it affects."""
+    folder = context.folder
+    wanted_pages = (context.files_in_sitemap | {_HOME_PAGE}) & folder.pages.keys()
+    reported = set()
+    for path in sorted(wanted_pages, key=len):
+        url_path = folder.site.url_path_of(path)
+        disallow = folder.robots.rule_against(url_path)
+        if not disallow or disallow in reported:
+            continue
+        reported.add(disallow)
+        yield Finding(
+            path=_ROBOTS_FILE,
+            line=disallow.line,
+            column=1,
+            message=f"`Disallow: {disallow.pattern}` keeps search engines from `{url_path}`.",
+            fix="Remove the rule, or take those pages out of the sitemap.",
+            subject=disallow.pattern,
+        )
+
+
+def _unreachable_sitemaps(folder: "OutgoingFolder") -> Iterator[Finding]:
+    reach_of = {url: folder.site.follow(_ROBOTS_FILE, url).reach for _, url in folder.robots.sitemaps}
     # Another host's sitemap may be named beside the site's own, but not in its place.
-    is_elsewhere = "//" in site.url and outgoing.sitemaps.files and all(reach == "external" for *_, reach in named)
-    for line, url, reach in named:
-        if "://" not in url or reach in ("missing", "local") or is_elsewhere:
-            message = f"`{url}` reaches no sitemap of this site."
-            yield Finding("robots.txt", line, 1, message, "Give its whole, public address.", url)
+    are_all_external = all(reach == "external" for reach in reach_of.values())
+    omits_own_sitemap = are_all_external and folder.site.has_known_host and bool(folder.sitemaps.files)
+    for line, url in folder.robots.sitemaps:
+        if "://" not in url or reach_of[url] in ("missing", "local") or omits_own_sitemap:
+            yield Finding(
+                path=_ROBOTS_FILE,
+                line=line,
+                column=1,
+                message=f"`{url}` reaches no sitemap of this site.",
+                fix="Give its whole, public address.",
+                subject=url,
+            )
