@@ -1,4 +1,4 @@
-"""`plugins: [sayso]`. The pages come from `sayso.publishing`; this only hands them to MkDocs."""
+"""The MkDocs plugin, `plugins: [sayso]`. It only hands to MkDocs what `sayso.publish.site` makes."""
 
 import re
 from html import escape, unescape
@@ -15,131 +15,175 @@ from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
-from sayso.base import config as settings
+from sayso.base.config import FILE_NAME
 from sayso.base.errors import SaysoError
-from sayso.documents.checking import run as rules
+from sayso.documents.checking.run import check
 from sayso.git import remote
 from sayso.markdown.portable import without_fence_options
 from sayso.project.project import Project
-from sayso.publish.site import overviews, site
-from sayso.publish.site.decoration import STATUSES
-from sayso.publish.site.layout import ELSEWHERE, Layout, source_url
+from sayso.publish.site.content import MARKER_FILE, MARKER_TEXT, STYLESHEET, graph_picture, site_pages, stylesheet
+from sayso.publish.site.description import page_description
+from sayso.publish.site.layout import UNPUBLISHED_PAGE, Layout
+from sayso.publish.site.llms_txt import LLMS_TXT, llms_txt
+from sayso.publish.site.overviews import GRAPH_PAGE, GRAPH_PICTURE, OVERVIEW_TITLES, TOPICS_PAGE
+from sayso.publish.site.theme_keys import STATUSES
+from sayso.publish.site.urls import source_url
 from sayso.renderers.mkdocs.config import PLUGIN_EXTENSIONS
 
-_SECTION = "Overview"
-_PICTURE = re.compile(r'<p><a href="[^"]*graph\.svg"><img [^>]*></a></p>')
+_OVERVIEW_SECTION = "Overview"
+_LINKED_GRAPH_IMAGE = re.compile(r'<p><a href="[^"]*graph\.svg"><img [^>]*></a></p>')
 _DEFAULT_FONT = {"text": "Roboto", "code": "Roboto Mono"}
+_HIGHLIGHTING_EXTENSIONS = {"pymdownx.highlight", "pymdownx.superfences", "codehilite"}
+_EDIT_URI = re.compile(r"(?:-/)?(?:edit|blob|src)/(?P<branch>[^/]+)/.*")
+_GUESSED_EDIT_URIS = ("edit/master/docs/", "src/default/docs/")
 
 log = get_plugin_logger("sayso")
 
 
 class Options(base.Config):  # type: ignore[no-untyped-call]
+    """The plugin's options in mkdocs.yml. `publish` names folders to publish besides `docs_dir`."""
+
     publish = config_options.ListOfItems(config_options.Type(str), default=[])
 
 
 class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
+    """Decorates each page with its role and owner, adds the overviews, and warns of what `sayso check` finds."""
+
     def on_config(self, config: MkDocsConfig) -> None:
-        self._own_extensions = own = list(config.markdown_extensions)
-        if not {"pymdownx.highlight", "pymdownx.superfences", "codehilite"} & {*own}:
+        """Add Sayso's styles, and keep the extensions that it may add from changing anything else."""
+        self._configured_extensions = list(config.markdown_extensions)
+        if _HIGHLIGHTING_EXTENSIONS.isdisjoint(self._configured_extensions):
             config.mdx_configs["pymdownx.highlight"] = {"use_pygments": False}  # or nested fences would turn it on
-        if "pymdownx.tilde" not in own:
+        if "pymdownx.tilde" not in self._configured_extensions:
             config.mdx_configs["pymdownx.tilde"] = {"subscript": False}
-        config.extra_css.insert(0, site.STYLESHEET)
+        config.extra_css.insert(0, STYLESHEET)
         config.extra["status"] = STATUSES | dict(config.extra.get("status") or {})
         if config.theme.get("font") == _DEFAULT_FONT:  # Material would fetch these from Google
             config.theme["font"] = False
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+        """Check the project, make its pages, and add the files that MkDocs does not find by itself."""
         try:
             project = Project(Path(config.config_file_path).parent)
-            report = rules.check(project)
-            also = [project.path_of(folder) for folder in self.config.publish]
-            self._layout = layout = Layout(
-                project, project.path_of(config.docs_dir), also, _source_url(project, config)
-            )
+            report = check(project)
+            other_folders = [project.path_of(folder) for folder in self.config.publish]
+            docs_folder = project.path_of(config.docs_dir)
+            self._layout = Layout(project, docs_folder, other_folders, _source_url(project, config))
         except SaysoError as error:
             raise PluginError(f"sayso: {error.message} {error.fix}") from error
-        for folder in also:
+        for folder in other_folders:
             if not project.tree.is_folder(folder):
                 raise PluginError(f"sayso: `publish` names {folder}, which is no folder. Correct it in mkdocs.yml.")
         for finding in report.findings:
             log.warning(f"{finding.path}:{finding.line}: {finding.message} {finding.fix} [{finding.rule}]")
 
-        self._pages = site.pages(layout, report.unchecked, config.extra["status"])
-        sources = {place: project.tree.location(path) for path, place in layout.places.items()}
-        extras = {site.STYLESHEET: site.stylesheet(), site.MARKER[0]: site.MARKER[1]}
-        extras[overviews.PICTURE] = site.picture(layout, lambda place: f"../{_url(place, config)}", standalone=True)
-        for place, content in (self._pages | extras).items():
-            if place not in sources and not files.get_file_from_path(place):
-                inclusion = InclusionLevel.NOT_IN_NAV if place == ELSEWHERE else InclusionLevel.UNDEFINED
-                files.append(File.generated(config, place, content=content, inclusion=inclusion))
-        for place, location in sources.items():
-            if not files.get_file_from_path(place) and not Path(config.docs_dir, place).exists():
-                files.append(File.generated(config, place, abs_src_path=location))
-        if config.nav and overviews.TOPICS not in str(config.nav):
-            config.nav.append({_SECTION: list(overviews.TITLES)})
+        self._pages = site_pages(self._layout, report.unchecked, config.extra["status"])
+        self._add_generated_files(files, config)
+        self._add_files_outside_docs(files, config)
+        if config.nav and TOPICS_PAGE not in str(config.nav):
+            config.nav.append({_OVERVIEW_SECTION: list(OVERVIEW_TITLES)})
         self._files = files
         return files
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Rename the section of the overviews, which an automatic navigation calls after their folder."""
         for item in nav:
             if isinstance(item, Section) and item.title == "Sayso":
-                item.title = _SECTION
+                item.title = _OVERVIEW_SECTION
 
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
+        """Give MkDocs the decorated page in place of the file."""
         return self._pages.get(page.file.src_uri)
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        """An extension slows every page that it is on, so a page gets only those whose syntax it has."""
-        if not any(Path(folder, str(page.meta.get("template"))).is_file() for folder in config.theme.dirs):
+        """Drop a template that the theme lacks, and choose the page's Markdown extensions."""
+        template = str(page.meta.get("template"))
+        if not any(Path(folder, template).is_file() for folder in config.theme.dirs):
             page.meta.pop("template", None)
-        needed = [name for name, syntax in PLUGIN_EXTENSIONS.items() if re.search(syntax, markdown)]
-        if "pymdownx.superfences" in needed:
-            needed.insert(0, "pymdownx.highlight")
-        config.markdown_extensions = list(dict.fromkeys([*self._own_extensions, *needed]))
-        return markdown if "pymdownx.superfences" in self._own_extensions else without_fence_options(markdown)
+        extensions = self._configured_extensions + _extensions_needed_by(markdown)
+        config.markdown_extensions = list(dict.fromkeys(extensions))
+        if "pymdownx.superfences" in self._configured_extensions:
+            return markdown
+        return without_fence_options(markdown)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        if not page.is_homepage or not config.site_description:
-            page.meta.setdefault(
-                "description",
-                site.description(html) or f"{escape(unescape(str(page.title)))}, in {escape(config.site_name)}.",
-            )
-        if page.file.src_uri != overviews.GRAPH:
+        """Give the page a description, and put the graph into its page."""
+        has_site_description = page.is_homepage and config.site_description
+        if not has_site_description:
+            page.meta.setdefault("description", page_description(html) or _fallback_description(page, config))
+        if page.file.src_uri != GRAPH_PAGE:
             return html
-        # An image's links cannot be clicked, so the graph goes into its page.
-        picture = site.picture(
-            self._layout, lambda place: get_relative_url(_url(place, config), page.url), standalone=False
-        )
-        return _PICTURE.sub(lambda _: f'<div class="sayso-picture">{picture}</div>', html)
+
+        def url_from_page(place: str) -> str:
+            return get_relative_url(_url_of(place, config), page.url)
+
+        # The links in an image cannot be clicked, so the SVG itself takes the image's place.
+        picture = graph_picture(self._layout, url_from_page, standalone=False)
+        return _LINKED_GRAPH_IMAGE.sub(lambda _: f'<div class="sayso-picture">{picture}</div>', html)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        """Write the Markdown of each page that was built into the site, and the `llms.txt` that lists them."""
+        layout = self._layout
         built = {file.src_uri for file in self._files.documentation_pages()}
-        self._layout.pages = [path for path in self._layout.pages if self._layout.places[path] in built]
-        texts = {place: content for place, content in self._pages.items() if place in built}
-        if not self._files.get_file_from_path("llms.txt"):
-            texts["llms.txt"] = site.llms_txt(
-                self._layout, config.site_name, config.site_description or "", config.site_url or ""
+        layout.pages = [path for path in layout.pages if layout.places[path] in built]
+        texts = {place: text for place, text in self._pages.items() if place in built}
+        if not self._files.get_file_from_path(LLMS_TXT):
+            texts[LLMS_TXT] = llms_txt(
+                layout, config.site_name, summary=config.site_description or "", base_url=config.site_url or ""
             )
-        for place, content in texts.items():
-            Path(config.site_dir, place).parent.mkdir(parents=True, exist_ok=True)
-            Path(config.site_dir, place).write_bytes(content.encode(errors="replace"))
+        for place, text in texts.items():
+            file = Path(config.site_dir, place)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(text.encode(errors="replace"))
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
+        """Rebuild also when Sayso's settings or the other published folders change."""
         project = self._layout.project
-        for path in (project.root / settings.FILE_NAME, *(project.folder / folder for folder in self.config.publish)):
+        other_folders = [project.folder / folder for folder in self.config.publish]
+        for path in (project.root / FILE_NAME, *other_folders):
             if path.exists():
                 server.watch(str(path))
 
+    def _add_generated_files(self, files: Files, config: MkDocsConfig) -> None:
+        picture = graph_picture(self._layout, lambda place: f"../{_url_of(place, config)}", standalone=True)
+        texts = self._pages | {STYLESHEET: stylesheet(), MARKER_FILE: MARKER_TEXT, GRAPH_PICTURE: picture}
+        places_with_source = set(self._layout.places.values())
+        for place, text in texts.items():
+            if place in places_with_source or files.get_file_from_path(place):
+                continue
+            inclusion = InclusionLevel.NOT_IN_NAV if place == UNPUBLISHED_PAGE else InclusionLevel.UNDEFINED
+            files.append(File.generated(config, place, content=text, inclusion=inclusion))
 
-def _url(place: str, config: MkDocsConfig) -> str:
+    def _add_files_outside_docs(self, files: Files, config: MkDocsConfig) -> None:
+        tree = self._layout.project.tree
+        locations = {place: tree.location(path) for path, place in self._layout.places.items()}
+        for place, location in locations.items():
+            if not files.get_file_from_path(place) and not Path(config.docs_dir, place).exists():
+                files.append(File.generated(config, place, abs_src_path=location))
+
+
+def _extensions_needed_by(markdown: str) -> list[str]:
+    """Return only the extensions whose syntax a page has, since an extension slows every page that it is on."""
+    needed = [name for name, syntax in PLUGIN_EXTENSIONS.items() if re.search(syntax, markdown)]
+    if "pymdownx.superfences" in needed:
+        needed.insert(0, "pymdownx.highlight")
+    return needed
+
+
+def _fallback_description(page: Page, config: MkDocsConfig) -> str:
+    title = unescape(str(page.title))
+    return f"{escape(title)}, in {escape(config.site_name)}."
+
+
+def _url_of(place: str, config: MkDocsConfig) -> str:
     return File(place, None, config.site_dir, config.use_directory_urls).url
 
 
 def _source_url(project: Project, config: MkDocsConfig) -> str | None:
+    """Return where the repository shows its files, on the branch that `edit_uri` names."""
+    repository = config.repo_url or remote.origin_url(project.root)
+    match = _EDIT_URI.fullmatch(config.edit_uri or "")
     # Without a setting, MkDocs guesses `master`. The host knows its default branch better.
-    branch = re.fullmatch(r"(?:-/)?(?:edit|blob|src)/([^/]+)/.*", config.edit_uri or "")
-    is_guess = config.edit_uri in ("edit/master/docs/", "src/default/docs/")
-    return source_url(
-        config.repo_url or remote.origin_url(project.root), branch[1] if branch and not is_guess else "HEAD"
-    )
+    if not match or config.edit_uri in _GUESSED_EDIT_URIS:
+        return source_url(repository)
+    return source_url(repository, match["branch"])

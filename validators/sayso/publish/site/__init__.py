@@ -1,1 +1,1 @@
-"""The knowledge base for readers: diagrams and site pages, from plain functions."""
+"""The knowledge base as its readers see it: the pages of a site, and diagrams of the graph."""

@@ -1,47 +1,70 @@
-"""The graph as Mermaid and as DOT."""
+"""Writing the graph as Mermaid and as DOT."""
 
 import re
 
 from sayso.documents.knowledge.graph import Graph, Node
 
 _FILLS = {"canonical": "#d8f3e3", "historical": "#e8e8e8", "draft": "#fdf0cd", "owner": "#dbe7fd"}
-_MERMAID_SHAPES = {"owner": "([{}])", "topic": "{{{{{}}}}}", "code": "[/{}/]", "skill": "[[{}]]", "document": "[{}]"}
+_MERMAID_BRACKETS = {
+    "owner": ("([", "])"),
+    "topic": ("{{", "}}"),
+    "code": ("[/", "/]"),
+    "skill": ("[[", "]]"),
+    "document": ("[", "]"),
+}
+_UNSAFE_IN_MERMAID = re.compile(r"[^\w ./:,()'-]")
 _DOT_SHAPES = {"owner": "ellipse", "topic": "hexagon", "code": "folder", "skill": "component", "document": "box"}
 
 
 def mermaid(graph: Graph) -> str:
+    """Return the graph as a Mermaid flowchart."""
     names = {node.id: f"n{index}" for index, node in enumerate(graph.nodes)}
     lines = ["flowchart LR"]
     for node in graph.nodes:
-        label = "<br>".join(
-            re.sub(r"[^\w ./:,()'-]", lambda found: f"#{ord(found[0])};", line) for line in _label(node)
-        )
-        shape = _MERMAID_SHAPES[node.kind].format(f'"{label}"')
-        lines.append(f"    {names[node.id]}{shape}" + (f":::{_style(node)}" if _style(node) in _FILLS else ""))
+        label = "<br>".join(map(_mermaid_escaped, _label_lines(node)))
+        opening, closing = _MERMAID_BRACKETS[node.kind]
+        line = f'    {names[node.id]}{opening}"{label}"{closing}'
+        if _style(node) in _FILLS:
+            line += f":::{_style(node)}"
+        lines.append(line)
     for source, kind, target in graph.edges:
-        lines.append(f"    {names[source]} {'==>' if kind == 'supersedes' else '-->'}|{kind}| {names[target]}")
-    return "\n".join([*lines, *(f"    classDef {style} fill:{fill},color:#111" for style, fill in _FILLS.items())])
+        arrow = "==>" if kind == "supersedes" else "-->"
+        lines.append(f"    {names[source]} {arrow}|{kind}| {names[target]}")
+    for style, fill in _FILLS.items():
+        lines.append(f"    classDef {style} fill:{fill},color:#111")
+    return "\n".join(lines)
 
 
 def dot(graph: Graph) -> str:
+    """Return the graph in Graphviz's DOT language."""
     lines = ["digraph knowledge {", "    rankdir=LR;", '    node [style=filled, fontname="sans-serif"];']
     for node in graph.nodes:
-        label, fill = _quoted("\n".join(_label(node))), _FILLS.get(_style(node), "white")
-        lines.append(f'    {_quoted(node.id)} [label={label}, shape={_DOT_SHAPES[node.kind]}, fillcolor="{fill}"];')
+        label = _dot_quoted("\n".join(_label_lines(node)))
+        fill = _FILLS.get(_style(node), "white")
+        lines.append(f'    {_dot_quoted(node.id)} [label={label}, shape={_DOT_SHAPES[node.kind]}, fillcolor="{fill}"];')
     for source, kind, target in graph.edges:
-        lines.append(
-            f'    {_quoted(source)} -> {_quoted(target)} [label="{kind}"{", penwidth=2" * (kind == "supersedes")}];'
-        )
-    return "\n".join([*lines, "}"])
+        attributes = f'label="{kind}"'
+        if kind == "supersedes":
+            attributes += ", penwidth=2"
+        lines.append(f"    {_dot_quoted(source)} -> {_dot_quoted(target)} [{attributes}];")
+    lines.append("}")
+    return "\n".join(lines)
 
 
-def _label(node: Node) -> list[str]:
-    return [node.label, node.id] if node.role else [node.label]
+def _label_lines(node: Node) -> list[str]:
+    if node.role:  # a document, which shows its path too
+        return [node.label, node.id]
+    return [node.label]
 
 
 def _style(node: Node) -> str:
     return node.role or node.kind
 
 
-def _quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+def _mermaid_escaped(text: str) -> str:
+    return _UNSAFE_IN_MERMAID.sub(lambda match: f"#{ord(match[0])};", text)
+
+
+def _dot_quoted(text: str) -> str:
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return f'"{escaped}"'

@@ -1,90 +1,122 @@
-"""The site as a folder of Markdown, for any generator."""
+"""Writing the site as a folder of Markdown, for any generator."""
 
 import json
 import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import CannotTell, SaysoError, UsageError
+from sayso.base.findings import Severity
 from sayso.base.paths import is_markdown
-from sayso.documents.checking import run as rules
+from sayso.documents.checking.run import check
 from sayso.documents.knowledge.base import governed_folders
 from sayso.git import remote
 from sayso.project.project import Project
-from sayso.publish.site import site
-from sayso.publish.site.layout import Layout, source_url, url_between
-from sayso.publish.site.overviews import PICTURE
+from sayso.publish.site.content import MARKER_FILE, MARKER_TEXT, STYLESHEET, graph_picture, site_pages, stylesheet
+from sayso.publish.site.layout import Layout
+from sayso.publish.site.llms_txt import LLMS_TXT, llms_txt
+from sayso.publish.site.overviews import GRAPH_PICTURE
+from sayso.publish.site.urls import source_url, url_between
 
 MANIFEST = ".sayso-export.json"
-FORMAT = 1
+MANIFEST_VERSION = 1
+
+_DEFAULT_SITE_NAME = "Knowledge base"
 
 
 class Export(NamedTuple):
+    """What an export wrote, or would write."""
+
     dry_run: bool
     folder: str
     files: list[str]
     removed: list[str]  # what an earlier export wrote, and this one does not
-    errors: int  # that `sayso check` finds
+    errors: int  # how many `sayso check` finds in the sources
 
 
 def export(project: Project, folder: str | Path, *, repo_url: str | None = None, dry_run: bool = False) -> Export:
-    """It replaces and removes only what an earlier export wrote."""
+    """Write the site into a folder. Only files that an earlier export wrote there are replaced or removed."""
     target = (project.folder / folder).resolve()
-    layout, name = _layout(project, repo_url)
+    layout, site_name = _layout_and_name(project, repo_url)
     if not layout.pages:
         raise CannotTell("nothing-to-export", "There is no document to publish.", "Start with `sayso init`.")
-    if project.root.is_relative_to(target) or (layout.docs and target.is_relative_to(project.root / layout.docs)):
+    holds_sources = project.root.is_relative_to(target)
+    is_among_sources = bool(layout.docs_folder) and target.is_relative_to(project.root / layout.docs_folder)
+    if holds_sources or is_among_sources:
         raise UsageError("usage", f"{folder} holds the sources, or lies among them.", "Name a folder of its own.")
-    report = rules.check(project)
-    texts = site.pages(layout, report.unchecked) | {
-        PICTURE: site.picture(layout, lambda place: url_between(PICTURE, place), standalone=True),
-        site.STYLESHEET: site.stylesheet(),
-        "llms.txt": site.llms_txt(layout, name),
-    }
-    files = {place: content.encode(errors="replace") for place, content in (*texts.items(), site.MARKER)}
-    for path, place in layout.places.items():
-        if not is_markdown(path) and place != site.MARKER[0]:
-            files[place] = (project.root / path).read_bytes()
 
-    earlier = _earlier(target)
-    if foreign := [place for place in files if place not in earlier and os.path.lexists(target / place)]:
-        raise SaysoError("exists", f"{target / foreign[0]} exists, and no export wrote it.", "Name an empty folder.")
+    report = check(project)
+    files = _site_files(layout, site_name, report.unchecked)
+    exported_before = _read_manifest(target)
+    for place in files:
+        if place not in exported_before and os.path.lexists(target / place):
+            raise SaysoError("exists", f"{target / place} exists, and no export wrote it.", "Name an empty folder.")
     if not dry_run:
-        manifest = json.dumps({"version": FORMAT, "files": sorted(files)}, indent=2).encode()
-        _replace(target, files | {MANIFEST: manifest}, earlier)
-    errors = sum(finding.severity == "error" for finding in report.findings)
-    return Export(dry_run, str(folder), sorted(files), sorted(earlier - files.keys()), errors)
-
-
-def _layout(project: Project, repo_url: str | None) -> tuple[Layout, str]:
-    """What the MkDocs plugin would publish; without it the governed folders, or else everything."""
-    sites = [found.mkdocs for found in project.renderers if found.mkdocs and "sayso" in found.mkdocs.plugins]
-    docs, *also = [sites[0].docs, *sites[0].also_published] if sites else governed_folders(project) or [""]
-    repository = repo_url or (sites and sites[0].text("repo_url")) or remote.origin_url(project.root)
-    name = (sites and sites[0].text("site_name")) or "Knowledge base"
-    return Layout(project, docs, also, source_url(repository)), name
-
-
-def _earlier(target: Path) -> set[str]:
-    if not (target / MANIFEST).exists():
-        return set()
-    try:
-        manifest = json.loads((target / MANIFEST).read_bytes())
-        if manifest["version"] == FORMAT:
-            return set(map(str, manifest["files"]))
-    except (OSError, ValueError, KeyError, TypeError):
-        pass
-    raise UsageError(
-        "bad-stored-file", f"{target / MANIFEST} is damaged, or from a later release.", "Name an empty folder."
+        manifest = json.dumps({"version": MANIFEST_VERSION, "files": sorted(files)}, indent=2).encode()
+        _replace_folder(target, files | {MANIFEST: manifest}, exported_before)
+    return Export(
+        dry_run=dry_run,
+        folder=str(folder),
+        files=sorted(files),
+        removed=sorted(exported_before - files.keys()),
+        errors=report.count_of(Severity.ERROR),
     )
 
 
-def _replace(target: Path, files: dict[str, bytes], earlier: set[str]) -> None:
-    """The new folder is made beside the old one, with whatever else that holds, and then takes its place."""
+def _layout_and_name(project: Project, repo_url: str | None) -> tuple[Layout, str]:
+    """Choose what the MkDocs plugin would publish. Without it, choose the governed folders, or else everything."""
+    for renderer in project.renderers:
+        mkdocs = renderer.mkdocs
+        if mkdocs and "sayso" in mkdocs.plugins:
+            repository = repo_url or mkdocs.text("repo_url") or remote.origin_url(project.root)
+            layout = Layout(project, mkdocs.docs, mkdocs.also_published, source_url(repository))
+            return layout, mkdocs.text("site_name") or _DEFAULT_SITE_NAME
+
+    docs_folder, *other_folders = governed_folders(project) or [""]
+    repository = repo_url or remote.origin_url(project.root)
+    return Layout(project, docs_folder, other_folders, source_url(repository)), _DEFAULT_SITE_NAME
+
+
+def _site_files(layout: Layout, site_name: str, unchecked: Mapping[str, int]) -> dict[str, bytes]:
+    """Return the content of every file of the site, by place."""
+    texts = site_pages(layout, unchecked)
+    texts[GRAPH_PICTURE] = graph_picture(layout, lambda place: url_between(GRAPH_PICTURE, place), standalone=True)
+    texts[STYLESHEET] = stylesheet()
+    texts[LLMS_TXT] = llms_txt(layout, site_name)
+    texts[MARKER_FILE] = MARKER_TEXT
+
+    files = {place: text.encode(errors="replace") for place, text in texts.items()}
+    for path, place in layout.places.items():
+        if not is_markdown(path) and place != MARKER_FILE:
+            files[place] = (layout.project.root / path).read_bytes()
+    return files
+
+
+def _read_manifest(target: Path) -> set[str]:
+    """Return the files that the last export into this folder wrote."""
+    path = target / MANIFEST
+    if not path.exists():
+        return set()
+    try:
+        manifest = json.loads(path.read_bytes())
+        if manifest["version"] == MANIFEST_VERSION:
+            return set(map(str, manifest["files"]))
+    except (OSError, ValueError, KeyError, TypeError):
+        pass
+    raise UsageError("bad-stored-file", f"{path} is damaged, or from a later release.", "Name an empty folder.")
+
+
+def _replace_folder(target: Path, files: dict[str, bytes], exported_before: set[str]) -> None:
+    """Write all the files or none.
+
+    The new folder is made beside the old one, with whatever else the old one holds, and then takes its place.
+    """
     token = os.urandom(4).hex()
-    new, old = (target.with_name(f".{target.name}-{age}-{token}") for age in ("new", "old"))
-    ours = {*earlier, MANIFEST}
+    new = target.with_name(f".{target.name}-new-{token}")
+    old = target.with_name(f".{target.name}-old-{token}")
+    ours = exported_before | {MANIFEST}
 
     def skip_ours(folder: str, names: list[str]) -> list[str]:
         return [name for name in names if Path(folder, name).relative_to(target).as_posix() in ours]
@@ -99,9 +131,8 @@ def _replace(target: Path, files: dict[str, bytes], earlier: set[str]) -> None:
             target.rename(old)
         new.rename(target)
     except OSError as error:
-        raise SaysoError(
-            "write-failed", f"{target} could not be written: {error.strerror}.", "It is as it was."
-        ) from error
+        message = f"{target} could not be written: {error.strerror}."
+        raise SaysoError("write-failed", message, "It is as it was.") from error
     finally:
         if old.exists() and not target.exists():
             old.rename(target)

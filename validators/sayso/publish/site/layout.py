@@ -1,132 +1,171 @@
-"""Which files a site has, and where each link on it leads."""
+"""Which files a site has, and where each link on it leads.
 
-import re
+A *path* names a file in the project, and a *place* names a file on the site.
+"""
+
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from urllib.parse import quote
 
 from sayso.base.files import TextFile
 from sayso.base.findings import Edit
-from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
+from sayso.base.paths import basename, child, is_markdown, parent, relative
 from sayso.documents.editing.transaction import edited
 from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.links import rewriting
 from sayso.documents.links.references import Links
 from sayso.project.project import Project
-from sayso.renderers.mkdocs.config import GENERATED_FOLDER, url_of
+from sayso.publish.site.urls import link_between, quote_path, url_between
+from sayso.renderers.mkdocs.config import GENERATED_FOLDER
 from sayso.renderers.verdicts import Address, Reference, Style
 
-ELSEWHERE = child(GENERATED_FOLDER, "files.md")
+# Links to files that are not on the site end at this page, if the repository's address is not known.
+UNPUBLISHED_PAGE = child(GENERATED_FOLDER, "files.md")
 
 
 class Layout:
-    """`docs` is the top of the site, and each folder in `also` appears under its own path.
+    """The place of each published file.
 
-    A place is a path on the site. `source_url` is where the repository shows a file, given its path from the top.
+    `docs_folder` is the top of the site, and each of `other_folders` appears under its own path.
+    `source_url` is where the repository shows a file, when followed by the file's path from the repository's top.
     """
 
-    def __init__(self, project: Project, docs: str, also: Sequence[str] = (), source_url: str | None = None) -> None:
-        self.project, self.docs, self.source_url = project, docs, source_url
-        self.knowledge, self._links = Knowledge(project), Links(project)
-        self.places = {path: relative(path, docs) for path in self._published(docs)}
-        for folder in also:
-            for path in self._published(folder):
-                is_main = basename(path) == "SKILL.md" and not project.tree.is_file(child(parent(path), "README.md"))
-                self.places.setdefault(path, child(parent(path), "index.md") if is_main else path)
+    def __init__(
+        self, project: Project, docs_folder: str, other_folders: Sequence[str] = (), source_url: str | None = None
+    ) -> None:
+        self.project = project
+        self.docs_folder = docs_folder
+        self.source_url = source_url
+        self.knowledge = Knowledge(project)
+        self._links = Links(project)
+
+        self.places = {path: relative(path, docs_folder) for path in self._published_in(docs_folder)}
+        for folder in other_folders:
+            for path in self._published_in(folder):
+                self.places.setdefault(path, self._place_outside_docs(path))
         self.pages = [path for path in self.places if is_markdown(path)]
-        self.references = {path: self._links.on(path) for path in project.pages.linking() if path in self.places}
-        self.unpublished: set[str] = set()  # what pages link to, and the site has no address for
-        for references in self.references.values():
-            for _, _, link, verdict in references:
-                # An image is copied, so that the site needs nothing from elsewhere.
-                if link.kind in ("image", "src") and verdict.target and project.tree.is_file(verdict.target):
-                    copy = child(GENERATED_FOLDER, f"files/{project.tree.to_top(verdict.target)}")
-                    self.places.setdefault(verdict.target, copy.replace("/.", "/_"))
+        self._references = {path: self._links.on(path) for path in project.pages.linking() if path in self.places}
+        self._place_images()
+        self.unpublished: set[str] = set()  # what pages link to, and the site has no address for; `address` fills it
+
+    def pages_with_role(self, *roles: Role) -> list[str]:
+        return [path for path in self.pages if self.knowledge.roles[path] in roles]
 
     @cached_property
     def linked_from(self) -> dict[str, list[str]]:
+        """The other pages that link to each file."""
         sources = defaultdict(list)
-        for path, references in self.references.items():
-            for target in {reference.verdict.target for reference in references} - {path}:
-                sources[target or ""].append(path)
+        for path, references in self._references.items():
+            targets = {reference.verdict.target for reference in references}
+            for target in targets:
+                if target and target != path:
+                    sources[target].append(path)
         return sources
 
     def address(self, path: str, seen_from: str) -> str:
-        """What a Markdown link at the place `seen_from` must say, to reach a file of the repository."""
+        """Return what a Markdown link at the place `seen_from` must say to reach a file of the repository."""
         if path in self.places:
-            return between(seen_from, self.places[path])
+            return link_between(seen_from, self.places[path])
         if self.source_url:
-            return self.source_url + quote(self.project.tree.to_top(path), errors="surrogateescape")
+            return self.source_url + quote_path(self.project.tree.to_top(path))
         self.unpublished.add(path)
-        return between(seen_from, ELSEWHERE)
+        return link_between(seen_from, UNPUBLISHED_PAGE)
 
     def with_links_resolved(self, path: str, file: TextFile) -> str:
-        edits = (self._edit(reference) for reference in self.references.get(path, ()) if reference.file == path)
-        needed = {edit for edit in edits if edit}
-        return TextFile("".join(edited(file.lines(), needed))).text if needed else file.text
+        """Return a page's text with its links rewritten to work on the site."""
+        edits = set()
+        for reference in self._references.get(path, ()):
+            if reference.file != path:  # it is written in a snippet that the page includes
+                continue
+            edit = self._edit_for(reference)
+            if edit:
+                edits.add(edit)
+        if not edits:
+            return file.text
+        return TextFile("".join(edited(file.lines(), edits))).text
 
-    def _edit(self, reference: Reference) -> Edit | None:
-        page, _, link, verdict = reference
-        target, tree = verdict.target, self.project.tree
-        if target is None or link.kind in ("include", "wiki") or verdict.style is Style.ROUTE:
-            return None
-        site, written = self._links.sites.of(page), Address.of(link.written)
-        if target not in self.places and tree.is_folder(target) and (shown := site.shown_at(target)) in self.places:
-            target = shown or target
-        if target not in self.places and not (tree.is_file(target) or tree.is_folder(target)):
-            return None
-        address = self.address(target, self.places[page]) if written.path else ""
-        if target not in self.places:
-            return rewriting.edit(reference, address + written.query + written.fragment if self.source_url else address)
-        if written.fragment and is_markdown(target) and not site.renderer.mkdocs:
-            written = written._replace(fragment=self._anchor_on_site(target, written))
-        if link.kind in ("href", "src") and written.path:
-            address = url_between(self.places[page], self.places[target])
-        new = str(written._replace(path=address))
-        return None if new == link.written else rewriting.edit(reference, new)
+    def _published_in(self, folder: str) -> list[str]:
+        project = self.project
+        mkdocs = project.renderers.of(child(folder, "index.md")).mkdocs
+        published = []
+        for path in project.tree.below(folder):
+            is_hidden = "/." in f"/{relative(path, folder)}"
+            if is_hidden or not project.tree.is_file(path):
+                continue
+            if mkdocs and not mkdocs.publishes(path):
+                continue
+            if path in project.pages or not is_markdown(path):
+                published.append(path)
+        return published
 
-    def _anchor_on_site(self, path: str, address: Address) -> str:
-        """A page written for GitHub names headings in GitHub's way."""
+    def _place_outside_docs(self, path: str) -> str:
+        """Return the path itself, except that a skill becomes its folder's main page if no README is."""
+        folder = parent(path)
+        if basename(path) == "SKILL.md" and not self.project.tree.is_file(child(folder, "README.md")):
+            return child(folder, "index.md")
+        return path
+
+    def _place_images(self) -> None:
+        """Give a place to each image that lies outside the site, so that the site needs nothing from elsewhere."""
+        tree = self.project.tree
+        for references in self._references.values():
+            for reference in references:
+                target = reference.verdict.target
+                if reference.link.kind in ("image", "src") and target and tree.is_file(target):
+                    place = child(GENERATED_FOLDER, f"files/{tree.to_top(target)}")
+                    self.places.setdefault(target, place.replace("/.", "/_"))  # generators skip hidden files
+
+    def _edit_for(self, reference: Reference) -> Edit | None:
+        """Return the edit that makes a link work on the site, or None if it is to stay as it is."""
+        target = reference.verdict.target
+        if target is None or reference.link.kind in ("include", "wiki") or reference.verdict.style is Style.ROUTE:
+            return None
+        if target in self.places:
+            return self._edit_within_site(reference, target)
+
+        tree = self.project.tree
+        if tree.is_folder(target):
+            main_page = self._links.sites.of(reference.page).shown_at(target)
+            if main_page and main_page in self.places:
+                return self._edit_within_site(reference, main_page)
+        elif not tree.is_file(target):
+            return None
+        return self._edit_leaving_site(reference, target)
+
+    def _edit_within_site(self, reference: Reference, target: str) -> Edit | None:
+        address = Address.of(reference.link.written)
+        is_for_mkdocs = self._links.sites.of(reference.page).renderer.mkdocs
+        if address.fragment and is_markdown(target) and not is_for_mkdocs:
+            address = address._replace(fragment=self._fragment_on_site(target, address))
+        if address.path:
+            # A generator turns the targets of Markdown links into URLs, and leaves raw HTML as it is.
+            between = url_between if reference.link.kind in ("href", "src") else link_between
+            address = address._replace(path=between(self.places[reference.page], self.places[target]))
+        if str(address) == reference.link.written:
+            return None
+        return rewriting.edit(reference, str(address))
+
+    def _edit_leaving_site(self, reference: Reference, target: str) -> Edit | None:
+        written = Address.of(reference.link.written)
+        address = ""
+        if written.path:
+            address = self.address(target, self.places[reference.page])
+        if self.source_url:
+            address += written.query + written.fragment
+        return rewriting.edit(reference, address)
+
+    def _fragment_on_site(self, path: str, address: Address) -> str:
+        """Return the site's fragment for a heading that a page written for GitHub names in GitHub's way."""
         from sayso.renderers.mkdocs.syntax import MkDocs
 
-        headings, renderers = self.project.page(path).headings, self.project.renderers
-        site = renderers.of(child(self.docs, "index.md")).dialect
-        slugs = zip(
-            renderers.github.dialect.slugs(headings),
-            (site if isinstance(site, MkDocs) else MkDocs()).slugs(headings),
-            strict=True,
-        )
-        return next((f"#{own}" for theirs, own in slugs if theirs == address.anchor.lower()), address.fragment)
-
-    def _published(self, folder: str) -> list[str]:
-        project, site = self.project, self.project.renderers.of(child(folder, "index.md")).mkdocs
-        visible = (path for path in project.tree.below(folder) if "/." not in f"/{relative(path, folder)}")
-        files = (path for path in visible if project.tree.is_file(path) and (not site or site.publishes(path)))
-        return [path for path in files if path in project.pages or not is_markdown(path)]
-
-
-def between(start: str, place: str) -> str:
-    """A Markdown link's target, from one place to another."""
-    folder = parent(start)
-    path = place.removeprefix(child(folder, "")) if is_within(place, folder) else relative(place, folder)
-    return quote(path, errors="surrogateescape")
-
-
-def url_between(start: str, place: str) -> str:
-    url = url_of(place)
-    return quote(relative(url.rstrip("/"), parent(url_of(start))), errors="surrogateescape") + "/" * (
-        not url or url[-1] == "/"
-    )
-
-
-def source_url(repository: str | None, branch: str = "HEAD") -> str | None:
-    """Where a hosted repository shows its files. `repository` may be a URL to clone from."""
-    found = re.fullmatch(
-        r"(?:(https?)://|ssh://)?(?:[^@/]+@)?([\w.-]+\.\w+)(:\d+(?=/))?[:/](.+?)(?:\.git)?/?", repository or ""
-    )
-    if not found:
-        return None
-    scheme, host, port, path = found.groups()
-    view = "src" if "bitbucket" in host else "-/blob" if "gitlab" in host else "blob"
-    return f"{scheme or 'https'}://{host}{(scheme and port) or ''}/{quote(path, safe='/%')}/{view}/{quote(branch)}/"
+        renderers = self.project.renderers
+        site_dialect = renderers.of(child(self.docs_folder, "index.md")).dialect
+        if not isinstance(site_dialect, MkDocs):
+            site_dialect = MkDocs()
+        headings = self.project.page(path).headings
+        github_slugs = renderers.github.dialect.slugs(headings)
+        for github_slug, site_slug in zip(github_slugs, site_dialect.slugs(headings), strict=True):
+            if github_slug == address.anchor.lower():
+                return f"#{site_slug}"
+        return address.fragment

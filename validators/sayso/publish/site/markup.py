@@ -1,68 +1,118 @@
-"""Writing Markdown in which a document's own words stay text."""
+"""Writing Markdown in which words taken from a document stay plain text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sayso.base.paths import child
 from sayso.documents.knowledge.base import Owner
-from sayso.documents.knowledge.vocabulary import slug
-from sayso.publish.site.layout import Layout, between
+from sayso.documents.knowledge.vocabulary import Role, slug
+from sayso.publish.site.layout import Layout
+from sayso.publish.site.urls import link_between
 from sayso.renderers.mkdocs.config import GENERATED_FOLDER
 
-OWNERS = child(GENERATED_FOLDER, "owners.md")
+OWNERS_PAGE = child(GENERATED_FOLDER, "owners.md")
 
-_NAMED = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-# Every dialect reads a character reference as text, whereas each allows a backslash before other characters.
-_SPECIAL = re.compile(r"""[<>&"\\`*\[\]{}|~$^#!+=]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|^\W|(?<=^\d)\.""")
-_CONTACT = re.compile(r"https?://[\w./#?=&%~+-]+|[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-
-
-def text(words: str) -> str:
-    words = " ".join(words.encode(errors="replace").decode().split())
-    return _SPECIAL.sub(lambda found: _NAMED.get(found[0]) or f"&#{ord(found[0])};", words)
-
-
-def tag(words: str) -> str:
-    return f"<code>{text(words)}</code>"
-
-
-def block(kind: str, content: str) -> str:
-    """The blank lines make CommonMark read the inside as Markdown, and the attribute makes Python-Markdown do so."""
-    return f'<div class="{kind}" data-search-exclude markdown>\n\n{content}\n\n</div>'
+_NAMED_REFERENCES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+_MARKUP_CHARACTER = re.compile(
+    r"""
+      [<>&"\\`*\[\]{}|~$^#!+=]
+    | (?<![^\W_])_ | _(?![^\W_])  # an underscore, except within a word
+    | :(?=\S)                     # a colon that may start an emoji, or end a URL's scheme
+    | ^\W                         # what may start a list or another block
+    | (?<=^\d)\.                  # the dot that makes a numbered list
+    """,
+    re.VERBOSE,
+)
+_URL = re.compile(r"https?://[\w./#?=&%~+-]+")
+_EMAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_MAX_LINKS = 30
 
 
-def table(columns: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    columns = list(columns)
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (columns, ["---"] * len(columns), *rows))
+def escaped(text: str) -> str:
+    """Return the text on one line, with nothing in it that a dialect could read as markup."""
+    encodable = text.encode(errors="replace").decode()
+    return _MARKUP_CHARACTER.sub(_character_reference, " ".join(encodable.split()))
 
 
-def owner_anchor(owner: Owner | None) -> str:
-    return f"owner-{slug(owner.id)}" if owner else "no-owner"
+def _character_reference(match: re.Match[str]) -> str:
+    # Every dialect reads a character reference as text, whereas they differ in what a backslash may escape.
+    character = match[0]
+    return _NAMED_REFERENCES.get(character, f"&#{ord(character)};")
 
 
-def contact(owner: Owner) -> str:
-    if not _CONTACT.fullmatch(owner.contact):
-        return text(owner.contact)
-    return f"[{text(owner.contact)}]({'' if '://' in owner.contact else 'mailto:'}{owner.contact})"
+def inline_code(text: str) -> str:
+    return f"<code>{escaped(text)}</code>"
 
 
-class Pen:
-    """Writes links as they must read at one place of the site."""
+def role_badge(role: Role) -> str:
+    return f'<span class="sayso-role sayso-{role}">{role}</span>'
+
+
+def styled_block(css_classes: str, markdown: str) -> str:
+    """Return the Markdown inside a `<div>` that the site's search passes over."""
+    # The blank lines make CommonMark read the inside as Markdown, and the attribute makes Python-Markdown do so.
+    return f'<div class="{css_classes}" data-search-exclude markdown>\n\n{markdown}\n\n</div>'
+
+
+def bullet_list(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    separator = ["---"] * len(columns)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (columns, separator, *rows))
+
+
+def dot_separated(*parts: str) -> str:
+    """Join the parts that are not empty with middle dots."""
+    return " · ".join(part for part in parts if part)
+
+
+def owner_anchor(owner: Owner) -> str:
+    """Return the id of an owner's section on the owners page."""
+    return f"owner-{slug(owner.id)}"
+
+
+def contact_link(owner: Owner) -> str:
+    """Return an owner's contact: as a link if it is a URL or an email address, and otherwise as text."""
+    label = escaped(owner.contact)
+    if _URL.fullmatch(owner.contact):
+        return f"[{label}]({owner.contact})"
+    if _EMAIL_ADDRESS.fullmatch(owner.contact):
+        return f"[{label}](mailto:{owner.contact})"
+    return label
+
+
+class LinkWriter:
+    """Writes Markdown links as they must read at one place of the site."""
 
     def __init__(self, layout: Layout, place: str) -> None:
-        self.layout, self.place, self.knowledge = layout, place, layout.knowledge
+        self._layout = layout
+        self._place = place
 
-    def link(self, path: str, label: str | None = None) -> str:
-        return f"[{text(label or self.knowledge.documents[path].title)}]({self.layout.address(path, self.place)})"
+    def to_place(self, place: str, label: str) -> str:
+        """Return a link to a place. The label is Markdown."""
+        return f"[{label}]({link_between(self._place, place)})"
 
-    def links(self, paths: Iterable[str], most: int = 30) -> str:
-        paths = list(paths)
-        return ", ".join(map(self.link, paths[:most])) + (f" and {len(paths) - most} more" if paths[most:] else "")
+    def to_document(self, path: str) -> str:
+        title = self._layout.knowledge.documents[path].title
+        return f"[{escaped(title)}]({self._layout.address(path, self._place)})"
 
-    def owner(self, owner: Owner | None) -> str:
+    def to_documents(self, paths: Sequence[str]) -> str:
+        """Return links separated by commas. Of a long list, the rest is only counted."""
+        links = ", ".join(self.to_document(path) for path in paths[:_MAX_LINKS])
+        if len(paths) > _MAX_LINKS:
+            links += f" and {len(paths) - _MAX_LINKS} more"
+        return links
+
+    def to_owner(self, owner: Owner | None) -> str:
+        """Return a link to an owner's page, or only the owner's id if the site has no such page."""
         if owner is None:
             return "nobody"
-        return self.link(owner.path) if owner.path and owner.path in self.layout.places else text(owner.id)
+        if owner.path and owner.path in self._layout.places:
+            return self.to_document(owner.path)
+        return escaped(owner.id)
 
-    def documents_of(self, owner: Owner | None, label: str) -> str:
-        return f"[{label}]({between(self.place, OWNERS)}#{owner_anchor(owner)})"
+    def to_documents_of(self, owner: Owner, label: str) -> str:
+        """Return a link to the list of what an owner owns."""
+        return f"[{label}]({link_between(self._place, OWNERS_PAGE)}#{owner_anchor(owner)})"

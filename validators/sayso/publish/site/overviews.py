@@ -1,147 +1,210 @@
-"""The pages that are generated from the knowledge base as a whole."""
+"""The pages that are generated from the knowledge base as a whole.
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+The function for each page yields its blocks of Markdown.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from sayso.base.paths import child
 from sayso.base.wording import counted
 from sayso.documents.knowledge.base import Owner
 from sayso.documents.knowledge.vocabulary import Role
-from sayso.publish.site.layout import ELSEWHERE, Layout, between
-from sayso.publish.site.markup import OWNERS, Pen, contact, owner_anchor, table, tag, text
+from sayso.publish.site.layout import UNPUBLISHED_PAGE, Layout
+from sayso.publish.site.markup import (
+    OWNERS_PAGE,
+    LinkWriter,
+    bullet_list,
+    contact_link,
+    dot_separated,
+    escaped,
+    inline_code,
+    owner_anchor,
+    role_badge,
+    table,
+)
 from sayso.renderers.mkdocs.config import GENERATED_FOLDER
 
-TOPICS, HISTORY, HEALTH, GRAPH = (
-    child(GENERATED_FOLDER, f"{name}.md") for name in ("topics", "history", "health", "graph")
-)
-PICTURE = child(GENERATED_FOLDER, "graph.svg")
-TITLES = {TOPICS: "Topics", OWNERS: "Owners", HISTORY: "History", HEALTH: "Health", GRAPH: "Graph"}
+HOME_PAGE = "index.md"
+TOPICS_PAGE = child(GENERATED_FOLDER, "topics.md")
+HISTORY_PAGE = child(GENERATED_FOLDER, "history.md")
+HEALTH_PAGE = child(GENERATED_FOLDER, "health.md")
+GRAPH_PAGE = child(GENERATED_FOLDER, "graph.md")
+GRAPH_PICTURE = child(GENERATED_FOLDER, "graph.svg")
+OVERVIEW_TITLES = {
+    TOPICS_PAGE: "Topics",
+    OWNERS_PAGE: "Owners",
+    HISTORY_PAGE: "History",
+    HEALTH_PAGE: "Health",
+    GRAPH_PAGE: "Graph",
+}
+
+# The overviews repeat every title, and would crowd the documents themselves out of a search.
+_FRONT_MATTER = "---\nsearch:\n  exclude: true\n---"
 
 
-def overviews(layout: Layout, unchecked: Mapping[str, int]) -> dict[str, str]:
-    """By place. Call it after the documents are decorated, since one of these lists what they link to."""
-    writers: dict[str, Callable[[Pen], Iterator[str]]] = {
-        TOPICS: _topics,
-        OWNERS: _owners,
-        HISTORY: _history,
-        HEALTH: lambda pen: _health(pen, unchecked),
-        GRAPH: _graph,
+def overview_pages(layout: Layout, unchecked: Mapping[str, int]) -> dict[str, str]:
+    """Return the Markdown of each overview, by place. None takes the place of a document.
+
+    Call this after the documents are decorated, since one overview lists the unpublished files that they link to.
+    """
+    blocks_by_place = {
+        TOPICS_PAGE: _topics(layout),
+        OWNERS_PAGE: _owners(layout),
+        HISTORY_PAGE: _history(layout),
+        HEALTH_PAGE: _health(layout, unchecked),
+        GRAPH_PAGE: _graph(layout),
     }
     taken = set(layout.places.values())
-    if not taken & {"index.md", "README.md"}:
-        writers["index.md"] = _home
-    pages = {place: _page(write(Pen(layout, place))) for place, write in writers.items() if place not in taken}
-    return pages | ({ELSEWHERE: _page(_elsewhere(layout))} if layout.unpublished else {})
+    if taken.isdisjoint((HOME_PAGE, "README.md")):
+        blocks_by_place[HOME_PAGE] = _home(layout)
+    pages = {place: _page(blocks) for place, blocks in blocks_by_place.items() if place not in taken}
+    if layout.unpublished:
+        pages[UNPUBLISHED_PAGE] = _page(_unpublished_files(layout))
+    return pages
 
 
-def _page(parts: Iterator[str]) -> str:
-    # They repeat every title, and would crowd the documents themselves out of a search.
-    return "\n\n".join(["---\nsearch:\n  exclude: true\n---", *parts]) + "\n"
+def _page(blocks: Iterable[str]) -> str:
+    return "\n\n".join([_FRONT_MATTER, *blocks]) + "\n"
 
 
-def _shown(pen: Pen, *roles: Role) -> list[str]:
-    return [path for path in pen.layout.pages if pen.knowledge.roles[path] in roles]
-
-
-def _home(pen: Pen) -> Iterator[str]:
+def _home(layout: Layout) -> Iterator[str]:
+    link = LinkWriter(layout, HOME_PAGE)
     yield "# Knowledge base"
     yield "Each page says whether it holds, who owns it, and what replaced it."
-    yield "\n".join(f"- [{title}]({between(pen.place, place)})" for place, title in TITLES.items())
+    yield bullet_list(link.to_place(place, title) for place, title in OVERVIEW_TITLES.items())
 
 
-def _topics(pen: Pen) -> Iterator[str]:
-    knowledge = pen.knowledge
+def _topics(layout: Layout) -> Iterator[str]:
+    knowledge = layout.knowledge
+    link = LinkWriter(layout, TOPICS_PAGE)
+    claims: list[tuple[str, str]] = []
+    for path in layout.pages_with_role(Role.CANONICAL):
+        claims += [(topic, path) for topic in knowledge.documents[path].topics]
+
+    rows = []
+    for topic, path in sorted(claims):
+        label = escaped(topic)
+        if len(knowledge.sources[topic]) > 1:
+            label += " (**conflict**)"
+        rows.append((label, link.to_document(path), _owner_id(knowledge.owner_of(path))))
+
     yield "# Topics"
-    rows = sorted((topic, path) for path in _shown(pen, Role.CANONICAL) for topic in knowledge.documents[path].topics)
-    yield "Each topic has one source, and a change to it belongs there." if rows else "No document claims a topic yet."
     if rows:
-        cells = (
-            (
-                text(topic) + " (**conflict**)" * (len(knowledge.sources[topic]) > 1),
-                pen.link(path),
-                _name(knowledge.owner_of(path)),
-            )
-            for topic, path in rows
-        )
-        yield table(("Topic", "Source", "Owner"), cells)
+        yield "Each topic has one source, and a change to it belongs there."
+        yield table(("Topic", "Source", "Owner"), rows)
+    else:
+        yield "No document claims a topic yet."
 
 
-def _owners(pen: Pen) -> Iterator[str]:
-    knowledge = pen.knowledge
-    owned: dict[Owner | None, list[str]] = {knowledge.owner_of(path): [] for path in _shown(pen, Role.OWNER)}
-    for path in _shown(pen, Role.CANONICAL, Role.DRAFT, Role.REFERENCE, Role.HISTORICAL):
-        if owner := knowledge.owner_of(path):
+def _owners(layout: Layout) -> Iterator[str]:
+    knowledge = layout.knowledge
+    owned: dict[Owner | None, list[str]] = {knowledge.owner_of(path): [] for path in layout.pages_with_role(Role.OWNER)}
+    for path in layout.pages_with_role(Role.CANONICAL, Role.DRAFT, Role.REFERENCE, Role.HISTORICAL):
+        owner = knowledge.owner_of(path)
+        if owner:
             owned.setdefault(owner, []).append(path)
+
     yield "# Owners"
-    yield "Whom to ask for a change, and what each owns." if owned else "No document names an owner yet."
-    for owner in sorted(filter(None, owned), key=lambda owner: owner.id.lower()):
-        name = knowledge.documents[owner.path].title if owner.path else owner.id
-        yield f'## <span id="{owner_anchor(owner)}"></span>{text(name)}'
-        yield " · ".join(
-            filter(None, (pen.owner(owner) * bool(owner.path), contact(owner), counted(len(owned[owner]), "document")))
-        )
-        by_role = defaultdict(list)
-        for path in owned[owner]:
-            by_role[knowledge.roles[path]].append(path)
-        for role in (role for role in Role if role in by_role):
-            yield f'<span class="sayso-role sayso-{role}">{role}</span>'
-            yield "\n".join(f"- {pen.link(path)}" for path in by_role[role])
+    if not owned:
+        yield "No document names an owner yet."
+        return
+    yield "Whom to ask for a change, and what each owns."
+    owners = [owner for owner in owned if owner]
+    for owner in sorted(owners, key=lambda owner: owner.id.lower()):
+        yield from _owner_section(layout, owner, owned[owner])
 
 
-def _history(pen: Pen) -> Iterator[str]:
-    succession, past = pen.knowledge.succession, _shown(pen, Role.HISTORICAL)
+def _owner_section(layout: Layout, owner: Owner, paths: list[str]) -> Iterator[str]:
+    knowledge = layout.knowledge
+    link = LinkWriter(layout, OWNERS_PAGE)
+    name = owner.id
+    owner_link = ""
+    if owner.path:
+        name = knowledge.documents[owner.path].title
+        owner_link = link.to_owner(owner)
+    yield f'## <span id="{owner_anchor(owner)}"></span>{escaped(name)}'
+    yield dot_separated(owner_link, contact_link(owner), counted(len(paths), "document"))
+    for role in Role:
+        paths_with_role = [path for path in paths if knowledge.roles[path] is role]
+        if paths_with_role:
+            yield role_badge(role)
+            yield bullet_list(map(link.to_document, paths_with_role))
+
+
+def _history(layout: Layout) -> Iterator[str]:
+    knowledge = layout.knowledge
+    successors = knowledge.succession.successors
+    link = LinkWriter(layout, HISTORY_PAGE)
+    historical = layout.pages_with_role(Role.HISTORICAL)
     yield "# History"
-    yield "What no longer holds, and what took its place." if past else "No decision has been retired yet."
-    if replaced := [path for path in past if path in succession.successors]:
+    if not historical:
+        yield "No decision has been retired yet."
+        return
+    yield "What no longer holds, and what took its place."
+
+    rows = []
+    for path in historical:
+        if path in successors:
+            current = [latest for latest in knowledge.succession.latest(path) if knowledge.is_in_force(latest)]
+            holds_now = link.to_documents(current) or "nothing"
+            rows.append((link.to_document(path), link.to_documents(successors[path]), holds_now))
+    if rows:
         yield "## Superseded"
-        rows = (
-            (
-                pen.link(path),
-                pen.links(succession.successors[path]),
-                pen.links(filter(pen.knowledge.is_in_force, succession.latest(path))) or "nothing",
-            )
-            for path in replaced
-        )
         yield table(("Decision", "Replaced by", "What holds now"), rows)
-    if dropped := [path for path in past if path not in succession.successors]:
+
+    without_successor = [path for path in historical if path not in successors]
+    if without_successor:
         yield "## Rejected or withdrawn"
-        yield "\n".join(f"- {pen.link(path)}" for path in dropped)
+        yield bullet_list(map(link.to_document, without_successor))
 
 
-def _health(pen: Pen, unchecked: Mapping[str, int]) -> Iterator[str]:
-    knowledge = pen.knowledge
-    roles = Counter(knowledge.roles[path] for path in pen.layout.pages)
+def _health(layout: Layout, unchecked: Mapping[str, int]) -> Iterator[str]:
+    knowledge = layout.knowledge
+    link = LinkWriter(layout, HEALTH_PAGE)
+    role_counts = Counter(knowledge.roles[path] for path in layout.pages)
+    by_role = ", ".join(f"{role_counts[role]} {role}" for role in Role if role_counts[role])
     yield "# Health"
-    yield f"{counted(roles.total(), 'document')}: {', '.join(f'{roles[role]} {role}' for role in Role if roles[role])}."
+    yield f"{counted(role_counts.total(), 'document')}: {by_role}."
     yield "Sayso checks structure and references, not whether a document is true."
 
-    overdue = sorted(
-        (knowledge.documents[path].text("review_by"), path) for path in pen.layout.pages if knowledge.is_overdue(path)
-    )
-    rows = [(pen.link(path), text(date), _name(knowledge.owner_of(path))) for date, path in overdue]
+    due_dates = [
+        (knowledge.documents[path].text("review_by"), path) for path in layout.pages if knowledge.is_overdue(path)
+    ]
+    overdue_rows = [
+        (link.to_document(path), escaped(date), _owner_id(knowledge.owner_of(path))) for date, path in sorted(due_dates)
+    ]
     yield "## Overdue for review"
-    yield table(("Document", "Was due", "Owner"), rows) if rows else "None."
+    yield _table_or_none(("Document", "Was due", "Owner"), overdue_rows)
 
-    unowned = [path for path in _shown(pen, Role.CANONICAL, Role.DRAFT, Role.REFERENCE) if not knowledge.owner_of(path)]
+    in_use = layout.pages_with_role(Role.CANONICAL, Role.DRAFT, Role.REFERENCE)
+    unowned = [path for path in in_use if not knowledge.owner_of(path)]
     yield "## Without an owner"
-    yield "\n".join(f"- {pen.link(path)}" for path in unowned) or "None."
+    yield bullet_list(map(link.to_document, unowned)) or "None."
 
+    unchecked_rows = [(inline_code(reason), f"{count:,}") for reason, count in unchecked.items()]
     yield "## Unchecked references"
-    counts = [(tag(reason), f"{count:,}") for reason, count in unchecked.items()]
-    yield table(("Reason", "In the repository"), counts) if counts else "None."
+    yield _table_or_none(("Reason", "In the repository"), unchecked_rows)
 
 
-def _graph(pen: Pen) -> Iterator[str]:
+def _graph(layout: Layout) -> Iterator[str]:
+    link = LinkWriter(layout, GRAPH_PAGE)
+    image = "!" + link.to_place(GRAPH_PICTURE, "The ownership graph")
     yield "# Graph"
     yield "Each owner's documents, followed by what they replaced. Select a card to open its page."
-    yield f"[![The ownership graph]({between(pen.place, PICTURE)})]({between(pen.place, PICTURE)})"
+    yield link.to_place(GRAPH_PICTURE, image)
 
 
-def _elsewhere(layout: Layout) -> Iterator[str]:
+def _unpublished_files(layout: Layout) -> Iterator[str]:
+    tree = layout.project.tree
     yield "# Files in the repository"
     yield "This site does not know its repository's address, so links to these files end here. Find them in your clone."
-    yield "\n".join(f"- {tag(layout.project.tree.to_top(path) or '.')}" for path in sorted(layout.unpublished))
+    yield bullet_list(inline_code(tree.to_top(path) or ".") for path in sorted(layout.unpublished))
 
 
-def _name(owner: Owner | None) -> str:
-    return text(owner.id) if owner else "nobody"
+def _table_or_none(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return table(columns, rows) if rows else "None."
+
+
+def _owner_id(owner: Owner | None) -> str:
+    return escaped(owner.id) if owner else "nobody"

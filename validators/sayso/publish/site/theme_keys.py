@@ -1,0 +1,64 @@
+"""The front matter of a published page, adjusted to what a theme does with it."""
+
+import json
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from html import escape
+from typing import Any
+
+from sayso.base.errors import SaysoError
+from sayso.base.files import TextFile
+from sayso.documents.editing.front_matter import with_keys
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.markdown.front_matter import FrontMatter
+
+# The theme marks a page in the navigation by its `status`.
+STATUSES = {"historical": "History: no longer in force", "draft": "Draft: not yet in force"}
+
+_HISTORICAL_SEARCH_BOOST = 0.01
+_PRINTED_AS_HTML = ("title", "description", "author", "subtitle", "revision_date")
+_SPECIAL_IN_HTML = re.compile(r'[<>"]')
+_ICON_NAME = re.compile(r"[\w-]+(?:/[\w-]+)+")
+
+
+def theme_overrides(meta: dict[str, Any], role: Role, known_statuses: Collection[str]) -> dict[str, Any]:
+    """Return the keys that must change, because a theme prints them unescaped or gives them a meaning of its own."""
+    overrides: dict[str, Any] = {}
+    for key in _PRINTED_AS_HTML:
+        value = str(meta.get(key, ""))
+        if _SPECIAL_IN_HTML.search(value):
+            overrides[key] = escape(value)
+    if role in STATUSES:
+        overrides["status"] = role.value
+    elif "status" in meta and str(meta["status"]) not in known_statuses:
+        overrides["status"] = ""
+    if "template" in meta and not str(meta["template"]).endswith(".html"):
+        overrides["template"] = "main.html"
+    if "icon" in meta and not _ICON_NAME.fullmatch(str(meta["icon"])):
+        overrides["icon"] = ""
+    if not isinstance(meta.get("hide", []), list | str):
+        overrides["hide"] = []
+    if role is Role.HISTORICAL:
+        search = meta.get("search")
+        if not isinstance(search, dict):
+            search = {}
+        overrides["search"] = search | {"boost": _HISTORICAL_SEARCH_BOOST}
+    return overrides
+
+
+def yaml_front_matter(source: str, head: FrontMatter, overrides: dict[str, Any]) -> str:
+    """Return the front matter with the overrides, as YAML, which every generator reads.
+
+    It stays as it was typed where that is possible.
+    """
+    if head.syntax == "YAML" and not head.error and head.meta:
+        as_typed = TextFile(f"---\n{source[head.start : head.end]}---\n")
+        with suppress(SaysoError):
+            return with_keys(as_typed, "", overrides, exactly=True).text + "\n"
+
+    meta = head.meta | overrides
+    if not meta:
+        return ""
+    lines = [f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in meta.items()]
+    return f"---\n{''.join(lines)}---\n\n"
