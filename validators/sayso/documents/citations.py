@@ -1,4 +1,4 @@
-"""How a report cites records, and carries them."""
+"""How a report cites records of the ledger, and how it carries copies of them."""
 
 import re
 
@@ -6,15 +6,25 @@ from sayso.evidence.ledger.notes import contents
 from sayso.evidence.ledger.record import Record
 from sayso.markdown.outline import Row, Section
 
+# The language of the fenced blocks in which a report carries records.
 FENCE = "sayso-records"
 
-_ID = re.compile(r"(?<!commit )(?<!tree )(?<!sha )(?<!@)\b[0-9a-f]{8,64}\b")
+_RECORD_ID = re.compile(
+    r"(?<!commit )(?<!tree )(?<!sha )(?<!@)"  # git's ids look the same, and are told apart by what comes before
+    r"\b[0-9a-f]{8,64}\b"
+)
 
 
 def citations(claim: Row) -> list[str]:
-    return _ID.findall(claim.text("evidence").lower())
+    """Return the record ids that a claim gives as its evidence. Each may be only the start of an id."""
+    return _RECORD_ID.findall(claim.text("evidence").lower())
 
 
 def carried(sections: dict[str, Section]) -> list[Record]:
-    blocks = (block.text for section in sections.values() for language, block in section.fences if language == FENCE)
-    return contents(line for block in blocks for line in block.split("\n")).records
+    """Return the records that a report carries in its fenced blocks."""
+    lines = []
+    for section in sections.values():
+        for language, block in section.fences:
+            if language == FENCE:
+                lines.extend(block.text.split("\n"))
+    return contents(lines).records

@@ -1,4 +1,4 @@
-"""The file of findings that a team has chosen to live with."""
+"""Reading and writing the file of findings that a team has chosen to live with."""
 
 import json
 from collections import Counter
@@ -10,11 +10,11 @@ from sayso.project import versioned_json
 from sayso.project.project import Project
 
 FILE = ".sayso/suppressions.json"
-FORMAT = 1
+_FORMAT_VERSION = 1
 
 
 class Entry(NamedTuple):
-    """Names a finding without its line, so that it survives edits around it."""
+    """A suppressed finding. It is named without its line, so that the entry survives edits around it."""
 
     path: str
     rule: str
@@ -22,22 +22,29 @@ class Entry(NamedTuple):
 
     @classmethod
     def of(cls, finding: Finding) -> "Entry":
-        return cls(finding.path, finding.rule, finding.subject)
+        """Return the entry that would suppress this finding."""
+        return cls(path=finding.path, rule=finding.rule, subject=finding.subject)
 
 
 def read(project: Project) -> Counter[Entry]:
-    def parse(file: Any) -> Counter[Entry]:
-        entries: Counter[Entry] = Counter()
-        for row in file["suppressions"]:
-            entries[Entry(*(str(row[key]) for key in Entry._fields))] += int(row["count"])
-        return entries
+    """Return the project's entries, each with the number of findings that it suppresses."""
+    entries = versioned_json.read(project.tree, FILE, _FORMAT_VERSION, _parse, remade_by="sayso check --suppress-all")
+    return entries or Counter()
 
-    return versioned_json.read(project.tree, FILE, FORMAT, parse, remade_by="sayso check --suppress-all") or Counter()
+
+def _parse(content: Any) -> Counter[Entry]:
+    entries: Counter[Entry] = Counter()
+    for row in content["suppressions"]:
+        entry = Entry(path=str(row["path"]), rule=str(row["rule"]), subject=str(row["subject"]))
+        entries[entry] += int(row["count"])
+    return entries
 
 
 def render(entries: Iterable[Entry]) -> bytes:
-    """One entry a line, in order, so that the file merges and reads well in a diff."""
-    counted = sorted(Counter(entries).items())
-    rows = (json.dumps({**entry._asdict(), "count": count}, ensure_ascii=False) for entry, count in counted)
+    """Return the file's content. It has one entry a line, in order, so that it merges and reads well in a diff."""
+    rows = []
+    for entry, count in sorted(Counter(entries).items()):
+        rows.append(json.dumps({**entry._asdict(), "count": count}, ensure_ascii=False))
     body = ",".join(f"\n    {row}" for row in rows)
-    return f'{{\n  "version": {FORMAT},\n  "suppressions": [{body}\n  ]\n}}\n'.encode(errors="backslashreplace")
+    text = f'{{\n  "version": {_FORMAT_VERSION},\n  "suppressions": [{body}\n  ]\n}}\n'
+    return text.encode(errors="backslashreplace")

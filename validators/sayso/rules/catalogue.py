@@ -1,4 +1,4 @@
-"""What a rule is, and the list of them all."""
+"""The catalogue of rules: how a rule is registered, how it is looked up, and which level it has."""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
@@ -34,43 +34,58 @@ RULE_MODULES = (
     "sayso.gate.rules",
 )
 
-_COMMANDS = {"consistency": "consistency", "site": "preflight", "leak": "preflight", "gate": "gate"}
+# The families that `sayso check` does not run, each with the command that does.
+_COMMAND_BY_FAMILY = {"consistency": "consistency", "site": "preflight", "leak": "preflight", "gate": "gate"}
 
-Finder = Callable[[Any], Iterable[Finding]]  # it takes its command's `Survey`, `Inspection` or `Case`
-# Content by path. "-> target" makes a symlink, "" removes the file, and the path "$" holds a command to run.
+# A rule's function takes the context of the command that runs it. For `sayso check`, that is a `CheckContext`.
+RuleFunction = Callable[[Any], Iterable[Finding]]
+
+# The files of an example, as their content by path. The content "-> target" makes a symlink, and "" removes the file.
+# The path "$" holds a command to run.
 Files = Mapping[str, str]
 
 _REGISTERED: dict[str, "Rule"] = {}
 
 
 class Rule(NamedTuple):
+    """One kind of fault, with the function that finds it and an example. The tests run the example and its repair."""
+
     name: str
     severity: Severity
-    find: Finder
+    find: RuleFunction
     example: Files  # a project with this fault
-    repair: Files  # the changes that mend it; the tests run both
+    repair: Files  # the changes that mend it
 
     @property
     def command(self) -> str:
-        """The command that runs it."""
-        return _COMMANDS.get(self.name.partition("/")[0], "check")
+        """The name of the command that runs this rule."""
+        family, _, _ = self.name.partition("/")
+        return _COMMAND_BY_FAMILY.get(family, "check")
 
     @property
     def summary(self) -> str:
-        return (inspect.getdoc(self.find) or "").partition("\n\n")[0]
+        """The first paragraph of the rule's docstring."""
+        summary, _, _ = self._docstring.partition("\n\n")
+        return summary
 
     @property
     def explanation(self) -> str:
-        return (inspect.getdoc(self.find) or "").partition("\n\n")[2]
+        """The rest of the rule's docstring, which may be empty."""
+        _, _, explanation = self._docstring.partition("\n\n")
+        return explanation
+
+    @property
+    def _docstring(self) -> str:
+        return inspect.getdoc(self.find) or ""
 
 
 def rule(
     name: str, severity: Severity = Severity.ERROR, *, example: Files, repair: Files
-) -> Callable[[Finder], Finder]:
-    """Register a function that yields findings. Its docstring is the rule's summary and explanation."""
+) -> Callable[[RuleFunction], RuleFunction]:
+    """Register a function that yields findings. Its docstring is what `sayso explain` shows."""
 
-    def register(find: Finder) -> Finder:
-        _REGISTERED[name] = Rule(name, severity, find, example, repair)
+    def register(find: RuleFunction) -> RuleFunction:
+        _REGISTERED[name] = Rule(name=name, severity=severity, find=find, example=example, repair=repair)
         return find
 
     return register
@@ -78,33 +93,45 @@ def rule(
 
 @cache
 def rules() -> dict[str, Rule]:
+    """Return every rule by its name, in alphabetical order."""
     for module in RULE_MODULES:
         import_module(module)
     return dict(sorted(_REGISTERED.items()))
 
 
 def named(name: str) -> Rule:
+    """Return the rule with this name, or raise `UsageError` if there is none."""
     if name not in rules():
-        raise UsageError("unknown-rule", f"There is no rule `{name}`.", suggest(name))
+        raise UsageError("unknown-rule", f"There is no rule `{name}`.", suggest_rule(name))
     return rules()[name]
 
 
-def suggest(name: str) -> str:
-    meant = closest(name, rules()) or next((known for known in rules() if name and known.endswith(f"/{name}")), None)
-    return f"Did you mean `{meant}`?" if meant else "`sayso explain` lists the rules."
+def suggest_rule(unknown_name: str) -> str:
+    """Return the advice for someone who has named a rule that does not exist."""
+    meant = closest(unknown_name, rules())
+    if not meant:
+        # The family may have been left out.
+        meant = next((name for name in rules() if name.endswith(f"/{unknown_name}")), None)
+    if meant:
+        return f"Did you mean `{meant}`?"
+    return "`sayso explain` lists the rules."
 
 
-def selects(selector: str, name: str) -> bool:
-    """A selector is a rule's name, `family/*`, or empty for every rule."""
-    return selector in ("", name) or (selector.endswith("/*") and name.startswith(selector[:-1]))
+def selector_matches(selector: str, rule_name: str) -> bool:
+    """Return whether a selector covers a rule. A selector is a rule's name, `family/*`, or empty for every rule."""
+    if selector in ("", rule_name):
+        return True
+    return selector.endswith("/*") and rule_name.startswith(selector.removesuffix("*"))
 
 
 def levels(settings: config.Config) -> dict[str, str]:
-    """The level of every rule. A setting for one rule beats one for its family."""
-    chosen: dict[str, str] = {name: rule.severity for name, rule in rules().items()}
-    for selector in sorted(settings.rules, key=lambda selector: not selector.endswith("*")):
-        names = [name for name in rules() if selects(selector, name)]
+    """Return the level of every rule: "error", "warning" or "off". A setting for one rule beats one for its family."""
+    level_by_rule: dict[str, str] = {name: rule.severity for name, rule in rules().items()}
+    families_first = sorted(settings.rules, key=lambda selector: not selector.endswith("*"))
+    for selector in families_first:
+        names = [name for name in rules() if selector_matches(selector, name)]
         if not names:
-            raise config.invalid(f"`[rules]` names an unknown rule, `{selector}`", suggest(selector))
-        chosen |= dict.fromkeys(names, settings.rules[selector])
-    return chosen
+            raise config.invalid(f"`[rules]` names an unknown rule, `{selector}`", suggest_rule(selector))
+        for name in names:
+            level_by_rule[name] = settings.rules[selector]
+    return level_by_rule

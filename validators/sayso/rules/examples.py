@@ -1,14 +1,18 @@
-"""Short ways to write the projects that rules carry as examples."""
+"""Helpers for writing the small projects that rules carry as examples."""
 
-OWNER = {"kb/platform.md": "---\nrole: owner\n---\n# Platform\n"}
-
-
-def document(role: str, *keys: str, body: str = "") -> str:
-    return "\n".join(["---", f"role: {role}", *keys, "---", "# Title", body]).rstrip("\n") + "\n"
+# The owner that `canonical_text` names.
+OWNER_FILE = {"kb/platform.md": "---\nrole: owner\n---\n# Platform\n"}
 
 
-def canonical(topic: str, *keys: str, body: str = "") -> str:
-    return document("canonical", "owner: platform", f"topics: [{topic}]", *keys, body=body)
+def document_text(role: str, *front_matter: str, body: str = "") -> str:
+    """Return a document with this role, any further lines of front matter, and a title."""
+    lines = ["---", f"role: {role}", *front_matter, "---", "# Title", body]
+    return "\n".join(lines).rstrip("\n") + "\n"
+
+
+def canonical_text(topic: str, *front_matter: str, body: str = "") -> str:
+    """Return a document that is canonical for `topic`."""
+    return document_text("canonical", "owner: platform", f"topics: [{topic}]", *front_matter, body=body)
 
 
 def built(
@@ -20,10 +24,13 @@ def built(
     head: str = "",
     body: str = "",
 ) -> dict[str, str]:
-    """A page of a site that has been built into `site/`."""
+    """Return one page of a site that has been built into `site/`, as its content by its path."""
     lines = [
         f'<html lang="{language}">',
         f"<title>{title}</title>",
         f'<meta name="description" content="{description}">',
+        head,
+        "<h1>Shop</h1>",
+        body,
     ]
-    return {f"site/{name}": "\n".join(filter(None, [*lines, head, "<h1>Shop</h1>", body])) + "\n"}
+    return {f"site/{name}": "".join(f"{line}\n" for line in lines if line)}

@@ -1,4 +1,4 @@
-"""What the rules look at. Each part is worked out once, when a rule first asks for it."""
+"""The context that every rule for documents receives."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from sayso import git
 from sayso.base.findings import Finding
-from sayso.documents.checking.sections import Outlined
-from sayso.documents.checking.suppressing import Suppressions
-from sayso.documents.instructions import instructions, skills
+from sayso.documents.checking.sections import SectionedDocument
+from sayso.documents.checking.suppressing import SuppressionTracker
+from sayso.documents.instructions.instructions import Mention, mentions
+from sayso.documents.instructions.skills import Skill, skills
 from sayso.documents.knowledge.base import Knowledge
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role
@@ -22,103 +23,151 @@ from sayso.project.project import Project
 from sayso.rules.catalogue import levels, rules
 
 if TYPE_CHECKING:
-    from sayso.documents.checking.role_schema import Fault
-    from sayso.documents.checking.spec_code import Code
-    from sayso.documents.upstream.compare import Selection, Upstream
+    from sayso.documents.checking.role_schema import RoleSchemaFault
+    from sayso.documents.checking.spec_code import DescribedCode
+    from sayso.documents.upstream.compare import RuleSelection, UpstreamComparison
     from sayso.evidence.ledger.record import Record
 
+# How many characters at the start of a document are taken for its front matter, when that does not parse.
+_UNPARSED_LENGTH = 2000
 
-class Survey:
+
+class CheckContext:
+    """Everything that the rules look at during one run.
+
+    Each part is worked out once, when a rule first asks for it. The parts that most runs never need also import
+    their modules only then, to keep start-up quick.
+    """
+
     def __init__(
         self,
         project: Project,
         command: str = "check",
         *,
         all_history: bool = False,
-        selection: "Selection | None" = None,
+        selection: "RuleSelection | None" = None,
     ) -> None:
+        """Prepare a run of the rules that belong to `command`.
+
+        `all_history` looks for renamed files in every commit, and not only in the recent ones.
+        `selection` narrows which consumed rules are compared.
+        """
         self.project = project
         self.links = Links(project)
         self.knowledge = Knowledge(project)
-        self.suppressions = Suppressions(project)
-        self.levels = {
-            name: level if rules()[name].command == command else "off" for name, level in levels(project.config).items()
-        }
-        self.switched_off = {name for name, level in self.levels.items() if level == "off"}
-        self.unchecked: Counter[str] = Counter()  # what rules pass over, by reason
+        self.suppressions = SuppressionTracker(project)
+        # The level of each rule that is to run. Those of other commands count as switched off.
+        self.levels: dict[str, str] = {}
+        self.switched_off: set[str] = set()
+        for name, level in levels(project.config).items():
+            if level != "off" and rules()[name].command == command:
+                self.levels[name] = level
+            else:
+                self.switched_off.add(name)
+        self.unchecked: Counter[str] = Counter()  # what the rules pass over, by reason
         self.obstacles: set[str] = set()  # what kept a check that the team asked for from running
-        self._outlined: dict[str, list[Outlined]] = {}
-        self._all_history, self._selection = all_history, selection
+        self._all_history = all_history
+        self._selection = selection
+        self._documents_by_kind: dict[str, list[SectionedDocument]] = {}
 
     @cached_property
-    def audit(self) -> Audit:
-        return Audit(self.links, None if self._all_history else RECENT_COMMITS)
+    def link_audit(self) -> Audit:
+        """The broken links, and the numbers of checked and unchecked ones."""
+        commits = None if self._all_history else RECENT_COMMITS
+        return Audit(self.links, commits)
 
     @cached_property
-    def upstream(self) -> "Upstream":
-        from sayso.documents.upstream.compare import Selection, Upstream
+    def upstream(self) -> "UpstreamComparison":
+        """The rules that are consumed from source projects. Asking for them may fetch."""
+        from sayso.documents.upstream.compare import RuleSelection, UpstreamComparison
 
-        return Upstream(self.knowledge, self._selection or Selection())
+        return UpstreamComparison(self.knowledge, self._selection or RuleSelection())
 
     @cached_property
-    def governed(self) -> dict[str, Page]:
+    def governed_pages(self) -> dict[str, Page]:
+        """The page of each governed document, by path."""
         return {path: self.project.pages[path] for path in self.knowledge.governed}
 
     @cached_property
-    def unparsed(self) -> dict[str, str]:
-        """The text of each governed document whose front matter cannot be read. It may hold what seems missing."""
-        paths = (path for path, found in self.knowledge.governed.items() if found.declared is Role.UNKNOWN)
-        return {path: self.project.text_or_nothing(path)[:2000] for path in paths}
+    def unparsed_front_matter(self) -> dict[str, str]:
+        """The start of each governed document whose front matter cannot be read. It may hold what seems missing."""
+        return {
+            path: self.project.text_or_nothing(path)[:_UNPARSED_LENGTH]
+            for path, document in self.knowledge.governed.items()
+            if document.declared is Role.UNKNOWN
+        }
 
     @cached_property
-    def schema_faults(self) -> "list[Fault]":
+    def schema_faults(self) -> "list[RoleSchemaFault]":
+        """The ways in which governed documents fail Sayso's schema for front matter."""
         if not self.knowledge.governed:
             return []
-        from sayso.documents.checking.role_schema import faults
+        from sayso.documents.checking.role_schema import find_role_schema_faults
 
-        return list(faults(self.knowledge.governed.values()))
-
-    @cached_property
-    def skills(self) -> list[skills.Skill]:
-        return list(skills.skills(self.project))
+        return list(find_role_schema_faults(self.knowledge.governed.values()))
 
     @cached_property
-    def mentions(self) -> list[instructions.Mention]:
-        return list(instructions.mentions(self.project))
+    def skills(self) -> list[Skill]:
+        """The project's skills."""
+        return list(skills(self.project))
 
     @cached_property
-    def records(self) -> "list[Record]":
-        """The ledger's. Outside a repository there are none."""
+    def mentions(self) -> list[Mention]:
+        """The paths that agents' instructions and skills name or import."""
+        return list(mentions(self.project))
+
+    @cached_property
+    def ledger_records(self) -> "list[Record]":
+        """The records of the ledger. Outside a repository there are none."""
         from sayso.evidence.ledger.notes import Ledger
         from sayso.git.repository import Repository
 
-        return Ledger(Repository(self.project.root)).read().records if git.find_top(self.project.root) else []
+        if not git.find_top(self.project.root):
+            return []
+        ledger = Ledger(Repository(self.project.root))
+        return ledger.read().records
 
     @cached_property
-    def pinning(self) -> list[Document]:
-        pages = self.project.pages.remarkable
-        return [Document.of(path, page) for path, page in pages.items() if "pins" in map(str.lower, page.meta)]
+    def documents_with_pins(self) -> list[Document]:
+        """The documents that pin definitions in the code."""
+        return list(self._documents_with_key("pins"))
 
     @cached_property
-    def code(self) -> "Code":
-        from sayso.documents.checking.spec_code import Code
+    def code(self) -> "DescribedCode":
+        """The code that the specs and the pins describe."""
+        from sayso.documents.checking.spec_code import DescribedCode
 
-        return Code(self.project, self.of_kind("spec"), self.pinning, self.unchecked, self.obstacles)
+        return DescribedCode(
+            self.project,
+            specs=self.documents_of_kind("spec"),
+            documents_with_pins=self.documents_with_pins,
+            unchecked=self.unchecked,
+            obstacles=self.obstacles,
+        )
 
-    def of_kind(self, kind: str) -> list[Outlined]:
-        """The plans, reports or specs. Other tools have a `kind` too, so one that is not governed needs a role."""
-        if kind not in self._outlined:
-            pages = self.project.pages.remarkable
-            found = (Document.of(path, page) for path, page in pages.items() if "kind" in map(str.lower, page.meta))
-            self._outlined[kind] = [
-                Outlined(document, sections(self.project.text_or_nothing(document.path)))
-                for document in found
-                if document.text("kind").lower() == kind and (document.declared or document.path in self.governed)
-            ]
-        return self._outlined[kind]
+    def documents_of_kind(self, kind: str) -> list[SectionedDocument]:
+        """Return the plans, the reports or the specs."""
+        if kind not in self._documents_by_kind:
+            self._documents_by_kind[kind] = list(self._read_documents_of_kind(kind))
+        return self._documents_by_kind[kind]
 
-    def defects(self, kind: DefectKind) -> Iterator[Finding]:
+    def defect_findings(self, kind: DefectKind) -> Iterator[Finding]:
+        """Yield a finding for each defect of this kind that was noticed when the pages were parsed."""
         for path, page in self.project.pages.remarkable.items():
             for defect in page.defects:
                 if defect.kind == kind:
-                    yield Finding(path, defect.line, 1, defect.message, defect.fix)
+                    yield Finding(path=path, line=defect.line, column=1, message=defect.message, fix=defect.fix)
+
+    def _read_documents_of_kind(self, kind: str) -> Iterator[SectionedDocument]:
+        for document in self._documents_with_key("kind"):
+            if document.text("kind").lower() != kind:
+                continue
+            # Other tools have a `kind` too, so a document that is not governed needs a role.
+            if document.declared or document.path in self.governed_pages:
+                text = self.project.text_or_nothing(document.path)
+                yield SectionedDocument(document, sections(text))
+
+    def _documents_with_key(self, key: str) -> Iterator[Document]:
+        for path, page in self.project.pages.remarkable.items():
+            if key in map(str.lower, page.meta):
+                yield Document.of(path, page)

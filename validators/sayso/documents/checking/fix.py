@@ -1,50 +1,65 @@
-"""A check that also writes: repairs with one right answer, and the suppressions file."""
+"""The forms of `sayso check` that write: repairing what has one right answer, and updating the suppressions file."""
 
 from collections.abc import Sequence
 
 from sayso.base.findings import Edit, Report
-from sayso.documents import suppressions as suppressed
-from sayso.documents.checking import run as rules
-from sayso.documents.checking.context import Survey
+from sayso.documents import suppressions
+from sayso.documents.checking.context import CheckContext
+from sayso.documents.checking.run import build_report, is_suppression_rule
 from sayso.documents.editing.transaction import Change
 from sayso.project.project import Project
 
 # Once a link reaches its file, its anchor can be judged, and may need a repair of its own.
-_PASSES = 3
+_REPAIR_ROUNDS = 2
 
 
 def fix(project: Project, scope: Sequence[str] = (), *, dry_run: bool = False) -> Report:
     """Make the certain repairs, and report what is left. A dry run reports the project as it is."""
+    report = build_report(CheckContext(project, all_history=True), scope)
+    if dry_run:
+        return report._replace(fixed=_certain_edits(report))
+
     fixed: list[Edit] = []
-    for remaining in reversed(range(_PASSES)):
-        report = rules.report(Survey(project, all_history=True), scope)
-        edits = sorted({finding.edit for finding in report.findings if finding.edit})
-        if dry_run:
-            return report._replace(fixed=edits)
-        if not edits or not remaining:
+    for _ in range(_REPAIR_ROUNDS):
+        edits = _certain_edits(report)
+        if not edits:
             break
         change = Change(project)
         change.edit(edits)
         change.commit()
-        fixed += edits
+        fixed.extend(edits)
         project = project.reopened()
+        report = build_report(CheckContext(project, all_history=True), scope)
     return report._replace(fixed=fixed)
 
 
+def _certain_edits(report: Report) -> list[Edit]:
+    return sorted({finding.edit for finding in report.findings if finding.edit})
+
+
 def suppress(project: Project, scope: Sequence[str] = (), *, add: bool, dry_run: bool = False) -> Report:
-    """Drop the file's entries that match nothing, and with `add` enter today's findings in `scope`."""
-    survey = Survey(project)
-    report = rules.report(survey, scope)
-    new = [finding for finding in report.findings if add and not finding.rule.startswith("suppression/")]
-    dormant = (entry for entry in survey.suppressions.stored.elements() if entry.rule in survey.switched_off)
-    entries = [*survey.suppressions.used.elements(), *dormant, *map(suppressed.Entry.of, new)]
-    if not dry_run and (entries or survey.suppressions.stored):
+    """Drop the entries of the suppressions file that match nothing, and report what is left.
+
+    With `add`, also enter the current findings in `scope`.
+    """
+    context = CheckContext(project)
+    report = build_report(context, scope)
+
+    added = []
+    remaining = []
+    for finding in report.findings:
+        if add and not is_suppression_rule(finding.rule):
+            added.append(suppressions.Entry.of(finding))
+        elif finding.path != suppressions.FILE:  # a finding there is about an entry that is being dropped
+            remaining.append(finding)
+
+    stored = context.suppressions.stored_entries
+    used = context.suppressions.used_entries
+    # A rule that did not run cannot show whether its entries are still needed.
+    dormant = [entry for entry in stored.elements() if entry.rule in context.switched_off]
+    entries = [*used.elements(), *dormant, *added]
+    if not dry_run and (entries or stored):
         change = Change(project)
-        change.write(suppressed.FILE, suppressed.render(entries))
+        change.write(suppressions.FILE, suppressions.render(entries))
         change.commit()
-    left = [
-        finding
-        for finding in report.findings
-        if finding.path != suppressed.FILE and (not add or finding.rule.startswith("suppression/"))
-    ]
-    return report._replace(findings=left, suppressed=report.suppressed + len(new))
+    return report._replace(findings=remaining, suppressed=report.suppressed + len(added))

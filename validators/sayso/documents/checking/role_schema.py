@@ -1,37 +1,50 @@
-"""Holding governed documents to the published schema. Imported late, since jsonschema is slow to load."""
+"""Validating governed documents against Sayso's published schema for front matter.
 
-import json
+Import this module late, since jsonschema is slow to load.
+"""
+
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator
 
-from sayso.base.files import bundled
+from sayso.documents.checking.sections import load_bundled_schema
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import KEYS, OWNER_KEYS, Role, items_of, text_of
 
-_CONSTRAINED = ("role", "review_by")
+_SCHEMA_KEYS = (*KEYS, *OWNER_KEYS)
+# The schema restricts the values of these keys. Of the others, it restricts only the types.
+_CONSTRAINED_KEYS = ("role", "review_by")
+_SINGLE_NAME_KEYS = ("role", "owner", "parent")
 
-Fault = tuple[Document, str, str]  # with the key, and the keyword of the schema that it fails
+
+class RoleSchemaFault(NamedTuple):
+    """One way in which a document fails the schema."""
+
+    document: Document
+    key: str  # of the front matter
+    keyword: str  # of the schema, such as "required" or "enum"
 
 
-def faults(documents: Iterable[Document]) -> Iterator[Fault]:
-    schema = json.loads((bundled("schemas") / "front-matter.schema.json").read_bytes())
+def find_role_schema_faults(documents: Iterable[Document]) -> Iterator[RoleSchemaFault]:
+    """Yield the faults of each document whose front matter could be read."""
+    schema = load_bundled_schema("front-matter")
     validator = Draft202012Validator(schema, format_checker=Draft202012Validator.FORMAT_CHECKER)
-    known: dict[str, list[tuple[str, str]]] = {}
+    # Validating is slow, and most documents differ only in names, which the schema leaves free.
+    failures_by_shape: dict[str, list[tuple[str, str]]] = {}
     for document in documents:
         if document.declared is Role.UNKNOWN:
             continue
-        meant = ((key, _as_meant(key, document.values[key])) for key in (*KEYS, *OWNER_KEYS) if key in document.values)
-        values = {key: value for key, value in meant if value is not None}
-        # Validating is slow, and most documents differ only in names, which the schema leaves free.
-        shape = repr([(key, value if key in _CONSTRAINED else _types(value)) for key, value in values.items()])
-        if shape not in known:
-            known[shape] = list(_failures(validator, values))
-        yield from ((document, *failure) for failure in known[shape])
+        values = _normalised_values(document)
+        shape = _shape(values)
+        if shape not in failures_by_shape:
+            failures_by_shape[shape] = list(_failures(validator, values))
+        for key, keyword in failures_by_shape[shape]:
+            yield RoleSchemaFault(document=document, key=key, keyword=keyword)
 
 
 def _failures(validator: Draft202012Validator, values: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield each key that is at fault, with the keyword of the schema that it fails."""
     for error in validator.iter_errors(values):
         if error.validator == "required":
             yield from ((key, "required") for key in error.validator_value if key not in values)
@@ -39,15 +52,37 @@ def _failures(validator: Draft202012Validator, values: dict[str, Any]) -> Iterat
             yield str(error.absolute_path[0]), str(error.validator)
 
 
-def _types(value: object) -> object:
-    return sorted({type(item).__name__ for item in value}) if isinstance(value, list) else type(value)
+def _normalised_values(document: Document) -> dict[str, Any]:
+    """Return the values of Sayso's keys as their author meant them.
+
+    An empty value is no value, a list of one name is that name, and a role has no case.
+    """
+    values = {}
+    for key in _SCHEMA_KEYS:
+        value = document.values.get(key)
+        if value is None or _is_empty(value):
+            continue
+        if key in _SINGLE_NAME_KEYS:
+            value = text_of(value).lower() or value
+        values[key] = value
+    return values
 
 
-def _as_meant(key: str, value: object) -> object:
-    """An empty value is no value, a list of one name is that name, and a role has no case."""
-    is_plain = isinstance(value, str) or (isinstance(value, list) and all(isinstance(item, str) for item in value))
-    if value is None or value is False or (is_plain and not items_of(value)):
-        return None
-    if key in ("role", "owner", "parent") and (text := text_of(value)):
-        return text.lower()
-    return value
+def _is_empty(value: object) -> bool:
+    if value is False:
+        return True
+    is_list_of_texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return (isinstance(value, str) or is_list_of_texts) and not items_of(value)
+
+
+def _shape(values: dict[str, Any]) -> str:
+    """Return a text that is the same for two documents only if the schema cannot tell them apart."""
+    parts: list[tuple[str, object]] = []
+    for key, value in values.items():
+        if key in _CONSTRAINED_KEYS:
+            parts.append((key, value))
+        elif isinstance(value, list):
+            parts.append((key, sorted({type(item).__name__ for item in value})))
+        else:
+            parts.append((key, type(value)))
+    return repr(parts)

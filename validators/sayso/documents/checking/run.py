@@ -1,84 +1,135 @@
-"""Running every rule over a project."""
+"""Running the rules over a project, and gathering their findings into a report."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.findings import Checked, Finding, Report, Severity
 from sayso.base.paths import is_within
-from sayso.documents.checking.context import Survey
+from sayso.documents.checking.context import CheckContext
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.filetree import Kind
 from sayso.project.project import Project
 from sayso.rules.catalogue import Rule, rules
 
+_report_order = attrgetter("path", "line", "column", "rule", "message")
+_place_and_wording = attrgetter("path", "line", "column", "message", "fix", "subject")
+
+
+class RuleResults(NamedTuple):
+    """The findings of one run of the rules."""
+
+    reported: list[Finding]  # in the order of the report
+    suppressed: list[Finding]
+
 
 def check(project: Project, paths: Iterable[str | Path] = ()) -> Report:
     """Check the whole project. `paths` keep only the findings that have a location or a target in one of them."""
-    return report(Survey(project), [project.path_of(path) for path in paths])
+    context = CheckContext(project)
+    scope = [project.path_of(path) for path in paths]
+    return build_report(context, scope)
 
 
-def report(survey: Survey, scope: Sequence[str] = ()) -> Report:
-    project = survey.project
-    kept, suppressed = findings(survey)
-    if not project.pages and not kept:
+def build_report(context: CheckContext, scope: Sequence[str] = ()) -> Report:
+    """Run the rules, and report the findings that concern the paths in `scope`, or all if there are none."""
+    project = context.project
+    reported, suppressed = run_rules(context)
+    if not project.pages and not reported:
         fix = "Run Sayso in a folder that has some, and see that `exclude` and .gitignore leave them in."
         raise CannotTell("nothing-to-check", f"There is no Markdown document in {project.root}.", fix)
     if scope:
-        _require_subjects(survey, scope)
-        kept, suppressed = ([found for found in group if concerns(found, scope)] for group in (kept, suppressed))
+        _validate_scope(context, scope)
+        reported = [finding for finding in reported if _is_in_scope(finding, scope)]
+        suppressed = [finding for finding in suppressed if _is_in_scope(finding, scope)]
+    unchecked = context.link_audit.unchecked + context.unchecked
     return Report(
-        Checked(len(project.pages), survey.audit.checked),
-        dict(sorted((survey.audit.unchecked + survey.unchecked).items())),
-        kept,
-        len(suppressed),
-        cannot_tell=sorted(survey.obstacles),
+        checked=Checked(documents=len(project.pages), links=context.link_audit.checked),
+        unchecked=dict(sorted(unchecked.items())),
+        findings=reported,
+        suppressed=len(suppressed),
+        cannot_tell=sorted(context.obstacles),
     )
 
 
-def findings(survey: Survey) -> tuple[list[Finding], list[Finding]]:
-    """Those to report, in order, and those that are suppressed."""
-    kept: list[Finding] = []
-    suppressed: list[Finding] = []
-    for finding in _findings(survey):
-        (suppressed if survey.suppressions.absorb(finding) else kept).append(finding)
-    kept.sort(key=attrgetter("path", "line", "column", "rule", "message"))
-    return kept, suppressed
-
-
-def concerns(finding: Finding, scope: Sequence[str]) -> bool:
-    places = (finding.path, finding.target, *(location.path for location in finding.related))
-    return any(place is not None and is_within(place, path) for path in scope for place in places)
-
-
-def _findings(survey: Survey) -> Iterator[Finding]:
+def run_rules(context: CheckContext) -> RuleResults:
+    """Run every rule that is switched on, and apply the suppressions."""
+    reported = []
+    suppressed = []
     # Which suppressions are unused is known only once every other rule has run.
-    for rule in sorted(rules().values(), key=lambda rule: rule.name.startswith("suppression/")):
-        if (level := survey.levels[rule.name]) != "off":
-            yield from _run(rule, Severity(level), survey)
+    for name in sorted(context.levels, key=is_suppression_rule):
+        for finding in _run_rule(rules()[name], context):
+            if context.suppressions.try_suppress(finding):
+                suppressed.append(finding)
+            else:
+                reported.append(finding)
+    reported.sort(key=_report_order)
+    return RuleResults(reported=reported, suppressed=suppressed)
 
 
-def _run(rule: Rule, severity: Severity, survey: Survey) -> Iterator[Finding]:
-    # History is not rewritten, so a link that has since died in it is only a warning.
-    governed = survey.knowledge.governed if rule.name.startswith("link/") else {}
-    seen = set()  # a fault in a snippet is found once for each page that includes it
-    for finding in rule.find(survey):
-        if (key := finding[:6]) not in seen:  # the place and the words
-            seen.add(key)
-            is_history = finding.path in governed and survey.knowledge.roles[finding.path] is Role.HISTORICAL
-            yield Finding._make((*finding[:-2], rule.name, Severity.WARNING if is_history else severity))
+def is_suppression_rule(name: str) -> bool:
+    """Return whether this rule judges the suppressions themselves."""
+    return name.startswith("suppression/")
 
 
-def _require_subjects(survey: Survey, scope: Sequence[str]) -> None:
-    """A path that is gone is fine while something still links to it; otherwise it is a typing error."""
-    known = {*survey.project.pages, *survey.project.renderers.defects}
-    if not all(any(is_within(other, path) for other in known) for path in scope):
-        known |= {place for _, file, _, verdict in survey.links for place in (file, verdict.target) if place}
-    empty = [path for path in scope if not any(is_within(other, path) for other in known)]
-    for path in empty:
-        if survey.project.tree.find(path).kind is Kind.MISSING:
+def _run_rule(rule: Rule, context: CheckContext) -> Iterator[Finding]:
+    """Yield each of a rule's findings once, with the rule's name and its severity filled in."""
+    severity = Severity(context.levels[rule.name])
+    is_link_rule = rule.name.startswith("link/")
+    knowledge = context.knowledge
+    seen = set()
+    for finding in rule.find(context):
+        # A fault in a snippet is found once for each page that includes it.
+        key = _place_and_wording(finding)
+        if key in seen:
+            continue
+        seen.add(key)
+        if is_link_rule and finding.path in knowledge.governed and knowledge.roles[finding.path] is Role.HISTORICAL:
+            # History is not rewritten, so a link that has since died in it is only a warning.
+            yield finding._replace(rule=rule.name, severity=Severity.WARNING)
+        else:
+            yield finding._replace(rule=rule.name, severity=severity)
+
+
+def _is_in_scope(finding: Finding, scope: Sequence[str]) -> bool:
+    places = [finding.path, *(location.path for location in finding.related)]
+    if finding.target is not None:
+        places.append(finding.target)
+    return any(_contains_any(path, places) for path in scope)
+
+
+def _validate_scope(context: CheckContext, scope: Sequence[str]) -> None:
+    """Raise if a path of the scope is mistyped, or if none of them holds anything to check.
+
+    A path that does not exist is fine while something still links to it.
+    """
+    project = context.project
+    checked_files = {*project.pages, *project.renderers.defects}
+    empty_paths = [path for path in scope if not _contains_any(path, checked_files)]
+    if not empty_paths:
+        return
+
+    link_ends = _link_ends(context)
+    empty_paths = [path for path in empty_paths if not _contains_any(path, link_ends)]
+    for path in empty_paths:
+        if project.tree.find(path).kind is Kind.MISSING:
             raise UsageError("no-such-path", f"{path} does not exist, and nothing links to it.", "Check the spelling.")
-    if len(empty) == len(scope):
-        message = f"No document is in {', '.join(empty)}, and none links there."
+    if len(empty_paths) == len(scope):
+        message = f"No document is in {', '.join(empty_paths)}, and none links there."
         raise CannotTell("nothing-to-check", message, "Name a Markdown file that is not excluded, or leave PATH out.")
+
+
+def _link_ends(context: CheckContext) -> set[str]:
+    """Return every path that holds a link, or that a link leads to."""
+    paths = set()
+    for reference in context.links:
+        if reference.file:
+            paths.add(reference.file)
+        if reference.verdict.target:
+            paths.add(reference.verdict.target)
+    return paths
+
+
+def _contains_any(scope_path: str, paths: Iterable[str]) -> bool:
+    return any(is_within(path, scope_path) for path in paths)

@@ -1,42 +1,64 @@
-"""Findings that a team has chosen to live with: by a comment at the place, or by an entry in one file."""
+"""Matching findings with suppressions, which are comments in a document or entries in the suppressions file."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sayso.base.findings import Finding
-from sayso.documents import suppressions as suppressed
-from sayso.documents.suppressions import Entry
+from sayso.documents import suppressions
 from sayso.markdown.page import Suppression
 from sayso.project.project import Project
-from sayso.rules.catalogue import selects
+from sayso.rules.catalogue import selector_matches
+
+# The line that a comment covers when it is meant for its whole file.
+_WHOLE_FILE = 0
 
 
-class Suppressions:
+class SuppressionTracker:
+    """The suppressions of a project, and which of them have been used so far in this run."""
+
     def __init__(self, project: Project) -> None:
         self._comments = {path: page.suppressions for path, page in project.pages.remarkable.items()}
-        self._by_line: dict[str, dict[int, list[Suppression]]] = defaultdict(lambda: defaultdict(list))
-        for path, comments in self._comments.items():
-            for comment in comments:
-                for line in {comment.line, comment.covers}:
-                    self._by_line[path][line].append(comment)
-        self.stored = suppressed.read(project)
-        self.used: Counter[Entry] = Counter()
+        self._comments_by_line = {path: _by_line(comments) for path, comments in self._comments.items() if comments}
         self._used_comments: set[tuple[str, Suppression]] = set()
+        self.stored_entries = suppressions.read(project)
+        self.used_entries: Counter[suppressions.Entry] = Counter()
 
-    def absorb(self, finding: Finding) -> bool:
-        """Whether the finding is suppressed. An entry of the file absorbs only as many as it counts."""
-        covering = self._by_line.get(finding.path)
-        for comment in (*covering[finding.line], *covering[0]) if covering else ():
-            if selects(comment.rule, finding.rule):
-                self._used_comments.add((finding.path, comment))
-                return True
-        if self.stored and self.used[entry := Entry.of(finding)] < self.stored[entry]:
-            self.used[entry] += 1
-            return True
-        return False
+    def try_suppress(self, finding: Finding) -> bool:
+        """Return whether the finding is suppressed, and if so count its suppression as used."""
+        return self._try_comments(finding) or self._try_entries(finding)
 
     def unused_comments(self) -> Iterator[tuple[str, Suppression]]:
+        """Yield each comment that has suppressed nothing, after the path of its document."""
         for path, comments in self._comments.items():
             for comment in comments:
                 if (path, comment) not in self._used_comments:
                     yield path, comment
+
+    def _try_comments(self, finding: Finding) -> bool:
+        by_line = self._comments_by_line.get(finding.path)
+        if by_line is None:
+            return False
+        for comment in by_line[finding.line] + by_line[_WHOLE_FILE]:
+            if selector_matches(comment.rule, finding.rule):
+                self._used_comments.add((finding.path, comment))
+                return True
+        return False
+
+    def _try_entries(self, finding: Finding) -> bool:
+        if not self.stored_entries:
+            return False
+        entry = suppressions.Entry.of(finding)
+        # An entry suppresses only as many findings as it counts.
+        if self.used_entries[entry] >= self.stored_entries[entry]:
+            return False
+        self.used_entries[entry] += 1
+        return True
+
+
+def _by_line(comments: Iterable[Suppression]) -> defaultdict[int, list[Suppression]]:
+    """Return the comments that cover each line. A comment covers its own line too."""
+    by_line = defaultdict(list)
+    for comment in comments:
+        for line in {comment.line, comment.covers}:
+            by_line[line].append(comment)
+    return by_line

@@ -1,4 +1,4 @@
-"""`sayso.lock`: the text of each consumed rule, as its consumer last reviewed it."""
+"""Reading and writing `sayso.lock`, which holds the text of each consumed rule as its consumer last reviewed it."""
 
 import json
 from collections.abc import Mapping
@@ -9,36 +9,49 @@ from sayso.project import versioned_json
 from sayso.project.project import Project
 
 FILE = "sayso.lock"
-FORMAT = 1
+_FORMAT_VERSION = 1
+_TEXT_ID_LENGTH = 16
+
+# The path of a consumer, and the rule that it consumes as `source:topic`.
+ConsumerAndRule = tuple[str, str]
 
 
-class Pin(NamedTuple):
-    path: str  # in the other project
-    text: tuple[str, ...]
+class RuleText(NamedTuple):
+    """One version of a consumed rule."""
+
+    path: str  # of its document, in the source project
+    lines: tuple[str, ...]
 
 
-Pins = Mapping[tuple[str, str], Pin]  # by consumer and rule
+def read(project: Project) -> dict[ConsumerAndRule, RuleText]:
+    """Return the version of each rule that each consumer was reviewed against."""
+    reviewed = versioned_json.read(project.tree, FILE, _FORMAT_VERSION, _parse, remade_by="sayso consistency --accept")
+    return reviewed or {}
 
 
-def read(project: Project) -> dict[tuple[str, str], Pin]:
-    def parse(lock: Any) -> dict[tuple[str, str], Pin]:
-        return {
-            (str(pin["consumer"]), str(pin["rule"])): Pin(str(pin["path"]), tuple(map(str, lock["texts"][pin["text"]])))
-            for pin in lock["pins"]
-        }
+def _parse(content: Any) -> dict[ConsumerAndRule, RuleText]:
+    reviewed = {}
+    for row in content["pins"]:
+        consumer = str(row["consumer"])
+        rule = str(row["rule"])
+        path = str(row["path"])
+        lines = tuple(str(line) for line in content["texts"][row["text"]])
+        reviewed[consumer, rule] = RuleText(path, lines)
+    return reviewed
 
-    return versioned_json.read(project.tree, FILE, FORMAT, parse, remade_by="sayso consistency --accept") or {}
+
+def render(reviewed: Mapping[ConsumerAndRule, RuleText]) -> bytes:
+    """Return the file's content. It holds whole texts, since a source project may have no history to get them from."""
+    rows = []
+    texts = {}
+    for (consumer, rule), text in sorted(reviewed.items()):
+        text_id = _text_id(text)
+        rows.append({"consumer": consumer, "rule": rule, "path": text.path, "text": text_id})
+        texts[text_id] = text.lines
+    content = json.dumps({"version": _FORMAT_VERSION, "pins": rows, "texts": texts}, indent=2, ensure_ascii=False)
+    return f"{content}\n".encode(errors="backslashreplace")
 
 
-def render(pins: Pins) -> bytes:
-    """The text itself is kept, since the other project may have no history to get it from."""
-    names = {pin.text: sha256("\n".join(pin.text).encode()).hexdigest()[:16] for pin in pins.values()}
-    lock = {
-        "version": FORMAT,
-        "pins": [
-            {"consumer": consumer, "rule": rule, "path": pin.path, "text": names[pin.text]}
-            for (consumer, rule), pin in sorted(pins.items())
-        ],
-        "texts": {names[pin.text]: pin.text for _, pin in sorted(pins.items())},
-    }
-    return f"{json.dumps(lock, indent=2, ensure_ascii=False)}\n".encode(errors="backslashreplace")
+def _text_id(text: RuleText) -> str:
+    digest = sha256("\n".join(text.lines).encode()).hexdigest()
+    return digest[:_TEXT_ID_LENGTH]

@@ -1,4 +1,4 @@
-"""The other projects that `[sources]` names."""
+"""Opening the source projects that `[sources]` names."""
 
 import tempfile
 from collections.abc import Iterator
@@ -12,20 +12,29 @@ from sayso.project.project import Project
 
 
 @contextmanager
-def opened(project: Project, source: Source) -> Iterator[Project]:
-    """Raises `SaysoError` if the source cannot be read. A fetched one is gone when the block ends."""
+def open_source_project(project: Project, source: Source) -> Iterator[Project]:
+    """Open a source project, or raise `SaysoError` if it cannot be read.
+
+    A source with a git URL is fetched into a temporary folder, which is gone when the block ends.
+    """
     if source.git:
         with tempfile.TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as scratch:
             remote.check_out(source.git, source.ref, Path(scratch))
-            yield _at(Path(scratch, source.folder), cached=False)
+            yield _project_at(Path(scratch, source.folder), cached=False)
     else:
         # A linked worktree may lie anywhere, and its neighbours are not those that the setting means.
-        top = project.tree.repository
-        start = worktree.primary(top) / project.root.relative_to(top) if top else project.root
-        yield _at(start / Path(source.folder).expanduser(), cached=True)
+        folder = _root_in_primary_worktree(project) / Path(source.folder).expanduser()
+        yield _project_at(folder, cached=True)
 
 
-def _at(folder: Path, *, cached: bool) -> Project:
+def _root_in_primary_worktree(project: Project) -> Path:
+    top = project.tree.repository
+    if not top:
+        return project.root
+    return worktree.primary(top) / project.root.relative_to(top)
+
+
+def _project_at(folder: Path, *, cached: bool) -> Project:
     if not folder.is_dir():
         raise CannotTell("source-unreadable", "Its folder does not exist.", "Clone it there, or correct `[sources]`.")
     project = Project.rooted_at(folder, cached=cached)

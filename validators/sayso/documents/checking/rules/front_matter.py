@@ -1,10 +1,10 @@
-"""Front matter that does not parse, or does not match a schema."""
+"""Rules for front matter that does not parse, or does not match a schema."""
 
 from collections.abc import Iterator
 
 from sayso.base.findings import Finding, Location
 from sayso.base.globs import Globs
-from sayso.documents.checking.context import Survey
+from sayso.documents.checking.context import CheckContext
 from sayso.documents.instructions.skills import is_skill
 from sayso.rules.catalogue import rule
 
@@ -14,14 +14,17 @@ from sayso.rules.catalogue import rule
     example={"post.md": "---\ntitle: Caching: a primer\n---\n"},
     repair={"post.md": '---\ntitle: "Caching: a primer"\n---\n'},
 )
-def invalid(survey: Survey) -> Iterator[Finding]:
+def invalid(context: CheckContext) -> Iterator[Finding]:
     """The front matter is not valid YAML, TOML or JSON, is never closed, or sets a key twice.
 
-    It is also refused over 256 KB, or over 10,000 nodes once its aliases are expanded.
-    Front matter that holds a template expression, and that of Cursor's rules and of Claude Code's commands
-    and subagents, is read leniently, as those tools read it.
+    Front matter is also refused if it is over 256 KB, or has over 10,000 nodes once its aliases are expanded.
+
+    Some front matter is read leniently, as the tools that use it do: any that holds a template expression,
+    and that of Cursor's rules and of Claude Code's commands and subagents.
     """
-    return (finding for finding in survey.defects("front-matter") if not is_skill(finding.path))
+    for finding in context.defect_findings("front-matter"):
+        if not is_skill(finding.path):  # `skill/unloadable` reports a skill's
+            yield finding
 
 
 @rule(
@@ -33,18 +36,30 @@ def invalid(survey: Survey) -> Iterator[Finding]:
     },
     repair={"blog/hello.md": "---\ntitle: Hello\ndate: 2026-01-31\n---\n"},
 )
-def schema(survey: Survey) -> Iterator[Finding]:
+def schema(context: CheckContext) -> Iterator[Finding]:
     """The front matter does not match the JSON Schema that `[schemas]` binds to this file.
 
-    Dates are text, so check them with `"format": "date"`. A `$ref` may name another file of the repository.
+    The schema sees dates as text, so check them with `"format": "date"`.
+    A `$ref` may name another file of the repository.
     """
-    project = survey.project
-    for glob, file in project.config.schemas.items():
-        from sayso.documents.checking.team_schema import TeamSchema
+    project = context.project
+    if not project.config.schemas:
+        return
+    from sayso.documents.checking.team_schema import TeamSchema
 
-        bound, team_schema = Globs([glob]), TeamSchema(project, file)
+    for glob, schema_file in project.config.schemas.items():
+        bound_files = Globs([glob])
+        team_schema = TeamSchema(project, schema_file)
         for path, page in project.pages.items():
-            if bound.match(path) and not page.has("unreadable", "front-matter"):
-                for where, line, message in team_schema.faults(page):
-                    related = [Location(file, 1, "the schema")]
-                    yield Finding(path, line, 1, message, f"Make it match `{file}`.", where, related=related)
+            if not bound_files.match(path) or page.has("unreadable", "front-matter"):
+                continue
+            for mismatch in team_schema.mismatches(page):
+                yield Finding(
+                    path=path,
+                    line=mismatch.line,
+                    column=1,
+                    message=mismatch.message,
+                    fix=f"Make it match `{schema_file}`.",
+                    subject=mismatch.subject,
+                    related=[Location(path=schema_file, line=1, note="the schema")],
+                )

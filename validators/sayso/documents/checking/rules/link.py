@@ -1,40 +1,30 @@
-"""References that are broken where the page is rendered."""
+"""Rules for references that are broken where the page is rendered."""
 
 from collections.abc import Iterator
 
 from sayso.base.findings import Finding, Location, Severity
 from sayso.base.paths import parent
 from sayso.base.wording import counted, did_you_mean
-from sayso.documents.checking.context import Survey
+from sayso.documents.checking.context import CheckContext
 from sayso.documents.links import rewriting
 from sayso.documents.links.audit import Broken
 from sayso.documents.links.hints import Cause, Hint
 from sayso.filetree import Kind
+from sayso.project.project import Project
 from sayso.renderers.verdicts import Address, Problem, Reference, Style
 from sayso.rules.catalogue import rule
 
-_RENDERERS = {"github": "GitHub", "mkdocs": "MkDocs", "obsidian": "Obsidian", "docusaurus": "Docusaurus"}
-_RESPELLINGS = (Cause.CASE, Cause.UNICODE_FORM)
-_SITE = {"mkdocs.yml": "site_name: Notes\n"}
+_RENDERER_TITLES = {"github": "GitHub", "mkdocs": "MkDocs", "obsidian": "Obsidian", "docusaurus": "Docusaurus"}
+# The causes that `link/wrong-case` reports, each with the words for it.
+_SPELLING_DIFFERENCES = {
+    Cause.CASE: "letter case",
+    Cause.UNICODE_FORM: "Unicode form (composed or decomposed accents)",
+}
+# Unused definitions and code that looks like a link are left to the `structure/` rules.
+_NOT_REALLY_LINKS = ("unused", "subscript")
+_MAX_LABELS_TO_COMPARE = 200
 
-
-def broken(survey: Survey, problem: Problem) -> Iterator[Broken]:
-    return (found for found in survey.audit.broken[problem] if found[0].link.kind not in ("unused", "subscript"))
-
-
-def finding(survey: Survey, reference: Reference, message: str, fix: str, hint: Hint | None = None) -> Finding:
-    page, file, link, verdict = reference
-    related = [] if file == page or file.endswith((".yml", ".yaml")) else [Location(page, 1, "shown on this page")]
-    edit = None
-    if hint:
-        fix = f"Change it to `{hint.written}`." if hint.certain else f"Did you mean `{hint.written}`?"
-        # A snippet or a symlinked file is also shown elsewhere, where the link may be right as it is.
-        damaged = file in survey.project.pages.remarkable and survey.project.pages[file].has("front-matter")
-        if hint.certain and not related and not damaged and file not in survey.project.tree.symlinks:
-            edit = rewriting.edit(reference, hint.written)
-        if hint.target != verdict.target:
-            related.append(Location(hint.target, 1, "the likely target"))
-    return Finding(file, link.line, link.column, message, fix, link.target, verdict.target, related, edit)
+_MKDOCS_SITE = {"mkdocs.yml": "site_name: Notes\n"}
 
 
 @rule(
@@ -42,16 +32,16 @@ def finding(survey: Survey, reference: Reference, message: str, fix: str, hint: 
     example={"README.md": "See [the guide](guide.md).\n", "docs/guide.md": "# Guide\n"},
     repair={"README.md": "See [the guide](docs/guide.md).\n"},
 )
-def missing_file(survey: Survey) -> Iterator[Finding]:
-    """A link, image or navigation entry leads to nothing.
+def missing_file(context: CheckContext) -> Iterator[Finding]:
+    """A link, an image or a navigation entry leads to nothing.
 
-    When git shows that the file was renamed, or that the page itself was moved, `--fix` follows it.
-    If a build step makes the file, list it under `generated` in `sayso.toml`;
-    if another application serves the path, list its prefix under `foreign`.
+    When git shows that the file was renamed, or that the page itself was moved, `--fix` updates the link.
+    If a build step makes the file, list it under `generated` in `sayso.toml`.
+    If another application serves the path, list its prefix under `foreign`.
     """
-    for reference, hint in broken(survey, Problem.MISSING):
+    for reference, hint in _broken_links(context, Problem.MISSING):
         verdict = reference.verdict
-        if hint and hint.cause in _RESPELLINGS:
+        if hint and hint.cause in _SPELLING_DIFFERENCES:
             continue
         if verdict.target is None:
             message = f"The site has no page at `{verdict.detail}`."
@@ -61,7 +51,8 @@ def missing_file(survey: Survey) -> Iterator[Finding]:
             message = f"`{verdict.target}` does not exist; git shows a move, and the file is now `{hint.target}`."
         else:
             message = f"`{verdict.target}` does not exist."
-        yield finding(survey, reference, message, "Correct the link, restore the file, or remove the link.", hint)
+        fix = "Correct the link, restore the file, or remove the link."
+        yield link_finding(context, reference, message, fix, hint)
 
 
 @rule(
@@ -69,17 +60,17 @@ def missing_file(survey: Survey) -> Iterator[Finding]:
     example={"README.md": "See [the guide](Guide.md).\n", "guide.md": "# Guide\n"},
     repair={"README.md": "See [the guide](guide.md).\n"},
 )
-def wrong_case(survey: Survey) -> Iterator[Finding]:
+def wrong_case(context: CheckContext) -> Iterator[Finding]:
     """A link differs from the file's name in letter case or Unicode form.
 
-    It works on macOS or Windows, and fails on GitHub and on most web servers. `--fix` repairs it.
-    Obsidian ignores both, so a vault never has this fault.
+    Such a link works on macOS or Windows, and fails on GitHub and on most web servers. `--fix` repairs it.
+    Obsidian ignores both differences, so a vault never has this fault.
     """
-    for reference, hint in broken(survey, Problem.MISSING):
-        if hint and hint.cause in _RESPELLINGS:
-            difference = "letter case" if hint.cause is Cause.CASE else "Unicode form (composed or decomposed accents)"
+    for reference, hint in _broken_links(context, Problem.MISSING):
+        if hint and hint.cause in _SPELLING_DIFFERENCES:
+            difference = _SPELLING_DIFFERENCES[hint.cause]
             message = f"`{reference.verdict.target}` differs from `{hint.target}` in {difference}."
-            yield finding(survey, reference, message, "", hint)
+            yield link_finding(context, reference, message, fix="", hint=hint)
 
 
 @rule(
@@ -87,20 +78,22 @@ def wrong_case(survey: Survey) -> Iterator[Finding]:
     example={"README.md": "## Read & write\n\nSee [above](#read-write).\n"},
     repair={"README.md": "## Read & write\n\nSee [above](#read--write).\n"},
 )
-def missing_anchor(survey: Survey) -> Iterator[Finding]:
-    """The page exists, and has no heading or anchor of that name.
+def missing_anchor(context: CheckContext) -> Iterator[Finding]:
+    """A link leads to a page that exists, but the page has no heading or anchor of that name.
 
-    Each renderer turns a heading into an anchor in its own way, and Sayso follows the page's own.
+    Each renderer turns a heading into an anchor in its own way, and Sayso follows the renderer of the page.
     `--fix` repairs an anchor that is spelt as another renderer would spell it.
     """
-    for reference, hint in broken(survey, Problem.NO_ANCHOR):
+    for reference, hint in _broken_links(context, Problem.NO_ANCHOR):
         target = reference.verdict.target
         place = "This page" if target == reference.file else f"`{target or '.'}`"
-        message = f"{place} has no anchor `#{reference.link.target.partition('#')[2]}`"
+        _, _, anchor = reference.link.target.partition("#")
+        message = f"{place} has no anchor `#{anchor}`"
         if hint and hint.cause is Cause.DIALECT:
-            renderer = survey.links.sites.of(reference.page).renderer.name
-            message += f": {_RENDERERS.get(renderer, 'the site')} spells that heading differently"
-        yield finding(survey, reference, f"{message}.", "Link to a heading that exists, or drop the anchor.", hint)
+            renderer = context.links.sites.of(reference.page).renderer.name
+            message += f": {_RENDERER_TITLES.get(renderer, 'the site')} spells that heading differently"
+        fix = "Link to a heading that exists, or drop the anchor."
+        yield link_finding(context, reference, f"{message}.", fix, hint)
 
 
 @rule(
@@ -108,14 +101,16 @@ def missing_anchor(survey: Survey) -> Iterator[Finding]:
     example={"README.md": "See [the limit](limits.py#L9).\n", "limits.py": "RETRIES = 3\n"},
     repair={"README.md": "See [the limit](limits.py#L1).\n"},
 )
-def missing_line(survey: Survey) -> Iterator[Finding]:
-    """A link such as `#L10-L20` points past the end of the file.
+def missing_line(context: CheckContext) -> Iterator[Finding]:
+    """A link to lines, such as `#L10-L20`, points past the end of the file.
 
-    Only the length is checked: Sayso cannot know whether the lines still hold what was meant.
+    Only the length of the file is checked. Sayso cannot know whether the lines still hold what was meant.
     """
-    for reference, _ in broken(survey, Problem.NO_LINE):
-        message = f"`{reference.verdict.target}` has only {counted(int(reference.verdict.detail), 'line')}."
-        yield finding(survey, reference, message, "Point at the lines as they are now, or link to a commit's URL.")
+    for reference, _ in _broken_links(context, Problem.NO_LINE):
+        line_count = int(reference.verdict.detail)
+        message = f"`{reference.verdict.target}` has only {counted(line_count, 'line')}."
+        fix = "Point at the lines as they are now, or link to a commit's URL."
+        yield link_finding(context, reference, message, fix)
 
 
 @rule(
@@ -123,11 +118,12 @@ def missing_line(survey: Survey) -> Iterator[Finding]:
     example={"README.md": "[Coverage](out/index.html)\n", ".gitignore": "out/\n", "out/index.html": "<p>98%\n"},
     repair={"sayso.toml": 'generated = ["out/**"]\n'},
 )
-def ignored_file(survey: Survey) -> Iterator[Finding]:
-    """The target is ignored by git, so it exists on this machine and in no other clone."""
-    for reference, _ in broken(survey, Problem.IGNORED):
+def ignored_file(context: CheckContext) -> Iterator[Finding]:
+    """A link leads to a file that git ignores, so the file exists on this machine and in no other clone."""
+    for reference, _ in _broken_links(context, Problem.IGNORED):
         message = f"`{reference.verdict.target}` is ignored by git, so other clones do not have it."
-        yield finding(survey, reference, message, "Commit it, or list it under `generated` in sayso.toml.")
+        fix = "Commit it, or list it under `generated` in sayso.toml."
+        yield link_finding(context, reference, message, fix)
 
 
 @rule(
@@ -135,11 +131,12 @@ def ignored_file(survey: Survey) -> Iterator[Finding]:
     example={"README.md": "[Licence](COPYING)\n", "COPYING": "-> LICENSE"},
     repair={"LICENSE": "MIT\n"},
 )
-def dangling_symlink(survey: Survey) -> Iterator[Finding]:
-    """The target is a symlink to nothing, or part of a loop."""
-    for reference, _ in broken(survey, Problem.DANGLING):
+def dangling_symlink(context: CheckContext) -> Iterator[Finding]:
+    """A link leads to a symlink that points at nothing, or that is part of a loop."""
+    for reference, _ in _broken_links(context, Problem.DANGLING):
         message = f"`{reference.verdict.target}` leads through a symlink to nothing."
-        yield finding(survey, reference, message, "Repair the symlink, or link to the file itself.")
+        fix = "Repair the symlink, or link to the file itself."
+        yield link_finding(context, reference, message, fix)
 
 
 @rule(
@@ -147,31 +144,33 @@ def dangling_symlink(survey: Survey) -> Iterator[Finding]:
     example={"README.md": "[Style](../handbook/style.md)\n"},
     repair={"README.md": "[Style](https://example.org/handbook/style)\n"},
 )
-def outside_repository(survey: Survey) -> Iterator[Finding]:
-    """A link, or a symlink on its way, climbs out of the repository.
+def outside_repository(context: CheckContext) -> Iterator[Finding]:
+    """A link, or a symlink on its way, leads out of the repository.
 
     GitHub's own pages, such as `../../issues`, are recognised and counted as unchecked.
     """
-    for reference, hint in broken(survey, Problem.OUTSIDE):
+    for reference, hint in _broken_links(context, Problem.OUTSIDE):
         message = f"`{reference.link.target}` leads out of the repository."
-        yield finding(survey, reference, message, "Link to its URL instead.", hint)
+        fix = "Link to its URL instead."
+        yield link_finding(context, reference, message, fix, hint)
 
 
 @rule(
     "link/not-published",
-    example={**_SITE, "docs/index.md": "[Changes](../CHANGES.md)\n", "CHANGES.md": "# Changes\n"},
+    example={**_MKDOCS_SITE, "docs/index.md": "[Changes](../CHANGES.md)\n", "CHANGES.md": "# Changes\n"},
     repair={"docs/index.md": "[Changes](changes.md)\n", "docs/changes.md": "# Changes\n"},
 )
-def not_published(survey: Survey) -> Iterator[Finding]:
-    """The target is in the repository, and the built site does not have it at that address.
+def not_published(context: CheckContext) -> Iterator[Finding]:
+    """A link leads to a file that is in the repository, but the built site does not have it at that address.
 
-    It is outside the site's folder or excluded from the build, or the link is raw HTML,
-    which a browser resolves from the page's URL and not from its file.
+    The file may be outside the site's folder, or excluded from the build. Or the link may be raw HTML,
+    which a browser resolves from the page's URL and not from the page's file.
     """
-    for reference, hint in broken(survey, Problem.UNPUBLISHED):
-        message = f"The link is dead on the built site: `{reference.verdict.target or '.'}` {reference.verdict.detail}."
+    for reference, hint in _broken_links(context, Problem.UNPUBLISHED):
+        target = reference.verdict.target or "."
+        message = f"The link is dead on the built site: `{target}` {reference.verdict.detail}."
         fix = "Publish the target, or link to its URL in the repository."
-        yield finding(survey, reference, message, fix, hint)
+        yield link_finding(context, reference, message, fix, hint)
 
 
 @rule(
@@ -182,11 +181,12 @@ def not_published(survey: Survey) -> Iterator[Finding]:
     },
     repair={"parts/intro.md": "Welcome.\n"},
 )
-def broken_include(survey: Survey) -> Iterator[Finding]:
-    """A snippet cannot be included. By default MkDocs leaves it out without a word."""
-    for reference, _ in broken(survey, Problem.BAD_INCLUDE):
+def broken_include(context: CheckContext) -> Iterator[Finding]:
+    """A snippet cannot be included. By default, MkDocs silently leaves it out."""
+    for reference, _ in _broken_links(context, Problem.BAD_INCLUDE):
         message = f"The snippet `{reference.link.target}` {reference.verdict.detail}."
-        yield finding(survey, reference, message, "Correct it. Its path starts at `base_path`, not at the page.")
+        fix = "Correct it. Its path starts at `base_path`, not at the page."
+        yield link_finding(context, reference, message, fix)
 
 
 @rule(
@@ -195,17 +195,19 @@ def broken_include(survey: Survey) -> Iterator[Finding]:
     example={"README.md": "See [the site][home].\n"},
     repair={"README.md": "See [the site][home].\n\n[home]: https://example.org\n"},
 )
-def undefined_reference(survey: Survey) -> Iterator[Finding]:
-    """`[text][label]` has no definition, so it is shown as plain text.
+def undefined_reference(context: CheckContext) -> Iterator[Finding]:
+    """The label in `[text][label]` has no definition, so the link is shown as plain text.
 
-    It is a warning because prose can look the same.
-    Subscripts (`a[i][j]`), patterns (`[a-z][0-9]`) and citations (`[1][2]`) are passed over.
+    This is a warning because prose can look the same.
+    Sayso passes over subscripts (`a[i][j]`), patterns (`[a-z][0-9]`) and citations (`[1][2]`).
     """
-    for reference, _ in broken(survey, Problem.UNDEFINED):
+    for reference, _ in _broken_links(context, Problem.UNDEFINED):
         label = reference.link.target
-        define = f"Add a line `[{label}]: TARGET`, or put the text in backticks if it is no link."
-        fix = did_you_mean(label, survey.project.page(reference.page).labels[:200], define)
-        yield finding(survey, reference, f"The reference `[{label}]` is not defined.", fix)
+        defined_labels = context.project.page(reference.page).labels[:_MAX_LABELS_TO_COMPARE]
+        advice = f"Add a line `[{label}]: TARGET`, or put the text in backticks if it is no link."
+        message = f"The reference `[{label}]` is not defined."
+        fix = did_you_mean(label, defined_labels, advice)
+        yield link_finding(context, reference, message, fix)
 
 
 @rule(
@@ -213,18 +215,70 @@ def undefined_reference(survey: Survey) -> Iterator[Finding]:
     example={"CLAUDE.md": "@docs/style.md\n", "style.md": "# Style\n"},
     repair={"CLAUDE.md": "@style.md\n"},
 )
-def missing_import(survey: Survey) -> Iterator[Finding]:
+def missing_import(context: CheckContext) -> Iterator[Finding]:
     """An `@path` import in an agent's instructions leads to nothing.
 
-    The agent goes on without those instructions and says nothing. An import starts at the importing file.
-    A file that git ignores is fine, since personal instructions are imported that way.
+    The agent silently goes on without those instructions. The path of an import is relative to the importing file.
+    Importing a file that git ignores is fine, since that is how personal instructions are imported.
     """
-    tree = survey.project.tree
-    for file, line, written, target, is_import, _ in survey.mentions:
-        if (
-            is_import
-            and tree.find(target).kind in (Kind.MISSING, Kind.DANGLING)
-            and not tree.is_meant_to_be_absent(target)
-        ):
-            fix = did_you_mean(written.rpartition("/")[2], tree.names_in(parent(target)), "Correct or remove it.")
-            yield Finding(file, line, 1, f"The import `@{written}` leads to nothing.", fix, f"@{written}", target)
+    tree = context.project.tree
+    for mention in context.mentions:
+        if not mention.is_import:
+            continue
+        target = mention.target
+        if tree.find(target).kind in (Kind.MISSING, Kind.DANGLING) and not tree.is_meant_to_be_absent(target):
+            _, _, file_name = mention.written.rpartition("/")
+            yield Finding(
+                path=mention.file,
+                line=mention.line,
+                column=1,
+                message=f"The import `@{mention.written}` leads to nothing.",
+                fix=did_you_mean(file_name, tree.names_in(parent(target)), "Correct or remove it."),
+                subject=f"@{mention.written}",
+                target=target,
+            )
+
+
+def link_finding(
+    context: CheckContext, reference: Reference, message: str, fix: str, hint: Hint | None = None
+) -> Finding:
+    """Return a finding at a link. A hint replaces `fix` with its own advice, and may bring an edit for `--fix`."""
+    page, file, link, verdict = reference
+    is_snippet = file != page and not file.endswith((".yml", ".yaml"))
+    related = []
+    if is_snippet:
+        related.append(Location(path=page, line=1, note="shown on this page"))
+    if hint and hint.target != verdict.target:
+        related.append(Location(path=hint.target, line=1, note="the likely target"))
+
+    edit = None
+    if hint and hint.certain:
+        fix = f"Change it to `{hint.written}`."
+        # A snippet or a symlinked file is also shown elsewhere, where the link may be right as it is.
+        is_shared = is_snippet or file in context.project.tree.symlinks
+        if not is_shared and not _has_broken_front_matter(context.project, file):
+            edit = rewriting.edit(reference, hint.written)
+    elif hint:
+        fix = f"Did you mean `{hint.written}`?"
+
+    return Finding(
+        path=file,
+        line=link.line,
+        column=link.column,
+        message=message,
+        fix=fix,
+        subject=link.target,
+        target=verdict.target,
+        related=related,
+        edit=edit,
+    )
+
+
+def _has_broken_front_matter(project: Project, path: str) -> bool:
+    return path in project.pages.remarkable and project.pages[path].has("front-matter")
+
+
+def _broken_links(context: CheckContext, problem: Problem) -> Iterator[Broken]:
+    for reference, hint in context.link_audit.broken[problem]:
+        if reference.link.kind not in _NOT_REALLY_LINKS:
+            yield reference, hint

@@ -1,77 +1,120 @@
-"""A plan says where it is going, what must stay true, and how each step is known to be done."""
+"""Rules for plans. A plan says where it is going, what must stay true, and how each step is known to be done."""
 
 import re
 from collections.abc import Iterator
 
 from sayso.base.findings import Finding
-from sayso.documents.checking.context import Survey
-from sayso.documents.checking.sections import cells
+from sayso.documents.checking.context import CheckContext
+from sayso.documents.checking.sections import SectionedDocument
 from sayso.documents.knowledge.cycles import cycles
 from sayso.markdown.outline import Row
-from sayso.rules.catalogue import rule
-from sayso.rules.examples import document
+from sayso.rules.catalogue import Files, rule
+from sayso.rules.examples import document_text
+
+# These are compiled on first use, since most projects have no plan.
+_LEADING_WORD_STEP = r"^steps? "
+_STEP_SEPARATOR = r"[,;]| and "
+_STEP_RANGE = r"(?P<first>\d{1,3}) ?(?:[-–]|to) ?(?P<last>\d{1,3})"
+
+_NO_STEP = ("", "none", "n/a")
+
+_FIRST_STEP = "| 1 | Add an index | | local | The tests pass | |"
 
 
-def _plan(*steps: str) -> dict[str, str]:
+def _example_plan(*steps: str) -> Files:
     head = "## Goal\nQuicker search.\n## Out of scope\nRanking.\n## Invariants\nThe same hits.\n## Steps\n"
     table = ["| Step | Does | After | Tier | Accepted when | Way back |", "|-|-|-|-|-|-|", *steps]
-    return {"kb/plan.md": document("draft", "kind: plan", body=head + "\n".join(table))}
-
-
-_INDEX = "| 1 | Add an index | | local | The tests pass | |"
+    return {"kb/plan.md": document_text("draft", "kind: plan", body=head + "\n".join(table))}
 
 
 @rule(
     "plan/incomplete",
-    example=_plan("| 1 | Deploy | | productive | It answers | |"),
-    repair=_plan("| 1 | Deploy | | productive | It answers | Deploy the last tag |"),
+    example=_example_plan("| 1 | Deploy | | productive | It answers | |"),
+    repair=_example_plan("| 1 | Deploy | | productive | It answers | Deploy the last tag |"),
 )
-def incomplete(survey: Survey) -> Iterator[Finding]:
+def incomplete(context: CheckContext) -> Iterator[Finding]:
     """A plan lacks its goal, what is out of scope, its invariants, its steps, or a part of a step.
 
-    A productive or destructive step needs a way back. `schemas/plan.schema.json` is what is enforced.
+    A step whose tier is productive or destructive needs a way back.
+    The exact requirements are in `schemas/plan.schema.json`.
     """
-    for plan in survey.of_kind("plan"):
-        rows = plan.section("steps").rows
-        steps = [
-            cells(row, "step", "does", "accepted when", "way back") | {"tier": row.text("tier").lower()} for row in rows
-        ]
-        yield from plan.against_schema("plan", plan.texts("goal", "out of scope", "invariants") | {"steps": steps})
+    for plan in context.documents_of_kind("plan"):
+        content = plan.statements_by_section("goal", "out of scope", "invariants")
+        content["steps"] = [_step_content(row) for row in plan.section("steps").rows]
+        yield from plan.schema_findings("plan", content)
+
+
+def _step_content(row: Row) -> dict[str, str]:
+    return {
+        "step": row.text("step"),
+        "does": row.text("does"),
+        "accepted when": row.text("accepted when"),
+        "way back": row.text("way back"),
+        "tier": row.text("tier").lower(),
+    }
 
 
 @rule(
     "plan/bad-order",
-    example=_plan(
+    example=_example_plan(
         "| 1 | Add an index | 2 | local | The tests pass | |", "| 2 | Use it | 1 | local | The tests pass | |"
     ),
-    repair=_plan(_INDEX, "| 2 | Use it | 1 | local | The tests pass | |"),
+    repair=_example_plan(_FIRST_STEP, "| 2 | Use it | 1 | local | The tests pass | |"),
 )
-def bad_order(survey: Survey) -> Iterator[Finding]:
-    """Two steps have one name, a step waits for one that does not exist, or steps wait for each other."""
-    for plan in survey.of_kind("plan"):
+def bad_order(context: CheckContext) -> Iterator[Finding]:
+    """Two steps have the same name, a step waits for one that does not exist, or steps wait for each other."""
+    for plan in context.documents_of_kind("plan"):
         steps: dict[str, Row] = {}
         for row in plan.section("steps").rows:
-            if (name := _name(row.text("step"))) and steps.setdefault(name, row) is not row:
-                yield plan.finding(row.line, f"Another step is called `{name}`.", "Rename one.", name)
-        edges = [(name, other) for name, row in steps.items() for other in _awaited(row)]
-        for name, other in edges:
-            if other not in steps:
-                fix = f"Name steps, with commas between them: {', '.join(steps)}."
+            name = _step_name(row.text("step"))
+            if name in steps:
                 yield plan.finding(
-                    steps[name].line, f"Step `{name}` waits for `{other}`, which is no step.", fix, other
+                    line=row.line,
+                    message=f"Another step is called `{name}`.",
+                    fix="Rename one.",
+                    subject=name,
                 )
-        for cycle in cycles(edges):
-            message = f"These steps wait for each other: {' -> '.join([*cycle, cycle[0]])}."
-            yield plan.finding(steps[cycle[0]].line, message, "Split a step, or drop a dependency.", cycle[0])
+            elif name:
+                steps[name] = row
+        yield from _impossible_waits(plan, steps)
 
 
-def _name(text: str) -> str:
-    return re.sub(r"^steps? ", "", text.lower().strip(" .#"))
+def _impossible_waits(plan: SectionedDocument, steps: dict[str, Row]) -> Iterator[Finding]:
+    edges = []
+    for name, row in steps.items():
+        for awaited in _awaited_steps(row):
+            edges.append((name, awaited))
+            if awaited not in steps:
+                yield plan.finding(
+                    line=row.line,
+                    message=f"Step `{name}` waits for `{awaited}`, which is no step.",
+                    fix=f"Name steps, with commas between them: {', '.join(steps)}.",
+                    subject=awaited,
+                )
+    for cycle in cycles(edges):
+        first = cycle[0]
+        yield plan.finding(
+            line=steps[first].line,
+            message=f"These steps wait for each other: {' -> '.join(cycle)} -> {first}.",
+            fix="Split a step, or drop a dependency.",
+            subject=first,
+        )
 
 
-def _awaited(row: Row) -> list[str]:
-    names = []
-    for name in map(_name, re.split(r"[,;]| and ", row.text("after"))):
-        span = re.fullmatch(r"(\d{1,3}) ?(?:[-–]|to) ?(\d{1,3})", name)
-        names += [str(number) for number in range(int(span[1]), int(span[2]) + 1)] if span else [name]
-    return [name for name in names if name not in ("", "none", "n/a")]
+def _step_name(text: str) -> str:
+    """Return the plain name of a step, so that "Step 2", "#2" and "2." are all "2"."""
+    return re.sub(_LEADING_WORD_STEP, "", text.lower().strip(" .#"))
+
+
+def _awaited_steps(row: Row) -> list[str]:
+    """Return the names of the steps in a row's `After` cell. A range such as "2-4" stands for each of its steps."""
+    names: list[str] = []
+    for written in re.split(_STEP_SEPARATOR, row.text("after")):
+        name = _step_name(written)
+        step_range = re.fullmatch(_STEP_RANGE, name)
+        if step_range:
+            numbers = range(int(step_range["first"]), int(step_range["last"]) + 1)
+            names.extend(str(number) for number in numbers)
+        elif name not in _NO_STEP:
+            names.append(name)
+    return names

@@ -1,127 +1,230 @@
-"""In a report every claim is observed, manual or assumed, and what is observed can be looked up."""
+"""Rules for reports. Every claim is observed, manual or assumed, and what is observed can be looked up."""
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.base.findings import Finding, Severity
-from sayso.documents.checking.context import Survey
-from sayso.documents.checking.sections import Outlined, cells
+from sayso.documents.checking.context import CheckContext
+from sayso.documents.checking.sections import SectionedDocument
 from sayso.markdown.outline import Row
-from sayso.rules.catalogue import rule
-from sayso.rules.examples import document
+from sayso.rules.catalogue import Files, rule
+from sayso.rules.examples import document_text
 
 if TYPE_CHECKING:
     from sayso.evidence.ledger.record import Record
 
-_SPEED = re.compile(
+# These are compiled on first use, since most projects have no report.
+_ABOUT_SPEED = (
+    # "is faster", "a speed-up", "sped it up", but not "the faster of the two"
     r"(?i)\b(?<!the )(?:faster|quicker|slower|speed-?ups?|(?:speeds?|sped) (?:\w+ )?up)\b"
+    # "twice as fast", "in half the time"
     r"|\b(?:as (?:fast|quick)|(?:less|half the) time)\b"
+    # "from 3 s to 1 s"
     r"|\b[\d.,]+ ?(?:[mµn]?s|sec\w*|min\w*) ?(?:(?:down )?to|instead of|→|->) ?\d"
-    r"|\b(?:cuts?|reduce[sd]|halve[sd])\b.*\b(?:time|latency) by\b|\bperformance\b.*\b\d+ ?[x×%]"
+    # "cuts the build time by a third"
+    r"|\b(?:cuts?|reduce[sd]|halve[sd])\b.*\b(?:time|latency) by\b"
+    # "performance is up 20%"
+    r"|\bperformance\b.*\b\d+ ?[x×%]"
+    # "latency fell"
     r"|\b(?:latency|throughput|run ?time)\b.*\b(?:fell|drop\w+|rose|doubled|halved|improved|reduced|lower|higher)\b"
 )
+_SAYS_FASTER = r"(?i)\b(?:faster|quicker)\b"
+_DENIES_FASTER = r"(?i)\b(?:not?|slower)\b"
+
+_PLACEHOLDERS = ("todo", "tbd", "?")
+_MEANS_COMPLETE = ("true", "yes", "complete", "completed", "done")
+# The details that comparable runs share, each with the word for it in a message.
+_SHARED_RUN_DETAILS = {"command": "commands", "cwd": "folders", "machine": "machines"}
 
 
-def _report(claim: str, *keys: str) -> dict[str, str]:
+class _ReportClaim(NamedTuple):
+    """One row of a report's table of claims."""
+
+    report: SectionedDocument
+    row: Row
+    cited: "dict[str, Record | None]"  # by the id as it is written; None if there is no such record
+    carried: "list[Record]"  # all the records that the report carries
+
+    def finding(self, *, message: str, fix: str, subject: str = "") -> Finding:
+        return self.report.finding(line=self.row.line, message=message, fix=fix, subject=subject)
+
+
+def _example_report(claim: str, *front_matter: str) -> Files:
     table = f"## Claims\n| Claim | Basis | Evidence | Required |\n|-|-|-|-|\n{claim}"
-    return {"kb/report.md": document("reference", "kind: report", *keys, body=table)}
+    return {"kb/report.md": document_text("reference", "kind: report", *front_matter, body=table)}
 
 
 @rule(
     "report/incomplete",
-    example=_report("| The page looks right | manual | | |"),
-    repair=_report("| The page looks right | manual | agent-7, in Firefox | |"),
+    example=_example_report("| The page looks right | manual | | |"),
+    repair=_example_report("| The page looks right | manual | agent-7, in Firefox | |"),
 )
-def incomplete(survey: Survey) -> Iterator[Finding]:
+def incomplete(context: CheckContext) -> Iterator[Finding]:
     """A report has no claims, or a claim lacks its basis or its evidence.
 
-    An observed claim cites a record, and a manual one names who looked.
-    `schemas/report.schema.json` is what is enforced.
+    The evidence of an observed claim cites a record, and that of a manual claim names who looked.
+    The exact requirements are in `schemas/report.schema.json`.
     """
-    for report in survey.of_kind("report"):
+    for report in context.documents_of_kind("report"):
         rows = report.section("claims").rows
-        claims = [
-            cells(row, "claim", "evidence") | {key: row.text(key).lower() for key in ("basis", "required")}
-            for row in rows
-        ]
-        yield from report.against_schema("report", {"claims": claims})
+        yield from report.schema_findings("report", {"claims": [_claim_content(row) for row in rows]})
         for row in rows:
-            if row.text("evidence").lower().strip(".") in ("todo", "tbd", "?"):
-                yield report.finding(row.line, "`Evidence` is still to be written.", "Name who looked, or a record.")
+            if row.text("evidence").lower().strip(".") in _PLACEHOLDERS:
+                yield report.finding(
+                    line=row.line,
+                    message="`Evidence` is still to be written.",
+                    fix="Name who looked, or a record.",
+                )
         for name, section in report.sections.items():
-            if name != "claims" and section.rows and {"claim", "basis"} <= section.rows[0].cells.keys():
-                yield report.finding(section.line, "These claims are not checked.", "Move them under `## Claims`.")
+            if name != "claims" and section.rows and _is_claim(section.rows[0]):
+                yield report.finding(
+                    line=section.line,
+                    message="These claims are not checked.",
+                    fix="Move them under `## Claims`.",
+                )
+
+
+def _claim_content(row: Row) -> dict[str, str]:
+    return {
+        "claim": row.text("claim"),
+        "evidence": row.text("evidence"),
+        "basis": row.text("basis").lower(),
+        "required": row.text("required").lower(),
+    }
+
+
+def _is_claim(row: Row) -> bool:
+    return "claim" in row.cells and "basis" in row.cells
 
 
 @rule(
     "report/unsupported",
-    example=_report("| The tests pass | observed | 0123456789ab | |"),
-    repair=_report("| The tests pass | assumed | | |"),
+    example=_example_report("| The tests pass | observed | 0123456789ab | |"),
+    repair=_example_report("| The tests pass | assumed | | |"),
 )
-def unsupported(survey: Survey) -> Iterator[Finding]:
-    """An observed claim cites no record, or one that does not exist, was not observed, or did not pass.
+def unsupported(context: CheckContext) -> Iterator[Finding]:
+    """An observed claim cites no record, or cites one that does not exist, was not observed, or did not pass.
 
-    Whether the record bears on the claim is for a reader to judge.
+    Sayso does not judge whether the record bears on the claim. That is left to the reader.
     """
-    for report, claim, records in _claims(survey, "observed"):
-        if not records and claim.text("evidence"):
-            yield report.finding(
-                claim.line,
-                "The claim cites no record.",
-                "Give the id that `sayso verify` or `sayso evidence run` printed.",
+    for claim in _claims_with_basis(context, "observed"):
+        yield from _check_observed_claim(claim)
+    for claim in _claims_with_basis(context, "manual"):
+        yield from _check_manual_claim(claim)
+
+
+def _check_observed_claim(claim: _ReportClaim) -> Iterator[Finding]:
+    if not claim.cited and claim.row.text("evidence"):
+        yield claim.finding(
+            message="The claim cites no record.",
+            fix="Give the id that `sayso verify` or `sayso evidence run` printed.",
+        )
+    for record_id, record in claim.cited.items():
+        if record is None:
+            yield claim.finding(
+                message=f"There is no record {record_id}, here or in the ledger.",
+                fix="Run it again and cite the new id, or get the record with `sayso evidence fetch`.",
+                subject=record_id,
             )
-        for prefix, record in records.items():
-            if not record:
-                fix = "Run it again and cite the new id, or get the record with `sayso evidence fetch`."
-                yield report.finding(claim.line, f"There is no record {prefix}, here or in the ledger.", fix, prefix)
-            elif fault := _fault(record):
-                yield report.finding(
-                    claim.line, f"The record {prefix} {fault}.", "Cite a run that passed, or change the basis.", prefix
-                )
-    for report, claim, records in _claims(survey, "manual"):
-        for prefix, record in records.items():
-            if record and (record.basis == "assumed" or not record.passed):
-                fault = "is only assumed" if record.passed else "did not pass"
-                yield report.finding(claim.line, f"The record {prefix} {fault}.", "Look, and record that.", prefix)
+            continue
+        fault = _why_not_observed_to_pass(record)
+        if fault:
+            yield claim.finding(
+                message=f"The record {record_id} {fault}.",
+                fix="Cite a run that passed, or change the basis.",
+                subject=record_id,
+            )
+
+
+def _why_not_observed_to_pass(record: "Record") -> str | None:
+    if record.basis != "observed":
+        return f"is {record.basis}, not observed"
+    if record.details.get("doubtful"):
+        return "is a proof whose test failed to start, rather than to hold"
+    if record.kind == "check" and not record.details.get("steady"):
+        return "is of files that changed while it ran"
+    if not record.passed:
+        return "did not pass"
+    return None
+
+
+def _check_manual_claim(claim: _ReportClaim) -> Iterator[Finding]:
+    for record_id, record in claim.cited.items():
+        if record is None:
+            continue  # the evidence is free text, in which other ids may stand
+        if not record.passed:
+            fault = "did not pass"
+        elif record.basis == "assumed":
+            fault = "is only assumed"
+        else:
+            continue
+        yield claim.finding(message=f"The record {record_id} {fault}.", fix="Look, and record that.", subject=record_id)
 
 
 @rule(
     "report/only-assumed",
-    example=_report("| Old files still open | assumed | | yes |", "complete: true"),
-    repair=_report("| Old files still open | assumed | | yes |", "complete: false"),
+    example=_example_report("| Old files still open | assumed | | yes |", "complete: true"),
+    repair=_example_report("| Old files still open | assumed | | yes |", "complete: false"),
 )
-def only_assumed(survey: Survey) -> Iterator[Finding]:
+def only_assumed(context: CheckContext) -> Iterator[Finding]:
     """A report calls itself complete while a required claim is only assumed.
 
-    A claim is required unless it says `no`.
+    A claim is required unless its `Required` column says `no`.
     """
-    for report, claim, _ in _claims(survey, "assumed"):
-        said = {str(report.document.values.get(key)).lower() for key in ("complete", "status")}
-        if said & {"true", "yes", "complete", "completed", "done"} and claim.text("required").lower() != "no":
-            yield report.finding(
-                claim.line,
-                "The report says that it is complete, and this is only assumed.",
-                "Observe it, or set `complete: false`.",
+    for claim in _claims_with_basis(context, "assumed"):
+        is_required = claim.row.text("required").lower() != "no"
+        if is_required and _calls_itself_complete(claim.report):
+            yield claim.finding(
+                message="The report says that it is complete, and this is only assumed.",
+                fix="Observe it, or set `complete: false`.",
             )
+
+
+def _calls_itself_complete(report: SectionedDocument) -> bool:
+    values = report.document.values
+    return any(str(values.get(key)).lower() in _MEANS_COMPLETE for key in ("complete", "status"))
 
 
 @rule(
     "report/incomparable",
-    example=_report("| Search is twice as fast | manual | agent-7 | |"),
-    repair=_report("| Search is twice as fast | assumed | | |"),
+    example=_example_report("| Search is twice as fast | manual | agent-7 | |"),
+    repair=_example_report("| Search is twice as fast | assumed | | |"),
 )
-def incomparable(survey: Survey) -> Iterator[Finding]:
-    """A claim about speed does not cite two comparable runs, before and after.
+def incomparable(context: CheckContext) -> Iterator[Finding]:
+    """A claim about speed does not cite two comparable runs, one before the change and one after it.
 
-    Comparable runs have the same command, folder and machine, and different content.
-    Such a claim is known by its words, such as "faster" or "from 3 s to 1 s".
+    Two runs are comparable if they have the same command, folder and machine, and ran on different content.
+    Sayso recognises a claim about speed by its words, such as "faster" or "from 3 s to 1 s".
     """
-    for report, claim, records in _claims(survey, "observed", "manual"):
-        text = claim.text("claim")
-        if _SPEED.search(text) and (fault := _difference([*filter(None, records.values())], text)):
-            fix = "Record the same `sayso evidence run -- COMMAND` before and after the change, and cite both."
-            yield report.finding(claim.line, f"This is a claim about speed, and {fault}.", fix)
+    for claim in _claims_with_basis(context, "observed", "manual"):
+        if not re.search(_ABOUT_SPEED, claim.row.text("claim")):
+            continue
+        fault = _why_speed_is_not_shown(claim)
+        if fault:
+            yield claim.finding(
+                message=f"This is a claim about speed, and {fault}.",
+                fix="Record the same `sayso evidence run -- COMMAND` before and after the change, and cite both.",
+            )
+
+
+def _why_speed_is_not_shown(claim: _ReportClaim) -> str | None:
+    runs = [record for record in claim.cited.values() if record and record.passed and "seconds" in record.details]
+    if len(runs) < 2:
+        return "it does not cite two timed runs"
+    for detail, plural in _SHARED_RUN_DETAILS.items():
+        values = {str(run.details.get(detail)) for run in runs}
+        if len(values) > 1:
+            return f"its runs have different {plural}"
+    if len({run.tree for run in runs}) == 1:
+        return "its runs are of the same content"
+
+    first, *_, last = sorted(runs, key=lambda run: run.time)
+    text = claim.row.text("claim")
+    claims_a_gain = re.search(_SAYS_FASTER, text) and not re.search(_DENIES_FASTER, text)
+    if claims_a_gain and last.details["seconds"] > first.details["seconds"]:
+        return "the later run was the slower"
+    return None
 
 
 @rule(
@@ -129,58 +232,42 @@ def incomparable(survey: Survey) -> Iterator[Finding]:
     Severity.WARNING,
     example={
         "$": "git init && sayso evidence add --manual --agent agent-7 'It looks right'",
-        **_report("| It looks right | manual | ID | |"),
+        **_example_report("| It looks right | manual | ID | |"),
     },
     repair={"$": "sayso evidence attach kb/report.md"},
 )
-def not_attached(survey: Survey) -> Iterator[Finding]:
-    """A report cites a record that it does not carry, so a fresh clone could not check it."""
-    for report, claim, records in _claims(survey, "observed", "manual"):
-        from sayso.documents.citations import carried
-
-        for prefix, record in records.items():
-            if record and record not in carried(report.sections):
-                fix = f"Run `sayso evidence attach {report.document.path}`."
-                yield report.finding(claim.line, f"The record {prefix} is only in this clone's ledger.", fix, prefix)
-
-
-def _claims(survey: Survey, *bases: str) -> Iterator[tuple[Outlined, Row, "dict[str, Record | None]"]]:
-    for report in survey.of_kind("report"):
-        from sayso.documents.citations import carried, citations
-
-        own = carried(report.sections)
-        for claim in report.section("claims").rows:
-            if claim.text("basis").lower() in bases:
-                yield (
-                    report,
-                    claim,
-                    {prefix: _find(prefix, own) or _find(prefix, survey.records) for prefix in citations(claim)},
+def not_attached(context: CheckContext) -> Iterator[Finding]:
+    """A report cites a record without carrying a copy of it, so a fresh clone could not check the claim."""
+    for claim in _claims_with_basis(context, "observed", "manual"):
+        for record_id, record in claim.cited.items():
+            if record and record not in claim.carried:
+                yield claim.finding(
+                    message=f"The record {record_id} is only in this clone's ledger.",
+                    fix=f"Run `sayso evidence attach {claim.report.document.path}`.",
+                    subject=record_id,
                 )
 
 
-def _find(prefix: str, records: "list[Record]") -> "Record | None":
-    return next((record for record in records if record.id.startswith(prefix)), None)
+def _claims_with_basis(context: CheckContext, *bases: str) -> Iterator[_ReportClaim]:
+    """Yield the claims of all reports that have one of these bases, with the records that they cite."""
+    reports = context.documents_of_kind("report")
+    if not reports:
+        return
+    from sayso.documents.citations import carried, citations
+
+    for report in reports:
+        own_records = carried(report.sections)
+        for row in report.section("claims").rows:
+            if row.text("basis").lower() not in bases:
+                continue
+            cited = {}
+            for record_id in citations(row):
+                record = _find_record(record_id, own_records)
+                if record is None:
+                    record = _find_record(record_id, context.ledger_records)
+                cited[record_id] = record
+            yield _ReportClaim(report=report, row=row, cited=cited, carried=own_records)
 
 
-def _fault(record: "Record") -> str | None:
-    if record.basis != "observed":
-        return f"is {record.basis}, not observed"
-    if record.details.get("doubtful"):
-        return "is a proof whose test failed to start, rather than to hold"
-    if record.kind == "check" and not record.details.get("steady"):
-        return "is of files that changed while it ran"
-    return None if record.passed else "did not pass"
-
-
-def _difference(records: "list[Record]", claim: str) -> str | None:
-    runs = [record for record in records if record.passed and "seconds" in record.details]
-    if len(runs) < 2:
-        return "it does not cite two timed runs"
-    for key, what in (("command", "commands"), ("cwd", "folders"), ("machine", "machines")):
-        if len({str(run.details.get(key)) for run in runs}) > 1:
-            return f"its runs have different {what}"
-    if len({run.tree for run in runs}) == 1:
-        return "its runs are of the same content"
-    first, *_, last = sorted(runs, key=lambda run: run.time)
-    is_gain = re.search(r"(?i)\b(?:faster|quicker)\b", claim) and not re.search(r"(?i)\b(?:not?|slower)\b", claim)
-    return "the later run was the slower" if is_gain and last.details["seconds"] > first.details["seconds"] else None
+def _find_record(id_prefix: str, records: "list[Record]") -> "Record | None":
+    return next((record for record in records if record.id.startswith(id_prefix)), None)

@@ -1,196 +1,294 @@
-"""What a governed document must say of itself."""
+"""Rules for what a governed document must say of itself."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from sayso.base.findings import Finding, Location, Severity
 from sayso.base.globs import FileIndex
-from sayso.base.wording import closest, is_slip
-from sayso.documents.checking.context import Survey
+from sayso.base.wording import did_you_mean, is_slip
+from sayso.documents.checking.context import CheckContext
+from sayso.documents.knowledge.base import Knowledge
 from sayso.documents.knowledge.document import Document, own_keys
 from sayso.documents.knowledge.lookup import Number, name_of, number_of
 from sayso.documents.knowledge.vocabulary import DECLARABLE, KEYS, OWNER_KEYS, Role, normal_key, slug
 from sayso.rules.catalogue import rule
-from sayso.rules.examples import OWNER, canonical, document
+from sayso.rules.examples import OWNER_FILE, canonical_text, document_text
 
-_ROLES = f"one of {', '.join(DECLARABLE)}"
+_ONE_OF_THE_ROLES = f"one of {', '.join(DECLARABLE)}"
+_DECISION_ROLES = (Role.CANONICAL, Role.HISTORICAL, Role.DRAFT)
+# These look like misspellings of Sayso's keys, and are not.
 _OTHER_TOOLS_KEYS = ("rule", "reviewed_by", "consumers", "consumed", "superseded", "owned", "contract", "signed")
-# These are other tools' keys too, so they are slips only where the real key is needed and absent.
-_PLURALS = ("topic", "owners", "roles", "contacts", "parents")
+# These are other tools' keys too, so they are misspellings only where the real key is needed and absent.
+_SINGULAR_OR_PLURAL_KEYS = ("topic", "owners", "roles", "contacts", "parents")
+# A file name that starts with one of these numbers is dated, and not numbered.
 _YEARS = range(1990, 2100)
+_MAX_OWNERS_SHOWN = 8
+_MAX_STATUS_LENGTH = 80
 
 
 @rule(
     "role/missing",
-    example={**OWNER, "kb/setup.md": "# Setup\n"},
+    example={**OWNER_FILE, "kb/setup.md": "# Setup\n"},
     repair={"kb/setup.md": "---\nrole: reference\n---\n# Setup\n"},
 )
-def missing(survey: Survey) -> Iterator[Finding]:
+def missing(context: CheckContext) -> Iterator[Finding]:
     """A governed document has no `role`, so nobody can tell whether it has authority.
 
-    A skill carries its role under `metadata`, and its other files need none.
+    A skill carries its role under `metadata` in `SKILL.md`. Its other files need no role.
     """
-    for found, key, keyword in survey.schema_faults:
-        if (key, keyword) == ("role", "required"):
-            where = " under `metadata`" if found.is_skill else ""
-            fix = f"Add `role: {found.own_role}`{where}, or another: {_ROLES}. `sayso adopt` does a whole folder."
-            yield Finding(found.path, 1, 1, "The document has no role.", fix)
+    for document, key, keyword in context.schema_faults:
+        if key == "role" and keyword == "required":
+            addition = f"`role: {document.own_role}`"
+            if document.is_skill:
+                addition += " under `metadata`"
+            yield Finding(
+                path=document.path,
+                line=1,
+                column=1,
+                message="The document has no role.",
+                fix=f"Add {addition}, or another: {_ONE_OF_THE_ROLES}. `sayso adopt` does a whole folder.",
+            )
 
 
 @rule(
     "role/missing-folder",
     Severity.WARNING,
-    example={"sayso.toml": 'kb = ["adr"]\n', "docs/adr/a.md": document("draft")},
+    example={"sayso.toml": 'kb = ["adr"]\n', "docs/adr/a.md": document_text("draft")},
     repair={"sayso.toml": 'kb = ["docs/adr"]\n'},
 )
-def missing_folder(survey: Survey) -> Iterator[Finding]:
+def missing_folder(context: CheckContext) -> Iterator[Finding]:
     """`kb` in `sayso.toml` names a folder that does not exist, so nothing there is governed."""
-    for folder in survey.project.config.kb or ():
-        if not survey.project.tree.is_folder(folder):
+    project = context.project
+    if not project.config.kb:
+        return
+    for folder in project.config.kb:
+        if not project.tree.is_folder(folder):
             yield Finding(
-                "sayso.toml", 1, 1, f"The governed folder `{folder}` does not exist.", "Correct `kb`.", folder
+                path="sayso.toml",
+                line=1,
+                column=1,
+                message=f"The governed folder `{folder}` does not exist.",
+                fix="Correct `kb`.",
+                subject=folder,
             )
 
 
-@rule("role/unknown", example={"kb/a.md": document("refrence")}, repair={"kb/a.md": document("reference")})
-def unknown(survey: Survey) -> Iterator[Finding]:
-    """The `role` is none of canonical, historical, owner, draft and reference."""
-    for found, key, keyword in survey.schema_faults:
-        if (key, keyword) == ("role", "enum"):
-            written = str(found.values["role"])
-            fix = f"Did you mean `{meant}`?" if (meant := closest(written, DECLARABLE)) else f"Use {_ROLES}."
-            yield Finding(found.path, found.line("role"), 1, f"`{written}` is no role.", fix, written)
+@rule("role/unknown", example={"kb/a.md": document_text("refrence")}, repair={"kb/a.md": document_text("reference")})
+def unknown(context: CheckContext) -> Iterator[Finding]:
+    """The `role` is not one of canonical, historical, owner, draft and reference."""
+    for document, key, keyword in context.schema_faults:
+        if key == "role" and keyword == "enum":
+            written = str(document.values["role"])
+            yield Finding(
+                path=document.path,
+                line=document.line("role"),
+                column=1,
+                message=f"`{written}` is no role.",
+                fix=did_you_mean(written, DECLARABLE, f"Use {_ONE_OF_THE_ROLES}."),
+                subject=written,
+            )
 
 
 @rule(
     "role/incomplete",
-    example={**OWNER, "kb/a.md": document("canonical", "owner: platform")},
-    repair={"kb/a.md": canonical("retries")},
+    example={**OWNER_FILE, "kb/a.md": document_text("canonical", "owner: platform")},
+    repair={"kb/a.md": canonical_text("retries")},
 )
-def incomplete(survey: Survey) -> Iterator[Finding]:
+def incomplete(context: CheckContext) -> Iterator[Finding]:
     """A canonical document lacks an `owner` or `topics`.
 
-    An owner that CODEOWNERS gives is enough, and a skill needs no topics.
+    A document needs no `owner` if CODEOWNERS gives it one, and a skill needs no `topics`.
     """
-    knowledge = survey.knowledge
-    for found, key, keyword in survey.schema_faults:
-        if (key, keyword) == ("owner", "required") and not knowledge.owner_of(found.path):
-            known = ", ".join(list(knowledge.owners)[:8])
-            fix = f"Add `owner:` with one of: {known}." if known else "Add one: `sayso new --role owner NAME`."
-        elif (key, keyword) == ("topics", "required") and not found.is_skill:
-            fix = f"Say what it is the one source for, as in `topics: [{slug(found.title)}]`."
+    knowledge = context.knowledge
+    for document, key, keyword in context.schema_faults:
+        if keyword != "required":
+            continue
+        if key == "owner" and not knowledge.owner_of(document.path):
+            fix = _how_to_add_owner(knowledge)
+        elif key == "topics" and not document.is_skill:
+            fix = f"Say what it is the one source for, as in `topics: [{slug(document.title)}]`."
         else:
             continue
-        yield Finding(found.path, found.line(key), 1, f"The canonical document has no `{key}`.", fix, key)
+        yield _key_finding(document, key, message=f"The canonical document has no `{key}`.", fix=fix)
+
+
+def _how_to_add_owner(knowledge: Knowledge) -> str:
+    known_owners = ", ".join(list(knowledge.owners)[:_MAX_OWNERS_SHOWN])
+    if known_owners:
+        return f"Add `owner:` with one of: {known_owners}."
+    return "Add one: `sayso new --role owner NAME`."
 
 
 @rule(
     "role/bad-value",
-    example={"kb/a.md": document("reference", "review_by: 1 June 2099")},
-    repair={"kb/a.md": document("reference", "review_by: 2099-06-01")},
+    example={"kb/a.md": document_text("reference", "review_by: 1 June 2099")},
+    repair={"kb/a.md": document_text("reference", "review_by: 2099-06-01")},
 )
-def bad_value(survey: Survey) -> Iterator[Finding]:
-    """A key has a value that the schema forbids, such as a bad date, or is set twice in two spellings."""
-    for found, key, keyword in survey.schema_faults:
+def bad_value(context: CheckContext) -> Iterator[Finding]:
+    """A key has a value that the schema forbids, such as a bad date, or the key is set twice in two spellings."""
+    for document, key, keyword in context.schema_faults:
         if keyword != "required" and key != "role":
-            fix = "Write one name." if key in ("owner", "id", "parent") else "Write a list of texts, as in `[a, b]`."
-            fix = "Write a real date as YYYY-MM-DD." if key == "review_by" else fix
-            yield Finding(found.path, found.line(key), 1, f"`{key}` cannot be `{found.values[key]}`.", fix, key)
-    for path, found in survey.knowledge.governed.items():
-        written = [normal_key(key) for key in own_keys(path, survey.project.pages[path])[1]]
-        for key in (key for key in KEYS if written.count(key) > 1):
-            yield Finding(path, found.line(key), 1, f"`{key}` is set twice, in two spellings.", "Keep one.", key)
+            message = f"`{key}` cannot be `{document.values[key]}`."
+            yield _key_finding(document, key, message=message, fix=_how_to_write_value(key))
+    for path, document in context.knowledge.governed.items():
+        _, front_matter = own_keys(path, context.project.pages[path])
+        written_keys = [normal_key(key) for key in front_matter]
+        for key in KEYS:
+            if written_keys.count(key) > 1:
+                yield _key_finding(document, key, message=f"`{key}` is set twice, in two spellings.", fix="Keep one.")
+
+
+def _how_to_write_value(key: str) -> str:
+    if key == "review_by":
+        return "Write a real date as YYYY-MM-DD."
+    if key in ("owner", "id", "parent"):
+        return "Write one name."
+    return "Write a list of texts, as in `[a, b]`."
 
 
 @rule(
     "role/misspelt-key",
-    example={"kb/a.md": document("reference", "reveiw_by: 2099-06-01")},
-    repair={"kb/a.md": document("reference", "review_by: 2099-06-01")},
+    example={"kb/a.md": document_text("reference", "reveiw_by: 2099-06-01")},
+    repair={"kb/a.md": document_text("reference", "review_by: 2099-06-01")},
 )
-def misspelt_key(survey: Survey) -> Iterator[Finding]:
-    """A key is a near miss of one of Sayso's, and so has no effect. Keys of other tools pass."""
-    for path, found in survey.knowledge.governed.items():
-        ours = (*KEYS, *OWNER_KEYS) if found.declared is Role.OWNER else KEYS
-        for key in found.values.keys() - {*ours, *_OTHER_TOOLS_KEYS}:
-            meant = next((own for own in ours if is_slip(key, own)), None)
-            needed = found.declared in (None, Role.CANONICAL, Role.OWNER) and meant not in found.values
-            if meant and (key not in _PLURALS or needed):
-                yield Finding(path, found.line(key), 1, f"`{key}` has no effect.", f"Did you mean `{meant}`?", key)
+def misspelt_key(context: CheckContext) -> Iterator[Finding]:
+    """A key looks like a misspelling of one of Sayso's keys, and so has no effect.
+
+    The keys of other tools are allowed.
+    """
+    for document in context.knowledge.governed.values():
+        valid_keys = (*KEYS, *OWNER_KEYS) if document.declared is Role.OWNER else KEYS
+        unknown_keys = document.values.keys() - {*valid_keys, *_OTHER_TOOLS_KEYS}
+        for key in unknown_keys:
+            meant = next((valid_key for valid_key in valid_keys if is_slip(key, valid_key)), None)
+            if meant is None:
+                continue
+            is_needed = document.declared in (None, Role.CANONICAL, Role.OWNER) and meant not in document.values
+            if is_needed or key not in _SINGULAR_OR_PLURAL_KEYS:
+                yield _key_finding(document, key, message=f"`{key}` has no effect.", fix=f"Did you mean `{meant}`?")
 
 
 @rule(
     "role/contradicts-status",
-    example={**OWNER, "kb/a.md": canonical("queues", "status: rejected")},
-    repair={"kb/a.md": document("historical", "status: rejected")},
+    example={**OWNER_FILE, "kb/a.md": canonical_text("queues", "status: rejected")},
+    repair={"kb/a.md": document_text("historical", "status: rejected")},
 )
-def contradicts_status(survey: Survey) -> Iterator[Finding]:
-    """The role says one thing and the document's own status another.
+def contradicts_status(context: CheckContext) -> Iterator[Finding]:
+    """A document's role contradicts the status that the document itself states.
 
-    A superseded document may keep the status that it had, as many series leave it.
+    A superseded document may keep the status that it had, since many series of decisions leave it unchanged.
     """
-    knowledge = survey.knowledge
-    for path, found in knowledge.governed.items():
-        status, role = found.status, found.declared
-        if not (status and status.stage and _is_decision(found)) or status.stage.role is role:
+    knowledge = context.knowledge
+    for path, document in knowledge.governed.items():
+        role = document.declared
+        status = document.status
+        if role not in _DECISION_ROLES or not status or not status.stage:
             continue
-        if role is not Role.HISTORICAL or path not in knowledge.succession.successors:
-            message = f"The role is `{role}`, but the status says `{status.text[:80]}`."
-            fix = f"Write `role: {status.stage.role}`, or correct the status."
-            yield Finding(
-                path, found.line("role"), 1, message, fix, related=[Location(path, status.line, "the status")]
-            )
+        if status.stage.role is role:
+            continue
+        if role is Role.HISTORICAL and path in knowledge.succession.successors:
+            continue
+        yield Finding(
+            path=path,
+            line=document.line("role"),
+            column=1,
+            message=f"The role is `{role}`, but the status says `{status.text[:_MAX_STATUS_LENGTH]}`.",
+            fix=f"Write `role: {status.stage.role}`, or correct the status.",
+            related=[Location(path=path, line=status.line, note="the status")],
+        )
 
 
 @rule(
     "role/duplicate-number",
-    example={"kb/0007-logs.md": document("draft"), "kb/0007-queues.md": document("draft")},
+    example={"kb/0007-logs.md": document_text("draft"), "kb/0007-queues.md": document_text("draft")},
     repair={"$": "sayso mv kb/0007-queues.md kb/0008-queues.md"},
 )
-def duplicate_number(survey: Survey) -> Iterator[Finding]:
-    """Two decisions in one folder have the same number, as happens when two branches each add the next."""
-    series: dict[Number, dict[str, str]] = defaultdict(dict)
-    for path, found in survey.knowledge.governed.items():
-        if _is_decision(found) and (number := number_of(path)) and (number.prefix or number.value not in _YEARS):
-            series[number].setdefault(name_of(path)[1].partition(".")[0], path)  # `0007-logs.de.md` is a translation
-    for number, paths in series.items():
-        first, *others = paths.values()
+def duplicate_number(context: CheckContext) -> Iterator[Finding]:
+    """Two decisions in one folder have the same number, as happens when two branches each add the next one."""
+    for number, (first, *others) in _decisions_by_number(context.knowledge).items():
         for path in others:
-            message, fix = f"The number {number.value} is taken.", "Give it the next free number, with `sayso mv`."
-            yield Finding(path, 1, 1, message, fix, related=[Location(first, 1, "has it too")])
+            yield Finding(
+                path=path,
+                line=1,
+                column=1,
+                message=f"The number {number.value} is taken.",
+                fix="Give it the next free number, with `sayso mv`.",
+                related=[Location(path=first, line=1, note="has it too")],
+            )
+
+
+def _decisions_by_number(knowledge: Knowledge) -> dict[Number, list[str]]:
+    """Return the paths of the governed decisions that have each number, without their translations."""
+    paths_by_name: dict[Number, dict[str, str]] = defaultdict(dict)
+    for path, document in knowledge.governed.items():
+        if document.declared not in _DECISION_ROLES:
+            continue
+        number = number_of(path)
+        if number is None or (not number.prefix and number.value in _YEARS):
+            continue
+        _, name = name_of(path)
+        # `0007-logs.de.md` is a translation of `0007-logs.md`.
+        name_without_language, _, _ = name.partition(".")
+        paths_by_name[number].setdefault(name_without_language, path)
+    return {number: list(paths.values()) for number, paths in paths_by_name.items()}
 
 
 @rule(
     "role/governs-nothing",
-    example={**OWNER, "kb/a.md": canonical("auth", 'applies_to: ["src/login/**"]'), "src/auth/login.py": "pass\n"},
-    repair={"kb/a.md": canonical("auth", 'applies_to: ["src/auth/**"]')},
+    example={
+        **OWNER_FILE,
+        "kb/a.md": canonical_text("auth", 'applies_to: ["src/login/**"]'),
+        "src/auth/login.py": "pass\n",
+    },
+    repair={"kb/a.md": canonical_text("auth", 'applies_to: ["src/auth/**"]')},
 )
-def governs_nothing(survey: Survey) -> Iterator[Finding]:
+def governs_nothing(context: CheckContext) -> Iterator[Finding]:
     """A glob in `applies_to` matches no file.
 
-    Drafts and historical documents are exempt, since their code may not exist yet, or any more.
+    Drafts and historical documents are exempt, since their code may not exist yet, or may be gone.
     """
-    knowledge, index = survey.knowledge, None
-    for path, found in knowledge.governed.items():
-        for glob in found.items("applies_to") if knowledge.roles[path] not in (Role.DRAFT, Role.HISTORICAL) else ():
-            index = index or FileIndex(survey.project.tree.files)
-            if not glob.startswith("!") and not index.has_match(glob) and not survey.project.tree.may_hold(glob):
-                fix = "Point it at where the code is now. Globs start at the root, not at the document."
-                yield Finding(path, found.line("applies_to"), 1, f"`{glob}` matches no file.", fix, glob)
+    knowledge = context.knowledge
+    tree = context.project.tree
+    file_index = None  # built only if some document has a glob
+    for path, document in knowledge.governed.items():
+        if knowledge.roles[path] in (Role.DRAFT, Role.HISTORICAL):
+            continue
+        for glob in document.items("applies_to"):
+            if file_index is None:
+                file_index = FileIndex(tree.files)
+            if glob.startswith("!") or file_index.has_match(glob) or tree.may_hold(glob):
+                continue
+            yield Finding(
+                path=path,
+                line=document.line("applies_to"),
+                column=1,
+                message=f"`{glob}` matches no file.",
+                fix="Point it at where the code is now. Globs start at the root, not at the document.",
+                subject=glob,
+            )
 
 
 @rule(
     "role/review-overdue",
     Severity.WARNING,
-    example={"kb/a.md": document("reference", "review_by: 2020-06-01")},
-    repair={"kb/a.md": document("reference", "review_by: 2099-06-01")},
+    example={"kb/a.md": document_text("reference", "review_by: 2020-06-01")},
+    repair={"kb/a.md": document_text("reference", "review_by: 2099-06-01")},
 )
-def review_overdue(survey: Survey) -> Iterator[Finding]:
+def review_overdue(context: CheckContext) -> Iterator[Finding]:
     """The `review_by` date has passed. The document keeps its role."""
-    for path, found in survey.knowledge.governed.items():
-        if survey.knowledge.is_overdue(path):
-            date, fix = found.text("review_by"), "Have its owner confirm it and set a new date, or supersede it."
-            yield Finding(path, found.line("review_by"), 1, f"Its review was due by {date}.", fix, date)
+    for path, document in context.knowledge.governed.items():
+        if context.knowledge.is_overdue(path):
+            date = document.text("review_by")
+            yield Finding(
+                path=path,
+                line=document.line("review_by"),
+                column=1,
+                message=f"Its review was due by {date}.",
+                fix="Have its owner confirm it and set a new date, or supersede it.",
+                subject=date,
+            )
 
 
-def _is_decision(found: Document) -> bool:
-    return found.declared in (Role.CANONICAL, Role.HISTORICAL, Role.DRAFT)
+def _key_finding(document: Document, key: str, *, message: str, fix: str) -> Finding:
+    """Return a finding about one key of the document's front matter."""
+    return Finding(path=document.path, line=document.line(key), column=1, message=message, fix=fix, subject=key)

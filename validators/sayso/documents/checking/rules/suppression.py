@@ -1,11 +1,11 @@
-"""Suppressions that no longer suppress anything."""
+"""The rule for suppressions that no longer suppress anything."""
 
 from collections.abc import Iterator
 
 from sayso.base.findings import Finding, Location, Severity
-from sayso.documents import suppressions as suppressed
-from sayso.documents.checking.context import Survey
-from sayso.rules.catalogue import rule, rules, selects, suggest
+from sayso.documents import suppressions
+from sayso.documents.checking.context import CheckContext
+from sayso.rules.catalogue import rule, rules, selector_matches, suggest_rule
 
 
 @rule(
@@ -14,20 +14,43 @@ from sayso.rules.catalogue import rule, rules, selects, suggest
     example={"README.md": "<!-- sayso-ignore: link/missing-file -->\n[Licence](LICENSE)\n", "LICENSE": "MIT\n"},
     repair={"README.md": "[Licence](LICENSE)\n"},
 )
-def unused(survey: Survey) -> Iterator[Finding]:
+def unused(context: CheckContext) -> Iterator[Finding]:
     """A suppression matches no finding.
 
-    Left in place, it would hide the fault if it came back.
+    If it were left in place, it would hide the fault when that came back.
     """
-    for path, (name, line, _) in survey.suppressions.unused_comments():
-        if not any(selects(name, known) for known in rules()):
-            yield Finding(path, line, 1, f"This comment suppresses `{name}`, which is no rule.", suggest(name), name)
-        elif name not in survey.switched_off:
-            message = f"This comment suppresses {f'`{name}`' if name else 'every rule'}, and there is no such finding."
-            yield Finding(path, line, 1, message, "Remove it.", name)
-    for entry in survey.suppressions.stored - survey.suppressions.used:
-        if entry.rule not in survey.switched_off:
-            about = f" about `{entry.subject}`" if entry.subject else ""
-            message = f"A suppressed `{entry.rule}`{about} in `{entry.path}` is gone."
-            where, fix = [Location(entry.path, 1, "it was here")], "Run `sayso check --prune-suppressions`."
-            yield Finding(suppressed.FILE, 1, 1, message, fix, " ".join(entry), related=where)
+    yield from _unused_comments(context)
+    yield from _unused_entries(context)
+
+
+def _unused_comments(context: CheckContext) -> Iterator[Finding]:
+    for path, comment in context.suppressions.unused_comments():
+        selector = comment.rule
+        if not any(selector_matches(selector, name) for name in rules()):
+            message = f"This comment suppresses `{selector}`, which is no rule."
+            fix = suggest_rule(selector)
+        elif selector not in context.switched_off:
+            selected = f"`{selector}`" if selector else "every rule"
+            message = f"This comment suppresses {selected}, and there is no such finding."
+            fix = "Remove it."
+        else:
+            continue
+        yield Finding(path=path, line=comment.line, column=1, message=message, fix=fix, subject=selector)
+
+
+def _unused_entries(context: CheckContext) -> Iterator[Finding]:
+    for entry in context.suppressions.stored_entries - context.suppressions.used_entries:
+        if entry.rule in context.switched_off:
+            continue
+        description = f"`{entry.rule}`"
+        if entry.subject:
+            description += f" about `{entry.subject}`"
+        yield Finding(
+            path=suppressions.FILE,
+            line=1,
+            column=1,
+            message=f"A suppressed {description} in `{entry.path}` is gone.",
+            fix="Run `sayso check --prune-suppressions`.",
+            subject=f"{entry.path} {entry.rule} {entry.subject}",
+            related=[Location(path=entry.path, line=1, note="it was here")],
+        )

@@ -1,92 +1,155 @@
-"""One source for each topic."""
+"""Rules that make sure that each topic has one source."""
 
 from collections.abc import Iterator
-from itertools import product
 
 from sayso.base.findings import Finding, Location, Severity
 from sayso.base.wording import did_you_mean
-from sayso.documents.checking.context import Survey
+from sayso.documents.checking.context import CheckContext
+from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.rules.catalogue import rule
-from sayso.rules.examples import OWNER, canonical, document
+from sayso.rules.examples import OWNER_FILE, canonical_text, document_text
 
-_MOST_TO_COMPARE = 500
+_MAX_TOPICS_TO_COMPARE = 500
+_MAX_CLAIMANTS_SHOWN = 5
 
 
 @rule(
     "topic/two-sources",
-    example={**OWNER, "kb/jwt.md": canonical("auth"), "kb/sessions.md": canonical("Auth")},
+    example={**OWNER_FILE, "kb/jwt.md": canonical_text("auth"), "kb/sessions.md": canonical_text("Auth")},
     repair={"$": "sayso supersede kb/jwt.md kb/sessions.md"},
 )
-def two_sources(survey: Survey) -> Iterator[Finding]:
-    """Two canonical documents claim one topic, so there are two truths.
+def two_sources(context: CheckContext) -> Iterator[Finding]:
+    """Two canonical documents claim the same topic, so nobody can tell which one is its source.
 
     Topics ignore case and are matched whole: `auth` does not claim `auth/sessions`.
     """
-    governed = survey.knowledge.governed
-    for topic, paths in survey.knowledge.sources.items() if governed else ():
+    governed = context.knowledge.governed
+    if not governed:
+        return
+    for topic, paths in context.knowledge.sources.items():
         sources = [governed[path] for path in paths if path in governed]
-        for first, rival in product(sources[:1], sources[1:]):
-            message = f"`{topic}` already has a canonical source, `{first.path}`."
-            fix = "Retire one with `sayso supersede OLD NEW`, or give each a narrower topic."
-            also = [Location(first.path, first.line("topics"), "the other source")]
-            yield Finding(rival.path, rival.line("topics"), 1, message, fix, topic, related=also)
+        if not sources:
+            continue
+        first, *rivals = sources
+        for rival in rivals:
+            yield Finding(
+                path=rival.path,
+                line=rival.line("topics"),
+                column=1,
+                message=f"`{topic}` already has a canonical source, `{first.path}`.",
+                fix="Retire one with `sayso supersede OLD NEW`, or give each a narrower topic.",
+                subject=topic,
+                related=[_topics_location(first, "the other source")],
+            )
 
 
 @rule(
     "topic/no-source",
-    example={**OWNER, "kb/auth.md": canonical("auth"), "kb/deploy.md": canonical("deploy", "consumes: [oauth]")},
-    repair={"kb/deploy.md": canonical("deploy", "consumes: [auth]")},
+    example={
+        **OWNER_FILE,
+        "kb/auth.md": canonical_text("auth"),
+        "kb/deploy.md": canonical_text("deploy", "consumes: [oauth]"),
+    },
+    repair={"kb/deploy.md": canonical_text("deploy", "consumes: [auth]")},
 )
-def no_source(survey: Survey) -> Iterator[Finding]:
-    """A consumed topic has no canonical source, or names a project that `[sources]` does not.
+def no_source(context: CheckContext) -> Iterator[Finding]:
+    """A consumed topic has no canonical source, or names a project that is not declared in `[sources]`.
 
-    Whether another project really has the topic is for `sayso consistency` to say: a check stays offline.
+    `sayso check` stays offline. To learn whether a source project really has the topic, run `sayso consistency`.
     """
-    knowledge, declared = survey.knowledge, survey.project.config.sources
-    for path, found in knowledge.governed.items():
-        for topic in found.consumes if knowledge.roles[path] is not Role.HISTORICAL else ():
-            name, colon, _ = topic.partition(":")
-            if colon and name in declared:
-                survey.unchecked["rule-in-other-project"] += 1
-                continue
-            claimants = knowledge.claimants.get(topic, [])
-            # A source that is wrongly still canonical, or that does not parse, has a finding of its own.
-            enough = (Role.CANONICAL, Role.DRAFT) if found.declared is Role.DRAFT else (Role.CANONICAL,)
-            if any(other.own_role in enough for other in claimants):
-                continue
-            if any(topic in fold(text) for text in survey.unparsed.values()):
-                continue
-            if colon and not claimants:
-                message = f"`{topic}` names a project, `{name}`, that is not declared."
-                fix = did_you_mean(name, declared, "Add it to `[sources]` in sayso.toml.")
-            else:
-                message = f"`{topic}` has no canonical source."
-                few = knowledge.sources if len(knowledge.sources) <= _MOST_TO_COMPARE else ()
-                fix = did_you_mean(topic, few, "Make a document canonical for it, or stop consuming it.")
-            related = [Location(other.path, other.line("topics"), f"is {other.own_role}") for other in claimants[:5]]
-            yield Finding(path, found.line("consumes"), 1, message, fix, topic, related=related)
+    knowledge = context.knowledge
+    for path, consumer in knowledge.governed.items():
+        if knowledge.roles[path] is Role.HISTORICAL:
+            continue
+        for topic in consumer.consumes:
+            project_name, colon, _ = topic.partition(":")
+            if colon and project_name in context.project.config.sources:
+                context.unchecked["rule-in-other-project"] += 1
+            elif not _may_have_source(context, consumer, topic):
+                yield _no_source_finding(context, consumer, topic)
+
+
+def _may_have_source(context: CheckContext, consumer: Document, topic: str) -> bool:
+    """Return whether some document is, or may be, the source of the topic. A draft may rely on another draft.
+
+    A source that is wrongly still canonical, or that does not parse, counts here, since it has a finding of its own.
+    """
+    for claimant in context.knowledge.claimants.get(topic, []):
+        if claimant.own_role is Role.CANONICAL:
+            return True
+        if claimant.own_role is Role.DRAFT and consumer.declared is Role.DRAFT:
+            return True
+    return any(topic in fold(text) for text in context.unparsed_front_matter.values())
+
+
+def _no_source_finding(context: CheckContext, consumer: Document, topic: str) -> Finding:
+    knowledge = context.knowledge
+    claimants = knowledge.claimants.get(topic, [])
+    project_name, colon, _ = topic.partition(":")
+    if colon and not claimants:
+        message = f"`{topic}` names a project, `{project_name}`, that is not declared."
+        fix = did_you_mean(project_name, context.project.config.sources, "Add it to `[sources]` in sayso.toml.")
+    else:
+        message = f"`{topic}` has no canonical source."
+        fix = "Make a document canonical for it, or stop consuming it."
+        if len(knowledge.sources) <= _MAX_TOPICS_TO_COMPARE:
+            fix = did_you_mean(topic, knowledge.sources, fix)
+    shown = claimants[:_MAX_CLAIMANTS_SHOWN]
+    return Finding(
+        path=consumer.path,
+        line=consumer.line("consumes"),
+        column=1,
+        message=message,
+        fix=fix,
+        subject=topic,
+        related=[_topics_location(claimant, f"is {claimant.own_role}") for claimant in shown],
+    )
 
 
 @rule(
     "topic/dropped",
     Severity.WARNING,
     example={
-        **OWNER,
-        "kb/jwt.md": document("historical", "topics: [auth, logout]"),
-        "kb/sessions.md": canonical("auth", "supersedes: jwt.md"),
+        **OWNER_FILE,
+        "kb/jwt.md": document_text("historical", "topics: [auth, logout]"),
+        "kb/sessions.md": canonical_text("auth", "supersedes: jwt.md"),
     },
-    repair={"kb/sessions.md": canonical("auth, logout", "supersedes: jwt.md")},
+    repair={"kb/sessions.md": canonical_text("auth, logout", "supersedes: jwt.md")},
 )
-def dropped(survey: Survey) -> Iterator[Finding]:
+def dropped(context: CheckContext) -> Iterator[Finding]:
     """A superseded document had a topic that now has no source."""
-    knowledge = survey.knowledge
+    knowledge = context.knowledge
     for path, old in knowledge.governed.items():
-        lost = [topic for topic in old.topics if topic not in knowledge.sources]
-        latest = knowledge.succession.latest(path) if lost and old.declared is Role.HISTORICAL else ()
-        heirs = [knowledge.governed[new] for new in latest if new in knowledge.governed]
-        for heir, topic in product([heir for heir in heirs if heir.declared is Role.CANONICAL][:1], lost):
-            message = f"It replaces `{path}` without taking over the topic `{topic}`."
-            fix = "Add the topic here, or remove it there if the subject is gone."
-            was = [Location(path, old.line("topics"), "had the topic")]
-            yield Finding(heir.path, heir.line("topics"), 1, message, fix, topic, related=was)
+        if old.declared is not Role.HISTORICAL:
+            continue
+        lost_topics = [topic for topic in old.topics if topic not in knowledge.sources]
+        if not lost_topics:
+            continue
+        successor = _canonical_successor(knowledge, path)
+        if successor is None:
+            continue
+        for topic in lost_topics:
+            yield Finding(
+                path=successor.path,
+                line=successor.line("topics"),
+                column=1,
+                message=f"It replaces `{path}` without taking over the topic `{topic}`.",
+                fix="Add the topic here, or remove it there if the subject is gone.",
+                subject=topic,
+                related=[_topics_location(old, "had the topic")],
+            )
+
+
+def _canonical_successor(knowledge: Knowledge, path: str) -> Document | None:
+    """Return the first of a document's latest successors that is governed and canonical."""
+    for latest in knowledge.succession.latest(path):
+        successor = knowledge.governed.get(latest)
+        if successor and successor.declared is Role.CANONICAL:
+            return successor
+    return None
+
+
+def _topics_location(document: Document, note: str) -> Location:
+    return Location(path=document.path, line=document.line("topics"), note=note)
