@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["Finding", "Project", "Report", "SaysoError", "__version__", "check", "owner", "route"]
 
-_HOMES = {
+_DEFINING_MODULES = {
     "Finding": "sayso.base.findings",
     "Project": "sayso.project.project",
     "Report": "sayso.base.findings",
@@ -29,6 +29,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    """Import a public name when it is first used."""
+    if name not in _DEFINING_MODULES:
         raise AttributeError(f"module 'sayso' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(_DEFINING_MODULES[name]), name)

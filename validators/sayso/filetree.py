@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,19 +14,24 @@ from sayso import git
 from sayso.base import cache, config
 from sayso.base.errors import SaysoError
 from sayso.base.files import MAX_BYTES, TextFile, Unreadable, read_text
-from sayso.base.globs import gitignore
+from sayso.base.globs import gitignore, literal_prefix
 from sayso.base.paths import child, is_within, parent, relative
 from sayso.git import worktree
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-    Rules = list[tuple[str, GitIgnoreSpec]]  # each with its folder, innermost first
+    IgnoreRules = list[tuple[str, GitIgnoreSpec]]  # each with its folder, innermost first
 
 _MAX_DEPTH = 200
+# A folder that holds one of these is another repository, another project or a virtual environment.
+_FOREIGN_FOLDER_MARKERS = (".git", config.FILE_NAME, "pyvenv.cfg")
+_SKIPPED_FOLDERS = ("node_modules", ".trash")
 
 
 class Kind(Enum):
+    """What is at a path."""
+
     FILE = auto()
     FOLDER = auto()
     SYMLINK = auto()
@@ -38,24 +42,29 @@ class Kind(Enum):
 
 
 class Entry(NamedTuple):
+    """What a path leads to."""
+
     kind: Kind
     path: str  # with symlinks followed
 
 
 class Tree:
-    """Paths are from the project's root, with `/`. Those elsewhere in its repository start with `../`."""
+    """The files and folders of a project.
+
+    Paths are from the project's root, with `/`. Those elsewhere in its repository start with `../`.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._opened = time.time_ns()
-        self._base = f"{root}/"
+        self._opened_at = time.time_ns()
+        self._root_with_slash = f"{root}/"
         self._stamps: dict[str, str | None] = {}
         self.repository = git.find_top(root)
-        self._prefix = "/".join(root.relative_to(self.repository or root).parts)
+        self._prefix = "/".join(root.relative_to(self._top).parts)  # the root's path from the top
         self._ignored = self._ask_git_what_is_ignored()
-        self._gitignores: dict[str, Rules] = {}
+        self._ignore_rules_by_folder: dict[str, IgnoreRules] = {}
         self._listings: dict[str, dict[str, Kind]] = {}
-        self._found: dict[str, Entry] = {}
+        self._entries: dict[str, Entry] = {}
         self.files: list[str] = []  # the project's own, symlinks included, sorted
         self.folders: list[str] = []
         self.symlinks: set[str] = set()
@@ -64,50 +73,76 @@ class Tree:
         self._walk()
         self.listed_beyond.clear()
 
+    @property
+    def _top(self) -> Path:
+        """The folder that no path may leave: the top of the repository, or the root if there is none."""
+        return self.repository or self.root
+
     def join(self, folder: str, address: str) -> str | None:
-        """Where `address` leads from `folder`, or from the repository's top if it starts with `/`. None is outside."""
-        start = "" if address.startswith("/") else child(self._prefix, folder)
-        path = posixpath.normpath(f"{start}/{address}".lstrip("/"))
-        return None if path == ".." or path.startswith("../") else self.from_top("" if path == "." else path)
+        """Return where `address` leads from `folder`, or None if that is outside the repository.
+
+        An address that starts with `/` leads from the repository's top.
+        """
+        if not address.startswith("/"):
+            address = f"{child(self._prefix, folder)}/{address}"
+        path = posixpath.normpath(address.lstrip("/"))
+        if path == ".." or path.startswith("../"):
+            return None
+        if path == ".":
+            return self.from_top("")
+        return self.from_top(path)
 
     def from_top(self, path: str) -> str:
+        """Turn a path from the repository's top into one from the project's root."""
         if not self._prefix:
             return path
-        return "" if path == self._prefix else relative(path, self._prefix)
+        if path == self._prefix:
+            return ""
+        return relative(path, self._prefix)
 
     def to_top(self, path: str) -> str:
+        """Turn a path from the project's root into one from the repository's top."""
         if not self._prefix:
             return path
         path = posixpath.normpath(child(self._prefix, path))
         return "" if path == "." else path
 
     def location(self, path: str) -> str:
-        return self._base + path
+        """Return where a path is on disk."""
+        return self._root_with_slash + path
 
     def read(self, path: str, *, even_if_ignored: bool = False, largest: int = MAX_BYTES) -> TextFile:
-        """Return the text of a file. Raises `Unreadable`, also for anything outside the repository."""
-        if not (self.is_file(path) or (even_if_ignored and self.contains(path))):
+        """Return the text of a file. Raise `Unreadable` if that fails, or if the file is outside the repository."""
+        may_read = self.is_file(path) or (even_if_ignored and self.contains(path))
+        if not may_read:
             raise Unreadable("is not a file of this repository", "Check the path.")
         return read_text(self.location(path), largest)
 
     def stamp(self, path: str) -> str | None:
+        """Return a text that changes whenever the file does, or None if it is missing or has only just changed."""
         if path not in self._stamps:
-            self._stamps[path] = cache.stamp(self._base + path, self._opened)
+            self._stamps[path] = cache.stamp(self._root_with_slash + path, self._opened_at)
         return self._stamps[path]
 
     def shape(self) -> str:
-        """A text that changes with any name or kind in the folders listed so far."""
+        """Return a text that changes with any name or kind in the folders listed so far."""
         parts = [str(self.repository)]
         for folder, listing in sorted(self._listings.items()):
-            unusual = [name for name, kind in listing.items() if kind is not Kind.FILE]
-            kinds = (self.find(child(folder, n)) if listing[n] is Kind.SYMLINK else listing[n].name for n in unusual)
-            parts += [folder, *listing, *unusual, *map(str, kinds)]
+            not_files = [name for name, kind in listing.items() if kind is not Kind.FILE]
+            parts += [folder, *listing, *not_files]
+            for name in not_files:
+                if listing[name] is Kind.SYMLINK:
+                    parts.append(str(self.find(child(folder, name))))
+                else:
+                    parts.append(listing[name].name)
         return "\0".join(parts)
 
     def find(self, path: str) -> Entry:
-        entry = self._found.get(path)
+        """Return what is at a path, with symlinks followed."""
+        entry = self._entries.get(path)
         if entry is None:
-            entry = self._found[path] = self._find(path)
+            entry = self._find(path)
+            self._entries[path] = entry
         return entry
 
     def is_file(self, path: str | None) -> bool:
@@ -117,33 +152,36 @@ class Tree:
         return path is not None and self.find(path).kind is Kind.FOLDER
 
     def names_in(self, folder: str) -> list[str]:
+        """Return the names in a folder that are not ignored, or none if it is no folder."""
         entry = self.find(folder)
-        listing = self.listing(entry.path) if entry.kind is Kind.FOLDER else {}
-        return [name for name, kind in listing.items() if kind is not Kind.IGNORED]
+        if entry.kind is not Kind.FOLDER:
+            return []
+        return [name for name, kind in self.listing(entry.path).items() if kind is not Kind.IGNORED]
 
     def listing(self, folder: str) -> dict[str, Kind]:
+        """Return the kind of everything in a folder, by name. Symlinks are not followed."""
         if folder not in self._listings:
             self._listings[folder] = self._list(folder)
             self.listed_beyond.append(folder)
         return self._listings[folder]
 
     def below(self, folder: str) -> Iterator[str]:
+        """Yield the project's files in a folder, at any depth."""
         return (path for path in self.files if is_within(path, folder))
 
     def contains(self, path: str) -> bool:
-        """Whether `path` stays in the repository once symlinks are followed."""
-        return Path(os.path.realpath(self.location(path))).is_relative_to(self.repository or self.root)
+        """Return whether `path` stays in the repository once symlinks are followed."""
+        return self._real_location(path).is_relative_to(self._top)
 
     def writable(self, path: str) -> Path:
-        """Where to write it: with symlinks followed, so that replacing the file keeps them."""
+        """Return where to write a file. Symlinks are followed, so that replacing the file keeps them."""
         if not self.contains(path):
-            raise SaysoError(
-                "outside-project", f"{path} leads out of the repository.", "Remove the symlink on its way."
-            )
-        return Path(os.path.realpath(self.location(path)))
+            message = f"{path} leads out of the repository."
+            raise SaysoError("outside-project", message, "Remove the symlink on its way.")
+        return self._real_location(path)
 
     def is_meant_to_be_absent(self, path: str) -> bool:
-        """Whether git would ignore a file there, or has not checked it out."""
+        """Return whether git would ignore a file at `path`, or has not checked it out."""
         folder = parent(path)
         while not self.is_folder(folder):
             folder = parent(folder)
@@ -151,12 +189,13 @@ class Tree:
         return _ignores(rules, path) or _ignores(rules, f"{path}/") or self.may_exist_elsewhere(path)
 
     def may_hold(self, glob: str) -> bool:
-        """Whether the glob reaches into a part of the repository that is not among `files`."""
-        fixed = posixpath.normpath(re.split(r"[*?\[{]", glob)[0].rpartition("/")[0].lstrip("/") or ".")
-        return (self.is_folder(fixed) and fixed not in self.folders) or self.may_exist_elsewhere(fixed)
+        """Return whether the glob reaches into a part of the repository that is not among `files`."""
+        folder = posixpath.normpath(parent(literal_prefix(glob)).lstrip("/"))
+        was_skipped = self.is_folder(folder) and folder not in self.folders
+        return was_skipped or self.may_exist_elsewhere(folder)
 
     def may_exist_elsewhere(self, path: str) -> bool:
-        """Whether `path` is in a submodule or outside a sparse checkout, so that its absence says nothing."""
+        """Return whether `path` is in a submodule or outside a sparse checkout, so that its absence says nothing."""
         if not self.not_checked_out:
             return False
         path = self.to_top(path)
@@ -168,13 +207,23 @@ class Tree:
 
     @cached_property
     def not_checked_out(self) -> set[str]:
+        """The tracked paths that may be absent, from the top, and each folder above them with a closing `/`."""
         if not self.repository or self._ignored is None:
             return set()
         paths = worktree.not_checked_out(self.repository)
-        return paths | {path[: end + 1] for path in paths for end, letter in enumerate(path) if letter == "/"}
+        folders = set()
+        for path in paths:
+            folder = parent(path)
+            while folder:
+                folders.add(f"{folder}/")
+                folder = parent(folder)
+        return paths | folders
+
+    def _real_location(self, path: str) -> Path:
+        return Path(os.path.realpath(self.location(path)))
 
     def _ask_git_what_is_ignored(self) -> set[str] | None:
-        """None leaves it to the `.gitignore` files."""
+        """Return the ignored paths, or None if git cannot say and the `.gitignore` files must be read instead."""
         if not self.repository:
             return None
         try:
@@ -182,7 +231,9 @@ class Tree:
         except git.GitError:
             return None  # no git, or one that distrusts the owner, as in many containers
         if any(is_within(self._prefix, path) for path in ignored):
-            self.repository, self._prefix = None, ""  # such as a build folder: no part of that repository
+            # An ignored root, such as a build folder, is no part of that repository.
+            self.repository = None
+            self._prefix = ""
             return None
         return ignored
 
@@ -191,14 +242,14 @@ class Tree:
         while pending:
             folder = pending.pop()
             listing = self.listing(folder)
-            if folder and any(sign in listing for sign in (".git", config.FILE_NAME, "pyvenv.cfg")):
+            if folder and any(marker in listing for marker in _FOREIGN_FOLDER_MARKERS):
                 continue
             self.folders.append(folder)
             prefix = child(folder, "")
             for name, kind in listing.items():
                 if kind is Kind.FILE:
                     self.files.append(prefix + name)
-                elif kind is Kind.FOLDER and name not in ("node_modules", ".trash"):
+                elif kind is Kind.FOLDER and name not in _SKIPPED_FOLDERS:
                     pending.append(prefix + name)
                 elif kind is Kind.SYMLINK:
                     self.files.append(prefix + name)
@@ -208,37 +259,46 @@ class Tree:
 
     def _list(self, folder: str) -> dict[str, Kind]:
         try:
-            with os.scandir(self.location(folder)) as entries:
-                listing = {
-                    entry.name: Kind.SYMLINK if entry.is_symlink() else Kind.FOLDER if entry.is_dir() else Kind.FILE
-                    for entry in entries
-                }
+            listing = _scan_folder(self.location(folder))
         except OSError as error:
             self.unlistable[folder] = error.strerror or "unknown error"
             return {}
-        for name in (*self._ignored_in(folder, listing), *({".git"} & listing.keys())):
+        for name in self._ignored_in(folder, listing):
             listing[name] = Kind.IGNORED
+        if ".git" in listing:
+            listing[".git"] = Kind.IGNORED
         return listing
 
-    def _ignored_in(self, folder: str, listing: dict[str, Kind]) -> Iterator[str]:
+    def _ignored_in(self, folder: str, listing: dict[str, Kind]) -> list[str]:
         if self._ignored is not None:
             prefix = child(self.to_top(folder), "")
-            yield from (name for name in listing if prefix + name in self._ignored)
-            return
+            return [name for name in listing if prefix + name in self._ignored]
         rules = self._gitignore_rules(folder, listing)
-        for name, kind in listing.items() if rules else ():
-            if _ignores(rules, child(folder, f"{name}/" if kind is Kind.FOLDER else name)):
-                yield name
+        if not rules:
+            return []
+        ignored = []
+        for name, kind in listing.items():
+            path = child(folder, name)
+            if kind is Kind.FOLDER:
+                path += "/"
+            if _ignores(rules, path):
+                ignored.append(name)
+        return ignored
 
-    def _gitignore_rules(self, folder: str, listing: dict[str, Kind] | None = None) -> "Rules":
-        if folder not in self._gitignores:
-            rules = self._gitignore_rules(parent(folder)) if folder else []
-            if (self.listing(folder) if listing is None else listing).get(".gitignore") is Kind.FILE:
-                with suppress(Unreadable):
-                    lines = read_text(self.location(child(folder, ".gitignore"))).text.split("\n")
-                    rules = [(child(folder, ""), gitignore(lines)), *rules]
-            self._gitignores[folder] = rules
-        return self._gitignores[folder]
+    def _gitignore_rules(self, folder: str, listing: dict[str, Kind] | None = None) -> "IgnoreRules":
+        """Return the rules that apply in a folder. Pass its `listing` while that is still being made."""
+        if folder in self._ignore_rules_by_folder:
+            return self._ignore_rules_by_folder[folder]
+        rules = self._gitignore_rules(parent(folder)) if folder else []
+        if listing is None:
+            listing = self.listing(folder)
+        if listing.get(".gitignore") is Kind.FILE:
+            with suppress(Unreadable):
+                file = read_text(self.location(child(folder, ".gitignore")))
+                spec = gitignore(file.text.split("\n"))
+                rules = [(child(folder, ""), spec), *rules]
+        self._ignore_rules_by_folder[folder] = rules
+        return rules
 
     def _find(self, path: str) -> Entry:
         folder, _, name = path.rpartition("/")
@@ -246,24 +306,45 @@ class Tree:
             return Entry(Kind.FOLDER, path)
         if path.count("/") > _MAX_DEPTH:
             return Entry(Kind.MISSING, path)
-        holder = self.find(folder)
-        if holder.kind is not Kind.FOLDER:
-            return Entry(Kind.MISSING if holder.kind is Kind.FILE else holder.kind, path)
-        kind = self.listing(holder.path).get(name, Kind.MISSING)
-        path = child(holder.path, name)
-        return self._follow(path) if kind is Kind.SYMLINK else Entry(kind, path)
+        container = self.find(folder)
+        if container.kind is not Kind.FOLDER:
+            if container.kind is Kind.FILE:
+                return Entry(Kind.MISSING, path)
+            return Entry(container.kind, path)
+        kind = self.listing(container.path).get(name, Kind.MISSING)
+        path = child(container.path, name)
+        if kind is Kind.SYMLINK:
+            return self._follow(path)
+        return Entry(kind, path)
 
     def _follow(self, symlink: str) -> Entry:
         try:
             target = Path(os.path.realpath(self.location(symlink), strict=True))
         except OSError:
             return Entry(Kind.DANGLING, symlink)
-        top = self.repository or self.root
-        if not target.is_relative_to(top):
+        if not target.is_relative_to(self._top):
             return Entry(Kind.OUTSIDE, symlink)
-        return self.find(self.from_top("/".join(target.relative_to(top).parts)))
+        path_from_top = "/".join(target.relative_to(self._top).parts)
+        return self.find(self.from_top(path_from_top))
 
 
-def _ignores(rules: "Rules", path: str) -> bool:
-    verdicts = (spec.check_file(path.removeprefix(base)).include for base, spec in rules)
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+def _scan_folder(location: str) -> dict[str, Kind]:
+    listing = {}
+    with os.scandir(location) as entries:
+        for entry in entries:
+            if entry.is_symlink():
+                listing[entry.name] = Kind.SYMLINK
+            elif entry.is_dir():
+                listing[entry.name] = Kind.FOLDER
+            else:
+                listing[entry.name] = Kind.FILE
+    return listing
+
+
+def _ignores(rules: "IgnoreRules", path: str) -> bool:
+    """Return whether a path is ignored. The innermost `.gitignore` that mentions it decides."""
+    for folder, spec in rules:
+        is_ignored = spec.check_file(path.removeprefix(folder)).include
+        if is_ignored is not None:
+            return is_ignored
+    return False

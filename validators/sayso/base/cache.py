@@ -1,4 +1,4 @@
-"""What was derived from a file, kept until the file changes. Losing any of it changes no answer."""
+"""The cache keeps what was derived from a file until the file changes. Losing any of it changes no answer."""
 
 import json
 import os
@@ -14,25 +14,33 @@ from sayso.base.files import PACKAGE_FOLDER, write_atomically
 
 FORMAT = 1
 
-Entries = dict[str, tuple[str, bytes]]
+Entries = dict[str, tuple[str, bytes]]  # for each path, a stamp and the line that was derived under it
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"), default=dict, check_circular=False)
+_READ_BUFFER_BYTES = 64 * 1024
+_MAX_NAME_LENGTH = 40
+_RECENT_ONE_IN = 20  # the main file is rewritten once one entry in this many is recent
+
+# These are in nanoseconds. A tick is the longest step that a file system's clock may take.
 _SECOND = 1_000_000_000
+_FINE_TICK = _SECOND // 50
+_COARSE_TICK = 2 * _SECOND
 
 
 def folder_for(root: Path) -> Path:
-    """The project's own cache folder. Two worktrees have two roots, and so two caches."""
-    base = os.environ.get("SAYSO_CACHE_DIR")
-    if not base:
+    """Return the project's own cache folder. Two worktrees have two roots, and so two caches."""
+    cache_home = os.environ.get("SAYSO_CACHE_DIR")
+    if not cache_home:
         from platformdirs import user_cache_dir
 
-        base = user_cache_dir("sayso", appauthor=False)
-    name = os.fsencode(root)
-    return Path(base, f"v{FORMAT}", f"{root.name[:40]}-{crc32(name):08x}{adler32(name):08x}").absolute()
+        cache_home = user_cache_dir("sayso", appauthor=False)
+    root_bytes = os.fsencode(root)
+    name = f"{root.name[:_MAX_NAME_LENGTH]}-{crc32(root_bytes):08x}{adler32(root_bytes):08x}"
+    return Path(cache_home, f"v{FORMAT}", name).absolute()
 
 
 def stamp(path: str, since: int) -> str | None:
-    """A text that changes whenever the file does.
+    """Return a text that changes whenever the file does.
 
     It is None unless the file has been at rest from `since` (in nanoseconds) on,
     so that it stands for whatever was read from the file since then.
@@ -42,16 +50,19 @@ def stamp(path: str, since: int) -> str | None:
     except OSError:
         return None
     # A second write within one tick of the file system's clock would leave the same times behind.
-    changed = _changed(status)
-    tick = _SECOND // 50 if changed % _SECOND else 2 * _SECOND
-    if changed > since - tick:
+    changed_at = _change_time(status)
+    is_whole_second = changed_at % _SECOND == 0
+    tick = _COARSE_TICK if is_whole_second else _FINE_TICK
+    if changed_at > since - tick:
         return None
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
 
 
-def _changed(status: os.stat_result) -> int:
-    """Any program can set the modification time, and reproducible builds do."""
-    return status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
+def _change_time(status: os.stat_result) -> int:
+    # Any program can set the modification time, and reproducible builds do.
+    if os.name == "posix":
+        return status.st_ctime_ns
+    return status.st_mtime_ns
 
 
 @memoised
@@ -75,62 +86,72 @@ def folder_stamp(top: Path) -> str:
         for name in names:
             if name.endswith(".py"):
                 path = f"{folder}/{name}"
-                sources.append(f"{path}:{_changed(os.stat(path))}")
+                sources.append(f"{path}:{_change_time(os.stat(path))}")
     listing = " ".join(sorted(sources))
     return f"{crc32(os.fsencode(listing)):08x}"
 
 
 def digest(text: str) -> str:
+    """Return a short hash of the text, for use in a stamp or a key."""
     return blake2b(text.encode(errors="backslashreplace"), digest_size=12).hexdigest()
 
 
 def pack(value: object) -> bytes:
-    """Records and plain data as one line of JSON."""
+    """Encode records and plain data as one line of JSON."""
     return f"{_ENCODER.encode(value)}\n".encode()
 
 
 class Store:
-    """One line of bytes for each path, with the stamp that it was derived under. It never raises.
+    """A cache that holds one line of bytes for each path, with the stamp that it was derived under.
 
-    A file is replaced whole and opens with a checksum, so parallel runs need no lock, and a damaged one counts
-    as none. Recent entries go to a small second file, so that one edit does not rewrite the large one.
+    It never raises. A file is replaced whole and opens with a checksum, so parallel runs need no lock, and a damaged
+    one counts as none. Recent entries go to a small second file, so that one edit does not rewrite the large one.
     Any mix of old and new entries may come back: only its stamp says whether an entry holds.
     """
 
     def __init__(self, root: Path, name: str) -> None:
         folder = folder_for(root)
-        self._main, self._recent = folder / name, folder / f"{name}.recent"
-        self._settled: Entries = {}
+        self._main_file = folder / name
+        self._recent_file = folder / f"{name}.recent"
+        self._main_entries: Entries = {}
 
     def load(self) -> Entries:
-        self._settled = _read(self._main)
-        return self._settled | _read(self._recent)
+        """Return the stored entries, or none if the cache is missing or damaged."""
+        self._main_entries = _read_entries(self._main_file)
+        return self._main_entries | _read_entries(self._recent_file)
 
     def save(self, entries: Entries) -> None:
-        recent = {path: entry for path, entry in entries.items() if self._settled.get(path) is not entry}
+        """Store the entries. If few are new since `load`, only those are written."""
+        recent = {path: entry for path, entry in entries.items() if self._main_entries.get(path) is not entry}
         with suppress(OSError):
-            self._main.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            if len(recent) * 20 < len(entries):
-                _write(self._recent, recent)
+            self._main_file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            if len(recent) * _RECENT_ONE_IN < len(entries):
+                _write_entries(self._recent_file, recent)
             else:
-                _write(self._main, entries)
-                self._recent.unlink(missing_ok=True)
+                _write_entries(self._main_file, entries)
+                self._recent_file.unlink(missing_ok=True)
 
 
-def _read(file: Path) -> Entries:
+def _read_entries(file: Path) -> Entries:
     try:
-        with file.open("rb", buffering=1 << 16) as stream:
+        with file.open("rb", buffering=_READ_BUFFER_BYTES) as stream:
             checksum, *lines = stream
     except (OSError, ValueError):
         return {}
     if not lines or checksum != _checksum(lines):
         return {}
-    paths, stamps = json.loads(lines[0])
-    return dict(zip(paths, zip(stamps, lines[1:], strict=True), strict=True))
+    header, *values = lines
+    paths, stamps = json.loads(header)
+    entries = zip(stamps, values, strict=True)
+    return dict(zip(paths, entries, strict=True))
 
 
-def _write(file: Path, entries: Entries) -> None:
-    lines = [pack([list(entries), [stamp for stamp, _ in entries.values()]]), *(line for _, line in entries.values())]
+def _write_entries(file: Path, entries: Entries) -> None:
+    """Write a checksum, a header with all paths and their stamps, and then one line for each path."""
+    paths = list(entries)
+    stamps = [entry_stamp for entry_stamp, _ in entries.values()]
+    values = [value for _, value in entries.values()]
+    lines = [pack([paths, stamps]), *values]
     write_atomically(file, b"".join([_checksum(lines), *lines]), durable=False)
 
 

@@ -1,4 +1,7 @@
-"""`sayso.toml`. It is checked here rather than by jsonschema, whose import would double the start of every command."""
+"""Reading and validating `sayso.toml`.
+
+It is validated here rather than by jsonschema, whose import would double the start-up time of every command.
+"""
 
 import posixpath
 import re
@@ -19,14 +22,20 @@ DIALECTS = ("github", "mkdocs", "obsidian", "docusaurus", "generic")
 LEVELS = ("error", "warning", "off")
 
 # No user or host may start with a dash, which git or ssh would take for an option.
-_GIT_URL = re.compile(r"(?:https|ssh)://(?:\w[^\s@/]*@)?[\w\[]\S*|file://[^\n]+|\w[\w.-]*@\w[\w.-]*:[^\s-]\S*")
-_NOTHING: Mapping[str, Any] = MappingProxyType({})
+_GIT_URL = re.compile(
+    r"(?:https|ssh)://(?:\w[^\s@/]*@)?[\w\[]\S*"  # scheme://user@host/path, where the user is optional
+    r"|file://[^\n]+"
+    r"|\w[\w.-]*@\w[\w.-]*:[^\s-]\S*"  # user@host:path
+)
+_GIT_REF = r"\w[\w./@+-]*"
+_EMPTY: Mapping[str, Any] = MappingProxyType({})
 
+# A reader takes a setting's full key and its value as written. It returns the value to use, or raises `invalid`.
 Reader = Callable[[str, object], Any]
 
 
 class Source(NamedTuple):
-    """Another project: a folder, or a folder of a git repository."""
+    """A source project: a folder, or a folder of a git repository."""
 
     folder: str = ""
     git: str = ""
@@ -34,6 +43,8 @@ class Source(NamedTuple):
 
 
 class Check(NamedTuple):
+    """One entry of `[checks]`: a command that `sayso verify` runs."""
+
     run: str
     cwd: str = ""
     paths: tuple[str, ...] = ()
@@ -41,6 +52,8 @@ class Check(NamedTuple):
 
 
 class Consolidation(NamedTuple):
+    """The settings under `[consolidate]`."""
+
     remote: str = ""
     into: str = ""
     grace: float = durations.DAY
@@ -49,6 +62,8 @@ class Consolidation(NamedTuple):
 
 
 class Preflight(NamedTuple):
+    """The settings under `[preflight]`."""
+
     url: str = ""
     terms: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
@@ -57,6 +72,8 @@ class Preflight(NamedTuple):
 
 
 class Guard(NamedTuple):
+    """The settings under `[guard]`: the project's own commands for each tier."""
+
     read: tuple[str, ...] = ()
     local: tuple[str, ...] = ()
     productive: tuple[str, ...] = ()
@@ -65,6 +82,8 @@ class Guard(NamedTuple):
 
 
 class Weights(NamedTuple):
+    """The settings under `[risk.weights]`: what each signal counts for in the risk score."""
+
     size: float = 60
     sensitive: float = 15
     untested: float = 10
@@ -75,6 +94,8 @@ class Weights(NamedTuple):
 
 
 class Risk(NamedTuple):
+    """The settings under `[risk]`."""
+
     review: float = 40
     block: float = 80
     weights: Weights = Weights()
@@ -82,21 +103,25 @@ class Risk(NamedTuple):
 
 
 class Gate(NamedTuple):
+    """The settings under `[gate]`."""
+
     approvers: str = ""
     agents: str = ""
     signed_evidence: bool = False
 
 
 class Config(NamedTuple):
+    """All settings of a project, with their defaults."""
+
     kb: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
-    dialect: Mapping[str, str] = _NOTHING  # by folder; "" is the root
+    dialect: Mapping[str, str] = _EMPTY  # by folder; "" is the root
     generated: tuple[str, ...] = ()
     foreign: tuple[str, ...] = ()
-    schemas: Mapping[str, str] = _NOTHING  # by glob
-    rules: Mapping[str, str] = _NOTHING
-    sources: Mapping[str, Source] = _NOTHING  # by folded name
-    checks: Mapping[str, Check] = _NOTHING
+    schemas: Mapping[str, str] = _EMPTY  # by glob
+    rules: Mapping[str, str] = _EMPTY
+    sources: Mapping[str, Source] = _EMPTY  # by folded name
+    checks: Mapping[str, Check] = _EMPTY
     consolidate: Consolidation = Consolidation()
     preflight: Preflight = Preflight()
     guard: Guard = Guard()
@@ -106,7 +131,7 @@ class Config(NamedTuple):
 
 
 def find_root(folder: Path, top: Path | None) -> Path:
-    """The nearest folder with `sayso.toml`, else the `top` of the worktree, else `folder` itself."""
+    """Return the nearest folder with `sayso.toml`, else the `top` of the worktree, else `folder` itself."""
     for candidate in (folder, *folder.parents):
         if candidate == top or (candidate / FILE_NAME).is_file():
             return candidate
@@ -114,6 +139,7 @@ def find_root(folder: Path, top: Path | None) -> Path:
 
 
 def load(root: Path) -> Config:
+    """Return the settings of the project at `root`, or the defaults if it has no `sayso.toml`."""
     path = root / FILE_NAME
     if not path.exists():
         return Config()
@@ -124,6 +150,7 @@ def load(root: Path) -> Config:
 
 
 def parse(text: str) -> Config:
+    """Return the settings in the text of a `sayso.toml`. Raise `UsageError` at the first mistake."""
     import tomllib
 
     try:
@@ -131,17 +158,19 @@ def parse(text: str) -> Config:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         fix = 'Correct that line. Text goes in straight quotes, as in `kb = ["kb"]`, and paths use `/`.'
         raise invalid(f"not valid TOML: {error}", fix) from error
-    if (version := table.pop("version", FORMAT)) != FORMAT:
+    version = table.pop("version", FORMAT)
+    if version != FORMAT:
         raise invalid(f"format version {version!r} is unknown to this release", "Upgrade Sayso.")
-    _only_known("", table, [*_READERS, "version"])
+    _reject_unknown_keys("", table, [*_READERS, "version"])
     return Config(**{key: _READERS[key](key, value) for key, value in table.items()})
 
 
 def invalid(problem: str, fix: str) -> UsageError:
+    """Return the error for a mistake in `sayso.toml`."""
     return UsageError("bad-config", f"{FILE_NAME}: {problem}.", fix)
 
 
-def _only_known(prefix: str, table: Mapping[str, object], known: Collection[str]) -> None:
+def _reject_unknown_keys(prefix: str, table: Mapping[str, object], known: Collection[str]) -> None:
     for key in table:
         if key not in known:
             fix = did_you_mean(key, known, f"The settings are: {', '.join(known)}.")
@@ -149,21 +178,26 @@ def _only_known(prefix: str, table: Mapping[str, object], known: Collection[str]
 
 
 def _texts(key: str, value: object) -> tuple[str, ...]:
+    """Read a list of texts. A single text stands for a list of one."""
     items = [value] if isinstance(value, str) else value
     if not isinstance(items, list) or not all(isinstance(item, str) and item.strip() for item in items):
         raise invalid(f"`{key}` must be a list of texts", f'Write it as `{key} = ["..."]`.')
     return tuple(items)
 
 
-def _inside(key: str, written: str) -> str:
-    path = posixpath.normpath(written.strip().replace("\\", "/").lstrip("/") or ".")
-    if path.partition("/")[0] == "..":
+def _path_in_project(key: str, written: str) -> str:
+    """Return a path as the user wrote it in the form of a project path, where "" is the root."""
+    from_root = written.strip().replace("\\", "/").lstrip("/")
+    path = posixpath.normpath(from_root)
+    if path == ".." or path.startswith("../"):
         raise invalid(f"`{key}` names `{written}`, which is outside the project", "Use a path below the root.")
-    return "" if path == "." else path
+    if path == ".":
+        return ""
+    return path
 
 
 def _folders(key: str, value: object) -> tuple[str, ...]:
-    return tuple(_inside(key, folder) for folder in _texts(key, value))
+    return tuple(_path_in_project(key, folder) for folder in _texts(key, value))
 
 
 def _table(key: str, value: object) -> dict[str, Any]:
@@ -179,15 +213,18 @@ def _choice(key: str, value: object, choices: tuple[str, ...]) -> str:
 
 
 def _dialects(key: str, value: object) -> dict[str, str]:
-    folders = value if isinstance(value, dict) else {".": value}
-    return {_inside(key, folder): _choice(key, name, DIALECTS) for folder, name in folders.items()}
+    """Read a dialect for each folder. A single dialect stands for that of the root."""
+    if not isinstance(value, dict):
+        return {"": _choice(key, value, DIALECTS)}
+    return {_path_in_project(key, folder): _choice(key, name, DIALECTS) for folder, name in value.items()}
 
 
 def _schemas(key: str, value: object) -> dict[str, str]:
-    for glob, path in _table(key, value).items():
+    schemas = _table(key, value)
+    for glob, path in schemas.items():
         if not isinstance(path, str):
             raise invalid(f"`{key}.{glob}` must be a path", 'Write it as `"blog/**" = "schemas/post.json"`.')
-    return dict(_table(key, value))
+    return schemas
 
 
 def _rules(key: str, value: object) -> dict[str, str]:
@@ -199,16 +236,22 @@ def _sources(key: str, value: object) -> dict[str, Source]:
 
 
 def _source(key: str, entry: object) -> Source:
-    if isinstance(entry, str) and not _GIT_URL.fullmatch(entry):
-        return Source(entry.replace("\\", "/"))
-    table = {"git": entry} if isinstance(entry, str) else _table(key, entry)
-    _only_known(f"{key}.", table, Source._fields)
-    url, ref = str(table.get("git", "")), str(table.get("ref", "HEAD"))
+    """Read a source project, which is written as a folder, a git URL or a table."""
+    if isinstance(entry, str):
+        if _GIT_URL.fullmatch(entry):
+            return Source(git=entry)
+        return Source(folder=entry.replace("\\", "/"))
+
+    table = _table(key, entry)
+    _reject_unknown_keys(f"{key}.", table, Source._fields)
+    url = str(table.get("git", ""))
     if not _GIT_URL.fullmatch(url):
         raise invalid(f"`{key}.git` is no URL that Sayso fetches", "Use https://, ssh://, user@host:path or file://.")
-    if not re.fullmatch(r"\w[\w./@+-]*", ref):
+    ref = str(table.get("ref", "HEAD"))
+    if not re.fullmatch(_GIT_REF, ref):
         raise invalid(f"`{key}.ref` cannot be {ref!r}", "Name a branch, a tag or a full commit id.")
-    return Source(_inside(f"{key}.folder", str(table.get("folder", ""))), url, ref)
+    folder = _path_in_project(f"{key}.folder", str(table.get("folder", "")))
+    return Source(folder=folder, git=url, ref=ref)
 
 
 def _text(key: str, value: object) -> str:
@@ -218,7 +261,7 @@ def _text(key: str, value: object) -> str:
 
 
 def _path(key: str, value: object) -> str:
-    return _inside(key, _text(key, value))
+    return _path_in_project(key, _text(key, value))
 
 
 def _number(key: str, value: object) -> float:
@@ -240,20 +283,29 @@ def _duration(key: str, value: object) -> float:
         raise invalid(f"`{key}` cannot be {value!r}", durations.HINT) from error
 
 
-def _record(record: Callable[..., Any], **readers: Reader) -> Reader:
-    """A reader for a table that has these keys."""
+def _table_reader(record: Callable[..., Any], **readers: Reader) -> Reader:
+    """Return a reader that makes a `record` of a table, given a reader for each key that the table may have."""
 
     def read(key: str, value: object) -> Any:
-        _only_known(f"{key}.", table := _table(key, value), readers)
-        return record(**{name: readers[name](f"{key}.{name}", entry) for name, entry in table.items()})
+        table = _table(key, value)
+        _reject_unknown_keys(f"{key}.", table, readers)
+        fields = {name: readers[name](f"{key}.{name}", entry) for name, entry in table.items()}
+        return record(**fields)
 
     return read
 
 
 def _checks(key: str, value: object) -> dict[str, Check]:
-    read = _record(Check, run=_text, cwd=_path, paths=_texts, timeout=_duration)
-    tables = {name: entry if isinstance(entry, dict) else {"run": entry} for name, entry in _table(key, value).items()}
-    return {name: read(f"{key}.{name}", {"run": None} | table) for name, table in tables.items()}
+    """Read the checks, each of which is written as a command or a table."""
+    read_check = _table_reader(Check, run=_text, cwd=_path, paths=_texts, timeout=_duration)
+    checks = {}
+    for name, entry in _table(key, value).items():
+        if isinstance(entry, dict):
+            table = {"run": None} | entry  # so that a missing `run` is reported like a wrong one
+        else:
+            table = {"run": entry}
+        checks[name] = read_check(f"{key}.{name}", table)
+    return checks
 
 
 _READERS: dict[str, Reader] = {
@@ -266,9 +318,11 @@ _READERS: dict[str, Reader] = {
     "rules": _rules,
     "sources": _sources,
     "checks": _checks,
-    "consolidate": _record(Consolidation, remote=_text, into=_text, grace=_duration, protected=_texts, caches=_texts),
-    "preflight": _record(Preflight, url=_text, terms=_texts, allow=_texts, noindex=_texts, exclude=_texts),
-    "guard": _record(
+    "consolidate": _table_reader(
+        Consolidation, remote=_text, into=_text, grace=_duration, protected=_texts, caches=_texts
+    ),
+    "preflight": _table_reader(Preflight, url=_text, terms=_texts, allow=_texts, noindex=_texts, exclude=_texts),
+    "guard": _table_reader(
         Guard,
         read=_texts,
         local=_texts,
@@ -277,12 +331,12 @@ _READERS: dict[str, Reader] = {
         unknown=partial(_choice, choices=("pass", "ask")),
     ),
     "hooks": _flag,
-    "risk": _record(
+    "risk": _table_reader(
         Risk,
         review=_number,
         block=_number,
-        weights=_record(Weights, **dict.fromkeys(Weights._fields, _number)),
+        weights=_table_reader(Weights, **dict.fromkeys(Weights._fields, _number)),
         sensitive=_texts,
     ),
-    "gate": _record(Gate, approvers=_path, agents=_path, signed_evidence=_flag),
+    "gate": _table_reader(Gate, approvers=_path, agents=_path, signed_evidence=_flag),
 }

@@ -3,25 +3,36 @@
 import re
 import time
 
-HOUR, DAY = 3600, 86_400
+HOUR = 3600
+DAY = 24 * HOUR
 HINT = "Give seconds, or a number with a unit: 90m, 8h, 2d, 1w."
 
-_UNITS = {"week": 7 * DAY, "day": DAY, "hour": HOUR, "minute": 60, "second": 1}
+_UNIT_SECONDS = {"weeks": 7 * DAY, "days": DAY, "hours": HOUR, "minutes": 60, "seconds": 1}
+_CENTURY = 36_500 * DAY
+_NUMBER_AND_UNIT = r"(?P<number>\d{1,9}(?:\.\d+)?)\s*(?P<unit>[a-z]*)"
 
 
 def seconds(written: str) -> float:
-    if found := re.fullmatch(r"(\d{1,9}(?:\.\d+)?)\s*([a-z]*)", written.strip().lower()):
-        for unit, length in _UNITS.items():
-            if f"{unit}s".startswith(found[2] or "s") and (span := float(found[1]) * length) < 36_500 * DAY:
-                return span
+    """Return the seconds in a text such as `90m` or `2 days`. Raise `ValueError` if it is no duration."""
+    match = re.fullmatch(_NUMBER_AND_UNIT, written.strip().lower())
+    if not match:
+        raise ValueError(written)
+    abbreviation = match["unit"] or "seconds"
+    for unit, unit_seconds in _UNIT_SECONDS.items():
+        span = float(match["number"]) * unit_seconds
+        if unit.startswith(abbreviation) and span < _CENTURY:
+            return span
     raise ValueError(written)
 
 
 def spoken(span: float) -> str:
-    unit = next((unit for unit, length in _UNITS.items() if span >= 2 * length), "second")
-    return f"{max(span, 0) // _UNITS[unit]:.0f} {unit}s"
+    """Return a number of seconds in the largest unit that fits into it twice, such as `3 days`."""
+    for unit, unit_seconds in _UNIT_SECONDS.items():
+        if span >= 2 * unit_seconds:
+            return f"{span // unit_seconds:.0f} {unit}"
+    return f"{max(span, 0) // 1:.0f} seconds"
 
 
 def timestamp(at: float | None = None) -> str:
-    """In UTC, so that texts sort as times do."""
+    """Return a time, by default the present, as text. It is in UTC, so that the texts sort as the times do."""
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(at))

@@ -4,6 +4,8 @@ from enum import IntEnum
 
 
 class Exit(IntEnum):
+    """The exit codes that all commands share."""
+
     HOLDS = 0
     FAILS = 1
     USAGE = 2
@@ -17,7 +19,9 @@ class SaysoError(Exception):
 
     def __init__(self, code: str, message: str, fix: str) -> None:
         super().__init__(code, message, fix)
-        self.code, self.message, self.fix = code, message, fix
+        self.code = code
+        self.message = message
+        self.fix = fix
 
     def __str__(self) -> str:
         return self.message
@@ -36,14 +40,18 @@ class CannotTell(SaysoError):
 
 
 class MissingExtra(CannotTell):
+    """An optional dependency is needed and is not installed."""
+
     def __init__(self, name: str) -> None:
         fix = f'In a clone of Sayso, run `pip install ".[{name}]"`.'
         super().__init__("missing-extra", f"This needs the extra `{name}`, which is not installed.", fix)
 
 
 class ParseError(Exception):
-    """Text that is not what its format demands. `line` counts from 1."""
+    """A text does not follow its format. `line` counts from 1."""
 
     def __init__(self, message: str, line: int, fix: str) -> None:
         super().__init__(message, line, fix)
-        self.message, self.line, self.fix = message, line, fix
+        self.message = message
+        self.line = line
+        self.fix = fix

@@ -21,59 +21,73 @@ _CODEC_AFTER_MARK = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
 }
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE_WITH_ITS_END = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+# Without O_NONBLOCK, opening a named pipe would wait for a writer.
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
 class Unreadable(Exception):
-    """A file that cannot be had as text. `reason` completes the sentence "The file ..."."""
+    """A file cannot be read as text. `reason` completes the sentence "The file ..."."""
 
     def __init__(self, reason: str, fix: str, line: int = 1) -> None:
         super().__init__(reason, fix, line)
-        self.reason, self.fix, self.line = reason, fix, line
+        self.reason = reason
+        self.fix = fix
+        self.line = line
 
 
 class TextFile(NamedTuple):
-    verbatim: str
+    """The content of a text file, with what is needed to save it the same way again."""
+
+    verbatim: str  # with the file's own line ends
     encoding: str = "utf-8"
-    mark: bytes = b""
+    mark: bytes = b""  # the byte-order mark
 
     @property
     def text(self) -> str:
         """The content with `\\n` for every line end."""
-        return self.verbatim.replace("\r\n", "\n").replace("\r", "\n") if "\r" in self.verbatim else self.verbatim
+        if "\r" not in self.verbatim:
+            return self.verbatim
+        return self.verbatim.replace("\r\n", "\n").replace("\r", "\n")
 
     @property
     def newline(self) -> str:
-        first = re.search(r"\r\n?|\n", self.verbatim)
-        return first[0] if first else "\n"
+        """The line end that the file uses first."""
+        line_end = re.search(r"\r\n?|\n", self.verbatim)
+        if not line_end:
+            return "\n"
+        return line_end.group()
 
     def lines(self) -> list[str]:
-        """The lines with their own ends. Unlike `str.splitlines`, a form feed ends none."""
-        return _LINE.findall(self.verbatim)
+        """Return the lines with their own ends. Unlike in `str.splitlines`, a form feed does not end a line."""
+        return _LINE_WITH_ITS_END.findall(self.verbatim)
 
     def encode(self, verbatim: str) -> bytes:
-        """New content, saved the way this file was."""
+        """Return the bytes that save new content the way this file was saved."""
         return self.mark + verbatim.encode(self.encoding)
 
 
 def read_text(path: str | Path, largest: int = MAX_BYTES) -> TextFile:
+    """Read a regular text file of at most `largest` bytes. Raise `Unreadable` for anything else."""
     try:
-        # Without O_NONBLOCK, opening a named pipe would wait for a writer.
-        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0))
-        try:
-            status = os.fstat(descriptor)
-            if not stat.S_ISREG(status.st_mode):
-                raise Unreadable("is not a regular file", "Replace it with a text file.")
-            if status.st_size > largest:
-                raise Unreadable(
-                    f"is over the limit of {largest // 10**6} MB", "Split it, or list it under `exclude` in sayso.toml."
-                )
-            with open(descriptor, "rb", buffering=0, closefd=False) as file:
-                return decode(file.readall())
-        finally:
-            os.close(descriptor)
+        return decode(_read_regular_file(path, largest))
     except OSError as error:
         raise Unreadable(f"cannot be read: {error.strerror}", "Check that it exists and may be read.") from error
+
+
+def _read_regular_file(path: str | Path, max_bytes: int) -> bytes:
+    descriptor = os.open(path, _READ_FLAGS)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable("is not a regular file", "Replace it with a text file.")
+        if status.st_size > max_bytes:
+            reason = f"is over the limit of {max_bytes // 10**6} MB"
+            raise Unreadable(reason, "Split it, or list it under `exclude` in sayso.toml.")
+        with open(descriptor, "rb", buffering=0, closefd=False) as file:
+            return file.readall()
+    finally:
+        os.close(descriptor)
 
 
 def decode(data: bytes) -> TextFile:
@@ -90,29 +104,29 @@ def decode(data: bytes) -> TextFile:
         raise Unreadable(reason, "Save it as UTF-8.", line) from error
     if text.count("\0", 0, 1000) > 2:  # a stray one is left by some exports, and Markdown allows it
         raise Unreadable("holds binary data", "Save it as UTF-8 text, or list it under `exclude` in sayso.toml.")
-    return TextFile(text, encoding, mark)
+    return TextFile(verbatim=text, encoding=encoding, mark=mark)
 
 
 def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
-    """Readers see the old content or the new, never a part. Permissions stay as they were."""
+    """Write a file so that readers see the old content or the new, never a part. Its permissions stay as they were."""
     if path.exists() and not path.is_file():
         raise OSError(errno.EINVAL, "Not a regular file", str(path))
-    scratch = path.with_name(f".sayso-{os.urandom(6).hex()}.tmp")
+    temporary = path.with_name(f".sayso-{os.urandom(6).hex()}.tmp")
     try:
-        with scratch.open("xb") as file:
+        with temporary.open("xb") as file:
             file.write(data)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
         with suppress(FileNotFoundError):
-            scratch.chmod(stat.S_IMODE(path.stat().st_mode))
-        scratch.replace(path)
+            temporary.chmod(stat.S_IMODE(path.stat().st_mode))
+        temporary.replace(path)
     finally:
-        scratch.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
 
 
 def bundled(name: str) -> Path:
-    """A folder that ships with Sayso: inside the package in a wheel, at the top of a checkout."""
+    """Return a folder that ships with Sayso. It is inside the package in a wheel, and at the top of a checkout."""
     in_wheel = PACKAGE_FOLDER / "data"
     if in_wheel.is_dir():
         return in_wheel / name

@@ -1,4 +1,4 @@
-"""What a validator reports."""
+"""Findings, and the report that collects them."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -11,13 +11,15 @@ class Severity(StrEnum):
 
 
 class Location(NamedTuple):
+    """Another place that helps to explain a finding."""
+
     path: str
     line: int
     note: str
 
 
 class Edit(NamedTuple):
-    """Replace `old`, which starts at this line and column of the file, with `new`."""
+    """A repair that replaces `old`, which starts at this line and column of the file, with `new`."""
 
     path: str
     line: int
@@ -27,7 +29,7 @@ class Edit(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """One fault. Lines and columns count from 1, columns in characters."""
+    """One fault in one place. Lines and columns count from 1, columns in characters."""
 
     path: str
     line: int
@@ -43,6 +45,8 @@ class Finding(NamedTuple):
 
 
 class Checked(NamedTuple):
+    """How many documents and links were checked."""
+
     documents: int
     links: int
 
@@ -58,10 +62,15 @@ class Report(NamedTuple):
     cannot_tell: Sequence[str] = ()  # why a check that the team asked for could not run
 
     def count_of(self, severity: Severity) -> int:
-        return sum(finding.severity is severity for finding in self.findings)
+        """Return the number of findings with this severity."""
+        return sum(1 for finding in self.findings if finding.severity is severity)
 
     def fails(self, *, strict: bool = False) -> bool:
-        return bool(self.findings if strict else self.count_of(Severity.ERROR))
+        """Return whether there is an error or, if `strict`, any finding at all."""
+        if strict:
+            return bool(self.findings)
+        return self.count_of(Severity.ERROR) > 0
 
     def holds(self, *, strict: bool = False) -> bool:
+        """Return whether nothing fails, and everything that was asked for could be checked."""
         return not self.fails(strict=strict) and not self.cannot_tell

@@ -9,22 +9,26 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-_INNERMOST_CHOICE = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_INNERMOST_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _WILDCARD = re.compile(r"[*?\[\\]")
 _MAX_ALTERNATIVES = 1024
 
 
 class Globs:
-    """Patterns, from the project's root. A later `!pattern` takes paths out again."""
+    """A list of globs, read from the project's root. A later `!pattern` takes paths out again."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
-        self.patterns = [plain for pattern in patterns for plain in expand_braces(_tidy(pattern))]
+        self.patterns: list[str] = []
+        for pattern in patterns:
+            self.patterns += expand_braces(_normalise(pattern))
 
     def __bool__(self) -> bool:
         return bool(self.patterns)
 
     def match(self, path: str) -> bool:
-        return bool(self.patterns) and self._spec.match_file(path)
+        if not self.patterns:
+            return False  # this spares importing pathspec
+        return self._spec.match_file(path)
 
     @cached_property
     def _spec(self) -> "GitIgnoreSpec":
@@ -41,59 +45,82 @@ def gitignore(lines: Iterable[str]) -> "GitIgnoreSpec":
     except (ValueError, re.error):
         if len(lines) == 1:
             return GitIgnoreSpec.from_lines([])
-        return GitIgnoreSpec.from_lines([line for line in lines if len(gitignore([line]))])
+        well_formed = [line for line in lines if gitignore([line]).patterns]
+        return GitIgnoreSpec.from_lines(well_formed)
 
 
 class FileIndex:
-    """Tells whether a glob matches any file, without trying it on them all."""
+    """An index of files that tells whether a glob matches any of them, without trying it on them all."""
 
     def __init__(self, files: list[str]) -> None:
         self._files = files
-        self._by_part: dict[str, list[str]] = defaultdict(list)
+        self._files_by_segment: dict[str, list[str]] = defaultdict(list)
         self._answers: dict[str, bool] = {}
         for file in files:
-            for part in file.split("/"):
-                self._by_part[part].append(file)
+            for segment in file.split("/"):
+                self._files_by_segment[segment].append(file)
 
     def has_match(self, glob: str) -> bool:
         if glob not in self._answers:
-            self._answers[glob] = any(map(self._has_match, Globs([glob]).patterns))
+            patterns = Globs([glob]).patterns
+            self._answers[glob] = any(self._pattern_has_match(pattern) for pattern in patterns)
         return self._answers[glob]
 
-    def _has_match(self, pattern: str) -> bool:
-        literal = (part for part in pattern.split("/") if part and not _WILDCARD.search(part))
-        candidates = min((self._by_part.get(part, []) for part in literal), key=len, default=self._files)
+    def _pattern_has_match(self, pattern: str) -> bool:
+        candidates = self._candidates(pattern)
         # Most globs name a file or a folder, and compiling one costs more than all else.
-        plain = pattern.removeprefix("/")
-        if any(file == plain or (plain.endswith("/**") and file.startswith(plain[:-2])) for file in candidates):
+        path = pattern.removeprefix("/")
+        if path.endswith("/**"):
+            folder = path.removesuffix("**")
+            if any(file.startswith(folder) for file in candidates):
+                return True
+        elif path in candidates:
             return True
         return any(map(gitignore([pattern]).match_file, candidates))
 
+    def _candidates(self, pattern: str) -> list[str]:
+        """Return the files whose path has the rarest of the segments that the pattern spells out."""
+        literal_segments = [segment for segment in pattern.split("/") if segment and not _WILDCARD.search(segment)]
+        file_lists = [self._files_by_segment.get(segment, []) for segment in literal_segments]
+        return min(file_lists, key=len, default=self._files)
+
+
+def literal_prefix(glob: str) -> str:
+    """Return the part of a glob before its first wildcard or brace."""
+    return re.split(r"[*?\[{]", glob, maxsplit=1)[0]
+
 
 def may_match(glob: str, path: str) -> bool:
-    """A quick test that spares compiling most globs: the words before the first wildcard must be in the path."""
-    return all(word in path for word in re.findall(r"\w+", re.split(r"[*?\[{]", glob, maxsplit=1)[0]))
+    """Return whether the words before the first wildcard are in the path. This spares compiling most globs."""
+    words = re.findall(r"\w+", literal_prefix(glob))
+    return all(word in path for word in words)
 
 
 def specificity(glob: str) -> int:
-    """How much of a path the glob spells out."""
-    return len(_WILDCARD.sub("", expand_braces(glob)[0]).strip("/"))
+    """Return how many characters of a path the glob spells out."""
+    first_alternative = expand_braces(glob)[0]
+    literal_text = _WILDCARD.sub("", first_alternative)
+    return len(literal_text.strip("/"))
 
 
 def expand_braces(pattern: str) -> list[str]:
-    done: list[str] = []
+    """Return the patterns that a pattern with `{a,b}` stands for, each once."""
+    expanded: list[str] = []
     pending = [pattern]
     while pending:
         current = pending.pop()
-        choice = _INNERMOST_CHOICE.search(current)
-        if choice and len(done) + len(pending) < _MAX_ALTERNATIVES:
-            before, after = current[: choice.start()], current[choice.end() :]
-            pending += [before + option.strip() + after for option in reversed(choice[1].split(","))]
+        braces = _INNERMOST_BRACES.search(current)
+        if braces and len(expanded) + len(pending) < _MAX_ALTERNATIVES:
+            before = current[: braces.start()]
+            after = current[braces.end() :]
+            options = braces.group(1).split(",")
+            pending += [before + option.strip() + after for option in reversed(options)]
         else:
-            done.append(current)
-    return list(dict.fromkeys(done))
+            expanded.append(current)
+    return list(dict.fromkeys(expanded))
 
 
-def _tidy(pattern: str) -> str:
-    """People write `./src` and `src\\auth`; gitignore would match neither."""
-    return re.sub(r"\\(?=\w|\*\*)", "/", re.sub(r"^(!?)\.[/\\]", r"\1/", pattern.strip()))
+def _normalise(pattern: str) -> str:
+    """Rewrite `./src` and `src\\auth`, which people write and gitignore would not match."""
+    anchored = re.sub(r"^(!?)\.[/\\]", r"\1/", pattern.strip())
+    return re.sub(r"\\(?=\w|\*\*)", "/", anchored)

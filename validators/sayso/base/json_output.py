@@ -1,7 +1,7 @@
 """Typed records as JSON, and the JSON Schema of that JSON. Both come from the types, so they cannot disagree."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
@@ -9,19 +9,21 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 SCHEMA_VERSION = 1
 
-_BATCH = 100
+_BATCH_SIZE = 100
 _CONTAINERS = (list, tuple)
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
 
 
 def to_json(value: Any) -> Any:
+    """Return a value as plain data, in which every record has become a dict."""
     if isinstance(value, dict):
         return {key: to_json(item) for key, item in value.items()}
     if not isinstance(value, _CONTAINERS):
         return value
-    if not (names := getattr(value, "_fields", None)):
+    field_names = getattr(value, "_fields", None)
+    if not field_names:
         return [to_json(item) for item in value]
-    fields = dict(zip(names, value, strict=False))
+    fields = dict(zip(field_names, value, strict=False))
     for name in _nested_fields(value.__class__):
         if fields[name]:
             fields[name] = to_json(fields[name])
@@ -30,31 +32,40 @@ def to_json(value: Any) -> Any:
 
 @cache
 def _nested_fields(record: type) -> list[str]:
+    """Return the names of the fields that may hold other records. The rest need no converting."""
     return [name for name, kind in record.__annotations__.items() if kind not in (*_SCALARS, str | None)]
 
 
 def document(record: tuple[Any, ...]) -> dict[str, Any]:
-    """What `--json` prints."""
+    """Return the object that `--json` prints for a record."""
     return {"schema_version": SCHEMA_VERSION, **to_json(record)}
 
 
 def document_text(record: tuple[Any, ...]) -> Iterator[str]:
-    """`document` as one line of JSON. Long lists go in batches, which spares holding them twice over."""
+    """Yield the pieces of `document(record)` as one line of JSON."""
     encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
     yield f'{{"schema_version":{SCHEMA_VERSION}'
     for name, value in zip(record._fields, record, strict=True):  # type: ignore[attr-defined]
         yield f',"{name}":'
         if isinstance(value, list) and value:
-            for at in range(0, len(value), _BATCH):
-                yield ("," if at else "[") + encode(to_json(value[at : at + _BATCH]))[1:-1]
-            yield "]"
+            yield from _list_text(value, encode)
         else:
             yield encode(to_json(value))
     yield "}\n"
 
 
+def _list_text(items: list[Any], encode: Callable[[Any], str]) -> Iterator[str]:
+    """Yield a list that is not empty in batches, which spares holding a long one in memory twice."""
+    opening = "["
+    for start in range(0, len(items), _BATCH_SIZE):
+        batch = encode(to_json(items[start : start + _BATCH_SIZE]))
+        yield opening + batch.removeprefix("[").removesuffix("]")
+        opening = ","
+    yield "]"
+
+
 def document_schema(record: type, title: str) -> dict[str, Any]:
-    """The schema of `document`. It allows further keys, since later releases may add some."""
+    """Return the JSON Schema of `document`. It allows further keys, since later releases may add some."""
     schema = schema_of(record)
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -66,7 +77,9 @@ def document_schema(record: type, title: str) -> dict[str, Any]:
 
 
 def schema_of(kind: Any) -> dict[str, Any]:
-    origin, arguments = get_origin(kind), get_args(kind)
+    """Return the JSON Schema of what `to_json` makes of a value of this type."""
+    origin = get_origin(kind)
+    arguments = get_args(kind)
     if kind is Any:
         return {}
     if kind in _SCALARS:
@@ -78,7 +91,8 @@ def schema_of(kind: Any) -> dict[str, Any]:
     if origin is Literal:
         return {"enum": list(arguments)}
     if origin is dict:
-        return {"type": "object", "additionalProperties": schema_of(arguments[1])}
+        _, value_type = arguments
+        return {"type": "object", "additionalProperties": schema_of(value_type)}
     if issubclass(kind, Enum):
         return {"enum": [member.value for member in kind]}
     fields = {name: schema_of(hint) for name, hint in get_type_hints(kind).items()}

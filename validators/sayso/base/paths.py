@@ -1,4 +1,4 @@
-"""Project paths: text with `/`, where "" is the root. Quicker than `pathlib` by an order of magnitude."""
+"""Project paths are text with `/`, where "" is the root. That is quicker than `pathlib` by an order of magnitude."""
 
 import posixpath
 
@@ -22,14 +22,22 @@ def basename(path: str) -> str:
 
 
 def is_within(path: str, folder: str) -> bool:
-    return (path == folder or path.startswith(f"{folder}/")) if folder else not f"{path}/".startswith("../")
+    """Return whether `path` is `folder` or lies below it."""
+    if not folder:
+        return path != ".." and not path.startswith("../")
+    return path == folder or path.startswith(f"{folder}/")
 
 
 def relative(path: str, folder: str) -> str:
-    """How to get from `folder` to `path`."""
-    anchor = "/_" * (path.count("..") + folder.count("..") + 1)  # keeps the working folder out of it
+    """Return the relative path that leads from `folder` to `path`."""
+    # Both go below a made-up folder, deep enough for every `..`, to keep the working folder out of the answer.
+    depth = path.count("..") + folder.count("..") + 1
+    anchor = "/_" * depth
     return posixpath.relpath(f"{anchor}/{path}", f"{anchor}/{folder}")
 
 
 def stem(path: str) -> str:
-    return basename(path).rpartition(".")[0] or basename(path)
+    """Return the file's name without its last extension."""
+    name = basename(path)
+    without_extension, _, _ = name.rpartition(".")
+    return without_extension or name

@@ -14,41 +14,50 @@ if TYPE_CHECKING:
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_WORTH_A_POOL = 150
+_MIN_JOBS_PER_WORKER = 75
+_MAX_WORKERS = 16
 _CHUNKS_PER_WORKER = 12
 
 # Spawned workers import the main module again, which only a program that guards its entry point survives.
 may_spawn = False
 
-_work: tuple[Callable[[Any], Any], Sequence[Any]]
+# In a worker process, this holds the function and all the jobs, so that a chunk can be sent as a mere slice.
+_worker_task: tuple[Callable[[Any], Any], Sequence[Any]]
 
 
 def map_in_parallel(
     function: Callable[[Job], Result], jobs: Sequence[Job], *, fork_only: bool = False
 ) -> Iterator[Result]:
-    """`map`, in order. What a pool cannot start or finish is done in this process.
+    """Yield the result of each job, in order. What a pool cannot start or finish is done in this process.
 
     `fork_only` is for a function that needs this process's memory, which is too large to send.
     """
     done = 0
-    method = "fork" if _can_fork() else "spawn" if may_spawn and not fork_only else None
-    if method and (workers := min(_cores(), len(jobs) * 2 // _WORTH_A_POOL)) > 1:
+    start_method = _start_method(fork_only)
+    workers = min(_usable_cores(), _MAX_WORKERS, len(jobs) // _MIN_JOBS_PER_WORKER)
+    if start_method and workers > 1:
         from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
         from multiprocessing import get_context
 
-        size = len(jobs) // (workers * _CHUNKS_PER_WORKER) + 1
-        try:
-            with ProcessPoolExecutor(workers, get_context(method), _take_on, (function, jobs)) as pool:
-                for results in pool.map(_do, (slice(at, at + size) for at in range(0, len(jobs), size))):
-                    yield from results
-                    done += len(results)
-        except (BrokenProcessPool, OSError, NotImplementedError):
-            pass
+        chunk_size = len(jobs) // (workers * _CHUNKS_PER_WORKER) + 1
+        chunks = [slice(start, start + chunk_size) for start in range(0, len(jobs), chunk_size)]
+        with (
+            suppress(BrokenProcessPool, OSError, NotImplementedError),
+            ProcessPoolExecutor(
+                workers, mp_context=get_context(start_method), initializer=_start_worker, initargs=(function, jobs)
+            ) as pool,
+        ):
+            for results in pool.map(_run_chunk, chunks):
+                yield from results
+                done += len(results)
     yield from map(function, jobs[done:])
 
 
 def in_background(function: Callable[[], Result]) -> Callable[[], Result]:
-    """Start something that mostly waits, such as git. What comes back waits for its result, or raises its error."""
+    """Start a function that mostly waits, such as one that runs git, in a thread.
+
+    Return a function that waits for it, and then returns its result or raises its error.
+    """
     results: list[Result] = []
     errors: list[Exception] = []
 
@@ -81,30 +90,37 @@ def end_group(process: "Popen[bytes]") -> None:
     process.wait()
 
 
-def _take_on(function: Callable[[Job], Result], jobs: Sequence[Job]) -> None:
-    global _work
-    _work = function, jobs
+def _start_worker(function: Callable[[Job], Result], jobs: Sequence[Job]) -> None:
+    global _worker_task
+    _worker_task = function, jobs
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
 def _end_with_parent() -> None:
-    """A worker whose parent was killed would otherwise wait for ever, holding the caller's pipes open."""
+    """End this worker with its parent. It would otherwise wait for ever, holding the caller's pipes open."""
     from multiprocessing import parent_process
 
-    if parent := parent_process():
+    parent = parent_process()
+    if parent:
         parent.join()
         os._exit(1)
 
 
-def _do(chunk: slice) -> list[Any]:
-    function, jobs = _work
+def _run_chunk(chunk: slice) -> list[Any]:
+    function, jobs = _worker_task
     return [function(job) for job in jobs[chunk]]
 
 
-def _can_fork() -> bool:
-    return sys.platform == "linux" and threading.active_count() == 1
+def _start_method(fork_only: bool) -> str | None:
+    """Return how workers can safely be started, or None if they cannot."""
+    if sys.platform == "linux" and threading.active_count() == 1:
+        return "fork"
+    if may_spawn and not fork_only:
+        return "spawn"
+    return None
 
 
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, 16)
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -16,15 +16,19 @@ from sayso.base.processes import end_group
 
 Sink = Callable[[bytes], object]
 
-_TAIL = 64_000
+_TAIL_BYTES = 64_000
+_CHUNK_BYTES = 64 * 1024
+_DRAIN_SECONDS = 5
 _NOT_STARTED = (126, 127, 9009)  # a shell's codes for a command that it cannot run or find
 
 
 class Run(NamedTuple):
+    """The outcome of a command."""
+
     exit_code: int | None  # None if the time ran out
     seconds: float
-    digest: str  # of the output
-    tail: str
+    digest: str  # of the whole output
+    tail: str  # the end of the output
 
     @property
     def passed(self) -> bool:
@@ -44,70 +48,89 @@ def run(
     output: Sink | None = None,
     errors: Sink | None = None,
 ) -> Run:
-    """A text goes to the shell. Without a sink for `errors`, they are part of the output."""
-    start, digest, tail = time.perf_counter(), hashlib.sha256(), bytearray()
+    """Run a command to its end, or until the time is up. A command given as one text goes to the shell.
 
-    def keep(chunk: bytes) -> None:
+    What it prints is passed to the sinks as it comes. Without a sink for `errors`, they are part of the output.
+    """
+    started_at = time.perf_counter()
+    digest = hashlib.sha256()
+    tail = bytearray()
+
+    def record_output(chunk: bytes) -> None:
         digest.update(chunk)
-        tail[:] = (tail + chunk)[-_TAIL:]
+        tail[:] = (tail + chunk)[-_TAIL_BYTES:]
         if output:
             with suppress(OSError):  # a reader that has left must not stall the command
                 output(chunk)
 
+    process = _start(command, folder, env, separate_errors=bool(errors))
+    readers = [threading.Thread(target=_drain, args=(process.stdout, record_output), daemon=True)]
+    if errors:
+        readers.append(threading.Thread(target=_drain, args=(process.stderr, errors), daemon=True))
+    timed_out = threading.Event()
+
+    def time_out() -> None:
+        timed_out.set()
+        end_group(process)
+
+    timer = threading.Timer(timeout, time_out)
     try:
-        process = subprocess.Popen(
+        with _interrupted_by_termination():
+            for reader in readers:
+                reader.start()
+            timer.start()
+            process.wait()
+            seconds = time.perf_counter() - started_at
+    finally:
+        timer.cancel()
+        end_group(process)
+    for reader in readers:
+        reader.join(_DRAIN_SECONDS)  # a daemon that left the group may hold the pipe for ever
+    return Run(
+        exit_code=None if timed_out.is_set() else process.returncode,
+        seconds=round(seconds, 3),
+        digest=digest.hexdigest(),
+        tail=tail.decode(errors="replace"),
+    )
+
+
+def _start(
+    command: str | Sequence[str], folder: Path, env: Mapping[str, str], *, separate_errors: bool
+) -> subprocess.Popen[bytes]:
+    try:
+        return subprocess.Popen(
             command,
             shell=isinstance(command, str),
             cwd=folder,
             env=env,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE if errors else subprocess.STDOUT,
+            stderr=subprocess.PIPE if separate_errors else subprocess.STDOUT,
             start_new_session=True,
         )
     except OSError as error:
         message = f"{error.filename or command} could not be started: {error.strerror}."
-        raise CannotTell(
-            "cannot-start", message, "Check the command and its folder, and that it is installed."
-        ) from error
-    streams = [(process.stdout, keep), *([(process.stderr, errors)] if errors else [])]
-    readers = [threading.Thread(target=_drain, args=stream, daemon=True) for stream in streams]
-    expired = threading.Event()
-
-    def expire() -> None:
-        expired.set()
-        end_group(process)
-
-    alarm = threading.Timer(timeout, expire)
-    try:
-        with _interrupted_by_termination():
-            for thread in (*readers, alarm):
-                thread.start()
-            process.wait()
-            seconds = time.perf_counter() - start
-    finally:
-        alarm.cancel()
-        end_group(process)
-    for reader in readers:
-        reader.join(5)  # a daemon that left the group may hold the pipe for ever
-    code = None if expired.is_set() else process.returncode
-    return Run(code, round(seconds, 3), digest.hexdigest(), tail.decode(errors="replace"))
+        fix = "Check the command and its folder, and that it is installed."
+        raise CannotTell("cannot-start", message, fix) from error
 
 
 def _drain(stream: object, sink: Sink) -> None:
     with cast(BufferedReader, stream) as reader:
-        while chunk := reader.read1(1 << 16):
+        while chunk := reader.read1(_CHUNK_BYTES):
             sink(chunk)
 
 
 @contextmanager
 def _interrupted_by_termination() -> Iterator[None]:
-    """The command is in a session of its own, and would outlive us."""
-    is_main = threading.current_thread() is threading.main_thread()
-    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if is_main and hasattr(signal, name)]
-    before = {ending: signal.signal(ending, signal.default_int_handler) for ending in endings}
+    """Treat SIGTERM and SIGHUP like Ctrl-C. The command is in a session of its own, and would otherwise outlive us."""
+    previous_handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        for name in ("SIGTERM", "SIGHUP"):
+            if hasattr(signal, name):
+                number = getattr(signal, name)
+                previous_handlers[number] = signal.signal(number, signal.default_int_handler)
     try:
         yield
     finally:
-        for ending, handler in before.items():
-            signal.signal(ending, handler)
+        for number, handler in previous_handlers.items():
+            signal.signal(number, handler)

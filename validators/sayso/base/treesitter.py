@@ -12,12 +12,14 @@ if TYPE_CHECKING:
 
 @cache
 def parser(grammar: str) -> "Parser":
-    """`grammar` is a language, or `language.variant`."""
-    name, _, variant = grammar.partition(".")
+    """Return the parser for a grammar, which is named `language` or `language.variant`."""
+    language, _, variant = grammar.partition(".")
+    loader_name = f"language_{variant}" if variant else "language"
     try:
         import tree_sitter
 
-        compiled = getattr(import_module(f"tree_sitter_{name}"), f"language_{variant}" if variant else "language")()
+        grammar_module = import_module(f"tree_sitter_{language}")
     except ImportError as error:
         raise MissingExtra("code") from error
-    return tree_sitter.Parser(tree_sitter.Language(compiled))
+    load_grammar = getattr(grammar_module, loader_name)
+    return tree_sitter.Parser(tree_sitter.Language(load_grammar()))

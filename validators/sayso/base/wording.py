@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import takewhile
+
+_MIN_LENGTH_FOR_ONE_TYPO = 4
+_MIN_LENGTH_FOR_TWO_TYPOS = 9
 
 
 def closest(word: str, candidates: Iterable[str], cutoff: float = 0.75) -> str | None:
-    """The candidate most like `word`, ignoring case, if any is at least `cutoff` alike."""
+    """Return the candidate most like `word`, ignoring case, if any is at least `cutoff` alike."""
     from difflib import SequenceMatcher
 
     word = word.lower()
@@ -15,51 +17,79 @@ def closest(word: str, candidates: Iterable[str], cutoff: float = 0.75) -> str |
     matcher: SequenceMatcher[str] | None = None
     best = None
     for candidate in sorted(candidates):
-        other = candidate.lower()
+        lowered = candidate.lower()
         # No more characters can match than the shorter has, or than occur in both. This spares most comparisons.
-        most = min(len(word) - len(letters.difference(other)), len(other))
-        if 2 * most < cutoff * (len(word) + len(other)):
+        max_matching = min(len(word) - len(letters.difference(lowered)), len(lowered))
+        if 2 * max_matching < cutoff * (len(word) + len(lowered)):
             continue
-        matcher = matcher or SequenceMatcher(None, "", word)
-        matcher.set_seq1(other)
-        if matcher.quick_ratio() >= cutoff and (ratio := matcher.ratio()) >= cutoff:
-            best, cutoff = candidate, ratio + 1e-9
+        if matcher is None:
+            matcher = SequenceMatcher(b=word)
+        matcher.set_seq1(lowered)
+        if matcher.quick_ratio() < cutoff:
+            continue
+        ratio = matcher.ratio()
+        if ratio >= cutoff:
+            best = candidate
+            cutoff = ratio + 1e-9  # a later candidate must be strictly better
     return best
 
 
 @lru_cache(maxsize=4096)
 def is_slip(typed: str, word: str) -> bool:
-    """Whether `typed` is `word` with a letter added, dropped, changed or swapped; in a long word, with two."""
-    return len(word) > 3 and _within(typed, word, 1 if len(word) < 9 else 2)
-
-
-def _within(one: str, other: str, slips: int) -> bool:
-    if abs(len(one) - len(other)) > slips:
+    """Return whether `typed` is `word` with a letter added, dropped, changed or swapped. A long word allows two."""
+    if len(word) < _MIN_LENGTH_FOR_ONE_TYPO:
         return False
-    same = sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
-    one, other = one[same:], other[same:]
-    if not (slips and one and other):
-        return max(len(one), len(other)) <= slips
-    swapped = [(one[2:], other[2:])] if one[:2] == other[1::-1] else []
-    return any(
-        _within(*rest, slips - 1) for rest in [(one[1:], other), (one, other[1:]), (one[1:], other[1:]), *swapped]
-    )
+    if len(word) < _MIN_LENGTH_FOR_TWO_TYPOS:
+        return _is_within_typos(typed, word, 1)
+    return _is_within_typos(typed, word, 2)
+
+
+def _is_within_typos(typed: str, word: str, allowed: int) -> bool:
+    if abs(len(typed) - len(word)) > allowed:
+        return False
+    while typed and word and typed[0] == word[0]:
+        typed = typed[1:]
+        word = word[1:]
+    if not allowed or not typed or not word:
+        return max(len(typed), len(word)) <= allowed
+    remainders = [
+        (typed[1:], word),  # a letter was added
+        (typed, word[1:]),  # dropped
+        (typed[1:], word[1:]),  # changed
+    ]
+    is_swap = typed[:2] == word[:2][::-1]
+    if is_swap:
+        remainders.append((typed[2:], word[2:]))
+    return any(_is_within_typos(typed_rest, word_rest, allowed - 1) for typed_rest, word_rest in remainders)
 
 
 def did_you_mean(word: str, candidates: Iterable[str], otherwise: str) -> str:
+    """Return a question that suggests the closest candidate, or `otherwise` if none is close."""
     meant = closest(word, candidates)
-    return f"Did you mean `{meant}`?" if meant else otherwise
+    if not meant:
+        return otherwise
+    return f"Did you mean `{meant}`?"
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """Return a number with its noun, such as `1 file` or `1,200 files`."""
+    if number == 1:
+        return f"{number:,} {noun}"
+    return f"{number:,} {noun}s"
 
 
 def some(items: Iterable[str], most: int = 3) -> str:
+    """Name the first few distinct items in sorted order and count the rest, as in `a, b, c and 4 more`."""
     ordered = sorted(set(items))
-    return ", ".join(ordered[:most]) + f" and {len(ordered) - most:,} more" * (len(ordered) > most)
+    named = ", ".join(ordered[:most])
+    if len(ordered) <= most:
+        return named
+    return f"{named} and {len(ordered) - most:,} more"
 
 
 def fence_for(text: str, least: int = 3) -> str:
-    """Backticks that nothing in the text can close."""
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+    """Return a run of backticks that nothing in the text can close."""
+    length = least
+    for backticks in re.findall("`+", text):
+        length = max(length, len(backticks) + 1)
+    return "`" * length
