@@ -19,23 +19,31 @@ _QUIET = {
 # A partial clone fetches what it lacks, even to answer a question.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
+LONG_TIMEOUT = 600  # in seconds, for a command that may read every file or every commit
+
 
 class GitError(CannotTell):
+    """Git could not be started, failed, or did not answer in time."""
+
     def __init__(self, message: str, fix: str = "Run `git status` there to see what git needs.") -> None:
         super().__init__("git-failed", message, fix)
 
 
 def find_top(folder: Path) -> Path | None:
-    """The top of the worktree that holds `folder`, found without starting git."""
-    return next((parent for parent in (folder, *folder.parents) if os.path.lexists(parent / ".git")), None)
+    """Return the top of the worktree that holds `folder`, without starting git."""
+    for candidate in (folder, *folder.parents):
+        if os.path.lexists(candidate / ".git"):
+            return candidate
+    return None
 
 
 def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
-    """Git stays offline unless `extra` says which protocols it may use."""
+    """Return the environment to run git in. Git stays offline unless `extra` says which protocols it may use."""
     return without_inherited() | _QUIET | _OFFLINE | dict(extra or {})
 
 
 def without_inherited() -> dict[str, str]:
+    """Return this process's environment without the variables that tie git to one repository."""
     return {name: value for name, value in os.environ.items() if name not in _INHERITED}
 
 
@@ -47,12 +55,12 @@ def git(
     env: Mapping[str, str] | None = None,
     ok: Container[int] = (0,),
 ) -> bytes:
-    """Run git and return what it printed."""
+    """Run git and return what it printed. Raise `GitError` unless its exit code is in `ok`."""
     import subprocess
 
     from sayso.base.processes import end_group
 
-    name = next(word for word in args if not word.startswith("-") and "=" not in word)
+    subcommand = next(word for word in args if not word.startswith("-") and "=" not in word)
     try:
         process = subprocess.Popen(
             # A repository's own settings can name a file system monitor, which is a command.
@@ -68,21 +76,29 @@ def git(
         raise GitError(f"git could not be started: {error.strerror}.", "Install git, on the PATH.") from error
     with process:
         try:
-            output, complaints = process.communicate(stdin, timeout)
+            output, stderr = process.communicate(stdin, timeout)
         except subprocess.TimeoutExpired as error:
             end_group(process)
-            raise GitError(f"`git {name}` did not answer within {timeout:g} seconds.", "Try again.") from error
+            raise GitError(f"`git {subcommand}` did not answer within {timeout:g} seconds.", "Try again.") from error
     if process.returncode not in ok:
-        lines = complaints.decode(errors="replace").strip().split("\n")
-        complaint = next((line for line in lines if line.startswith(("fatal:", "error:"))), lines[0])
-        raise GitError(f"`git {name}` failed: {without_credentials(complaint)}")
+        raise GitError(f"`git {subcommand}` failed: {without_credentials(_error_line(stderr))}")
     return output
 
 
+def _error_line(stderr: bytes) -> str:
+    """Return the line that says what went wrong. Hints and warnings may come before it."""
+    lines = stderr.decode(errors="replace").strip().split("\n")
+    for line in lines:
+        if line.startswith(("fatal:", "error:")):
+            return line
+    return lines[0]
+
+
 def without_credentials(text: str) -> str:
+    """Return the text without the user and password of any URL in it."""
     return re.sub(r"(?<=://)[^/@\s]+@", "", text)
 
 
 def fields(output: bytes) -> list[str]:
-    """Split what git printed under `-z`."""
+    """Split what git printed under `-z` into its fields."""
     return os.fsdecode(output).split("\0")[:-1]

@@ -1,14 +1,15 @@
-"""Blobs, and what differs between trees."""
+"""Reading blobs, and listing the files that differ between trees."""
 
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Self
 
-from sayso.git.command import GitError, environment, fields
+from sayso.git.command import LONG_TIMEOUT, GitError, environment, fields
 from sayso.git.repository import Repository, as_lines
 
-SUBMODULE = "160000"
+SUBMODULE = "160000"  # the mode of a submodule in a tree
+# These flags make a diff print what `parse_raw` reads.
 RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")
 
 
@@ -29,71 +30,90 @@ class Version(NamedTuple):
 
 
 class Delta(NamedTuple):
+    """One file's change, as its versions before and after."""
+
     old: Version
     new: Version
 
 
 def deltas(repository: Repository, pairs: Sequence[tuple[str, str]], env: Mapping[str, str]) -> list[list[Delta]]:
-    """For each pair of commits, what changed from the first to the second. One process answers all."""
-    asked = as_lines(f"{new} {old}" for old, new in pairs)
-    output = repository.run("diff-tree", "--stdin", "--always", "-M", *RAW, stdin=asked, env=env, timeout=600)
+    """Return, for each pair of commits, what changed from the first to the second. One process answers for all."""
+    request = as_lines(f"{new} {old}" for old, new in pairs)
+    output = repository.run(
+        "diff-tree", "--stdin", "--always", "-M", *RAW, stdin=request, env=env, timeout=LONG_TIMEOUT
+    )
     groups: list[list[Delta]] = []
     for item in parse_raw(output):
-        if isinstance(item, str):
-            groups.append([])
-        else:
+        if isinstance(item, Delta):
             groups[-1].append(item)
+        else:
+            groups.append([])  # a commit's id opens its group
     if len(groups) != len(pairs):
         raise GitError("`git diff-tree` left out a commit.", "Run `git fsck`.")
     return groups
 
 
 def parse_raw(output: bytes) -> Iterator[Delta | str]:
-    """Git's `--raw -z`. A commit's id comes as text."""
+    """Yield the changes in the output of a diff with `--raw -z`. A commit's id between them comes as text."""
     rows = iter(fields(output))
     for row in rows:
         if not row.startswith(":"):
             yield row
             continue
-        old_mode, new_mode, old_blob, new_blob, status = row[1:].split()
+        old_mode, new_mode, old_blob, new_blob, status = row.removeprefix(":").split()
+        is_rename_or_copy = status.startswith(("R", "C"))
         old_path = next(rows)
-        new_path = next(rows) if status[0] in "RC" else old_path
-        yield Delta(Version(old_path, old_mode, old_blob), Version(new_path, new_mode, new_blob))
+        new_path = next(rows) if is_rename_or_copy else old_path
+        yield Delta(
+            old=Version(path=old_path, mode=old_mode, blob=old_blob),
+            new=Version(path=new_path, mode=new_mode, blob=new_blob),
+        )
 
 
 def read_all(repository: Repository, blobs: Sequence[str], env: Mapping[str, str] | None = None) -> Iterator[bytes]:
-    output, start = repository.run("cat-file", "--batch", "--buffer", stdin=as_lines(blobs), env=env), 0
+    """Yield the content of each blob, in order. All of them are read into memory at once."""
+    output = repository.run("cat-file", "--batch", "--buffer", stdin=as_lines(blobs), env=env)
+    header_start = 0
     for blob in blobs:
-        body = output.index(b"\n", start) + 1
-        size = _size_in(output[start:body], blob)
-        yield output[body : body + size]
-        start = body + size + 1
+        body_start = output.index(b"\n", header_start) + 1
+        body_end = body_start + _blob_size(output[header_start:body_start], blob)
+        yield output[body_start:body_end]
+        header_start = body_end + 1  # a newline follows each body
 
 
-def _size_in(header: bytes, blob: str) -> int:
-    if len(words := header.split()) != 3:
-        raise GitError(f"Git cannot read the object {blob}.", "Fetch it, or run `git fsck`.")
-    return int(words[2])
+def _blob_size(header: bytes, blob: str) -> int:
+    """Return the size from the line that `git cat-file --batch` prints before an object."""
+    try:
+        _name, _type, size = header.split()
+    except ValueError:
+        raise GitError(f"Git cannot read the object {blob}.", "Fetch it, or run `git fsck`.") from None
+    return int(size)
 
 
 class Blobs:
-    """Reads any number of blobs through one process."""
+    """A reader that fetches any number of blobs, one at a time, through one git process."""
 
     def __init__(self, repository: Repository, env: Mapping[str, str] | None = None) -> None:
-        pipe, command = subprocess.PIPE, ["git", "cat-file", "--batch"]
-        self._git = subprocess.Popen(
-            command, cwd=repository.top, env=environment(env), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+        self._process = subprocess.Popen(
+            ["git", "cat-file", "--batch"],
+            cwd=repository.top,
+            env=environment(env),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
         )
 
     def read(self, blob: str) -> bytes:
-        assert self._git.stdin and self._git.stdout
+        assert self._process.stdin and self._process.stdout
         with suppress(BrokenPipeError):
-            self._git.stdin.write(as_lines([blob]))
-            self._git.stdin.flush()
-        return self._git.stdout.read(_size_in(self._git.stdout.readline(), blob) + 1)[:-1]
+            self._process.stdin.write(as_lines([blob]))
+            self._process.stdin.flush()
+        size = _blob_size(self._process.stdout.readline(), blob)
+        body_and_newline = self._process.stdout.read(size + 1)
+        return body_and_newline[:-1]
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._git.communicate()
+        self._process.communicate()

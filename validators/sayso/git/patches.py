@@ -6,17 +6,34 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from sayso.git.command import GitError, git
+from sayso.git.command import LONG_TIMEOUT, GitError, git
 from sayso.git.objects import RAW, Delta, Version, parse_raw
 from sayso.git.repository import Repository
 
-_UNSET = {"GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1", "GIT_CONFIG_COUNT": "0", "GIT_CONFIG_PARAMETERS": ""}
-_SHA256 = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
-_FLAGS = ("-p", "-U3", "-M", "-l2000", "--diff-algorithm=myers", "--indent-heuristic", "--no-textconv", "--no-color")
-_SECTION = re.compile(rb"(?m)^diff --git ")
+_NO_SETTINGS = {
+    "GIT_CONFIG_NOSYSTEM": "1",
+    "GIT_ATTR_NOSYSTEM": "1",
+    "GIT_CONFIG_COUNT": "0",
+    "GIT_CONFIG_PARAMETERS": "",
+}
+_SHA256_CONFIG = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
+_PATCH_FLAGS = (
+    "-p",
+    "-U3",
+    "-M",
+    "-l2000",
+    "--diff-algorithm=myers",
+    "--indent-heuristic",
+    "--no-textconv",
+    "--no-color",
+)
+_SECTION_START = re.compile(rb"(?m)^diff --git ")
+_SHA256_ID_LENGTH = 64
 
 
 class Patch(NamedTuple):
+    """One file's change, with its lines."""
+
     old: Version
     new: Version
     lines: list[str]  # the hunks, with their `@@` lines
@@ -26,33 +43,70 @@ class Patch(NamedTuple):
 
 
 def patches(repository: Repository, old: str, new: str, env: Mapping[str, str]) -> list[Patch]:
-    with TemporaryDirectory() as empty:
-        objects = {"GIT_OBJECT_DIRECTORY": env.get("GIT_OBJECT_DIRECTORY", str(repository.common / "objects"))}
-        plain = _blank_repository(Path(empty), is_sha256=len(old) == 64) | objects
-        output = git(
-            Path(empty), "-c", "core.attributesFile=", "diff-tree", *RAW, *_FLAGS, old, new, env=plain, timeout=600
-        )
+    """Return a patch for each file that differs between two trees or commits, given by their full ids."""
+    output = _diff(repository, old, new, env)
     listing, _, text = output.partition(b"\0\0")
-    deltas = [delta for delta in parse_raw(listing + b"\0") if isinstance(delta, Delta)] if listing else []
-    sections = _SECTION.split(text)[1:]
-    # A file that becomes a symlink or a submodule is shown as removed, and then as added.
-    counts = [1 + (before.exists and after.exists and before.mode[:2] != after.mode[:2]) for before, after in deltas]
-    if sum(counts) != len(sections):
+    deltas = []
+    if listing:
+        deltas = [delta for delta in parse_raw(listing + b"\0") if isinstance(delta, Delta)]
+    _, *sections = _SECTION_START.split(text)
+    if sum(_section_count(delta) for delta in deltas) != len(sections):
         raise GitError("`git diff-tree` left out a part of the change.", "Run `git fsck`.")
-    rest = iter(sections)
-    return [_patch(delta, [next(rest) for _ in range(count)]) for delta, count in zip(deltas, counts, strict=True)]
+
+    result = []
+    start = 0
+    for delta in deltas:
+        end = start + _section_count(delta)
+        result.append(_parse_patch(delta, sections[start:end]))
+        start = end
+    return result
+
+
+def _diff(repository: Repository, old: str, new: str, env: Mapping[str, str]) -> bytes:
+    """Return the raw listing of the changed files, followed by their patches."""
+    with TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        blank_env = _blank_repository(folder, is_sha256=len(old) == _SHA256_ID_LENGTH)
+        blank_env["GIT_OBJECT_DIRECTORY"] = env.get("GIT_OBJECT_DIRECTORY", str(repository.common / "objects"))
+        command = ("-c", "core.attributesFile=", "diff-tree", *RAW, *_PATCH_FLAGS, old, new)
+        return git(folder, *command, env=blank_env, timeout=LONG_TIMEOUT)
 
 
 def _blank_repository(folder: Path, *, is_sha256: bool) -> dict[str, str]:
-    """Seen from there, no setting and no attribute can pass text off as binary."""
+    """Make a repository with no settings, and return the environment that points git at it.
+
+    Seen from there, no setting and no attribute can pass text off as binary.
+    """
     (folder / "refs").mkdir()
     (folder / "HEAD").write_bytes(b"ref: refs/heads/main\n")
-    (folder / "config").write_bytes(_SHA256.encode() * is_sha256)
-    return _UNSET | {"GIT_DIR": str(folder), "GIT_CONFIG_GLOBAL": str(folder / "none"), "GIT_DIFF_OPTS": ""}
+    (folder / "config").write_bytes(_SHA256_CONFIG.encode() if is_sha256 else b"")
+    return _NO_SETTINGS | {"GIT_DIR": str(folder), "GIT_CONFIG_GLOBAL": str(folder / "none"), "GIT_DIFF_OPTS": ""}
 
 
-def _patch(delta: Delta, sections: list[bytes]) -> Patch:
-    heads, bodies = zip(*(section.partition(b"\n@@")[::2] for section in sections), strict=True)
-    lines = b"".join(b"@@" + body for body in bodies if body).decode(errors="backslashreplace").split("\n")[:-1]
-    added, removed = ([line[1:] for line in lines if line.startswith(sign)] for sign in "+-")
-    return Patch(*delta, lines, added, removed, any(b"\nBinary files " in head for head in heads))
+def _section_count(delta: Delta) -> int:
+    """Return how many `diff --git` sections git prints for a change."""
+    old, new = delta
+    changes_type = old.mode[:2] != new.mode[:2]  # a mode's first two digits are the type of file
+    if old.exists and new.exists and changes_type:
+        return 2  # a file that becomes a symlink or a submodule is shown as removed, and then as added
+    return 1
+
+
+def _parse_patch(delta: Delta, sections: list[bytes]) -> Patch:
+    hunks = b""
+    is_binary = False
+    for section in sections:
+        header, _, body = section.partition(b"\n@@")
+        if body:
+            hunks += b"@@" + body
+        if b"\nBinary files " in header:
+            is_binary = True
+    lines = hunks.decode(errors="backslashreplace").split("\n")[:-1]
+    return Patch(
+        old=delta.old,
+        new=delta.new,
+        lines=lines,
+        added=[line[1:] for line in lines if line.startswith("+")],
+        removed=[line[1:] for line in lines if line.startswith("-")],
+        is_binary=is_binary,
+    )

@@ -10,16 +10,18 @@ from typing import Any
 from sayso.base.errors import CannotTell, UsageError
 from sayso.git.command import GitError, git
 
-_LOCK_PATIENCE = 600
+_LOCK_TIMEOUT_SECONDS = 600
 
 
 class Repository:
+    """A git repository, seen from the `folder` that the user is in."""
+
     def __init__(self, folder: Path) -> None:
         if not folder.is_dir():
             raise UsageError("no-such-folder", f"{folder} is not a folder.", "Name a folder of the project.")
         self.folder = folder.resolve()
         try:
-            found = git(
+            output = git(
                 folder, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"
             )
         except GitError as error:
@@ -27,29 +29,37 @@ class Repository:
             if "must be run in a work tree" in error.message:
                 fix = "Run it in one of this repository's worktrees, which `git worktree list` shows."
             raise CannotTell("no-repository", error.message, fix) from error
-        self.top, self.git_dir, self.common = (Path(line).resolve() for line in os.fsdecode(found).split("\n")[:3])
+        top, git_dir, common, *_ = os.fsdecode(output).split("\n")
+        self.top = Path(top).resolve()  # of this worktree
+        self.git_dir = Path(git_dir).resolve()  # this worktree's own git folder
+        self.common = Path(common).resolve()  # the git folder that all worktrees share
 
     def run(self, *args: str, **options: Any) -> bytes:
+        """Run git at the top of the worktree, and return what it printed. The options are those of `git`."""
         return git(self.top, *args, **options)
 
     def text(self, *args: str, **options: Any) -> str:
+        """Run git, and return its output as text without the closing newline."""
         return os.fsdecode(self.run(*args, **options)).rstrip("\n")
 
     def lines(self, *args: str, **options: Any) -> list[str]:
+        """Run git, and return the lines of its output that are not empty."""
         return [line for line in self.text(*args, **options).split("\n") if line]
 
     def resolve(self, revision: str) -> str | None:
+        """Return the id of the object that a revision names, or None if there is none."""
         return self.text("rev-parse", "--verify", "--quiet", "--end-of-options", revision, ok=(0, 1)) or None
 
     def commit(self, revision: str) -> str:
-        """The commit that a user named."""
-        if not (found := self.resolve(f"{revision}^{{commit}}")):
+        """Return the id of the commit that a user named. Raise `CannotTell` if git does not know it."""
+        sha = self.resolve(f"{revision}^{{commit}}")
+        if not sha:
             fix = "Name a branch, tag or commit. In a shallow or single-branch clone, fetch it first."
             raise CannotTell("unknown-revision", f"Git knows no commit `{revision}`.", fix)
-        return found
+        return sha
 
     def path_of(self, argument: str) -> str:
-        """From the top, given one from the folder that the user is in. It need not exist."""
+        """Turn a path from the folder that the user is in into one from the top. It need not exist."""
         given = Path(os.path.normpath(self.folder / argument))
         for candidate in (given, given.parent.resolve() / given.name):
             if candidate.is_relative_to(self.top):
@@ -57,6 +67,7 @@ class Repository:
         raise UsageError("outside-project", f"{argument} is outside the repository.", "Name a path inside it.")
 
     def present(self, objects: Iterable[str]) -> set[str]:
+        """Return those of the objects that this repository has."""
         rows = self.lines("cat-file", "--batch-check=%(objectname)", stdin=as_lines(objects))
         return {row for row in rows if not row.endswith(" missing")}
 
@@ -66,30 +77,34 @@ class Repository:
 
     @cached_property
     def email(self) -> str:
-        """The address that the caller's commits carry, or nothing."""
-        return self.text("var", "GIT_AUTHOR_IDENT", ok=(0, 128)).partition("<")[2].partition(">")[0].lower()
+        """The address that the user's commits carry, or "" if git knows none."""
+        identity = self.text("var", "GIT_AUTHOR_IDENT", ok=(0, 128))  # Name <address> time
+        _, _, after_name = identity.partition("<")
+        address, _, _ = after_name.partition(">")
+        return address.lower()
 
     @property
     def own(self) -> Path:
-        """Sayso's folder among git's, which all worktrees share."""
+        """Sayso's folder inside the git folder that all worktrees share."""
         return self.common / "sayso"
 
     @contextmanager
     def locked(self, name: str) -> Iterator[None]:
-        """The system frees the lock when its holder dies, so none is ever stale."""
+        """Hold the lock of this name. The system frees a lock when its holder dies, so none is ever stale."""
         from filelock import FileLock, Timeout
 
         try:
             self.own.mkdir(exist_ok=True)
-            held = FileLock(self.own / f"{name}.lock", _LOCK_PATIENCE).acquire(poll_interval=0.01)
+            lock = FileLock(self.own / f"{name}.lock", _LOCK_TIMEOUT_SECONDS).acquire(poll_interval=0.01)
         except Timeout as error:
             raise CannotTell("busy", f"Another Sayso holds the {name} lock.", "Try again when it is done.") from error
         except OSError as error:
             fix = "Check that you may write to the repository."
             raise CannotTell("write-failed", f"{self.own} cannot be written: {error.strerror}.", fix) from error
-        with held:
+        with lock:
             yield
 
 
 def as_lines(items: Iterable[str]) -> bytes:
+    """Return the items one on each line, as input for git."""
     return os.fsencode("".join(f"{item}\n" for item in items))

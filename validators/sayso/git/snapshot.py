@@ -1,86 +1,137 @@
 """The exact content of a working tree, as the tree that committing all of it would give."""
 
 import os
-from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 
 from sayso.base.processes import in_background
-from sayso.git.command import fields
+from sayso.git.command import LONG_TIMEOUT, fields
 from sayso.git.objects import RAW, SUBMODULE, Delta, Version, parse_raw
 from sayso.git.repository import Repository
 
 _NO_SHORTCUTS = ("-c", "core.trustctime=true", "-c", "core.checkStat=default", "-c", "core.splitIndex=false")
 _THROWAWAY = ("-c", "core.fsync=none", "-c", "core.looseCompression=0", "-c", "index.skipHash=true")
+_STATUS_FLAGS = ("--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
+# A status row opens with "1" for a changed file, "u" for an unmerged one and "?" for an untracked one.
+_FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 
 
 class Snapshot(ExitStack):
-    """The index and the repository stay as they are: new objects live in a scratch folder, which `env` shows to git."""
+    """A working tree's content as a git tree, whose id is `tree`. `committed` is the id of HEAD's tree.
+
+    The index and the repository stay as they are: new objects live in a temporary folder, which `env` shows to git.
+    """
 
     def __init__(self, repository: Repository) -> None:
         super().__init__()
         self.repository = repository
         self.env: dict[str, str] = {}
-        unwatched = in_background(lambda: list(_unwatched(repository)))
-        committed = in_background(lambda: repository.resolve("HEAD^{tree}"))
-        flags = ("--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
-        status = in_background(lambda: repository.run(*_NO_SHORTCUTS, "status", *flags, timeout=600))
-        import tempfile  # noqa: F401 (slow to load, so while git works)
+        wait_for_unwatched = in_background(lambda: _unwatched_files(repository))
+        wait_for_committed = in_background(lambda: repository.resolve("HEAD^{tree}"))
+        wait_for_status = in_background(lambda: _status_rows(repository))
+        import tempfile  # noqa: F401 (it is slow to load, so load it while git works)
 
-        rows = [row for row in fields(status()) if not row.startswith("#")]  # settings can ask for headers
+        rows = wait_for_status()
         self._changed = [_path_in(row) for row in rows if not row.endswith("/")]  # a nested repository is not ours
-        self._submodules = [_path_in(row) for row in rows if row.startswith("1") and row.split(" ")[2][0] == "S"]
-        self._unwatched, self.committed = unwatched(), committed()
-        self.tree = self.committed if self.committed and not (self._changed or self._unwatched) else self._write()
+        self._changed_submodules = [_path_in(row) for row in rows if _is_changed_submodule(row)]
+        self._unwatched = wait_for_unwatched()
+        self.committed = wait_for_committed()
+        if self.committed and not self._changed and not self._unwatched:
+            self.tree = self.committed
+        else:
+            self.tree = self._write_tree()
 
     @cached_property
     def files(self) -> list[Version]:
         return files_of(self.repository, self.tree, self.env)
 
     def since(self, base: str, *flags: str) -> list[Delta]:
+        """Return what changed from `base` to this snapshot. The flags go to `git diff-tree`."""
         output = self.repository.run("diff-tree", *RAW, *flags, base, self.tree, env=self.env)
         return [delta for delta in parse_raw(output) if isinstance(delta, Delta)]
 
-    def _write(self) -> str:
+    def _write_tree(self) -> str:
+        self.env = self._make_temporary_index()
+        if self._unwatched:
+            self._update_index(self._unwatched, "--no-assume-unchanged")
+            self._update_index(self._unwatched, "--no-skip-worktree")
+        self._update_index(self._changed + self._unwatched, "--add", "--remove", "--replace")
+        for path in self._changed_submodules:
+            self._add_submodule_content(path)
+        return self.repository.text(*_THROWAWAY, "write-tree", "--missing-ok", env=self.env)
+
+    def _make_temporary_index(self) -> dict[str, str]:
+        """Copy the index, make a folder for new objects, and return the environment that points git at both."""
         import shutil
         import tempfile
 
-        repository, scratch = self.repository, Path(self.enter_context(tempfile.TemporaryDirectory()))
-        (scratch / "objects/info").mkdir(parents=True)
-        (scratch / "objects/info/alternates").write_bytes(os.fsencode(repository.common / "objects"))
-        self.env = {"GIT_OBJECT_DIRECTORY": str(scratch / "objects"), "GIT_INDEX_FILE": str(scratch / "index")}
-        if (repository.git_dir / "index").exists():
-            shutil.copy2(repository.git_dir / "index", scratch / "index")  # with its time, which git compares to files'
-        for flag in ("--no-assume-unchanged", "--no-skip-worktree") if self._unwatched else ():
-            self._update(self._unwatched, flag)
-        self._update([*self._changed, *self._unwatched], "--add", "--remove", "--replace")
-        for path in self._submodules:
-            if (repository.top / path / ".git").exists():
-                with Snapshot(Repository(repository.top / path)) as inner:
-                    if inner.tree != inner.committed:  # no commit stands for its content
-                        repository.run("update-index", "--cacheinfo", SUBMODULE, inner.tree, path, env=self.env)
-        return repository.text(*_THROWAWAY, "write-tree", "--missing-ok", env=self.env)
+        folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
+        (folder / "objects/info").mkdir(parents=True)
+        (folder / "objects/info/alternates").write_bytes(os.fsencode(self.repository.common / "objects"))
+        real_index = self.repository.git_dir / "index"
+        if real_index.exists():
+            shutil.copy2(real_index, folder / "index")  # with its time, which git compares with those of the files
+        return {"GIT_OBJECT_DIRECTORY": str(folder / "objects"), "GIT_INDEX_FILE": str(folder / "index")}
 
-    def _update(self, paths: list[str], *flags: str) -> None:
+    def _update_index(self, paths: list[str], *flags: str) -> None:
         settings = (*_NO_SHORTCUTS, *_THROWAWAY, "-c", "core.safecrlf=false")
-        named = os.fsencode("".join(f"{path}\0" for path in paths))
-        self.repository.run(*settings, "update-index", *flags, "-z", "--stdin", stdin=named, env=self.env, timeout=600)
+        command = (*settings, "update-index", *flags, "-z", "--stdin")
+        path_list = os.fsencode("".join(f"{path}\0" for path in paths))
+        self.repository.run(*command, stdin=path_list, env=self.env, timeout=LONG_TIMEOUT)
+
+    def _add_submodule_content(self, path: str) -> None:
+        """Enter a submodule by the tree of its content, if no commit stands for that content."""
+        folder = self.repository.top / path
+        if not (folder / ".git").exists():
+            return
+        with Snapshot(Repository(folder)) as submodule:
+            if submodule.tree != submodule.committed:
+                self.repository.run("update-index", "--cacheinfo", SUBMODULE, submodule.tree, path, env=self.env)
 
 
 def files_of(repository: Repository, tree: str, env: dict[str, str] | None = None) -> list[Version]:
-    rows = (row.split("\t", 1) for row in fields(repository.run("ls-tree", "-r", "-z", tree, env=env)))
-    return [Version(path, facts[:6], facts.rpartition(" ")[2]) for facts, path in rows]
+    """Return every file of a tree or commit, at any depth."""
+    files = []
+    for row in fields(repository.run("ls-tree", "-r", "-z", tree, env=env)):
+        details, _, path = row.partition("\t")
+        mode, _type, blob = details.split(" ")
+        files.append(Version(path=path, mode=mode, blob=blob))
+    return files
 
 
-def _path_in(row: str) -> str:
-    return row.split(" ", {"1": 8, "u": 10, "?": 1}[row[0]])[-1]
+def _status_rows(repository: Repository) -> list[str]:
+    output = repository.run(*_NO_SHORTCUTS, "status", *_STATUS_FLAGS, timeout=LONG_TIMEOUT)
+    return [row for row in fields(output) if not row.startswith("#")]  # settings can ask for headers
 
 
-def _unwatched(repository: Repository) -> Iterator[str]:
-    """The files that an index bit tells git not to look at. One that a sparse checkout leaves out is as committed."""
+def _path_in(status_row: str) -> str:
+    kind = status_row[0]
+    return status_row.split(" ", _FIELDS_BEFORE_PATH[kind])[-1]
+
+
+def _is_changed_submodule(status_row: str) -> bool:
+    if not status_row.startswith("1"):
+        return False
+    _kind, _state, submodule_state, _rest = status_row.split(" ", 3)
+    return submodule_state.startswith("S")
+
+
+def _unwatched_files(repository: Repository) -> list[str]:
+    """Return the files that an index bit tells git not to look at.
+
+    `git ls-files -v` tags them "h" for assume-unchanged, "S" for skip-worktree, and "s" for both.
+    """
     listing = repository.run("ls-files", "-z", "-v")
-    if any(mark in b"\0" + listing for mark in (b"\0h ", b"\0S ", b"\0s ")):
-        for row in fields(listing):
-            if row[0] == "h" or (row[0] in "Ss" and os.path.lexists(repository.top / row[2:])):
-                yield row[2:]
+    # Few repositories have any, and searching the bytes is quicker than splitting them.
+    searchable = b"\0" + listing
+    if not any(tag in searchable for tag in (b"\0h ", b"\0S ", b"\0s ")):
+        return []
+    unwatched = []
+    for row in fields(listing):
+        tag, _, path = row.partition(" ")
+        # A file that a sparse checkout leaves out is as committed.
+        is_skipped_but_present = tag in ("S", "s") and os.path.lexists(repository.top / path)
+        if tag == "h" or is_skipped_but_present:
+            unwatched.append(path)
+    return unwatched

@@ -2,38 +2,55 @@
 
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from sayso.base.paths import basename
 from sayso.git.command import GitError, fields, git
 
 _DEFAULT_BRANCHES = ("HEAD", "main", "master", "trunk")
-_ADDED_CLAIM = re.compile(r"(?im)^\+\W*supersedes\b.*\n(?:\+ *- .*\n)*")
+_MAX_UPSTREAM_DOCUMENTS = 200
+_ADDED_SUPERSEDES = re.compile(
+    r"^\+\W*supersedes\b.*\n"  # a line of a patch that adds the key
+    r"(?:\+ *- .*\n)*",  # and the list items that are added below it
+    re.IGNORECASE | re.MULTILINE,
+)
+# The ids of the empty file, in SHA-1 and in SHA-256.
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 )
 
 
+class UpstreamChanges(NamedTuple):
+    """What the remote's default branch, as last fetched, has gained since HEAD left it."""
+
+    ref: str | None  # such as `origin/main`; None if there is nothing to compare with
+    paths: set[str]
+    added_supersedes: str  # the lines of the patch that add a `supersedes` claim
+
+
 def ignored(top: Path) -> set[str]:
-    """The untracked files and folders that git ignores. What is in such a folder is not listed."""
+    """Return the untracked files and folders that git ignores. What is in such a folder is not listed."""
     output = git(top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     return {path.rstrip("/") for path in fields(output)}
 
 
 def not_checked_out(top: Path) -> set[str]:
-    """Tracked paths whose content may be absent: submodules, and what a sparse checkout leaves out."""
+    """Return the tracked paths whose content may be absent: submodules, and what a sparse checkout leaves out."""
     absent = set()
     for entry in fields(git(top, "ls-files", "-z", "--stage", "-t")):
-        facts, _, path = entry.partition("\t")
-        if facts.startswith("S ") or " 160000 " in facts:
+        details, _, path = entry.partition("\t")
+        is_left_out = details.startswith("S ")
+        is_submodule = " 160000 " in details
+        if is_left_out or is_submodule:
             absent.add(path)
     return absent
 
 
 def moves(top: Path, commits: int | None) -> list[tuple[str, str | None]]:
-    """Each path that went away, with its new name if it was renamed.
+    """Return each path that went away, with its new name if it was renamed.
 
-    Oldest first, from the last `commits` commits (or all) and then the index.
+    They come oldest first, from the last `commits` commits (or all) and then from the index.
     """
     flags = ("-z", "--raw", "--no-abbrev", "--find-renames", "--diff-filter=RD")
     try:
@@ -42,34 +59,61 @@ def moves(top: Path, commits: int | None) -> list[tuple[str, str | None]]:
         staged = git(top, "diff-index", "--cached", *flags, "HEAD", "--")
     except GitError:
         return []  # no commits yet, or a partial clone without the content: renames are only ever a hint
-    rows, found = iter(fields(committed + staged)), []
-    for facts in rows:
-        old, new = next(rows), next(rows) if " R" in facts else None
-        found.append((old, None if facts.split()[2] in _EMPTY_BLOBS else new))  # git pairs up any two empty files
-    return found
+    moved = []
+    rows = iter(fields(committed + staged))
+    for details in rows:
+        _old_mode, _new_mode, old_blob, _new_blob, status = details.split()
+        old_path = next(rows)
+        new_path = next(rows) if status.startswith("R") else None
+        if old_blob in _EMPTY_BLOBS:
+            new_path = None  # git pairs up any two empty files
+        moved.append((old_path, new_path))
+    return moved
 
 
 def primary(top: Path) -> Path:
-    """The top of the repository's first worktree."""
+    """Return the top of the repository's first worktree, or `top` if that is no ordinary checkout."""
     if (top / ".git").is_dir():
         return top
-    first, kind, *_ = fields(git(top, "worktree", "list", "--porcelain", "-z"))
-    folder = Path(first.removeprefix("worktree "))
-    return folder if kind != "bare" and (folder / ".git").exists() else top  # a submodule lists its git folder
+    first_line, second_line, *_ = fields(git(top, "worktree", "list", "--porcelain", "-z"))
+    folder = Path(first_line.removeprefix("worktree "))
+    if second_line == "bare" or not (folder / ".git").exists():  # a submodule lists its git folder
+        return top
+    return folder
 
 
-def changed_upstream(top: Path) -> tuple[str | None, set[str], str]:
-    """The default branch's tracking ref as last fetched, and since HEAD left it: its changed files, its new claims."""
-    patterns = [f"refs/remotes/*/{name}" for name in _DEFAULT_BRANCHES]
+def changed_upstream(top: Path) -> UpstreamChanges:
+    """Compare HEAD with the tracking ref of the default branch. Nothing is fetched."""
+    nothing = UpstreamChanges(ref=None, paths=set(), added_supersedes="")
     try:
-        rows = git(top, "for-each-ref", "--format=%(refname) %(symref)", *patterns).decode(errors="replace")
-        if not (refs := [row.split() for row in rows.splitlines()]):
-            return None, set(), ""
-        *_, best = min(refs, key=lambda ref: ("/origin/" not in ref[0], _DEFAULT_BRANCHES.index(basename(ref[0]))))
-        diff = ("diff", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", f"HEAD...{best}")
+        ref = _default_tracking_ref(top)
+        if not ref:
+            return nothing
+        diff = ("diff", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", f"HEAD...{ref}")
         changed = fields(git(top, *diff, "-z", "--name-only"))
-        documents = [path for path in changed if path.endswith((".md", ".mdx"))][:200]
-        patch = git(top, *diff, "-U0", "--", *documents).decode(errors="replace") if documents else ""
+        documents = [path for path in changed if path.endswith((".md", ".mdx"))]
+        patch = ""
+        if documents:
+            patch = git(top, *diff, "-U0", "--", *documents[:_MAX_UPSTREAM_DOCUMENTS]).decode(errors="replace")
     except GitError:
-        return None, set(), ""  # no commits, or no history in common
-    return best.removeprefix("refs/remotes/"), set(changed), "".join(_ADDED_CLAIM.findall(patch))
+        return nothing  # no commits, or no history in common
+    return UpstreamChanges(
+        ref=ref.removeprefix("refs/remotes/"),
+        paths=set(changed),
+        added_supersedes="".join(_ADDED_SUPERSEDES.findall(patch)),
+    )
+
+
+def _default_tracking_ref(top: Path) -> str | None:
+    """Return the ref that most likely tracks the default branch. One of `origin` is preferred."""
+    patterns = [f"refs/remotes/*/{name}" for name in _DEFAULT_BRANCHES]
+    output = git(top, "for-each-ref", "--format=%(refname) %(symref)", *patterns).decode(errors="replace")
+    targets = {}
+    for row in output.splitlines():
+        ref, _, symbolic_target = row.partition(" ")
+        targets[ref] = symbolic_target or ref
+    if not targets:
+        return None
+    of_origin = [ref for ref in targets if "/origin/" in ref]
+    best = min(of_origin or targets, key=lambda ref: _DEFAULT_BRANCHES.index(basename(ref)))
+    return targets[best]

@@ -1,4 +1,4 @@
-"""A copy of the working tree in which a project's commands work as they do at home."""
+"""The scratch copy: a copy of the working tree in which a project's commands work as they do in the original."""
 
 import os
 import re
@@ -9,78 +9,95 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sayso import git
+from sayso.git import worktree
 from sayso.git.repository import Repository
 
+# Tools rebuild these folders, so they are not copied.
 REBUILT = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox")
 _NODE_CACHES = (".cache", ".vite", ".vite-temp", ".tmp")
-_LARGEST_IGNORED = 50_000_000
+_MAX_IGNORED_BYTES = 50_000_000
 
 
 class Scratch:
+    """A scratch copy, whose top is `top`. Installed packages and large ignored files are shared, not copied."""
+
     def __init__(self, repository: Repository, folder: Path) -> None:
-        self._home, self.top, self._hook = repository.top, folder / repository.top.name, folder / ".redirect"
-        git.git(
-            folder,
-            "clone",
-            "--quiet",
-            "--shared",
-            "--no-checkout",
-            "--template=",
-            "--",
-            str(self._home),
-            str(self.top),
-            env={"GIT_ALLOW_PROTOCOL": "file"},
-        )
+        self._original = repository.top
+        self.top = folder / repository.top.name
+        self._redirect_folder = folder / ".redirect"
+
+        clone = ("clone", "--quiet", "--shared", "--no-checkout", "--template=")
+        git.git(folder, *clone, "--", str(self._original), str(self.top), env={"GIT_ALLOW_PROTOCOL": "file"})
         git.git(self.top, "remote", "remove", "origin")
         git.git(self.top, "read-tree", "HEAD")
-        listed = repository.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        self._ignored = {self._home / path for path in git.fields(listed)}
-        self._copy(self._home, is_ignored=False)
-        self._hook.mkdir()
-        shutil.copy(Path(__file__).with_name("redirect.py"), self._hook / "sitecustomize.py")
+
+        self._ignored = {self._original / path for path in worktree.ignored(self._original)}
+        self._copy_contents(self._original, is_ignored=False)
+
+        self._redirect_folder.mkdir()
+        shutil.copy(Path(__file__).with_name("redirect.py"), self._redirect_folder / "sitecustomize.py")
 
     def moved(self, text: str) -> str:
-        """With each path into the working tree leading into the copy."""
-        return re.sub(rf"(?<![\w./-]){re.escape(str(self._home))}(?![\w.-])", lambda _: str(self.top), text)
+        """Return the text with each path into the working tree changed to lead into the copy."""
+        whole_path = rf"(?<![\w./-]){re.escape(str(self._original))}(?![\w.-])"
+        return re.sub(whole_path, lambda _: str(self.top), text)
 
     def owns(self, path: str) -> bool:
-        """False for what lies in a shared folder, such as a virtual environment: that is the user's own file."""
+        """Return whether a path is the copy's own. One in a shared folder, such as a virtual environment, is not."""
         return (self.top / path).parent.resolve().is_relative_to(self.top)
 
     @property
     def env(self) -> dict[str, str]:
+        """The environment for a command that runs in the copy."""
         env = {name: self.moved(value) for name, value in git.without_inherited().items()}
+        python_path = [str(self._redirect_folder)]
+        if env.get("PYTHONPATH"):
+            python_path.append(env["PYTHONPATH"])
         return env | {
-            "PYTHONPATH": os.pathsep.join(filter(None, (str(self._hook), env.get("PYTHONPATH")))),
+            "PYTHONPATH": os.pathsep.join(python_path),
             "PYTHONDONTWRITEBYTECODE": "1",
-            "SAYSO_REDIRECT": f"{self._home}\n{self.top}",
+            "SAYSO_REDIRECT": f"{self._original}\n{self.top}",
             "UV_NO_SYNC": "1",  # or uv would point the shared environment at the copy
         }
 
-    def _copy(self, folder: Path, *, is_ignored: bool) -> None:
+    def _copy_contents(self, folder: Path, *, is_ignored: bool) -> None:
         for source in folder.iterdir():
-            target, ignored = self.top / source.relative_to(self._home), is_ignored or source in self._ignored
             if source.name == ".git":
                 continue
+            target = self.top / source.relative_to(self._original)
+            source_is_ignored = is_ignored or source in self._ignored
             if source.is_symlink():
                 self._relink(source, target)
             elif source.is_file():
-                if ignored and source.stat().st_size > _LARGEST_IGNORED:
-                    target.symlink_to(source)
-                else:
-                    shutil.copy2(source, target)
-            elif not source.is_dir() or source.name in REBUILT or (ignored and (source / ".git").is_file()):
-                continue
-            elif (source / "pyvenv.cfg").exists() or (source / "conda-meta").is_dir():
-                target.symlink_to(source, target_is_directory=True)
-            elif source.name == "node_modules" and ignored:
-                self._share_packages(source, target)
-            elif not (ignored and (source / "CACHEDIR.TAG").exists()):
-                target.mkdir()
-                self._copy(source, is_ignored=ignored)
+                self._copy_file(source, target, is_ignored=source_is_ignored)
+            elif source.is_dir():
+                self._copy_folder(source, target, is_ignored=source_is_ignored)
+
+    def _copy_file(self, source: Path, target: Path, *, is_ignored: bool) -> None:
+        if is_ignored and source.stat().st_size > _MAX_IGNORED_BYTES:
+            target.symlink_to(source)
+        else:
+            shutil.copy2(source, target)
+
+    def _copy_folder(self, source: Path, target: Path, *, is_ignored: bool) -> None:
+        if source.name in REBUILT:
+            return
+        if is_ignored and (source / ".git").is_file():  # another worktree
+            return
+        is_python_environment = (source / "pyvenv.cfg").exists() or (source / "conda-meta").is_dir()
+        if is_python_environment:
+            target.symlink_to(source, target_is_directory=True)
+            return
+        if is_ignored and source.name == "node_modules":
+            self._share_packages(source, target)
+            return
+        if is_ignored and (source / "CACHEDIR.TAG").exists():
+            return
+        target.mkdir()
+        self._copy_contents(source, is_ignored=is_ignored)
 
     def _share_packages(self, folder: Path, copy: Path) -> None:
-        """Installed packages are shared. A link to one of the project's own must lead into the copy."""
+        """Link to the installed Node packages. A link to one of the project's own must lead into the copy."""
         copy.mkdir()
         for source in folder.iterdir():
             if source.is_symlink():
@@ -97,5 +114,6 @@ class Scratch:
 
 @contextmanager
 def scratch(repository: Repository) -> Iterator[Scratch]:
+    """Make a scratch copy of the working tree, and delete it afterwards."""
     with TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as folder:
         yield Scratch(repository, Path(folder).resolve())

@@ -1,4 +1,4 @@
-"""Runs as `sitecustomize` in the project's own Python, so that an editable install imports from the scratch copy."""
+"""Make an editable install import from the scratch copy. This runs as `sitecustomize` in the project's own Python."""
 
 from __future__ import annotations
 
@@ -10,36 +10,56 @@ from typing import Any
 
 
 class Redirect:
-    def __init__(self, home: str, copy: str) -> None:
-        self._home, self._copy = home, copy
+    """An import finder that leads from the original working tree into its copy."""
+
+    def __init__(self, original: str, copy: str) -> None:
+        self._original = original
+        self._copy = copy
 
     def moved(self, path: str) -> str:
-        real = os.path.realpath(path) + os.sep
-        if not os.path.isabs(path) or not real.startswith(self._home + os.sep):
+        """Return the copy's counterpart of a path in the working tree. Any other path stays as it is."""
+        real_path = os.path.realpath(path)
+        inside_original = self._original + os.sep
+        if not os.path.isabs(path) or not (real_path + os.sep).startswith(inside_original):
             return path
-        there = self._copy + real[len(self._home) : -1]
-        is_shared = os.path.realpath(there).startswith(self._home + os.sep)
-        return path if is_shared else there
+        counterpart = self._copy + real_path[len(self._original) :]
+        is_shared = os.path.realpath(counterpart).startswith(inside_original)
+        if is_shared:
+            return path
+        return counterpart
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        """Some installers leave a finder behind, instead of a path."""
-        finders = (finder for finder in sys.meta_path if "editable" in repr(finder).lower())
-        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
-        if not spec or not spec.origin or (origin := self.moved(spec.origin)) == spec.origin:
+        """Redirect what the finder of an editable install finds. Some installers leave one behind instead of a path."""
+        spec = _find_editable_spec(name, path, target)
+        if not spec or not spec.origin:
+            return None
+        origin = self.moved(spec.origin)
+        if origin == spec.origin:
             return None
         if not os.path.exists(origin):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         return importlib.util.spec_from_file_location(name, origin)
 
 
+def _find_editable_spec(name: str, path: Any, target: Any) -> ModuleSpec | None:
+    for finder in sys.meta_path:
+        if "editable" in repr(finder).lower():
+            spec = finder.find_spec(name, path, target)
+            if spec:
+                return spec
+    return None
+
+
 def install() -> None:
-    redirect = Redirect(*os.environ["SAYSO_REDIRECT"].split("\n"))
+    """Redirect this Python's imports, and then run the `sitecustomize` that this one has taken the place of."""
+    original, copy = os.environ["SAYSO_REDIRECT"].split("\n")
+    redirect = Redirect(original, copy)
     sys.path[:] = [redirect.moved(entry) for entry in sys.path if entry != os.path.dirname(__file__)]
     sys.meta_path.insert(0, redirect)
-    own = sys.modules.pop(__name__)
-    if importlib.util.find_spec(__name__):  # the one that this has taken the place of
+    this_module = sys.modules.pop(__name__)
+    if importlib.util.find_spec(__name__):
         importlib.import_module(__name__)
-    sys.modules.setdefault(__name__, own)
+    sys.modules.setdefault(__name__, this_module)
 
 
 if __name__ == "sitecustomize":
