@@ -1,4 +1,4 @@
-"""The report, and the runs that act on it."""
+"""The steps of `sayso consolidate`: report, remove what is removable, undo a run, and empty the quarantine."""
 
 import time
 from collections.abc import Sequence
@@ -8,8 +8,9 @@ from sayso.base.errors import Exit, SaysoError, UsageError
 from sayso.git.repository import Repository
 from sayso.workspaces import holds, journal, quarantine
 from sayso.workspaces.integration import Content
-from sayso.workspaces.journal import Entry, State
-from sayso.workspaces.judging import Judge, Judgement, Request, Survey
+from sayso.workspaces.inventory import Worktree
+from sayso.workspaces.journal import JournalEntry, State
+from sayso.workspaces.judging import Assessment, Judge, Judgement, Request
 from sayso.workspaces.reasons import Reason
 from sayso.workspaces.target import Target
 
@@ -22,12 +23,14 @@ class CommitLine(NamedTuple):
 
 
 class BranchReport(NamedTuple):
+    """Whether a branch is integrated, and whether it is removable."""
+
     name: str
     sha: str
     content: Content
     integrated: bool | None
     how: str | None
-    commits: list[CommitLine]  # that main lacks
+    commits: list[CommitLine]  # those that main lacks
     worktree: str | None
     removable: bool
     reasons: list[str]
@@ -35,6 +38,8 @@ class BranchReport(NamedTuple):
 
 
 class WorktreeReport(NamedTuple):
+    """Whether a worktree is integrated, and whether it is removable."""
+
     path: str
     branch: str | None
     sha: str
@@ -45,17 +50,19 @@ class WorktreeReport(NamedTuple):
     reason_codes: list[str]
 
 
-class Quarantined(NamedTuple):
+class QuarantinedWorkspace(NamedTuple):
     run: str
     name: str
     state: State
 
 
 class Consolidation(NamedTuple):
+    """What `sayso consolidate` found, and what it did."""
+
     remote: Target
     branches: list[BranchReport]
     worktrees: list[WorktreeReport]
-    quarantine: list[Quarantined]
+    quarantine: list[QuarantinedWorkspace]
     run: str | None = None
     removed: Sequence[str] = ()
     restored: Sequence[str] = ()
@@ -66,108 +73,166 @@ class Consolidation(NamedTuple):
 
     @property
     def exit(self) -> Exit:
-        unknown = self.cannot_tell or any(branch.integrated is None for branch in self.branches)
-        return Exit.FAILS if self.failed else Exit.CANNOT_TELL if unknown else Exit.HOLDS
+        if self.failed:
+            return Exit.FAILS
+        if self.cannot_tell or any(branch.integrated is None for branch in self.branches):
+            return Exit.CANNOT_TELL
+        return Exit.HOLDS
 
 
 def report(repository: Repository, request: Request) -> Consolidation:
+    """Judge the workspaces, and remove nothing."""
     with Judge(repository, request) as judge:
-        return _report(repository, judge.survey())
+        return _full_report(repository, judge.assess())
 
 
 def apply(repository: Repository, request: Request) -> Consolidation:
     """Remove what is removable. Each workspace is judged again at the last moment, while no hold can be placed."""
-    removed, failed = list[str](), list[str]()
+    removed = []
     with repository.locked(_LOCK), Judge(repository, request) as judge:
         cut_short = [entry for entry in journal.entries(repository) if entry.state is State.MOVING]
-        restored = _restore(repository, cut_short, failed)
-        survey, run = judge.survey(), _new_run(repository)
-        for index, first in enumerate(survey.judgements):
-            if first.reasons:
+        restored, failed = _restore_all(repository, cut_short)
+        assessment = judge.assess()
+        run = _name_new_run(repository)
+        for number, first in enumerate(assessment.judgements):
+            if not first.is_removable:
                 continue
+            name = first.workspace.name
             with repository.locked(holds.LOCK):
-                for latest in judge.survey(only=first.workspace.name).judgements:
-                    survey.judgements[index] = latest
+                for latest in judge.assess(only=name).judgements:  # there is none if it has gone meanwhile
+                    assessment.judgements[number] = latest
+                    if not latest.is_removable:
+                        continue
                     try:
-                        if not latest.reasons:
-                            quarantine.remove(repository, latest.workspace, run, index)
-                            removed.append(latest.workspace.name)
+                        quarantine.remove(repository, latest.workspace, run, number)
                     except SaysoError as error:
                         latest.reasons.append(Reason("failed", error.message))
-                        failed.append(f"{latest.workspace.name} {error.message}")
-    done = _report(repository, survey)
-    return done._replace(run=run if removed else None, removed=tuple(removed), restored=restored, failed=tuple(failed))
+                        failed.append(f"{name} {error.message}")
+                    else:
+                        removed.append(name)
+    return _full_report(repository, assessment)._replace(
+        run=run if removed else None, removed=tuple(removed), restored=tuple(restored), failed=tuple(failed)
+    )
 
 
 def undo(repository: Repository, run: str | None, *, dry_run: bool = False) -> Consolidation:
     """Bring back the named run, or else the last one."""
-    failed: list[str] = []
     with repository.locked(_LOCK):
-        entries = [entry for entry in _of_run(repository, run) if entry.state in (State.MOVING, State.QUARANTINED)]
-        if not entries:
+        entries = _entries_of_run(repository, run)
+        restorable = [entry for entry in entries if entry.state in (State.MOVING, State.QUARANTINED)]
+        if not restorable:
             raise SaysoError("nothing-to-undo", "Nothing is in the quarantine.", "There is nothing to do.")
-        entries = [entry for entry in entries if entry.run == entries[-1].run]
-        restored = tuple(entry.name for entry in entries) if dry_run else _restore(repository, entries, failed)
-    return _bare(repository)._replace(run=entries[0].run, restored=restored, failed=tuple(failed), dry_run=dry_run)
-
-
-def empty(repository: Repository, run: str | None, *, dry_run: bool = False) -> Consolidation:
-    """Delete the named run for good, or else all. What was cut short is no finished removal, and stays."""
-    with repository.locked(_LOCK):
-        entries = [entry for entry in _of_run(repository, run) if entry.state is not State.MOVING]
-        for entry in () if dry_run else entries:
-            quarantine.empty(repository, entry)
-    return _bare(repository)._replace(run=run, emptied=tuple(entry.name for entry in entries), dry_run=dry_run)
-
-
-def _restore(repository: Repository, entries: list[Entry], failed: list[str]) -> tuple[str, ...]:
-    restored = []
-    for entry in reversed(entries):
-        try:
-            quarantine.restore(repository, entry)
-            restored.append(entry.name)
-        except (SaysoError, OSError) as error:
-            failed.append(f"{entry.name} stays in the quarantine: {error}. {getattr(error, 'fix', 'Undo again.')}")
-    return tuple(reversed(restored))
-
-
-def _of_run(repository: Repository, run: str | None) -> list[Entry]:
-    entries = journal.entries(repository)
-    if run and run not in (runs := sorted({entry.run for entry in entries})):
-        raise UsageError("usage", f"The quarantine holds no run `{run}`.", f"It holds: {', '.join(runs) or 'nothing'}.")
-    return [entry for entry in entries if run in (None, entry.run)]
-
-
-def _new_run(repository: Repository) -> str:
-    """Names sort as the runs followed each other, whatever the clock did."""
-    last = max((int(entry.run.partition("-")[0]) for entry in journal.entries(repository)), default=0)
-    return f"{last + 1:04}-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}"
-
-
-def _bare(repository: Repository) -> Consolidation:
-    kept = [Quarantined(e.run, e.name, e.state) for e in journal.entries(repository) if e.state is not State.RESTORED]
-    return Consolidation(Target(None, None, None), [], [], kept)
-
-
-def _report(repository: Repository, survey: Survey) -> Consolidation:
-    branches, worktrees = [], {}
-    for judgement in survey.judgements:
-        space, verdict, commits, _ = judgement
-        integrated = None if verdict.content is Content.UNKNOWN else verdict.content is Content.INTEGRATED
-        if space.branch:
-            place = str(space.worktrees[0].path) if space.worktrees else None
-            lines = [CommitLine(*commit) for commit in commits]
-            facts = (verdict.content, integrated, verdict.how, lines, place)
-            branches.append(BranchReport(space.name, space.sha, *facts, *_removability(judgement)))
-        for worktree in space.worktrees:
-            where = (str(worktree.path), worktree.branch, worktree.sha)
-            worktrees[worktree.path] = WorktreeReport(*where, verdict.content, integrated, *_removability(judgement))
-    problem = f"{survey.problem.message} {survey.problem.fix}" if survey.problem else None
-    return _bare(repository)._replace(
-        remote=survey.target, branches=branches, worktrees=list(worktrees.values()), cannot_tell=problem
+        last_run = restorable[-1].run
+        of_last_run = [entry for entry in restorable if entry.run == last_run]
+        if dry_run:
+            restored = [entry.name for entry in of_last_run]
+            failed: list[str] = []
+        else:
+            restored, failed = _restore_all(repository, of_last_run)
+    return _quarantine_report(repository)._replace(
+        run=last_run, restored=tuple(restored), failed=tuple(failed), dry_run=dry_run
     )
 
 
-def _removability(judgement: Judgement) -> tuple[bool, list[str], list[str]]:
-    reasons = judgement.reasons
-    return not reasons, [reason.text for reason in reasons], [reason.code for reason in reasons]
+def empty(repository: Repository, run: str | None, *, dry_run: bool = False) -> Consolidation:
+    """Delete the named run for good, or else all runs. What was cut short is no finished removal, and stays."""
+    with repository.locked(_LOCK):
+        entries = [entry for entry in _entries_of_run(repository, run) if entry.state is not State.MOVING]
+        if not dry_run:
+            for entry in entries:
+                quarantine.empty(repository, entry)
+    emptied = tuple(entry.name for entry in entries)
+    return _quarantine_report(repository)._replace(run=run, emptied=emptied, dry_run=dry_run)
+
+
+def _restore_all(repository: Repository, entries: list[JournalEntry]) -> tuple[list[str], list[str]]:
+    """Restore the entries, last first. Return the names that came back, and a message for each that did not."""
+    restored = []
+    failed = []
+    for entry in reversed(entries):
+        try:
+            quarantine.restore(repository, entry)
+        except (SaysoError, OSError) as error:
+            fix = error.fix if isinstance(error, SaysoError) else "Undo again."
+            failed.append(f"{entry.name} stays in the quarantine: {error}. {fix}")
+        else:
+            restored.append(entry.name)
+    restored.reverse()
+    return restored, failed
+
+
+def _entries_of_run(repository: Repository, run: str | None) -> list[JournalEntry]:
+    """Return the entries of the named run, or of all runs if `run` is None."""
+    entries = journal.entries(repository)
+    if run is None:
+        return entries
+    runs = sorted({entry.run for entry in entries})
+    if run and run not in runs:
+        raise UsageError("usage", f"The quarantine holds no run `{run}`.", f"It holds: {', '.join(runs) or 'nothing'}.")
+    return [entry for entry in entries if entry.run == run]
+
+
+def _name_new_run(repository: Repository) -> str:
+    """Return a name that opens with a serial number, so that runs sort in their order whatever the clock did."""
+    last_serial = 0
+    for entry in journal.entries(repository):
+        serial, _, _ = entry.run.partition("-")
+        last_serial = max(last_serial, int(serial))
+    now = time.strftime("%Y%m%d-%H%M%S", time.gmtime())
+    return f"{last_serial + 1:04}-{now}"
+
+
+def _quarantine_report(repository: Repository) -> Consolidation:
+    """Return a report that lists only what is in the quarantine."""
+    quarantined = [
+        QuarantinedWorkspace(run=entry.run, name=entry.name, state=entry.state)
+        for entry in journal.entries(repository)
+        if entry.state is not State.RESTORED
+    ]
+    no_target = Target(name=None, branch=None, sha=None)
+    return Consolidation(remote=no_target, branches=[], worktrees=[], quarantine=quarantined)
+
+
+def _full_report(repository: Repository, assessment: Assessment) -> Consolidation:
+    branches = []
+    worktrees = {}  # by path, since one worktree may serve several branches
+    for judgement in assessment.judgements:
+        if judgement.workspace.branch:
+            branches.append(_branch_report(judgement))
+        for worktree in judgement.workspace.worktrees:
+            worktrees[worktree.path] = _worktree_report(worktree, judgement)
+    cannot_tell = None
+    if assessment.problem:
+        cannot_tell = f"{assessment.problem.message} {assessment.problem.fix}"
+    return _quarantine_report(repository)._replace(
+        remote=assessment.target, branches=branches, worktrees=list(worktrees.values()), cannot_tell=cannot_tell
+    )
+
+
+def _branch_report(judgement: Judgement) -> BranchReport:
+    workspace = judgement.workspace
+    return BranchReport(
+        name=workspace.name,
+        sha=workspace.sha,
+        content=judgement.integration.content,
+        integrated=judgement.is_integrated,
+        how=judgement.integration.how,
+        commits=[CommitLine(commit.sha, commit.subject) for commit in judgement.missing_commits],
+        worktree=str(workspace.worktrees[0].path) if workspace.worktrees else None,
+        removable=judgement.is_removable,
+        reasons=[reason.text for reason in judgement.reasons],
+        reason_codes=[reason.code for reason in judgement.reasons],
+    )
+
+
+def _worktree_report(worktree: Worktree, judgement: Judgement) -> WorktreeReport:
+    return WorktreeReport(
+        path=str(worktree.path),
+        branch=worktree.branch,
+        sha=worktree.sha,
+        content=judgement.integration.content,
+        integrated=judgement.is_integrated,
+        removable=judgement.is_removable,
+        reasons=[reason.text for reason in judgement.reasons],
+        reason_codes=[reason.code for reason in judgement.reasons],
+    )

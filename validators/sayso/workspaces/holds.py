@@ -1,4 +1,4 @@
-"""Holds: who is using a workspace, for what, and until when. Agents often share one git identity."""
+"""Holds say who is using a workspace, for what, and until when. Git cannot, since agents often share one identity."""
 
 import json
 import time
@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base import durations
-from sayso.base import json_output as records
 from sayso.base.errors import SaysoError, UsageError
 from sayso.base.files import write_atomically
+from sayso.base.json_output import to_json
 from sayso.git.repository import Repository
 from sayso.workspaces import inventory
 
@@ -17,6 +17,8 @@ LOCK = "holds"
 
 
 class Hold(NamedTuple):
+    """A named, expiring claim on a workspace, which keeps it from being removed."""
+
     branch: str | None
     worktree: str | None
     name: str
@@ -26,40 +28,49 @@ class Hold(NamedTuple):
 
     @property
     def stands(self) -> bool:
+        """Whether it has neither been released nor expired."""
         return not self.released_at and self.expires > durations.timestamp()
 
     def covers(self, branches: set[str], worktrees: set[str]) -> bool:
+        """Return whether it is on one of these branches or worktrees."""
         return self.branch in branches or self.worktree in worktrees
 
 
 class Holds(NamedTuple):
+    """What `sayso hold` reports."""
+
     holds: list[Hold]
 
 
-class Workspace(NamedTuple):
+class HoldTarget(NamedTuple):
+    """A workspace as a hold names it, with the commit that it is at."""
+
     branch: str | None
     worktree: str | None
     sha: str
 
     def is_held_by(self, hold: Hold) -> bool:
-        return hold.worktree == self.worktree if self.worktree and hold.worktree else hold.branch == self.branch
+        if self.worktree and hold.worktree:
+            return hold.worktree == self.worktree
+        return hold.branch == self.branch
 
 
-def workspace(repository: Repository, given: str | None = None) -> Workspace:
-    """The one that a branch or a path names; by default, the current one."""
-    found = inventory.take(repository)
-    for branch in found.branches:
+def workspace(repository: Repository, given: str | None = None) -> HoldTarget:
+    """Return the workspace that a branch name or a path stands for; by default, the current one."""
+    existing = inventory.take(repository)
+    for branch in existing.branches:
         if branch.name == given:
-            places = (str(worktree.path) for worktree in found.worktrees if worktree.branch == given)
-            return Workspace(given, next(places, None), branch.sha)
-    place = (repository.folder / given).resolve() if given else repository.top
-    for worktree in found.worktrees:
-        if worktree.path.resolve() == place:
-            return Workspace(worktree.branch, str(worktree.path), worktree.sha)
-    raise UsageError("usage", f"`{given}` is no branch and no worktree.", "`sayso consolidate` lists them.")
+            paths = [str(worktree.path) for worktree in existing.worktrees if worktree.branch == given]
+            return HoldTarget(branch=given, worktree=paths[0] if paths else None, sha=branch.sha)
+    folder = (repository.folder / given).resolve() if given else repository.top
+    for worktree in existing.worktrees:
+        if worktree.path.resolve() == folder:
+            return HoldTarget(branch=worktree.branch, worktree=str(worktree.path), sha=worktree.sha)
+    raise inventory.no_such_workspace(given)
 
 
 def read(repository: Repository) -> list[Hold]:
+    """Return all stored holds, including those that were released or have expired."""
     file = _file(repository)
     try:
         stored = json.loads(file.read_bytes())
@@ -73,29 +84,39 @@ def read(repository: Repository) -> list[Hold]:
     raise UsageError("bad-stored-file", f"{file} is damaged, or from a later release.", fix)
 
 
-def place(repository: Repository, space: Workspace, name: str, purpose: str, span: float) -> Hold:
-    """Hold it, or renew the hold of that name. A renewal never shortens a hold."""
+def place(repository: Repository, space: HoldTarget, name: str, purpose: str, span: float) -> Hold:
+    """Hold a workspace for `span` seconds, or renew the hold of that name. A renewal never shortens a hold."""
     with repository.locked(LOCK):
         holds = read(repository)
-        mine = [hold for hold in holds if hold.name == name and space.is_held_by(hold)]
-        expires = max([durations.timestamp(time.time() + span), *(hold.expires for hold in mine if hold.stands)])
-        new = Hold(space.branch, space.worktree, name, purpose or next((hold.purpose for hold in mine), ""), expires)
-        ended = [hold for hold in holds if space.is_held_by(hold) and not hold.stands]
-        _write(repository, [*(hold for hold in holds if hold not in (*mine, *ended)), new])
-    return new
+        on_workspace = [hold for hold in holds if space.is_held_by(hold)]
+        renewed = [hold for hold in on_workspace if hold.name == name]
+        expires = durations.timestamp(time.time() + span)
+        for hold in renewed:
+            if hold.stands:
+                expires = max(expires, hold.expires)
+        if renewed and not purpose:
+            purpose = renewed[0].purpose
+        new_hold = Hold(branch=space.branch, worktree=space.worktree, name=name, purpose=purpose, expires=expires)
+        ended = [hold for hold in on_workspace if not hold.stands]
+        kept = [hold for hold in holds if hold not in renewed and hold not in ended]
+        _write(repository, [*kept, new_hold])
+    return new_hold
 
 
-def release(repository: Repository, space: Workspace, name: str) -> Hold:
+def release(repository: Repository, space: HoldTarget, name: str) -> Hold:
+    """End the hold of that name, and note the commit at which the workspace was left."""
     with repository.locked(LOCK):
         holds = read(repository)
-        there = [hold for hold in holds if space.is_held_by(hold) and not hold.released_at]
-        mine = [hold for hold in there if hold.name == name]
-        if len(mine) != 1:
-            holders = ", ".join(hold.name for hold in there)
-            message = f"It is held by {holders}." if there else "Nobody holds that workspace."
+        unreleased = [hold for hold in holds if space.is_held_by(hold) and not hold.released_at]
+        matching = [hold for hold in unreleased if hold.name == name]
+        if len(matching) != 1:
+            holders = ", ".join(hold.name for hold in unreleased)
+            message = f"It is held by {holders}." if unreleased else "Nobody holds that workspace."
             raise SaysoError("not-held", message, "Pass --name with your hold's name. `sayso hold --list` shows all.")
-        released = mine[0]._replace(released_at=space.sha)
-        _write(repository, [released if hold in mine else hold for hold in holds])
+        [own_hold] = matching
+        released = own_hold._replace(released_at=space.sha)
+        holds[holds.index(own_hold)] = released
+        _write(repository, holds)
     return released
 
 
@@ -104,6 +125,5 @@ def _file(repository: Repository) -> Path:
 
 
 def _write(repository: Repository, holds: list[Hold]) -> None:
-    write_atomically(
-        _file(repository), json.dumps({"version": FORMAT, "holds": records.to_json(holds)}, indent=2).encode()
-    )
+    stored = {"version": FORMAT, "holds": to_json(holds)}
+    write_atomically(_file(repository), json.dumps(stored, indent=2).encode())

@@ -1,4 +1,4 @@
-"""What a branch holds: work that is in main, work that is not, or none."""
+"""Deciding what a branch holds: work that is in main, work that is not, or none."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,17 +7,24 @@ from typing import NamedTuple
 
 from sayso.git import remote
 from sayso.git.objects import Blobs, Delta, deltas
-from sayso.workspaces.history import History
-from sayso.workspaces.inventory import Branch, Move
-from sayso.workspaces.landing import Fate, Landings
+from sayso.workspaces.history import CommitIdentity, History
+from sayso.workspaces.inventory import Branch, ReflogEntry
+from sayso.workspaces.landing import ChangeStatus, ChangeTracker
 
-# Reflog entries that made a commit, as against those that went to one.
-_WORK = re.compile(r"(?:commit|cherry-pick|revert|am)\b(?!.*: fast-forward$)|(?:merge|pull)\b.*: Merge made")
-_CREATED = re.compile(r"branch: (?:Created from|Reset to) (.*)")
-_FOLLOWED = re.compile(r"merge (.*): Fast-forward")
+# These match the messages of reflog entries. The first is for those that made a commit, rather than went to one.
+_MADE_A_COMMIT = re.compile(
+    r"(?:commit|cherry-pick|revert|am)\b(?!.*: fast-forward$)"  # a cherry-pick may merely fast-forward
+    r"|(?:merge|pull)\b.*: Merge made"
+)
+_CREATED = re.compile(r"branch: (?:Created from|Reset to) (?P<start_point>.*)")
+_FAST_FORWARDED = re.compile(r"merge (?P<ref>.*): Fast-forward")
+
+_UNNAMED_START_POINT = r"HEAD|FETCH_HEAD|[0-9a-f]{7,}"
 
 
 class Content(StrEnum):
+    """What a workspace holds, compared with main."""
+
     INTEGRATED = "integrated"
     UNIQUE = "unique"
     REVERTED = "reverted"
@@ -25,157 +32,242 @@ class Content(StrEnum):
     UNKNOWN = "unknown"
 
 
-class Verdict(NamedTuple):
+class IntegrationResult(NamedTuple):
+    """Whether some work is in main, and what main lacks of it."""
+
     content: Content
-    how: str | None = None
-    own: Sequence[str] = ()  # its commits, newest first
-    paths: Sequence[str] = ()  # whose changes main does not have
+    how: str | None = None  # the way in which it was integrated
+    own_commits: Sequence[str] = ()  # newest first
+    missing_paths: Sequence[str] = ()  # the files whose changes main does not have
+
+    @property
+    def is_integrated(self) -> bool:
+        return self.content is Content.INTEGRATED
 
 
-class _Span(NamedTuple):
+class _CommitRange(NamedTuple):
     """Commits that end in `tip`, and are built on `base`."""
 
     tip: str
-    own: list[str]
+    commits: list[str]
     base: str | None
 
 
-class Integration:
+class IntegrationChecker:
+    """Compares branches and commits with main, however they were merged."""
+
     def __init__(self, history: History, blobs: Blobs) -> None:
-        self.history, self._landings = history, Landings(history, blobs)
-        self._diffs: dict[tuple[str, str], list[Delta]] = {}
+        self.history = history
+        self._tracker = ChangeTracker(history, blobs)
+        self._diffs: dict[tuple[str, str], list[Delta]] = {}  # by old and new commit
 
     def prepare(self, branches: Iterable[Branch], tips: Iterable[str]) -> None:
-        """Ask git at once for what judging these one by one would need."""
-        spans = [self._span(tip, branch.log) for branch in branches if (tip := self._last_work(branch))]
-        spans += [self._span(tip) for tip in tips if tip not in self.history.arrival]
-        self._load([pair for span in spans for pair in self._pairs(span)])
-        self._landings.load(
-            min((self.history.arrival[span.base] for span in spans if span.base), default=len(self.history.line))
-        )
+        """Ask git at once for what checking these one by one would need."""
+        history = self.history
+        ranges = []
+        for branch in branches:
+            last_own = self._last_own_commit(branch)
+            if last_own:
+                ranges.append(self._range_ending_in(last_own, branch.log))
+        ranges += [self._range_ending_in(tip) for tip in tips if not history.is_in_main(tip)]
+        self._load_diffs(ranges)
+        base_positions = [history.arrival[work.base] for work in ranges if work.base]
+        self._tracker.load(since=min(base_positions, default=len(history.mainline)))
 
-    def of_branch(self, branch: Branch) -> Verdict:
-        if not (tip := self._last_work(branch)):
-            return Verdict(Content.NOT_STARTED)
-        verdict = self.of_commit(tip, branch.log)
-        if verdict.content is Content.INTEGRATED:
-            return Verdict(Content.NOT_STARTED) if self._only_borrows(branch) else self._with_earlier(branch, verdict)
-        was_dropped = branch.sha in self.history.arrival and tip not in self.history.arrival
-        return Verdict(Content.NOT_STARTED) if was_dropped and verdict.content is Content.UNIQUE else verdict
+    def of_branch(self, branch: Branch) -> IntegrationResult:
+        """Check a branch, whose reflog tells its own work from what it merely followed."""
+        last_own = self._last_own_commit(branch)
+        if not last_own:
+            return IntegrationResult(Content.NOT_STARTED)
+        result = self.of_commit(last_own, branch.log)
+        if result.is_integrated:
+            if self._only_borrows(branch):
+                return IntegrationResult(Content.NOT_STARTED)
+            return self._with_earlier_merges(branch, result)
+        was_dropped = self.history.is_in_main(branch.sha) and not self.history.is_in_main(last_own)
+        if was_dropped and result.content is Content.UNIQUE:
+            return IntegrationResult(Content.NOT_STARTED)
+        return result
 
-    def of_commit(self, tip: str, log: Sequence[Move] = ()) -> Verdict:
-        history, span = self.history, self._span(tip, log)
+    def of_commit(self, tip: str, log: Sequence[ReflogEntry] = ()) -> IntegrationResult:
+        """Check the work that ends in `tip`."""
+        history = self.history
+        work = self._range_ending_in(tip, log)
         merged_at = history.arrival.get(tip)
-        how = "squash or rebase" if merged_at is None else "fast-forward" if history.is_on_line(tip) else "merge"
-        if span.base is None:
-            return (
-                Verdict(Content.UNIQUE, None, span.own)
-                if merged_at is None
-                else Verdict(Content.INTEGRATED, how, span.own)
-            )
-        self._load(self._pairs(span))
-        # A branch that merged main, and was then fast-forwarded, has put its base after its own commits.
-        since = min([history.arrival[span.base], *(history.arrival[sha] - 1 for sha in span.own if merged_at)])
-        changes = self._diffs[span.base, tip]
-        fates = [(change.new.path, self._landings.fate(change, since, merged_at)) for change in changes]
+        integrated = IntegrationResult(Content.INTEGRATED, how=self._merge_method(tip), own_commits=work.commits)
+        if work.base is None:
+            if merged_at is None:
+                return IntegrationResult(Content.UNIQUE, own_commits=work.commits)
+            return integrated
+
+        self._load_diffs([work])
+        since = history.arrival[work.base]
+        if merged_at:
+            # A branch that merged main, and was then fast-forwarded, has put its base after its own commits.
+            first_arrival = min(history.arrival[sha] for sha in work.commits)
+            since = min(since, first_arrival - 1)
+        changes = self._diffs[work.base, tip]
+        statuses = [(change.new.path, self._tracker.status(change, since, merged_at)) for change in changes]
         if merged_at is None:
             if not changes:
-                return self._without_net_change(span)
-            fates += self._afterthoughts(span, since)
-        if paths := sorted({path for path, fate in fates if fate is not Fate.LANDED}):
-            reverted = all(fate is not Fate.MISSING for _, fate in fates)
-            return Verdict(Content.REVERTED if reverted else Content.UNIQUE, None, span.own, paths)
-        return Verdict(Content.INTEGRATED, how, span.own)
+                return self._without_net_change(work)
+            statuses += self._statuses_of_later_edits(work, since)
 
-    def _with_earlier(self, branch: Branch, latest: Verdict) -> Verdict:
-        """A branch may have been merged more than once. What it later rewrote itself is not missed."""
+        missing_paths = sorted({path for path, status in statuses if status is not ChangeStatus.LANDED})
+        if not missing_paths:
+            return integrated
+        some_never_landed = any(status is ChangeStatus.MISSING for _, status in statuses)
+        content = Content.UNIQUE if some_never_landed else Content.REVERTED
+        return IntegrationResult(content, own_commits=work.commits, missing_paths=missing_paths)
+
+    def _merge_method(self, tip: str) -> str:
+        """Return how the work that ends in `tip` came into main, supposing that it did."""
+        if self.history.is_on_mainline(tip):
+            return "fast-forward"
+        if self.history.is_in_main(tip):
+            return "merge"
+        return "squash or rebase"
+
+    def _with_earlier_merges(self, branch: Branch, latest: IntegrationResult) -> IntegrationResult:
+        """Check the earlier merges of a branch that was merged more than once."""
         history = self.history
-        made = [move.sha for move in branch.log if _WORK.match(move.message) and move.sha not in latest.own]
-        merged = {history.arrival[sha]: sha for sha in made if sha in history.arrival and not history.is_on_line(sha)}
-        verdicts = [self.of_commit(tip) for tip in merged.values()]
-        if lacking := {path for verdict in verdicts for path in verdict.paths}:
-            span = self._span(latest.own[0], branch.log)
-            lacking -= {change.old.path for change in self._diffs.get((span.base or "", span.tip), ())}
-        return Verdict(Content.REVERTED, None, latest.own, sorted(lacking)) if lacking else latest
+        merged_tips = {}  # for each position, the last of the branch's commits that arrived there
+        for sha in _commits_made(branch.log):
+            was_merged = history.is_in_main(sha) and not history.is_on_mainline(sha)
+            if was_merged and sha not in latest.own_commits:
+                merged_tips[history.arrival[sha]] = sha
+        missing_paths: set[str] = set()
+        for tip in merged_tips.values():
+            missing_paths.update(self.of_commit(tip).missing_paths)
+        if not missing_paths:
+            return latest
 
-    def _without_net_change(self, span: _Span) -> Verdict:
-        """Merging main back in leaves no difference. Nor does work that was undone, but that never landed."""
-        parents = self.history.commits[span.tip].parents
-        sides = [parent for parent in parents if parent != span.base]
-        verdicts = [self.of_commit(side) for side in sides] if len(parents) > 1 else []
-        if verdicts and all(verdict.content is Content.INTEGRATED for verdict in verdicts):
-            return verdicts[0]._replace(own=span.own)
-        return Verdict(Content.UNIQUE, None, span.own)
+        # What the branch itself rewrote later is not missed.
+        work = self._range_ending_in(latest.own_commits[0], branch.log)
+        if work.base:
+            latest_changes = self._diffs.get((work.base, work.tip), [])
+            missing_paths -= {change.old.path for change in latest_changes}
+        if not missing_paths:
+            return latest
+        return IntegrationResult(Content.REVERTED, own_commits=latest.own_commits, missing_paths=sorted(missing_paths))
 
-    def _afterthoughts(self, span: _Span, since: int) -> Iterator[tuple[str, Fate]]:
-        """Where main took an earlier state of the branch, the step from there to its end must have landed too."""
-        assert span.base
-        final = {change.new.path: change.new for change in self._diffs[span.base, span.tip]}
-        steps = [step for pair in self._pairs(span)[1:] for step in self._diffs[pair]]
-        for step in steps:  # newest first
-            last = final.setdefault(step.new.path, step.new)
-            if step.new != last:
-                taken = (at for at, version in self._landings.versions(last.path, since) if version == step.new)
-                if (place := next(taken, None)) is not None:
-                    yield last.path, self._landings.fate(Delta(step.new, last), place)
+    def _without_net_change(self, work: _CommitRange) -> IntegrationResult:
+        """Check commits that together change nothing.
 
-    def _last_work(self, branch: Branch) -> str | None:
-        """Its tip, unless that has only followed main since. None if the branch never had a commit of its own."""
+        Merging main back into an integrated branch leaves no difference. Nor does work that was undone,
+        but that never landed.
+        """
+        parents = self.history.commits[work.tip].parents
+        if len(parents) > 1:
+            sides = [self.of_commit(parent) for parent in parents if parent != work.base]
+            if sides and all(side.is_integrated for side in sides):
+                return sides[0]._replace(own_commits=work.commits)
+        return IntegrationResult(Content.UNIQUE, own_commits=work.commits)
+
+    def _statuses_of_later_edits(self, work: _CommitRange, since: int) -> Iterator[tuple[str, ChangeStatus]]:
+        """Where main took an earlier version of a file from the branch, yield the status of the edits made since."""
+        assert work.base
+        final_versions = {change.new.path: change.new for change in self._diffs[work.base, work.tip]}
+        for pair in self._single_commit_pairs(work):  # newest first
+            for change in self._diffs[pair]:
+                final = final_versions.setdefault(change.new.path, change.new)
+                if change.new == final:
+                    continue
+                taken_at = self._tracker.position_of(change.new, since)
+                if taken_at is not None:
+                    yield final.path, self._tracker.status(Delta(change.new, final), taken_at)
+
+    def _last_own_commit(self, branch: Branch) -> str | None:
+        """Return the branch's tip or, if that has only followed main since, its last commit. None if it made none."""
         history = self.history
-        if branch.sha not in history.arrival:
+        if not history.is_on_mainline(branch.sha):
             return branch.sha
-        made = _made(history, branch.log)
-        for move in reversed(branch.log):
-            if history.commits[move.sha].identity in made:
-                if history.is_on_line(branch.sha) or move.sha == branch.sha:
-                    return move.sha
-                break
-        if not history.is_on_line(branch.sha):
-            return branch.sha
-        return branch.sha if _origin(branch).endswith(f"/{branch.name}") and branch.log[0].sha == branch.sha else None
+        made_here = self._identities_made(branch.log)
+        for entry in reversed(branch.log):
+            if history.commits[entry.sha].identity in made_here:
+                return entry.sha
+        if _is_remote_namesake(_start_point(branch), branch) and branch.log[0].sha == branch.sha:
+            return branch.sha  # its work was done elsewhere
+        return None
 
     def _only_borrows(self, branch: Branch) -> bool:
-        """Whether it was started on another's work, and has added none."""
-        origin = _origin(branch)
-        if not origin or origin.endswith(f"/{branch.name}") or _made(self.history, branch.log):
-            return False
-        if any(move.sha != branch.sha for move in branch.log):
-            followed = _FOLLOWED.fullmatch(branch.log[-1].message)
-            return bool(followed and not followed[1].endswith(f"/{branch.name}"))
-        if not re.fullmatch(r"HEAD|FETCH_HEAD|[0-9a-f]{7,}", origin):
-            return True
-        place = self.history.arrival.get(branch.sha)
-        return place is not None and self.history.commits[self.history.line[place]].committed <= branch.log[0].time
-
-    def _span(self, tip: str, log: Sequence[Move] = ()) -> _Span:
+        """Return whether the branch was started on another's work, and has added none."""
         history = self.history
-        if tip not in history.arrival:
-            own = history.beside_main(tip)
-        elif history.is_on_line(tip):
-            made, start = _made(history, log), log[0].sha if log else None
-            own = history.walk(tip, lambda sha: sha == tip or (sha != start and history.commits[sha].identity in made))
+        start_point = _start_point(branch)
+        if not start_point or _is_remote_namesake(start_point, branch) or _commits_made(branch.log):
+            return False
+        has_moved = any(entry.sha != branch.sha for entry in branch.log)
+        if has_moved:
+            followed = _FAST_FORWARDED.fullmatch(branch.log[-1].message)
+            return followed is not None and not _is_remote_namesake(followed["ref"], branch)
+        if not re.fullmatch(_UNNAMED_START_POINT, start_point):
+            return True
+        if not history.is_in_main(branch.sha):
+            return False
+        merge_time = history.commits[history.arrived_with(branch.sha)].committed
+        creation_time = branch.log[0].time
+        return merge_time <= creation_time
+
+    def _range_ending_in(self, tip: str, log: Sequence[ReflogEntry] = ()) -> _CommitRange:
+        history = self.history
+        if not history.is_in_main(tip):
+            commits = history.beside_main(tip)
+        elif history.is_on_mainline(tip):
+            commits = self._fast_forwarded_commits(tip, log)
         else:
-            own = history.walk(tip, lambda sha: history.arrival[sha] == history.arrival[tip])
-        return _Span(tip, own, history.base_of(own))
+            commits = history.walk(tip, lambda sha: history.arrival[sha] == history.arrival[tip])
+        return _CommitRange(tip=tip, commits=commits, base=history.base_of(commits))
 
-    def _pairs(self, span: _Span) -> list[tuple[str, str]]:
-        """The whole change; then, unless it is in main by ancestry, each commit's."""
-        if span.base is None:
+    def _fast_forwarded_commits(self, tip: str, log: Sequence[ReflogEntry]) -> list[str]:
+        """Return a branch's commits on the mainline, where only its reflog tells them from those of others."""
+        made_here = self._identities_made(log)
+        start = log[0].sha if log else None
+
+        def is_own(sha: str) -> bool:
+            if sha == tip:
+                return True
+            return sha != start and self.history.commits[sha].identity in made_here
+
+        return self.history.walk(tip, is_own)
+
+    def _identities_made(self, log: Sequence[ReflogEntry]) -> set[CommitIdentity]:
+        return {self.history.commits[sha].identity for sha in _commits_made(log)}
+
+    def _single_commit_pairs(self, work: _CommitRange) -> list[tuple[str, str]]:
+        """Return each commit that is no merge, after its parent. Work that is in main by ancestry needs none."""
+        if self.history.is_in_main(work.tip):
             return []
-        commits = [] if span.tip in self.history.arrival else map(self.history.commits.__getitem__, span.own)
-        return [
-            (span.base, span.tip),
-            *((commit.parents[0], commit.sha) for commit in commits if len(commit.parents) == 1),
-        ]
+        commits = [self.history.commits[sha] for sha in work.commits]
+        return [(commit.parents[0], commit.sha) for commit in commits if len(commit.parents) == 1]
 
-    def _load(self, pairs: list[tuple[str, str]]) -> None:
-        if wanted := list(set(pairs) - self._diffs.keys()):
-            self._diffs.update(zip(wanted, deltas(self.history.repository, wanted, remote.online()), strict=True))
+    def _load_diffs(self, ranges: list[_CommitRange]) -> None:
+        """Load the change of each range as a whole, and that of each of its commits."""
+        pairs = set()
+        for work in ranges:
+            if work.base is not None:
+                pairs.add((work.base, work.tip))
+                pairs.update(self._single_commit_pairs(work))
+        unloaded = list(pairs - self._diffs.keys())
+        if unloaded:
+            diffs = deltas(self.history.repository, unloaded, remote.online())
+            self._diffs.update(zip(unloaded, diffs, strict=True))
 
 
-def _made(history: History, log: Sequence[Move]) -> set[tuple[str, int, str]]:
-    return {history.commits[move.sha].identity for move in log if _WORK.match(move.message)}
+def _commits_made(log: Sequence[ReflogEntry]) -> list[str]:
+    """Return the commits that were made on a ref, oldest first."""
+    return [entry.sha for entry in log if _MADE_A_COMMIT.match(entry.message)]
 
 
-def _origin(branch: Branch) -> str:
-    return found[1] if branch.log and (found := _CREATED.match(branch.log[0].message)) else ""
+def _start_point(branch: Branch) -> str:
+    """Return what the branch was created from, as it was typed, or "" if its reflog does not say."""
+    if not branch.log:
+        return ""
+    created = _CREATED.match(branch.log[0].message)
+    if not created:
+        return ""
+    return created["start_point"]
+
+
+def _is_remote_namesake(ref: str, branch: Branch) -> bool:
+    """Return whether `ref` looks like the same branch on a remote, as `origin/topic` does for `topic`."""
+    return ref.endswith(f"/{branch.name}")

@@ -1,4 +1,4 @@
-"""The branches, worktrees and stashes of a repository, with the past that their reflogs tell."""
+"""Listing the branches, worktrees and stashes of a repository, with their reflogs."""
 
 import os
 import re
@@ -6,15 +6,24 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from sayso.base.errors import UsageError
 from sayso.git.command import fields
 from sayso.git.repository import Repository, as_lines
 
 HEADS = "refs/heads/"
+_TAGS = "refs/tags/"
+_STASH = "refs/stash"
 
-_LEFT = re.compile(r"checkout: moving from (\S+) to ")
-_RENAMED = re.compile(r"(?i)branch: renamed refs/heads/(\S+) to ")
-# What a paused operation leaves in the worktree's git folder.
-_OPERATIONS = {
+# These are the fields of `_Ref`, with NUL between them.
+_REF_FORMAT = "%(refname)%00%(objectname)%00%(upstream:remotename)%00%(upstream:remoteref)%00%(symref)%00%(objecttype)"
+_REFLOG_ROW = r"(?P<ref>.*?)@\{(?P<time>\d+)\} (?P<sha>\w+) (?P<message>.*)"
+_STASH_ROW = r"(?P<first_parent>\w+) (?:.*? ??(?:WIP on|On) (?P<branch>[^:]+):)?"
+_COMMIT_ID = r"[0-9a-f]{40,}"
+_CHECKED_OUT = re.compile(r"checkout: moving from (?P<previous>\S+) to ")
+_RENAMED = re.compile(r"(?i)branch: renamed refs/heads/(?P<old_name>\S+) to ")
+
+# A paused operation leaves these in the worktree's git folder.
+_OPERATION_MARKERS = {
     "rebase-merge": "a rebase",
     "rebase-apply": "a rebase or `git am`",
     "MERGE_HEAD": "a merge",
@@ -24,11 +33,16 @@ _OPERATIONS = {
     "BISECT_LOG": "a bisection",
     "index.lock": "a git command",
 }
-_NAMING_A_BRANCH = ("rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START", "rebase-merge/update-refs")
+_FILES_NAMING_BRANCHES = (
+    "rebase-merge/head-name",
+    "rebase-apply/head-name",
+    "BISECT_START",
+    "rebase-merge/update-refs",
+)
 
 
-class Move(NamedTuple):
-    """A line of a reflog: where the ref went."""
+class ReflogEntry(NamedTuple):
+    """One line of a reflog: where the ref went, when, and why."""
 
     sha: str
     time: int
@@ -36,104 +50,212 @@ class Move(NamedTuple):
 
 
 class Branch(NamedTuple):
+    """A local branch."""
+
     name: str
     sha: str
-    remote: str  # of its upstream
+    remote: str  # the remote of its upstream
     upstream: str  # the ref's name there
-    is_alias: bool
-    log: list[Move]  # oldest first
+    is_alias: bool  # whether it is a symbolic ref
+    log: list[ReflogEntry]  # oldest first
 
     @property
     def names(self) -> set[str]:
-        return {self.name, *(found[1] for move in self.log if (found := _RENAMED.match(move.message)))}
+        """Its name, and those that it had before it was renamed."""
+        names = {self.name}
+        for entry in self.log:
+            renamed = _RENAMED.match(entry.message)
+            if renamed:
+                names.add(renamed["old_name"])
+        return names
 
 
 class Worktree(NamedTuple):
+    """The primary worktree, or a linked one."""
+
     path: Path
-    admin: Path | None  # its own git folder
+    git_folder: Path | None  # its own
     sha: str
     branch: str | None  # the one that is checked out
-    serves: list[str]  # that one; or if it is detached, those that it is working on or last left
+    serves: list[str]  # that branch; or, if it is detached, those that it is working on or last left
     is_primary: bool
-    lock: str | None
-    operation: str | None
-    log: list[Move]
+    lock: str | None  # the reason, which may be empty, if it is locked
+    operation: str | None  # what it is in the middle of, such as "a rebase"
+    log: list[ReflogEntry]  # that of its HEAD, oldest first
+
+
+class Stash(NamedTuple):
+    """Where a stash was made."""
+
+    branch: str  # "(no branch)" on a detached HEAD, and "" if its message does not say
+    commit: str
 
 
 class Inventory(NamedTuple):
     branches: list[Branch]
     worktrees: list[Worktree]
-    stashes: list[tuple[str, str]]  # the branch that each was made on, and the commit
-    tagged: list[str]
+    stashes: list[Stash]
+    tagged: list[str]  # the ids that the tags point at
+
+
+class _Ref(NamedTuple):
+    name: str
+    sha: str
+    remote: str
+    upstream: str
+    symbolic_target: str
+    object_type: str
 
 
 def take(repository: Repository) -> Inventory:
-    columns = "%(refname)%00%(objectname)%00%(upstream:remotename)%00%(upstream:remoteref)%00%(symref)%00%(objecttype)"
-    listed = repository.lines("for-each-ref", f"--format={columns}", HEADS, "refs/tags/", "refs/stash")
-    rows = [row.split("\0") for row in listed]
-    heads = [row for row in rows if row[0].startswith(HEADS)]
-    admins, blocks = _admin_folders(repository), _worktree_blocks(repository)
-    places = [Path(block["worktree"]) for block in blocks]
-    folders = [repository.common, *(admins.get(place.resolve()) for place in places[1:])]
-    linked = {
-        folder: f"worktrees/{folder.name}/HEAD"
-        for folder, block in zip(folders[1:], blocks[1:], strict=True)
-        if folder and block.get("HEAD", "").strip("0")
-    }
-    logs = _reflogs(repository, [*(row[0] for row in heads), *linked.values()])
-    branches = [
-        Branch(ref.removeprefix(HEADS), sha, remote, upstream, bool(alias), logs[ref])
-        for ref, sha, remote, upstream, alias, _ in heads
-    ]
-    worktrees = [
-        _worktree(block, folder, logs[linked[folder]] if folder in linked else [], folder == repository.common)
-        for block, folder in zip(blocks, folders, strict=True)
-        if "bare" not in block
-    ]
-    stashes = _stashes(repository) if any(row[0] == "refs/stash" for row in rows) else []
-    tagged = [row[1] for row in rows if row[0].startswith("refs/tags/") and row[5] in ("commit", "tag")]
-    return Inventory(branches, worktrees, stashes, tagged)
+    """Return the branches, worktrees, stashes and tags as they are now."""
+    refs = _list_refs(repository)
+    heads = [ref for ref in refs if ref.name.startswith(HEADS)]
+    listed_worktrees = _list_worktrees(repository)
+    head_refs = {}  # for the git folder of each linked worktree that is at a commit, the name of its HEAD
+    for attributes, git_folder in listed_worktrees[1:]:
+        if git_folder and is_commit(attributes.get("HEAD", "")):
+            head_refs[git_folder] = f"worktrees/{git_folder.name}/HEAD"
+    logs = _read_reflogs(repository, [ref.name for ref in heads] + list(head_refs.values()))
+
+    worktrees = []
+    for attributes, git_folder in listed_worktrees:
+        if "bare" in attributes:
+            continue
+        log = logs[head_refs[git_folder]] if git_folder in head_refs else []
+        worktrees.append(_worktree(attributes, git_folder, log, is_primary=git_folder == repository.common))
+    has_stashes = any(ref.name == _STASH for ref in refs)
+    return Inventory(
+        branches=[_branch(ref, logs[ref.name]) for ref in heads],
+        worktrees=worktrees,
+        stashes=_list_stashes(repository) if has_stashes else [],
+        tagged=[ref.sha for ref in refs if ref.name.startswith(_TAGS) and ref.object_type in ("commit", "tag")],
+    )
 
 
-def _worktree_blocks(repository: Repository) -> list[dict[str, str]]:
-    listing = "\0".join(fields(repository.run("worktree", "list", "--porcelain", "-z"))).rstrip("\0")
-    return [dict(line.partition(" ")[::2] for line in block.split("\0")) for block in listing.split("\0\0")]
+def is_commit(sha: str) -> bool:
+    """Return whether a HEAD is at a commit. On a branch that has none yet, git reports zeros."""
+    return bool(sha.strip("0"))
 
 
-def _admin_folders(repository: Repository) -> dict[Path, Path]:
-    pointers = repository.common.glob("worktrees/*/gitdir")
-    return {(pointer.parent / _read(pointer)).parent.resolve(): pointer.parent for pointer in pointers}
+def no_such_workspace(given: str | None) -> UsageError:
+    """Return the error for an argument that names no workspace."""
+    return UsageError("usage", f"`{given}` is no branch and no worktree.", "`sayso consolidate` lists them.")
 
 
-def _worktree(block: dict[str, str], admin: Path | None, log: list[Move], is_primary: bool) -> Worktree:
-    branch = block.get("branch", "").removeprefix(HEADS) or None
-    operation, serves = None, [branch] if branch else []
-    if admin:
-        operation = next((what for name, what in _OPERATIONS.items() if (admin / name).exists()), None)
-        serves += [word.removeprefix(HEADS) for name in _NAMING_A_BRANCH for word in _read(admin / name).split()]
-    if not serves:
-        left = (found[1] for move in reversed(log) if (found := _LEFT.match(move.message)))
-        serves = [name for name in left if not re.fullmatch("[0-9a-f]{40,}", name)][:1]
-    path, sha = Path(block["worktree"]), block.get("HEAD", "")
-    return Worktree(path, admin, sha, branch, serves, is_primary, block.get("locked"), operation, log)
+def _list_refs(repository: Repository) -> list[_Ref]:
+    rows = repository.lines("for-each-ref", f"--format={_REF_FORMAT}", HEADS, _TAGS, _STASH)
+    return [_Ref._make(row.split("\0")) for row in rows]
 
 
-def _reflogs(repository: Repository, refs: list[str]) -> dict[str, list[Move]]:
-    logs: dict[str, list[Move]] = defaultdict(list)
+def _branch(ref: _Ref, log: list[ReflogEntry]) -> Branch:
+    return Branch(
+        name=ref.name.removeprefix(HEADS),
+        sha=ref.sha,
+        remote=ref.remote,
+        upstream=ref.upstream,
+        is_alias=bool(ref.symbolic_target),
+        log=log,
+    )
+
+
+def _list_worktrees(repository: Repository) -> list[tuple[dict[str, str], Path | None]]:
+    """Return what `git worktree list` says of each worktree, with its git folder. The primary one comes first."""
+    git_folders = _linked_git_folders(repository)
+    lines = fields(repository.run("worktree", "list", "--porcelain", "-z"))
+    blocks = "\0".join(lines).rstrip("\0").split("\0\0")  # an empty line ends each worktree
+    primary, *linked = [_parse_attributes(block) for block in blocks]
+    worktrees: list[tuple[dict[str, str], Path | None]] = [(primary, repository.common)]
+    for attributes in linked:
+        path = Path(attributes["worktree"]).resolve()
+        worktrees.append((attributes, git_folders.get(path)))
+    return worktrees
+
+
+def _parse_attributes(block: str) -> dict[str, str]:
+    attributes = {}
+    for line in block.split("\0"):
+        name, _, value = line.partition(" ")
+        attributes[name] = value
+    return attributes
+
+
+def _linked_git_folders(repository: Repository) -> dict[Path, Path]:
+    """Return the git folder of each linked worktree, by the worktree's path."""
+    git_folders = {}
+    for pointer in repository.common.glob("worktrees/*/gitdir"):
+        git_folder = pointer.parent
+        dot_git = git_folder / _read_or_empty(pointer)  # the path in the file may be relative
+        git_folders[dot_git.parent.resolve()] = git_folder
+    return git_folders
+
+
+def _worktree(
+    attributes: dict[str, str], git_folder: Path | None, log: list[ReflogEntry], *, is_primary: bool
+) -> Worktree:
+    branch = attributes.get("branch", "").removeprefix(HEADS) or None
+    return Worktree(
+        path=Path(attributes["worktree"]),
+        git_folder=git_folder,
+        sha=attributes.get("HEAD", ""),
+        branch=branch,
+        serves=_served_branches(branch, git_folder, log),
+        is_primary=is_primary,
+        lock=attributes.get("locked"),
+        operation=_paused_operation(git_folder) if git_folder else None,
+        log=log,
+    )
+
+
+def _paused_operation(git_folder: Path) -> str | None:
+    for marker, operation in _OPERATION_MARKERS.items():
+        if (git_folder / marker).exists():
+            return operation
+    return None
+
+
+def _served_branches(checked_out: str | None, git_folder: Path | None, log: list[ReflogEntry]) -> list[str]:
+    """Return the branches that a worktree has checked out or is working on, or else the one that it last left."""
+    branches = []
+    if checked_out:
+        branches.append(checked_out)
+    if git_folder:
+        for file in _FILES_NAMING_BRANCHES:
+            words = _read_or_empty(git_folder / file).split()
+            branches += [word.removeprefix(HEADS) for word in words]
+    if branches:
+        return branches
+    for entry in reversed(log):
+        checkout = _CHECKED_OUT.match(entry.message)
+        if checkout and not re.fullmatch(_COMMIT_ID, checkout["previous"]):
+            return [checkout["previous"]]
+    return []
+
+
+def _read_reflogs(repository: Repository, refs: list[str]) -> dict[str, list[ReflogEntry]]:
+    """Return the reflog of each ref, oldest entry first. A ref that has none gets an empty one."""
+    logs: dict[str, list[ReflogEntry]] = defaultdict(list)
+    if not refs:
+        return logs
     command = ("log", "--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gD %H %gs", "--stdin")
-    for row in reversed(repository.lines(*command, stdin=as_lines(refs)) if refs else []):
-        if found := re.fullmatch(r"(.*?)@\{(\d+)\} (\w+) (.*)", row):
-            logs[found[1]].append(Move(found[3], int(found[2]), found[4]))
+    for row in reversed(repository.lines(*command, stdin=as_lines(refs))):
+        match = re.fullmatch(_REFLOG_ROW, row)
+        if match:
+            entry = ReflogEntry(sha=match["sha"], time=int(match["time"]), message=match["message"])
+            logs[match["ref"]].append(entry)
     return logs
 
 
-def _stashes(repository: Repository) -> list[tuple[str, str]]:
-    rows = repository.lines("log", "--walk-reflogs", "--no-show-signature", "--format=%P %s", "refs/stash", "--")
-    found = (re.match(r"(\w+) (?:.*? ??(?:WIP on|On) ([^:]+):)?", row) for row in rows)
-    return [(stash[2] or "", stash[1]) for stash in found if stash]
+def _list_stashes(repository: Repository) -> list[Stash]:
+    stashes = []
+    for row in repository.lines("log", "--walk-reflogs", "--no-show-signature", "--format=%P %s", _STASH, "--"):
+        match = re.match(_STASH_ROW, row)
+        if match:
+            stashes.append(Stash(branch=match["branch"] or "", commit=match["first_parent"]))
+    return stashes
 
 
-def _read(file: Path) -> str:
+def _read_or_empty(file: Path) -> str:
     try:
         return os.fsdecode(file.read_bytes()).rstrip("\r\n")
     except OSError:

@@ -1,287 +1,329 @@
-"""Two separate verdicts on each workspace: whether it is integrated, and whether it is removable."""
+"""Answering two separate questions about each workspace: whether it is integrated, and whether it is removable."""
 
 import os
-import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from fnmatch import fnmatchcase
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.base import durations
 from sayso.base.config import Consolidation
-from sayso.base.errors import CannotTell, UsageError
+from sayso.base.errors import CannotTell
 from sayso.base.globs import Globs
 from sayso.base.wording import some
 from sayso.git import remote
-from sayso.git.command import GitError
 from sayso.git.objects import Blobs
 from sayso.git.repository import Repository, as_lines
-from sayso.workspaces import holds, inventory, leftovers, target
-from sayso.workspaces.activity import Processes
-from sayso.workspaces.history import History
-from sayso.workspaces.integration import Content, Integration, Verdict
-from sayso.workspaces.inventory import Branch, Inventory, Move, Worktree
+from sayso.workspaces import holds, inventory, leftovers
+from sayso.workspaces.activity import RunningProcesses, recent_activity
+from sayso.workspaces.history import Commit, History
+from sayso.workspaces.holds import Hold
+from sayso.workspaces.integration import Content, IntegrationChecker, IntegrationResult
+from sayso.workspaces.inventory import Branch, Inventory, Stash
+from sayso.workspaces.lost_commits import find_lost_commits
 from sayso.workspaces.reasons import Reason
-from sayso.workspaces.target import Observation, Target
+from sayso.workspaces.target import RemoteState, Target, read_local_state, read_remote_state
+from sayso.workspaces.workspace import Workspace, group_into_workspaces
+from sayso.workspaces.worktree_state import reasons_to_keep_worktree
 
 PROTECTED = ("main", "master", "trunk", "develop", "gh-pages", "release/*")
 
+_MAX_THREADS = 8
+_SHORT_SHA_LENGTH = 8
+
 
 class Request(NamedTuple):
+    """What to judge, and against what."""
+
     settings: Consolidation
-    named: Sequence[str] = ()  # branches and worktrees that the caller claims; no others are judged
+    named: Sequence[str] = ()  # the branches and worktrees that the user claims; if there are any, no others are judged
     local: bool = False
     timeout: float = 30
 
 
-class Workspace(NamedTuple):
-    """A branch with the worktrees that serve it, or a detached worktree that serves none."""
-
-    branch: Branch | None
-    worktrees: list[Worktree]
-
-    @property
-    def name(self) -> str:
-        return self.branch.name if self.branch else str(self.worktrees[0].path)
-
-    @property
-    def sha(self) -> str:
-        return self.branch.sha if self.branch else self.worktrees[0].sha
-
-    @property
-    def heads(self) -> set[str]:
-        """A branch that has no commit yet is at zeros."""
-        return {sha for sha in (self.sha, *(worktree.sha for worktree in self.worktrees)) if sha.strip("0")}
-
-    @property
-    def logs(self) -> list[list[Move]]:
-        return [part.log for part in (self.branch, *self.worktrees) if part]
-
-    @property
-    def reset_from(self) -> set[str]:
-        moves = (pair for log in self.logs for pair in pairwise(log))
-        return {before.sha for before, move in moves if move.message.startswith(("reset", "branch: Reset"))}
-
-
 class Judgement(NamedTuple):
+    """What one workspace holds, and every reason to keep it."""
+
     workspace: Workspace
-    verdict: Verdict
-    commits: list[tuple[str, str]]  # that main lacks, each with its subject
+    integration: IntegrationResult
     reasons: list[Reason]
+    missing_commits: Sequence[Commit] = ()  # those that main lacks
+
+    @property
+    def is_integrated(self) -> bool | None:
+        """Whether all its changes are in main, or None if that cannot be told."""
+        if self.integration.content is Content.UNKNOWN:
+            return None
+        return self.integration.is_integrated
+
+    @property
+    def is_removable(self) -> bool:
+        return not self.reasons
 
 
-class Survey(NamedTuple):
+class Assessment(NamedTuple):
+    """The judgements of several workspaces at one moment."""
+
     target: Target
     judgements: list[Judgement]
-    problem: CannotTell | None
+    problem: CannotTell | None  # why main could not be found
 
 
 class Judge(ExitStack):
-    """Each survey looks at everything afresh. Only what follows from commit ids alone is remembered."""
+    """Judges workspaces. Each assessment looks afresh; only what follows from commit ids alone is remembered."""
 
     def __init__(self, repository: Repository, request: Request) -> None:
         super().__init__()
-        self.repository, self.request = repository, request
+        self.repository = repository
+        self.request = request
         self._caches = Globs([*leftovers.CACHES, *request.settings.caches])
-        self._integration: Integration | None = None
+        self._checker: IntegrationChecker | None = None
 
-    def survey(self, only: str | None = None) -> Survey:
-        found = inventory.take(self.repository)
-        spaces = self._chosen(_workspaces(found))
-        spaces = [space for space in spaces if only in (None, space.name)]
-        linked = [worktree for space in spaces for worktree in space.worktrees if not worktree.is_primary]
-        processes = Processes() if linked else None  # before any git of ours runs in those folders
-        standing = holds.read(self.repository)
-        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
-            on_disk = {worktree.path: pool.submit(self._in_worktree, worktree, processes) for worktree in linked}
-            seen, problem = self._observe(found, spaces)
-            safe = self._prepare(seen, found, spaces) if seen.target.sha else set()
+    def assess(self, only: str | None = None) -> Assessment:
+        """Judge the workspaces that the request covers, or `only` the one of that name."""
+        existing = inventory.take(self.repository)
+        workspaces = self._select(group_into_workspaces(existing))
+        if only is not None:
+            workspaces = [workspace for workspace in workspaces if workspace.name == only]
+        all_holds = holds.read(self.repository)
+
+        with ThreadPoolExecutor(min(_MAX_THREADS, os.cpu_count() or 1)) as pool:
+            inspections = self._start_inspecting_worktrees(workspaces, pool)
+            state, problem = self._read_state(existing, workspaces)
+            kept_elsewhere: set[str] = set()
+            if state.target.sha:
+                self._load_history(state, workspaces)
+                kept_elsewhere = self._commits_kept_elsewhere(state, existing)
+
             judgements = []
-            for space in spaces:
-                verdict, commits, reasons = self._by_history(space, seen, safe)
-                reasons += self._by_standing(space, found, verdict, standing, seen.target)
-                for worktree in space.worktrees:
-                    primary = [Reason("primary", "checked out in the primary worktree")]
-                    reasons += primary if worktree.is_primary else on_disk[worktree.path].result()
-                judgements.append(Judgement(space, verdict, commits, _each_once(reasons)))
-        return Survey(seen.target, judgements, problem)
+            for workspace in workspaces:
+                judgement = self._judge_commits(workspace, state, kept_elsewhere)
+                reasons = list(judgement.reasons)
+                if self._is_protected(workspace, state.target):
+                    reasons.append(Reason("protected", "a protected branch"))
+                else:
+                    reasons += self._signs_of_use(judgement, existing.stashes, all_holds)
+                for worktree in workspace.worktrees:
+                    if worktree.is_primary:
+                        reasons.append(Reason("primary", "checked out in the primary worktree"))
+                    else:
+                        reasons += inspections[worktree.path].result()
+                judgements.append(judgement._replace(reasons=_without_repeats(reasons)))
+        return Assessment(target=state.target, judgements=judgements, problem=problem)
 
-    def _chosen(self, spaces: list[Workspace]) -> list[Workspace]:
-        chosen: dict[str, Workspace] = {}
+    def _select(self, workspaces: list[Workspace]) -> list[Workspace]:
+        """Return the workspaces that the request names, or all if it names none."""
+        if not self.request.named:
+            return workspaces
+        selected = {}
         for given in self.request.named:
             path = (self.repository.folder / given).resolve()
-            matching = [space for space in spaces if space.name == given]
-            matching = matching or [space for space in spaces if any(w.path.resolve() == path for w in space.worktrees)]
-            if not matching and self._integration is None:  # on a later look, it may have been removed
-                raise UsageError("usage", f"`{given}` is no branch and no worktree.", "`sayso consolidate` lists them.")
-            chosen |= {space.name: space for space in matching}
-        return list(chosen.values()) if self.request.named else spaces
+            matching = [workspace for workspace in workspaces if workspace.name == given]
+            if not matching:
+                matching = [workspace for workspace in workspaces if workspace.has_worktree_at(path)]
+            if not matching and self._checker is None:  # in a later assessment, it may have been removed
+                raise inventory.no_such_workspace(given)
+            for workspace in matching:
+                selected[workspace.name] = workspace
+        return list(selected.values())
 
-    def _observe(self, found: Inventory, spaces: list[Workspace]) -> tuple[Observation, CannotTell | None]:
-        settings, name = self.request.settings, None
+    def _start_inspecting_worktrees(
+        self, workspaces: list[Workspace], pool: ThreadPoolExecutor
+    ) -> dict[Path, Future[list[Reason]]]:
+        """Look into each linked worktree in the background, while the remote and the history are read."""
+        linked = []
+        for workspace in workspaces:
+            linked += [worktree for worktree in workspace.worktrees if not worktree.is_primary]
+        if not linked:
+            return {}
+        processes = RunningProcesses()  # before any git of ours runs in those folders
+        inspections = {}
+        for worktree in linked:
+            inspections[worktree.path] = pool.submit(
+                reasons_to_keep_worktree,
+                worktree,
+                current_top=self.repository.top,
+                processes=processes,
+                caches=self._caches,
+                grace=self.request.settings.grace,
+            )
+        return inspections
+
+    def _read_state(self, existing: Inventory, workspaces: list[Workspace]) -> tuple[RemoteState, CannotTell | None]:
+        """Return where main and the pushed branches are, and the error if that cannot be told."""
+        settings = self.request.settings
         if self.request.local:
-            return target.locally(self.repository, found.branches, settings.into), None
+            return read_local_state(self.repository, existing.branches, settings.into), None
         try:
-            name = remote.choose(self.repository, settings.remote)
-            branches = [space.branch for space in spaces if space.branch]
-            return target.remotely(self.repository, branches, name, settings.into, self.request.timeout), None
+            remote_name = remote.choose(self.repository, settings.remote)
         except CannotTell as error:
-            problem = (
-                error
-                if name
-                else CannotTell(error.code, error.message, "To judge against the local main, pass --local.")
-            )
-            return Observation(Target(name, settings.into or None, None), {}, {}, []), problem
-
-    def _prepare(self, seen: Observation, found: Inventory, spaces: list[Workspace]) -> set[str]:
-        """Returns the commits beside main that a branch, a tag or the remote keeps."""
-        assert seen.target.sha
-        if not self._integration or self._integration.history.main != seen.target.sha:
-            blobs = self.enter_context(Blobs(self.repository, remote.online()))
-            self._integration = Integration(History(self.repository, seen.target.sha), blobs)
-        open_spaces = [space for space in spaces if not self._is_protected(space, seen.target)]
-        pushed = {tip for branch, tips in seen.pushed.items() if branch not in seen.unreachable for tip in tips}
-        heads = {sha for space in spaces for sha in space.heads}
-        past = {move.sha for space in open_spaces for log in space.logs for move in log}
-        self._integration.history.include(heads | pushed | past)
-        self._integration.prepare([space.branch for space in open_spaces if space.branch], pushed)
-        keeping = [*(branch.sha for branch in found.branches), *found.tagged, *seen.published, f"^{seen.target.sha}"]
-        return set(self.repository.lines("rev-list", "--stdin", stdin=as_lines(keeping)))
-
-    def _by_history(
-        self, space: Workspace, seen: Observation, safe: set[str]
-    ) -> tuple[Verdict, list[tuple[str, str]], list[Reason]]:
-        if not (self._integration and seen.target.sha) or space.name in seen.unreachable:
-            why = seen.unreachable.get(space.name, "there is no answer on where main is")
-            return Verdict(Content.UNKNOWN), [], [Reason("unknown", f"cannot tell: {why}")]
-        if not space.heads:
-            return Verdict(Content.NOT_STARTED), [], [Reason("not-started", "no commit yet")]
-        history, is_protected = self._integration.history, self._is_protected(space, seen.target)
-        verdict, where = self._content(space, is_protected), ""
-        known = ({move.sha for log in space.logs for move in log} - space.reset_from).union(verdict.own)
-        for tip in seen.pushed.get(space.name, ()):
-            is_news = tip not in known and tip != space.sha and tip not in history.arrival
-            if is_news and verdict.content in (Content.INTEGRATED, Content.NOT_STARTED):
-                theirs = self._integration.of_commit(tip)
-                verdict, where = (
-                    (verdict, "") if theirs.content is Content.INTEGRATED else (theirs, " on the remote branch")
-                )
-        reasons = list(_of_content(verdict, where, seen.target.branch or "main"))
-        if not is_protected and (lost := list(self._lost(space, verdict, safe))):
-            reasons.append(Reason("lost-commits", f"commits that only its reflog or HEAD keeps: {some(lost)}"))
-        lacking = verdict.own if verdict.content in (Content.UNIQUE, Content.REVERTED) else ()
-        return verdict, [(sha, history.commits[sha].subject) for sha in lacking], reasons
-
-    def _content(self, space: Workspace, is_protected: bool) -> Verdict:
-        assert self._integration
-        history = self._integration.history
-        if space.branch and not is_protected:
-            return self._integration.of_branch(space.branch)
-        if is_protected and space.sha in history.arrival:
-            return Verdict(Content.INTEGRATED, "ancestor")
-        if space.branch:
-            return self._integration.of_commit(space.sha)
-        return self._integration.of_branch(Branch("HEAD", space.sha, "", "", False, space.worktrees[0].log))
-
-    def _lost(self, space: Workspace, verdict: Verdict, safe: set[str]) -> Iterator[str]:
-        """Commits that would go with the reflogs, unless they were only drafts of something that stays."""
-        assert self._integration
-        history = self._integration.history
-        left = [(before.sha, after) for log in space.logs for before, after in pairwise(log)]
-        amended = {sha for sha, move in left if move.message.startswith("commit (amend)")}
-        left_behind = {sha for sha, move in left if sha not in history.commits[move.sha].parents}
-        kept = [history.commits[sha] for sha in (*verdict.own, *amended)]
-        redone, trees = {commit.identity for commit in kept}, {commit.tree for commit in kept}
-        for tip in (left_behind | space.heads) - safe - {space.sha}:
-            only_here = history.walk(tip, lambda sha: sha not in history.arrival and sha not in safe)
-            was_rebased = tip not in space.heads | space.reset_from and all(
-                commit.identity in redone or commit.subject.startswith(("fixup! ", "squash! ", "amend! "))
-                for commit in map(history.commits.__getitem__, only_here)
-            )
-            is_draft = was_rebased or (tip not in space.heads | amended and history.commits[tip].tree in trees)
-            if only_here and not is_draft and self._integration.of_commit(tip).content is not Content.INTEGRATED:
-                yield tip[:8]
-
-    def _is_protected(self, space: Workspace, main: Target) -> bool:
-        patterns = (*PROTECTED, *self.request.settings.protected)
-        branch = space.branch
-        return bool(
-            branch
-            and (branch.is_alias or branch.name == main.branch or any(fnmatchcase(branch.name, p) for p in patterns))
-        )
-
-    def _by_standing(
-        self, space: Workspace, found: Inventory, verdict: Verdict, held: list[holds.Hold], main: Target
-    ) -> Iterator[Reason]:
-        if self._is_protected(space, main):
-            yield Reason("protected", "a protected branch")
-            return
-        names = space.branch.names if space.branch else set()
-        commits = {*verdict.own, *(move.sha for worktree in space.worktrees for move in worktree.log)}
-        if any(on in names or (on in ("(no branch)", "") and sha in commits) for on, sha in found.stashes):
-            yield Reason("stash", "a stash was made on it")
-        yield from self._if_recent(max((move.time for log in space.logs for move in log), default=0))
-        mine = [hold for hold in held if hold.covers(names, {str(worktree.path) for worktree in space.worktrees})]
-        for hold in filter(lambda hold: hold.stands, mine):
-            yield Reason("held", f"held by {hold.name} until {hold.expires}" + f": {hold.purpose}" * bool(hold.purpose))
-        if self._integration and not self.request.named and not any(hold.released_at == space.sha for hold in mine):
-            authors = {self._integration.history.commits[sha].email for sha in verdict.own}
-            if others := authors - {self.repository.email}:
-                yield Reason("not-yours", f"has commits by {some(others)} (name it to claim it)")
-
-    def _in_worktree(self, worktree: Worktree, processes: Processes | None) -> list[Reason]:
-        path, reasons = worktree.path, []
-        if path.resolve() == self.repository.top:
-            reasons.append(Reason("current", "the current worktree"))
-        if worktree.lock is not None:
-            reasons.append(Reason("locked", "locked" + f": {worktree.lock}" * bool(worktree.lock)))
-        if worktree.operation:
-            reasons.append(Reason("operation", f"in the middle of {worktree.operation}"))
-        if not worktree.admin or not _points_to(path, worktree.admin):
-            return [*reasons, Reason("missing", "its worktree was moved or is missing (see `git worktree repair`)")]
-        if processes and (users := processes.inside(path)):
-            reasons.append(Reason("in-use", f"in use by {some(users)}"))
+            problem = CannotTell(error.code, error.message, "To judge against the local main, pass --local.")
+            return RemoteState.unknown(remote_name=None, into=settings.into), problem
+        branches = [workspace.branch for workspace in workspaces if workspace.branch]
         try:
-            newest, repositories = leftovers.scan(path)
-            reasons += [*leftovers.in_files(path, repositories, self._caches), *leftovers.in_git_folder(worktree.admin)]
-            reasons += self._if_recent(newest)
-        except (OSError, GitError) as error:
-            reasons.append(Reason("unreadable", f"its worktree cannot be read: {error}"))
-        return reasons
+            return read_remote_state(self.repository, branches, remote_name, settings.into, self.request.timeout), None
+        except CannotTell as error:
+            return RemoteState.unknown(remote_name=remote_name, into=settings.into), error
 
-    def _if_recent(self, when: float) -> Iterator[Reason]:
-        grace = self.request.settings.grace
-        if grace and (age := time.time() - when) < grace:
-            yield Reason("recent", f"active {durations.spoken(age)} ago")
+    def _load_history(self, state: RemoteState, workspaces: list[Workspace]) -> None:
+        """Load, in a few large requests, the commits and diffs that judging these workspaces needs."""
+        main_sha = state.target.sha
+        assert main_sha
+        if not self._checker or self._checker.history.main != main_sha:
+            blobs = self.enter_context(Blobs(self.repository, remote.online()))
+            self._checker = IntegrationChecker(History(self.repository, main_sha), blobs)
+
+        pushed_tips = set()
+        for branch_name, tips in state.pushed.items():
+            if branch_name not in state.unreachable:
+                pushed_tips.update(tips)
+        commits = set(pushed_tips)
+        unprotected_branches = []
+        for workspace in workspaces:
+            commits |= workspace.heads
+            if not self._is_protected(workspace, state.target):
+                commits |= workspace.logged_commits
+                if workspace.branch:
+                    unprotected_branches.append(workspace.branch)
+        self._checker.history.include(commits)
+        self._checker.prepare(unprotected_branches, pushed_tips)
+
+    def _commits_kept_elsewhere(self, state: RemoteState, existing: Inventory) -> set[str]:
+        """Return the commits beside main that a branch, a tag or the remote keeps."""
+        branch_tips = [branch.sha for branch in existing.branches]
+        revisions = [*branch_tips, *existing.tagged, *state.published, f"^{state.target.sha}"]
+        return set(self.repository.lines("rev-list", "--stdin", stdin=as_lines(revisions)))
+
+    def _judge_commits(self, workspace: Workspace, state: RemoteState, kept_elsewhere: set[str]) -> Judgement:
+        """Judge a workspace by its commits alone: those here, those on its remote branch, and those in its reflogs."""
+        checker = self._checker
+        if not checker or not state.target.sha or workspace.name in state.unreachable:
+            cause = state.unreachable.get(workspace.name, "there is no answer on where main is")
+            reasons = [Reason("unknown", f"cannot tell: {cause}")]
+            return Judgement(workspace, integration=IntegrationResult(Content.UNKNOWN), reasons=reasons)
+        if not workspace.heads:
+            reasons = [Reason("not-started", "no commit yet")]
+            return Judgement(workspace, integration=IntegrationResult(Content.NOT_STARTED), reasons=reasons)
+
+        is_protected = self._is_protected(workspace, state.target)
+        local_result = _check_local_work(checker, workspace, is_protected=is_protected)
+        remote_result = _check_pushed_work(checker, workspace, local_result, state.pushed.get(workspace.name, []))
+        result = remote_result or local_result
+        reasons = _reasons_from_content(result, state.target.branch or "main", is_remote=remote_result is not None)
+        if not is_protected:
+            lost = find_lost_commits(checker, workspace, result.own_commits, kept_elsewhere)
+            if lost:
+                listed = some(sha[:_SHORT_SHA_LENGTH] for sha in lost)
+                reasons.append(Reason("lost-commits", f"commits that only its reflog or HEAD keeps: {listed}"))
+        missing_commits = []
+        if result.content in (Content.UNIQUE, Content.REVERTED):
+            missing_commits = [checker.history.commits[sha] for sha in result.own_commits]
+        return Judgement(workspace, integration=result, reasons=reasons, missing_commits=missing_commits)
+
+    def _is_protected(self, workspace: Workspace, target: Target) -> bool:
+        branch = workspace.branch
+        if not branch:
+            return False
+        if branch.is_alias or branch.name == target.branch:
+            return True
+        patterns = (*PROTECTED, *self.request.settings.protected)
+        return any(fnmatchcase(branch.name, pattern) for pattern in patterns)
+
+    def _signs_of_use(self, judgement: Judgement, stashes: list[Stash], all_holds: list[Hold]) -> Iterator[Reason]:
+        """Yield the signs that someone still needs the workspace: a stash, activity, a hold, or another's commits."""
+        workspace = judgement.workspace
+        own_commits = judgement.integration.own_commits
+        branch_names = workspace.branch.names if workspace.branch else set()
+        if _has_stash(workspace, branch_names, own_commits, stashes):
+            yield Reason("stash", "a stash was made on it")
+
+        last_active = max((entry.time for entry in workspace.log_entries), default=0)
+        yield from recent_activity(last_active, self.request.settings.grace)
+
+        paths = {str(worktree.path) for worktree in workspace.worktrees}
+        its_holds = [hold for hold in all_holds if hold.covers(branch_names, paths)]
+        for hold in its_holds:
+            if hold.stands:
+                yield _reason_from_hold(hold)
+
+        is_claimed = bool(self.request.named)
+        was_released = any(hold.released_at == workspace.sha for hold in its_holds)
+        if self._checker and not is_claimed and not was_released:
+            authors = {self._checker.history.commits[sha].email for sha in own_commits}
+            other_authors = authors - {self.repository.email}
+            if other_authors:
+                yield Reason("not-yours", f"has commits by {some(other_authors)} (name it to claim it)")
 
 
-def _workspaces(found: Inventory) -> list[Workspace]:
-    names = {branch.name for branch in found.branches}
-    spaces = [Workspace(branch, [w for w in found.worktrees if branch.name in w.serves]) for branch in found.branches]
-    return spaces + [Workspace(None, [worktree]) for worktree in found.worktrees if names.isdisjoint(worktree.serves)]
+def _check_local_work(checker: IntegrationChecker, workspace: Workspace, *, is_protected: bool) -> IntegrationResult:
+    if is_protected:
+        if checker.history.is_in_main(workspace.sha):
+            return IntegrationResult(Content.INTEGRATED, how="ancestor")
+        return checker.of_commit(workspace.sha)
+    if workspace.branch:
+        return checker.of_branch(workspace.branch)
+    log = workspace.worktrees[0].log
+    detached_head = Branch(name="HEAD", sha=workspace.sha, remote="", upstream="", is_alias=False, log=log)
+    return checker.of_branch(detached_head)
 
 
-def _of_content(verdict: Verdict, where: str, main: str) -> Iterator[Reason]:
-    if verdict.content is Content.UNIQUE:
-        paths = f": {some(verdict.paths)}" * bool(verdict.paths)
-        yield Reason("unique", f"work{where} that {main} lacks{paths}")
-    elif verdict.content is Content.REVERTED:
-        yield Reason("reverted", f"{main} took its changes back: {some(verdict.paths)}")
-    elif verdict.content is Content.NOT_STARTED:
-        yield Reason("not-started", "no commit of its own")
+def _check_pushed_work(
+    checker: IntegrationChecker, workspace: Workspace, local_result: IntegrationResult, pushed_tips: list[str]
+) -> IntegrationResult | None:
+    """Return the result for work that only a remote branch has and main lacks, if the local work is not missed."""
+    if local_result.content not in (Content.INTEGRATED, Content.NOT_STARTED):
+        return None
+    known_here = workspace.logged_commits - workspace.reset_from
+    known_here.update(local_result.own_commits)
+    known_here.add(workspace.sha)
+    for tip in pushed_tips:
+        if tip in known_here or checker.history.is_in_main(tip):
+            continue
+        result = checker.of_commit(tip)
+        if not result.is_integrated:
+            return result
+    return None
 
 
-def _points_to(worktree: Path, admin: Path) -> bool:
-    try:
-        pointer = os.fsdecode((worktree / ".git").read_bytes()).removeprefix("gitdir: ").rstrip("\r\n")
-    except OSError:
-        return False
-    return not worktree.is_symlink() and (worktree / pointer).resolve() == admin.resolve()
+def _reasons_from_content(result: IntegrationResult, main: str, *, is_remote: bool) -> list[Reason]:
+    if result.content is Content.UNIQUE:
+        work = "work on the remote branch" if is_remote else "work"
+        text = f"{work} that {main} lacks"
+        if result.missing_paths:
+            text += f": {some(result.missing_paths)}"
+        return [Reason("unique", text)]
+    if result.content is Content.REVERTED:
+        return [Reason("reverted", f"{main} took its changes back: {some(result.missing_paths)}")]
+    if result.content is Content.NOT_STARTED:
+        return [Reason("not-started", "no commit of its own")]
+    return []
 
 
-def _each_once(reasons: list[Reason]) -> list[Reason]:
-    """A reflog and a file can both show recent activity."""
-    return list({"recent" if reason.code == "recent" else reason: reason for reason in reasons}.values())
+def _has_stash(workspace: Workspace, branch_names: set[str], own_commits: Sequence[str], stashes: list[Stash]) -> bool:
+    """Return whether a stash was made on the workspace. One that names no branch is known by its commit."""
+    commits = set(own_commits)
+    for worktree in workspace.worktrees:
+        commits.update(entry.sha for entry in worktree.log)
+    for stash in stashes:
+        if stash.branch in branch_names:
+            return True
+        if stash.branch in ("(no branch)", "") and stash.commit in commits:
+            return True
+    return False
+
+
+def _reason_from_hold(hold: Hold) -> Reason:
+    text = f"held by {hold.name} until {hold.expires}"
+    if hold.purpose:
+        text += f": {hold.purpose}"
+    return Reason("held", text)
+
+
+def _without_repeats(reasons: list[Reason]) -> list[Reason]:
+    """Return each reason once. A reflog and a file can both show recent activity, of which the last is kept."""
+    unique: dict[Reason | str, Reason] = {}
+    for reason in reasons:
+        key = reason.code if reason.code == "recent" else reason
+        unique[key] = reason
+    return list(unique.values())

@@ -1,4 +1,4 @@
-"""Whether one file's change is in main, read from the versions that the file has had there.
+"""Deciding whether one file's change is in main, from the versions that the file has had there.
 
 Only blobs are compared, so no merge driver, attribute or white-space setting has a say.
 """
@@ -14,115 +14,185 @@ from sayso.git import remote
 from sayso.git.objects import Blobs, Delta, Version, deltas
 from sayso.workspaces.history import History
 
+_CACHED_BLOBS = 512
+_BINARY_TEST_BYTES = 8000  # git looks this far for a NUL
+_MERGE_FILE_EXIT_CODES = range(128)  # `git merge-file` exits with the number of conflicts
 
-class Fate(Enum):
+
+class ChangeStatus(Enum):
+    """What became of one file's change in main."""
+
     LANDED = auto()
     MISSING = auto()
     TAKEN_BACK = auto()
 
 
-class Landings:
+class ChangeTracker:
+    """Follows files along the mainline. `since` and `merged_at` are positions on it, as `History` counts them."""
+
     def __init__(self, history: History, blobs: Blobs) -> None:
-        self._history, self._read = history, lru_cache(512)(blobs.read)
-        self._loaded_from = len(history.line)
-        self._edits: dict[str, list[tuple[int, Delta]]] = defaultdict(list)
+        self._history = history
+        self._read_blob = lru_cache(_CACHED_BLOBS)(blobs.read)
+        self._first_loaded = len(history.mainline)
+        self._edits: dict[str, list[tuple[int, Delta]]] = defaultdict(list)  # by path, each with its position
 
     def load(self, since: int) -> None:
-        """Read what main did to its files after this place on its line."""
-        line, places = self._history.line, range(since + 1, self._loaded_from)
-        if not places:
+        """Read what main did to its files after this position."""
+        mainline = self._history.mainline
+        positions = range(since + 1, self._first_loaded)
+        if not positions:
             return
-        steps = deltas(self._history.repository, [(line[at - 1], line[at]) for at in places], remote.online())
-        earlier: dict[str, list[tuple[int, Delta]]] = defaultdict(list)
-        for place, step in zip(places, steps, strict=True):
-            for delta in step:
+        pairs = [(mainline[position - 1], mainline[position]) for position in positions]
+        diffs = deltas(self._history.repository, pairs, remote.online())
+        earlier_edits: dict[str, list[tuple[int, Delta]]] = defaultdict(list)
+        for position, diff in zip(positions, diffs, strict=True):
+            for delta in diff:
                 for path in {delta.old.path, delta.new.path}:
-                    earlier[path].append((place, delta))
-        for path, edits in earlier.items():
-            self._edits[path][:0] = edits
-        self._loaded_from = since + 1
+                    earlier_edits[path].append((position, delta))
+        for path, edits in earlier_edits.items():
+            self._edits[path] = edits + self._edits[path]
+        self._first_loaded = since + 1
 
-    def versions(self, path: str, since: int) -> Iterator[tuple[int, Version]]:
-        """Oldest first, and followed through renames."""
+    def position_of(self, wanted: Version, since: int) -> int | None:
+        """Return the first position after `since` at which main took exactly this version of a file."""
+        for position, version in self._versions(wanted.path, since):
+            if version == wanted:
+                return position
+        return None
+
+    def status(self, change: Delta, since: int, merged_at: int | None = None) -> ChangeStatus:
+        """Return what became of a change that was made on top of `since`, and perhaps merged at `merged_at`."""
+        versions = list(self._versions(change.old.path, since))
+        positions = [position for position, _ in versions]
+        if merged_at not in positions:  # a merge that left the file alone brought nothing
+            merged_at = self._first_to_contain(change, versions)
+        if merged_at is None:
+            return ChangeStatus.MISSING
+        taken_back_at = self._taken_back_at(change, versions, merged_at)
+        if taken_back_at is None or self._was_moved_elsewhere(change, taken_back_at):
+            return ChangeStatus.LANDED
+        if taken_back_at == merged_at:
+            return ChangeStatus.MISSING
+        return ChangeStatus.TAKEN_BACK
+
+    def _versions(self, path: str, since: int) -> Iterator[tuple[int, Version]]:
+        """Yield each later version of a file with its position, oldest first, following it through renames."""
         self.load(since)
-        for place, delta in self._edits[path]:
-            if place > since:
-                yield place, delta.new
-                if delta.new.path != path:
-                    yield from self.versions(delta.new.path, place)
-                    return
+        for position, delta in self._edits[path]:
+            if position <= since:
+                continue
+            yield position, delta.new
+            if delta.new.path != path:
+                yield from self._versions(delta.new.path, position)
+                return
 
-    def fate(self, change: Delta, since: int, merged_at: int | None = None) -> Fate:
-        """The newest version that clearly has or lacks the change decides. One that rewrote those lines does not."""
-        versions = list(self.versions(change.old.path, since))
-        if all(place != merged_at for place, _ in versions):  # a merge that left the file alone brought nothing
-            merged_at = next((place for place, version in versions if self._has(change, version)), None)
-            if merged_at is None:
-                return Fate.MISSING
-        assert merged_at is not None
-        before = [version for place, version in versions if place <= merged_at]
-        later = [(place, version) for place, version in versions if place > merged_at]
+    def _first_to_contain(self, change: Delta, versions: list[tuple[int, Version]]) -> int | None:
+        for position, version in versions:
+            if self._contains(version, change):
+                return position
+        return None
+
+    def _taken_back_at(self, change: Delta, versions: list[tuple[int, Version]], merged_at: int) -> int | None:
+        """Return the position since which main lacks the change, or None if it still has it.
+
+        The newest version that clearly has or lacks the change decides. One that rewrote those lines does not.
+        """
+        until_merge = [version for position, version in versions if position <= merged_at]
+        previous = until_merge[-1]
+        edits = [(merged_at, Delta(previous, previous))]  # the merged version itself is examined too
+        for position, version in versions:
+            if position > merged_at:
+                edits.append((position, Delta(previous, version)))
+                previous = version
+
         taken_back_at = None
-        states = [(merged_at, before[-1] if before else change.old), *later]
-        for (_, previous), (place, version) in reversed([*zip([states[0], *states], states, strict=False)]):
-            if self._has(change, version):
+        for position, edit in reversed(edits):
+            if self._contains(edit.new, change):
                 break
-            if self._lacks(change, version) or self._undoes(Delta(previous, version), change):
-                taken_back_at = place
-        if taken_back_at is None or self._moved(change, taken_back_at):
-            return Fate.LANDED
-        return Fate.MISSING if taken_back_at == merged_at else Fate.TAKEN_BACK
+            if self._lacks(edit.new, change) or self._undoes(edit, change):
+                taken_back_at = position
+        return taken_back_at
 
-    def _has(self, change: Delta, version: Version) -> bool:
+    def _contains(self, version: Version, change: Delta) -> bool:
+        """Return whether the version clearly has the change."""
         old, new = change
-        if (old.path != new.path and version.path != new.path) or (old.mode != new.mode != version.mode):
+        if old.path != new.path and version.path != new.path:
+            return False
+        if old.mode != new.mode and version.mode != new.mode:
             return False
         if new.blob in (old.blob, version.blob):
             return True
         if version.blob == old.blob or not self._are_text(old, new, version):
             return False
-        possible = self._added(change) <= set(self._read(version.blob).splitlines())
-        return possible and self._reapplied(change, version) == self._read(version.blob)
+        content = self._read_blob(version.blob)
+        if not self._added_lines(change).issubset(content.splitlines()):
+            return False  # this spares running a merge
+        return self._reapply(change, version) == content
 
-    def _lacks(self, change: Delta, version: Version) -> bool:
+    def _lacks(self, version: Version, change: Delta) -> bool:
+        """Return whether the version clearly lacks the change, or a part of it."""
         old, new = change
-        if version.path == old.path != new.path or version.mode == old.mode != new.mode:
+        if old.path != new.path and version.path == old.path:
             return True
-        if version.blob == old.blob != new.blob:
+        if old.mode != new.mode and version.mode == old.mode:
             return True
-        return self._are_text(old, new, version) and self._reapplied(change, version, "--ours") != self._read(
-            version.blob
-        )
-
-    def _undoes(self, step: Delta, change: Delta) -> bool:
-        """Once a neighbouring line has changed, a revert looks like a rewrite, except by the step that made it."""
-        if not self._are_text(*step, *change) or not (added := self._added(change)):
+        if old.blob != new.blob and version.blob == old.blob:
+            return True
+        if not self._are_text(old, new, version):
             return False
-        removed, put = self._added(Delta(change.new, change.old)), self._added(step)
-        return added <= self._added(Delta(step.new, step.old)) and (removed <= put if removed else not put)
+        return self._reapply(change, version, "--ours") != self._read_blob(version.blob)
 
-    def _moved(self, change: Delta, place: int) -> bool:
-        """Whether the commit that took the new lines away put them all somewhere else."""
+    def _undoes(self, edit: Delta, change: Delta) -> bool:
+        """Return whether an edit reverts the change.
+
+        Once a neighbouring line has changed, the file after a revert looks like a rewrite. Only the edit shows it.
+        """
+        if not self._are_text(edit.old, edit.new, change.old, change.new):
+            return False
+        added_by_change = self._added_lines(change)
+        if not added_by_change or not added_by_change.issubset(self._removed_lines(edit)):
+            return False
+        removed_by_change = self._removed_lines(change)
+        added_by_edit = self._added_lines(edit)
+        if removed_by_change:
+            return removed_by_change.issubset(added_by_edit)
+        return not added_by_edit
+
+    def _was_moved_elsewhere(self, change: Delta, position: int) -> bool:
+        """Return whether the commit that took the new lines away put them all somewhere else."""
         old, new = change
-        if not self._are_text(new) or (old.exists and not self._are_text(old)):
+        if not self._are_text(new):
             return False
-        before, after = self._history.line[place - 1 : place + 1]
+        if old.exists and not self._are_text(old):
+            return False
+        before, after = self._history.mainline[position - 1 : position + 1]
         patch = self._history.repository.run("diff-tree", "-p", "-U0", before, after, env=remote.online())
-        put = {line[1:].strip() for line in patch.splitlines() if line.startswith(b"+")}
-        wanted = {line.strip() for line in self._added(change)} - {b""}
-        return sum(len(line.split()) > 1 for line in wanted) > 1 and wanted <= put  # a lone word is found anywhere
+        added_by_commit = {line[1:].strip() for line in patch.splitlines() if line.startswith(b"+")}
+        added_by_change = {line.strip() for line in self._added_lines(change) if line.strip()}
+        distinctive = [line for line in added_by_change if len(line.split()) > 1]  # a lone word is found anywhere
+        return len(distinctive) > 1 and added_by_change.issubset(added_by_commit)
 
-    def _added(self, change: Delta) -> set[bytes]:
-        before = self._read(change.old.blob) if change.old.exists else b""
-        return set(self._read(change.new.blob).splitlines()).difference(before.splitlines())
+    def _added_lines(self, change: Delta) -> set[bytes]:
+        before = self._read_blob(change.old.blob) if change.old.exists else b""
+        after = self._read_blob(change.new.blob)
+        return set(after.splitlines()).difference(before.splitlines())
+
+    def _removed_lines(self, change: Delta) -> set[bytes]:
+        return self._added_lines(Delta(old=change.new, new=change.old))
 
     def _are_text(self, *versions: Version) -> bool:
-        return all(version.is_file and b"\0" not in self._read(version.blob)[:8000] for version in versions)
+        for version in versions:
+            if not version.is_file or b"\0" in self._read_blob(version.blob)[:_BINARY_TEST_BYTES]:
+                return False
+        return True
 
-    def _reapplied(self, change: Delta, version: Version, *flags: str) -> bytes:
-        """The version with the change made once more. A conflict leaves its markers, unless `--ours`."""
-        with tempfile.TemporaryDirectory() as scratch:
-            files = [Path(scratch, name) for name in ("ours", "base", "theirs")]
-            for file, side in zip(files, (version, *change), strict=True):
-                file.write_bytes(self._read(side.blob))
-            return self._history.repository.run("merge-file", "-p", *flags, *map(str, files), ok=range(128))
+    def _reapply(self, change: Delta, version: Version, *flags: str) -> bytes:
+        """Return the version with the change made once more. A conflict leaves its markers, unless under `--ours`."""
+        sides = {"ours": version, "base": change.old, "theirs": change.new}
+        with tempfile.TemporaryDirectory() as folder:
+            files = []
+            for name, side in sides.items():
+                file = Path(folder, name)
+                file.write_bytes(self._read_blob(side.blob))
+                files.append(str(file))
+            return self._history.repository.run("merge-file", "-p", *flags, *files, ok=_MERGE_FILE_EXIT_CODES)

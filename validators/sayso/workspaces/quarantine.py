@@ -1,10 +1,14 @@
-"""Taking a workspace away, and bringing it back. Folders are renamed and commits pinned; only `empty` deletes."""
+"""Taking a workspace away, and bringing it back.
+
+Its folders are renamed, and refs keep its commits. Only `empty` deletes anything.
+"""
 
 import os
 import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from sayso.base.errors import SaysoError
 from sayso.base.files import write_atomically
@@ -12,20 +16,27 @@ from sayso.git.command import GitError, fields
 from sayso.git.repository import Repository, as_lines
 from sayso.workspaces import journal
 from sayso.workspaces.inventory import HEADS
-from sayso.workspaces.journal import Entry, State
-from sayso.workspaces.judging import Workspace
+from sayso.workspaces.journal import JournalEntry, State
+from sayso.workspaces.workspace import Workspace
 
 
-def remove(repository: Repository, space: Workspace, run: str, number: int) -> None:
-    """If a step fails, the earlier ones are taken back."""
-    entry = journal.write(repository, _entry(repository, space, run, number), State.MOVING)
+class _FolderMove(NamedTuple):
+    original: Path
+    quarantined: Path
+
+
+def remove(repository: Repository, workspace: Workspace, run: str, number: int) -> None:
+    """Move a workspace into the quarantine. If a step fails, the earlier ones are taken back."""
+    entry = _new_entry(repository, workspace, run, number)
+    entry = journal.write(repository, entry, State.MOVING)
     try:
-        commits = {space.sha, *(move.sha for log in space.logs for move in log), *(w.sha for w in space.worktrees)}
-        repository.run("update-ref", "--stdin", stdin=as_lines(f"update {entry.pins}{sha} {sha}" for sha in commits))
-        for place, kept in _folders(repository, entry):
-            kept.parent.mkdir(parents=True, exist_ok=True)
-            place.rename(kept)
+        commits = {workspace.sha, *workspace.logged_commits, *(worktree.sha for worktree in workspace.worktrees)}
+        _update_refs(repository, [f"update {entry.ref_prefix}{sha} {sha}" for sha in commits])
+        for move in _folder_moves(repository, entry):
+            move.quarantined.parent.mkdir(parents=True, exist_ok=True)
+            move.original.rename(move.quarantined)
         if entry.branch:
+            # Git refuses this if the branch has moved since it was judged.
             repository.run("update-ref", "--no-deref", "-d", HEADS + entry.branch, entry.sha)
             if entry.settings:
                 repository.run("config", "--local", "--remove-section", f"branch.{entry.branch}")
@@ -35,101 +46,150 @@ def remove(repository: Repository, space: Workspace, run: str, number: int) -> N
     journal.write(repository, entry, State.QUARANTINED)
 
 
-def restore(repository: Repository, entry: Entry) -> None:
-    """Each step is skipped if it is already done, so this also mends a run that was cut short."""
-    tip = entry.branch and repository.resolve(HEADS + entry.branch)
-    away = [(place, kept) for place, kept in _folders(repository, entry) if kept.exists()]
-    if tip and tip != entry.sha and entry.state is State.QUARANTINED:
+def restore(repository: Repository, entry: JournalEntry) -> None:
+    """Bring a workspace back. Each step is skipped if it is already done, so this mends a run that was cut short."""
+    current_tip = repository.resolve(HEADS + entry.branch) if entry.branch else None
+    branch_has_moved = current_tip is not None and current_tip != entry.sha
+    moves = [move for move in _folder_moves(repository, entry) if move.quarantined.exists()]
+
+    if branch_has_moved and entry.state is State.QUARANTINED:
         raise SaysoError("in-the-way", f"a new branch `{entry.branch}` is in the way", "Rename it, and undo again.")
-    for place, _ in away:
-        if os.path.lexists(place):
-            raise SaysoError("in-the-way", f"{place} is in the way", "Move or remove that worktree, and undo again.")
-    if entry.branch and not tip:
-        try:
-            repository.run(
-                "update-ref",
-                "--stdin",
-                stdin=as_lines(["start", f"create {HEADS}{entry.branch} {entry.sha}", "prepare", "abort"]),
-            )
-        except GitError as error:
-            raise SaysoError("in-the-way", error.message, "Rename that branch, and undo again.") from error
+    for move in moves:
+        if os.path.lexists(move.original):
+            fix = "Move or remove that worktree, and undo again."
+            raise SaysoError("in-the-way", f"{move.original} is in the way", fix)
+    if entry.branch and not current_tip:
+        _check_branch_can_be_created(repository, entry.branch, entry.sha)
+
     entry = journal.write(repository, entry, State.MOVING)
     if entry.branch:
-        _restore_branch(repository, entry, exists=bool(tip))
-    for place, kept in reversed(away):
-        place.parent.mkdir(parents=True, exist_ok=True)
-        kept.rename(place)
-    journal.write(repository, entry, State.RESTORED)
-    if tip in (None, entry.sha):
-        empty(repository, entry._replace(state=State.RESTORED))
+        if not current_tip:
+            _recreate_branch(repository, entry.branch, entry)
+        _restore_settings(repository, entry.branch, entry.settings)
+    for move in reversed(moves):
+        move.original.parent.mkdir(parents=True, exist_ok=True)
+        move.quarantined.rename(move.original)
+    entry = journal.write(repository, entry, State.RESTORED)
+    if not branch_has_moved:
+        empty(repository, entry)
 
 
-def empty(repository: Repository, entry: Entry) -> None:
-    """Delete it for good."""
+def empty(repository: Repository, entry: JournalEntry) -> None:
+    """Delete for good what the quarantine keeps of a workspace."""
     if entry.state is State.QUARANTINED:
         journal.write(repository, entry, State.EMPTYING)
-    for _, kept in _folders(repository, entry):
-        if kept.exists():
-            shutil.rmtree(kept)
-        with suppress(OSError):
-            kept.parent.rmdir()
-    pins = repository.lines("for-each-ref", "--format=delete %(refname)", entry.pins)
-    repository.run("update-ref", "--stdin", stdin=as_lines(pins))
-    (file := journal.file_of(repository, entry)).unlink()
-    with suppress(OSError):
-        file.parent.rmdir()
+    for move in _folder_moves(repository, entry):
+        if move.quarantined.exists():
+            shutil.rmtree(move.quarantined)
+        _remove_if_empty(move.quarantined.parent)
+    deletions = repository.lines("for-each-ref", "--format=delete %(refname)", entry.ref_prefix)
+    _update_refs(repository, deletions)
+    journal_file = journal.file_of(repository, entry)
+    journal_file.unlink()
+    _remove_if_empty(journal_file.parent)
 
 
-def _entry(repository: Repository, space: Workspace, run: str, number: int) -> Entry:
-    home, folders = journal.home(repository).relative_to(repository.common) / run, []
-    for index, worktree in enumerate(space.worktrees):
-        assert worktree.admin
+def _new_entry(repository: Repository, workspace: Workspace, run: str, number: int) -> JournalEntry:
+    entry = JournalEntry(
+        run=run,
+        number=number,
+        state=State.MOVING,
+        name=workspace.name,
+        branch=None,
+        sha=workspace.sha,
+        reflog=None,
+        moves=[],
+        settings=[],
+        folders=_plan_folder_moves(repository, workspace, run, number),
+    )
+    branch = workspace.branch
+    if not branch:
+        return entry
+    reflog_file = _reflog_file(repository, branch.name)
+    reflog = os.fsdecode(reflog_file.read_bytes()) if reflog_file.is_file() else None
+    moves = []
+    if not reflog:
+        moves = [[logged.sha, str(logged.time), logged.message] for logged in branch.log]
+    settings = _branch_settings(repository, branch.name)
+    return entry._replace(branch=branch.name, reflog=reflog, moves=moves, settings=settings)
+
+
+def _plan_folder_moves(repository: Repository, workspace: Workspace, run: str, number: int) -> list[list[str]]:
+    """Return each folder of the workspace with its place in the quarantine, in the order in which they are moved."""
+    run_folder = journal.folder_of_runs(repository).relative_to(repository.common) / run
+    folders = []
+    for index, worktree in enumerate(workspace.worktrees):
+        assert worktree.git_folder
+        label = f"{number}.{index}"
         # A rename cannot cross file systems, and a copy could miss a last write.
-        is_near = worktree.path.stat().st_dev == repository.common.stat().st_dev
-        files = (
-            home / f"{number}.{index}.files"
-            if is_near
-            else worktree.path.with_name(".sayso-quarantine") / f"{run}.{number}.{index}"
-        )
+        is_on_same_file_system = worktree.path.stat().st_dev == repository.common.stat().st_dev
+        if is_on_same_file_system:
+            place_for_files = run_folder / f"{label}.files"
+        else:
+            place_for_files = worktree.path.with_name(".sayso-quarantine") / f"{run}.{label}"
         # The git folder goes first: left behind alone, `git worktree prune` would delete it.
-        folders.append([str(worktree.admin.relative_to(repository.common)), str(home / f"{number}.{index}.git")])
-        folders.append([str(worktree.path), str(files)])
-    if not (branch := space.branch):
-        return Entry(run, number, State.MOVING, space.name, None, space.sha, None, [], [], folders)
-    file = _reflog_file(repository, branch.name)
-    reflog = os.fsdecode(file.read_bytes()) if file.is_file() else None
-    moves = [] if reflog else [[move.sha, str(move.time), move.message] for move in branch.log]
-    settings = _settings(repository, branch.name)
-    return Entry(run, number, State.MOVING, branch.name, branch.name, branch.sha, reflog, moves, settings, folders)
+        git_folder = worktree.git_folder.relative_to(repository.common)
+        folders.append([str(git_folder), str(run_folder / f"{label}.git")])
+        folders.append([str(worktree.path), str(place_for_files)])
+    return folders
 
 
-def _restore_branch(repository: Repository, entry: Entry, *, exists: bool) -> None:
-    assert entry.branch
-    ref, file = HEADS + entry.branch, _reflog_file(repository, entry.branch)
-    if not exists:
-        if entry.reflog:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(file, os.fsencode(entry.reflog))
-        previous = ""
-        for sha, when, message in entry.moves:
-            date = {"GIT_COMMITTER_DATE": f"{when} +0000"}
-            repository.run("update-ref", "--create-reflog", "-m", message or "restored", ref, sha, previous, env=date)
-            previous = sha
-        repository.run("update-ref", "-m", "sayso: restored from the quarantine", ref, entry.sha, previous)
-    present = _settings(repository, entry.branch)
-    for key, value in entry.settings:
+def _folder_moves(repository: Repository, entry: JournalEntry) -> list[_FolderMove]:
+    return [
+        _FolderMove(original=repository.common / original, quarantined=repository.common / quarantined)
+        for original, quarantined in entry.folders
+    ]
+
+
+def _check_branch_can_be_created(repository: Repository, branch: str, sha: str) -> None:
+    """Try to create the branch in a transaction that is then aborted. A new `a/b` would be in the way of `a`."""
+    try:
+        _update_refs(repository, ["start", f"create {HEADS}{branch} {sha}", "prepare", "abort"])
+    except GitError as error:
+        raise SaysoError("in-the-way", error.message, "Rename that branch, and undo again.") from error
+
+
+def _recreate_branch(repository: Repository, branch: str, entry: JournalEntry) -> None:
+    """Create the branch with its old reflog, from the saved file or by replaying each entry."""
+    if entry.reflog:
+        reflog_file = _reflog_file(repository, branch)
+        reflog_file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(reflog_file, os.fsencode(entry.reflog))
+    ref = HEADS + branch
+    previous = ""  # to git, this means that the ref must not exist yet
+    for sha, timestamp, message in entry.moves:
+        env = {"GIT_COMMITTER_DATE": f"{timestamp} +0000"}
+        repository.run("update-ref", "--create-reflog", "-m", message or "restored", ref, sha, previous, env=env)
+        previous = sha
+    repository.run("update-ref", "-m", "sayso: restored from the quarantine", ref, entry.sha, previous)
+
+
+def _restore_settings(repository: Repository, branch: str, settings: list[list[str]]) -> None:
+    present = _branch_settings(repository, branch)
+    for key, value in settings:
         if [key, value] not in present:
             repository.run("config", "--local", "--add", "--", key, value)
 
 
-def _settings(repository: Repository, branch: str) -> list[list[str]]:
-    rows = (row.partition("\n") for row in fields(repository.run("config", "--local", "--list", "-z")))
-    return [[key, value] for key, _, value in rows if re.fullmatch(rf"branch\.{re.escape(branch)}\.[^.]+", key)]
+def _branch_settings(repository: Repository, branch: str) -> list[list[str]]:
+    """Return the key and value of each git setting of a branch."""
+    key_pattern = rf"branch\.{re.escape(branch)}\.[^.]+"
+    settings = []
+    for row in fields(repository.run("config", "--local", "--list", "-z")):
+        key, _, value = row.partition("\n")
+        if re.fullmatch(key_pattern, key):
+            settings.append([key, value])
+    return settings
 
 
 def _reflog_file(repository: Repository, branch: str) -> Path:
     return repository.common / "logs" / HEADS / branch
 
 
-def _folders(repository: Repository, entry: Entry) -> list[tuple[Path, Path]]:
-    return [(repository.common / place, repository.common / kept) for place, kept in entry.folders]
+def _update_refs(repository: Repository, instructions: list[str]) -> None:
+    repository.run("update-ref", "--stdin", stdin=as_lines(instructions))
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

@@ -1,4 +1,4 @@
-"""What work is judged against: a branch as the remote reports it now."""
+"""Finding what work is judged against: the main branch, as the remote reports it now."""
 
 from typing import NamedTuple
 
@@ -8,62 +8,99 @@ from sayso.git.command import GitError
 from sayso.git.repository import Repository
 from sayso.workspaces.inventory import HEADS, Branch
 
-_USUAL_NAMES = ("main", "master", "trunk")
+_USUAL_MAIN_NAMES = ("main", "master", "trunk")
+_NO_REMOTE = ("", ".")  # a branch has no upstream, or a local one
 
 
 class Target(NamedTuple):
-    name: str | None  # of the remote. None when the local branch is taken at its word
+    """The branch that work is to be integrated into. The rest of this package calls it main."""
+
+    name: str | None  # that of the remote; None when the local branch is taken at its word
     branch: str | None
     sha: str | None
 
 
-class Observation(NamedTuple):
+class RemoteState(NamedTuple):
+    """Where main is, and what the remotes hold of the local branches."""
+
     target: Target
-    pushed: dict[str, list[str]]  # by local branch, where its namesakes and its upstream are
+    pushed: dict[str, list[str]]  # by local branch, the commits that its namesakes and its upstream are at
     unreachable: dict[str, str]  # by local branch, why its upstream could not be read
     published: list[str]  # the tips of the remote's branches that are here too
 
+    @classmethod
+    def unknown(cls, remote_name: str | None, into: str) -> "RemoteState":
+        """Return the state for when main could not be found."""
+        target = Target(name=remote_name, branch=into or None, sha=None)
+        return cls(target=target, pushed={}, unreachable={}, published=[])
 
-def locally(repository: Repository, branches: list[Branch], into: str) -> Observation:
+
+def read_local_state(repository: Repository, branches: list[Branch], into: str) -> RemoteState:
+    """Take a local branch for main, in a repository that has no remote."""
     if repository.lines("remote"):
         raise UsageError("usage", "--local is for a repository that has no remote.", "Leave it out.")
     tips = {branch.name: branch.sha for branch in branches}
-    name = into or next((name for name in _USUAL_NAMES if name in tips), "")
-    if name not in tips:
-        raise UsageError("usage", f"There is no branch `{name or 'main'}`.", "Name the branch with --into.")
-    return Observation(Target(None, name, tips[name]), {}, {}, [])
+    candidates = (into,) if into else _USUAL_MAIN_NAMES
+    for name in candidates:
+        if name in tips:
+            target = Target(name=None, branch=name, sha=tips[name])
+            return RemoteState(target=target, pushed={}, unreachable={}, published=[])
+    raise UsageError("usage", f"There is no branch `{candidates[0]}`.", "Name the branch with --into.")
 
 
-def remotely(repository: Repository, branches: list[Branch], name: str, into: str, timeout: float) -> Observation:
-    refs, default = remote.ask(repository, name, "HEAD", f"{HEADS}*", timeout=timeout)
-    if (main := HEADS + (into or default or "")) not in refs:
-        lacks = f"has no branch `{into}`" if into else "names no default branch"
-        raise CannotTell("no-main", f"The remote {name} {lacks}.", "Name its branch with --into.")
-    pushed = {branch.name: _counterparts(branch, name, refs, main) for branch in branches}
+def read_remote_state(
+    repository: Repository, branches: list[Branch], remote_name: str, into: str, timeout: float
+) -> RemoteState:
+    """Ask the remotes where main and these branches are, and fetch the commits that are not here yet."""
+    refs, default_branch = remote.ask(repository, remote_name, "HEAD", f"{HEADS}*", timeout=timeout)
+    main_name = into or default_branch or ""
+    main_ref = HEADS + main_name
+    if main_ref not in refs:
+        problem = f"has no branch `{into}`" if into else "names no default branch"
+        raise CannotTell("no-main", f"The remote {remote_name} {problem}.", "Name its branch with --into.")
+
+    pushed = {}
+    needed_refs = {main_ref}
+    for branch in branches:
+        counterparts = _counterparts(branch, remote_name, refs, main_ref)
+        pushed[branch.name] = [refs[ref] for ref in counterparts]
+        needed_refs.update(counterparts)
     present = repository.present(refs.values())
-    wanted = {ref for found in pushed.values() for ref in found} | {main}
-    missing = {ref for ref in wanted if refs[ref] not in present}
+    missing_refs = {ref for ref in needed_refs if refs[ref] not in present}
     if repository.is_shallow:
-        remote.fetch(repository, name, missing | {main}, "--unshallow")
-    elif missing:
-        remote.fetch(repository, name, missing)
-    tips = {branch: [refs[ref] for ref in found] for branch, found in pushed.items()}
+        remote.fetch(repository, remote_name, missing_refs | {main_ref}, "--unshallow")
+    elif missing_refs:
+        remote.fetch(repository, remote_name, missing_refs)
 
-    unreachable: dict[str, str] = {}
-    for other in {branch.remote for branch in branches} - {name, ".", ""}:
-        forked = [branch for branch in branches if branch.remote == other]
+    target = Target(name=remote_name, branch=main_name, sha=refs[main_ref])
+    state = RemoteState(target=target, pushed=pushed, unreachable={}, published=sorted(present))
+    other_remotes = {branch.remote for branch in branches} - {remote_name, *_NO_REMOTE}
+    for other_remote in other_remotes:
+        tracking = [branch for branch in branches if branch.remote == other_remote]
         try:
-            theirs = remote.ask(repository, other, f"{HEADS}*", timeout=timeout).refs
-            for branch in forked:
-                for ref in _counterparts(branch, other, theirs, main):
-                    tips[branch.name].append(theirs[ref])
-                    if not repository.present([theirs[ref]]):
-                        remote.fetch(repository, other, [ref])
+            _add_other_remote(repository, state, other_remote, tracking, timeout)
         except GitError as error:
-            unreachable |= {branch.name: error.message for branch in forked}
-    return Observation(Target(name, main.removeprefix(HEADS), refs[main]), tips, unreachable, sorted(present))
+            for branch in tracking:
+                state.unreachable[branch.name] = error.message
+    return state
 
 
-def _counterparts(branch: Branch, name: str, refs: dict[str, str], main: str) -> list[str]:
-    candidates = {HEADS + branch.name, branch.upstream if branch.remote == name else ""} - {main}
-    return sorted(candidates & refs.keys())
+def _add_other_remote(
+    repository: Repository, state: RemoteState, remote_name: str, branches: list[Branch], timeout: float
+) -> None:
+    """Add to `state.pushed` where these branches are on the other remote that they track, such as a fork."""
+    main_ref = f"{HEADS}{state.target.branch}"
+    refs = remote.ask(repository, remote_name, f"{HEADS}*", timeout=timeout).refs
+    for branch in branches:
+        for ref in _counterparts(branch, remote_name, refs, main_ref):
+            state.pushed[branch.name].append(refs[ref])
+            if not repository.present([refs[ref]]):
+                remote.fetch(repository, remote_name, [ref])
+
+
+def _counterparts(branch: Branch, remote_name: str, refs: dict[str, str], main_ref: str) -> list[str]:
+    """Return those of a remote's refs that are the branch's namesake or its upstream. Main is never one of them."""
+    candidates = {HEADS + branch.name}
+    if branch.remote == remote_name:
+        candidates.add(branch.upstream)
+    return sorted(ref for ref in candidates if ref in refs and ref != main_ref)
