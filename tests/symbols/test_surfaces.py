@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from sayso.base.errors import MissingExtra
-from sayso.symbols import sources, syntax
+from sayso.symbols import sources
+from sayso.symbols.languages import treesitter
 
 CASES = Path(__file__).with_name("cases.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]
 API = "def fetch(url: str, retries: int = 3) -> bytes: ...\n"
@@ -74,7 +75,7 @@ def test_without_the_extra_nothing_is_guessed(box, monkeypatch):
         raise MissingExtra("code")
 
     box.write({"lib/a.go": "package lib\nfunc A() {}\n"}).run("baseline", "capture", "lib")
-    monkeypatch.setattr(syntax, "parser", missing)
+    monkeypatch.setattr(treesitter, "parser", missing)
     [change] = box.write({"lib/a.go": "package lib\n"}).json("baseline compare", code=3)["changes"]
     assert "`code`" in change["why"]
     box.write({"a.md": "---\npins: [lib/a.go#A@1]\n---\n"})

@@ -1,35 +1,67 @@
 """What a source file declares, in terms that every language shares."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
+
+# A word that may be the name of a type or a constant. One that follows a dot or a quote is not.
+CAPITALISED_NAME = re.compile(r"(?<![\w.'\"])[A-Z]\w*")
+
+# Adding a member that has this trait breaks whoever implements, builds or matches its owner.
+REQUIRED = "required"
+# The trait of a constructor that nobody wrote and that takes nothing.
+IMPLICIT = "implicit"
+# The trait of a constructor that nobody wrote and that takes the fields of its class.
+FROM_FIELDS = "from-fields"
+
+# The default of a parameter that is optional and names no value, as `name?` does in TypeScript.
+UNDEFINED = "undefined"
+
+# The file of a definition and its span there.
+Position = tuple[str, tuple[int, ...]]
 
 
 class Parameter(NamedTuple):
-    """`*name` takes the remaining arguments. Python also has `**name`, and the markers `/` and `*`."""
+    """A parameter of a function, or a type parameter.
+
+    `*name` takes the remaining arguments. Python also has `**name`, and the markers `/` and `*`.
+    """
 
     name: str
     type: str = ""
     default: str = ""
 
     def __str__(self) -> str:
-        return self.name + f": {self.type}" * bool(self.type) + f" = {self.default}" * bool(self.default)
+        text = self.name
+        if self.type:
+            text += f": {self.type}"
+        if self.default:
+            text += f" = {self.default}"
+        return text
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """Return the parameter that is written `name: type = default`."""
         head, _, default = text.partition(" = ")
-        name, _, kind = head.partition(": ")
-        return cls(name, kind, default)
+        name, _, type_text = head.partition(": ")
+        return cls(name=name, type=type_text, default=default)
 
     @property
     def is_required(self) -> bool:
         return not self.default and not self.name.startswith(("*", "/"))
 
 
+def parse_parameters(texts: Sequence[str] | None) -> list[Parameter]:
+    """Parse the `parameters` or the `generics` of a symbol."""
+    return [Parameter.parse(text) for text in texts or ()]
+
+
 class Symbol(NamedTuple):
+    """One declaration, with all that it promises to callers."""
+
     name: str
     kind: str  # function, class, interface, enum, type, field, constant, variant, module or import
-    parameters: Sequence[str] | None = None
+    parameters: Sequence[str] | None = None  # None if it cannot be called
     type: str = ""  # of a function, its result
     value: str = ""
     traits: Sequence[str] = ()  # such as async, static, protected or readonly
@@ -42,18 +74,27 @@ class Symbol(NamedTuple):
     path: str = ""
 
     @classmethod
-    def unpack(cls, fields: Sequence[Any], path: str) -> "Symbol":
-        members = [cls.unpack(member, path) for member in fields[8]]
-        return cls._make((*fields[:8], members, *fields[9:-1], path))
+    def unpack(cls, packed: Sequence[Any], path: str) -> "Symbol":
+        """Rebuild a symbol of the file `path` from the list of its fields that the cache holds."""
+        fields = list(packed)
+        fields[_MEMBERS_INDEX] = [cls.unpack(member, path) for member in packed[_MEMBERS_INDEX]]
+        fields[_PATH_INDEX] = path
+        return cls._make(fields)
+
+    @property
+    def position(self) -> Position:
+        return self.path, tuple(self.span)
+
+    def with_traits(self, *traits: str) -> "Symbol":
+        """Return a copy that has these traits after its own."""
+        return self._replace(traits=[*self.traits, *traits])
+
+    def without_trait(self, unwanted: str) -> "Symbol":
+        return self._replace(traits=[trait for trait in self.traits if trait != unwanted])
 
 
-CAPITALISED = re.compile(r"(?<![\w.'\"])[A-Z]\w*")
-
-# Adding a member that has this trait breaks whoever implements, builds or matches its owner.
-REQUIRED = "required"
-# A constructor that nobody wrote.
-IMPLICIT = "implicit"
-FROM_FIELDS = "from-fields"
+_MEMBERS_INDEX = Symbol._fields.index("members")
+_PATH_INDEX = Symbol._fields.index("path")
 
 
 class Module:
@@ -65,97 +106,33 @@ class Module:
         self.attached: list[Symbol] = []  # members and bases for the type of that name, wherever it is declared
         self.imported: dict[str, Sequence[str]] = {}  # an address and a name there; no name is the module itself
         self.exported: dict[str, str] = {}  # the local name, by the public one
-        self.reachable: list[str] = []  # names that callers can use, though nothing offers them
+        self.reachable: list[str] = []  # names that callers can use, though nothing exports them
         self.wildcards: dict[str, bool] = {}  # by address, whether its names are exported in turn
         self.nested: dict[str, Module] = {}
 
     def declare(self, symbol: Symbol, *, public: bool) -> None:
         self.declared.append(symbol)
         if public:
-            self.exported[symbol.name] = symbol.name
+            self.export(symbol.name)
+
+    def export(self, name: str) -> None:
+        """Make a local name public as it is."""
+        self.exported[name] = name
 
     def pack(self) -> dict[str, Any]:
-        return vars(self) | {"nested": {name: module.pack() for name, module in self.nested.items()}}
+        """Return the module as data that can be stored as JSON."""
+        nested = {name: module.pack() for name, module in self.nested.items()}
+        return vars(self) | {"nested": nested}
 
-    def absorb(self, packed: dict[str, Any], path: str) -> Self:
+    def add_packed(self, packed: dict[str, Any], path: str) -> None:
+        """Add what the file `path` declares. A module may consist of several files."""
         self.package = packed["package"]
-        self.declared += (Symbol.unpack(fields, path) for fields in packed["declared"])
-        self.attached += (Symbol.unpack(fields, path) for fields in packed["attached"])
+        self.declared += [Symbol.unpack(fields, path) for fields in packed["declared"]]
+        self.attached += [Symbol.unpack(fields, path) for fields in packed["attached"]]
         self.imported |= packed["imported"]
         self.exported |= packed["exported"]
         self.reachable += packed["reachable"]
         self.wildcards |= packed["wildcards"]
-        self.nested |= {name: Module().absorb(inner, path) for name, inner in packed["nested"].items()}
-        return self
-
-
-class Language:
-    """How one language is read. A module's key is its file, with `#name` for each level of a module inside it."""
-
-    name: str
-    typed = "{name}: {type}"
-    returning = "{call} -> {type}"
-    rest = ""  # the parameter that takes the remaining arguments, unless it is written with a star
-    stubs: Sequence[str] = ()  # sources that declare the function whose signature stands for `@`
-    calls_by_name = False
-    has_unions = False
-    types_are_optional = False
-    harmless: Sequence[str] = ()  # traits that take nothing away from callers
-    own_type = ""  # what a member may call its owner
-    fronts: Sequence[str] = ()  # stems of modules that speak for the files whose names they pass on
-
-    def __init__(self, files: Collection[str]) -> None:
-        self.files = files
-
-    def read(self, source: bytes, path: str) -> Module:
-        """Raises `ParseError`."""
-        raise NotImplementedError
-
-    def tokens(self, source: bytes, symbol: Symbol) -> Iterable[str]:
-        """The whole definition, without its formatting and comments."""
-        raise NotImplementedError
-
-    def title(self, key: str, module: Module) -> str:
-        """What callers call the module."""
-        raise NotImplementedError
-
-    def is_private(self, path: str) -> bool:
-        """Whether callers cannot reach a file, given its path below the folder that was asked about."""
-        return False
-
-    def key(self, path: str) -> str:
-        return path
-
-    def entry(self, path: str) -> str:
-        """The module through which callers reach a file."""
-        return self.key(path)
-
-    def parts(self, key: str) -> Sequence[str]:
-        return [key]
-
-    def locate(self, address: str, key: str) -> str | None:
-        return None
-
-    def submodule(self, key: str, name: str) -> str | None:
-        return None
-
-    def unit(self, key: str) -> str:
-        """Modules of one unit may attach members to each other's types."""
-        return key
-
-    def modules_of(self, unit: str) -> Iterable[str]:
-        return [unit]
-
-    def hoisted(self, key: str) -> str | None:
-        """The kind of declaration that this module offers for its whole unit."""
-        return None
-
-    def plain(self, written: str) -> str:
-        """A type, in one of the ways to write it."""
-        return written
-
-    def is_inherited(self, member: Symbol) -> bool:
-        return True
-
-    def first_file(self, candidates: Iterable[str]) -> str | None:
-        return next((path for path in candidates if path in self.files), None)
+        for name, packed_nested in packed["nested"].items():
+            self.nested[name] = Module()
+            self.nested[name].add_packed(packed_nested, path)

@@ -4,52 +4,81 @@ import re
 from hashlib import sha256
 from typing import NamedTuple
 
-from sayso.symbols.languages import table as languages
-from sayso.symbols.linking import IMPORT, MODULE, UNKNOWN, Linker
+from sayso.symbols.inheritance import Inheritance
+from sayso.symbols.languages import table
+from sayso.symbols.linking import IMPORT, MODULE, UNKNOWN, Declaration, Linker
 from sayso.symbols.model import Symbol
 from sayso.symbols.sources import Sources, Unparsed
 
-_PIN = re.compile(r"(?:\./)?(.+\.\w+)#([^#@]+?)(?:@(\w*))?")
+_PIN = re.compile(r"(?:\./)?(?P<path>.+\.\w+)#(?P<name>[^#@]+?)(?:@(?P<digest>\w*))?")
+_DIGEST_LENGTH = 10
 
 
 class Pin(NamedTuple):
+    """One item of a document's `pins`."""
+
     path: str
     name: str
     digest: str = ""
 
     def __str__(self) -> str:
-        return f"{self.path}#{self.name}" + f"@{self.digest}" * bool(self.digest)
+        if self.digest:
+            return f"{self.path}#{self.name}@{self.digest}"
+        return f"{self.path}#{self.name}"
 
 
 def parse(text: str) -> Pin | None:
-    """Other tools have pins too."""
-    found = _PIN.fullmatch(text.strip().replace("\\", "/"))
-    return Pin(found[1], found[2], found[3] or "") if found else None
+    """Return the pin that a text spells, or None if it is not one of ours: other tools have pins too."""
+    match = _PIN.fullmatch(text.strip().replace("\\", "/"))
+    if not match:
+        return None
+    return Pin(path=match["path"], name=match["name"], digest=match["digest"] or "")
 
 
 class Definitions:
+    """Finds the definitions that pins name, and computes their digests."""
+
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
-        self._linkers: dict[str, Linker] = {}
+        self._inheritance_by_language: dict[str, Inheritance] = {}
 
     def find(self, path: str, name: str) -> list[Symbol] | Unparsed:
-        """Private ones too, and those that the file only passes on."""
-        if not (language := languages.language_of(path)):
-            return Unparsed(path, 1, "Sayso does not read its language", "Remove the pin.")
+        """Return the definitions of a name in a file, including private ones and those that it only re-exports."""
+        language = table.language_of(path)
+        if not language:
+            return Unparsed(path=path, line=1, reason="Sayso does not read its language", fix="Remove the pin.")
         if path not in self._sources.files:
             return []
-        if language not in self._linkers:
-            self._linkers[language] = Linker(languages.load(language, self._sources.files), self._sources)
-        linker = self._linkers[language]
-        found = linker.lookup(linker.language.key(path), name.replace("::", "."))
-        unknown = [one.key for one in found if one.symbol.kind == UNKNOWN and one.key in linker.unparsed]
-        return (
-            linker.unparsed[unknown[0]][0]
-            if unknown
-            else [one.symbol for one in found if one.symbol.kind not in (MODULE, IMPORT, UNKNOWN)]
-        )
+        inheritance = self._inheritance(language)
+        linker = inheritance.linker
+        declarations = _look_up(inheritance, linker.language.module_key(path), name.replace("::", "."))
+        for key, symbol in declarations:
+            if symbol.kind == UNKNOWN and key in linker.unparsed:
+                return linker.unparsed[key][0]
+        return [symbol for _, symbol in declarations if symbol.kind not in (MODULE, IMPORT, UNKNOWN)]
 
     def digest(self, symbols: list[Symbol]) -> str:
-        language = languages.load(str(languages.language_of(symbols[0].path)))
-        tokens = (token for symbol in symbols for token in language.tokens(self._sources.content(symbol.path), symbol))
-        return sha256("\0".join(tokens).encode(errors="backslashreplace")).hexdigest()[:10]
+        """Return a digest of these definitions that their formatting and comments do not affect."""
+        language = table.load(str(table.language_of(symbols[0].path)))
+        tokens: list[str] = []
+        for symbol in symbols:
+            tokens += language.tokens(self._sources.content(symbol.path), symbol)
+        content = "\0".join(tokens).encode(errors="backslashreplace")
+        return sha256(content).hexdigest()[:_DIGEST_LENGTH]
+
+    def _inheritance(self, language: str) -> Inheritance:
+        if language not in self._inheritance_by_language:
+            linker = Linker(table.load(language, self._sources.files), self._sources)
+            self._inheritance_by_language[language] = Inheritance(linker)
+        return self._inheritance_by_language[language]
+
+
+def _look_up(inheritance: Inheritance, key: str, name: str) -> list[Declaration]:
+    """Return what a person means by a name in a module. It may be a member, wherever that is written."""
+    owner_name, _, member_name = name.rpartition(".")
+    members = []
+    if owner_name:
+        for owner in _look_up(inheritance, key, owner_name):
+            all_members = inheritance.complete(owner).members
+            members += [Declaration(key, member) for member in all_members if member.name == member_name]
+    return members or inheritance.linker.resolve_public(key, name)

@@ -1,49 +1,77 @@
-"""A symbol as its own language would write it."""
+"""Writing a symbol as its own language would, and reading such a signature back."""
 
 import re
 
 from sayso.base.errors import ParseError
-from sayso.symbols.languages import table as languages
-from sayso.symbols.model import FROM_FIELDS, IMPLICIT, Language, Parameter, Symbol
+from sayso.symbols.languages import table
+from sayso.symbols.languages.protocol import Language
+from sayso.symbols.model import FROM_FIELDS, IMPLICIT, UNDEFINED, Parameter, Symbol, parse_parameters
+
+_KINDS_WITHOUT_KEYWORD = ("function", "field", "constant")
+# `Self`, `&Self`, `&mut Self` or `&'a Self`, for which Rust has a short form.
+_RECEIVER_TYPE = re.compile(r"(&('\w+ )?(mut )?)?Self")
 
 
-def signature(language: Language, symbol: Symbol, name: str = "") -> str:
-    """Its name with its parameters and type."""
+def format_signature(language: Language, symbol: Symbol, name: str = "") -> str:
+    """Return a symbol's name, or the given one, with its parameters and type."""
     name = name or symbol.name
     if symbol.parameters is None:
-        return language.typed.format(name=name, type=symbol.type) if symbol.type else name
-    call = f"{name}({', '.join(_parameter(language, Parameter.parse(text)) for text in symbol.parameters)})"
-    return language.returning.format(call=call, type=symbol.type) if symbol.type else call
+        return _format_typed(language, name, symbol.type)
+    parameters = ", ".join(_format_parameter(language, parameter) for parameter in parse_parameters(symbol.parameters))
+    call = f"{name}({parameters})"
+    if not symbol.type:
+        return call
+    return language.result_format.format(call=call, type=symbol.type)
 
 
 def described(language: str, symbol: Symbol, name: str) -> str:
-    """All that is promised of it, on one line."""
-    words = [trait for trait in symbol.traits if trait not in (IMPLICIT, FROM_FIELDS)]
-    words += [symbol.kind] * (symbol.kind not in ("function", "field", "constant"))
-    generics = f"<{', '.join(symbol.generics)}>" * bool(symbol.generics)
-    written = signature(languages.load(language), symbol, name.rpartition(".")[2] + generics)
-    written += f"({', '.join(symbol.bases)})" * bool(symbol.bases) + f" = {symbol.value}" * bool(symbol.value)
-    return " ".join([*words, written])
+    """Return all that a symbol promises, on one line."""
+    short_name = name.rpartition(".")[2]
+    if symbol.generics:
+        short_name += f"<{', '.join(symbol.generics)}>"
+    signature = format_signature(table.load(language), symbol, short_name)
+    if symbol.bases:
+        signature += f"({', '.join(symbol.bases)})"
+    if symbol.value:
+        signature += f" = {symbol.value}"
+
+    keywords = [trait for trait in symbol.traits if trait not in (IMPLICIT, FROM_FIELDS)]
+    if symbol.kind not in _KINDS_WITHOUT_KEYWORD:
+        keywords.append(symbol.kind)
+    return " ".join([*keywords, signature])
 
 
-def read(language: Language, written: str, path: str) -> Symbol | None:
-    """The function that a document's signature describes, if it is one in that language."""
+def parse_signature(language: Language, signature: str, path: str) -> Symbol | None:
+    """Return the function that a document's signature describes, if it is one in that language."""
     for stub in language.stubs:
         try:
-            [declared, *_] = language.read(stub.replace("@", written).encode(), path).declared
+            declared = language.read(stub.replace("@", signature).encode(), path).declared
         except (ParseError, ValueError):
             continue
-        return next(iter(declared.members), declared)
+        if declared:
+            # Where a function cannot stand alone, the stub declares it as a member.
+            outermost = declared[0]
+            return outermost.members[0] if outermost.members else outermost
     return None
 
 
-def _parameter(language: Language, parameter: Parameter) -> str:
-    name, kind, default = parameter
-    if name == "self" and re.fullmatch(r"(&('\w+ )?(mut )?)?Self", kind):
-        return kind.replace("Self", "self")
-    if name.startswith("*") and language.rest:
-        return language.rest.format(name=name[1:], type=kind).removesuffix(": ")
-    if default == "undefined":
-        name, default = f"{name}?", ""
-    typed = language.typed.format(name=name, type=kind) if kind else name
-    return typed + ((" = " if kind or not language.calls_by_name else "=") + default) * bool(default)
+def _format_typed(language: Language, name: str, type_text: str) -> str:
+    if not type_text:
+        return name
+    return language.typed_format.format(name=name, type=type_text)
+
+
+def _format_parameter(language: Language, parameter: Parameter) -> str:
+    name, type_text, default = parameter
+    if name == "self" and _RECEIVER_TYPE.fullmatch(type_text):
+        return type_text.replace("Self", "self")
+    if name.startswith("*") and language.rest_format:
+        return language.rest_format.format(name=name.removeprefix("*"), type=type_text).removesuffix(": ")
+    if default == UNDEFINED:
+        return _format_typed(language, f"{name}?", type_text)
+    typed = _format_typed(language, name, type_text)
+    if not default:
+        return typed
+    if language.calls_by_name and not type_text:
+        return f"{typed}={default}"
+    return f"{typed} = {default}"

@@ -1,9 +1,8 @@
 """Source files, from the working tree or from a commit. No content is parsed twice."""
 
+import functools
 import json
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
-from functools import cache as memoised
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,16 +13,23 @@ from sayso.base.files import MAX_BYTES, Unreadable, decode
 from sayso.base.paths import stem
 from sayso.base.processes import map_in_parallel
 from sayso.project.project import Project
-from sayso.symbols.languages import table as languages
+from sayso.symbols.languages import table
 
 if TYPE_CHECKING:
     from sayso.git.repository import Repository
 
 _NO_PARSER = "its parser comes with the extra `code`"
-_MOST_KEPT = 30_000
+_EXCLUDE_IT = "List it under `exclude` in sayso.toml."
+_MAX_CACHED_PARSES = 30_000
+# This stands for the content of a file that cannot be read, because it parses in no language.
+_UNPARSABLE = b"\0\0\0\0"
+
+PackedModule = dict[str, Any]  # as `Module.pack` returns it
 
 
 class Unparsed(NamedTuple):
+    """A source file that could not be parsed, with the reason and what to do about it."""
+
     path: str
     line: int
     reason: str
@@ -38,95 +44,142 @@ class Unparsed(NamedTuple):
 
 
 class Parses:
-    """What each content declares, by its digest: a file that moved, or is the same in two commits, is known."""
+    """A cache of what source files declare.
+
+    It goes by the digest of their content, so a file that moved, or is the same in two commits, is known.
+    """
 
     def __init__(self, root: Path) -> None:
         self._store = cache.Store(root, "symbols")
         self._stamp = cache.package_stamp()
-        self._known = {key: entry for key, entry in self._store.load().items() if entry[0] == self._stamp}
-        self._has_news = False
+        # Each entry is a stamp and some JSON. The store tells the entries that it has already by their identity.
+        self._entries = {key: entry for key, entry in self._store.load().items() if entry[0] == self._stamp}
+        self._has_changed = False
 
-    def of(self, contents: Mapping[str, bytes]) -> dict[str, dict[str, Any] | Unparsed]:
-        keys = {path: _key(path, content) for path, content in contents.items()}
-        jobs = [(path, content) for path, content in contents.items() if keys[path] not in self._known]
-        failures = {}
+    def parse_all(self, contents: Mapping[str, bytes]) -> dict[str, PackedModule | Unparsed]:
+        """Return what each file declares, by its path. Only the contents that are not cached are parsed."""
+        keys = {path: _cache_key(path, content) for path, content in contents.items()}
+        jobs = [(path, content) for path, content in contents.items() if keys[path] not in self._entries]
+        results: dict[str, PackedModule | Unparsed] = {}
         for (path, _), parsed in zip(jobs, map_in_parallel(_parse, jobs), strict=True):
             if isinstance(parsed, Unparsed):
-                failures[path] = parsed
+                results[path] = parsed
             else:
-                self._known[keys[path]], self._has_news = (self._stamp, parsed), True
-        return {path: failures.get(path) or json.loads(self._known[key][1]) for path, key in keys.items()}
+                self._entries[keys[path]] = (self._stamp, parsed)
+                self._has_changed = True
+        for path, key in keys.items():
+            if path not in results:
+                _, packed = self._entries[key]
+                results[path] = json.loads(packed)
+        return results
 
     def save(self) -> None:
-        if self._has_news:
-            self._store.save(dict(list(self._known.items())[-_MOST_KEPT:]))
-            self._has_news = False
+        """Write the cache to disk, if anything new was parsed."""
+        if not self._has_changed:
+            return
+        newest = list(self._entries.items())[-_MAX_CACHED_PARSES:]
+        self._store.save(dict(newest))
+        self._has_changed = False
 
 
 class Sources:
+    """The source files of one version of a project. Each is read and parsed when it is first needed."""
+
     def __init__(
         self, files: Collection[str], read: Callable[[Sequence[str]], Iterable[bytes]], parses: Parses
     ) -> None:
-        self.files, self._read, self.parses = files, read, parses
-        self._parsed: dict[str, dict[str, Any] | Unparsed] = {}
+        self.files = files
+        self.parses = parses
+        self._read = read
+        self._parsed: dict[str, PackedModule | Unparsed] = {}
 
     @classmethod
     def of(cls, project: Project) -> "Sources":
-        def read(path: str) -> bytes:
-            with suppress(OSError), open(project.tree.location(path), "rb") as file:
-                return file.read(MAX_BYTES + 1)
-            return b"\0" * 4  # what cannot be read does not parse
+        """Return the source files of the working tree, without those that the settings exclude."""
 
-        files = {path for path in project.tree.files if languages.is_code(path) and not project.excluded.match(path)}
-        files = {path for path in files if project.tree.is_file(path) and Path(project.tree.location(path)).is_file()}
-        return cls(files, lambda paths: map(read, paths), Parses(project.root))
+        def read(paths: Sequence[str]) -> list[bytes]:
+            return [_read_file(project, path) for path in paths]
+
+        files = {path for path in project.tree.files if _is_source_file(project, path)}
+        return cls(files, read, Parses(project.root))
 
     @classmethod
     def in_git(
         cls, repository: "Repository", blobs: Mapping[str, str], parses: Parses, env: Mapping[str, str] | None = None
     ) -> "Sources":
+        """Return the source files among `blobs`, which has the id of each file's blob by its path."""
         from sayso.git.objects import read_all
 
-        files = set(filter(languages.is_code, blobs))
-        return cls(files, lambda paths: read_all(repository, [blobs[path] for path in paths], env), parses)
+        def read(paths: Sequence[str]) -> Iterable[bytes]:
+            return read_all(repository, [blobs[path] for path in paths], env)
+
+        files = {path for path in blobs if table.is_code(path)}
+        return cls(files, read, parses)
 
     def content(self, path: str) -> bytes:
-        return _as_utf8(next(iter(self._read([path]))))
+        """Return a file's content as the parsers see it."""
+        [content] = self._read([path])
+        return _as_utf8(content)
 
     def prepare(self, paths: Iterable[str]) -> None:
-        """Parse these together, on every core."""
-        if new := sorted(set(paths) - self._parsed.keys()):
-            self._parsed |= self.parses.of(dict(zip(new, self._read(new), strict=True)))
+        """Parse these files together, on every core."""
+        new_paths = sorted(set(paths) - self._parsed.keys())
+        if new_paths:
+            contents = dict(zip(new_paths, self._read(new_paths), strict=True))
+            self._parsed |= self.parses.parse_all(contents)
 
-    def parsed(self, path: str) -> dict[str, Any] | Unparsed:
-        self.prepare([path] * (path not in self._parsed))
+    def parsed(self, path: str) -> PackedModule | Unparsed:
+        """Return what a file declares, or why that cannot be told."""
+        if path not in self._parsed:
+            self.prepare([path])
         return self._parsed[path]
 
 
-def _key(path: str, content: bytes) -> str:
-    # A package's imports are read with an eye on where it stands.
-    place = path if stem(path) == "__init__" or b"import *" in content else path.rpartition(".")[2]
-    return f"{blake2b(content, digest_size=16).hexdigest()} {place}"
+def _is_source_file(project: Project, path: str) -> bool:
+    if not table.is_code(path) or project.excluded.match(path):
+        return False
+    return project.tree.is_file(path) and Path(project.tree.location(path)).is_file()
+
+
+def _read_file(project: Project, path: str) -> bytes:
+    try:
+        with open(project.tree.location(path), "rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError:
+        return _UNPARSABLE
+
+
+def _cache_key(path: str, content: bytes) -> str:
+    digest = blake2b(content, digest_size=16).hexdigest()
+    # Which of its imports a Python package re-exports depends on where it stands.
+    if stem(path) == "__init__" or b"import *" in content:
+        return f"{digest} {path}"
+    suffix = path.rpartition(".")[2]
+    return f"{digest} {suffix}"
 
 
 def _as_utf8(content: bytes) -> bytes:
-    with suppress(Unreadable):
+    try:
         return decode(content).text.encode()
-    return content.replace(b"\r\n", b"\n")
+    except Unreadable:
+        return content.replace(b"\r\n", b"\n")
 
 
-_reader = memoised(languages.load)
+_load_language = functools.cache(table.load)
 
 
 def _parse(job: tuple[str, bytes]) -> bytes | Unparsed:
+    """Return what a file declares, as JSON. This may run in another process."""
     path, content = job
     if len(content) > MAX_BYTES:
-        return Unparsed(path, 1, "it is over the limit of 10 MB", "List it under `exclude` in sayso.toml.")
+        return Unparsed(path=path, line=1, reason="it is over the limit of 10 MB", fix=_EXCLUDE_IT)
     try:
-        return cache.pack(_reader(languages.language_of(path)).read(_as_utf8(content), path).pack())
+        language = _load_language(table.language_of(path))
+        module = language.read(_as_utf8(content), path)
+        return cache.pack(module.pack())
     except ParseError as error:
-        return Unparsed(path, error.line, error.message, error.fix)
+        return Unparsed(path=path, line=error.line, reason=error.message, fix=error.fix)
     except RecursionError:
-        return Unparsed(path, 1, "it is nested too deeply", "List it under `exclude` in sayso.toml.")
+        return Unparsed(path=path, line=1, reason="it is nested too deeply", fix=_EXCLUDE_IT)
     except MissingExtra as error:
-        return Unparsed(path, 1, _NO_PARSER, error.fix)
+        return Unparsed(path=path, line=1, reason=_NO_PARSER, fix=error.fix)

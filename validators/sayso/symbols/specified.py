@@ -6,76 +6,111 @@ from collections.abc import Iterator, Sequence
 
 from sayso.base.globs import Globs
 from sayso.base.paths import parent
-from sayso.symbols import signatures
-from sayso.symbols import surface as symbols
-from sayso.symbols.languages import table as languages
+from sayso.symbols.languages import table
 from sayso.symbols.model import FROM_FIELDS, IMPLICIT
+from sayso.symbols.signatures import format_signature
 from sayso.symbols.sources import Sources
-from sayso.symbols.surface import Entry
+from sayso.symbols.surface import Entry, scope_of, surface
 
 CONSTRUCTORS = ("__init__", "constructor")
 
+_NAME_PART_START = re.compile(r"^|[./]")
+_GLOB_WILDCARD = re.compile(r"[*?\[]")
+
 
 class Specified:
+    """The public surface of the files that a spec's `applies_to` matches."""
+
     def __init__(self, sources: Sources, globs: Sequence[str]) -> None:
-        chosen = Globs(globs)
-        files = [path for path in sources.files if chosen.match(path)]
-        self.surface = symbols.surface(sources, symbols.scope_of(files, [*map(_fixed_part, chosen.patterns), ""]))
+        matcher = Globs(globs)
+        files = [path for path in sources.files if matcher.match(path)]
+        roots = [_fixed_prefix(pattern) for pattern in matcher.patterns]
+        self.surface = surface(sources, scope_of(files, [*roots, ""]))
+
         self._by_name: dict[str, list[Entry]] = defaultdict(list)
         self._by_ending: dict[str, list[Entry]] = defaultdict(list)
         for entry in self.surface.entries:
+            endings = set()
             for name in entry.names:
                 self._by_name[name].append(entry)
-            for ending in {ending for name in entry.names for ending in _endings(name)}:
+                endings.update(_endings(name))
+            for ending in endings:
                 self._by_ending[ending].append(entry)
 
     def named(self, written: str) -> list[Entry]:
-        """A bare name means something of a module before it means a member."""
-        found = self._by_ending.get(written, [])
-        return [entry for entry in found if not self.owner(entry)] or found
+        """Return the entries that a name in a spec may mean. Something of a module goes before a member."""
+        entries = self._by_ending.get(written, [])
+        top_level = [entry for entry in entries if not self.owner(entry)]
+        return top_level or entries
 
     def owner(self, entry: Entry) -> Entry | None:
-        return next(iter(self._by_name.get(entry.names[0].rpartition(".")[0], ())), None)
+        """Return the type that an entry is a member of, if it is a member."""
+        owner_name = entry.names[0].rpartition(".")[0]
+        owners = self._by_name.get(owner_name)
+        return owners[0] if owners else None
 
     def is_constructor(self, entry: Entry) -> bool:
-        return entry.symbol.name in CONSTRUCTORS and bool(self.owner(entry))
+        return entry.symbol.name in CONSTRUCTORS and self.owner(entry) is not None
 
     def constructors(self, entry: Entry) -> list[Entry]:
-        return [found for name in CONSTRUCTORS for found in self._by_name.get(f"{entry.names[0]}.{name}", ())]
+        """Return the constructors of a type."""
+        constructors = []
+        for name in CONSTRUCTORS:
+            constructors += self._by_name.get(f"{entry.names[0]}.{name}", [])
+        return constructors
 
     def short_name(self, entry: Entry) -> str:
-        """The shortest that means nothing else, and that includes its type."""
-        names = (name for name in _endings(entry.names[0]) if "." in name or not self.owner(entry))
-        is_clear = (name for name in names if all(other.names == entry.names for other in self.named(name)))
-        return next(is_clear, entry.names[0])
+        """Return the shortest name that means nothing else. That of a member includes its type."""
+        full_name = entry.names[0]
+        is_member = self.owner(entry) is not None
+        for name in _endings(full_name):
+            if is_member and "." not in name:
+                continue
+            if all(other.names == entry.names for other in self.named(name)):
+                return name
+        return full_name
 
     def written(self, entry: Entry) -> str:
-        language, symbol = languages.load(entry.language), entry.symbol
-        if symbol.name in CONSTRUCTORS and (owner := self.owner(entry)):
-            return signatures.signature(language, symbol, self.short_name(owner))
+        """Return an entry's signature as a spec would state it."""
+        language = table.load(entry.language)
+        symbol = entry.symbol
+        owner = self.owner(entry)
+        if owner and symbol.name in CONSTRUCTORS:
+            return format_signature(language, symbol, self.short_name(owner))
         name = self.short_name(entry)
-        return (
-            f"{name}: {symbol.type}"
-            if symbol.parameters is None and symbol.type
-            else signatures.signature(language, symbol, name)
-        )
+        if symbol.parameters is None and symbol.type:
+            return f"{name}: {symbol.type}"
+        return format_signature(language, symbol, name)
 
     @property
     def worth_stating(self) -> Iterator[Entry]:
-        """Operators, nameless members and constructors that nobody wrote go without saying."""
+        """Yield the entries that a spec has to list."""
         for entry in self.surface.entries:
-            name, is_member = entry.symbol.name, bool(self.owner(entry))
-            is_implied = not {IMPLICIT, FROM_FIELDS}.isdisjoint(entry.symbol.traits) or name.startswith(("*", "(", "["))
-            is_implied |= name in CONSTRUCTORS and not entry.symbol.parameters
-            if not is_implied and not (is_member and name.startswith("__") and name not in CONSTRUCTORS):
+            if not self._goes_without_saying(entry):
                 yield entry
+
+    def _goes_without_saying(self, entry: Entry) -> bool:
+        """Tell whether an entry is an operator, a nameless member, or a constructor that is implied or empty."""
+        symbol = entry.symbol
+        if IMPLICIT in symbol.traits or FROM_FIELDS in symbol.traits:
+            return True
+        if symbol.name.startswith(("*", "(", "[")):
+            return True
+        if symbol.name in CONSTRUCTORS:
+            return not symbol.parameters
+        return symbol.name.startswith("__") and self.owner(entry) is not None
 
 
 def _endings(name: str) -> list[str]:
-    """The shortest first."""
-    return [name[mark.end() :] for mark in reversed([*re.finditer(r"^|[./]", name)])]
+    """Return `c`, `b.c` and `a/b.c` for `a/b.c`."""
+    longest_first = [name[match.end() :] for match in _NAME_PART_START.finditer(name)]
+    return longest_first[::-1]
 
 
-def _fixed_part(glob: str) -> str:
-    fixed = re.split(r"[*?\[]", glob, maxsplit=1)[0].lstrip("/")
-    return fixed.rstrip("/") if len(fixed) == len(glob.lstrip("/")) else parent(fixed)
+def _fixed_prefix(glob: str) -> str:
+    """Return the path that a glob names, or if it has a wildcard, the folder before that."""
+    glob = glob.lstrip("/")
+    wildcard = _GLOB_WILDCARD.search(glob)
+    if not wildcard:
+        return glob.rstrip("/")
+    return parent(glob[: wildcard.start()])

@@ -5,12 +5,14 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from sayso.base.paths import basename, is_within
-from sayso.symbols.languages import table as languages
-from sayso.symbols.linking import MODULE, UNKNOWN, Found, Linker
+from sayso.symbols.inheritance import Inheritance
+from sayso.symbols.languages import table
+from sayso.symbols.linking import MODULE, UNKNOWN, Declaration, Linker
+from sayso.symbols.meanings import MeaningFinder
 from sayso.symbols.model import Module, Symbol
 from sayso.symbols.sources import Sources, Unparsed
 
-_DEEPEST = 16  # a class may inherit itself as a member
+_MAX_NAME_DEPTH = 16  # a class may inherit itself as a member
 
 Scope = Mapping[str, str]  # each file, with its path below the one that was asked for
 
@@ -24,107 +26,168 @@ class Entry(NamedTuple):
 
 
 class Surface(NamedTuple):
+    """What some code offers to its callers, and what could not be told about it."""
+
     entries: list[Entry]
     unparsed: list[Unparsed]
-    blind: set[tuple[str, str]]  # by language, the names under which something could not be read
-    not_covered: dict[str, int]  # files in other languages, by suffix
+    blind: set[tuple[str, str]]  # the names under which something could not be read, each after its language
+    not_covered: dict[str, int]  # the number of files in other languages, by suffix
 
 
 def scope_of(files: Iterable[str], paths: Iterable[str]) -> Scope:
+    """Return the files that lie in one of `paths`, each with its path below the deepest of those."""
     deepest_first = sorted(paths, key=len, reverse=True)
-    found = ((file, next((path for path in deepest_first if is_within(file, path)), None)) for file in sorted(files))
-    return {file: file[len(path) :].lstrip("/") for file, path in found if path is not None}
+    scope = {}
+    for file in sorted(files):
+        for path in deepest_first:
+            if is_within(file, path):
+                scope[file] = file[len(path) :].lstrip("/")
+                break
+    return scope
 
 
 def surface(sources: Sources, scope: Scope, wanted: Collection[tuple[str, str]] = ()) -> Surface:
-    """A name that callers can use though nothing offers it is left out, unless it is `wanted`."""
-    result = Surface([], [], set(), {})
-    by_language = defaultdict(list)
-    for path in (path for path, below in scope.items() if not languages.is_test(below)):
-        by_language[languages.language_of(path)].append(path)
-    result.not_covered.update(
-        sorted(Counter(f".{path.rpartition('.')[2]}" for path in by_language.pop(None, ())).items())
-    )
-    sources.prepare(path for paths in by_language.values() for path in paths)
-    for name, paths in sorted(by_language.items()):
-        linker = Linker(languages.load(str(name), sources.files), sources)
-        _Walk(linker, {path: scope[path] for path in paths}, wanted).add_to(result)
+    """Return the public surface of the files in `scope`, apart from tests.
+
+    A name that callers can use though nothing exports it is left out, unless `wanted` has it, after its language.
+    """
+    scopes: dict[str, dict[str, str]] = defaultdict(dict)
+    not_covered: Counter[str] = Counter()
+    for path, relative_path in scope.items():
+        if table.is_test(relative_path):
+            continue
+        language = table.language_of(path)
+        if language:
+            scopes[language][path] = relative_path
+        else:
+            suffix = path.rpartition(".")[2]
+            not_covered[f".{suffix}"] += 1
+    sources.prepare(path for paths in scopes.values() for path in paths)
+
+    result = Surface(entries=[], unparsed=[], blind=set(), not_covered=dict(sorted(not_covered.items())))
+    for language in sorted(scopes):
+        linker = Linker(table.load(language, sources.files), sources)
+        wanted_names = {name for wanted_language, name in wanted if wanted_language == language}
+        collector = _SurfaceCollector(linker, scopes[language], wanted_names)
+        result.entries.extend(collector.collect())
+        result.unparsed.extend(collector.unparsed_files())
+        result.blind.update((language, name) for name in collector.unreadable_names)
     sources.parses.save()
     return result
 
 
-class _Walk:
-    def __init__(self, linker: Linker, scope: Scope, wanted: Collection[tuple[str, str]]) -> None:
-        self._linker, self._language, self._scope, self._wanted = linker, linker.language, scope, wanted
-        self._wanted_modules = {(language, name.rpartition(".")[0]) for language, name in wanted} - {*wanted}
-        self._entries: dict[tuple[object, ...], Entry] = {}
-        self._inherited: set[str] = set()
-        self._fronted: set[str] = set()
-        self._blind: set[tuple[str, str]] = set()
-        public = (path for path, below in scope.items() if not self._language.is_private(below))
-        self._titles = {
-            key: self._language.title(key, linker.module(key) or Module())
-            for key in sorted({self._language.entry(path) for path in public})
-        }
+class _SurfaceCollector:
+    """Walks the public modules of one language, and gathers each declaration with the names that lead to it."""
 
-    def add_to(self, result: Surface) -> None:
-        for key, title in self._titles.items():
-            self._module(key, title, frozenset(), is_front=basename(key).partition(".")[0] in self._language.fronts)
-        listed = {(entry.symbol.path, *entry.symbol.span) for entry in self._entries.values()}
-        # Files may share a title, as a script and its declarations do.
-        unfronted = (entry.names for entry in self._entries.values() if self._fronted.isdisjoint(entry.names))
-        taken = {name for names in unfronted for name in names}
-        entries = [
-            Entry(language, self._promised(names, taken), found._replace(meanings=self._linker.meanings(found, listed)))
-            for language, names, found in self._entries.values()
-        ]
-        result.entries.extend(sorted(entries, key=lambda entry: entry.names[0]))
+    def __init__(self, linker: Linker, scope: Scope, wanted: set[str]) -> None:
+        self.unreadable_names: set[str] = set()
+        self._linker = linker
+        self._language = linker.language
+        self._inheritance = Inheritance(linker)
+        self._scope = scope
+        self._wanted = wanted
+        self._wanted_modules = {name.rpartition(".")[0] for name in wanted} - wanted
+        self._entries: dict[tuple[object, ...], Entry] = {}  # by what tells one declaration from another
+        self._inherited_names: set[str] = set()
+        self._facade_names: set[str] = set()
+        self._module_names = self._public_modules()
+
+    def collect(self) -> list[Entry]:
+        """Walk the modules, and return the entries in the order of their names."""
+        for key, name in self._module_names.items():
+            is_facade = basename(key).partition(".")[0] in self._language.facade_stems
+            self._add_module(key, name, frozenset(), via_facade=is_facade)
+
+        # Files may share a module name, as a script and its declarations do.
+        taken = set()
+        for entry in self._entries.values():
+            if self._facade_names.isdisjoint(entry.names):
+                taken.update(entry.names)
+
+        finder = MeaningFinder(self._inheritance, listed={entry.symbol.position for entry in self._entries.values()})
+        entries = []
+        for language, names, symbol in self._entries.values():
+            explained = symbol._replace(meanings=finder.meanings(symbol))
+            entries.append(Entry(language=language, names=self._promised_names(names, taken), symbol=explained))
+        return sorted(entries, key=lambda entry: entry.names[0])
+
+    def unparsed_files(self) -> list[Unparsed]:
+        """Return the files that do not parse, among those in scope and those that `collect` has reached."""
         for path in self._scope:
-            self._linker.module(self._language.key(path))  # a private file that does not parse is news too
-        result.unparsed.extend(sorted({file for files in self._linker.unparsed.values() for file in files}))
-        result.blind.update(self._blind)
+            self._linker.module(self._language.module_key(path))  # a private file that does not parse is news too
+        return sorted({file for files in self._linker.unparsed.values() for file in files})
 
-    def _promised(self, names: list[str], taken: set[str]) -> list[str]:
-        if not self._fronted.isdisjoint(names):
-            wanted = {name for name in names if (self._language.name, name) in self._wanted} - taken
-            names = [name for name in names if name in self._fronted or name in wanted]
-        return sorted(set(names), key=lambda name: (name in self._inherited, name.count("."), len(name), name))
+    def _public_modules(self) -> dict[str, str]:
+        """Return the name of each module through which callers reach the files in scope, by its key."""
+        keys = {
+            self._language.entry_module(path)
+            for path, relative_path in self._scope.items()
+            if not self._language.is_private(relative_path)
+        }
+        return {key: self._language.module_name(key, self._module(key)) for key in sorted(keys)}
 
-    def _module(self, key: str, title: str, trail: frozenset[str], *, is_front: bool) -> None:
-        exports, prefix = self._linker.exports(key), f"{title}." * bool(title)
-        for name in (self._linker.module(key) or Module()).reachable:
-            if name not in exports and (self._language.name, prefix + name) in self._wanted:
-                exports[name] = [found for found in self._linker.resolve(key, name) if found.symbol.kind != MODULE]
+    def _module(self, key: str) -> Module:
+        return self._linker.module(key) or Module()
+
+    def _promised_names(self, names: list[str], taken: set[str]) -> list[str]:
+        """Return the names that count for a declaration. Where a facade exports it, only the facade's names do."""
+        promised = set(names)
+        if not self._facade_names.isdisjoint(promised):
+            still_wanted = (promised & self._wanted) - taken
+            promised = (promised & self._facade_names) | still_wanted
+        return sorted(promised, key=lambda name: (name in self._inherited_names, name.count("."), len(name), name))
+
+    def _add_module(self, key: str, module_name: str, visited: frozenset[str], *, via_facade: bool) -> None:
+        visited |= {key}
         file = key.partition("#")[0]
-        for name, declarations in exports.items():
-            for found in declarations:
-                if found.symbol.kind == MODULE and self._titles.get(found.key) == prefix + name:
-                    continue
-                if found.symbol.kind == MODULE and self._leads_into(found.key, prefix + name, is_front):
-                    if found.key not in trail | {key}:
-                        self._module(found.key, prefix + name, trail | {key}, is_front=is_front)
-                elif file in self._scope or found.symbol.path in self._scope or found.symbol.kind == UNKNOWN:
-                    self._add(found, prefix + name, file, is_front)
+        for name, declarations in self._exports(key, module_name).items():
+            for declaration in declarations:
+                symbol = declaration.symbol
+                if symbol.kind == MODULE and self._module_names.get(declaration.key) == name:
+                    continue  # it is walked in its own right
+                if symbol.kind == MODULE and (via_facade or self._is_listed_as(declaration.key, name)):
+                    if declaration.key not in visited:
+                        self._add_module(declaration.key, name, visited, via_facade=via_facade)
+                elif file in self._scope or symbol.path in self._scope or symbol.kind == UNKNOWN:
+                    self._add_declaration(declaration, name, file, via_facade=via_facade)
 
-    def _leads_into(self, key: str, name: str, is_front: bool) -> bool:
-        """A module that has a name of its own is not listed again under each of its aliases."""
-        is_wanted = (self._language.name, name) in self._wanted_modules
-        return key not in self._titles or is_front or is_wanted
+    def _exports(self, key: str, module_name: str) -> dict[str, list[Declaration]]:
+        """Return what a module exports, and the wanted names that it merely has, by their full names."""
+        prefix = f"{module_name}." if module_name else ""
+        exports = {prefix + name: declarations for name, declarations in self._linker.exports(key).items()}
+        for name in self._module(key).reachable:
+            full_name = prefix + name
+            if full_name not in exports and full_name in self._wanted:
+                declarations = self._linker.resolve(key, name)
+                exports[full_name] = [declaration for declaration in declarations if declaration.symbol.kind != MODULE]
+        return exports
 
-    def _add(self, found: Found, name: str, file: str, is_front: bool) -> None:
-        if found.symbol.kind == UNKNOWN:
-            self._blind |= {(self._language.name, name.removesuffix(".*"))} if name != "*" else set()
+    def _is_listed_as(self, key: str, alias: str) -> bool:
+        """Tell whether to list a module's contents under an alias. One with a name of its own is not listed again."""
+        return key not in self._module_names or alias in self._wanted_modules
+
+    def _add_declaration(self, declaration: Declaration, name: str, file: str, *, via_facade: bool) -> None:
+        if declaration.symbol.kind == UNKNOWN:
+            if name != "*":
+                self.unreadable_names.add(name.removesuffix(".*"))
             return
-        symbol = self._linker.whole(found)
-        identity = (symbol.path or file, symbol.name, symbol.value, *symbol.span)
+        symbol = self._inheritance.complete(declaration)
+        self._entry_for(symbol, file).names.append(name)
+        if via_facade:
+            self._facade_names.add(name)
+        if not symbol.members or name.count(".") >= _MAX_NAME_DEPTH:
+            return
+        own_positions = {member.position for member in declaration.symbol.members}
+        for member in symbol.members:
+            member_name = f"{name}.{member.name}"
+            if member.position not in own_positions:
+                self._inherited_names.add(member_name)
+            self._add_declaration(Declaration(declaration.key, member), member_name, file, via_facade=via_facade)
+
+    def _entry_for(self, symbol: Symbol, file: str) -> Entry:
+        """Return a symbol's entry. A symbol from outside the project counts as part of the `file` that exports it."""
+        path = symbol.path or file
+        identity = (path, symbol.name, symbol.value, *symbol.span)
         if identity not in self._entries:
-            self._entries[identity] = Entry(self._language.name, [], symbol._replace(path=symbol.path or file))
-        self._entries[identity].names.append(name)
-        if is_front:
-            self._fronted.add(name)
-        if name.count(".") < _DEEPEST:
-            own = [(member.path, member.span) for member in found.symbol.members]
-            for member in symbol.members:
-                if (member.path, member.span) not in own:
-                    self._inherited.add(f"{name}.{member.name}")
-                self._add(Found(found.key, member), f"{name}.{member.name}", file, is_front)
+            self._entries[identity] = Entry(language=self._language.name, names=[], symbol=symbol._replace(path=path))
+        return self._entries[identity]

@@ -1,50 +1,75 @@
-"""The languages whose surface Sayso reads. Each is one module here, and one line of `_BY_SUFFIX`."""
+"""The table of languages whose public surface Sayso reads, and what a file's name says about the file."""
 
 import re
 from collections.abc import Collection
 from importlib import import_module
+from typing import NamedTuple
 
-from sayso.symbols.model import Language
+from sayso.symbols.languages.protocol import Language
 
-_MODULES = {
-    "python": "sayso.symbols.languages.python.language",
-    "typescript": "sayso.symbols.languages.typescript.language",
-    "go": "sayso.symbols.languages.go",
-    "rust": "sayso.symbols.languages.rust",
-    "java": "sayso.symbols.languages.java",
+
+class _LanguageEntry(NamedTuple):
+    implementation: str  # `module:Class` in this package, which is imported only when it is needed
+    suffixes: tuple[str, ...]
+    specs_are_tests: bool = False  # in most languages, a file called `spec` is a specification
+
+
+_LANGUAGES = {
+    "go": _LanguageEntry("go.language:Go", suffixes=("go",)),
+    "java": _LanguageEntry("java.language:Java", suffixes=("java",)),
+    "python": _LanguageEntry("python.language:Python", suffixes=("py", "pyi")),
+    "rust": _LanguageEntry("rust.language:Rust", suffixes=("rs",)),
+    "typescript": _LanguageEntry(
+        "typescript.language:TypeScript",
+        suffixes=("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"),
+        specs_are_tests=True,
+    ),
 }
-_BY_SUFFIX = {
-    **dict.fromkeys(("py", "pyi"), "python"),
-    **dict.fromkeys(("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"), "typescript"),
-    "go": "go",
-    "rs": "rust",
-    "java": "java",
-}
-_OTHER_CODE = {
+
+_LANGUAGE_BY_SUFFIX = {suffix: name for name, entry in _LANGUAGES.items() for suffix in entry.suffixes}
+
+# These files count as code, though Sayso does not read them.
+_OTHER_CODE_SUFFIXES = {
     *("c", "cc", "cpp", "cxx", "h", "hpp", "m", "mm", "cs", "fs", "swift", "zig", "nim", "pyx"),
     *("kt", "kts", "scala", "groovy", "clj", "dart", "ex", "exs", "erl", "hs", "ml", "jl", "r"),
     *("rb", "php", "lua", "pl", "sh", "bash", "ps1", "sql", "proto", "graphql", "vue", "svelte"),
 }
-_TEST = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|__mocks__|testdata|e2e|benches)/"
-    r"|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$|[._-]tests?\.\w+$|[a-z]Tests?\.(?:java|kt|cs)$"
-    # In these languages a spec is no test, but a specification.
-    r"|(?:(?:^|/)spec/.*|[._-]specs?)\.(?!(?:pyi?|go|rs|java)$)\w+$"
+
+_SUFFIXES_WITHOUT_SPEC_TESTS = "|".join(
+    suffix for suffix, name in _LANGUAGE_BY_SUFFIX.items() if not _LANGUAGES[name].specs_are_tests
+)
+_TEST_PATH = re.compile(
+    rf"""
+      (?:^|/) (?:tests?|__tests__|__mocks__|testdata|e2e|benches) /
+    | (?:^|/) (?:test_[^/]*|conftest\.py|tests?\.\w+) $
+    | [._-] tests? \.\w+ $                  # api_test.go, api.test.ts
+    | [a-z] Tests? \.(?:java|kt|cs) $       # ApiTest.java
+    | (?: (?:^|/)spec/.* | [._-]specs? )    # spec/api.rb, api.spec.ts
+      \. (?!(?:{_SUFFIXES_WITHOUT_SPEC_TESTS})$) \w+ $
+    """,
+    re.VERBOSE,
 )
 
 
 def language_of(path: str) -> str | None:
-    return _BY_SUFFIX.get(path.rpartition(".")[2])
+    """Return the name of a file's language, if Sayso reads that language."""
+    return _LANGUAGE_BY_SUFFIX.get(path.rpartition(".")[2])
 
 
 def is_code(path: str) -> bool:
-    return bool(language_of(path)) or path.rpartition(".")[2].lower() in _OTHER_CODE
+    """Tell whether a file is source code, whether or not Sayso reads its language."""
+    suffix = path.rpartition(".")[2]
+    return suffix in _LANGUAGE_BY_SUFFIX or suffix.lower() in _OTHER_CODE_SUFFIXES
 
 
 def is_test(path: str) -> bool:
-    return bool(_TEST.search(path))
+    """Tell whether a file's name or folder marks it as a test."""
+    return bool(_TEST_PATH.search(path))
 
 
 def load(name: str, files: Collection[str] = ()) -> Language:
-    language: Language = import_module(_MODULES[name]).LANGUAGE(files)
-    return language
+    """Return the language of that name. It resolves imports among `files`."""
+    module_name, _, class_name = _LANGUAGES[name].implementation.partition(":")
+    module = import_module(f"{__package__}.{module_name}")
+    language_class: type[Language] = getattr(module, class_name)
+    return language_class(name, files)

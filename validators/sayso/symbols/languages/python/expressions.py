@@ -3,98 +3,103 @@
 import ast
 from collections.abc import Iterator
 
-_RENAMED = {name: name.lower() for name in ("List", "Dict", "Set", "FrozenSet", "Tuple", "Type")}
-_RENAMED |= {"AbstractContextManager": "ContextManager", "AbstractAsyncContextManager": "AsyncContextManager"}
-_PLAIN = (
-    ast.Constant,
-    ast.Tuple,
-    ast.List,
-    ast.Set,
-    ast.Dict,
-    ast.BinOp,
-    ast.UnaryOp,
-    ast.operator,
-    ast.unaryop,
-    ast.Load,
+_CANONICAL_NAMES = {
+    "List": "list",
+    "Dict": "dict",
+    "Set": "set",
+    "FrozenSet": "frozenset",
+    "Tuple": "tuple",
+    "Type": "type",
+    "AbstractContextManager": "ContextManager",
+    "AbstractAsyncContextManager": "AsyncContextManager",
+}
+# These say something about the type that is their first argument, and do not change it.
+_QUALIFIERS = ("Annotated", "Final", "ClassVar")
+_LITERAL_NODES = (
+    *(ast.Constant, ast.Tuple, ast.List, ast.Set, ast.Dict),
+    *(ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.Load),
 )
-_DEEPEST = 8
+_MAX_ALIAS_DEPTH = 8
+_PRIVATE = "_"  # stands for any private name
 
 
-class Expressions:
+class ExpressionWriter:
+    """Writes the types and values of one module. `depth` counts the names that were followed to get to a node."""
+
     def __init__(self, constants: dict[str, ast.expr]) -> None:
         self._constants = constants  # the module's names that are assigned once
 
     def value(self, node: ast.expr | None, depth: int = 0) -> str:
-        """A constant stands for its value, and a private name for nothing."""
+        """Return a value as text. A constant stands for its value, and a private name for nothing."""
         match node:
             case None:
                 return ""
-            case ast.Name(name) if name in self._constants and depth < _DEEPEST and self.is_plain(node):
+            case ast.Name(id=name) if self._can_follow(name, depth) and self.is_literal(node):
                 return self.value(self._constants[name], depth + 1)
-            case ast.Name(name) | ast.Attribute(_, name) if name.startswith("_"):
-                return "_"
-            case ast.Set(items):
-                return f"{{{', '.join(sorted(map(ast.unparse, items)))}}}"
+            case ast.Name(id=name) | ast.Attribute(attr=name) if name.startswith("_"):
+                return _PRIVATE
+            case ast.Set(elts=items):
+                return "{" + ", ".join(sorted(ast.unparse(item) for item in items)) + "}"
         return ast.unparse(node)
 
-    def is_plain(self, node: ast.expr, depth: int = 0) -> bool:
-        if isinstance(node, ast.Name) and node.id in self._constants and depth < _DEEPEST:
-            return self.is_plain(self._constants[node.id], depth + 1)
-        return all(isinstance(part, _PLAIN) for part in ast.walk(node))
+    def is_literal(self, node: ast.expr, depth: int = 0) -> bool:
+        """Tell whether an expression consists of literals and operators, or is a constant that does."""
+        if isinstance(node, ast.Name) and self._can_follow(node.id, depth):
+            return self.is_literal(self._constants[node.id], depth + 1)
+        return all(isinstance(part, _LITERAL_NODES) for part in ast.walk(node))
 
     def type(self, node: ast.expr | None, depth: int = 0) -> str:
-        options = set(self._options(node, depth)) if node else set()
+        """Return a type as text. The options of a union are sorted, with `None` last."""
+        if node is None:
+            return ""
+        options = set(self._union_options(node, depth))
         return " | ".join(sorted(options, key=lambda option: (option == "None", option)))
 
-    def _options(self, node: ast.expr, depth: int) -> Iterator[str]:
+    def _can_follow(self, name: str, depth: int) -> bool:
+        return name in self._constants and depth < _MAX_ALIAS_DEPTH
+
+    def _is_private_alias(self, name: str, depth: int) -> bool:
+        if not name.startswith("_") or not self._can_follow(name, depth):
+            return False
+        return isinstance(self._constants[name], ast.Subscript | ast.BinOp)
+
+    def _union_options(self, node: ast.expr, depth: int) -> Iterator[str]:
         match node:
-            case ast.Constant(str(quoted)):
+            case ast.Constant(value=str(quoted)):
                 try:
-                    yield from self._options(ast.parse(quoted.strip(), mode="eval").body, depth)
+                    yield from self._union_options(ast.parse(quoted.strip(), mode="eval").body, depth)
                 except (SyntaxError, ValueError):
                     yield repr(quoted)
-            case ast.BinOp(left, ast.BitOr(), right):
-                yield from (*self._options(left, depth), *self._options(right, depth))
-            case ast.Name(name) if name.startswith("_"):
-                alias = self._constants.get(name)
-                is_alias = isinstance(alias, ast.Subscript | ast.BinOp) and depth < _DEEPEST
-                yield from self._options(alias, depth + 1) if alias and is_alias else ["_"]
-            case ast.Name(name) | ast.Attribute(_, name):
-                yield "_" if name.startswith("_") else _RENAMED.get(name, name)
-            case ast.List(items):
-                yield f"[{', '.join(self.type(item, depth) for item in items)}]"
-            case ast.Subscript(outer, inner):
-                yield from self._subscripted(
-                    self.type(outer), inner.elts if isinstance(inner, ast.Tuple) else [inner], depth
-                )
+            case ast.BinOp(left=left, op=ast.BitOr(), right=right):
+                yield from self._union_options(left, depth)
+                yield from self._union_options(right, depth)
+            case ast.Name(id=name) if self._is_private_alias(name, depth):
+                yield from self._union_options(self._constants[name], depth + 1)
+            case ast.Name(id=name) | ast.Attribute(attr=name):
+                yield _PRIVATE if name.startswith("_") else _CANONICAL_NAMES.get(name, name)
+            case ast.List(elts=items):
+                yield self._type_list(items, depth)
+            case ast.Subscript(value=generic, slice=ast.Tuple(elts=arguments)):
+                yield from self._subscript_options(self.type(generic), arguments, depth)
+            case ast.Subscript(value=generic, slice=argument):
+                yield from self._subscript_options(self.type(generic), [argument], depth)
             case _:
                 yield ast.unparse(node)
 
-    def _subscripted(self, name: str, arguments: list[ast.expr], depth: int) -> Iterator[str]:
+    def _subscript_options(self, name: str, arguments: list[ast.expr], depth: int) -> Iterator[str]:
         if name == "Literal":
-            yield from (f"Literal[{ast.unparse(argument)}]" for argument in arguments)
-        elif name in ("Union", "Optional", "Annotated", "Final", "ClassVar"):
-            for argument in arguments if name == "Union" else arguments[:1]:
-                yield from self._options(argument, depth)
-            yield from ["None"] * (name == "Optional")
+            for argument in arguments:
+                yield f"Literal[{ast.unparse(argument)}]"
+        elif name == "Union":
+            for argument in arguments:
+                yield from self._union_options(argument, depth)
+        elif name == "Optional" or name in _QUALIFIERS:
+            if arguments:
+                yield from self._union_options(arguments[0], depth)
+            if name == "Optional":
+                yield "None"
         else:
-            yield f"{name}[{', '.join(self.type(argument, depth) for argument in arguments)}]"
+            yield name + self._type_list(arguments, depth)
 
-
-def last_name(node: ast.expr | None) -> str:
-    """Of `a.b`, `a.b()` and `a.b[c]`, it is `b`."""
-    match node:
-        case ast.Call(inner) | ast.Subscript(inner):
-            return last_name(inner)
-        case ast.Name(name) | ast.Attribute(_, name):
-            return name
-    return ""
-
-
-def keyword(node: ast.expr | None, *names: str) -> ast.expr | None:
-    given = node.keywords if isinstance(node, ast.Call) else []
-    return next((argument.value for argument in given if argument.arg in names), None)
-
-
-def flag(node: ast.expr | None, name: str) -> object:
-    return getattr(keyword(node, name), "value", None)
+    def _type_list(self, types: list[ast.expr], depth: int) -> str:
+        return "[" + ", ".join(self.type(node, depth) for node in types) + "]"

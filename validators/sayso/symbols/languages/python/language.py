@@ -8,98 +8,115 @@ from functools import cached_property
 
 from sayso.base.errors import ParseError
 from sayso.base.paths import basename, child, parent, stem
-from sayso.symbols.languages.python.declarations import Declarations, assignment, statements
-from sayso.symbols.languages.python.expressions import last_name
-from sayso.symbols.model import Language, Module, Symbol
+from sayso.symbols.languages.protocol import Language
+from sayso.symbols.languages.python.modules import read_module
+from sayso.symbols.languages.python.syntax import span_of
+from sayso.symbols.model import Module, Symbol
 
-_TOOLS = ("getLogger", "get_logger", "TypeVar", "TypeVarTuple", "ParamSpec")
-_SUFFIXES = (".py", ".pyi", "/__init__.py", "/__init__.pyi")
+_MODULE_FILE_ENDINGS = (".py", ".pyi", "/__init__.py", "/__init__.pyi")
+_BUILD_SCRIPTS = ("setup.py", "noxfile.py")
 
 
 class Python(Language):
-    name = "python"
+    """An address is what follows `import` or `from`. A module's location is its path without `.py` or `__init__`."""
+
     stubs = ("def @: ...",)
-    calls_by_name = has_unions = types_are_optional = True
-    harmless = ("static",)
+    calls_by_name = True
+    has_unions = True
+    types_are_optional = True
+    harmless_traits = ("static",)
 
     def read(self, source: bytes, path: str) -> Module:
-        module, body = Module(), list(statements(_parse(source).body))
-        listed, passed_on = _listed(body, module), list[str]()
-        for node in body:
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                passed_on += _import(node, module, path, is_listed=listed is not None)
-        for found in Declarations(body).of(body):
-            if found.kind == "alias":
-                module.imported[found.name] = ("", found.value)
-                passed_on.append(found.name)
-            elif found.name not in module.imported or found.value != "None":  # the fallback of an import that may fail
-                module.declared.append(found)
-        if listed is None:
-            tools = {name for node in body for name, _, value in assignment(node) if _is_tool(value)}
-            names = (*(found.name for found in module.declared), *passed_on)
-            listed = [name for name in names if _is_public(name) and name not in tools]
-            module.reachable = [*filter(_is_public, (*module.imported, *_served_lazily(body)))]
-        module.exported = {name: name for name in listed}
-        return module
+        return read_module(_parse(source), path)
 
     def tokens(self, source: bytes, symbol: Symbol) -> Iterable[str]:
-        nodes = (node for node in ast.walk(_parse(source)) if isinstance(node, ast.stmt))
-        return _tokens(next(node for node in nodes if [node.lineno, node.col_offset] == list(symbol.span)))
+        statements = (node for node in ast.walk(_parse(source)) if isinstance(node, ast.stmt))
+        definition = next(node for node in statements if span_of(node) == tuple(symbol.span))
+        return _tokens(definition)
 
-    def title(self, key: str, module: Module) -> str:
+    def module_name(self, key: str, module: Module) -> str:
         name = self._import_name(key)
-        return name if len(self._places(name)) < 2 else _place(key).replace("/", ".")
+        is_ambiguous = len(self._locations(name)) > 1
+        if is_ambiguous:
+            return _location(key).replace("/", ".")
+        return name
 
     def is_private(self, path: str) -> bool:
-        parts = _place(path).split("/")
-        return any(part.startswith(("_", ".")) for part in parts) or path in ("setup.py", "noxfile.py")
+        parts = _location(path).split("/")
+        return any(part.startswith(("_", ".")) for part in parts) or path in _BUILD_SCRIPTS
 
-    def entry(self, path: str) -> str:
-        """Where there is a stub as well, the source speaks."""
-        return self._file_at(_place(path)) or path
+    def entry_module(self, path: str) -> str:
+        """Return the source where a module has both a source and a stub."""
+        return self._file_at(_location(path)) or path
 
     def locate(self, address: str, key: str) -> str | None:
         if not address:
             return key
-        folder, name = parent(key), address.lstrip(".")
-        if name != address:
-            for _ in range(len(address) - len(name) - 1):
-                folder = parent(folder)
-            return self._file_at(child(folder, name.replace(".", "/")).rstrip("/"))
-        places = sorted(self._places(name), key=lambda place: not key.startswith(parent(place)))
-        return self._file_at(places[0]) if places else self._file_at(name.replace(".", "/"))
+        if address.startswith("."):
+            return self._file_at(_relative_location(address, key))
+        locations = self._locations(address)
+        if not locations:
+            return self._file_at(address.replace(".", "/"))
+        nearby = [location for location in locations if key.startswith(parent(location))]
+        candidates = nearby or list(locations)
+        return self._file_at(candidates[0])
 
     def submodule(self, key: str, name: str) -> str | None:
-        return self._file_at(child(parent(key), name)) if stem(key) == "__init__" else None
+        if stem(key) != "__init__":
+            return None
+        return self._file_at(child(parent(key), name))
 
-    def _file_at(self, place: str) -> str | None:
-        return self.first_file((place + suffix).lstrip("/") for suffix in _SUFFIXES)
+    def _file_at(self, location: str) -> str | None:
+        return self.first_file((location + ending).lstrip("/") for ending in _MODULE_FILE_ENDINGS)
 
     def _import_name(self, path: str) -> str:
-        """It starts below `src`, else at the outermost package, else at the root."""
-        parts = _place(path).split("/")
-        folders = ("/".join(parts[: end + 1]) for end in range(len(parts)))
-        package = next((at for at, folder in enumerate(folders) if f"{folder}/__init__.py" in self.files), None)
-        sources = [at + 1 for at, part in enumerate(parts[: -1 if package is None else package]) if part == "src"]
-        return ".".join(parts[sources[-1] if sources else package or 0 :])
+        """Return a file's dotted name. It starts below `src`, else at the outermost package, else at the root."""
+        parts = _location(path).split("/")
+        package_index = self._outermost_package(parts)
+        outer_folders = parts[:-1] if package_index is None else parts[:package_index]
+        start = package_index or 0
+        for index, folder in enumerate(outer_folders):
+            if folder == "src":
+                start = index + 1
+        return ".".join(parts[start:])
 
-    def _places(self, name: str) -> set[str]:
-        return {
-            _place(path)
-            for path in self._by_last_name.get(name.rpartition(".")[2], ())
-            if self._import_name(path) == name
-        }
+    def _outermost_package(self, parts: list[str]) -> int | None:
+        """Return the index of the first part of a location that is a folder with an `__init__.py`."""
+        for index in range(len(parts)):
+            folder = "/".join(parts[: index + 1])
+            if f"{folder}/__init__.py" in self.files:
+                return index
+        return None
+
+    def _locations(self, import_name: str) -> set[str]:
+        """Return the location of each module that has this dotted name."""
+        candidates = self._files_by_last_name.get(import_name.rpartition(".")[2], [])
+        return {_location(path) for path in candidates if self._import_name(path) == import_name}
 
     @cached_property
-    def _by_last_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in (path for path in self.files if path.endswith((".py", ".pyi"))):
-            found.setdefault(basename(path.rpartition(".")[0].removesuffix("/__init__")), []).append(path)
-        return found
+    def _files_by_last_name(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for path in self.files:
+            if path.endswith((".py", ".pyi")):
+                without_suffix = path.rpartition(".")[0]
+                last_name = basename(without_suffix.removesuffix("/__init__"))
+                files.setdefault(last_name, []).append(path)
+        return files
 
 
-def _place(path: str) -> str:
-    return parent(path) if stem(path) == "__init__" else child(parent(path), basename(path).rpartition(".")[0])
+def _location(path: str) -> str:
+    if stem(path) == "__init__":
+        return parent(path)
+    return child(parent(path), basename(path).rpartition(".")[0])
+
+
+def _relative_location(address: str, importer: str) -> str:
+    """Return the location that an address such as `..models.user` names. Each dot goes up one folder."""
+    name = address.lstrip(".")
+    folder = importer
+    for _ in range(len(address) - len(name)):
+        folder = parent(folder)
+    return child(folder, name.replace(".", "/")).rstrip("/")
 
 
 def _parse(source: bytes) -> ast.Module:
@@ -107,79 +124,26 @@ def _parse(source: bytes) -> ast.Module:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
     except (SyntaxError, ValueError, MemoryError) as error:
-        fix = "Repair it. If its syntax is newer than Python {}.{}, run Sayso with a later one.".format(
-            *sys.version_info
-        )
-        raise ParseError(getattr(error, "msg", str(error)), getattr(error, "lineno", 1) or 1, fix) from error
-
-
-def _is_public(name: str) -> bool:
-    return name == "__version__" or not name.startswith("_")
-
-
-def _is_tool(value: ast.expr | None) -> bool:
-    """A module has its logger and its type variables for its own use."""
-    return isinstance(value, ast.Call) and last_name(value) in _TOOLS
-
-
-def _served_lazily(body: list[ast.stmt]) -> Iterator[str]:
-    """The names that the module's `__getattr__` mentions, which is how a deprecated one is kept."""
-    for function in (node for node in body if isinstance(node, ast.FunctionDef) and node.name == "__getattr__"):
-        texts = (node.value for node in ast.walk(function) if isinstance(node, ast.Constant))
-        yield from (text for text in texts if isinstance(text, str) and text.isidentifier())
-
-
-def _listed(body: list[ast.stmt], module: Module) -> list[str] | None:
-    """The names in `__all__`, however it is put together. One that is computed lists nothing for certain."""
-    additions = []
-    for node in body:
-        match node:
-            case ast.AugAssign(ast.Name("__all__"), _, value):
-                additions.append(value)
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__"), "append" | "extend"), [value])):
-                additions.append(value)
-            case _:
-                additions += (value for name, _, value in assignment(node) if name == "__all__" and value)
-    parts = [part for addition in additions for part in ast.walk(addition)]
-    if not additions or any(isinstance(part, ast.comprehension) for part in parts):
-        return None
-    for part in parts:
-        if isinstance(part, ast.Attribute) and part.attr == "__all__":
-            module.wildcards[f".{ast.unparse(part.value)}"] = True
-    return [part.value for part in parts if isinstance(part, ast.Constant) and isinstance(part.value, str)]
-
-
-def _import(node: ast.Import | ast.ImportFrom, module: Module, path: str, *, is_listed: bool) -> Iterator[str]:
-    """Yields the names that it passes on: in a package its own, and anywhere those written `name as name`."""
-    for alias in node.names:
-        local = alias.asname or alias.name
-        if isinstance(node, ast.Import):
-            module.imported[local] = (alias.name, "")
-            continue
-        address = "." * node.level + (node.module or "")
-        is_own = bool(node.level) or address.partition(".")[0] in path.split("/")[:-1]
-        if alias.name == "*":
-            module.wildcards.setdefault(address, is_own and not is_listed)
-            continue
-        module.imported.setdefault(local, (address, alias.name))
-        if alias.asname == alias.name or (is_own and stem(path) == "__init__"):
-            yield local
+        message = getattr(error, "msg", str(error))
+        line = getattr(error, "lineno", None) or 1
+        version = f"{sys.version_info.major}.{sys.version_info.minor}"
+        fix = f"Repair it. If its syntax is newer than Python {version}, run Sayso with a later one."
+        raise ParseError(message, line, fix) from error
 
 
 def _tokens(node: object) -> Iterator[str]:
-    """Not `ast.dump`, whose text differs between versions of Python."""
+    """Yield a tree without its docstrings. `ast.dump` will not do, as its text differs between versions of Python."""
     match node:
         case ast.Expr(ast.Constant(str())) | None:
             pass
         case ast.AST():
             yield type(node).__name__
             for name, value in ast.iter_fields(node):
-                if name != "kind" and (inner := [*_tokens(value)]):
+                inner = list(_tokens(value))
+                if inner and name != "kind":  # `kind` is only the prefix of a string such as u"text"
                     yield from (name, "(", *inner, ")")
         case list():
-            yield from (token for item in node for token in _tokens(item))
+            for item in node:
+                yield from _tokens(item)
         case _:
             yield repr(node)
-
-
-LANGUAGE = Python

@@ -1,185 +1,288 @@
-"""The symbols that a TypeScript statement declares."""
+"""The symbols that TypeScript statements declare."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.symbols.model import CAPITALISED, IMPLICIT, REQUIRED, Parameter, Symbol
-from sayso.symbols.syntax import children, field, first, keywords, raw, symbol, text
+from sayso.symbols.languages.typescript.syntax import properties, unquoted
+from sayso.symbols.model import CAPITALISED_NAME, IMPLICIT, REQUIRED, UNDEFINED, Parameter, Symbol
+from sayso.symbols.syntax import children, field, first_child, keywords, name_of, raw_text, span_of, symbol_at
+from sayso.symbols.tokens import text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_FUNCTIONS = (
+_FUNCTION_NODES = (
     *("function_declaration", "generator_function_declaration", "function_signature", "method_definition"),
     *("function_expression", "generator_function", "arrow_function"),
 )
-_CLASSES = ("class_declaration", "abstract_class_declaration", "class")
-_LITERALS = ("number", "string", "true", "false", "null", "unary_expression", "binary_expression", "array", "regex")
-_NAMELESS = {"call_signature": "()", "construct_signature": "new", "index_signature": "[]"}
+_CLASS_EXPRESSION = "class"
+_CLASS_NODES = ("class_declaration", "abstract_class_declaration", _CLASS_EXPRESSION)
+_LITERAL_NODES = (
+    *("number", "string", "true", "false", "null"),
+    *("unary_expression", "binary_expression", "array", "regex"),
+)
+_WRAPPER_NODES = ("as_expression", "satisfies_expression", "parenthesized_expression")
+_NAMES_OF_NAMELESS_MEMBERS = {"call_signature": "()", "construct_signature": "new", "index_signature": "[]"}
 
 
-class Declarations:
+class DeclarationReader:
+    """Reads the declarations of one file, whose constants and private types they may use."""
+
     def __init__(self, root: "Node") -> None:
         # Callers see a private type's shape and a constant's value, never their names.
-        # A capitalised type is left to the linker, which finds it in other files too.
         self._inlined: dict[str, str] = {}
-        listed = {
-            raw(field(item, "name")) for node in children(root) for item in children(first(node, "export_clause"))
-        }
-        for node in children(root):
-            if node.type in ("type_alias_declaration", "interface_declaration"):
-                if (name := raw(field(node, "name"))) not in listed and not CAPITALISED.match(name):
-                    self._inlined[name] = self._text(field(node, "value") or field(node, "body"))
-            elif "const" in keywords(declaration := field(node, "declaration") or node):
-                for variable in children(declaration, "variable_declarator"):
-                    if (value := field(variable, "value")) and value.type in _LITERALS:
-                        self._inlined[raw(field(variable, "name"))] = self._text(value)
+        exported = _names_in_export_clauses(root)
+        for statement in children(root):
+            if statement.type not in ("type_alias_declaration", "interface_declaration"):
+                self._inline_constants(field(statement, "declaration") or statement)
+            elif name_of(statement) not in exported:
+                self._inline_type(statement)
 
-    def of(self, node: "Node") -> Iterator[Symbol]:
+    def declared_by(self, node: "Node") -> Iterator[Symbol]:
+        """Yield the symbols that one statement declares."""
         body = field(node, "body") or field(node, "value")
-        if node.type in (*_FUNCTIONS, *_CLASSES):
+        if node.type in _FUNCTION_NODES or node.type in _CLASS_NODES:
             if not _implements_overloads(node):
-                yield self.of_value(raw(field(node, "name")), node)
+                yield self.for_value(name_of(node), node)
         elif node.type in ("lexical_declaration", "variable_declaration"):
-            yield from (found for item in children(node) for found in self._variable(item, "const" in keywords(node)))
+            is_constant = "const" in keywords(node)
+            for variable in children(node):
+                yield from self._variables(variable, is_constant=is_constant)
         elif node.type == "interface_declaration" or (body and body.type == "object_type"):
-            bases = [*map(text, children(first(node, "extends_type_clause")))]
-            members = [member for item in children(body) for member in self._member(item, in_interface=True)]
-            yield symbol(node, "interface", members=members, bases=bases, generics=self._generics(node))
+            yield self._interface(node, body)
         elif node.type == "type_alias_declaration":
-            yield symbol(node, "type", value=self._text(body), generics=self._generics(node))
+            yield symbol_at(node, "type", value=self._text(body), generics=self._generics(node))
         elif node.type == "enum_declaration":
-            yield symbol(node, "enum", members=[*_variants(body)])
+            yield symbol_at(node, "enum", members=list(_variants(body)))
         elif node.type in ("internal_module", "module"):
-            is_ambient = node.parent and node.parent.type == "ambient_declaration"  # which exports without the word
-            exported = [
-                field(item, "declaration") or item
-                for item in children(body)
-                if is_ambient or field(item, "declaration")
-            ]
-            yield symbol(node, "namespace", members=[found for item in exported for found in self.of(item)])
+            yield self._namespace(node, body)
         elif node.type in ("ambient_declaration", "expression_statement"):
-            yield from (found for item in children(node) if item.type not in _CLASSES[2:] for found in self.of(item))
+            for inner in children(node):
+                if inner.type != _CLASS_EXPRESSION:
+                    yield from self.declared_by(inner)
 
-    def of_value(self, name: str, node: "Node") -> Symbol:
-        while node.type in ("as_expression", "satisfies_expression", "parenthesized_expression"):
-            node = node.named_children[0]
-        if raw(field(node, "function")) == "Object.freeze" and (frozen := first(field(node, "arguments"))):
-            return self.of_value(name, frozen)
-        if node.type in _FUNCTIONS:
-            return self._function(name, node)
-        if node.type in _CLASSES:
-            return self._class(name, node)
-        if node.type != "object":
-            is_literal = node.type in _LITERALS or (node.type == "template_string" and "${" not in raw(node))
-            return symbol(node, "constant", name, value=self._text(node) if is_literal else "")
-        items = children(node, "pair", "method_definition", "shorthand_property_identifier")
-        keys = (raw(field(item, "key") or field(item, "name") or item).strip("'\"") for item in items)
-        members = [self.of_value(key, field(item, "value") or item) for key, item in zip(keys, items, strict=True)]
-        return symbol(node, "constant", name, members=members)
+    def for_value(self, name: str, value: "Node") -> Symbol:
+        """Return the symbol that a name is when it has this value."""
+        value = _unwrap(value)
+        if value.type in _FUNCTION_NODES:
+            return self._function(name, value)
+        if value.type in _CLASS_NODES:
+            return self._class(name, value)
+        if value.type == "object":
+            members = [self.for_value(key, inner) for key, inner in properties(value)]
+            return symbol_at(value, "constant", name, members=members)
+        is_fixed_template = value.type == "template_string" and "${" not in raw_text(value)
+        if value.type in _LITERAL_NODES or is_fixed_template:
+            return symbol_at(value, "constant", name, value=self._text(value))
+        return symbol_at(value, "constant", name)
+
+    def _inline_type(self, declaration: "Node") -> None:
+        name = name_of(declaration)
+        # A capitalised type is left to the linker, which finds it in other files too.
+        if not CAPITALISED_NAME.match(name):
+            self._inlined[name] = self._text(field(declaration, "value") or field(declaration, "body"))
+
+    def _inline_constants(self, declaration: "Node") -> None:
+        if "const" not in keywords(declaration):
+            return
+        for variable in children(declaration, "variable_declarator"):
+            value = field(variable, "value")
+            if value and value.type in _LITERAL_NODES:
+                self._inlined[name_of(variable)] = self._text(value)
 
     def _text(self, node: "Node | None") -> str:
         return text(node, self._inlined)
 
-    def _variable(self, node: "Node", is_constant: bool) -> Iterator[Symbol]:
-        name, value, kind = field(node, "name"), field(node, "value"), self._text(field(node, "type"))
-        if name and name.type != "identifier":
-            yield from (symbol(node, "constant", raw(field(item, "value") or item)) for item in children(name))
+    def _variables(self, declarator: "Node", *, is_constant: bool) -> Iterator[Symbol]:
+        pattern = field(declarator, "name")
+        if pattern and pattern.type != "identifier":
+            for item in children(pattern):
+                yield symbol_at(declarator, "constant", raw_text(field(item, "value") or item))
             return
-        found = self.of_value(raw(name), value) if value else symbol(node, "constant")
-        yield found._replace(type=found.type or kind, value=found.value * is_constant)
+        value = field(declarator, "value")
+        symbol = self.for_value(raw_text(pattern), value) if value else symbol_at(declarator, "constant")
+        if not symbol.type:
+            symbol = symbol._replace(type=self._text(field(declarator, "type")))
+        if not is_constant:
+            symbol = symbol._replace(value="")
+        yield symbol
+
+    def _interface(self, node: "Node", body: "Node | None") -> Symbol:
+        bases = [text(base) for base in children(first_child(node, "extends_type_clause"))]
+        members = self._members(body, in_interface=True)
+        return symbol_at(node, "interface", members=members, bases=bases, generics=self._generics(node))
+
+    def _namespace(self, node: "Node", body: "Node | None") -> Symbol:
+        exports_everything = node.parent and node.parent.type == "ambient_declaration"
+        members: list[Symbol] = []
+        for statement in children(body):
+            exported = field(statement, "declaration")
+            if exported:
+                members += self.declared_by(exported)
+            elif exports_everything:
+                members += self.declared_by(statement)
+        return symbol_at(node, "namespace", members=members)
 
     def _function(self, name: str, node: "Node") -> Symbol:
-        items = [item for item in children(field(node, "parameters")) if raw(field(item, "pattern")) != "this"]
-        parameters = [*map(self._parameter, items)] or [raw(only) for only in [field(node, "parameter")] if only]
         result = self._text(field(node, "return_type") or field(node, "type"))
+        words = keywords(node)
+        traits = []
         # A declared promise is the same to callers with or without the keyword.
-        traits = ["async"] * ("async" in keywords(node) and not result)
-        traits += ["async"] * result.startswith("Promise<") + ["generator"] * ("*" in keywords(node))
+        if result.startswith("Promise<") or ("async" in words and not result):
+            traits.append("async")
+        if "*" in words:
+            traits.append("generator")
+        parameters = self._parameters(node)
         generics = self._generics(node)
-        return symbol(node, "function", name, parameters=parameters, type=result, traits=traits, generics=generics)
+        return symbol_at(node, "function", name, parameters=parameters, type=result, traits=traits, generics=generics)
 
-    def _parameter(self, node: "Node") -> str:
-        pattern = raw(field(node, "pattern"))
-        name = "*" * pattern.startswith("...") + (word if (word := pattern.lstrip(".")).isidentifier() else "_")
-        default = self._text(field(node, "value")) or "undefined" * (node.type == "optional_parameter")
-        return str(Parameter(name, self._text(field(node, "type")), default))
+    def _parameters(self, function: "Node") -> list[str]:
+        without_parentheses = field(function, "parameter")
+        if without_parentheses:
+            return [raw_text(without_parentheses)]
+        items = children(field(function, "parameters"))
+        return [str(self._parameter(item)) for item in items if raw_text(field(item, "pattern")) != "this"]
+
+    def _parameter(self, node: "Node") -> Parameter:
+        pattern = raw_text(field(node, "pattern"))
+        name = pattern.lstrip(".")
+        if not name.isidentifier():
+            name = "_"
+        if pattern.startswith("..."):
+            name = f"*{name}"
+        default = self._text(field(node, "value"))
+        if not default and node.type == "optional_parameter":
+            default = UNDEFINED
+        return Parameter(name=name, type=self._text(field(node, "type")), default=default)
 
     def _generics(self, node: "Node") -> list[str]:
-        return [
-            str(
-                Parameter(
-                    raw(field(item, "name")),
-                    *(self._text(first(field(item, part))) for part in ("constraint", "value")),
-                )
-            )
-            for item in children(field(node, "type_parameters"))
-        ]
+        generics = []
+        for item in children(field(node, "type_parameters")):
+            bound = self._text(first_child(field(item, "constraint")))
+            default = self._text(first_child(field(item, "value")))
+            generics.append(str(Parameter(name=name_of(item), type=bound, default=default)))
+        return generics
 
     def _class(self, name: str, node: "Node") -> Symbol:
-        items, heritage = children(field(node, "body")), first(node, "class_heritage")
-        members = [member for item in items for member in self._member(item, in_interface=False)]
-        setters = {raw(field(item, "name")) for item in items if "set" in keywords(item)}
-        members = [
-            member._replace(traits=[trait for trait in member.traits if trait != "readonly"])
-            if member.name in setters
-            else member
-            for member in members
-        ]
-        extended = [text(field(clause, "value")) for clause in children(heritage, "extends_clause")]
-        if not extended and not any(raw(field(item, "name")) == "constructor" for item in items):
-            members.append(symbol(node, "function", "constructor", parameters=[], traits=[IMPLICIT]))
-        bases = [*extended, *map(text, children(first(heritage, "implements_clause")))]
-        traits = ["abstract"] * ("abstract" in keywords(node))
-        return symbol(node, "class", name, members=members, bases=bases, traits=traits, generics=self._generics(node))
+        body = field(node, "body")
+        members = self._members(body, in_interface=False)
+        setters = {name_of(item) for item in children(body) if "set" in keywords(item)}
+        for index, member in enumerate(members):
+            if member.name in setters:
+                members[index] = member.without_trait("readonly")
 
-    def _member(self, node: "Node", *, in_interface: bool) -> Iterator[Symbol]:
-        name = _NAMELESS.get(node.type) or raw(field(node, "name") or field(node, "pattern")).strip("'\"")
-        words = {*keywords(node), raw(first(node, "accessibility_modifier"))}
+        heritage = first_child(node, "class_heritage")
+        extended = [text(field(clause, "value")) for clause in children(heritage, "extends_clause")]
+        implemented = [text(interface) for interface in children(first_child(heritage, "implements_clause"))]
+        has_constructor = any(name_of(item) == "constructor" for item in children(body))
+        if not extended and not has_constructor:
+            members.append(symbol_at(node, "function", "constructor", parameters=[], traits=[IMPLICIT]))
+        return symbol_at(
+            node,
+            "class",
+            name,
+            members=members,
+            bases=extended + implemented,
+            traits=["abstract"] if "abstract" in keywords(node) else [],
+            generics=self._generics(node),
+        )
+
+    def _members(self, body: "Node | None", *, in_interface: bool) -> list[Symbol]:
+        members: list[Symbol] = []
+        for item in children(body):
+            members += self._members_from(item, in_interface=in_interface)
+        return members
+
+    def _members_from(self, node: "Node", *, in_interface: bool) -> Iterator[Symbol]:
+        """Yield the public member that a node declares, after any fields that it declares as a constructor."""
+        name = _NAMES_OF_NAMELESS_MEMBERS.get(node.type) or unquoted(field(node, "name") or field(node, "pattern"))
+        words = keywords(node) | {raw_text(first_child(node, "accessibility_modifier"))}
         if name == "constructor":
             yield from self._fields_of_constructor(node)
             if "private" in words:
-                yield symbol(node, "function", name, traits=[IMPLICIT, "private"])
-        if not name or name.startswith(("#", "_")) or words & {"private", "set"} or _implements_overloads(node):
+                yield symbol_at(node, "function", name, traits=[IMPLICIT, "private"])
+        is_private = name.startswith(("#", "_")) or "private" in words
+        if not name or is_private or "set" in words or _implements_overloads(node):
             return
-        traits = sorted(words & {"static", "protected", "readonly"}) + ["readonly"] * ("get" in words)
-        traits += ["optional"] if "?" in words else [REQUIRED] * (in_interface or "abstract" in words)
-        value = first(field(node, "type"), "function_type") or field(node, "value")
-        if "get" not in words and (
-            field(node, "parameters") or (value and value.type in (*_FUNCTIONS, "function_type"))
-        ):
-            found = self._function(name, value or node)._replace(span=(node.start_byte, node.end_byte))
-            yield found._replace(traits=[*traits, *found.traits])
-        else:
-            kind = self._text(field(node, "type") or field(node, "return_type"))
-            yield symbol(node, "field", name, type=kind, traits=traits)
 
-    def _fields_of_constructor(self, node: "Node") -> Iterator[Symbol]:
-        for item in children(field(node, "parameters")):
-            if first(item, "accessibility_modifier") or "readonly" in keywords(item):
-                yield from self._member(item, in_interface=False)
-        declared = {raw(field(item, "name")) for item in children(node.parent)}
-        for statement in children(field(node, "body"), "expression_statement"):
-            owner, _, name = raw(field(first(statement, "assignment_expression"), "left")).partition(".")
-            if owner == "this" and name.isidentifier() and name[0] != "_" and name not in declared:
+        traits = _member_traits(words, in_interface=in_interface)
+        value = first_child(field(node, "type"), "function_type") or field(node, "value")
+        holds_function = value and (value.type in _FUNCTION_NODES or value.type == "function_type")
+        if "get" not in words and (field(node, "parameters") or holds_function):
+            method = self._function(name, value or node)
+            yield method._replace(span=span_of(node), traits=[*traits, *method.traits])
+        else:
+            type_text = self._text(field(node, "type") or field(node, "return_type"))
+            yield symbol_at(node, "field", name, type=type_text, traits=traits)
+
+    def _fields_of_constructor(self, constructor: "Node") -> Iterator[Symbol]:
+        """Yield the fields that a constructor declares in its parameters, or sets on `this`."""
+        for parameter in children(field(constructor, "parameters")):
+            if first_child(parameter, "accessibility_modifier") or "readonly" in keywords(parameter):
+                yield from self._members_from(parameter, in_interface=False)
+        declared = {name_of(member) for member in children(constructor.parent)}
+        for statement in children(field(constructor, "body"), "expression_statement"):
+            target = field(first_child(statement, "assignment_expression"), "left")
+            owner, _, name = raw_text(target).partition(".")
+            if owner == "this" and name.isidentifier() and not name.startswith("_") and name not in declared:
                 declared.add(name)
-                yield symbol(statement, "field", name)
+                yield symbol_at(statement, "field", name)
+
+
+def _names_in_export_clauses(root: "Node") -> set[str]:
+    names: set[str] = set()
+    for statement in children(root):
+        names.update(name_of(specifier) for specifier in children(first_child(statement, "export_clause")))
+    return names
+
+
+def _unwrap(value: "Node") -> "Node":
+    """Return the value inside any casts, parentheses and `Object.freeze`."""
+    while value.type in _WRAPPER_NODES:
+        value = value.named_children[0]
+    if raw_text(field(value, "function")) == "Object.freeze":
+        frozen = first_child(field(value, "arguments"))
+        if frozen:
+            return _unwrap(frozen)
+    return value
+
+
+def _member_traits(words: set[str], *, in_interface: bool) -> list[str]:
+    traits = sorted(words & {"static", "protected", "readonly"})
+    if "get" in words:
+        traits.append("readonly")
+    if "?" in words:
+        traits.append("optional")
+    elif in_interface or "abstract" in words:
+        traits.append(REQUIRED)
+    return traits
 
 
 def _implements_overloads(node: "Node") -> bool:
-    """Callers see only the signatures that stand before such a function."""
-    outer = node.parent if node.parent and node.parent.type == "export_statement" else node
-    before = outer.prev_named_sibling
-    while before and before.type == "comment":
-        before = before.prev_named_sibling
-    before = field(before, "declaration") or before
-    if not before or not field(node, "body") or before.type not in ("function_signature", "method_signature"):
+    """Tell whether a function follows signatures of its own name. Callers see only those."""
+    if not field(node, "body"):
         return False
-    return raw(field(before, "name")) == raw(field(node, "name"))
+    statement = node
+    if node.parent and node.parent.type == "export_statement":
+        statement = node.parent
+    previous = statement.prev_named_sibling
+    while previous and previous.type == "comment":
+        previous = previous.prev_named_sibling
+    previous = field(previous, "declaration") or previous
+    if not previous or previous.type not in ("function_signature", "method_signature"):
+        return False
+    return name_of(previous) == name_of(node)
 
 
 def _variants(body: "Node | None") -> Iterator[Symbol]:
+    """Yield the variants of an enum. One without a value counts on from the one before, if that is a number."""
     value = "-1"
     for item in children(body):
-        value = text(field(item, "value")) or (str(int(value) + 1) if value.lstrip("-").isdecimal() else "")
-        yield symbol(item, "variant", raw(field(item, "name") or item).strip("'\""), value=value)
+        value = text(field(item, "value")) or _next_number(value)
+        yield symbol_at(item, "variant", unquoted(field(item, "name") or item), value=value)
+
+
+def _next_number(value: str) -> str:
+    if not value.lstrip("-").isdecimal():
+        return ""
+    return str(int(value) + 1)

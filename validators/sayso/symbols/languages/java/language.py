@@ -1,0 +1,58 @@
+"""Java: what is public or protected, under the name of its package."""
+
+from functools import cached_property
+
+from sayso.base.paths import basename, child, parent
+from sayso.symbols.languages.java.declarations import CONSTRUCTOR, TYPE_KINDS, declared_type, modifiers_of
+from sayso.symbols.languages.treesitter import TreeSitterLanguage
+from sayso.symbols.model import Module, Symbol
+from sayso.symbols.syntax import children, first_child
+from sayso.symbols.tokens import text
+
+
+class Java(TreeSitterLanguage):
+    """Each file is a module, and its address is the qualified name of its class."""
+
+    typed_format = "{type} {name}"
+    result_format = "{type} {call}"
+    rest_format = "{type}... {name}"
+    stubs = ("public interface I { @; }", "public class I { public @ {} }")
+
+    def read(self, source: bytes, path: str) -> Module:
+        module = Module()
+        for node in children(self.parse(source, path)):
+            if node.type == "package_declaration":
+                module.package = text(first_child(node, "scoped_identifier", "identifier"))
+            elif node.type == "import_declaration":
+                address = text(first_child(node))
+                name = address.rpartition(".")[2]
+                module.imported[name] = (address, name)
+            elif node.type in TYPE_KINDS:
+                module.declare(declared_type(node), public="public" in modifiers_of(node))
+
+        # A base from the file's own package needs no import.
+        for symbol in module.declared:
+            for base in symbol.bases:
+                name = base.partition("<")[0]
+                module.imported.setdefault(name, (name, name))
+        return module
+
+    def module_name(self, key: str, module: Module) -> str:
+        return module.package
+
+    def locate(self, address: str, key: str) -> str | None:
+        path = f"{address.replace('.', '/')}.java"
+        nearby = child(parent(key), path)
+        namesakes = self._files_by_basename.get(basename(path), [])
+        elsewhere = [file for file in namesakes if f"/{file}".endswith(f"/{path}")]
+        return self.first_file([nearby, *elsewhere])
+
+    def is_inherited(self, member: Symbol) -> bool:
+        return member.name != CONSTRUCTOR
+
+    @cached_property
+    def _files_by_basename(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = {}
+        for path in sorted(self.files):
+            files.setdefault(basename(path), []).append(path)
+        return files

@@ -1,0 +1,1 @@
+"""The public surface of Rust code."""

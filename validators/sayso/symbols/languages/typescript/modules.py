@@ -1,0 +1,211 @@
+"""What a TypeScript or JavaScript file declares, imports and exports."""
+
+import re
+from typing import TYPE_CHECKING
+
+from sayso.symbols.languages.typescript.declarations import DeclarationReader
+from sayso.symbols.languages.typescript.syntax import properties, unquoted
+from sayso.symbols.model import Module
+from sayso.symbols.syntax import children, field, first_child, keywords, raw_text
+from sayso.symbols.tokens import text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_MEMBER_TARGET = re.compile(
+    r"""
+    (?P<owner> [\w$]+ )
+    (?P<prototype> \.prototype )?
+    \. (?! prototype$ | displayName$ )
+    (?P<member> [A-Za-z$][\w$]* )
+    """,
+    re.VERBOSE,
+)
+
+
+class ModuleReader:
+    """Reads one file, which may use `import` and `export`, CommonJS, or both."""
+
+    def __init__(self, root: "Node") -> None:
+        self._root = root
+        self._module = Module()
+        self._declarations = DeclarationReader(root)
+        self._exports_aliases: set[str] = set()  # other names for CommonJS's `exports`
+
+    def read(self) -> Module:
+        for statement in children(self._root):
+            assignment = first_child(statement, "assignment_expression")
+            if statement.type == "import_statement":
+                self._read_import(statement)
+            elif statement.type == "export_statement":
+                self._read_export(statement)
+            elif statement.type == "expression_statement" and assignment:
+                self._read_assignment(assignment)
+            else:
+                self._read_declaration(statement)
+        return self._module
+
+    def _read_import(self, statement: "Node") -> None:
+        address = unquoted(field(statement, "source"))
+        for part in children(first_child(statement, "import_clause")):
+            if part.type == "identifier":
+                self._module.imported[raw_text(part)] = (address, "default")
+            elif part.type == "namespace_import":
+                self._module.imported[raw_text(first_child(part))] = (address, "")
+            for specifier in children(part, "import_specifier"):
+                name, alias = _name_and_alias(specifier)
+                self._module.imported[alias] = (address, name)
+
+    def _read_export(self, statement: "Node") -> None:
+        address = unquoted(field(statement, "source"))
+        words = keywords(statement)
+        is_default = "default" in words or "=" in words
+        declaration = field(statement, "declaration")
+        namespace = first_child(statement, "namespace_export")
+        if declaration:
+            for symbol in self._declarations.declared_by(declaration):
+                self._module.declare(symbol, public=not is_default)
+                if is_default:
+                    self._module.exported["default"] = symbol.name
+        elif is_default:
+            self._export_value("default", field(statement, "value") or first_child(statement))
+        elif namespace:
+            self._reexport(unquoted(first_child(namespace)), address)
+        elif address and "*" in words:
+            self._module.wildcards[address] = True
+
+        for specifier in children(first_child(statement, "export_clause")):
+            name, alias = _name_and_alias(specifier)
+            if address:
+                self._reexport(alias, address, name)
+            else:
+                self._module.exported[alias] = name
+
+    def _reexport(self, public_name: str, address: str, name: str = "") -> None:
+        """Export a name of another module, or without a name, that module itself."""
+        # This binds no name in the file itself, so the local name is one that no code can have.
+        local_name = f"export {public_name}"
+        self._module.exported[public_name] = local_name
+        self._module.imported[local_name] = (address, name)
+
+    def _export_value(self, public_name: str, value: "Node | None") -> None:
+        if not value:
+            return
+        address = _required_address(value)
+        owner_address = _required_address(field(value, "object"))
+        if address:
+            self._reexport(public_name, address)
+        elif owner_address:
+            self._reexport(public_name, owner_address, raw_text(field(value, "property")))
+        elif value.type.endswith("identifier"):
+            self._module.exported[public_name] = raw_text(value)
+        else:
+            self._module.declare(self._declarations.for_value(public_name, value), public=True)
+
+    def _read_declaration(self, statement: "Node") -> None:
+        self._module.declared += self._declarations.declared_by(statement)
+        variables = children(statement, "variable_declarator")
+        for variable in variables:
+            self._read_require(variable)
+        for variable in variables:
+            self._read_exports_alias(variable)
+
+    def _read_require(self, variable: "Node") -> None:
+        """Turn `name = require(...)` or `{a, b} = require(...)` into imports."""
+        address = _required_address(field(variable, "value"))
+        pattern = field(variable, "name")
+        if not address or not pattern:
+            return
+        name = raw_text(pattern)
+        self._module.declared = [symbol for symbol in self._module.declared if symbol.name != name]
+        if pattern.type == "identifier":
+            self._module.imported[name] = (address, "")
+        for item in children(pattern):
+            local_name = raw_text(field(item, "value") or item)
+            self._module.imported[local_name] = (address, raw_text(field(item, "key") or item))
+
+    def _read_exports_alias(self, variable: "Node") -> None:
+        """Read `api = exports` or `api = module.exports = value`."""
+        targets, value = _assignment_chain(field(variable, "value"))
+        if "exports" not in targets and not _is_exports(value):
+            return
+        self._exports_aliases.add(raw_text(field(variable, "name")))
+        if targets and value:
+            self._assign_exports(value)
+
+    def _read_assignment(self, assignment: "Node") -> None:
+        targets, value = _assignment_chain(assignment)
+        # Compilers announce each export with `void 0` before they assign it.
+        if not value or raw_text(value) == "void 0":
+            return
+        for target in targets:
+            owner, dot, name = target.partition(".")
+            if dot and (owner == "exports" or owner in self._exports_aliases):
+                self._export_value(name, value)
+            elif target == "exports":
+                self._assign_exports(value)
+            else:
+                self._attach_member(target, value)
+
+    def _assign_exports(self, value: "Node") -> None:
+        """Read `module.exports = value`."""
+        address = _required_address(value)
+        if address:
+            self._module.wildcards[address] = True
+        elif value.type == "object":
+            for name, property_value in properties(value):
+                self._export_value(name, property_value)
+            for spread in children(value, "spread_element"):
+                self._export_spread(first_child(spread))
+        else:
+            self._export_value("default", value)
+
+    def _export_spread(self, spread: "Node | None") -> None:
+        address = _required_address(spread)
+        if not address and raw_text(spread) in self._module.imported:
+            address, _ = self._module.imported[raw_text(spread)]
+        if address:
+            self._module.wildcards[address] = True
+
+    def _attach_member(self, target: str, value: "Node") -> None:
+        """Read `Client.prototype.get = ...` or `Client.create = ...`, which is how older code writes members."""
+        match = _MEMBER_TARGET.fullmatch(target)
+        if not match:
+            return
+        member = self._declarations.for_value(match["member"], value)
+        if not match["prototype"]:
+            member = member._replace(traits=["static", *member.traits])
+        for index, owner in enumerate(self._module.declared):
+            if owner.name == match["owner"]:
+                self._module.declared[index] = owner._replace(members=[*owner.members, member])
+
+
+def _name_and_alias(specifier: "Node") -> tuple[str, str]:
+    """Return the two names of `name as alias`. Without `as`, they are the same."""
+    name = field(specifier, "name")
+    alias = field(specifier, "alias") or name
+    return unquoted(name), unquoted(alias)
+
+
+def _assignment_chain(node: "Node | None") -> "tuple[list[str], Node | None]":
+    """Return the targets of `a = b = value`, and that value. `module.exports` is given as `exports`."""
+    targets = []
+    while node and node.type == "assignment_expression":
+        target = text(field(node, "left")).replace("module.exports", "exports")
+        if target not in targets:
+            targets.append(target)
+        node = field(node, "right")
+    return targets, node
+
+
+def _is_exports(value: "Node | None") -> bool:
+    if not value or value.type not in ("identifier", "member_expression"):
+        return False
+    return text(value) in ("exports", "module.exports")
+
+
+def _required_address(value: "Node | None") -> str:
+    """Return the address in `require("address")`, and nothing for any other value."""
+    if raw_text(field(value, "function")) != "require":
+        return ""
+    return unquoted(first_child(field(value, "arguments"), "string"))
