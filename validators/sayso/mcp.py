@@ -1,6 +1,6 @@
 """The MCP server: read-only tools over the same core as the commands. Each call sees the files as they are then."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,14 +13,12 @@ from pydantic import Field
 
 from sayso import __version__, git
 from sayso.agents.setup import copies
-from sayso.base import config
-from sayso.base import json_output as records
+from sayso.base import config, json_output
 from sayso.base.errors import SaysoError
-from sayso.documents.checking import run as rules
+from sayso.documents.checking.run import check
 from sayso.documents.instructions.block import SERVES
 from sayso.documents.knowledge import ownership
-from sayso.documents.routing import reading
-from sayso.documents.routing import router as routing
+from sayso.documents.routing import reading, router
 from sayso.evidence.verify import Checks, declared
 from sayso.git.repository import Repository
 from sayso.project.project import Project
@@ -42,10 +40,9 @@ Paths = Annotated[tuple[str, ...], Field(description="Files or folders, from the
 
 
 def server(folder: Path) -> MCPServer:
-    served, tools = (
-        MCPServer("sayso", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"),
-        Tools(folder),
-    )
+    """Return the server for the project in this folder, with its tools and with the skills as resources."""
+    mcp_server = MCPServer("sayso", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    tools = Tools(folder)
     for tool in (
         tools.route,
         tools.read_section,
@@ -54,19 +51,30 @@ def server(folder: Path) -> MCPServer:
         tools.consolidation_report,
         tools.evidence_status,
     ):
-        hints = ToolAnnotations(read_only_hint=True, open_world_hint=tool == tools.consolidation_report)
-        served.tool(annotations=hints)(_explaining(tool))
-    for name, serves in SERVES.items():
-        for path, content in copies.skill(name).items():
-            uri = f"skill://{name}/{path}".removesuffix("/SKILL.md")
-            kind = "text/markdown" if path.endswith(".md") else "text/plain"
-            served.add_resource(
-                TextResource(uri=uri, name=uri[8:], description=f"For {serves}.", mime_type=kind, text=content.decode())
-            )
-    return served
+        asks_the_remote = tool == tools.consolidation_report
+        hints = ToolAnnotations(read_only_hint=True, open_world_hint=asks_the_remote)
+        mcp_server.tool(annotations=hints)(_with_readable_errors(tool))
+    for skill, purpose in SERVES.items():
+        for resource in _skill_resources(skill, purpose):
+            mcp_server.add_resource(resource)
+    return mcp_server
+
+
+def _skill_resources(skill: str, purpose: str) -> Iterator[TextResource]:
+    for path, content in copies.skill_files(skill).items():
+        name = f"{skill}/{path}".removesuffix("/SKILL.md")
+        yield TextResource(
+            uri=f"skill://{name}",
+            name=name,
+            description=f"For {purpose}.",
+            mime_type="text/markdown" if path.endswith(".md") else "text/plain",
+            text=content.decode(),
+        )
 
 
 class Tools:
+    """The server's tools. Clients show the docstring of each to the agent, as its description."""
+
     def __init__(self, folder: Path) -> None:
         self._top = git.find_top(folder.resolve())
         self._root = config.find_root(folder.resolve(), self._top)
@@ -75,7 +83,7 @@ class Tools:
         self,
         task: Annotated[str, Field(description="What you are about to do, in the task's own words.")],
         paths: Paths = (),
-        budget: Annotated[int, Field(description="Tokens to spend on quoted text.", ge=0, le=15_000)] = routing.BUDGET,
+        budget: Annotated[int, Field(description="Tokens to spend on quoted text.", ge=0, le=15_000)] = router.BUDGET,
         history: Annotated[bool, Field(description="Also show superseded documents.")] = False,
         worktree: Worktree = "",
     ) -> Answer:
@@ -84,9 +92,8 @@ class Tools:
         Give the files that the task touches as `paths`. A match on an outdated decision leads to its successor.
         Canonical documents hold, and drafts and historical ones do not. If `weak` is true, nothing really matches.
         """
-        return records.document(
-            routing.route(self._project(worktree), task, paths=paths, budget=budget, history=history)
-        )
+        route = router.route(self._project(worktree), task, paths=paths, budget=budget, history=history)
+        return json_output.document(route)
 
     def read_section(
         self,
@@ -95,13 +102,13 @@ class Tools:
         worktree: Worktree = "",
     ) -> Answer:
         """Read one section of a document verbatim, with the document's role, its successors and its other headings."""
-        return records.document(reading.read(self._project(worktree), path, heading))
+        return json_output.document(reading.read(self._project(worktree), path, heading))
 
     def owner(
         self, subject: Annotated[str, Field(description="A topic, a document or a code path.")], worktree: Worktree = ""
     ) -> Answer:
         """Say where a change to a rule must land: its one source, whom to ask, and what relies on it."""
-        return records.document(ownership.owner(self._project(worktree), subject))
+        return json_output.document(ownership.owner(self._project(worktree), subject))
 
     def check(self, paths: Paths = (), worktree: Worktree = "") -> Answer:
         """Find broken links, front matter, roles and specs, each with its repair.
@@ -109,45 +116,57 @@ class Tools:
         `paths` keeps the findings in those files, and those that an edit there caused elsewhere.
         It never says that a document is true.
         """
-        report = rules.check(self._project(worktree), paths)
-        shown = records.document(report._replace(findings=report.findings[:_MOST_FINDINGS]))
-        return shown | {"holds": report.holds(), "left_out": len(report.findings[_MOST_FINDINGS:])}
+        report = check(self._project(worktree), paths)
+        shown = report.findings[:_MOST_FINDINGS]
+        answer = json_output.document(report._replace(findings=shown))
+        return answer | {"holds": report.holds(), "left_out": len(report.findings) - len(shown)}
 
     def consolidation_report(self, worktree: Worktree = "") -> Answer:
         """Say which branches are in main, and why each may go or must stay. It asks the remote, and removes nothing."""
         project = self._project(worktree)
-        return records.document(consolidating.report(Repository(project.root), Request(project.config.consolidate)))
+        report = consolidating.report(Repository(project.root), Request(project.config.consolidate))
+        return json_output.document(report)
 
     def evidence_status(self, worktree: Worktree = "") -> Answer:
         """Say whether each declared check has passed on exactly these files. Only `sayso verify` runs them."""
         project = self._project(worktree)
-        return records.document(
-            Checks(Repository(project.root), project.root, declared(project.config.checks)).status()
-        )
+        checks = Checks(Repository(project.root), project.root, declared(project.config.checks))
+        return json_output.document(checks.status())
 
     def _project(self, worktree: str) -> Project:
-        place = (self._root / worktree).resolve()
-        if place == self._root:
+        """Return the project in the worktree that has this branch or folder. No other folder is ever read."""
+        folder = (self._root / worktree).resolve()
+        if folder == self._root:
             return Project.rooted_at(self._root)
-        trees = inventory.take(Repository(self._root)).worktrees if self._top else []
-        named = [tree for tree in trees if tree.branch == worktree]
-        for tree in named or (tree for tree in trees if place.is_dir() and git.find_top(place) == tree.path.resolve()):
-            root = (tree.path / self._root.relative_to(self._top or self._root)).resolve()
+        if not self._top:
+            raise _no_such_worktree(worktree, known=[])
+        trees = inventory.take(Repository(self._root)).worktrees
+        candidates = [tree for tree in trees if tree.branch == worktree]
+        if not candidates and folder.is_dir():
+            candidates = [tree for tree in trees if tree.path.resolve() == git.find_top(folder)]
+        for tree in candidates:
+            root = (tree.path / self._root.relative_to(self._top)).resolve()
             if root.is_dir() and root.is_relative_to(tree.path.resolve()):
                 return Project.rooted_at(root)
-        known = ", ".join(str(tree.path) for tree in trees) or "none"
-        raise ToolError(f"`{worktree}` is no worktree of this repository. It has: {known}.")
+        raise _no_such_worktree(worktree, known=[tree.path for tree in trees])
 
 
-def _explaining(tool: Callable[..., Answer]) -> Callable[..., Answer]:
-    """The SDK hides the text of any other error."""
+def _no_such_worktree(worktree: str, known: list[Path]) -> ToolError:
+    listing = ", ".join(str(path) for path in known) or "none"
+    return ToolError(f"`{worktree}` is no worktree of this repository. It has: {listing}.")
+
+
+def _with_readable_errors(tool: Callable[..., Answer]) -> Callable[..., Answer]:
+    """Make the tool raise our errors as `ToolError`. The SDK hides the text of any other error."""
 
     @wraps(tool)
     def call(**arguments: Any) -> Answer:
         try:
             return tool(**arguments)
         except SaysoError as error:
-            elsewhere = "For a file of another worktree, name that as `worktree`."
-            raise ToolError(f"{error.message} {elsewhere if error.code == 'outside-project' else error.fix}") from error
+            fix = error.fix
+            if error.code == "outside-project":
+                fix = "For a file of another worktree, name that as `worktree`."
+            raise ToolError(f"{error.message} {fix}") from error
 
     return call

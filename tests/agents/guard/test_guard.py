@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayso.agents.guard.classify import Tier, guard
+from sayso.agents.guard.classify import guard
+from sayso.agents.guard.tiers import Tier
 from sayso.base.config import Guard
 from sayso.cli.introspect import describe
 from sayso.cli.main import main

@@ -122,6 +122,24 @@ def test_unusual_neighbours(box, theirs):
     assert box.write({"$": "sayso uninstall"}).snapshot() == before
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "is_import"),
+    [
+        ("CLAUDE.md", "See @./AGENTS.md.\n", True),
+        ("CLAUDE.md", "See (@AGENTS.md).\n", True),
+        (".claude/CLAUDE.md", "@../AGENTS.md\n", True),
+        ("../CLAUDE.md", "@{folder}/AGENTS.md\n", True),
+        ("CLAUDE.md", "~~~\n@AGENTS.md\n~~~\n", False),
+        ("CLAUDE.md", "@AGENTS.md.bak\n", False),
+    ],
+)
+def test_claude_gets_an_import_only_if_it_has_none(box, path, text, is_import):
+    box.write({path: text.format(folder=box.root.name)})
+    box.json("install", "--agent", "claude", "--skill", "seo", code=0)
+    shared = json.loads(box.read(".sayso/installed.json"))["shared"]
+    assert any(name.endswith("CLAUDE.md") for name in shared) != is_import
+
+
 def test_a_clone_with_other_line_ends_is_restored_in_those(box):
     box.write({".mcp.json": "{\n}\n", ".claude/settings.json": "\n", "$": "sayso install --agent claude --hooks"})
     for path in (".mcp.json", ".claude/settings.json"):
@@ -188,7 +206,7 @@ def test_one_bad_target_changes_nothing(box, broken):
 def test_an_upgrade_renews_what_is_unedited(box, monkeypatch):
     with monkeypatch.context() as older:
         older.setattr(
-            copies, "skill", lambda name: {"SKILL.md": b"---\nname: a\ndescription: b\n---\n", "old.md": b"x"}
+            copies, "skill_files", lambda name: {"SKILL.md": b"---\nname: a\ndescription: b\n---\n", "old.md": b"x"}
         )
         box.json("install", "--agent", "codex", "--skill", "seo", code=0)
     assert problems(box) == [("skills", "seo: outdated.")]

@@ -1,14 +1,16 @@
+"""`sayso doctor`: say what each coding agent will load."""
+
 import click
 
-from sayso.agents.setup.doctor import Checkup, State
-from sayso.agents.setup.doctor import doctor as examine
+from sayso.agents.setup.diagnoses import Checkup, DiagnosisState
+from sayso.agents.setup.doctor import examine
 from sayso.agents.vendors.table import AGENTS
 from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, print_json
 from sayso.cli.install import agent_option
 from sayso.cli.tables import table
 
-_COLOURS: dict[str, str] = {State.OK: "green", State.NOTE: "yellow", State.PROBLEM: "red"}
+_COLOURS: dict[str, str] = {DiagnosisState.OK: "green", DiagnosisState.NOTE: "yellow", DiagnosisState.PROBLEM: "red"}
 
 
 @command(Checkup, {Exit.HOLDS: "all that is installed will load", Exit.FAILS: "there is a problem"})
@@ -19,9 +21,16 @@ def doctor(invocation: Invocation, agents: tuple[str, ...], as_json: bool) -> Ex
     if as_json:
         print_json(checkup)
     else:
-        rows = [
-            (AGENTS[agent].title if agent else "", subject, state, f"{message}\n{fix}".strip())
-            for agent, subject, state, message, fix in checkup.diagnoses
-        ]
-        click.echo("\n".join(table([("AGENT", "PART", "STATE", ""), *rows], _COLOURS)))
-    return Exit.FAILS if any(found.state is State.PROBLEM for found in checkup.diagnoses) else Exit.HOLDS
+        _print_table(checkup)
+    if any(diagnosis.state is DiagnosisState.PROBLEM for diagnosis in checkup.diagnoses):
+        return Exit.FAILS
+    return Exit.HOLDS
+
+
+def _print_table(checkup: Checkup) -> None:
+    rows = [("AGENT", "PART", "STATE", "")]
+    for diagnosis in checkup.diagnoses:
+        title = AGENTS[diagnosis.agent].title if diagnosis.agent else ""
+        text = f"{diagnosis.message}\n{diagnosis.fix}".strip()
+        rows.append((title, diagnosis.subject, diagnosis.state, text))
+    click.echo("\n".join(table(rows, _COLOURS)))

@@ -1,3 +1,5 @@
+"""`sayso install`: put Sayso into coding agents."""
+
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +14,7 @@ from sayso.documents.instructions.block import SERVES
 
 
 def agent_option(default: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Return the option `--agent`. `default` is the sentence of its help that says what happens without it."""
     names = click.Choice(list(AGENTS), case_sensitive=False)
     return click.option("--agent", "agents", multiple=True, type=names, metavar="NAME", help=f"{default} Repeatable.")
 
@@ -35,4 +38,5 @@ def install(
 
     It merges with what is there. Run it again to bring all of it up to date.
     """
-    return show(installing.install(invocation.project(), agents, skills, hooks=hooks, dry_run=dry_run), as_json)
+    outcome = installing.install(invocation.project(), agents, skills, hooks=hooks, dry_run=dry_run)
+    return show(outcome, as_json)

@@ -1,3 +1,5 @@
+"""`sayso mcp`: run the MCP server."""
+
 import gc
 from typing import NamedTuple
 
@@ -5,11 +7,11 @@ from sayso.base.errors import Exit, MissingExtra
 from sayso.cli.base import Invocation, command
 
 
-class Nothing(NamedTuple):
-    """The command speaks a protocol of its own."""
+class NoJsonOutput(NamedTuple):
+    """The output record of a command that speaks a protocol of its own."""
 
 
-@command(Nothing, {Exit.HOLDS: "the client has left", Exit.CANNOT_TELL: "the extra `mcp` is missing"})
+@command(NoJsonOutput, {Exit.HOLDS: "the client has left", Exit.CANNOT_TELL: "the extra `mcp` is missing"})
 def mcp(invocation: Invocation, as_json: bool) -> Exit:
     """Serve read-only tools and the skills over MCP, on standard input and output."""
     try:

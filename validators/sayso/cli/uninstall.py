@@ -1,3 +1,5 @@
+"""`sayso uninstall`: take Sayso out of coding agents."""
+
 from sayso.agents.setup import installing
 from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
@@ -10,4 +12,5 @@ from sayso.cli.outcomes import dry_run_option, editing_command, show
 @dry_run_option
 def uninstall(invocation: Invocation, agents: tuple[str, ...], dry_run: bool, as_json: bool) -> Exit:
     """Take out exactly what `install` put in."""
-    return show(installing.uninstall(invocation.project(), agents, dry_run=dry_run), as_json)
+    outcome = installing.uninstall(invocation.project(), agents, dry_run=dry_run)
+    return show(outcome, as_json)

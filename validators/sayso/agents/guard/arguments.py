@@ -1,12 +1,12 @@
-"""A command's arguments, as options and words."""
+"""Sorting a command's arguments into options and operands."""
 
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple, Self
 
-# Options that take a value, where mistaking the value for a word or for further options changes the tier.
-_VALUED = {
+# Options that take a value, where mistaking the value for an operand or for further options changes the tier.
+_OPTIONS_WITH_VALUE = {
     "git checkout": "-b -B --conflict",
     "git switch": "-c -C",
     "git clean": "-e --exclude",
@@ -20,55 +20,91 @@ _VALUED = {
     "psql": "-c -d -f -h -p -U",
 }
 _NO_DRY_RUN = ("--dry-run=none", "--dry-run=false")
+_SHORTEST_ABBREVIATION = len("--abc")
+
+
+class Operand(NamedTuple):
+    """An argument that is no option."""
+
+    text: str
+    may_be_value: bool  # it follows an option that may or may not take a value
 
 
 class Arguments(NamedTuple):
-    flags: set[str]
-    words: list[tuple[str, bool]]  # each with whether it may be the value of the option before it
+    """The arguments of one command."""
+
+    flags: set[str]  # each option in every spelling that a pattern may use, such as `-X` and `-X=POST`
+    operands: list[Operand]
 
     @classmethod
-    def of(cls, program: str, arguments: Sequence[str]) -> Self:
-        valued = (_VALUED.get(program) or _VALUED.get(" ".join([program, *arguments[:1]]), "")).split()
-        found, rest, before = cls(set(), []), iter(arguments), ""
-        for word in rest:
+    def parse(cls, program: str, arguments: Sequence[str]) -> Self:
+        with_value = _options_with_value(program, arguments)
+        flags: set[str] = set()
+        operands: list[Operand] = []
+        open_option = ""  # the option just before, if it has no value yet
+        remaining = iter(arguments)
+        for word in remaining:
             if word == "--":
-                found.flags.add(word)
-                found.words.extend((operand, False) for operand in rest)
-            elif not word.startswith("-") or word == "-":
-                found.words.append((word, bool(before)))
-                found.flags.update([f"{before}={word}"] * bool(before))
-                before = ""
+                flags.add(word)
+                operands += [Operand(text, may_be_value=False) for text in remaining]
+            elif word == "-" or not word.startswith("-"):
+                operands.append(Operand(word, may_be_value=bool(open_option)))
+                if open_option:
+                    flags.add(f"{open_option}={word}")
+                open_option = ""
             elif word not in _NO_DRY_RUN:
-                options, value = _split(word, valued)
-                value = value or (next(rest, "") if options[-1] in valued else "")
-                found.flags.update([word, *options], [f"{options[-1]}={value}"] * bool(value))
-                if not word.startswith("--"):
-                    found.flags.add(f"{word[:2]}={word[2:]}")
-                before = "" if value else word
-        return found
+                options, value = _split_options(word, with_value)
+                if not value and options[-1] in with_value:
+                    value = next(remaining, "")
+                flags.update(_spellings(word, options, value))
+                open_option = "" if value else word
+        return cls(flags, operands)
 
     @property
-    def operands(self) -> list[str]:
-        return [word for word, _ in self.words]
+    def operand_texts(self) -> list[str]:
+        return [operand.text for operand in self.operands]
 
     def has(self, flag: str) -> bool:
-        """A long option may be cut short."""
-        is_short_for = (
-            len(given) > 4 and given.startswith("--") and flag.startswith(given) and "=" not in flag
-            for given in self.flags
-        )
-        return (
-            flag in self.flags
-            or any(is_short_for)
-            or ("*" in flag and any(fnmatchcase(given, flag) for given in self.flags))
-        )
+        """Return whether the flag was given, in full or cut short. It may have a `*` in it."""
+        if flag in self.flags:
+            return True
+        if any(_abbreviates(given, flag) for given in self.flags):
+            return True
+        return "*" in flag and any(fnmatchcase(given, flag) for given in self.flags)
 
 
-def _split(word: str, valued: list[str]) -> tuple[list[str], str]:
-    """The options in one word, and the value that is joined to the last."""
+def _options_with_value(program: str, arguments: Sequence[str]) -> list[str]:
+    command = program
+    if arguments and program not in _OPTIONS_WITH_VALUE:
+        command = f"{program} {arguments[0]}"
+    return _OPTIONS_WITH_VALUE.get(command, "").split()
+
+
+def _split_options(word: str, with_value: list[str]) -> tuple[list[str], str]:
+    """Return the options in one word, such as `-xvf`, and the value that is joined to the last."""
     name, _, value = word.partition("=")
-    if not (cluster := re.match(r"-([A-Za-z]+)", word)):
+    cluster = re.match(r"-(?P<letters>[A-Za-z]+)", word)
+    if not cluster:
         return [name], value
-    options = [f"-{letter}" for letter in cluster[1]]
-    end = next((at for at, option in enumerate(options, 1) if option in valued), None)
-    return (options[:end], word[end + 1 :]) if end else ([*options, name], value)
+    options = []
+    for position, letter in enumerate(cluster["letters"], start=1):
+        options.append(f"-{letter}")
+        if options[-1] in with_value:
+            return options, word[position + 1 :]
+    return [*options, name], value
+
+
+def _spellings(word: str, options: list[str], value: str) -> list[str]:
+    spellings = [word, *options]
+    if value:
+        spellings.append(f"{options[-1]}={value}")
+    if not word.startswith("--"):
+        spellings.append(f"{word[:2]}={word[2:]}")  # the rest of the word may be the first letter's value
+    return spellings
+
+
+def _abbreviates(given: str, flag: str) -> bool:
+    """Return whether the given option is the long flag, cut short."""
+    if "=" in flag or not given.startswith("--"):
+        return False
+    return len(given) >= _SHORTEST_ABBREVIATION and flag.startswith(given)

@@ -1,132 +1,152 @@
-"""The permission tier of a shell command. It prevents accidents, and is no sandbox."""
+"""Giving a shell command its permission tier. This prevents accidents, and is no sandbox."""
 
 import re
 import shlex
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from enum import StrEnum
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.agents.guard import exceptions, queries, shell, wrappers
+from sayso.agents.guard import mild_cases, queries, wrappers
 from sayso.agents.guard.arguments import Arguments
-from sayso.agents.guard.patterns import Pattern, name_of
-from sayso.agents.guard.shell import DYNAMIC, Simple
+from sayso.agents.guard.patterns import CommandPattern, program_name
+from sayso.agents.guard.shell import DYNAMIC, SimpleCommand, parse_script
+from sayso.agents.guard.tiers import Rating, Tier
 from sayso.base.config import Guard
 
-_DEEPEST = 12
-_HARMLESS_TARGET = re.compile(r"/dev/(?:null|stdout|stderr|tty|fd/\d+)|-")
-_DISK = re.compile(r"/dev/(?:[shv]d|xvd|nvme|r?disk|mmcblk|mapper/)")
+_DEEPEST_NESTING = 12
+# These are compiled on use, since most commands redirect nothing.
+_HARMLESS_TARGET = r"/dev/(?:null|stdout|stderr|tty|fd/\d+)|-"
+_DISK_DEVICE = r"/dev/(?:[shv]d|xvd|nvme|r?disk|mmcblk|mapper/)"
 
 
-class Tier(StrEnum):
-    """From the least to the most that a person must know about."""
+class RatedStep(NamedTuple):
+    """One command or redirection in a line of shell, and its tier."""
 
-    READ = "read"
-    LOCAL = "local"
-    UNKNOWN = "unknown"
-    PRODUCTIVE = "productive"
-    DESTRUCTIVE = "destructive"
-
-    @property
-    def rank(self) -> int:
-        return list(Tier).index(self)
-
-
-class Step(NamedTuple):
     tier: Tier
     command: str
     why: str
 
 
-class Judgement(NamedTuple):
+class RatedLine(NamedTuple):
+    """A line of shell. Its tier is the highest of its steps."""
+
     tier: Tier
-    steps: list[Step]
+    steps: list[RatedStep]
 
     @property
-    def decisive(self) -> Step:
+    def decisive(self) -> RatedStep:
+        """The first step that has the line's tier."""
         return next(step for step in self.steps if step.tier is self.tier)
 
 
 class _Row(NamedTuple):
-    tier: Tier
-    pattern: Pattern
-    why: str
+    pattern: CommandPattern
+    rating: Rating
 
 
-def guard(line: str, settings: Guard) -> Judgement:
-    """The highest tier of any command in it."""
-    own = _rows(
-        {"is listed in sayso.toml": {tier: getattr(settings, tier) for tier in Tier if tier is not Tier.UNKNOWN}}
-    )
-    steps = list(_line(line, own, 0)) or [Step(Tier.READ, line.strip(), "runs nothing")]
-    return Judgement(max((step.tier for step in steps), key=lambda tier: tier.rank), steps)
+def guard(line: str, settings: Guard) -> RatedLine:
+    """Return the tier of a line of shell and of each step in it, without running anything."""
+    steps = list(_line_steps(line, _team_table(settings), depth=0))
+    if not steps:
+        steps = [RatedStep(tier=Tier.READ, command=line.strip(), why="runs nothing")]
+    highest = max(steps, key=lambda step: step.tier.rank)
+    return RatedLine(highest.tier, steps)
 
 
 @cache
-def _table() -> list[_Row]:
-    return _rows(tomllib.loads(Path(__file__).with_name("table.toml").read_text(encoding="utf-8")))
+def _built_in_table() -> list[_Row]:
+    text = Path(__file__).with_name("table.toml").read_text(encoding="utf-8")
+    rows = []
+    for why, patterns_by_tier in tomllib.loads(text).items():
+        rows += _rows(why, patterns_by_tier)
+    return rows
 
 
-def _rows(table: Mapping[str, Mapping[str, Sequence[str]]]) -> list[_Row]:
-    groups = ((why, Tier(tier), texts) for why, tiers in table.items() for tier, texts in tiers.items())
-    return [_Row(tier, Pattern.read(text), why) for why, tier, texts in groups for text in texts]
+def _team_table(settings: Guard) -> list[_Row]:
+    patterns_by_tier = {tier.value: getattr(settings, tier) for tier in Tier if tier is not Tier.UNKNOWN}
+    return _rows("is listed in sayso.toml", patterns_by_tier)
 
 
-def _line(line: str, own: list[_Row], depth: int) -> Iterator[Step]:
-    script = shell.read(line)
+def _rows(why: str, patterns_by_tier: Mapping[str, Sequence[str]]) -> list[_Row]:
+    rows = []
+    for tier, patterns in patterns_by_tier.items():
+        rating = Rating(Tier(tier), why)
+        rows += [_Row(CommandPattern.parse(pattern), rating) for pattern in patterns]
+    return rows
+
+
+def _line_steps(line: str, team_table: list[_Row], depth: int) -> Iterator[RatedStep]:
+    script = parse_script(line)
     if not script.is_whole:
-        yield Step(Tier.UNKNOWN, line.strip(), "does not parse")
+        yield RatedStep(tier=Tier.UNKNOWN, command=line.strip(), why="does not parse")
     for command in script.commands:
-        yield from _command(command, own, depth)
-    for target in script.written:
-        if _DISK.match(target):
-            yield Step(Tier.DESTRUCTIVE, f"> {target}", "overwrites a disk")
-        elif not _HARMLESS_TARGET.fullmatch(target):
-            yield Step(Tier.LOCAL, f"> {target}", "writes a file")
+        yield from _command_steps(command, team_table, depth)
+    for target in script.written_files:
+        if re.match(_DISK_DEVICE, target):
+            yield RatedStep(tier=Tier.DESTRUCTIVE, command=f"> {target}", why="overwrites a disk")
+        elif not re.fullmatch(_HARMLESS_TARGET, target):
+            yield RatedStep(tier=Tier.LOCAL, command=f"> {target}", why="writes a file")
 
 
-def _command(command: Simple, own: list[_Row], depth: int) -> Iterator[Step]:
+def _command_steps(command: SimpleCommand, team_table: list[_Row], depth: int) -> Iterator[RatedStep]:
     if not command.words:
         return
-    if DYNAMIC in name_of(command.words[0]) or depth > _DEEPEST:
-        yield Step(Tier.UNKNOWN, _shown(command), "is not known until it runs")
+    if DYNAMIC in program_name(command.words[0]) or depth > _DEEPEST_NESTING:
+        yield _step(command, Rating(Tier.UNKNOWN, "is not known until it runs"))
         return
     plain = command._replace(words=wrappers.without_global_options(command.words))
-    if (inner := wrappers.unwrap(plain)) is None:
-        tier, why = _look_up(plain, own)
-        yield Step(tier, _shown(command), why)
+    wrapped = wrappers.unwrap(plain)
+    if wrapped is None:
+        yield _step(command, _rate(plain, team_table))
+        for inner in wrappers.side_commands(plain):
+            yield from _inner_steps(inner, team_table, depth + 1)
+        return
     # A team may list a wrapper with what it runs, as in `uv run ship`. That is then no longer unknown.
-    if theirs := inner is not None and _highest(own, plain):
-        yield Step(theirs.tier, _shown(command), theirs.why)
-    for part in wrappers.besides(plain) if inner is None else inner:
-        steps = _line(part, own, depth + 1) if isinstance(part, str) else _command(part, own, depth + 1)
-        yield from (step for step in steps if not (theirs and step.tier is Tier.UNKNOWN))
+    team_row = _highest_match(team_table, plain)
+    if team_row:
+        yield _step(command, team_row.rating)
+    for inner in wrapped:
+        for step in _inner_steps(inner, team_table, depth + 1):
+            if not team_row or step.tier is not Tier.UNKNOWN:
+                yield step
 
 
-def _look_up(command: Simple, own: list[_Row]) -> tuple[Tier, str]:
-    name, arguments = name_of(command.words[0]), command.words[1:]
-    usual, theirs = _highest(_table(), command), _highest(own, command)
-    tier, why = (usual.tier, usual.why) if usual else (Tier.UNKNOWN, "is in no table")
+def _inner_steps(inner: wrappers.InnerCommand, team_table: list[_Row], depth: int) -> Iterator[RatedStep]:
+    if isinstance(inner, str):
+        return _line_steps(inner, team_table, depth)
+    return _command_steps(inner, team_table, depth)
+
+
+def _rate(command: SimpleCommand, team_table: list[_Row]) -> Rating:
+    """Return the rating of a command by itself, apart from any that it runs."""
+    program, *arguments = command.words
+    name = program_name(program)
+    if mild_cases.asks_for_help(name, arguments):
+        return Rating(Tier.READ, "only prints")
     if name in queries.CLIENTS:
-        tier, why = Tier(queries.tier_of(name, arguments, command.stdin)), "runs that on a database"
-    if exceptions.asks_for_help(name, arguments):
-        return Tier.READ, "only prints"
-    if verdict := exceptions.milder(name, arguments, tier):
-        tier, why = Tier(verdict[0]), verdict[1]
+        rating = Rating(queries.query_tier(name, arguments, command.stdin), "runs that on a database")
+    elif row := _highest_match(_built_in_table(), command):
+        rating = row.rating
+    else:
+        rating = Rating(Tier.UNKNOWN, "is in no table")
+    rating = mild_cases.milder_rating(name, arguments, rating.tier) or rating
+    team_row = _highest_match(team_table, command)
     # A team's `git push origin topic` does not speak for the same with `--force`.
-    if theirs and (tier is not Tier.DESTRUCTIVE or theirs.pattern.is_all_of(arguments)):
-        return theirs.tier, theirs.why
-    return tier, why
+    if team_row and (rating.tier is not Tier.DESTRUCTIVE or team_row.pattern.names_all(arguments)):
+        return team_row.rating
+    return rating
 
 
-def _highest(rows: list[_Row], command: Simple) -> _Row | None:
-    name = name_of(command.words[0])
-    given = Arguments.of(name, command.words[1:])
-    found = (row for row in rows if name in row.pattern.programs and row.pattern.matches(given))
-    return max(found, key=lambda row: row.tier.rank, default=None)
+def _highest_match(table: list[_Row], command: SimpleCommand) -> _Row | None:
+    program, *words = command.words
+    name = program_name(program)
+    arguments = Arguments.parse(name, words)
+    matching = [row for row in table if name in row.pattern.programs and row.pattern.matches(arguments)]
+    return max(matching, key=lambda row: row.rating.tier.rank, default=None)
 
 
-def _shown(command: Simple) -> str:
-    return " ".join(word if DYNAMIC in word else shlex.quote(word) for word in command.words)
+def _step(command: SimpleCommand, rating: Rating) -> RatedStep:
+    shown = " ".join(word if DYNAMIC in word else shlex.quote(word) for word in command.words)
+    return RatedStep(tier=rating.tier, command=shown, why=rating.why)

@@ -5,55 +5,80 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple, Self
 
-from sayso.agents.guard.arguments import Arguments
+from sayso.agents.guard.arguments import Arguments, Operand
 
-ANY_WORDS, NO_MORE = "...", "$"
+_ANY_WORDS = "..."
+_NO_MORE_WORDS = "$"
+_PROGRAM_SUFFIX = re.compile(
+    r"""
+      \.exe$
+    | (?<=.)@[\w.^~-]+$     # vercel@latest
+    | (?<=^python)[\d.]+$   # python3.12
+    | (?<=^pip)[\d.]+$
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+Alternatives = list[str]  # one term of a pattern, such as `--force|-f`
 
 
-class Pattern(NamedTuple):
+class CommandPattern(NamedTuple):
+    """What a command must look like for a row of the table to apply."""
+
     programs: list[str]
-    words: list[list[str]]  # in order, each with its alternatives
-    flags: list[list[str]]
-    absent: list[str]
+    words: list[Alternatives]  # in order
+    flags: list[Alternatives]
+    absent_flags: list[str]
 
     @classmethod
-    def read(cls, text: str) -> Self:
-        program, *terms = (term.split("|") for term in text.split())
-        absent = [name.removeprefix("!") for term in terms if term[0].startswith("!") for name in term]
-        return cls(
-            [name_of(name) for name in program],
-            [term for term in terms if term[0][:1] not in "-!"],
-            [term for term in terms if term[0].startswith("-")],
-            absent,
-        )
+    def parse(cls, text: str) -> Self:
+        programs, *terms = text.split()
+        words = []
+        flags = []
+        absent_flags = []
+        for term in terms:
+            alternatives = term.split("|")
+            if term.startswith("!"):
+                absent_flags += [flag.removeprefix("!") for flag in alternatives]
+            elif term.startswith("-"):
+                flags.append(alternatives)
+            elif not term.startswith("|"):
+                words.append(alternatives)
+        names = [program_name(program) for program in programs.split("|")]
+        return cls(programs=names, words=words, flags=flags, absent_flags=absent_flags)
 
-    def matches(self, given: Arguments) -> bool:
-        has_flags = all(any(map(given.has, options)) for options in self.flags)
-        return has_flags and given.flags.isdisjoint(self.absent) and _leads(self.words, given.words)
+    def matches(self, arguments: Arguments) -> bool:
+        """Return whether the arguments fit. The caller compares the program."""
+        for alternatives in self.flags:
+            if not any(arguments.has(flag) for flag in alternatives):
+                return False
+        return arguments.flags.isdisjoint(self.absent_flags) and _starts_with(arguments.operands, self.words)
 
-    def is_all_of(self, arguments: Sequence[str]) -> bool:
+    def names_all(self, arguments: Sequence[str]) -> bool:
+        """Return whether the pattern has a term for each of the arguments that it matches."""
         return len(arguments) == len(self.words) + len(self.flags)
 
 
-def name_of(program: str) -> str:
-    """Without its folder, and without a version as in `python3.12` or `vercel@latest`."""
-    return re.sub(
-        r"(?i)\.exe$|(?<=.)@[\w.^~-]+$|(?<=^python)[\d.]+$|(?<=^pip)[\d.]+$",
-        "",
-        program.replace("\\", "/").rpartition("/")[2],
-    )
+def program_name(program: str) -> str:
+    """Return the name of a program without its folder, its version or `.exe`."""
+    _, _, file_name = program.replace("\\", "/").rpartition("/")
+    return _PROGRAM_SUFFIX.sub("", file_name)
 
 
-def _leads(wanted: list[list[str]], words: list[tuple[str, bool]]) -> bool:
-    if not wanted:
+def _starts_with(operands: list[Operand], words: list[Alternatives]) -> bool:
+    """Return whether the operands start with these words. One that may be an option's value can be passed over."""
+    if not words:
         return True
-    if wanted[0] == [NO_MORE]:
-        return all(may_be_value for _, may_be_value in words)
-    anywhere = wanted[0] == [ANY_WORDS]
-    options, *rest = wanted[anywhere:] or [["*"]]
-    for at, (word, may_be_value) in enumerate(words):
-        if any(fnmatchcase(word, option) for option in options) and _leads(rest, words[at + 1 :]):
+    if words[0] == [_NO_MORE_WORDS]:
+        return all(operand.may_be_value for operand in operands)
+    may_stand_anywhere = words[0] == [_ANY_WORDS]
+    if may_stand_anywhere:
+        words = words[1:] or [["*"]]
+    alternatives, *later_words = words
+    for position, operand in enumerate(operands):
+        fits = any(fnmatchcase(operand.text, alternative) for alternative in alternatives)
+        if fits and _starts_with(operands[position + 1 :], later_words):
             return True
-        if not (anywhere or may_be_value):
-            break
+        if not may_stand_anywhere and not operand.may_be_value:
+            return False
     return False

@@ -10,6 +10,8 @@ from sayso.base.files import write_atomically
 
 
 class Session:
+    """The facts that the hook has noted about one session of one agent."""
+
     def __init__(self, root: Path, name: str) -> None:
         self._file = cache.folder_for(root) / "sessions" / cache.digest(name)
         self.facts: dict[str, Any] = {}
@@ -17,14 +19,20 @@ class Session:
             self.facts = dict(json.loads(self._file.read_bytes()))
 
     def note(self, **facts: Any) -> None:
+        """Remember these facts for later calls of the hook."""
         self.facts |= facts
         with suppress(OSError):
             self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             write_atomically(self._file, cache.pack(self.facts), durable=False)
 
-    def untold(self, news: dict[str, str]) -> list[str]:
-        """Those of these texts whose keys have not come up before. From now on they have."""
+    def tell_once(self, texts: dict[str, str]) -> list[str]:
+        """Return the texts whose keys have not come up in this session, and remember that they now have."""
         told = self.facts.get("told", [])
-        if fresh := {digest: text for key, text in news.items() if (digest := cache.digest(key)) not in told}:
-            self.note(told=[*told, *fresh])
-        return list(fresh.values())
+        untold = {}
+        for key, text in texts.items():
+            digest = cache.digest(key)
+            if digest not in told:
+                untold[digest] = text
+        if untold:
+            self.note(told=[*told, *untold])
+        return list(untold.values())

@@ -1,87 +1,148 @@
-"""What an agent should hear before it stops: the faults that it brought in, and evidence that it lacks."""
+"""What an agent should hear before it stops: the errors that it brought in, and evidence that it lacks."""
 
 import os
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
+from sayso.agents.hooks.context import HookContext
 from sayso.agents.hooks.session import Session
 from sayso.base.findings import Finding, Severity
 from sayso.base.wording import counted
-from sayso.documents.checking import run as rules
+from sayso.documents.checking.run import check
 from sayso.evidence.verify import Checks, Status
 from sayso.git.objects import Version, read_all
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
 from sayso.project.project import Project
 
-_MOST_TOLD = 8
-_FRONT_MATTER = re.compile(r"(?s)---\n.*?\n---")
+_MOST_ERRORS = 8
+_LONGEST_ERROR = 300
+_FRONT_MATTER = re.compile(r"---\n.*?\n---", re.DOTALL)
 
-Before = dict[str, list[str]]  # the lines that each changed file had
+OldLines = dict[str, list[str]]  # for each changed file, the lines that it had, if it was a document
 
 
-def objections(project: Project, session: Session) -> str:
-    repository = Repository(project.root) if project.tree.repository else None
-    before, tree = _changes(project, repository, session) if repository else (_touched(project, session), "")
+class _Turn(NamedTuple):
+    """What the agent has done since the prompt."""
+
+    changed: OldLines | None  # None if that cannot be known
+    tree: str = ""  # git's id for the files as they are now
+
+    @property
+    def changed_nothing(self) -> bool:
+        return self.changed == {}
+
+
+def objections(context: HookContext) -> str:
+    """Return what the agent should put right before it stops. Each objection is made once in a session."""
+    project = Project(context.folder)
+    session = context.session()
+    if project.tree.repository:
+        repository = Repository(project.root)
+        turn = _turn_from_git(project, repository, session)
+    else:
+        repository = None
+        turn = _Turn(_touched_files(project, session))
     session.note(is_working=False)
-    faults = session.untold(dict(_faults(project, before))) if before != {} and project.documents else []
-    lines = [f"`sayso check` has {counted(len(faults), 'new error')}:", *faults[:_MOST_TOLD]] if faults else []
-    if repository and project.config.checks and (before != {} or "start" not in session.facts):
-        _, checks = Checks(repository, project.root, project.config.checks).status()
-        quiet = (Status.PASSED, *[Status.MISSING] * (before == {}))
-        lacking = {
-            f"{tree} {check.name}": f"{check.name} is {check.status}" for check in checks if check.status not in quiet
-        }
-        if untold := session.untold(lacking):
-            lines.append(f"Evidence for these files: {', '.join(untold)}. `sayso verify` runs the checks.")
-    return "\n".join([*lines, "Put this right, or say in your answer that it is open."]) if lines else ""
+    lines = _new_errors(project, session, turn)
+    if repository:
+        lines += _lacking_evidence(project, repository, session, turn)
+    if not lines:
+        return ""
+    return "\n".join([*lines, "Put this right, or say in your answer that it is open."])
 
 
-def _changes(project: Project, repository: Repository, session: Session) -> tuple[Before | None, str]:
-    """Since the prompt. None if that cannot be known."""
+def _turn_from_git(project: Project, repository: Repository, session: Session) -> _Turn:
     began = session.facts.get("began") or 0
-    base = repository.resolve(f"{session.facts.get('start') or 'HEAD'}^{{tree}}")
+    start = session.facts.get("start") or "HEAD"
+    start_tree = repository.resolve(f"{start}^{{tree}}")
     with Snapshot(repository) as snapshot:
-        if not base:
-            return _touched(project, session), snapshot.tree
-        old = {project.tree.from_top(delta.old.path): delta.old for delta in snapshot.since(base)}
-    old = {path: version for path, version in old.items() if _is_touched(project, path, began)}
-    pages: dict[str, Version] = {
-        path: version for path, version in old.items() if version.is_file and path in project.documents
-    }
-    texts = zip(pages, read_all(repository, [version.blob for version in pages.values()]), strict=True)
-    lines = {path: text.decode("utf-8-sig", "replace").splitlines() for path, text in texts}
-    return {path: lines.get(path, []) for path in old}, snapshot.tree
+        if not start_tree:
+            return _Turn(_touched_files(project, session), snapshot.tree)
+        versions = {project.tree.from_top(delta.old.path): delta.old for delta in snapshot.since(start_tree)}
+    # Work that lay uncommitted before the prompt is not the agent's.
+    touched = {path: version for path, version in versions.items() if _is_touched(project, path, began)}
+    return _Turn(_old_lines(project, repository, touched), snapshot.tree)
 
 
-def _touched(project: Project, session: Session) -> Before | None:
-    """With no commit to compare with, only the times of the files tell."""
+def _old_lines(project: Project, repository: Repository, versions: dict[str, Version]) -> OldLines:
+    documents = [path for path, version in versions.items() if version.is_file and path in project.documents]
+    contents = read_all(repository, [versions[path].blob for path in documents])
+    lines: OldLines = {path: [] for path in versions}
+    for path, content in zip(documents, contents, strict=True):
+        lines[path] = content.decode("utf-8-sig", "replace").splitlines()
+    return lines
+
+
+def _touched_files(project: Project, session: Session) -> OldLines | None:
+    """Return the changed files by their times alone, for when there is no commit to compare with."""
     began = session.facts.get("began")
-    return {path: [] for path in project.tree.files if _is_touched(project, path, began)} if began else None
+    if not began:
+        return None
+    return {path: [] for path in project.tree.files if _is_touched(project, path, began)}
 
 
 def _is_touched(project: Project, path: str, since: float) -> bool:
-    """Work that lay uncommitted before is not. A file that is gone has left its time on the folder."""
+    """Return whether the file has changed since that time. A file that is gone has left its time on the folder."""
     file = project.root / path
-    status = next(place for place in (file, *file.parents) if os.path.lexists(place)).lstat()
+    nearest = next(place for place in (file, *file.parents) if os.path.lexists(place))
+    status = nearest.lstat()
     return max(status.st_mtime, status.st_ctime) >= since
 
 
-def _faults(project: Project, before: Before | None) -> Iterator[tuple[str, str]]:
-    for found in rules.check(project).findings:
-        if found.severity is Severity.ERROR and (before is None or _is_new(project, found, before)):
-            text = " ".join(f"{found.path}:{found.line}: {found.message} {found.fix}".split())
-            yield f"{found.path} {found.rule} {found.subject or found.message}", f"- {text[:300]}"
+def _new_errors(project: Project, session: Session, turn: _Turn) -> list[str]:
+    if turn.changed_nothing or not project.documents:
+        return []
+    errors = {}
+    for finding in check(project).findings:
+        if finding.severity is Severity.ERROR and _is_new(project, finding, turn.changed):
+            key = f"{finding.path} {finding.rule} {finding.subject or finding.message}"
+            text = " ".join(f"{finding.path}:{finding.line}: {finding.message} {finding.fix}".split())
+            errors[key] = f"- {text[:_LONGEST_ERROR]}"
+    untold = session.tell_once(errors)
+    if not untold:
+        return []
+    return [f"`sayso check` has {counted(len(untold), 'new error')}:", *untold[:_MOST_ERRORS]]
 
 
-def _is_new(project: Project, found: Finding, before: Before) -> bool:
-    """A link on a line that was there, to a file that has not changed, was broken before."""
-    if any(path in before for path in (found.target, *(other.path for other in found.related))):
+def _is_new(project: Project, finding: Finding, changed: OldLines | None) -> bool:
+    """Return whether the turn may have caused the finding."""
+    if changed is None:
         return True
-    if found.path not in before:
-        return not found.rule.startswith("link/") and any(found.subject and found.subject in path for path in before)
-    text = project.text_or_nothing(found.path)
-    if (front := _FRONT_MATTER.match(text)) and found.line <= front[0].count("\n") + 1:
-        return not "\n".join(before[found.path]).startswith(front[0])
-    line = text.split("\n")[found.line - 1 : found.line]
-    return not found.rule.startswith("link/") or not set(before[found.path]).issuperset(line)
+    if finding.target in changed or any(related.path in changed for related in finding.related):
+        return True
+    is_about_link = finding.rule.startswith("link/")
+    if finding.path not in changed:
+        if is_about_link or not finding.subject:
+            return False
+        return any(finding.subject in path for path in changed)
+
+    old_lines = changed[finding.path]
+    text = project.text_or_nothing(finding.path)
+    front_matter = _FRONT_MATTER.match(text)
+    if front_matter and finding.line <= front_matter[0].count("\n") + 1:
+        return not "\n".join(old_lines).startswith(front_matter[0])
+    if not is_about_link:
+        return True
+    # A link on a line that was there, to a file that has not changed, was broken before.
+    its_lines = text.split("\n")[finding.line - 1 : finding.line]
+    return any(line not in old_lines for line in its_lines)
+
+
+def _lacking_evidence(project: Project, repository: Repository, session: Session, turn: _Turn) -> list[str]:
+    has_seen_prompt = "start" in session.facts
+    if not project.config.checks or (turn.changed_nothing and has_seen_prompt):
+        return []
+    acceptable = [Status.PASSED]
+    if turn.changed_nothing:
+        acceptable.append(Status.MISSING)
+    _, results = Checks(repository, project.root, project.config.checks).status()
+    lacking = {
+        f"{turn.tree} {result.name}": f"{result.name} is {result.status}"
+        for result in results
+        if result.status not in acceptable
+    }
+    untold = session.tell_once(lacking)
+    if not untold:
+        return []
+    return [f"Evidence for these files: {', '.join(untold)}. `sayso verify` runs the checks."]

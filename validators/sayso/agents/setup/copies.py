@@ -1,41 +1,64 @@
-"""Files that are wholly ours, such as a skill, until someone edits them."""
+"""Files that are wholly ours, such as a skill, until someone edits them.
+
+A copy's place is a folder or a single file.
+"""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
 from sayso.base.files import bundled
 from sayso.documents.editing.transaction import Change
 
-Files = Mapping[str, bytes]  # by path below a folder; a single file has the path ""
-Digests = dict[str, str]
+Files = Mapping[str, bytes]  # by path below the place
+Digests = dict[str, str]  # by path below the place
+
+SINGLE_FILE = ""  # the path below a place that is itself the file
+_DIGEST_LENGTH = 16
 
 
-def skill(name: str) -> Files:
+def skill_files(name: str) -> Files:
+    """Return the files of a skill that comes with Sayso."""
     folder = bundled("skills") / name
-    files = (file for file in sorted(folder.rglob("*")) if file.is_file() and "__pycache__" not in file.parts)
+    files = [file for file in sorted(folder.rglob("*")) if file.is_file() and "__pycache__" not in file.parts]
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
 def digests(files: Files) -> Digests:
-    """Git may check them out with other line ends."""
-    return {name: sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16] for name, content in files.items()}
+    """Return the digest of each file."""
+    return {name: _digest(content) for name, content in files.items()}
 
 
-def present(change: Change, place: str, names: Mapping[str, object]) -> Digests:
-    contents = {name: change.content(_path(place, name)) for name in names}
-    return digests({name: content for name, content in contents.items() if content is not None})
+def present_digests(change: Change, place: str, names: Iterable[str]) -> Digests:
+    """Return the digests of those of the named files that exist at the place."""
+    present = {}
+    for name in names:
+        content = change.content(_path(place, name))
+        if content is not None:
+            present[name] = _digest(content)
+    return present
 
 
-def is_edited(change: Change, place: str, known: Digests, wanted: Files) -> bool:
-    ours = known.items() | digests(wanted).items()
-    return not present(change, place, {**known, **wanted}).items() <= ours
+def is_edited(change: Change, place: str, recorded: Digests, wanted: Files) -> bool:
+    """Return whether a file at the place is neither as the last install wrote it, nor as this one would."""
+    ours = recorded.items() | digests(wanted).items()
+    present = present_digests(change, place, [*recorded, *wanted])
+    return not ours.issuperset(present.items())
 
 
-def replace(change: Change, place: str, known: Digests, wanted: Files) -> None:
-    current = present(change, place, wanted).items() & digests(wanted).items()
-    for name in {*known, *wanted} - {name for name, _ in current}:
-        change.write(_path(place, name), wanted.get(name))
+def replace(change: Change, place: str, recorded: Digests, wanted: Files) -> None:
+    """Write the wanted files that differ, and remove the recorded ones that are no longer wanted."""
+    present = present_digests(change, place, wanted)
+    for name, content in wanted.items():
+        if present.get(name) != _digest(content):
+            change.write(_path(place, name), content)
+    for name in recorded.keys() - wanted.keys():
+        change.write(_path(place, name), None)
+
+
+def _digest(content: bytes) -> str:
+    # Git may check the file out with other line ends.
+    return sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:_DIGEST_LENGTH]
 
 
 def _path(place: str, name: str) -> str:

@@ -3,19 +3,18 @@
 import os
 import shutil
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from sayso.agents.setup import copies
-from sayso.agents.setup.sharing import SharedFile
-from sayso.agents.vendors import settings
-from sayso.agents.vendors.claude import hider
-from sayso.agents.vendors.table import AGENTS, HIDING
+from sayso.agents.setup import copies, json_entries, marked_blocks
+from sayso.agents.setup.shared_file import SharedFile
+from sayso.agents.vendors.agent import Agent
+from sayso.agents.vendors.table import AGENTS
 from sayso.base.errors import SaysoError, UsageError
-from sayso.base.paths import parent, relative
+from sayso.base.paths import parent
 from sayso.documents.editing.outcome import Note, Outcome, conclude
 from sayso.documents.editing.transaction import Change
 from sayso.documents.instructions import block
@@ -24,13 +23,21 @@ from sayso.project import installed
 from sayso.project.installed import Addition, Installed
 from sayso.project.project import Project
 
-_GEMINI = ".gemini/settings.json"
-_CONTEXT = ["context", "fileName"]
+
+class _Selection(NamedTuple):
+    """The names of all that is to be installed when the command is done."""
+
+    agents: list[str]
+    hooked_agents: list[str]
+    skills: list[str]
 
 
-def detected(project: Project) -> list[str]:
-    """Those that have left a sign in the project, or else those on the PATH."""
-    used = [name for name, agent in AGENTS.items() if any(os.path.lexists(project.root / sign) for sign in agent.signs)]
+def detect_agents(project: Project) -> list[str]:
+    """Return the agents that have left a sign in the project, or else those on the PATH."""
+    used = []
+    for agent in AGENTS.values():
+        if any(os.path.lexists(project.root / sign) for sign in agent.signs):
+            used.append(agent.name)
     return used or [name for name in AGENTS if shutil.which(name)]
 
 
@@ -42,128 +49,219 @@ def install(
     hooks: bool = False,
     dry_run: bool = False,
 ) -> Outcome:
-    """It adds to what is installed, and brings all of that up to date."""
+    """Add these agents and skills to what is installed, and bring all of that up to date."""
     old = installed.read(project.tree) or Installed.nothing()
-    if not (agents := agents or old.agents or detected(project)):
-        raise UsageError(
-            "usage", "No coding agent was detected here.", f"Pass --agent with one of: {', '.join(AGENTS)}."
-        )
-    chosen = {*old.skills, *skills} or block.SERVES
-    hooked = {*old.hooks, *(agents if hooks else ())}
-    return _Installer(project, old).reach(sorted({*old.agents, *agents}), sorted(hooked), sorted(chosen), dry_run)
+    agents = agents or old.agents or detect_agents(project)
+    if not agents:
+        fix = f"Pass --agent with one of: {', '.join(AGENTS)}."
+        raise UsageError("usage", "No coding agent was detected here.", fix)
+    hooked_agents = set(old.hooks)
+    if hooks:
+        hooked_agents.update(agents)
+    selection = _Selection(
+        agents=sorted({*old.agents, *agents}),
+        hooked_agents=sorted(hooked_agents),
+        skills=sorted({*old.skills, *skills} or block.SERVES),
+    )
+    return _Installer(project, old, selection).run(dry_run=dry_run)
 
 
 def uninstall(project: Project, agents: Sequence[str] = (), *, dry_run: bool = False) -> Outcome:
-    """From these agents, or else from all."""
+    """Take Sayso out of these agents, or out of all if none is named."""
     old = installed.read(project.tree) or Installed.nothing()
-    staying = [name for name in old.agents if agents and name not in agents]
-    return _Installer(project, old).reach(staying, [name for name in old.hooks if name in staying], old.skills, dry_run)
+    leaving = agents or old.agents
+    staying = [name for name in old.agents if name not in leaving]
+    selection = _Selection(
+        agents=staying,
+        hooked_agents=[name for name in old.hooks if name in staying],
+        skills=old.skills,
+    )
+    return _Installer(project, old, selection).run(dry_run=dry_run)
+
+
+def _refuse_unknown_names(record: Installed) -> None:
+    unknown = {*record.agents, *record.hooks, *record.skills} - {*AGENTS, *block.SERVES}
+    if unknown:
+        message = f"{installed.FILE} names `{min(unknown)}`, which this release does not know."
+        raise UsageError("bad-stored-file", message, "Upgrade Sayso.")
 
 
 class _Installer:
-    def __init__(self, project: Project, old: Installed) -> None:
-        self._project, self._old, self._change = project, old, Change(project)
-        self._files: dict[str, SharedFile] = {}
-        self._notes: list[Note] = []
-        if unknown := {*old.agents, *old.hooks, *old.skills} - {*AGENTS, *block.SERVES}:
-            raise UsageError(
-                "bad-stored-file",
-                f"{installed.FILE} names `{min(unknown)}`, which this release does not know.",
-                "Upgrade Sayso.",
-            )
+    """Takes a project from what was installed to what is selected. It is the `Installation` that agents see."""
 
-    def reach(self, agents: list[str], hooked: list[str], skills: list[str], dry_run: bool) -> Outcome:
-        wanted = {
-            self._real(f"{AGENTS[agent].skills[0]}/{name}"): copies.skill(name) for agent in agents for name in skills
-        }
-        wanted |= (
-            {self._real(AGENTS["opencode"].hooks): {"": settings.opencode_plugin()}} if "opencode" in hooked else {}
+    def __init__(self, project: Project, old: Installed, selection: _Selection) -> None:
+        _refuse_unknown_names(old)
+        self.root = project.root
+        self._project = project
+        self._old = old
+        self._selection = selection
+        self._agents = [AGENTS[name] for name in selection.agents]
+        self._change = Change(project)
+        self._notes: list[Note] = []
+        self._opened: dict[str, SharedFile] = {}
+        self._in_use: set[str] = set()  # the shared files in which we have a part from now on
+
+    def run(self, *, dry_run: bool) -> Outcome:
+        """Gather every edit, and then make them all."""
+        copied = self._update_copies()
+        self._update_json_entries()
+        self._update_blocks()
+        for path in self._old.shared.keys() - self._in_use:
+            self._remove_our_part(self._open(path))
+        for path in self._in_use | self._old.shared.keys():
+            self._open(path).save()
+        new = Installed(
+            agents=self._selection.agents,
+            hooks=self._selection.hooked_agents,
+            skills=self._selection.skills,
+            copies=copied,
+            shared={path: self._open(path).record for path in self._in_use},
+            folders=sorted({*self._old.folders, *self._new_folders()}),
         )
-        kept = dict(self._copy(wanted))
-        held = {*self._hold_entries(agents, hooked), *(self._hold_blocks(agents, skills) if agents else ())}
-        for path in self._old.shared.keys() - held:
-            for addition in self._file(path).release():
-                self._notes.append(Note(path, f"`{'.'.join(addition.at)}` has been edited, so it stays."))
-        for path in held | self._old.shared.keys():
-            self._file(path).save()
-        shared = {path: self._file(path).record for path in held}
-        folders = sorted({*self._old.folders, *self._new_folders()})
-        new = Installed(agents, hooked, skills, dict(sorted(kept.items())), shared, folders)
-        if new != self._old or not agents:
-            self._change.write(installed.FILE, new.render() if agents else None)
+        if not new.agents:
+            self._change.write(installed.FILE, None)
+        elif new != self._old:
+            self._change.write(installed.FILE, new.render())
         outcome = conclude(self._change, self._notes, dry_run=dry_run)
-        for folder in reversed(folders) if outcome.removed and not dry_run else ():
-            with suppress(OSError, SaysoError):  # it holds something else
-                (self._project.root / self._real(folder)).rmdir()
+        if outcome.removed and not dry_run:
+            self._remove_empty(new.folders)
         return outcome
 
-    def _copy(self, wanted: dict[str, copies.Files]) -> Iterator[tuple[str, copies.Digests]]:
+    # What an agent's module may ask
+
+    def text(self, path: str) -> str:
+        return self._file(path).text
+
+    def settings(self, path: str) -> dict[str, Any] | None:
+        return self._file(path).settings()
+
+    def toml(self, path: str) -> dict[str, Any]:
+        return self._file(path).toml()
+
+    def has_made(self, path: str, at: list[str]) -> bool:
+        return json_entries.container_name(at) in self._file(path).record.containers
+
+    def earlier_block(self, paths: Collection[str]) -> str | None:
+        instructions = self._real_path(block.FILE)
+        for path in self._old.shared:
+            if path in paths and path != instructions and block.find(self._open(path).text):
+                return path
+        return None
+
+    def note(self, path: str, message: str) -> None:
+        self._notes.append(Note(path, message))
+
+    # Files that are wholly ours
+
+    def _update_copies(self) -> dict[str, copies.Digests]:
+        """Write and remove the copies that nobody has edited, and return the digests to record."""
+        wanted = self._wanted_copies()
+        to_record = {}
         for place in sorted({*wanted, *self._old.copies}):
-            known, files = self._old.copies.get(place, {}), wanted.get(place, {})
-            if copies.is_edited(self._change, place, known, files):
-                self._notes.append(Note(place, "It is not as Sayso wrote it, so it is left alone."))
-                yield from [(place, known)] * bool(known and files)
+            recorded = self._old.copies.get(place, {})
+            files = wanted.get(place, {})
+            if copies.is_edited(self._change, place, recorded, files):
+                self.note(place, "It is not as Sayso wrote it, so it is left alone.")
+                digests = recorded
             else:
-                copies.replace(self._change, place, known, files)
-                yield from [(place, copies.digests(files))] * bool(files)
+                copies.replace(self._change, place, recorded, files)
+                digests = copies.digests(files)
+            if files and digests:
+                to_record[place] = digests
+        return to_record
 
-    def _hold_entries(self, agents: list[str], hooked: list[str]) -> Iterator[str]:
+    def _wanted_copies(self) -> dict[str, copies.Files]:
+        wanted = {}
+        for agent in self._agents:
+            for skill in self._selection.skills:
+                wanted[self._real_path(f"{agent.skill_folders[0]}/{skill}")] = copies.skill_files(skill)
+        for agent in AGENTS.values():
+            if self._is_hooked(agent) and (plugin := agent.hook_plugin()):
+                wanted[self._real_path(agent.hooks_file)] = {copies.SINGLE_FILE: plugin}
+        return wanted
+
+    # Files that others write too
+
+    def _update_json_entries(self) -> None:
         wanted = defaultdict(list)
-        for agent in agents:
-            placed = (*settings.server(agent, self._settings), *(settings.hooks(agent) if agent in hooked else ()))
-            for path, addition in (*placed, *(self._gemini_context() if agent == "gemini" else ())):
-                wanted[self._real(path)].append(addition)
+        for agent in self._agents:
+            entries = list(agent.server_entries(self))
+            if self._is_hooked(agent):
+                entries += agent.hook_entries()
+            entries += agent.instruction_entries(self)
+            for entry in entries:
+                addition = Addition(at=entry.at, value=entry.value, is_item=entry.is_item)
+                wanted[self._real_path(entry.path)].append(addition)
         for path, additions in wanted.items():
-            self._file(path).hold(additions)
-            yield path
+            json_entries.update(self._open(path), additions)
+            self._in_use.add(path)
 
-    def _gemini_context(self) -> settings.Placed:
-        """Naming any file there takes the place of the default, so that one is named too."""
-        names, ours = settings.gemini_context(self._settings), self._file(self._real(_GEMINI)).record
-        if names is None or "/".join(_CONTEXT) in ours.containers:
-            yield _GEMINI, Addition(_CONTEXT, "GEMINI.md", is_item=True)
-        if names is None or isinstance(names, list):
-            yield _GEMINI, Addition(_CONTEXT, block.FILE, is_item=True)
-        elif names != block.FILE:
-            self._notes.append(Note(_GEMINI, "Make `context.fileName` a list, with AGENTS.md in it."))
+    def _update_blocks(self) -> None:
+        if not self._agents:
+            return
+        self._update_block(block.FILE, self._instructions())
+        for agent in self._agents:
+            line = agent.import_line(self)
+            if line:
+                self._update_block(line.path, block.between_markers([line.text]))
+            if agent.toml_server:
+                file = self._file(agent.toml_server.path)
+                has_our_block = marked_blocks.add_toml_table(file, agent.toml_server)
+                if has_our_block:
+                    self._in_use.add(file.path)
 
-    def _hold_blocks(self, agents: list[str], skills: list[str]) -> Iterator[str]:
-        file, topics = self._file(self._real(block.FILE)), Knowledge(self._project).sources
-        wanted, found = block.render(skills, topics), block.find(file.text)
-        file.hold_block(found[0].replace("\r\n", "\n") if found and block.says_the_same(found[0], wanted) else wanted)
-        yield file.path
-        if "claude" in agents and (path := self._importer(file.path)):
-            line = f"@{relative(block.FILE, parent(path))}"
-            (file := self._file(self._real(path))).hold_block(f"{block.BEGIN}\n\n{line}\n\n{block.END}")
-            yield file.path
-        if "codex" in agents:
-            file = self._file(self._real(settings.CODEX_FILE))
-            if settings.codex_server(file.toml()) is None or block.find(file.text):
-                if not block.find(file.text):
-                    file.hold_block(settings.CODEX_SERVER)
-                file.toml()
-                yield file.path
+    def _update_block(self, path: str, content: str) -> None:
+        file = self._file(path)
+        marked_blocks.update(file, content)
+        self._in_use.add(file.path)
 
-    def _importer(self, instructions: str) -> str | None:
-        """Where Claude Code gets its import. A personal file, or one above the project, is not ours to edit."""
-        if path := hider(self._project.root):
-            return path if path in HIDING and path != "CLAUDE.local.md" else "CLAUDE.md"
-        earlier = (path for path in self._old.shared if path in HIDING and path != instructions)
-        return next((path for path in earlier if block.find(self._file(path).text)), None)
+    def _instructions(self) -> str:
+        """Return the block for AGENTS.md. One that differs only in layout stays as it is."""
+        present = block.find(self.text(block.FILE))
+        wanted = block.render(self._selection.skills, Knowledge(self._project).sources)
+        if present and block.has_same_words(present[0], wanted):
+            return present[0].replace("\r\n", "\n")
+        return wanted
 
-    def _new_folders(self) -> Iterator[str]:
+    def _remove_our_part(self, file: SharedFile) -> None:
+        """Take our part out of a file. What someone has edited since is theirs, and stays."""
+        edited = [addition.at for addition in json_entries.remove_all(file)]
+        if file.path.endswith(".toml"):
+            tables = [agent.toml_server for agent in AGENTS.values() if agent.toml_server]
+            edited += [table.at for table in marked_blocks.spare_toml_of_others(file, tables)]
+        marked_blocks.remove(file)
+        for keys in edited:
+            self.note(file.path, f"`{'.'.join(keys)}` has been edited, so it stays.")
+
+    # Paths and folders
+
+    def _is_hooked(self, agent: Agent) -> bool:
+        return agent.name in self._selection.hooked_agents
+
+    def _new_folders(self) -> set[str]:
+        """Return the folders that the change will make."""
+        folders = set()
         for path in (*self._change.paths, installed.FILE):
-            while (path := parent(path)) and not (self._project.root / path).exists():
-                yield path
+            folder = parent(path)
+            while folder and not (self.root / folder).exists():
+                folders.add(folder)
+                folder = parent(folder)
+        return folders
 
-    def _settings(self, path: str) -> dict[str, Any] | None:
-        return self._file(self._real(path)).settings()
+    def _remove_empty(self, folders: list[str]) -> None:
+        for folder in reversed(folders):
+            with suppress(OSError, SaysoError):  # it holds something else
+                (self.root / self._real_path(folder)).rmdir()
 
     def _file(self, path: str) -> SharedFile:
-        if path not in self._files:
-            self._files[path] = SharedFile(self._change, path, deepcopy(self._old.shared.get(path)))
-        return self._files[path]
+        return self._open(self._real_path(path))
 
-    def _real(self, path: str) -> str:
-        """Teams link one agent's files to another's."""
-        return Path(os.path.relpath(self._project.tree.writable(path), self._project.root)).as_posix()
+    def _open(self, real_path: str) -> SharedFile:
+        if real_path not in self._opened:
+            record = deepcopy(self._old.shared.get(real_path))
+            self._opened[real_path] = SharedFile(self._change, real_path, record)
+        return self._opened[real_path]
+
+    def _real_path(self, path: str) -> str:
+        """Return the path with its symlinks followed. Teams link one agent's files to another's."""
+        return Path(os.path.relpath(self._project.tree.writable(path), self.root)).as_posix()

@@ -7,34 +7,53 @@ from typing import Any, NamedTuple
 
 from sayso.base.errors import ParseError
 
-_BLANK = re.compile(r"(?:\s+|//[^\r\n]*|/\*.*?\*/)*", re.DOTALL)
-_REST_OF_LINE = re.compile(r"(?:[ \t]+|//[^\r\n]*|/\*.*?\*/)*(?=[\r\n])", re.DOTALL)
-_SCALAR = json.JSONDecoder().raw_decode
+_COMMENT = r"//[^\r\n]*|/\*.*?\*/"
+_SPACE_AND_COMMENTS = re.compile(rf"(?:\s+|{_COMMENT})*", re.DOTALL)
+_BLANK_REST_OF_LINE = re.compile(rf"(?:[ \t]+|{_COMMENT})*(?=[\r\n])", re.DOTALL)
+_INDENTED_STRING = re.compile(r'\n(?P<indent>[ \t]+)"')
+_CLOSERS = {"{": "}", "[": "]"}
+_read_scalar = json.JSONDecoder().raw_decode
 
 
 class Node(NamedTuple):
+    """A JSON value, and its offsets in the text."""
+
     value: Any
-    lead: int  # where its key starts, if it has one
+    key_start: int  # the same as `start` if it has no key
     start: int
     end: int
     children: "dict[str, Node] | list[Node] | None" = None
     comma: int | None = None  # the one after it
 
     @property
-    def items(self) -> "list[Node]":
-        return list(self.children.values() if isinstance(self.children, dict) else self.children or ())
+    def members(self) -> "list[Node]":
+        """The values of an object, or the items of a list."""
+        if isinstance(self.children, dict):
+            return list(self.children.values())
+        return self.children or []
+
+    @property
+    def end_with_comma(self) -> int:
+        if self.comma is None:
+            return self.end
+        return self.comma + 1
 
     def at(self, keys: Sequence[str]) -> "Node | None":
-        node: Node | None = self
+        """Return the node that these keys lead to, or None."""
+        node = self
         for key in keys:
-            node = node.children.get(key) if node and isinstance(node.children, dict) else None
+            if not isinstance(node.children, dict) or key not in node.children:
+                return None
+            node = node.children[key]
         return node
 
 
 def parse(text: str) -> Node:
+    """Parse JSON that may have comments and trailing commas."""
     try:
-        root = _value(text, _skip(text, 0))
-        if (end := _skip(text, root.end)) < len(text):
+        root = _read_value(text, _skip_blanks(text, 0))
+        end = _skip_blanks(text, root.end)
+        if end < len(text):
             raise json.JSONDecodeError("Extra data", text, end)
     except json.JSONDecodeError as error:
         raise ParseError(error.msg.lower(), error.lineno, "Repair it.") from error
@@ -44,70 +63,123 @@ def parse(text: str) -> Node:
 
 
 def inside(text: str, container: Node) -> str:
+    """Return the text between the brackets of an object or a list."""
     return text[container.start + 1 : container.end - 1]
 
 
+def replace_inside(text: str, container: Node, content: str) -> str:
+    """Return the text with this content between the brackets of an object or a list."""
+    return text[: container.start + 1] + content + text[container.end - 1 :]
+
+
 def append(text: str, container: Node, key: str | None, value: Any) -> str:
-    newline = "\r\n" if "\r\n" in text else "\n"
-    unit = found[1] if (found := re.search(r'\n([ \t]+)"', text)) else "  "
-    outer, last = _indent_at(text, container.start), next(reversed(container.items), None)
-    label = f"{json.dumps(key)}: " if key is not None else ""
-    if last and "\n" not in text[container.start : last.lead]:
-        return f"{text[: last.end]}, {label}{json.dumps(value)}{text[last.end :]}"
-    indent = _indent_at(text, last.lead) if last else outer + unit
-    member = newline + indent + label + json.dumps(value, indent=unit).replace("\n", newline + indent)
-    if not last:
+    """Return the text with one more member in the container, laid out like the others. An item of a list has no key."""
+    label = "" if key is None else f"{json.dumps(key)}: "
+    if not container.members:
+        outer_indent = _indent_at(text, container.start)
+        member = _on_new_line(text, outer_indent + _indent_unit(text), label, value)
         comments = inside(text, container).rstrip()
-        return text[: container.start + 1] + comments + member + newline + outer + text[container.end - 1 :]
-    end = last.end if last.comma is None else last.comma + 1
-    line_end = rest.end() if (rest := _REST_OF_LINE.match(text, end)) else end
-    before, after = (",", "") if last.comma is None else ("", ",")
-    return text[:end] + before + text[end:line_end] + member + after + text[line_end:]
+        return replace_inside(text, container, comments + member + _newline(text) + outer_indent)
+
+    last = container.members[-1]
+    is_on_one_line = "\n" not in text[container.start : last.key_start]
+    if is_on_one_line:
+        return f"{text[: last.end]}, {label}{json.dumps(value)}{text[last.end :]}"
+
+    member = _on_new_line(text, _indent_at(text, last.key_start), label, value)
+    end = last.end_with_comma
+    line_end = _skip(_BLANK_REST_OF_LINE, text, end)  # a comment stays with the member that it follows
+    if last.comma is None:
+        return text[:end] + "," + text[end:line_end] + member + text[line_end:]
+    return text[:line_end] + member + "," + text[line_end:]
 
 
 def remove(text: str, container: Node, node: Node) -> str:
-    start, position = len(text[: node.lead].rstrip()), container.items.index(node)
-    previous = container.items[position - 1] if position else None
-    end = node.end if node.comma is None else node.comma + 1
+    """Return the text without this member of the container."""
+    position = container.members.index(node)
+    previous = container.members[position - 1] if position else None
+    start = len(text[: node.key_start].rstrip())
+    end = node.end_with_comma
+    gap_start = previous.end if previous else container.start
     # The line end after a comment must stay, unless another follows.
-    is_after_comment = "//" in text[previous.end if previous else container.start : start]
-    start = node.lead if is_after_comment and not _REST_OF_LINE.match(text, end) else start
+    if "//" in text[gap_start:start] and not _BLANK_REST_OF_LINE.match(text, end):
+        start = node.key_start
     if previous and previous.comma is not None and node.comma is None:
         return text[: previous.comma] + text[previous.comma + 1 : start] + text[end:]
     return text[:start] + text[end:]
 
 
-def _indent_at(text: str, place: int) -> str:
-    line = text[text.rfind("\n", 0, place) + 1 : place]
-    return line[: len(line) - len(line.lstrip())]
+def _on_new_line(text: str, indent: str, label: str, value: Any) -> str:
+    line_break = _newline(text) + indent
+    rendered = json.dumps(value, indent=_indent_unit(text))
+    return line_break + label + rendered.replace("\n", line_break)
 
 
-def _skip(text: str, at: int) -> int:
-    return found.end() if (found := _BLANK.match(text, at)) else at
+def _newline(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
 
 
-def _value(text: str, start: int) -> Node:
-    closer = {"{": "}", "[": "]"}.get(text[start : start + 1])
+def _indent_unit(text: str) -> str:
+    first = _INDENTED_STRING.search(text)
+    if not first:
+        return "  "
+    return first["indent"]
+
+
+def _indent_at(text: str, offset: int) -> str:
+    line_start = text.rfind("\n", 0, offset) + 1
+    line = text[line_start:offset]
+    return line.removesuffix(line.lstrip())
+
+
+def _skip(pattern: re.Pattern[str], text: str, offset: int) -> int:
+    match = pattern.match(text, offset)
+    if not match:
+        return offset
+    return match.end()
+
+
+def _skip_blanks(text: str, offset: int) -> int:
+    return _skip(_SPACE_AND_COMMENTS, text, offset)
+
+
+def _read_value(text: str, start: int) -> Node:
+    closer = _CLOSERS.get(text[start : start + 1])
     if not closer:
-        value, end = _SCALAR(text, start)
-        return Node(value, start, start, end)
+        value, end = _read_scalar(text, start)
+        return Node(value=value, key_start=start, start=start, end=end)
+
+    is_object = closer == "}"
     members: dict[str, Node] = {}
-    at = _skip(text, start + 1)
-    while not text.startswith(closer, at):
-        lead, key = at, str(len(members))
-        if closer == "}":
-            key, at = _SCALAR(text, at)
-            if not isinstance(key, str) or not text.startswith(":", at := _skip(text, at)):
-                raise json.JSONDecodeError("Expecting a key and a colon", text, at)
-            at = _skip(text, at + 1)
-        node = _value(text, at)
-        has_comma = text.startswith(",", at := _skip(text, node.end))
-        members.pop(key, None)  # the last of two counts
-        members[key] = node._replace(lead=lead, comma=at if has_comma else None)
-        if has_comma:
-            at = _skip(text, at + 1)
-        elif not text.startswith(closer, at):
-            raise json.JSONDecodeError(f"Expecting a comma or {closer}", text, at)
-    if closer == "]":
-        return Node([node.value for node in members.values()], start, start, at + 1, list(members.values()))
-    return Node({key: node.value for key, node in members.items()}, start, start, at + 1, members)
+    offset = _skip_blanks(text, start + 1)
+    while not text.startswith(closer, offset):
+        key_start = offset
+        if is_object:
+            key, offset = _read_key(text, offset)
+        else:
+            key = str(len(members))
+        member = _read_value(text, offset)._replace(key_start=key_start)
+        offset = _skip_blanks(text, member.end)
+        if text.startswith(",", offset):
+            member = member._replace(comma=offset)
+            offset = _skip_blanks(text, offset + 1)
+        elif not text.startswith(closer, offset):
+            raise json.JSONDecodeError(f"Expecting a comma or {closer}", text, offset)
+        members.pop(key, None)  # of two members with one key, the last counts
+        members[key] = member
+
+    if is_object:
+        fields = {key: member.value for key, member in members.items()}
+        return Node(value=fields, key_start=start, start=start, end=offset + 1, children=members)
+    items = list(members.values())
+    return Node(value=[item.value for item in items], key_start=start, start=start, end=offset + 1, children=items)
+
+
+def _read_key(text: str, start: int) -> tuple[str, int]:
+    """Return the key at this offset, and the offset of its value."""
+    key, offset = _read_scalar(text, start)
+    if isinstance(key, str):
+        offset = _skip_blanks(text, offset)
+        if text.startswith(":", offset):
+            return key, _skip_blanks(text, offset + 1)
+    raise json.JSONDecodeError("Expecting a key and a colon", text, offset)

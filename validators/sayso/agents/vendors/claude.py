@@ -1,28 +1,156 @@
-"""Claude Code reads AGENTS.md by itself only if no file of its own is in that folder or above."""
+"""Claude Code. Several other agents have taken over the form of its hooks and of their answers."""
 
 import os
-import re
-from contextlib import suppress
 from pathlib import Path
+from typing import ClassVar
 
-from sayso.agents.vendors.table import HIDING
-from sayso.documents.instructions import block
+from sayso.agents.vendors.agent import (
+    AGENTS_MD,
+    HOOK_SECONDS,
+    STDIO_SERVER,
+    Agent,
+    Concern,
+    Entry,
+    ImportLine,
+    Installation,
+    ProjectFiles,
+    hook_entry,
+    setting,
+)
+from sayso.agents.vendors.events import Answer, Event, Moment, Payload, Reply
+from sayso.base.paths import parent, relative
+
+SKILLS = ".claude/skills"
+SETTINGS = ".claude/settings.json"
+SERVER_ENTRY = Entry(path=".mcp.json", at=["mcpServers", "sayso"], value=STDIO_SERVER)
+GUARDED_TOOLS = "Bash|Edit|Write|MultiEdit"
+
+# With any of these in the project or above it, Claude Code does not read AGENTS.md by itself.
+_TEAM_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
+_HIDING_FILES = (*_TEAM_FILES, "CLAUDE.local.md")
+_ADVISED_LINES = 200
 
 
-def hider(root: Path) -> str | None:
-    """The nearest such file, unless one of them imports AGENTS.md."""
-    files = (folder / name for folder in (root, *root.parents) for name in HIDING)
-    present = [file for file in files if os.path.lexists(file) and file != Path.home() / ".claude/CLAUDE.md"]
-    if not present or any(_brings_in(file, root / block.FILE) for file in present):
+class Claude(Agent):
+    name = "claude"
+    title = "Claude Code"
+    signs = (".claude", "CLAUDE.md")
+    skill_folders = (SKILLS,)
+    overriding_skills = SKILLS
+    hooks_file = SETTINGS
+    other_hook_files = (".claude/settings.local.json",)
+    moments: ClassVar = {"UserPromptSubmit": Moment.PROMPT, "PreToolUse": Moment.TOOL, "Stop": Moment.STOP}
+    can_ask = True
+
+    def server_entries(self, files: ProjectFiles) -> list[Entry]:
+        return [SERVER_ENTRY]
+
+    def hook_entries(self) -> list[Entry]:
+        return grouped_hook_entries(self, tools=GUARDED_TOOLS, timeout=HOOK_SECONDS)
+
+    def import_line(self, installation: Installation) -> ImportLine | None:
+        path = _file_for_import(installation)
+        if not path:
+            return None
+        return ImportLine(path, f"@{relative(AGENTS_MD, parent(path))}")
+
+    def instructions_obstacle(self, files: ProjectFiles, text: str) -> Concern | None:
+        path = _hiding_file(files.root)
+        if not path:
+            return None
+        return Concern(f"{path} hides AGENTS.md.", fix="Add the line `@AGENTS.md` to CLAUDE.md.")
+
+    def instructions_advice(self, text: str) -> Concern | None:
+        lines = text.count("\n")
+        if lines <= _ADVISED_LINES:
+            return None
+        message = f"AGENTS.md has {lines:,} lines, and {_ADVISED_LINES} are advised."
+        return Concern(message, fix="Move detail into routed documents.", is_problem=False)
+
+    def hooks_turned_off(self, files: ProjectFiles) -> Concern | None:
+        paths = (self.hooks_file, *self.other_hook_files)
+        disabling = [path for path in paths if setting(files, path, "disableAllHooks")]
+        if not disabling:
+            return None
+        return Concern("They are turned off.", fix=f"See `disableAllHooks` in {disabling[0]}.", is_problem=False)
+
+    def answer(self, payload: Payload, event: Event, reply: Reply) -> Answer | None:
+        return answer(event, reply)
+
+
+def grouped_hook_entries(agent: Agent, *, tools: str, timeout: int) -> list[Entry]:
+    """Return an entry for each of the agent's events, in Claude Code's form. `tools` matches the tools to guard."""
+    hooks = [{"type": "command", "command": agent.hook_command, "timeout": timeout}]
+    entries = []
+    for event, moment in agent.moments.items():
+        if moment is Moment.TOOL:
+            entries.append(hook_entry(agent.hooks_file, event, {"matcher": tools, "hooks": hooks}))
+        else:
+            entries.append(hook_entry(agent.hooks_file, event, {"hooks": hooks}))
+    return entries
+
+
+def answer(event: Event, reply: Reply) -> Answer | None:
+    """Return a reply in Claude Code's form."""
+    fields: Answer
+    if not reply.text:
+        fields = {}
+    elif event.moment is Moment.PROMPT:
+        fields = {"hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": reply.text}}
+    elif event.moment is Moment.STOP:
+        fields = stop_decision(reply)
+    else:
+        fields = {"hookSpecificOutput": {"hookEventName": "PreToolUse", **tool_decision(event, reply)}}
+    return with_warning(fields, reply)
+
+
+def stop_decision(reply: Reply) -> Answer:
+    """Return the fields that keep the agent from stopping."""
+    return {"decision": "block", "reason": reply.text}
+
+
+def tool_decision(event: Event, reply: Reply) -> Answer:
+    """Return the fields that put a tool to the user, or refuse it if the agent cannot ask."""
+    decision = "ask" if event.can_ask else "deny"
+    return {"permissionDecision": decision, "permissionDecisionReason": reply.text}
+
+
+def with_warning(fields: Answer, reply: Reply) -> Answer | None:
+    """Return the fields with the reply's warning for the user, or None if there is nothing to say."""
+    if reply.warning:
+        return {**fields, "systemMessage": reply.warning}
+    return fields or None
+
+
+def _file_for_import(installation: Installation) -> str | None:
+    """Return the file that should import AGENTS.md, or None if Claude Code reads AGENTS.md without our help."""
+    path = _hiding_file(installation.root)
+    if not path:
+        return installation.earlier_block(_HIDING_FILES)
+    if path in _TEAM_FILES:
+        return path
+    return "CLAUDE.md"  # a personal file, or one above the project, is not ours to edit
+
+
+def _hiding_file(root: Path) -> str | None:
+    """Return the nearest file that hides AGENTS.md, unless one such file imports it."""
+    users_own = Path.home() / ".claude/CLAUDE.md"
+    candidates = [folder / name for folder in (root, *root.parents) for name in _HIDING_FILES]
+    present = [file for file in candidates if os.path.lexists(file) and file != users_own]
+    if not present or any(_loads(file, root / AGENTS_MD) for file in present):
         return None
     return Path(os.path.relpath(present[0], root)).as_posix()
 
 
-def _brings_in(file: Path, wanted: Path) -> bool:
-    with suppress(OSError):
+def _loads(file: Path, wanted: Path) -> bool:
+    """Return whether the file is a link to the wanted one, or imports it. It may lie above the project."""
+    from sayso.documents.instructions.imports import imports_in_markdown
+
+    try:
         if file.resolve() == wanted.resolve():
             return True
-        text = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", file.read_text("utf-8-sig", "replace"))
-        address = Path(os.path.relpath(wanted, file.parent)).as_posix()
-        return bool(re.search(rf"(?<!\S)@(?:\./)?{re.escape(address)}\b", text))
-    return False
+        text = file.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError:
+        return False
+    address = Path(os.path.relpath(wanted, file.parent)).as_posix()
+    return any(imported.path.removeprefix("./") == address for imported in imports_in_markdown(text))

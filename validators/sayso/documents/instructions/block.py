@@ -1,11 +1,16 @@
-"""The block in AGENTS.md. An agent that is not told of a skill often never loads it."""
+"""The marked block that `sayso install` keeps in AGENTS.md.
+
+It lists the skills, because an agent that is not told of a skill often never loads it.
+"""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 FILE = "AGENTS.md"
-BEGIN, END = "<!-- sayso:begin (format 1; `sayso install` rewrites this block) -->", "<!-- sayso:end -->"
+BEGIN = "<!-- sayso:begin (format 1; `sayso install` rewrites this block) -->"
+END = "<!-- sayso:end -->"
 
+# The skills that come with Sayso, and what each is for.
 SERVES = {
     "knowledge-routing": "finding or recording a decision",
     "consistency": "two sources that disagree, or a shared rule that must change",
@@ -20,8 +25,9 @@ SERVES = {
 }
 
 _MOST_TOPICS = 60
+_PLAIN_TOPIC = r"[\w./: -]{1,60}"
 _BLOCK = re.compile(r"(?ms)^(?:<!--|#) sayso:begin.*?^(?:<!-- sayso:end -->|# sayso:end)")
-_MARKER = re.compile(r"(?ms)^(?P<fence>`{3,}|~{3,}).*?^(?P=fence)|^(?:<!--|#) sayso:(?:begin|end)")
+_FENCED_CODE_OR_MARKER = re.compile(r"(?ms)^(?P<fence>`{3,}|~{3,}).*?^(?P=fence)|^(?:<!--|#) sayso:(?:begin|end)")
 _ADVICE = """\
 - Before you design or change behaviour, run `sayso route "TASK" --path FILE`.
   Canonical documents hold; historical ones do not.
@@ -31,30 +37,47 @@ _ADVICE = """\
 
 
 def render(skills: Collection[str], topics: Collection[str]) -> str:
-    parts = [_ADVICE]
-    if rows := [f"| `{name}` | {serves} |" for name, serves in SERVES.items() if name in skills]:
-        parts.append("\n".join(["| Load the skill | For |", "|---|---|", *rows]))
+    """Return the block that tells an agent of Sayso, of these skills and of these topics."""
+    paragraphs = [_ADVICE]
+    rows = [f"| `{name}` | {purpose} |" for name, purpose in SERVES.items() if name in skills]
+    if rows:
+        paragraphs.append("\n".join(["| Load the skill | For |", "|---|---|", *rows]))
     # A topic is someone's text, and must not become markup or an instruction of its own.
-    named = sorted(topic for topic in topics if re.fullmatch(r"[\w./: -]{1,60}", topic))[:_MOST_TOPICS]
-    more = ", and more" * (len(topics) > len(named))
-    parts += [f"Topics that have a source here: {', '.join(f'`{topic}`' for topic in named)}{more}."] * bool(named)
-    return "\n\n".join([BEGIN, *parts, END])
+    plain_topics = sorted(topic for topic in topics if re.fullmatch(_PLAIN_TOPIC, topic))
+    listed = [f"`{topic}`" for topic in plain_topics[:_MOST_TOPICS]]
+    if listed:
+        if len(listed) < len(topics):
+            listed.append("and more")
+        paragraphs.append(f"Topics that have a source here: {', '.join(listed)}.")
+    return between_markers(paragraphs)
+
+
+def between_markers(paragraphs: Iterable[str]) -> str:
+    """Return a block of Markdown that holds these paragraphs."""
+    return "\n\n".join([BEGIN, *paragraphs, END])
 
 
 def find(text: str) -> re.Match[str] | None:
-    """In Markdown or in TOML."""
-    return _BLOCK.search(text, first.start()) if (first := next(iter(markers(text)), None)) else None
+    """Return the first block in Markdown or TOML, with its markers."""
+    all_markers = markers(text)
+    if not all_markers:
+        return None
+    return _BLOCK.search(text, all_markers[0].start())
 
 
 def markers(text: str) -> list[re.Match[str]]:
-    """One in fenced code is only an example."""
-    return [found for found in _MARKER.finditer(text) if not found["fence"]] if "sayso:" in text else []
+    """Return each marker that begins or ends a block. One in fenced code is only an example."""
+    if "sayso:" not in text:
+        return []
+    return [match for match in _FENCED_CODE_OR_MARKER.finditer(text) if not match["fence"]]
 
 
 def is_current(block: str, topics: Collection[str]) -> bool:
-    return says_the_same(block, render([name for name in SERVES if f"| `{name}`" in block], topics))
+    """Return whether the block says what this release would write for its skills and these topics."""
+    skills = [name for name in SERVES if f"| `{name}`" in block]
+    return has_same_words(block, render(skills, topics))
 
 
-def says_the_same(one: str, other: str) -> bool:
-    """A formatter may have laid it out anew."""
-    return re.findall(r"\w+", one) == re.findall(r"\w+", other)
+def has_same_words(block: str, other: str) -> bool:
+    """Return whether two blocks differ only in layout, which a formatter may have changed."""
+    return re.findall(r"\w+", block) == re.findall(r"\w+", other)

@@ -1,81 +1,132 @@
 """The files that agents load as instructions, and the paths that those name outside of links."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from sayso.base.paths import basename, is_markdown, parent
+from sayso.documents.instructions.imports import imports_in_prose
+from sayso.documents.instructions.skills import FILE_NAME, is_skill
 from sayso.filetree import Kind, Tree
 from sayso.project.project import Project
 
-IMPORTING = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
-MAX_HOPS = 4
+MAX_HOPS = 4  # how long a chain of imports an agent follows
 
-_IMPORT = re.compile(r"(?<![^\s(])@((?:[\w./-]|\\ )*[\w/])(?![\w/-]*[*{<$@])")
+_FILES_WITH_IMPORTS = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
+_INSTRUCTION_ENDINGS = tuple(f"/{name}" for name in (*_FILES_WITH_IMPORTS, FILE_NAME, "copilot-instructions.md"))
+
 # `@scope/package`, `@team` and `@app.route` are no imports.
-_IMPORTABLE = re.compile(r"^\.\.?/|\.(?:md|mdx|mdc|txt|rst|json|ya?ml|toml)$", re.IGNORECASE)
-_PATH = re.compile(r"(?:\./)?([\w.-]+)/(?:[\w.-]+/)*(?:[\w-][\w.-]*\.[A-Za-z]\w{0,5})?")
-_EXAMPLE = re.compile(
-    r"\b(?:foo|bar|baz|x{1,4}|n{3,4}|yyyy|name|(?:my|your|some|new|example)(?:[_-]\w+)?)\b|\.\.\.", re.I
+_PLAINLY_A_FILE = re.compile(r"^\.\.?/|\.(?:md|mdx|mdc|txt|rst|json|ya?ml|toml)$", re.IGNORECASE)
+_RELATIVE_PATH = re.compile(
+    r"""
+    (?:\./)?
+    (?P<first_folder>[\w.-]+)/
+    (?:[\w.-]+/)*
+    (?:[\w-][\w.-]*\.[A-Za-z]\w{0,5})?   # a file with a suffix, unless the path names a folder
+    """,
+    re.VERBOSE,
 )
-_NOT_YET_THERE = re.compile(
-    r"\b(?:(?:creat|generat|writ|sav|produc|remov|delet)(?:e|es|ed|ing|ten)|add(?:s|ed|ing)?|outputs?"
-    r"|never|not|no|if|e\.g|examples?|such as|like)\b",
-    re.IGNORECASE,
+_PLACEHOLDER = re.compile(
+    r"""
+      \b (?: foo | bar | baz | x{1,4} | n{3,4} | yyyy | name ) \b
+    | \b (?:my|your|some|new|example) (?:[_-]\w+)? \b
+    | \.\.\.
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_HINT_THAT_PATH_MAY_BE_ABSENT = re.compile(
+    r"""
+    \b(?:
+        (?:creat|generat|writ|sav|produc|remov|delet)(?:e|es|ed|ing|ten) | add(?:s|ed|ing)? | outputs?
+      | never | not | no | if
+      | e\.g | examples? | such[ ]as | like
+    )\b
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
 class Mention(NamedTuple):
+    """An import, or a path in a code span, in an agent's instructions."""
+
     file: str
     line: int
     written: str
-    target: str
+    target: str  # the path from the project's root
     is_import: bool
     hops: int = 0  # how many imports lead here, this one included
 
 
 def mentions(project: Project) -> Iterator[Mention]:
-    """The imports and quoted paths in instructions and skills, and in what those import."""
-    names = tuple(f"/{name}" for name in (*IMPORTING, "SKILL.md", "copilot-instructions.md"))
-    files = [path for path in project.pages if f"/{path}".endswith(names) and project.pages.is_readable(path)]
-    if not files:
-        return
+    """Yield the imports and quoted paths in instructions and skills, and in what those import, nearest first."""
+    pages = project.pages
+    files = [path for path in pages if f"/{path}".endswith(_INSTRUCTION_ENDINGS) and pages.is_readable(path)]
+    hops = dict.fromkeys(files, 0)
+    pending = deque(files)
+    while pending:
+        file = pending.popleft()
+        for mention in _mentions_in(project, file, hops[file]):
+            yield mention
+            target = mention.target
+            if mention.is_import and is_markdown(target) and project.tree.is_file(target) and target not in hops:
+                hops[target] = mention.hops
+                pending.append(target)
+
+
+def _mentions_in(project: Project, file: str, hops: int) -> Iterator[Mention]:
+    """Yield the mentions in one file, to which this many imports lead."""
     from sayso.markdown.scan import prose_and_code_spans
 
-    hops = dict.fromkeys(files, 0)
-    for file in (pending := list(files)):  # the list grows as it is read, nearest imports first
-        text = project.text_or_nothing(file)
-        lines, body_line = text.split("\n"), project.page(file).body_line
-        for is_code, content, line in prose_and_code_spans(text):
-            if line < body_line:
-                continue
-            if is_code and (target := _quoted_path(project.tree, file, content, lines[line - 1])):
-                yield Mention(file, line, content, target, is_import=False)
-            elif not is_code and (hops[file] or basename(file) in IMPORTING):
-                for written, target in _imports(project.tree, file, content):
-                    yield Mention(file, line, written, target, is_import=True, hops=hops[file] + 1)
-                    if is_markdown(target) and project.tree.is_file(target) and target not in hops:
-                        hops[target] = hops[file] + 1
-                        pending.append(target)
+    text = project.text_or_nothing(file)
+    lines = text.split("\n")
+    body_line = project.page(file).body_line
+    may_import = hops > 0 or basename(file) in _FILES_WITH_IMPORTS
+    for is_code, content, line in prose_and_code_spans(text):
+        if line < body_line:
+            continue
+        if is_code:
+            target = _quoted_target(project.tree, file, content, lines[line - 1])
+            if target:
+                yield Mention(file=file, line=line, written=content, target=target, is_import=False)
+        elif may_import:
+            for written, path in imports_in_prose(content):
+                target = _import_target(project.tree, file, path)
+                if target:
+                    yield Mention(file=file, line=line, written=written, target=target, is_import=True, hops=hops + 1)
 
 
-def _imports(tree: Tree, file: str, text: str) -> Iterator[tuple[str, str]]:
-    for match in _IMPORT.finditer(text):
-        path = match[1].replace("\\ ", " ")
-        target = None if path.startswith("/") else tree.join(parent(file), path)
-        in_a_real_folder = "." in basename(path) and "/" in path and tree.is_folder(parent(target or ""))
-        if target and (_IMPORTABLE.search(path) or in_a_real_folder):
-            yield match[1], target
-
-
-def _quoted_path(tree: Tree, file: str, code: str, line: str) -> str | None:
-    """The file that a code span names, if it plainly names one that should be in this repository."""
-    found = _PATH.fullmatch(code)
-    if not found or _EXAMPLE.search(code) or _NOT_YET_THERE.search(line.replace(code, "")):
+def _import_target(tree: Tree, file: str, path: str) -> str | None:
+    """Return the file that `@path` names, if it plainly names one in this repository."""
+    if path.startswith("/"):
         return None
+    target = tree.join(parent(file), path)
+    if not target:
+        return None
+    is_in_real_folder = "." in basename(path) and "/" in path and tree.is_folder(parent(target))
+    if is_in_real_folder or _PLAINLY_A_FILE.search(path):
+        return target
+    return None
+
+
+def _quoted_target(tree: Tree, file: str, code: str, line: str) -> str | None:
+    """Return the file that a code span names, if it plainly names one that should be in this repository."""
+    path = _RELATIVE_PATH.fullmatch(code)
+    if not path or _PLACEHOLDER.search(code) or _HINT_THAT_PATH_MAY_BE_ABSENT.search(line.replace(code, "")):
+        return None
+    starts = [parent(file)]
     # A skill is used in other people's repositories: only its own folders can be judged.
-    starts = [parent(file)] if basename(file) == "SKILL.md" else [parent(file), ""]
-    targets = [
-        path for start in starts if tree.is_folder(tree.join(start, found[1])) and (path := tree.join(start, code))
-    ]
-    return next((path for path in targets if tree.find(path).kind is not Kind.MISSING), next(iter(targets), None))
+    if not is_skill(file):
+        starts.append("")
+    first_missing = None
+    for start in starts:
+        if not tree.is_folder(tree.join(start, path["first_folder"])):
+            continue
+        target = tree.join(start, code)
+        if not target:
+            continue
+        if tree.find(target).kind is not Kind.MISSING:
+            return target
+        if first_missing is None:
+            first_missing = target
+    return first_missing

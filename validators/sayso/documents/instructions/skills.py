@@ -16,8 +16,20 @@ NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 # The keys that agents add to the format, by the folder that only they read.
 OWN_KEYS = {
     ".claude/": (
-        *("when_to_use", "argument-hint", "arguments", "disable-model-invocation", "user-invocable"),
-        *("disallowed-tools", "model", "effort", "context", "agent", "background", "hooks", "paths", "shell"),
+        "when_to_use",
+        "argument-hint",
+        "arguments",
+        "disable-model-invocation",
+        "user-invocable",
+        "disallowed-tools",
+        "model",
+        "effort",
+        "context",
+        "agent",
+        "background",
+        "hooks",
+        "paths",
+        "shell",
     ),
     ".cursor/": ("paths", "globs", "disable-model-invocation", "icon", "color"),
     ".github/": ("argument-hint", "user-invocable", "disable-model-invocation", "context"),
@@ -25,6 +37,8 @@ OWN_KEYS = {
 
 
 class Skill(NamedTuple):
+    """The SKILL.md of one skill."""
+
     path: str
     page: Page
 
@@ -33,15 +47,18 @@ class Skill(NamedTuple):
         return basename(parent(self.path))
 
     def line_of(self, key: str) -> int:
+        """Return the line of a key in the front matter, or the first line if there is no such key."""
         return self.page.meta_lines.get(key, 1)
 
 
 def is_skill(path: str) -> bool:
+    """Return whether the file is the main one of a skill."""
     return basename(path) == FILE_NAME
 
 
 def skills(project: Project) -> Iterator[Skill]:
-    """Those that can be read as text."""
+    """Yield the project's skills that can be read as text."""
     for path in project.pages:
+        # `endswith` is the cheap test, and nearly every page fails it.
         if path.endswith(FILE_NAME) and is_skill(path) and project.pages.is_readable(path):
             yield Skill(path, project.pages[path])

@@ -1,0 +1,84 @@
+"""What happens on a prompt: the turn's start is noted, the workspace is held, and the prompt is routed."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from sayso.agents.hooks.context import HookContext, explain
+from sayso.agents.hooks.session import Session
+from sayso.base import durations
+from sayso.base.errors import SaysoError
+from sayso.documents.routing import router
+from sayso.project.project import Project
+
+_HOLD_SECONDS = 4 * durations.HOUR
+_RENEW_HOLD_AFTER_SECONDS = 600  # renewing costs more than all else
+
+_MOST_DOCUMENTS = 3
+_MOST_NAMED_FILES = 5
+_LONGEST_TITLE = 80
+_LONGEST_LINE = 300
+_OPENING = "These documents of the repository bear on this task. `sayso route` gives their relevant sections."
+
+
+def start_turn(context: HookContext) -> str:
+    """Note that a turn begins, hold the workspace, and return the documents that bear on the prompt."""
+    session = context.session()
+    _note_start(context, session)
+    _hold_workspace(context, session)
+    return _relevant_documents(Project(context.folder), context.event.prompt)
+
+
+def _note_start(context: HookContext, session: Session) -> None:
+    """Note the time and the commit. What changed before is not the agent's doing, unless its turn was cut short."""
+    if session.facts.get("is_working"):
+        return
+    from sayso.git.repository import Repository
+
+    began = time.time()
+    with suppress(SaysoError):  # the hold will name the fault
+        commit = Repository(context.folder).resolve("HEAD") if context.top else None
+        session.note(is_working=True, began=began, start=commit)
+
+
+def _hold_workspace(context: HookContext, session: Session) -> None:
+    if not context.top:
+        return
+    seconds_since_hold = time.time() - session.facts.get("held", 0)
+    if 0 <= seconds_since_hold < _RENEW_HOLD_AFTER_SECONDS:
+        return
+    from sayso.git.repository import Repository
+    from sayso.workspaces import holds
+
+    agent = context.agent
+    try:
+        repository = Repository(context.folder)
+        workspace = holds.workspace(repository)
+        holds.place(repository, workspace, agent.name, f"a session of {agent.title}", _HOLD_SECONDS)
+        session.note(held=time.time())
+    except SaysoError as error:
+        context.warnings.append(explain(error))
+
+
+def _relevant_documents(project: Project, prompt: str) -> str:
+    if not prompt.strip() or not project.documents:
+        return ""
+    task = prompt[: router.LONGEST_TASK]
+    route = router.route(project, task, paths=_named_files(project, task), budget=0, limit=_MOST_DOCUMENTS)
+    lines = []
+    for document in route.documents:
+        authority = f"{document.role}, owner {document.owner or 'none'}"
+        lines.append(f"- {document.path} ({authority}): {document.title[:_LONGEST_TITLE]}; {document.why}")
+    for topic, paths in route.conflicts:
+        lines.append(f"- {' and '.join(paths)} conflict on `{topic}`.")
+    if route.weak or not lines:
+        return ""
+    short_lines = [" ".join(line.split())[:_LONGEST_LINE] for line in lines]
+    return "\n".join([_OPENING, *short_lines])
+
+
+def _named_files(project: Project, task: str) -> list[Path]:
+    """Return the first few files of the project that the task names."""
+    words = [word.strip("`'\"@,.:;()") for word in task.split()]
+    paths = [word for word in words if "." in word and ".." not in word and project.tree.is_file(word)]
+    return [project.root / path for path in paths[:_MOST_NAMED_FILES]]

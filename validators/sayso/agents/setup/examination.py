@@ -1,0 +1,214 @@
+"""What one agent will load, judged from its files: the instructions, the skills, the MCP server and the hooks."""
+
+import os
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sayso.agents.setup import copies
+from sayso.agents.setup.diagnoses import Diagnosis, Observation, note, ok, problem
+from sayso.agents.setup.shared_file import SharedFile
+from sayso.agents.vendors.agent import Agent, Concern, calls_hook, read_at_home, setting, value_at
+from sayso.base.errors import MissingExtra, SaysoError
+from sayso.base.wording import counted, some
+from sayso.documents.editing.transaction import Change
+from sayso.documents.instructions import block
+from sayso.documents.knowledge.base import Knowledge
+from sayso.project.installed import Installed
+from sayso.project.project import Project
+
+
+class Extra(NamedTuple):
+    """An optional part of Sayso."""
+
+    module: str  # one that is there only with the extra
+    purpose: str
+
+    @property
+    def is_installed(self) -> bool:
+        return find_spec(self.module) is not None
+
+
+EXTRAS = {
+    "code": Extra("tree_sitter_bash", "the guard, and surfaces other than Python's"),
+    "mcp": Extra("mcp", "the MCP server"),
+    "site": Extra("material", "the site"),
+}
+
+_LOADABLE_SKILL = re.compile(rb"---\r?\n(?=.*name:)(?=.*description:)", re.DOTALL)
+_CURRENT_SKILL = ok("current")
+
+
+class _ProjectFiles:
+    """The files of a project, for an agent's module to read. The change is never made."""
+
+    def __init__(self, project: Project) -> None:
+        self.root = project.root
+        self.change = Change(project)
+
+    def text(self, path: str) -> str:
+        return SharedFile(self.change, path).text
+
+    def settings(self, path: str) -> dict[str, Any] | None:
+        return SharedFile(self.change, path).settings()
+
+    def toml(self, path: str) -> dict[str, Any]:
+        return SharedFile(self.change, path).toml()
+
+
+class AgentExamination:
+    """The examination of one agent in one project."""
+
+    def __init__(self, project: Project, record: Installed, agent: Agent) -> None:
+        self._project = project
+        self._record = record
+        self._agent = agent
+        self._files = _ProjectFiles(project)
+        self._run_install = f"Run `sayso install --agent {agent.name}`."
+
+    def diagnoses(self) -> Iterator[Diagnosis]:
+        """Yield the diagnoses for each part. A file that cannot be read is a problem of the part that needs it."""
+        name = self._agent.name
+        parts = {
+            "instructions": self._instructions,
+            "skills": self._skills,
+            "server": self._servers,
+            "hooks": self._hooks,
+        }
+        for subject, examine in parts.items():
+            try:
+                for observation in examine():
+                    yield observation.about(subject, name)
+            except SaysoError as error:
+                message = error.message.removesuffix(" Nothing was changed.")
+                yield problem(message, error.fix).about(subject, name)
+        if self._agent.caveat:
+            yield note(self._agent.caveat).about("unseen", name)
+
+    def _instructions(self) -> Iterator[Observation]:
+        text = self._files.text(block.FILE)
+        yield self._block(text)
+        advice = self._agent.instructions_advice(text)
+        if advice:
+            yield _observed(advice)
+
+    def _block(self, text: str) -> Observation:
+        match = block.find(text)
+        if not match:
+            return problem("AGENTS.md has no block of Sayso's.", self._run_install)
+        obstacle = self._agent.instructions_obstacle(self._files, text)
+        if obstacle:
+            return _observed(obstacle)
+        if not block.is_current(match[0], Knowledge(self._project).sources):
+            return problem("The block in AGENTS.md is out of date.", self._run_install)
+        return ok("AGENTS.md loads, with Sayso's block")
+
+    def _skills(self) -> Iterator[Observation]:
+        """Yield one observation for all the skills that are in the same condition."""
+        names_by_condition = defaultdict(list)
+        for name in self._record.skills or block.SERVES:
+            for condition in self._skill_conditions(name):
+                names_by_condition[condition].append(name)
+        current = names_by_condition.pop(_CURRENT_SKILL, None)
+        if current:
+            yield ok(f"{counted(len(current), 'skill')} current")
+        for condition, names in names_by_condition.items():
+            yield condition._replace(message=f"{some(names)}: {condition.message}.")
+
+    def _skill_conditions(self, name: str) -> Iterator[Observation]:
+        candidates = [self._project.root / folder / name for folder in self._agent.skill_folders]
+        folders = [folder.resolve() for folder in candidates if (folder / "SKILL.md").is_file()]
+        if not folders:
+            yield problem("missing", self._run_install)
+            return
+        yield self._copy_condition(name, folders[0])
+        if len(set(folders)) > 1:
+            yield note("in two folders, and may be listed twice")
+        overriding = self._agent.overriding_skills
+        if overriding:
+            users_own = Path.home() / overriding / name
+            if (users_own / "SKILL.md").is_file() and users_own.resolve() != folders[0]:
+                yield problem(f"hidden by one in ~/{overriding}", "Rename or remove that one.")
+
+    def _copy_condition(self, name: str, folder: Path) -> Observation:
+        change = self._files.change
+        place = Path(os.path.relpath(folder, self._project.root)).as_posix()
+        wanted = copies.skill_files(name)
+        if not _LOADABLE_SKILL.match(change.content(f"{place}/SKILL.md") or b""):
+            return problem("unreadable", "Save it as UTF-8 without a mark, with a name and a description.")
+        if copies.present_digests(change, place, wanted) == copies.digests(wanted):
+            return _CURRENT_SKILL
+        if copies.is_edited(change, place, self._record.copies.get(place, {}), wanted):
+            return note("edited", "To get Sayso's again, delete the folder and run `sayso install`.")
+        return problem("outdated", self._run_install)
+
+    def _servers(self) -> list[Observation]:
+        observations = []
+        for entry in self._agent.server_entries(self._files):
+            observations.append(self._server(entry.path, setting(self._files, entry.path, *entry.at)))
+        table = self._agent.toml_server
+        if table:
+            observations.append(self._server(table.path, value_at(self._files.toml(table.path), table.at)))
+        return observations
+
+    def _server(self, path: str, registration: Any) -> Observation:
+        command = value_at(registration, ["command"])
+        if not command:
+            return problem(f"{path} does not register it.", self._run_install)
+        program = str(command[0] if isinstance(command, list) else command)
+        if not shutil.which(program):
+            return _not_on_path(program)
+        if program == "sayso" and not EXTRAS["mcp"].is_installed:
+            return problem("It cannot start without the extra `mcp`.", MissingExtra("mcp").fix)
+        return ok(f"{path} registers it")
+
+    def _hooks(self) -> Iterator[Observation]:
+        agent = self._agent
+        hook_files = [agent.hooks_file, *agent.other_hook_files]
+        calling = [path for path in hook_files if agent.is_hooked_by(self._files, path)]
+        if self._is_hooked_at_home():
+            calling.append(f"~/{agent.hooks_file}")
+        if not calling:
+            report = problem if agent.name in self._record.hooks else note
+            yield report("None is installed.", f"Run `sayso install --agent {agent.name} --hooks`.")
+        elif obstacle := self._hook_obstacle():
+            yield obstacle
+        elif len(calling) == 1:
+            yield ok(f"{calling[0]} calls Sayso")
+        else:
+            concern = Concern(f"The hook fires twice: from {' and '.join(calling)}.", fix="Remove one of them.")
+            if calling == hook_files:
+                concern = agent.doubled_hook(concern)
+            yield _observed(concern)
+
+    def _is_hooked_at_home(self) -> bool:
+        text = read_at_home(self._agent.hooks_file).decode(errors="replace")
+        return calls_hook(text, verbatim=True) and Path.home() != self._project.root
+
+    def _hook_obstacle(self) -> Observation | None:
+        """Return what keeps an installed hook from doing its work."""
+        if not shutil.which("sayso"):
+            return _not_on_path("sayso")
+        if not self._project.config.hooks or os.environ.get("SAYSO_HOOKS") == "off":
+            return note("They are turned off.", "See `hooks` in sayso.toml, and SAYSO_HOOKS.")
+        turned_off = self._agent.hooks_turned_off(self._files)
+        if turned_off:
+            return _observed(turned_off)
+        if not EXTRAS["code"].is_installed:
+            return problem("No command is guarded without the extra `code`.", MissingExtra("code").fix)
+        return None
+
+
+def _observed(concern: Concern) -> Observation:
+    if concern.is_problem:
+        return problem(concern.message, concern.fix)
+    return note(concern.message, concern.fix)
+
+
+def _not_on_path(program: str) -> Observation:
+    fix = "Install it with pipx or `uv tool`, or start the agent from its environment."
+    return problem(f"`{program}` is not on the PATH.", fix)

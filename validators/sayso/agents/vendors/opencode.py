@@ -1,0 +1,35 @@
+"""OpenCode. It has no hooks, so our plugin, `opencode.js`, passes its events on in Claude Code's form."""
+
+from pathlib import Path
+
+from sayso.agents.vendors import claude
+from sayso.agents.vendors.agent import SHARED_SKILLS, Agent, Entry, ProjectFiles, setting
+from sayso.agents.vendors.events import Answer, Event, Payload, Reply
+
+
+class OpenCode(Agent):
+    name = "opencode"
+    title = "OpenCode"
+    signs = (".opencode", "opencode.json", "opencode.jsonc")
+    skill_folders = (SHARED_SKILLS, ".opencode/skills", claude.SKILLS)
+    hooks_file = ".opencode/plugins/sayso.js"
+    moments = claude.Claude.moments
+    caveat = "The hook is a V1 plugin, which V2 does not run."
+
+    def server_entries(self, files: ProjectFiles) -> list[Entry]:
+        path = "opencode.jsonc"
+        if files.settings(path) is None:
+            path = "opencode.json"
+        section = setting(files, path, "mcp")
+        is_v2 = isinstance(section, dict) and "servers" in section
+        at = ["mcp", "servers", "sayso"] if is_v2 else ["mcp", "sayso"]
+        return [Entry(path=path, at=at, value={"type": "local", "command": ["sayso", "mcp"]})]
+
+    def hook_plugin(self) -> bytes:
+        return Path(__file__).with_name("opencode.js").read_bytes()
+
+    def is_hooked_by(self, files: ProjectFiles, path: str) -> bool:
+        return '["hook"' in files.text(path)  # the arguments with which the plugin starts Sayso
+
+    def answer(self, payload: Payload, event: Event, reply: Reply) -> Answer | None:
+        return claude.answer(event, reply)
