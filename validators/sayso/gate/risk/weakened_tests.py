@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sayso.base.paths import basename, is_markdown
 from sayso.base.wording import counted
 from sayso.gate.proposal import Proposal
-from sayso.gate.risk import test_statements as statements
-from sayso.gate.risk.test_statements import ASSERTION, DEFINITION, Statements
+from sayso.gate.risk import statements
+from sayso.gate.risk.statements import ASSERTION, DEFINITION, Statements
 from sayso.git.objects import read_all
 from sayso.git.patches import Patch
 from sayso.symbols.languages.table import is_code, is_test
