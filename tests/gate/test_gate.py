@@ -5,8 +5,8 @@ import subprocess
 import pytest
 import yaml
 
-from sayso.evidence.ledger import record
 from sayso.evidence.ledger.notes import Ledger
+from sayso.evidence.ledger.record import parse_record
 from sayso.git.repository import Repository
 from tests.gate.conftest import POLICY
 from tests.support.documents import BASE, page
@@ -58,7 +58,7 @@ def test_a_key_that_the_base_has_since_dropped(branch):
 
 
 def test_a_signature_does_not_carry_over(branch):
-    signed = record.parse(json.dumps({"version": 1} | approve(branch.commit(RISKY), "kim")["record"]))
+    signed = parse_record(json.dumps({"version": 1} | approve(branch.commit(RISKY), "kim")["record"]))
     other = approve(branch.commit({"a.txt": "a"}), "eve", code=1)["record"]["subject"]
     Ledger(Repository(branch.root)).add(signed._replace(subject=other).with_signature(signed.signature))
     assert closed_by(branch, "--verify") == ["unapproved"]

@@ -1,6 +1,6 @@
 import pytest
 
-from sayso.gate import sensitive_paths as ground
+from sayso.gate.sensitive_paths import forcing_categories
 from tests.gate.conftest import CODE, TESTS
 from tests.support.documents import BASE, canonical, page
 from tests.support.sandbox import Sandbox
@@ -154,7 +154,7 @@ def test_when_git_cannot_answer(branch, command):
     ],
 )
 def test_ground(paths, facts):
-    assert {path: ground.forcing(path) for path in paths.split()} == dict.fromkeys(paths.split(), facts.split())
+    assert {path: forcing_categories(path) for path in paths.split()} == dict.fromkeys(paths.split(), facts.split())
 
 
 @pytest.mark.parametrize(

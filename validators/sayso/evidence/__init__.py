@@ -1,1 +1,1 @@
-"""Running things, so that what is said of them is observed."""
+"""Run checks, proofs and baselines, so that what is claimed about the code has been observed."""

@@ -1,4 +1,4 @@
-"""The declared checks, and whether each has passed on exactly this content."""
+"""Run the declared checks, and tell whether each has passed on exactly this content."""
 
 import hashlib
 import os
@@ -6,6 +6,7 @@ import posixpath
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,17 +17,22 @@ from sayso.base.errors import CannotTell, UsageError
 from sayso.base.globs import FileIndex, Globs
 from sayso.base.processes import in_background
 from sayso.base.wording import did_you_mean, some
-from sayso.evidence.ledger import observing, record
+from sayso.evidence.ledger import observing
 from sayso.evidence.ledger.notes import Ledger
-from sayso.evidence.ledger.record import Basis, Record
+from sayso.evidence.ledger.record import Basis, Record, new_record
+from sayso.git.objects import Version
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from sayso.base.run_command import Sink
 
+_RECORD_KIND = "check"
+
 
 class Status(StrEnum):
+    """What the ledger says about a check on the present content."""
+
     PASSED = "passed"
     FAILED = "failed"
     STALE = "stale"
@@ -34,6 +40,8 @@ class Status(StrEnum):
 
 
 class CheckStatus(NamedTuple):
+    """The status of one check, and the record that it rests on."""
+
     name: str
     status: Status
     command: str
@@ -45,6 +53,8 @@ class CheckStatus(NamedTuple):
 
 
 class Verification(NamedTuple):
+    """The status of the checks on one tree."""
+
     tree: str
     checks: list[CheckStatus]
 
@@ -53,131 +63,211 @@ class Verification(NamedTuple):
         return all(check.status is Status.PASSED for check in self.checks)
 
 
-Trust = Callable[[Record], bool]
+RecordFilter = Callable[[Record], bool]
 
 
-def trust_all(_: Record) -> bool:
+def _trust_all(_: Record) -> bool:
     return True
 
 
 def declared(checks: Mapping[str, Check], names: Sequence[str] = ()) -> dict[str, Check]:
+    """Return the checks with these names, or all of them if none is named."""
     if not checks:
         fix = 'Add `[checks]` to sayso.toml, as in `tests = "pytest -q"`. `sayso init` proposes some.'
         raise CannotTell("no-checks", "No checks are declared, so nothing shows that this works.", fix)
+    if not names:
+        return dict(checks)
     for name in names:
         if name not in checks:
-            raise UsageError(
-                "usage",
-                f"There is no check `{name}`.",
-                did_you_mean(name, checks, f"The checks are: {', '.join(checks)}."),
-            )
-    return {name: checks[name] for name in names or checks}
+            fix = did_you_mean(name, checks, f"The checks are: {', '.join(checks)}.")
+            raise UsageError("usage", f"There is no check `{name}`.", fix)
+    return {name: checks[name] for name in names}
 
 
 class Checks:
+    """Runs the checks of the project at `root`, and looks up their results in the ledger."""
+
     def __init__(self, repository: Repository, root: Path, checks: Mapping[str, Check]) -> None:
-        self._repository, self._root, self._checks = repository, root, checks
+        self._repository = repository
+        self._root = root
+        self._checks = checks
         self._prefix = "".join(f"{part}/" for part in root.relative_to(repository.top).parts)
 
-    def status(self, trusted: Trust = trust_all) -> Verification:
-        records = in_background(self._records)
+    def status(self, trusted: RecordFilter = _trust_all) -> Verification:
+        """Return what the `trusted` records say about each check. Nothing is run."""
+        wait_for_records = in_background(self._read_records)
         with Snapshot(self._repository) as snapshot:
-            return Verification(
-                snapshot.tree, [self._status(name, snapshot, records(), trusted) for name in self._checks]
-            )
+            statuses = [self._status_of(name, snapshot, wait_for_records(), trusted) for name in self._checks]
+            return Verification(snapshot.tree, statuses)
 
     def run(self, announce: Callable[[str, Check], None], output: "Sink", key: Path | None = None) -> Verification:
-        from sayso.base import run_command as running
+        """Run each check and record its result, signed with `key` if there is one."""
         from sayso.evidence.ledger import signing
 
-        fresh, key = {}, key and signing.require(key)
+        if key:
+            key = signing.require_key(key)
+        problems = {}
         for name, check in self._checks.items():
-            with Snapshot(self._repository) as snapshot:
-                tree, content, before = snapshot.tree, self._content(name, snapshot), set(self._files(check, snapshot))
-            announce(name, check)
-            done = running.run(check.run, self._root / check.cwd, git.without_inherited(), check.timeout, output=output)
-            with Snapshot(self._repository) as snapshot:
-                touched = {file[0] for file in before.symmetric_difference(self._files(check, snapshot))}
-            details = self._definition(check) | observing.facts_of(done) | {"content": content, "steady": not touched}
-            if not touched:  # clocks differ between clones, so a record names the ones that it comes after
-                details["follows"] = [found.id for found in self._standing(name, content, self._records(), trust_all)]
-            made = record.new(
-                "check", Basis.OBSERVED, observing.caller(self._repository), name, done.passed, tree, **details
-            )
-            Ledger(self._repository).add(made := signing.signed(made, key, signing.EVIDENCE) if key else made)
-            if not done.passed:
-                fresh[name] = _from(made, check)
-            elif touched:
-                why = f"files changed while it ran: {some(touched)}. If it writes them, list them in .gitignore"
-                fresh[name] = _from(made, check)._replace(status=Status.STALE, why=why)
-        tree, checks = self.status()
-        return Verification(tree, [fresh.get(check.name, check) for check in checks])
+            record, touched_paths = self._run_check(name, announce, output)
+            if key:
+                record = signing.sign(record, key, signing.EVIDENCE)
+            Ledger(self._repository).add(record)
+            if not record.passed:
+                problems[name] = _status_from_record(record, check)
+            elif touched_paths:
+                why = f"files changed while it ran: {some(touched_paths)}. If it writes them, list them in .gitignore"
+                problems[name] = _status_from_record(record, check)._replace(status=Status.STALE, why=why)
 
-    def _records(self) -> list[Record]:
-        return [found for found in Ledger(self._repository).read("check").records if found.basis is Basis.OBSERVED]
+        # A later check may have changed the files on which an earlier one passed, so the ledger is asked again.
+        verification = self.status()
+        return Verification(verification.tree, [problems.get(status.name, status) for status in verification.checks])
 
-    def _status(self, name: str, snapshot: Snapshot, records: list[Record], trusted: Trust) -> CheckStatus:
-        check, content = self._checks[name], self._content(name, snapshot)
-        if standing := self._standing(name, content, records, trusted):
-            return _from(next((found for found in standing if not found.passed), standing[-1]), check)
-        if self._standing(name, content, records, trust_all):
-            return CheckStatus(name, Status.MISSING, check.run, "no trusted key has signed its record")
-        if not (earlier := [found for found in records if found.subject == name]):
-            return CheckStatus(name, Status.MISSING, check.run, "it has never run")
-        changed = "files have" if self._is_of(name, earlier[-1]) else "its definition has"
-        return CheckStatus(name, Status.STALE, check.run, f"{changed} changed since it ran", earlier[-1].id)
+    def _run_check(self, name: str, announce: Callable[[str, Check], None], output: "Sink") -> tuple[Record, set[str]]:
+        """Run one check. Return a record of it, and the paths among its files that changed meanwhile."""
+        from sayso.base import run_command
 
-    def _standing(self, name: str, content: str, records: list[Record], trusted: Trust) -> list[Record]:
-        """The records of this check on this content that no later run has replaced."""
-        here = (found for found in records if found.details.get("content") == content)
-        here = (found for found in here if found.details.get("steady") or not found.passed)
-        counted = [found for found in here if self._is_of(name, found) and trusted(found)]
-        replaced = {earlier for found in counted for earlier in found.details.get("follows", ())}
-        return [found for found in counted if found.id not in replaced]
+        check = self._checks[name]
+        with Snapshot(self._repository) as snapshot:
+            tree = snapshot.tree
+            content_id = self._content_id(name, snapshot)
+            files_before = set(self._files_of(check, snapshot))
+        announce(name, check)
+        run = run_command.run(check.run, self._root / check.cwd, git.without_inherited(), check.timeout, output=output)
+        with Snapshot(self._repository) as snapshot:
+            files_after = set(self._files_of(check, snapshot))
+        touched_paths = {file.path for file in files_before ^ files_after}
 
-    def _is_of(self, name: str, found: Record) -> bool:
+        details = {
+            **self._definition(check),
+            **observing.run_details(run),
+            "content": content_id,
+            "steady": not touched_paths,
+        }
+        if not touched_paths:
+            # Clocks differ between clones, so a record names the ones that it comes after.
+            standing = self._standing_records(name, content_id, self._read_records(), _trust_all)
+            details["follows"] = [earlier.id for earlier in standing]
+        record = new_record(
+            kind=_RECORD_KIND,
+            basis=Basis.OBSERVED,
+            by=observing.caller_name(self._repository),
+            subject=name,
+            passed=run.passed,
+            tree=tree,
+            details=details,
+        )
+        return record, touched_paths
+
+    def _read_records(self) -> list[Record]:
+        records = Ledger(self._repository).read(_RECORD_KIND).records
+        return [record for record in records if record.basis is Basis.OBSERVED]
+
+    def _status_of(self, name: str, snapshot: Snapshot, records: list[Record], trusted: RecordFilter) -> CheckStatus:
+        check = self._checks[name]
+        content_id = self._content_id(name, snapshot)
+        standing = self._standing_records(name, content_id, records, trusted)
+        for record in standing:
+            if not record.passed:
+                return _status_from_record(record, check)
+        if standing:
+            return _status_from_record(standing[-1], check)
+
+        if self._standing_records(name, content_id, records, _trust_all):
+            why = "no trusted key has signed its record"
+            return CheckStatus(name=name, status=Status.MISSING, command=check.run, why=why)
+        earlier = [record for record in records if record.subject == name]
+        if not earlier:
+            return CheckStatus(name=name, status=Status.MISSING, command=check.run, why="it has never run")
+        latest = earlier[-1]
+        if self._is_record_of(name, latest):
+            why = "files have changed since it ran"
+        else:
+            why = "its definition has changed since it ran"
+        return CheckStatus(name=name, status=Status.STALE, command=check.run, why=why, record=latest.id)
+
+    def _standing_records(
+        self, name: str, content_id: str, records: list[Record], trusted: RecordFilter
+    ) -> list[Record]:
+        """Return the records of this check on this content that no later run has replaced."""
+        valid_records = []
+        replaced_ids: set[str] = set()
+        for record in records:
+            if record.details.get("content") != content_id:
+                continue
+            if record.passed and not record.details.get("steady"):  # the files changed while it ran
+                continue
+            if self._is_record_of(name, record) and trusted(record):
+                valid_records.append(record)
+                replaced_ids.update(record.details.get("follows", ()))
+        return [record for record in valid_records if record.id not in replaced_ids]
+
+    def _is_record_of(self, name: str, record: Record) -> bool:
+        """Return whether the record is of this check as it is now defined."""
         definition = self._definition(self._checks[name])
-        return found.subject == name and all(found.details.get(key) == value for key, value in definition.items())
+        return record.subject == name and all(record.details.get(key) == value for key, value in definition.items())
 
     def _definition(self, check: Check) -> dict[str, Any]:
         return {"command": check.run, "cwd": posixpath.normpath(self._prefix + check.cwd), "paths": list(check.paths)}
 
-    def _files(self, check: Check, snapshot: Snapshot) -> list[tuple[str, str, str]]:
+    def _files_of(self, check: Check, snapshot: Snapshot) -> list[Version]:
+        """Return the files on which the check's result depends."""
         if not check.paths:
-            return list(snapshot.files)
-        globs, prefix = Globs(check.paths), self._prefix
+            return snapshot.files
+        globs = Globs(check.paths)
         return [
-            file for file in snapshot.files if file.path.startswith(prefix) and globs.match(file.path[len(prefix) :])
+            file
+            for file in snapshot.files
+            if file.path.startswith(self._prefix) and globs.match(file.path.removeprefix(self._prefix))
         ]
 
-    def _content(self, name: str, snapshot: Snapshot) -> str:
-        if not self._checks[name].paths:
+    def _content_id(self, name: str, snapshot: Snapshot) -> str:
+        """Return a digest of the files on which the check's result depends."""
+        check = self._checks[name]
+        if not check.paths:
             return snapshot.tree
-        files = self._files(self._checks[name], snapshot)
-        index = FileIndex([path.removeprefix(self._prefix) for path, _, _ in files])
-        dead = [glob for glob in self._checks[name].paths if not glob.startswith("!") and not index.has_match(glob)]
-        if dead or not files:
-            problem = f"`{some(dead) or 'each glob'}` in `checks.{name}.paths` matches no file, so no edit would count"
+        files = self._files_of(check, snapshot)
+        index = FileIndex([file.path.removeprefix(self._prefix) for file in files])
+        dead_globs = [glob for glob in check.paths if not glob.startswith("!") and not index.has_match(glob)]
+        if dead_globs or not files:
+            culprit = some(dead_globs) or "each glob"
+            problem = f"`{culprit}` in `checks.{name}.paths` matches no file, so no edit would count"
             raise config.invalid(problem, "Correct the globs. They start at the root, and stay below it.")
-        return hashlib.sha256(os.fsencode("\0".join(part for file in files for part in file))).hexdigest()
+        listing = "\0".join(chain.from_iterable(files))  # the path, mode and blob of each
+        return hashlib.sha256(os.fsencode(listing)).hexdigest()
 
 
 def observe_run(repository: Repository, command: Sequence[str], timeout: float, output: "Sink") -> Record:
-    """Any one command, in the caller's folder."""
-    from sayso.base import run_command as running
+    """Run any one command in the caller's folder, and record how it ended."""
+    from sayso.base import run_command
 
     tree = observing.current_tree(repository)
-    done = running.run(command, repository.folder, git.without_inherited(), timeout, output=output)
-    folder, steady = (
-        repository.folder.relative_to(repository.top).as_posix(),
-        tree == observing.current_tree(repository),
+    run = run_command.run(command, repository.folder, git.without_inherited(), timeout, output=output)
+    command_line = shlex.join(command)
+    details = {
+        "command": command_line,
+        "cwd": repository.folder.relative_to(repository.top).as_posix(),
+        "steady": tree == observing.current_tree(repository),
+        **observing.run_details(run),
+    }
+    return observing.observe(repository, "run", command_line, run.passed, tree, **details)
+
+
+def _status_from_record(record: Record, check: Check) -> CheckStatus:
+    exit_code = record.details.get("exit_code")
+    seconds = record.details.get("seconds")
+    if record.passed:
+        why = f"in {seconds} s"
+    elif exit_code is None:
+        why = "its time ran out"
+    else:
+        why = f"exit code {exit_code}"
+    return CheckStatus(
+        name=record.subject,
+        status=Status.PASSED if record.passed else Status.FAILED,
+        command=check.run,
+        why=why,
+        record=record.id,
+        exit_code=exit_code,
+        seconds=seconds,
+        signed=bool(record.signature),
     )
-    details = {"command": shlex.join(command), "cwd": folder, "steady": steady} | observing.facts_of(done)
-    return observing.observe(repository, "run", shlex.join(command), done.passed, tree, **details)
-
-
-def _from(found: Record, check: Check) -> CheckStatus:
-    code, seconds = found.details.get("exit_code"), found.details.get("seconds")
-    why = f"in {seconds} s" if found.passed else "its time ran out" if code is None else f"exit code {code}"
-    status = Status.PASSED if found.passed else Status.FAILED
-    return CheckStatus(found.subject, status, check.run, why, found.id, code, seconds, bool(found.signature))

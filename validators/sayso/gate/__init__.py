@@ -1,1 +1,1 @@
-"""The trust gate: aiming a person's attention at a change, and recording what they approved."""
+"""The gate directs a person's attention to the risky parts of a change, and records what they approved."""

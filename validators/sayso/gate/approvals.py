@@ -1,25 +1,71 @@
-"""A person's signed word on one exact change."""
+"""Sign and read approvals. An approval, or a rejection, is a person's signature on exactly one change."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import CannotTell, SaysoError, UsageError
-from sayso.evidence.ledger import record, signing
+from sayso.evidence.ledger import signing
 from sayso.evidence.ledger.notes import Ledger
-from sayso.evidence.ledger.record import Basis, Record
+from sayso.evidence.ledger.record import Basis, Record, new_record
+from sayso.gate.policy import Policy
 from sayso.gate.proposal import Proposal
-from sayso.gate.risk import score as risk
-from sayso.gate.risk.score import Verdict
-from sayso.gate.rules import Word
+from sayso.gate.risk.score import Verdict, assess
+from sayso.gate.rules import SignedVerdict
 
-KIND = "approval"
+_RECORD_KIND = "approval"
+_MIN_TREE_ID_LENGTH = 7
 
 
 class Approval(NamedTuple):
+    """An approval or a rejection that has just been recorded."""
+
     record: Record
     verdict: Verdict
     files: int
-    reviewers: list[str]  # what the base calls the key; none if it may not approve
+    reviewers: list[str]  # the names that the base gives the key; none if it may not approve
+
+
+class ApprovalRecords:
+    """The approvals and rejections in the ledger, read once, and how they bear on one change."""
+
+    def __init__(self, proposal: Proposal) -> None:
+        self._proposal = proposal
+        self._records = Ledger(proposal.repository).read(_RECORD_KIND).records
+
+    def of_this_change(self) -> list[Record]:
+        """Return the records that are about exactly this change, in this repository."""
+        return [
+            record
+            for record in self._records
+            if record.kind == _RECORD_KIND
+            and record.subject == self._proposal.digest
+            and record.details.get("repository") == self._proposal.identity
+        ]
+
+    def standing_verdicts(self) -> list[SignedVerdict]:
+        """Return the verdicts on this change that still stand. Only the same person can take a verdict back."""
+        records = self.of_this_change()
+        reviewers = {record.id: _reviewers(self._proposal.policy, record) for record in records}
+        taken_back_by: dict[str, set[str]] = {}
+        for record in records:
+            for earlier_id in _followed_ids(record):
+                taken_back_by.setdefault(earlier_id, set()).update(reviewers[record.id])
+        return [
+            _signed_verdict(record, reviewers[record.id])
+            for record in records
+            if taken_back_by.get(record.id, set()).isdisjoint(reviewers[record.id])
+        ]
+
+    def has_outdated_approval(self) -> bool:
+        """Return whether one of the branch's commits was approved, as a change other than this one."""
+        proposal = self._proposal
+        approved_trees = {
+            record.tree for record in self._records if record.passed and record.subject != proposal.digest
+        }
+        if not approved_trees:
+            return False
+        branch_trees = proposal.repository.lines("rev-list", "--format=%T", f"{proposal.base}..HEAD", "--")
+        return not approved_trees.isdisjoint(branch_trees)
 
 
 def approve(
@@ -31,80 +77,73 @@ def approve(
     reject: bool = False,
     seen: str | None = None,
 ) -> Approval:
-    """`seen` is the start of the id of the tree that the person reviewed."""
-    if seen is not None and (len(seen) < 7 or not proposal.snapshot.tree.startswith(seen)):
+    """Sign and record a verdict on the change. `seen` is the start of the id of the tree that the person reviewed."""
+    if seen is not None and not _is_abbreviation(seen, proposal.snapshot.tree):
         raise SaysoError("changed-meanwhile", "The files are not those of that review.", "Run `sayso review` again.")
     if override is not None and (reject or not override.strip()):
         raise UsageError("usage", "An override needs a reason, and is no rejection.", "Say why this cannot be split.")
-    repository, assessed = proposal.repository, risk.assess(proposal)
-    if not assessed.files:
+    risk = assess(proposal)
+    if not risk.files:
         raise CannotTell("nothing-to-approve", f"Nothing has changed since {proposal.base_name}.", "Check --base.")
+
     details = {
         "repository": proposal.identity,
         "verdict": "reject" if reject else "approve",
-        "risk": assessed.verdict.value,
+        "risk": risk.verdict.value,
         "note": note,
         "override": override,
-        "follows": [found.id for found in _about(proposal)],  # clocks differ between clones
+        # Clocks differ between clones, so a record names the ones that it comes after.
+        "follows": [earlier.id for earlier in ApprovalRecords(proposal).of_this_change()],
     }
-    made = record.new(
-        KIND, Basis.MANUAL, f"git:{repository.email}", proposal.digest, not reject, assessed.tree, **details
+    unsigned = new_record(
+        kind=_RECORD_KIND,
+        basis=Basis.MANUAL,
+        by=f"git:{proposal.repository.email}",
+        subject=proposal.digest,
+        passed=not reject,
+        tree=risk.tree,
+        details=details,
     )
-    made = Ledger(repository).add(signing.signed(made, key, signing.APPROVAL))
-    return Approval(made, assessed.verdict, len(assessed.files), _reviewers(proposal, made))
-
-
-def words(proposal: Proposal) -> list[Word]:
-    """What has been said of this change. Only the same person can take their word back."""
-    said = [(found, _reviewers(proposal, found)) for found in _about(proposal)]
-    taken_back = {(earlier, name) for found, names in said for earlier in _follows(found) for name in names}
-    return [
-        Word(
-            found.id,
-            names,
-            found.passed,
-            str(found.details.get("override") or ""),
-            str(found.details.get("note") or ""),
-        )
-        for found, names in said
-        if taken_back.isdisjoint((found.id, name) for name in names)
-    ]
-
-
-def is_outdated(proposal: Proposal) -> bool:
-    """Whether one of the branch's commits was approved, as a change other than this one."""
-    found = Ledger(proposal.repository).read(KIND).records
-    if not (approved := {one.tree for one in found if one.passed and one.subject != proposal.digest}):
-        return False
-    return not approved.isdisjoint(proposal.repository.lines("rev-list", "--format=%T", f"{proposal.base}..HEAD", "--"))
-
-
-def is_signed_evidence(proposal: Proposal, found: Record) -> bool:
-    return bool(signing.signers(found, "\n".join(_allowed(proposal)), signing.EVIDENCE))
-
-
-def _about(proposal: Proposal) -> list[Record]:
-    found = (
-        one
-        for one in Ledger(proposal.repository).read(KIND).records
-        if one.kind == KIND and one.subject == proposal.digest
+    record = signing.sign(unsigned, key, signing.APPROVAL)
+    Ledger(proposal.repository).add(record)
+    return Approval(
+        record=record, verdict=risk.verdict, files=len(risk.files), reviewers=_reviewers(proposal.policy, record)
     )
-    return [one for one in found if one.details.get("repository") == proposal.identity]
 
 
-def _follows(found: Record) -> list[str]:
-    earlier = found.details.get("follows")
-    return [*map(str, earlier)] if isinstance(earlier, list) else []
+def is_signed_evidence(policy: Policy, record: Record) -> bool:
+    """Return whether a person or an agent whom the base trusts has signed the record as evidence."""
+    allowed_signers = f"{policy.approver_keys}\n{policy.agent_keys}"
+    return bool(signing.verified_signers(record, allowed_signers, signing.EVIDENCE))
 
 
-def _reviewers(proposal: Proposal, found: Record) -> list[str]:
-    """A key that is also an agent's is no person's."""
-    people, agents = _allowed(proposal)
-    theirs = signing.lines_by_key(agents)
-    lines = (line for key, lines in signing.lines_by_key(people).items() if key not in theirs for line in lines)
-    return signing.signers(found, "\n".join(lines), signing.APPROVAL)
+def _is_abbreviation(prefix: str, tree: str) -> bool:
+    return len(prefix) >= _MIN_TREE_ID_LENGTH and tree.startswith(prefix)
 
 
-def _allowed(proposal: Proposal) -> tuple[str, str]:
-    policy = proposal.policy
-    return policy.text(policy.config.gate.approvers), policy.text(policy.config.gate.agents)
+def _signed_verdict(record: Record, reviewers: list[str]) -> SignedVerdict:
+    return SignedVerdict(
+        record=record.id,
+        reviewers=reviewers,
+        approves=record.passed,
+        override=str(record.details.get("override") or ""),
+        note=str(record.details.get("note") or ""),
+    )
+
+
+def _followed_ids(record: Record) -> list[str]:
+    follows = record.details.get("follows")
+    if not isinstance(follows, list):
+        return []
+    return [str(earlier_id) for earlier_id in follows]
+
+
+def _reviewers(policy: Policy, record: Record) -> list[str]:
+    """Return the people who signed the record. A key that is also an agent's counts as no person's."""
+    people = signing.lines_by_key(policy.approver_keys)
+    agents = signing.lines_by_key(policy.agent_keys)
+    allowed_lines = []
+    for key, lines in people.items():
+        if key not in agents:
+            allowed_lines += lines
+    return signing.verified_signers(record, "\n".join(allowed_lines), signing.APPROVAL)

@@ -1,4 +1,7 @@
-"""How often each file was changed and repaired of late. Commits are counted, not days, so the answer never drifts."""
+"""Count how often each file was recently changed and fixed.
+
+"Recently" is a number of commits and not of days, so the answer never drifts.
+"""
 
 import re
 from collections import Counter
@@ -7,33 +10,47 @@ from typing import NamedTuple
 from sayso.git.command import fields
 from sayso.git.repository import Repository
 
-COMMITS = 1000
+MAX_COMMITS = 1000
 
-_REPAIR = re.compile(r"(?i)\b(?:fix(?:e[sd])?|bug(?:fix)?|hotfix|revert|regression)\b")
-_SETTINGS = ("-c", "log.showSignature=false", "-c", "log.showRoot=true", "-c", "diff.relative=false")
+_FIX_SUBJECT = re.compile(r"(?i)\b(?:fix(?:e[sd])?|bug(?:fix)?|hotfix|revert|regression)\b")
+_SUBJECT_MARK = "/"  # no path starts with it
+_GIT_SETTINGS = ("-c", "log.showSignature=false", "-c", "log.showRoot=true", "-c", "diff.relative=false")
+_LOG_FLAGS = (
+    "--no-merges",
+    "--no-renames",
+    "--name-only",
+    "-z",
+    f"--format=%x00{_SUBJECT_MARK}%s",
+    f"--max-count={MAX_COMMITS}",
+    "--encoding=UTF-8",
+    "--ignore-submodules=none",
+)
 
 
-class History(NamedTuple):
+class FileHistory(NamedTuple):
+    """The number of recent commits that changed each path, and the number of those that were bug fixes."""
+
     changes: Counter[str]
-    repairs: Counter[str]
-    commits: int
+    fixes: Counter[str]
+    commits: int  # how many were read
 
 
-def read(repository: Repository, commit: str) -> History:
-    flags: tuple[str, ...] = (
-        "--no-merges",
-        "--no-renames",
-        "--name-only",
-        "-z",
-        "--format=%x00/%s",
-        f"--max-count={COMMITS}",
-    )
-    flags += ("--encoding=UTF-8", "--ignore-submodules=none")
-    changes, repairs, commits, is_repair = Counter[str](), Counter[str](), 0, False
-    for field in fields(repository.run(*_SETTINGS, "log", *flags, commit, "--", timeout=600)):
-        if field.startswith("/"):  # as no path does
-            commits, is_repair = commits + 1, bool(_REPAIR.search(field))
-        elif path := field.removeprefix("\n"):
-            changes[path] += 1
-            repairs[path] += is_repair
-    return History(changes, repairs, commits)
+def read_history(repository: Repository, commit: str) -> FileHistory:
+    """Return the counts for the commits that lead up to `commit`."""
+    log = repository.run(*_GIT_SETTINGS, "log", *_LOG_FLAGS, commit, "--", timeout=600)
+    changes: Counter[str] = Counter()
+    fixes: Counter[str] = Counter()
+    commits = 0
+    is_fix = False
+    for field in fields(log):
+        if field.startswith(_SUBJECT_MARK):
+            commits += 1
+            is_fix = bool(_FIX_SUBJECT.search(field))
+            continue
+        path = field.removeprefix("\n")
+        if not path:
+            continue
+        changes[path] += 1
+        if is_fix:
+            fixes[path] += 1
+    return FileHistory(changes=changes, fixes=fixes, commits=commits)

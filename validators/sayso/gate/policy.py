@@ -1,4 +1,4 @@
-"""Everything that decides, as the base has it. A change has no say in how it is judged."""
+"""Read the policy from the base, so that a change has no say in how it is judged."""
 
 import json
 import os
@@ -18,16 +18,18 @@ from sayso.documents.instructions.instructions import mentions
 from sayso.documents.knowledge.base import Knowledge, governing
 from sayso.documents.knowledge.codeowners import OwnerRules
 from sayso.documents.knowledge.vocabulary import Role
-from sayso.gate import sensitive_paths as ground
-from sayso.git.objects import read_all
+from sayso.gate.sensitive_paths import forcing_categories
+from sayso.git.objects import Version, read_all
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
 from sayso.project import installed
 from sayso.project.project import Project
 
+SYMLINK_MODE = "120000"
 
-class Authority(NamedTuple):
-    """A document that has some."""
+
+class DocumentAuthority(NamedTuple):
+    """A document's role, who answers for it, and the code that it governs."""
 
     role: str
     owner: str | None
@@ -40,96 +42,162 @@ class Authority(NamedTuple):
         return self.role in (Role.CANONICAL, Role.OWNER)
 
 
+class _BaseKnowledge(NamedTuple):
+    """What the policy needs from the base's documents. It is cached, because reading them is slow."""
+
+    documents: dict[str, DocumentAuthority]
+    codeowners_text: str
+    imported_paths: list[str]  # the files that agents' instructions import
+
+
 class Policy:
-    def __init__(self, repository: Repository, commit: str, name: str) -> None:
-        self._repository, self._name, self.files = repository, name, files_of(repository, commit)
+    """The settings, signers and documents of the base.
+
+    Unless a method says otherwise, it takes paths from the top of the repository.
+    """
+
+    def __init__(self, repository: Repository, commit: str, base_name: str) -> None:
+        self._repository = repository
+        self._base_name = base_name
+        self.files = files_of(repository, commit)
         self._blobs = {file.path: file.blob for file in self.files if file.is_file}
         self._contents: dict[str, bytes] = {}  # the signer files are asked for once for each record
-        self.prefix = "/".join(repository.folder.relative_to(repository.top).parts)
-        while self.prefix and child(self.prefix, config.FILE_NAME) not in self._blobs:
-            self.prefix = parent(self.prefix)
+        self.prefix = self._find_project_prefix()
         self.root = repository.top / self.prefix
         try:
-            self.config = config.parse(self.text(config.FILE_NAME))
+            self.config = config.parse(self._read_text(config.FILE_NAME))
         except UsageError as error:
-            raise UsageError(error.code, f"On {name}, {error.message}", error.fix) from error
+            raise UsageError(error.code, f"On {base_name}, {error.message}", error.fix) from error
 
-    def local(self, path: str) -> str:
-        """From the root, given one from the top."""
+    @property
+    def approver_keys(self) -> str:
+        """The text of the allowed-signers file for people."""
+        return self._read_text(self.config.gate.approvers)
+
+    @property
+    def agent_keys(self) -> str:
+        """The text of the allowed-signers file for agents."""
+        return self._read_text(self.config.gate.agents)
+
+    @property
+    def documents(self) -> dict[str, DocumentAuthority]:
+        """The documents that have some authority, by their path from the project's root."""
+        return self._knowledge.documents
+
+    def from_root(self, path: str) -> str:
+        """Return the path as seen from the project's root."""
         return relative(path, self.prefix) if self.prefix else path
 
-    def text(self, path: str) -> str:
-        """Of a file below the root. One that is missing is empty."""
-        if not (blob := self._blobs.get(posixpath.normpath(child(self.prefix, path)))):
+    def governing_documents(self, path: str) -> list[str]:
+        return [document for document, _ in governing(self._scopes, self.from_root(path))]
+
+    def is_owned(self, path: str) -> bool:
+        """Return whether CODEOWNERS or a governing document gives the file an owner."""
+        if self._code_owners.of(path):
+            return True
+        return any(self.documents[document].owner for document in self.governing_documents(path))
+
+    def instructs_agents(self, path: str) -> bool:
+        """Return whether agents' instructions import the file or link to it, or it is part of a skill."""
+        if self.from_root(path) in self._knowledge.imported_paths:
+            return True
+        return any(is_within(path, place) for place in self._instruction_places)
+
+    def _find_project_prefix(self) -> str:
+        """Return the nearest folder, from the caller's upwards, in which the base has a `sayso.toml`."""
+        prefix = "/".join(self._repository.folder.relative_to(self._repository.top).parts)
+        while prefix and child(prefix, config.FILE_NAME) not in self._blobs:
+            prefix = parent(prefix)
+        return prefix
+
+    def _read_text(self, path: str) -> str:
+        """Return the text of a file, given its path from the project's root. A missing file is empty."""
+        blob = self._blobs.get(posixpath.normpath(child(self.prefix, path)))
+        if not blob:
             return ""
         if blob not in self._contents:
             self._contents[blob] = next(read_all(self._repository, [blob]))
         try:
             return decode(self._contents[blob]).text
         except Unreadable as error:
-            raise UsageError("bad-config", f"On {self._name}, {path} {error.reason}.", error.fix) from error
-
-    @property
-    def documents(self) -> dict[str, Authority]:
-        return self._knowledge[0]
-
-    def governors(self, path: str) -> list[str]:
-        return [document for document, _ in governing(self._scopes, self.local(path))]
-
-    def is_owned(self, path: str) -> bool:
-        return bool(self._code_owners.of(path)) or any(self.documents[found].owner for found in self.governors(path))
-
-    def instructs(self, path: str) -> bool:
-        """Whether agents' instructions import it or link to it, or it is part of a skill."""
-        return self.local(path) in self._knowledge[2] or any(is_within(path, place) for place in self._agents_places)
+            raise UsageError("bad-config", f"On {self._base_name}, {path} {error.reason}.", error.fix) from error
 
     @cached_property
-    def _agents_places(self) -> set[str]:
-        skills = {parent(path) for path in self._blobs if basename(path) == "SKILL.md"}
-        links = [
-            file
-            for file in self.files
-            if file.mode == "120000" and "instructions" in ground.forcing(file.path) + ground.forcing(f"{file.path}/")
-        ]
-        targets = read_all(self._repository, [link.blob for link in links]) if links else ()
-        linked = (child(parent(link.path), os.fsdecode(to)) for link, to in zip(links, targets, strict=True))
-        return {*skills, *map(posixpath.normpath, linked)} - {"", self.prefix}
+    def _instruction_places(self) -> set[str]:
+        """The folders of skills, and whatever a symlink among the agents' instructions leads to."""
+        places = {parent(path) for path in self._blobs if basename(path) == "SKILL.md"}
+        links = [file for file in self.files if _is_instruction_symlink(file)]
+        if links:
+            targets = read_all(self._repository, [link.blob for link in links])
+            for link, target in zip(links, targets, strict=True):
+                places.add(posixpath.normpath(child(parent(link.path), os.fsdecode(target))))
+        return places - {"", self.prefix}
 
     @cached_property
     def _scopes(self) -> dict[str, list[str]]:
-        return {path: found.scope for path, found in self.documents.items() if found.scope}
+        return {path: authority.scope for path, authority in self.documents.items() if authority.scope}
 
     @cached_property
     def _code_owners(self) -> OwnerRules:
-        return OwnerRules(self._knowledge[1])
+        return OwnerRules(self._knowledge.codeowners_text)
 
     @cached_property
-    def _knowledge(self) -> tuple[dict[str, Authority], str, list[str]]:
+    def _knowledge(self) -> _BaseKnowledge:
         names = ("CODEOWNERS", config.FILE_NAME, basename(installed.FILE))
         blobs = {path: blob for path, blob in self._blobs.items() if is_markdown(path) or basename(path) in names}
-        store, stamp = cache.Store(self.root, "policy"), cache.digest(f"{cache.package_stamp()} {blobs}")
-        if (stored := store.load().get("base", ("", b"")))[0] != stamp:
-            store.save({"base": (stored := (stamp, cache.pack(self._read(blobs))))})
-        documents, code_owners, imported = json.loads(stored[1])
-        return {path: Authority(*facts) for path, facts in documents.items()}, code_owners, imported
+        stamp = cache.digest(f"{cache.package_stamp()} {blobs}")
+        store = cache.Store(self.root, "policy")
+        stored_stamp, packed = store.load().get("base", ("", b""))
+        if stored_stamp != stamp:
+            packed = cache.pack(self._read_knowledge(blobs))
+            store.save({"base": (stamp, packed)})
+        documents, codeowners_text, imported_paths = json.loads(packed)
+        return _BaseKnowledge(
+            documents={path: DocumentAuthority(*values) for path, values in documents.items()},
+            codeowners_text=codeowners_text,
+            imported_paths=imported_paths,
+        )
 
-    def _read(self, blobs: dict[str, str]) -> tuple[dict[str, Authority], str, list[str]]:
-        with TemporaryDirectory() as top:
-            git.git(Path(top), "init", "--quiet", "--template=")
-            for path, content in zip(blobs, read_all(self._repository, list(blobs.values())), strict=True):
-                if {"..", ".git"}.isdisjoint(path.lower().split("/")):
-                    Path(top, path).parent.mkdir(parents=True, exist_ok=True)
-                    Path(top, path).write_bytes(content)
-            knowledge = Knowledge(project := Project.rooted_at(Path(top, self.prefix), cached=False))
-            imported = sorted({found.target for found in mentions(project) if found.is_import})
-            return dict(authorities(knowledge)), project.text_or_nothing(knowledge.codeowners.file or ""), imported
+    def _read_knowledge(self, blobs: dict[str, str]) -> _BaseKnowledge:
+        """Write the base's documents into a temporary repository, and read that as a project."""
+        with TemporaryDirectory() as folder:
+            top = Path(folder)
+            git.git(top, "init", "--quiet", "--template=")
+            contents = read_all(self._repository, list(blobs.values()))
+            for path, content in zip(blobs, contents, strict=True):
+                if _is_safe_to_write(path):
+                    file = top / path
+                    file.parent.mkdir(parents=True, exist_ok=True)
+                    file.write_bytes(content)
+            project = Project.rooted_at(top / self.prefix, cached=False)
+            knowledge = Knowledge(project)
+            imported_paths = {mention.target for mention in mentions(project) if mention.is_import}
+            return _BaseKnowledge(
+                documents=dict(document_authorities(knowledge)),
+                codeowners_text=project.text_or_nothing(knowledge.codeowners.file or ""),
+                imported_paths=sorted(imported_paths),
+            )
 
 
-def authorities(knowledge: Knowledge) -> Iterator[tuple[str, Authority]]:
+def document_authorities(knowledge: Knowledge) -> Iterator[tuple[str, DocumentAuthority]]:
+    """Yield the path and the authority of each document that is binding, has signers, or governs code."""
     for path, role in knowledge.roles.items():
         owner = knowledge.owner_of(path)
-        signers = knowledge.documents[owner.path].items("signers") if owner and owner.path else []
-        name, contact = (owner.id, owner.contact or None) if owner else (None, None)
-        found = Authority(role, name, contact, signers, knowledge.scopes.get(path, []))
-        if found.is_binding or found.signers or found.scope:
-            yield path, found
+        scope = knowledge.scopes.get(path, [])
+        authority = DocumentAuthority(role=role, owner=None, contact=None, signers=[], scope=scope)
+        if owner:
+            signers = knowledge.documents[owner.path].items("signers") if owner.path else []
+            authority = authority._replace(owner=owner.id, contact=owner.contact or None, signers=signers)
+        if authority.is_binding or authority.signers or authority.scope:
+            yield path, authority
+
+
+def _is_instruction_symlink(file: Version) -> bool:
+    if file.mode != SYMLINK_MODE:
+        return False
+    # A symlink may stand for a file or for a folder.
+    return any("instructions" in forcing_categories(path) for path in (file.path, f"{file.path}/"))
+
+
+def _is_safe_to_write(path: str) -> bool:
+    return {"..", ".git"}.isdisjoint(path.lower().split("/"))

@@ -1,4 +1,7 @@
-"""What a path says about a file. Whole words count, so `AUTHORS` is not auth."""
+"""Tell from a file's path whether a change to it is sensitive.
+
+Whole words count, so `AUTHORS` is not about `auth`.
+"""
 
 import re
 from itertools import pairwise
@@ -6,54 +9,90 @@ from itertools import pairwise
 from sayso.base.paths import basename
 from sayso.symbols.languages.table import is_test
 
-# Ground on which any change needs a person.
-_FORCING = {
-    "authentication": (
-        *("auth", "authn", "authz", "authentication", "authenticate", "authenticated", "authenticator"),
-        *("authorization", "authorisation", "authorize", "authorizer", "permission", "rbac", "acl", "securityconfig"),
-        *("oauth", "oidc", "openid", "saml", "sso", "ldap", "jwt", "mfa", "totp", "twofactor", "webauthn", "passkey"),
-        *("login", "logout", "signin", "signout", "signup", "password", "passwd", "nextauth", "accesscontrol"),
-    ),
-    "secrets": ("secret", "credential", "keystore", "keychain", "apikey", "privatekey"),
-    "payments": ("payment", "billing", "payout", "refund", "invoice", "invoicing", "stripe", "paypal", "braintree"),
-    "migrations": ("migration", "migrate", "alembic", "flyway", "liquibase"),
+# A word in a path that forces a review, by category.
+_FORCING_WORDS = {
+    "authentication": [
+        "auth", "authn", "authz", "authentication", "authenticate", "authenticated", "authenticator",
+        "authorization", "authorisation", "authorize", "authorizer", "permission", "rbac", "acl", "securityconfig",
+        "oauth", "oidc", "openid", "saml", "sso", "ldap", "jwt", "mfa", "totp", "twofactor", "webauthn", "passkey",
+        "login", "logout", "signin", "signout", "signup", "password", "passwd", "nextauth", "accesscontrol",
+    ],
+    "secrets": ["secret", "credential", "keystore", "keychain", "apikey", "privatekey"],
+    "payments": ["payment", "billing", "payout", "refund", "invoice", "invoicing", "stripe", "paypal", "braintree"],
+    "migrations": ["migration", "migrate", "alembic", "flyway", "liquibase"],
+}  # fmt: skip
+# These words only add to the score.
+_SCORING_WORDS = [
+    "security", "crypto", "encryption", "session", "token", "admin", "deploy", "infra", "terraform", "k8s", "helm",
+]  # fmt: skip
+
+
+def _path_ending(alternatives: str) -> re.Pattern[str]:
+    """Compile a verbose pattern that must match the last parts of a path, whole."""
+    return re.compile(rf"(?:^|/)(?:{alternatives})\Z", re.DOTALL | re.VERBOSE)
+
+
+_SECRET_FILE = _path_ending(r"""
+    \.env (?![^/]*\.(?:example|sample|template|dist)\Z) (?:\.[^/]+)?
+    | [^/]*\.(?:env|pem|key|p12|pfx|jks|tfstate)
+    | id_(?:rsa|ecdsa|ed25519)
+    | \.(?:npmrc|pypirc|netrc|envrc|htpasswd)
+""")
+_MIGRATION_FILE = _path_ending(r"""
+    V\d[\d._]*__[^/]+\.sql          # Flyway
+    | [^/]+\.(?:up|down)\.sql
+    | drizzle/[^/]+\.sql
+    | db/changelog/.*               # Liquibase
+""")
+_CI_FILE = _path_ending(r"""
+    \.(?:github|gitea|forgejo)/(?:workflows|actions|scripts)/.*
+    | \.?ci/.*(?<!\.md)
+    | [^/]*Jenkinsfile[^/]*
+    | \.(?:circleci|buildkite|husky|githooks|woodpecker|gitlab-ci|azure-pipelines|teamcity|tekton|semaphore)/.*
+    | (?:action|[^/]*\.gitlab-ci|azure-pipelines[^/]*|bitbucket-pipelines|cloudbuild|buildspec|\.?appveyor)\.ya?ml
+    | \.(?:travis|drone|cirrus|woodpecker|pre-commit-config)\.ya?ml
+""")
+_DEPENDENCY_FILE = _path_ending(r"""
+    # JavaScript
+    package(?:-lock)?\.json | npm-shrinkwrap\.json | pnpm-(?:lock|workspace)\.yaml | bun\.lockb? | deno\.jsonc?
+    | \.yarnrc(?:\.yml)?
+    # Python
+    | pyproject\.toml | setup\.(?:py|cfg) | Pipfile | environment\.ya?ml | pixi\.(?:toml|lock)
+    | pylock(?:\.[\w-]+)?\.toml | [\w-]*(?:requirements|constraints)(?:[\w.-]*|/[^/]+)\.(?:txt|in)
+    # The JVM
+    | pom\.xml | build\.gradle(?:\.kts)? | settings\.gradle(?:\.kts)? | gradle\.lockfile | libs\.versions\.toml
+    | (?:gradle|maven)-wrapper\.properties | build\.sbt
+    # .NET
+    | Directory\.Packages\.props | packages\.(?:config|lock\.json)
+    # Other languages
+    | go\.(?:mod|sum|work) | Cargo\.toml | Gemfile | composer\.json | pubspec\.yaml | mix\.exs
+    | Podfile | Package\.swift | Package\.resolved | conanfile\.(?:txt|py) | vcpkg\.json
+    # Lock files and project files of several languages
+    | (?:yarn|poetry|uv|pdm|Pipfile|Cargo|Gemfile|composer|flake|mix|pubspec|Podfile|deno)\.lock
+    | [^/]+\.(?:gemspec|csproj|fsproj|vbproj|cabal)
+    # Containers, build tools and update bots
+    | Dockerfile[^/]* | [^/]+\.[Dd]ockerfile | Containerfile | \.gitmodules | MODULE\.bazel | flake\.nix
+    | \.terraform\.lock\.hcl | dependabot\.ya?ml | renovate\.json5?
+""")
+_POLICY_FILE = _path_ending(r"sayso\.(?:toml|lock) | \.sayso/.* | CODEOWNERS | \.gitattributes")
+_INSTRUCTION_FILE = _path_ending(r"""
+    (?:AGENTS?|CLAUDE|GEMINI)(?:\.\w+)?\.md | SKILL\.md | \.(?:cursor|windsurf|cline)rules
+    | \.?mcp\.json | opencode\.jsonc?
+    | \.(?:claude|claude-plugin|agents|codex|cursor|gemini|opencode|windsurf|clinerules|roo|junie|kiro)/.*
+    | \.github/(?:copilot-instructions\.md|(?:instructions|skills|hooks|prompts|agents|chatmodes)/.*)
+""")
+# A well-known file that forces a review, by category.
+_FORCING_FILES = {
+    "secrets": _SECRET_FILE,
+    "migrations": _MIGRATION_FILE,
+    "ci": _CI_FILE,
+    "dependencies": _DEPENDENCY_FILE,
+    "policy": _POLICY_FILE,
+    "instructions": _INSTRUCTION_FILE,
 }
-_SENSITIVE = (
-    *("security", "crypto", "encryption", "session", "token", "admin"),
-    *("deploy", "infra", "terraform", "k8s", "helm"),
-)
-_PROSE = re.compile(r"(?i)\.(?:mdx?|markdown|rst|adoc|png|jpe?g|gif|svg|webp|css|scss)$")
-_BY_PATH = {
-    "secrets": (
-        r"\.env(?![^/]*\.(?:example|sample|template|dist)\Z)(?:\.[^/]+)?|[^/]*\.(?:env|pem|key|p12|pfx|jks|tfstate)"
-        r"|id_(?:rsa|ecdsa|ed25519)|\.(?:npmrc|pypirc|netrc|envrc|htpasswd)"
-    ),
-    "migrations": r"V\d[\d._]*__[^/]+\.sql|[^/]+\.(?:up|down)\.sql|drizzle/[^/]+\.sql|db/changelog/.*",
-    "ci": (
-        r"\.(?:github|gitea|forgejo)/(?:workflows|actions|scripts)/.*|\.?ci/.*(?<!\.md)|[^/]*Jenkinsfile[^/]*"
-        r"|\.(?:circleci|buildkite|husky|githooks|woodpecker|gitlab-ci|azure-pipelines|teamcity|tekton|semaphore)/.*"
-        r"|(?:action|[^/]*\.gitlab-ci|azure-pipelines[^/]*|bitbucket-pipelines|cloudbuild|buildspec|\.?appveyor)\.ya?ml"
-        r"|\.(?:travis|drone|cirrus|woodpecker|pre-commit-config)\.ya?ml"
-    ),
-    "dependencies": (
-        r"package(?:-lock)?\.json|npm-shrinkwrap\.json|pnpm-(?:lock|workspace)\.yaml|bun\.lockb?|composer\.json|deno\.jsonc?"
-        r"|(?:yarn|poetry|uv|pdm|Pipfile|Cargo|Gemfile|composer|flake|mix|pubspec|Podfile|deno)\.lock"
-        r"|pyproject\.toml|setup\.(?:py|cfg)|Pipfile|[\w-]*(?:requirements|constraints)(?:[\w.-]*|/[^/]+)\.(?:txt|in)"
-        r"|go\.(?:mod|sum|work)|Cargo\.toml|Gemfile|[^/]+\.(?:gemspec|csproj)|pom\.xml|build\.gradle(?:\.kts)?|libs\.versions\.toml"
-        r"|environment\.ya?ml|pubspec\.yaml|mix\.exs|Podfile|Package\.swift|Dockerfile[^/]*|\.gitmodules"
-        r"|[^/]+\.(?:[Dd]ockerfile|fsproj|vbproj|cabal)|Containerfile|pixi\.(?:toml|lock)|pylock(?:\.[\w-]+)?\.toml"
-        r"|settings\.gradle(?:\.kts)?|gradle\.lockfile|(?:gradle|maven)-wrapper\.properties|build\.sbt|MODULE\.bazel"
-        r"|Directory\.Packages\.props|packages\.(?:config|lock\.json)|Package\.resolved|conanfile\.(?:txt|py)|vcpkg\.json"
-        r"|flake\.nix|\.terraform\.lock\.hcl|\.yarnrc(?:\.yml)?|dependabot\.ya?ml|renovate\.json5?"
-    ),
-    "policy": r"sayso\.(?:toml|lock)|\.sayso/.*|CODEOWNERS|\.gitattributes",
-    "instructions": (
-        r"(?:AGENTS?|CLAUDE|GEMINI)(?:\.\w+)?\.md|SKILL\.md|\.(?:cursor|windsurf|cline)rules|\.?mcp\.json|opencode\.jsonc?"
-        r"|\.(?:claude|claude-plugin|agents|codex|cursor|gemini|opencode|windsurf|clinerules|roo|junie|kiro)/.*"
-        r"|\.github/(?:copilot-instructions\.md|(?:instructions|skills|hooks|prompts|agents|chatmodes)/.*)"
-    ),
-}
-_RECIPES = {
+
+# The files that a task runner reads without being told to, by the runner's command.
+_RUNNER_FILES = {
     "make": ("makefile", "gnumakefile"),
     "just": ("justfile", ".justfile"),
     "task": ("taskfile.yml", "taskfile.yaml"),
@@ -61,34 +100,51 @@ _RECIPES = {
     "tox": ("tox.ini", "tox.toml"),
     "nox": ("noxfile.py",),
 }
-_PATTERNS = {name: re.compile(rf"(?s)(?:^|/)(?:{pattern})\Z") for name, pattern in _BY_PATH.items()}
+
+_PROSE_OR_ASSET = re.compile(r"(?i)\.(?:mdx?|markdown|rst|adoc|png|jpe?g|gif|svg|webp|css|scss)$")
+_PATH_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_COMMAND_WORD = re.compile(r"[\w./-]+")
+_TEST_FILE_NAME = re.compile(r"test_|.*[._]test\.")
 
 
-def forcing(path: str) -> list[str]:
-    """The kinds of ground that it is on."""
-    found = _words(path)
-    by_word = [name for name, words in _FORCING.items() if not found.isdisjoint(words)]
-    return list(dict.fromkeys([*by_word, *(name for name, pattern in _PATTERNS.items() if pattern.search(path))]))
+def forcing_categories(path: str) -> list[str]:
+    """Return the categories, such as `secrets` or `ci`, for which any change to the file needs a person."""
+    path_words = _words_of(path)
+    categories = [category for category, words in _FORCING_WORDS.items() if not path_words.isdisjoint(words)]
+    for category, pattern in _FORCING_FILES.items():
+        if category not in categories and pattern.search(path):
+            categories.append(category)
+    return categories
 
 
 def sensitive_word(path: str) -> str | None:
-    found = _words(path)
-    return next((word for words in (*_FORCING.values(), _SENSITIVE) for word in words if word in found), None)
+    """Return the first word from the lists above that is in the path."""
+    path_words = _words_of(path)
+    for words in (*_FORCING_WORDS.values(), _SCORING_WORDS):
+        for word in words:
+            if word in path_words:
+                return word
+    return None
 
 
 def is_run_by(path: str, command: str) -> bool:
-    """Whether editing the file changes what a declared check does."""
-    words = set(re.findall(r"[\w./-]+", command))
-    is_recipe = any(basename(path).lower() in _RECIPES.get(word, ()) for word in words)
-    return is_recipe or (
-        not words.isdisjoint((path, f"./{path}")) and not re.match(r"test_|.*[._]test\.", basename(path))
-    )
+    """Return whether editing the file changes what the command of a declared check does."""
+    name = basename(path)
+    command_words = set(_COMMAND_WORD.findall(command))
+    if any(name.lower() in _RUNNER_FILES.get(word, ()) for word in command_words):
+        return True
+    is_named = path in command_words or f"./{path}" in command_words
+    return is_named and not _TEST_FILE_NAME.match(name)
 
 
-def _words(path: str) -> set[str]:
-    """A page or a test about such ground is not on it."""
-    if _PROSE.search(path) or is_test(path):
+def _words_of(path: str) -> set[str]:
+    """Return the words in a path. A document or a test has none: it is only about the sensitive code."""
+    if _PROSE_OR_ASSET.search(path) or is_test(path):
         return set()
-    words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", path)]
-    words += [first + second for first, second in pairwise(words)]  # as in `SignIn` and `api_keys`
-    return {*words, *(word.removesuffix("s") for word in words), *re.findall(r"k8s", path)}
+    parts = [part.lower() for part in _PATH_WORD.findall(path)]
+    compounds = [first + second for first, second in pairwise(parts)]  # as in `SignIn` and `api_keys`
+    words = {*parts, *compounds}
+    words |= {word.removesuffix("s") for word in words}
+    if "k8s" in path:  # its digit would split it
+        words.add("k8s")
+    return words

@@ -1,1 +1,1 @@
-"""A record of what code offers and does, and the comparison with it after a change."""
+"""Store what some code offers and does in a baseline, and compare with it after a change."""

@@ -1,16 +1,20 @@
-"""How a contract differs from its baseline."""
+"""The ways in which code can differ from its baseline."""
 
 from enum import StrEnum
 from typing import NamedTuple
 
 
 class Kind(StrEnum):
+    """What a difference means for callers. The members are in the order in which they are reported."""
+
     BROKEN = "broken"
     UNKNOWN = "unknown"
     ADDED = "added"
 
 
 class Change(NamedTuple):
+    """One difference from a baseline."""
+
     kind: Kind
     subject: str
     before: str | None
@@ -21,7 +25,7 @@ class Change(NamedTuple):
 
 
 class Accepted(NamedTuple):
-    """One break, exactly as it was seen. If it changes again, it is a new one."""
+    """A deliberate break, exactly as it was seen. If its subject changes again, that is a new break."""
 
     subject: str
     before: str | None
@@ -29,4 +33,14 @@ class Accepted(NamedTuple):
     reason: str
 
     def covers(self, change: Change) -> bool:
-        return change.kind is Kind.BROKEN and self[:3] == change[1:4]
+        return (
+            change.kind is Kind.BROKEN
+            and change.subject == self.subject
+            and change.before == self.before
+            and change.after == self.after
+        )
+
+
+def unknown_change(subject: str, why: str, path: str | None = None, line: int | None = None) -> Change:
+    """Return the change that stands for something which could not be compared."""
+    return Change(kind=Kind.UNKNOWN, subject=subject, before=None, after=None, why=why, path=path, line=line)

@@ -1,27 +1,31 @@
-"""Baselines: structure may change, and the contract may not change unnoticed."""
+"""Capture a baseline, compare with it, and accept a break.
+
+The structure of the code may change freely. What it offers and does may not change unnoticed.
+"""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sayso import filetree
 from sayso.base.errors import CannotTell, SaysoError, UsageError
 from sayso.base.paths import is_within
 from sayso.base.wording import counted, did_you_mean, some
-from sayso.evidence.baselines import file, formats, outcomes, probes, surfaces
-from sayso.evidence.baselines.changes import Accepted, Change, Kind
-from sayso.evidence.baselines.file import MANUAL, Baseline, Invariant, Recipe
-from sayso.filetree import Kind as FileKind
+from sayso.evidence.baselines import formats, invariants, outcomes, probes, surfaces
+from sayso.evidence.baselines.changes import Accepted, Change, Kind, unknown_change
+from sayso.evidence.baselines.file import Baseline, Recipe, baseline_names, baseline_path, read_baseline, write_baseline
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
 from sayso.project.project import Project
-from sayso.symbols import surface as symbols
 from sayso.symbols.sources import Sources
+from sayso.symbols.surface import Scope, Surface, scope_of, surface
 
-DEFAULT = "default"
+DEFAULT = "default"  # the name of a baseline that was given none
 
 
 class Covered(NamedTuple):
+    """How many things of each kind some baselines hold."""
+
     symbols: int = 0
     probes: int = 0
     formats: int = 0
@@ -30,6 +34,8 @@ class Covered(NamedTuple):
 
 
 class Captured(NamedTuple):
+    """What a capture wrote, or would write."""
+
     path: str
     covered: Covered
     not_covered: dict[str, int]  # files in other languages, by suffix
@@ -37,6 +43,8 @@ class Captured(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """How the working tree differs from some baselines, or from a commit."""
+
     baselines: list[str]
     covered: Covered
     not_covered: dict[str, int]
@@ -52,133 +60,158 @@ class Comparison(NamedTuple):
 
 
 def capture(project: Project, name: str, recipe: Recipe, *, replace: bool, dry_run: bool = False) -> Captured:
-    """Of the baseline that it replaces, each part of the recipe stays unless a new one is given."""
-    old = file.read(project, name)
+    """Write a baseline. If it replaces one, each part of the old recipe stays unless a new one is given."""
+    old = read_baseline(project, name)
     if old:
         _require_replaceable(project, name, recipe, replace)
-        recipe = Recipe._make(
-            kept if new == unset else new for new, unset, kept in zip(recipe, Recipe(), old.recipe, strict=True)
-        )
-    if recipe == Recipe():
-        raise UsageError(
-            "usage", "There is nothing to capture.", "Name a PATH, a --probe, a --format or a --junit report."
-        )
-    _require_sound(project, recipe)
+        recipe = _update_recipe(old.recipe, recipe)
+    _require_valid_recipe(project, recipe)
+
     sources = Sources.of(project)
-    scope = symbols.scope_of(sources.files, recipe.paths)
-    surface = symbols.surface(sources, scope)
-    for unparsed in surface.unparsed:
-        fix = unparsed.fix + " Or list it under `exclude` in sayso.toml." * (not unparsed.lacks_parser)
-        raise CannotTell("unparsed", f"{unparsed}. No baseline was written.", fix)
-    tests = outcomes.observe(project, recipe.suite, scope, recipe.conditions.timeout)
-    recipe = recipe._replace(invariants=[_tied(found, recipe, tests) for found in recipe.invariants])
-    observed = [probes.capture(project, probe, recipe.conditions) for probe in recipe.probes]
+    scope = scope_of(sources.files, recipe.paths)
+    public_surface = surface(sources, scope)
+    _require_parsed(public_surface)
+    test_outcomes = outcomes.observe(project, recipe.suite, scope, recipe.conditions.timeout)
+    resolved = [invariants.resolve_guard(invariant, recipe, test_outcomes) for invariant in recipe.invariants]
     baseline = Baseline(
-        recipe, surface.entries, observed, formats.capture(project, recipe.formats), tests, old.accepted if old else ()
+        recipe=recipe._replace(invariants=resolved),
+        entries=public_surface.entries,
+        observations=[probes.capture(project, probe, recipe.conditions) for probe in recipe.probes],
+        formats=formats.capture(project, recipe.formats),
+        outcomes=test_outcomes,
+        accepted=old.accepted if old else (),
     )
-    if not any(covered := _covered([baseline])):
-        others = f" Sayso does not read {some(surface.not_covered)} files." * bool(surface.not_covered)
-        raise CannotTell(
-            "nothing-to-check",
-            f"Nothing public is in {some(recipe.paths) or 'the project'}.{others}",
-            "Name other paths, or add a --probe.",
-        )
+
+    covered = _count_covered([baseline])
+    if covered == Covered():
+        message = _nothing_public(recipe.paths)
+        if public_surface.not_covered:
+            message += f" Sayso does not read {some(public_surface.not_covered)} files."
+        raise CannotTell("nothing-to-check", message, "Name other paths, or add a --probe.")
     if not dry_run:
-        file.write(project, name, baseline)
-    return Captured(file.path_of(name), covered, surface.not_covered, dry_run)
+        write_baseline(project, name, baseline)
+    return Captured(path=baseline_path(name), covered=covered, not_covered=public_surface.not_covered, dry_run=dry_run)
 
 
 def compare(project: Project, names: Sequence[str] = (), paths: Sequence[str] = ()) -> Comparison:
-    """With every baseline, unless some are named. `paths` say where the code is now, if it has moved."""
-    if not (names := names or file.names(project)):
+    """Compare with every baseline, unless some are named. `paths` say where the code is now, if it has moved."""
+    names = names or baseline_names(project)
+    if not names:
         fix = "Run `sayso baseline capture PATH` before you change the code, or pass --against REV."
         raise CannotTell("no-baseline", "There is no baseline.", fix)
     _require_present(project, paths)
-    baselines, sources = [_required(project, name) for name in names], Sources.of(project)
-    result = Comparison(list(names), _covered(baselines), {}, [], [], [])
+    baselines = [_require_baseline(project, name) for name in names]
+    sources = Sources.of(project)
+
+    changes: list[Change] = []
+    accepted: list[Accepted] = []
+    manual: list[str] = []
+    not_covered: dict[str, int] = {}
     for baseline in baselines:
-        scope = symbols.scope_of(sources.files, paths or baseline.recipe.paths)
-        surface = symbols.surface(sources, scope, surfaces.by_name(baseline.entries))
-        changes = [*surfaces.compare(baseline.entries, surface), *_behaviour(project, baseline, scope)]
-        accepted = [found for found in baseline.accepted if any(map(found.covers, changes))]
-        changes = [change for change in changes if not any(found.covers(change) for found in accepted)]
-        result.changes.extend([*changes, *_invariants(baseline, changes)])
-        result.accepted.extend(accepted)
-        result.manual.extend(found.text for found in baseline.recipe.invariants if found.guard == MANUAL)
-        result.not_covered.update(Counter(result.not_covered) | Counter(surface.not_covered))
-    recorded = (path for baseline in baselines for path in baseline.recipe.paths if not paths)
-    return _ordered(
-        result._replace(missing_paths=sorted({path for path in recorded if not (project.root / path).exists()}))
+        scope = scope_of(sources.files, paths or baseline.recipe.paths)
+        new_surface = surface(sources, scope, surfaces.symbols_by_name(baseline.entries))
+        differences = surfaces.compare(baseline.entries, new_surface)
+        differences += _compare_behaviour(project, baseline, scope)
+        open_changes, accepted_breaks = _set_aside_accepted(differences, baseline.accepted)
+        changes += open_changes
+        changes += invariants.compare(baseline.recipe, open_changes)
+        accepted += accepted_breaks
+        manual += [text for text, guard in baseline.recipe.invariants if guard == invariants.MANUAL_GUARD]
+        for suffix, count in new_surface.not_covered.items():
+            not_covered[suffix] = max(count, not_covered.get(suffix, 0))  # baselines may overlap
+    return Comparison(
+        baselines=list(names),
+        covered=_count_covered(baselines),
+        not_covered=not_covered,
+        changes=_in_report_order(changes),
+        accepted=accepted,
+        manual=manual,
+        missing_paths=[] if paths else _missing_paths(project, baselines),
     )
 
 
 def against(project: Project, revision: str, paths: Sequence[str] = ()) -> Comparison:
-    """Compare the surfaces of a commit and of the working tree."""
-    repository, now = Repository(project.root), Sources.of(project)
-    stored = files_of(repository, commit := repository.commit(revision))
-    blobs = {project.tree.from_top(file.path): file.blob for file in stored if file.is_file}
-    own = {path: blob for path, blob in blobs.items() if is_within(path, "") and not project.excluded.match(path)}
-    then = Sources.in_git(repository, own, now.parses)
-    old = symbols.surface(then, symbols.scope_of(then.files, paths or [""]))
-    new = symbols.surface(now, symbols.scope_of(now.files, paths or [""]), surfaces.by_name(old.entries))
+    """Compare the public surfaces of a commit and of the working tree."""
+    repository = Repository(project.root)
+    new_sources = Sources.of(project)
+    commit = repository.commit(revision)
+    old_sources = Sources.in_git(repository, _project_blobs(project, repository, commit), new_sources.parses)
+    roots = paths or [""]
+    old = surface(old_sources, scope_of(old_sources.files, roots))
+    new = surface(new_sources, scope_of(new_sources.files, roots), surfaces.symbols_by_name(old.entries))
     if not (old.entries or new.entries or old.unparsed or new.unparsed):
-        raise CannotTell(
-            "nothing-to-check", f"Nothing public is in {some(paths) or 'the project'}.", "Name other paths."
-        )
+        raise CannotTell("nothing-to-check", _nothing_public(paths), "Name other paths.")
     changes = surfaces.compare(old.entries, new)
-    for unparsed in (found for found in old.unparsed if found not in new.unparsed):
-        changes.append(
-            Change(Kind.UNKNOWN, unparsed.path, None, None, f"at {revision}, {unparsed.reason}", unparsed.path)
-        )
-    return _ordered(Comparison([], Covered(len(old.entries)), new.not_covered, changes, [], [], commit))
+    for file in old.unparsed:
+        if file not in new.unparsed:
+            changes.append(unknown_change(file.path, f"at {revision}, {file.reason}", path=file.path))
+    return Comparison(
+        baselines=[],
+        covered=Covered(symbols=len(old.entries)),
+        not_covered=new.not_covered,
+        changes=_in_report_order(changes),
+        accepted=[],
+        manual=[],
+        commit=commit,
+    )
 
 
 def accept(project: Project, name: str, subject: str, reason: str, *, dry_run: bool = False) -> list[Accepted]:
+    """Store in a baseline that the open breaks of `subject` are deliberate, and return them."""
     if not reason.strip():
         raise UsageError("usage", "The reason is empty.", "Say why the break is right, and what callers must do.")
-    baseline, broken = _required(project, name), compare(project, [name]).of_kind(Kind.BROKEN)
-    broken = [change for change in broken if not change.subject.startswith("invariant ")]
-    accepted = [Accepted(*change[1:4], reason.strip()) for change in broken if change.subject == subject]
+    baseline = _require_baseline(project, name)
+    broken = compare(project, [name]).of_kind(Kind.BROKEN)
+    # An invariant is broken only through its guard, so the guard's break is the one to accept.
+    acceptable = [change for change in broken if not change.subject.startswith(invariants.SUBJECT_PREFIX)]
+    accepted = [
+        Accepted(subject=subject, before=change.before, after=change.after, reason=reason.strip())
+        for change in acceptable
+        if change.subject == subject
+    ]
     if not accepted:
-        fix = did_you_mean(
-            subject, (change.subject for change in broken), "`sayso baseline compare` shows the subjects."
-        )
+        subjects = [change.subject for change in acceptable]
+        fix = did_you_mean(subject, subjects, "`sayso baseline compare` shows the subjects.")
         raise UsageError("usage", f"`{subject}` is no open break of the baseline `{name}`.", fix)
     if not dry_run:
-        file.write(project, name, baseline._replace(accepted=[*baseline.accepted, *accepted]))
+        write_baseline(project, name, baseline._replace(accepted=[*baseline.accepted, *accepted]))
     return accepted
 
 
-def _required(project: Project, name: str) -> Baseline:
-    if not (baseline := file.read(project, name)):
-        fix = (
-            f"Pass --name with one of: {', '.join(known)}."
-            if (known := file.names(project))
-            else "Run `sayso baseline capture PATH`."
-        )
-        raise UsageError("no-baseline", f"There is no baseline `{name}`.", fix)
-    return baseline
+def _require_baseline(project: Project, name: str) -> Baseline:
+    baseline = read_baseline(project, name)
+    if baseline:
+        return baseline
+    fix = "Run `sayso baseline capture PATH`."
+    known_names = baseline_names(project)
+    if known_names:
+        fix = f"Pass --name with one of: {', '.join(known_names)}."
+    raise UsageError("no-baseline", f"There is no baseline `{name}`.", fix)
 
 
 def _require_replaceable(project: Project, name: str, recipe: Recipe, replace: bool) -> None:
     if not replace:
         fix = "Compare with it, choose another --name, or pass --replace."
-        raise SaysoError("exists", f"The baseline {file.path_of(name)} exists already.", fix)
-    found = compare(project, [name])
-    if found.of_kind(Kind.BROKEN) and recipe.paths:
-        found = compare(project, [name], recipe.paths)
-    if hidden := [change.subject for change in found.changes if change.kind is not Kind.ADDED]:
+        raise SaysoError("exists", f"The baseline {baseline_path(name)} exists already.", fix)
+    comparison = compare(project, [name])
+    if comparison.of_kind(Kind.BROKEN) and recipe.paths:  # the code may only have moved there
+        comparison = compare(project, [name], recipe.paths)
+    hidden = [change.subject for change in comparison.changes if change.kind is not Kind.ADDED]
+    if hidden:
         message = f"Replacing it would hide {counted(len(hidden), 'change')}: {some(hidden)}."
         raise SaysoError("open-breaks", message, "Repair each, or run `sayso baseline accept SUBJECT --reason TEXT`.")
 
 
 def _require_present(project: Project, paths: Sequence[str]) -> None:
     for path in paths:
-        if project.tree.find(path).kind not in (FileKind.FILE, FileKind.FOLDER):
+        if project.tree.find(path).kind not in (filetree.Kind.FILE, filetree.Kind.FOLDER):
             raise UsageError("no-such-path", f"{path} does not exist, or git ignores it.", "Check the spelling.")
 
 
-def _require_sound(project: Project, recipe: Recipe) -> None:
+def _require_valid_recipe(project: Project, recipe: Recipe) -> None:
+    if recipe == Recipe():
+        fix = "Name a PATH, a --probe, a --format or a --junit report."
+        raise UsageError("usage", "There is nothing to capture.", fix)
     _require_present(project, recipe.paths)
     if recipe.suite.command and not recipe.suite.reports:
         raise UsageError("usage", "--tests needs --junit.", "Name the report that the command writes.")
@@ -189,53 +222,77 @@ def _require_sound(project: Project, recipe: Recipe) -> None:
             raise UsageError("usage", f"The mask {mask!r} is no regular expression: {error}.", "Correct it.") from error
 
 
-def _tied(invariant: Invariant, recipe: Recipe, tests: outcomes.Outcomes) -> Invariant:
-    """A guard may be given as the end of a test's name, or as any part of a probe's command."""
-    guards = [
-        *(probe.subject for probe in recipe.probes),
-        *(f"test {name}" for name, was in tests.items() if was == "passed"),
-    ]
-    given = invariant.guard
-    exact = [guard for guard in (MANUAL, *guards) if given in (guard, guard.partition(" ")[2])]
-    near = [guard for guard in guards if guard.endswith(given) or (guard.startswith("probe") and given in guard)]
-    if len(found := exact or near) != 1:
-        problem = f"fits {some(found)}" if found else "is no probe, and no test that passes"
-        fix = did_you_mean(given, guards, "Name one probe or one test, or write `manual`.")
-        raise UsageError("usage", f"`{given}`, the guard of an invariant, {problem}.", fix)
-    return invariant._replace(guard=found[0])
+def _require_parsed(public_surface: Surface) -> None:
+    if not public_surface.unparsed:
+        return
+    file = public_surface.unparsed[0]
+    fix = file.fix
+    if not file.lacks_parser:
+        fix += " Or list it under `exclude` in sayso.toml."
+    raise CannotTell("unparsed", f"{file}. No baseline was written.", fix)
 
 
-def _behaviour(project: Project, baseline: Baseline, scope: symbols.Scope) -> Iterator[Change]:
+def _nothing_public(paths: Sequence[str]) -> str:
+    return f"Nothing public is in {some(paths) or 'the project'}."
+
+
+def _update_recipe(old: Recipe, new: Recipe) -> Recipe:
+    """Return the old recipe, with each part that the new one sets."""
+    defaults = Recipe()._asdict()
+    given = {part: value for part, value in new._asdict().items() if value != defaults[part]}
+    return old._replace(**given)
+
+
+def _compare_behaviour(project: Project, baseline: Baseline, scope: Scope) -> Iterator[Change]:
+    """Yield the changes in the baseline's formats, probes and tests."""
     recipe = baseline.recipe
     yield from formats.compare(project, recipe.formats, baseline.formats)
-    for probe, observed in zip(recipe.probes, baseline.observations, strict=True):
+    for probe, old_observation in zip(recipe.probes, baseline.observations, strict=True):
         try:
-            yield from probes.compare(probe, observed, probes.observe(project, probe, recipe.conditions))
+            new_observation = probes.observe(project, probe, recipe.conditions)
         except CannotTell as error:
-            yield Change(Kind.UNKNOWN, probe.subject, None, None, f"{error.message} {error.fix}")
+            yield unknown_change(probe.subject, f"{error.message} {error.fix}")
+        else:
+            yield from probes.compare(probe, old_observation, new_observation)
     try:
-        yield from outcomes.compare(
-            baseline.outcomes, outcomes.observe(project, recipe.suite, scope, recipe.conditions.timeout)
-        )
+        new_outcomes = outcomes.observe(project, recipe.suite, scope, recipe.conditions.timeout)
     except CannotTell as error:
-        yield Change(Kind.UNKNOWN, "tests", None, None, f"{error.message} {error.fix}")
+        yield unknown_change("tests", f"{error.message} {error.fix}")
+    else:
+        yield from outcomes.compare(baseline.outcomes, new_outcomes)
 
 
-def _invariants(baseline: Baseline, changes: list[Change]) -> Iterator[Change]:
-    listings = {probe.subject for probe in baseline.recipe.probes if probe.is_listing}
-    for text, guard in baseline.recipe.invariants:
-        starts = (f"{guard}: ", *["line "] * (guard in listings), *["tests: "] * guard.startswith("test "))
-        kinds = {change.kind for change in changes if f"{change.subject}: ".startswith(starts)}
-        if kind := next((kind for kind in (Kind.BROKEN, Kind.UNKNOWN) if kind in kinds), None):
-            yield Change(kind, f"invariant {text}", None, None, f"its guard is {kind}: {guard}")
+def _set_aside_accepted(changes: list[Change], accepted: Sequence[Accepted]) -> tuple[list[Change], list[Accepted]]:
+    """Return the changes that are still open, and the accepted breaks that cover the others."""
+    in_use = [entry for entry in accepted if any(entry.covers(change) for change in changes)]
+    open_changes = [change for change in changes if not any(entry.covers(change) for entry in in_use)]
+    return open_changes, in_use
 
 
-def _covered(baselines: list[Baseline]) -> Covered:
-    counts = ((*found[1:5], found.recipe.invariants) for found in baselines)
-    return Covered(*(sum(map(len, parts)) for parts in zip(*counts, strict=True)))
+def _missing_paths(project: Project, baselines: list[Baseline]) -> list[str]:
+    paths: set[str] = set()
+    for baseline in baselines:
+        paths.update(baseline.recipe.paths)
+    return sorted(path for path in paths if not (project.root / path).exists())
 
 
-def _ordered(result: Comparison) -> Comparison:
-    return result._replace(
-        changes=sorted(dict.fromkeys(result.changes), key=lambda change: ([*Kind].index(change.kind), change.subject))
+def _project_blobs(project: Project, repository: Repository, commit: str) -> dict[str, str]:
+    """Return the blob of each of the project's files in a commit, by its path from the root."""
+    blobs = {project.tree.from_top(file.path): file.blob for file in files_of(repository, commit) if file.is_file}
+    return {path: blob for path, blob in blobs.items() if is_within(path, "") and not project.excluded.match(path)}
+
+
+def _count_covered(baselines: list[Baseline]) -> Covered:
+    return Covered(
+        symbols=sum(len(baseline.entries) for baseline in baselines),
+        probes=sum(len(baseline.observations) for baseline in baselines),
+        formats=sum(len(baseline.formats) for baseline in baselines),
+        tests=sum(len(baseline.outcomes) for baseline in baselines),
+        invariants=sum(len(baseline.recipe.invariants) for baseline in baselines),
     )
+
+
+def _in_report_order(changes: list[Change]) -> list[Change]:
+    """Return each change once, sorted by kind and then by subject."""
+    kinds = list(Kind)
+    return sorted(dict.fromkeys(changes), key=lambda change: (kinds.index(change.kind), change.subject))

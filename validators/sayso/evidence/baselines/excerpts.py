@@ -1,29 +1,46 @@
-"""Long text, made short. A digest stands for what is cut, so that two excerpts are equal only if their texts are."""
+"""Shorten long text. A digest stands for what is cut, so that two excerpts are equal only if their texts are."""
 
 import hashlib
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-_MOST_STORED = 2000
-_MOST_SHOWN = 12
+_MAX_STORED_LINES = 2000
+_MAX_SHOWN_LINES = 12
+_DIGEST_LENGTH = 32
 
 
-def digest(content: bytes) -> str:
-    return f"sha256 {hashlib.sha256(content).hexdigest()[:32]}"
+def binary_excerpt(content: bytes) -> list[str]:
+    """Return the one line that stands for content which is not text."""
+    return [f"<binary, {_digest(content)}>"]
 
 
-def cut(lines: list[str], most: int = _MOST_STORED) -> list[str]:
-    rest = "\n".join(lines[most:]).encode(errors="backslashreplace")
-    return lines if len(lines) <= most else [*lines[:most], f"<{len(lines) - most:,} more lines, {digest(rest)}>"]
+def excerpt(lines: list[str], max_lines: int = _MAX_STORED_LINES) -> list[str]:
+    """Return the first lines, and one more that stands for the rest if there is any."""
+    if len(lines) <= max_lines:
+        return lines
+    rest = lines[max_lines:]
+    digest = _digest("\n".join(rest).encode(errors="backslashreplace"))
+    return [*lines[:max_lines], f"<{len(rest):,} more lines, {digest}>"]
 
 
-def differences(old: Sequence[str] | None, new: Sequence[str] | None) -> tuple[str | None, str | None]:
-    """The lines that only the old text has, and those that only the new one has."""
-    steps = [step for step in SequenceMatcher(None, old or (), new or ()).get_opcodes() if step[0] != "equal"]
-    return _shown(old, [step[1:3] for step in steps]), _shown(new, [step[3:5] for step in steps])
+def differing_lines(old: Sequence[str] | None, new: Sequence[str] | None) -> tuple[str | None, str | None]:
+    """Return the lines that only the old text has, and those that only the new one has. An absent text stays None."""
+    old_lines = old or ()
+    new_lines = new or ()
+    removed: list[str] = []
+    added: list[str] = []
+    for operation, old_start, old_end, new_start, new_end in SequenceMatcher(None, old_lines, new_lines).get_opcodes():
+        if operation != "equal":
+            removed += old_lines[old_start:old_end]
+            added += new_lines[new_start:new_end]
+    before = None if old is None else _short_text(removed)
+    after = None if new is None else _short_text(added)
+    return before, after
 
 
-def _shown(lines: Sequence[str] | None, spans: list[tuple[int, int]]) -> str | None:
-    if lines is None:
-        return None
-    return "\n".join(cut([line for start, end in spans for line in lines[start:end]], _MOST_SHOWN))
+def _short_text(lines: list[str]) -> str:
+    return "\n".join(excerpt(lines, _MAX_SHOWN_LINES))
+
+
+def _digest(content: bytes) -> str:
+    return f"sha256 {hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]}"

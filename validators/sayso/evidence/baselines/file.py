@@ -1,4 +1,4 @@
-"""A baseline as it is stored: JSON with one line for each thing promised, so that a diff shows which changed."""
+"""Read and write a baseline's file: JSON with one line for each promise, so that a diff shows which one changed."""
 
 import json
 import re
@@ -8,30 +8,36 @@ from typing import Any, NamedTuple
 from sayso.base.errors import SaysoError, UsageError
 from sayso.base.files import write_atomically
 from sayso.evidence.baselines.changes import Accepted
-from sayso.evidence.baselines.formats import Formats
+from sayso.evidence.baselines.formats import FormatFiles
 from sayso.evidence.baselines.outcomes import Outcomes, Suite
 from sayso.evidence.baselines.probes import Conditions, Observation, Probe
 from sayso.project import versioned_json
 from sayso.project.project import Project
-from sayso.symbols.languages import table as languages
+from sayso.symbols.languages.table import language_of
 from sayso.symbols.model import Symbol
 from sayso.symbols.surface import Entry
 
 FOLDER = ".sayso/baselines"
-FORMAT = 1
-MANUAL = "manual"
+FORMAT_VERSION = 1
 
-_FACTS = ("parameters", "type", "value", "traits", "bases", "generics", "meanings")
-_LARGEST = 500_000_000
+_VALID_NAME = re.compile(r"\w[\w.-]*")
+_MAX_FILE_BYTES = 500_000_000
+_MAX_QUOTED_CHARACTERS = 60
+
+# The fields of a symbol that are stored if they are set. Two hold a text, and the others a list of texts.
+_OPTIONAL_FIELDS = ("parameters", "type", "value", "traits", "bases", "generics", "meanings")
+_TEXT_FIELDS = ("type", "value")
 
 
 class Invariant(NamedTuple):
+    """A promise in words, and what guards it."""
+
     text: str
     guard: str  # `probe COMMAND`, `test NAME` or `manual`
 
 
 class Recipe(NamedTuple):
-    """What to look at."""
+    """What a baseline looks at."""
 
     paths: Sequence[str] = ()
     probes: Sequence[Probe] = ()
@@ -42,61 +48,71 @@ class Recipe(NamedTuple):
 
 
 class Baseline(NamedTuple):
+    """A recipe, what it found when it was captured, and the breaks that were accepted since."""
+
     recipe: Recipe
     entries: Sequence[Entry]
     observations: Sequence[Observation]  # one for each probe
-    formats: Formats
+    formats: FormatFiles
     outcomes: Outcomes
     accepted: Sequence[Accepted] = ()
 
 
-def path_of(name: str) -> str:
-    if not re.fullmatch(r"\w[\w.-]*", name):
+def baseline_path(name: str) -> str:
+    """Return where the baseline with this name is stored, from the project's root."""
+    if not _VALID_NAME.fullmatch(name):
         raise UsageError("usage", f"A baseline cannot be called {name!r}.", "Use letters, digits, dots and dashes.")
     return f"{FOLDER}/{name}.json"
 
 
-def names(project: Project) -> list[str]:
+def baseline_names(project: Project) -> list[str]:
     return sorted(file.stem for file in (project.root / FOLDER).glob("*.json"))
 
 
-def read(project: Project, name: str) -> Baseline | None:
+def read_baseline(project: Project, name: str) -> Baseline | None:
+    """Return the baseline with this name, or None if there is none."""
     return versioned_json.read(
-        project.tree, path_of(name), FORMAT, _parse, remade_by="sayso baseline capture", largest=_LARGEST
+        project.tree,
+        baseline_path(name),
+        FORMAT_VERSION,
+        _parse_baseline,
+        remade_by="sayso baseline capture",
+        largest=_MAX_FILE_BYTES,
     )
 
 
-def write(project: Project, name: str, baseline: Baseline) -> None:
-    path = path_of(name)
+def write_baseline(project: Project, name: str, baseline: Baseline) -> None:
+    path = baseline_path(name)
     location = project.tree.writable(path)
+    text = _format_json(_to_json(baseline)) + "\n"
     try:
         location.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(location, f"{_laid_out(_content(baseline))}\n".encode(errors="backslashreplace"))
+        write_atomically(location, text.encode(errors="backslashreplace"))
     except OSError as error:
-        raise SaysoError(
-            "write-failed", f"{path} could not be written: {error.strerror}.", "Remove the cause."
-        ) from error
+        message = f"{path} could not be written: {error.strerror}."
+        raise SaysoError("write-failed", message, "Remove the cause.") from error
 
 
-class _Line(dict[str, Any]):
-    """An object that is written on one line."""
+class _OneLineObject(dict[str, Any]):
+    """A JSON object that is written on one line."""
 
 
-def _content(baseline: Baseline) -> dict[str, Any]:
-    recipe, surface = baseline.recipe, dict[str, list[_Line]]()
-    for _, known_as, symbol in baseline.entries:
-        facts = {
-            fact: value for fact in _FACTS if (value := getattr(symbol, fact)) or (fact, value) == ("parameters", [])
-        }
-        surface.setdefault(symbol.path, []).append(_Line(names=known_as, kind=symbol.kind, **facts))
-    probes = zip(recipe.probes, baseline.observations, strict=True)
+def _to_json(baseline: Baseline) -> dict[str, Any]:
+    recipe = baseline.recipe
+    surface: dict[str, list[_OneLineObject]] = {}
+    for entry in baseline.entries:
+        surface.setdefault(entry.symbol.path, []).append(_entry_to_json(entry))
+    probes = [
+        {"command": probe.command, "listing": probe.is_listing, "observed": observation}
+        for probe, observation in zip(recipe.probes, baseline.observations, strict=True)
+    ]
     return {
-        "version": FORMAT,
+        "version": FORMAT_VERSION,
         "paths": list(recipe.paths),
-        "invariants": [_Line(found._asdict()) for found in recipe.invariants],
-        "accepted": [found._asdict() for found in baseline.accepted],
-        "conditions": _Line(recipe.conditions._asdict()),
-        "probes": [{"command": probe.command, "listing": probe.is_listing, "observed": seen} for probe, seen in probes],
+        "invariants": [_OneLineObject(invariant._asdict()) for invariant in recipe.invariants],
+        "accepted": [accepted._asdict() for accepted in baseline.accepted],
+        "conditions": _OneLineObject(recipe.conditions._asdict()),
+        "probes": probes,
         "formats": {"globs": list(recipe.formats), "files": baseline.formats},
         "tests": {
             "reports": list(recipe.suite.reports),
@@ -107,62 +123,101 @@ def _content(baseline: Baseline) -> dict[str, Any]:
     }
 
 
-def _laid_out(value: Any, indent: str = "") -> str:
-    if isinstance(value, _Line) or not value or not isinstance(value, list | Mapping):
+def _entry_to_json(entry: Entry) -> _OneLineObject:
+    stored = _OneLineObject(names=entry.names, kind=entry.symbol.kind)
+    for field in _OPTIONAL_FIELDS:
+        value = getattr(entry.symbol, field)
+        # An empty list of parameters is kept: it tells a call without arguments from no call at all.
+        if value or (field == "parameters" and value == []):
+            stored[field] = value
+    return stored
+
+
+def _format_json(value: Any, indent: str = "") -> str:
+    is_container = isinstance(value, list | Mapping)
+    if not is_container or not value or isinstance(value, _OneLineObject):
         return json.dumps(value, ensure_ascii=False)
     inner = f"{indent}  "
     if isinstance(value, list):
-        return "[\n" + ",\n".join(inner + _laid_out(item, inner) for item in value) + f"\n{indent}]"
-    rows = (f"{inner}{_laid_out(key)}: {_laid_out(item, inner)}" for key, item in value.items())
-    return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
+        opening, closing = "[]"
+        rows = [_format_json(item, inner) for item in value]
+    else:
+        opening, closing = "{}"
+        rows = [f"{_format_json(key)}: {_format_json(item, inner)}" for key, item in value.items()]
+    body = ",\n".join(inner + row for row in rows)
+    return f"{opening}\n{body}\n{indent}{closing}"
 
 
-def _parse(content: Any) -> Baseline:
-    tests, formats, probes = content["tests"], content["formats"], content["probes"]
+def _parse_baseline(content: Any) -> Baseline:
+    """Build a baseline from JSON of any shape. `versioned_json` reports whatever this raises as a damaged file."""
+    tests = content["tests"]
+    formats = content["formats"]
+    probes = content["probes"]
     recipe = Recipe(
-        _texts(content["paths"]),
-        [Probe(str(probe["command"]), bool(probe["listing"])) for probe in probes],
-        _conditions(content["conditions"]),
-        _texts(formats["globs"]),
-        Suite(_texts(tests["reports"]), *_texts([tests["command"]])),
-        [Invariant(*_texts([found["text"], found["guard"]])) for found in content["invariants"]],
+        paths=_require_texts(content["paths"]),
+        probes=[Probe(command=str(probe["command"]), is_listing=bool(probe["listing"])) for probe in probes],
+        conditions=_parse_conditions(content["conditions"]),
+        formats=_require_texts(formats["globs"]),
+        suite=Suite(reports=_require_texts(tests["reports"]), command=_require_text(tests["command"])),
+        invariants=[_parse_invariant(invariant) for invariant in content["invariants"]],
     )
-    _texts([*dict(tests["outcomes"]).values(), *(found["reason"] for found in content["accepted"])])
-    entries = [_entry(path, line) for path, lines in dict(content["surface"]).items() for line in lines]
-    accepted = [Accepted(**found) for found in content["accepted"]]
+    outcomes = dict(tests["outcomes"])
+    reasons = [accepted["reason"] for accepted in content["accepted"]]
+    _require_texts([*outcomes.values(), *reasons])
+    entries = []
+    for path, stored_entries in dict(content["surface"]).items():
+        entries += [_parse_entry(path, stored) for stored in stored_entries]
     return Baseline(
-        recipe,
-        entries,
-        [_lines(probe["observed"]) for probe in probes],
-        _lines(formats["files"]),
-        dict(tests["outcomes"]),
-        accepted,
+        recipe=recipe,
+        entries=entries,
+        accepted=[Accepted(**fields) for fields in content["accepted"]],
+        observations=[_parse_lines_by_name(probe["observed"]) for probe in probes],
+        formats=_parse_lines_by_name(formats["files"]),
+        outcomes=outcomes,
     )
 
 
-def _texts(value: Any) -> list[str]:
-    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-        raise ValueError(f"{json.dumps(value)[:60]} is no list of texts")
-    return value
+def _parse_invariant(stored: Any) -> Invariant:
+    text, guard = _require_texts([stored["text"], stored["guard"]])
+    return Invariant(text, guard)
 
 
-def _lines(value: Any) -> dict[str, list[str]]:
-    return {name: _texts(lines) for name, lines in dict(value).items()}
+def _parse_lines_by_name(stored: Any) -> dict[str, list[str]]:
+    return {name: _require_texts(lines) for name, lines in dict(stored).items()}
 
 
-def _conditions(value: Any) -> Conditions:
-    for mask in _texts(value["masks"]):
+def _parse_conditions(stored: Any) -> Conditions:
+    masks = _require_texts(stored["masks"])
+    for mask in masks:
         try:
             re.compile(mask)
         except re.error as error:
             raise ValueError(f"the mask {mask!r} is no regular expression") from error
-    return Conditions(value["masks"], _texts(value["writes"]), float(value["timeout"]))
+    return Conditions(masks=masks, writes=_require_texts(stored["writes"]), timeout=float(stored["timeout"]))
 
 
-def _entry(path: str, line: dict[str, Any]) -> Entry:
-    if not (language := languages.language_of(path)) or not _texts(line["names"]) or not line["kind"]:
+def _parse_entry(path: str, stored: dict[str, Any]) -> Entry:
+    language = language_of(path)
+    if not language or not _require_texts(stored["names"]) or not stored["kind"]:
         raise ValueError(f"{path} has no surface")
-    facts = {fact: line[fact] for fact in _FACTS if fact in line}
-    for fact, value in (facts | {"kind": line["kind"]}).items():
-        _texts([value] if fact in ("kind", "type", "value") else value)
-    return Entry(language, line["names"], Symbol(line["names"][0].rpartition(".")[2], line["kind"], path=path, **facts))
+    fields = {field: stored[field] for field in _OPTIONAL_FIELDS if field in stored}
+    for field, value in fields.items():
+        if field in _TEXT_FIELDS:
+            _require_text(value)
+        else:
+            _require_texts(value)
+    names = stored["names"]
+    _owner, _, name = names[0].rpartition(".")
+    symbol = Symbol(name=name, kind=_require_text(stored["kind"]), path=path, **fields)
+    return Entry(language=language, names=names, symbol=symbol)
+
+
+def _require_texts(value: Any) -> list[str]:
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        raise ValueError(f"{json.dumps(value)[:_MAX_QUOTED_CHARACTERS]} is no list of texts")
+    return value
+
+
+def _require_text(value: Any) -> str:
+    [text] = _require_texts([value])
+    return text

@@ -1,58 +1,81 @@
-"""Sample files and schemas that must stay as they are."""
+"""Capture and compare the sample files and schemas that must stay as they are."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.files import MAX_BYTES, Unreadable, decode
 from sayso.base.globs import Globs
-from sayso.evidence.baselines.changes import Change, Kind
-from sayso.evidence.baselines.excerpts import cut, differences, digest
+from sayso.evidence.baselines.changes import Change, Kind, unknown_change
+from sayso.evidence.baselines.excerpts import binary_excerpt, differing_lines, excerpt
 from sayso.project.project import Project
 
-Formats = Mapping[str, Sequence[str]]  # lines, by path
+FormatFiles = Mapping[str, Sequence[str]]  # lines, by path
 
 
-def capture(project: Project, globs: Sequence[str]) -> Formats:
+def capture(project: Project, globs: Sequence[str]) -> FormatFiles:
+    """Return the lines of each file that the globs match."""
     for glob in globs:
-        if not glob.startswith("!") and not _files(project, [glob]):
+        if not glob.startswith("!") and not _matching_files(project, [glob]):
             raise UsageError("no-such-path", f"`{glob}` matches no file.", "Name a file that git does not ignore.")
-    return {path: _lines(project, path) for path in _files(project, globs)}
+    return {path: _read_lines(project, path) for path in _matching_files(project, globs)}
 
 
-def compare(project: Project, globs: Sequence[str], old: Formats) -> Iterator[Change]:
-    present = _files(project, globs)
+def compare(project: Project, globs: Sequence[str], old: FormatFiles) -> Iterator[Change]:
+    """Yield a change for each file that is new, gone or different."""
+    present = _matching_files(project, globs)
     for path in sorted({*old, *present}):
+        subject = f"format {path}"
+        old_lines = old.get(path)
         try:
-            before, after = old.get(path), _lines(project, path) if path in present else None
+            new_lines = _read_lines(project, path) if path in present else None
         except CannotTell as error:
-            yield Change(Kind.UNKNOWN, f"format {path}", None, None, error.message, path)
+            yield unknown_change(subject, error.message, path)
             continue
-        if before is None:
-            yield Change(Kind.ADDED, f"format {path}", None, None, "it is new", path)
-        elif before != after:
-            why = "it is gone" if after is None else "its content differs"
-            yield Change(Kind.BROKEN, f"format {path}", *differences(before, after), why, path)
+        if old_lines is None:
+            yield Change(kind=Kind.ADDED, subject=subject, before=None, after=None, why="it is new", path=path)
+        elif old_lines != new_lines:
+            before, after = differing_lines(old_lines, new_lines)
+            why = "it is gone" if new_lines is None else "its content differs"
+            yield Change(kind=Kind.BROKEN, subject=subject, before=before, after=after, why=why, path=path)
 
 
-def _files(project: Project, globs: Sequence[str]) -> list[str]:
-    chosen = Globs(globs)
-    return [path for path in project.tree.files if chosen.match(path) and project.tree.is_file(path)]
+def _matching_files(project: Project, globs: Sequence[str]) -> list[str]:
+    matcher = Globs(globs)
+    return [path for path in project.tree.files if matcher.match(path) and project.tree.is_file(path)]
 
 
-def _lines(project: Project, path: str) -> list[str]:
-    """Line ends are no part of a text, nor layout and the order of keys of JSON."""
+def _read_lines(project: Project, path: str) -> list[str]:
+    """Return the lines to compare. Line ends do not count, and in JSON neither do layout and the order of keys."""
     file = Path(project.tree.location(path))
     try:
         content = file.read_bytes() if file.is_file() else b""
     except OSError as error:
         raise CannotTell("unreadable", f"{path} cannot be read: {error.strerror}.", "Check its permissions.") from error
-    with suppress(Unreadable):
-        if len(content) <= MAX_BYTES and b"\0" not in (text := decode(content).text).encode(errors="replace"):
-            with suppress(ValueError, RecursionError):
-                is_json = path.endswith(".json")
-                text = json.dumps(json.loads(text), indent=1, sort_keys=True, ensure_ascii=False) if is_json else text
-            return cut(text.removesuffix("\n").split("\n"))
-    return [f"<binary, {digest(content)}>"]
+    text = _as_text(content)
+    if text is None:
+        return binary_excerpt(content)
+    if path.endswith(".json"):
+        text = _normalise_json(text)
+    return excerpt(text.removesuffix("\n").split("\n"))
+
+
+def _as_text(content: bytes) -> str | None:
+    """Return the content as text, or None if it is binary or too large."""
+    if len(content) > MAX_BYTES:
+        return None
+    try:
+        text = decode(content).text
+    except Unreadable:
+        return None
+    if "\0" in text:
+        return None
+    return text
+
+
+def _normalise_json(text: str) -> str:
+    try:
+        return json.dumps(json.loads(text), indent=1, sort_keys=True, ensure_ascii=False)
+    except (ValueError, RecursionError):
+        return text

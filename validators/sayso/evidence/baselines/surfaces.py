@@ -1,159 +1,254 @@
-"""Comparing two public surfaces, name by name."""
+"""Compare two public surfaces, name by name."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from sayso.evidence.baselines.changes import Change, Kind
+from sayso.evidence.baselines.changes import Change, Kind, unknown_change
 from sayso.symbols.compatibility import breaks
-from sayso.symbols.languages import table as languages
+from sayso.symbols.languages import table
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.model import IMPLICIT, REQUIRED, Parameter, Symbol
 from sayso.symbols.signatures import described
 from sayso.symbols.specified import CONSTRUCTORS
 from sayso.symbols.surface import Entry, Surface
 
-Key = tuple[str, str]  # a language and a name
+QualifiedName = tuple[str, str]  # a language and a dotted name
+
+_WILDCARD_IMPORT = ".* from "  # in the name of an entry that passes on all the names of unseen code
+_PARAMETER_SEPARATORS = ("*", "/")
 
 
-def by_name(entries: Sequence[Entry]) -> dict[Key, list[Symbol]]:
-    found = defaultdict(list)
+def symbols_by_name(entries: Sequence[Entry]) -> dict[QualifiedName, list[Symbol]]:
+    """Return the declarations that each name leads to. There are several where a function has overloads."""
+    symbols = defaultdict(list)
     for entry in entries:
         for name in entry.names:
-            found[entry.language, name].append(entry.symbol)
-    return dict(found)
+            symbols[entry.language, name].append(entry.symbol)
+    return dict(symbols)
 
 
 def compare(old: Sequence[Entry], new: Surface) -> list[Change]:
-    """A declaration with several names is reported once, unless they fare differently."""
-    comparison = _Comparison(old, new)
+    """Return what is broken, unknown or added in the new surface."""
+    comparison = _SurfaceComparison(old, new)
     changes = [
-        Change(Kind.UNKNOWN, file.path, None, None, f"{file.reason}. {file.fix}", *file[:2]) for file in new.unparsed
+        unknown_change(file.path, f"{file.reason}. {file.fix}", path=file.path, line=file.line) for file in new.unparsed
     ]
-    for entries, judge in ((old, comparison.fate), (new.entries, comparison.novelty)):
-        for entry in entries:
-            found = [change for name in entry.names if (change := judge((entry.language, name), entry.symbol))]
-            changes += reversed(
-                {(change.kind, change.why, change.after): change for change in reversed(found)}.values()
-            )
+    for entry in old:
+        changes += _judge_entry(entry, comparison.judge_old)
+    for entry in new.entries:
+        changes += _judge_entry(entry, comparison.judge_new)
     return list(dict.fromkeys(changes))
 
 
-class _Comparison:
-    def __init__(self, old: Sequence[Entry], new: Surface) -> None:
-        self._old, self._new, self._blind = by_name(old), by_name(new.entries), new.blind
-        self._unparsed = {file.path for file in new.unparsed}
-        self._languages = {name: languages.load(name) for name in {entry.language for entry in old}}
-        self._unchanged: set[tuple[Key, int]] = set()
-        self._paired: set[tuple[Key, int]] = set()  # the new declarations that stand for an old one
+def _judge_entry(entry: Entry, judge: Callable[[QualifiedName, Symbol], Change | None]) -> list[Change]:
+    """Judge a declaration under each of its names. Of the names that fare alike, only the first is reported."""
+    changes: list[Change] = []
+    for name in entry.names:
+        change = judge((entry.language, name), entry.symbol)
+        if change:
+            changes.append(change)
+    if len(changes) <= 1:
+        return changes
+    # Going backwards, the first name overwrites the others and keeps the place of the last.
+    by_outcome = {(change.kind, change.why, change.after): change for change in reversed(changes)}
+    return list(reversed(by_outcome.values()))
 
-    def fate(self, key: Key, old: Symbol) -> Change | None:
-        language, name = key
+
+class _SurfaceComparison:
+    """Judges the declarations of two surfaces. Every old one must be judged before any new one."""
+
+    def __init__(self, old: Sequence[Entry], new: Surface) -> None:
+        self._old = symbols_by_name(old)
+        self._new = symbols_by_name(new.entries)
+        self._unreadable_names = new.blind
+        self._unparsed_paths = {file.path for file in new.unparsed}
+        self._languages = {name: table.load(name) for name in {entry.language for entry in old}}
+        # These hold new declarations, each by its name and its `id()`.
+        self._unchanged: set[tuple[QualifiedName, int]] = set()
+        self._successors: set[tuple[QualifiedName, int]] = set()  # they stand for an old one, and differ from it
+
+    def judge_old(self, key: QualifiedName, old: Symbol) -> Change | None:
+        """Return how an old declaration is lost or broken, if it is."""
         if key not in self._new:
-            return self._loss(key, old)
-        if same := [new for new in self._new[key] if _facts(new) == _facts(old)]:
-            self._unchanged.update((key, id(new)) for new in same)
+            return self._judge_missing(key, old)
+        identical = [new for new in self._new[key] if _signature(new) == _signature(old)]
+        if identical:
+            self._unchanged.update((key, id(new)) for new in identical)
             return None
-        verdicts = [(self._breaks(key, old, new), new) for new in self._new[key]]
-        # Of several overloads, blame one that serves no other old one.
-        faults, new = min(
-            verdicts, key=lambda one: (bool(one[0]), bool(one[0]) and self._is_old(key, one[1]), len(one[0]))
-        )
-        self._paired.add((key, id(new)))
+        new, faults = self._best_successor(key, old)
+        self._successors.add((key, id(new)))
         if not faults:
             return None
-        before, after = described(language, old, name), described(language, new, name)
-        if before == after:
-            before, after = "; ".join([before, *old.meanings]), "; ".join([after, *new.meanings])
-        if IMPORT in (old.kind, new.kind) or _is_wrapped(old, new) or _is_wrapped(new, old):
-            return Change(
-                Kind.UNKNOWN,
-                name,
-                before,
-                after,
-                "it is not declared here, so its signature cannot be compared",
-                new.path,
-                new.line,
-            )
-        if len(self._old[key]) > 1 and self._is_old(key, new):
-            return Change(Kind.BROKEN, name, before, None, "this overload is gone", new.path, new.line)
-        return Change(Kind.BROKEN, name, before, after, "; ".join(dict.fromkeys(faults)), new.path, new.line)
+        return self._describe_break(key, old, new, faults)
 
-    def novelty(self, key: Key, new: Symbol) -> Change | None:
-        """Asked after every `fate`."""
-        language, name = key
-        owner = _owner(key)
+    def judge_new(self, key: QualifiedName, new: Symbol) -> Change | None:
+        """Return what a new declaration adds or demands, if anything."""
         if (key, id(new)) in self._unchanged:
             return None
-        if (key, id(new)) in self._paired:
-            grew = [old for old in self._old[key] if not self._breaks(key, old, new) and _has_grown(old, new)]
-            if not grew:
-                return None
-            before, after = described(language, grew[0], name), described(language, new, name)
-            return Change(Kind.ADDED, name, before, after, "it offers more", new.path, new.line)
-        if (owner in self._new and owner not in self._old) or IMPLICIT in new.traits:
-            return None
-        is_demanding = any(Parameter.parse(text).is_required for text in new.parameters or ())
-        if new.name in CONSTRUCTORS and is_demanding and key not in self._old and self._inherits_unseen(owner):
-            why = "it replaces a constructor that is not declared here, so the two cannot be compared"
-            return Change(Kind.UNKNOWN, name, None, described(language, new, name), why, new.path, new.line)
-        binds = REQUIRED in new.traits and owner in self._old
-        why = "it is new, and whoever implements, builds or matches its type must handle it" if binds else "it is new"
-        return Change(
-            Kind.BROKEN if binds else Kind.ADDED, name, None, described(language, new, name), why, new.path, new.line
-        )
-
-    def _inherits_unseen(self, key: Key) -> bool:
-        return key in self._old and bool(self._old[key][0].bases) and self._languages[key[0]].types_are_optional
-
-    def _loss(self, key: Key, old: Symbol) -> Change | None:
-        language, name = key
+        if (key, id(new)) in self._successors:
+            return self._judge_growth(key, new)
         owner = _owner(key)
-        if owner in self._old and (owner not in self._new or self._new[owner][0].kind == IMPORT):
-            return None  # its owner is reported
-        if IMPLICIT in old.traits or old.path in self._unparsed or not self._blind.isdisjoint(_lineage(key)):
-            return None  # and so is the file that does not parse
-        passed_on = f"{owner[1]}.* from "
-        if any(other.startswith(passed_on) and (language, other) not in self._old for _, other in self._wildcards):
-            why = "it may now come from code that is not here"
-            return Change(Kind.UNKNOWN, name, described(language, old, name), None, why, old.path)
-        return Change(
-            Kind.BROKEN, name, described(language, old, name), None, "it is gone, or no longer public", old.path
+        if owner in self._new and owner not in self._old:  # its owner is reported
+            return None
+        if IMPLICIT in new.traits:
+            return None
+
+        if self._replaces_unseen_constructor(key, new):
+            kind = Kind.UNKNOWN
+            why = "it replaces a constructor that is not declared here, so the two cannot be compared"
+        elif REQUIRED in new.traits and owner in self._old:
+            kind = Kind.BROKEN
+            why = "it is new, and whoever implements, builds or matches its type must handle it"
+        else:
+            kind = Kind.ADDED
+            why = "it is new"
+        language, name = key
+        after = described(language, new, name)
+        return Change(kind=kind, subject=name, before=None, after=after, why=why, path=new.path, line=new.line)
+
+    def _best_successor(self, key: QualifiedName, old: Symbol) -> tuple[Symbol, list[str]]:
+        """Return the new overload that stands for an old declaration, and the ways in which it breaks it."""
+        candidates = [(new, self._faults(key, old, new)) for new in self._new[key]]
+        for new, faults in candidates:
+            if not faults:
+                return new, faults
+
+        def rank(candidate: tuple[Symbol, list[str]]) -> tuple[bool, int]:
+            # Of several overloads, blame one that serves no other old one.
+            new, faults = candidate
+            return self._serves_an_old_overload(key, new), len(faults)
+
+        return min(candidates, key=rank)
+
+    def _describe_break(self, key: QualifiedName, old: Symbol, new: Symbol, faults: list[str]) -> Change:
+        language, name = key
+        before = described(language, old, name)
+        after = described(language, new, name)
+        if before == after:  # the difference lies in an alias or a constant that the signature uses
+            before = "; ".join([before, *old.meanings])
+            after = "; ".join([after, *new.meanings])
+        why = "; ".join(dict.fromkeys(faults))
+        change = Change(
+            kind=Kind.BROKEN, subject=name, before=before, after=after, why=why, path=new.path, line=new.line
         )
+        if IMPORT in (old.kind, new.kind) or _may_wrap(old, new) or _may_wrap(new, old):
+            why = "it is not declared here, so its signature cannot be compared"
+            return change._replace(kind=Kind.UNKNOWN, why=why)
+        if len(self._old[key]) > 1 and self._serves_an_old_overload(key, new):
+            return change._replace(after=None, why="this overload is gone")
+        return change
+
+    def _judge_growth(self, key: QualifiedName, new: Symbol) -> Change | None:
+        language, name = key
+        for old in self._old[key]:
+            if _has_grown(old, new) and not self._faults(key, old, new):
+                return Change(
+                    kind=Kind.ADDED,
+                    subject=name,
+                    before=described(language, old, name),
+                    after=described(language, new, name),
+                    why="it offers more",
+                    path=new.path,
+                    line=new.line,
+                )
+        return None
+
+    def _judge_missing(self, key: QualifiedName, old: Symbol) -> Change | None:
+        if self._is_owner_lost(key):  # its owner is reported
+            return None
+        if IMPLICIT in old.traits:
+            return None
+        if old.path in self._unparsed_paths or not self._unreadable_names.isdisjoint(_with_owners(key)):
+            return None  # the file that does not parse is reported
+
+        if self._owner_has_new_wildcard(key):
+            kind = Kind.UNKNOWN
+            why = "it may now come from code that is not here"
+        else:
+            kind = Kind.BROKEN
+            why = "it is gone, or no longer public"
+        language, name = key
+        before = described(language, old, name)
+        return Change(kind=kind, subject=name, before=before, after=None, why=why, path=old.path)
+
+    def _is_owner_lost(self, key: QualifiedName) -> bool:
+        owner = _owner(key)
+        if owner not in self._old:
+            return False
+        return owner not in self._new or self._new[owner][0].kind == IMPORT
+
+    def _owner_has_new_wildcard(self, key: QualifiedName) -> bool:
+        language, owner_name = _owner(key)
+        prefix = owner_name + _WILDCARD_IMPORT
+        return any(name.startswith(prefix) and (language, name) not in self._old for name in self._wildcard_names)
 
     @cached_property
-    def _wildcards(self) -> list[Key]:
-        return [key for key in self._new if ".* from " in key[1]]
+    def _wildcard_names(self) -> list[str]:
+        return [name for _, name in self._new if _WILDCARD_IMPORT in name]
 
-    def _breaks(self, key: Key, old: Symbol, new: Symbol) -> list[str]:
+    def _replaces_unseen_constructor(self, key: QualifiedName, new: Symbol) -> bool:
+        """Return whether this is a new constructor that needs arguments, in a class that used to inherit its own."""
+        if new.name not in CONSTRUCTORS or key in self._old:
+            return False
+        if not any(Parameter.parse(text).is_required for text in new.parameters or ()):
+            return False
         owner = _owner(key)
-        outer = [(self._old[owner][0], self._new[owner][0])] if owner in self._old and owner in self._new else []
-        return breaks(self._languages[key[0]], old, new, outer)
+        if owner not in self._old or not self._old[owner][0].bases:
+            return False
+        language, _ = key
+        return self._languages[language].types_are_optional
 
-    def _is_old(self, key: Key, new: Symbol) -> bool:
-        return any(not self._breaks(key, old, new) for old in self._old[key])
+    def _faults(self, key: QualifiedName, old: Symbol, new: Symbol) -> list[str]:
+        """Return the ways in which the new declaration breaks the callers of the old one."""
+        language, _ = key
+        owner = _owner(key)
+        enclosing = []
+        if owner in self._old and owner in self._new:
+            enclosing.append((self._old[owner][0], self._new[owner][0]))
+        return breaks(self._languages[language], old, new, enclosing)
+
+    def _serves_an_old_overload(self, key: QualifiedName, new: Symbol) -> bool:
+        return any(not self._faults(key, old, new) for old in self._old[key])
 
 
-def _facts(symbol: Symbol) -> tuple[object, ...]:
-    lists = (symbol.parameters or (), symbol.traits, symbol.bases, symbol.generics, symbol.meanings)
-    return symbol.kind, symbol.type, symbol.value, *map(tuple, lists)
+def _signature(symbol: Symbol) -> tuple[object, ...]:
+    """Return what callers can see of a declaration, in a form that is the same for lists and for tuples."""
+    return (
+        symbol.kind,
+        symbol.type,
+        symbol.value,
+        tuple(symbol.parameters or ()),
+        tuple(symbol.traits),
+        tuple(symbol.bases),
+        tuple(symbol.generics),
+        tuple(symbol.meanings),
+    )
 
 
-def _is_wrapped(function: Symbol, value: Symbol) -> bool:
-    """What a call such as `memo(view)` or `partial(fetch)` returns may well be that function."""
+def _may_wrap(function: Symbol, value: Symbol) -> bool:
+    """Return whether the value may be that function, as what `memo(view)` or `partial(fetch)` returns may be."""
     return function.kind == "function" and value.kind == "constant" and not value.value and not value.members
 
 
 def _has_grown(old: Symbol, new: Symbol) -> bool:
-    taken = [sum(text not in ("*", "/") for text in symbol.parameters or ()) for symbol in (old, new)]
-    return taken[1] > taken[0] or len(new.bases) > len(old.bases)
+    return _parameter_count(new) > _parameter_count(old) or len(new.bases) > len(old.bases)
 
 
-def _owner(key: Key) -> Key:
-    return key[0], key[1].rpartition(".")[0]
+def _parameter_count(symbol: Symbol) -> int:
+    return sum(1 for text in symbol.parameters or () if text not in _PARAMETER_SEPARATORS)
 
 
-def _lineage(key: Key) -> Iterator[Key]:
-    while key[1]:
-        yield key
-        key = _owner(key)
+def _owner(key: QualifiedName) -> QualifiedName:
+    """Return the name of the class or module that holds this one."""
+    language, name = key
+    owner_name, _, _member = name.rpartition(".")
+    return language, owner_name
+
+
+def _with_owners(key: QualifiedName) -> Iterator[QualifiedName]:
+    """Yield the name itself, then its owner's, and so on outwards."""
+    language, name = key
+    while name:
+        yield language, name
+        name, _, _member = name.rpartition(".")

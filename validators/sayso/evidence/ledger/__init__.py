@@ -1,1 +1,1 @@
-"""The ledger: records of what was run or looked at, kept in git notes."""
+"""The ledger holds the records of what was run or looked at. It is kept in git notes."""

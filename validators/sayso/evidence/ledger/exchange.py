@@ -1,87 +1,119 @@
-"""Records between clones. Every way is a union, so nothing is ever lost or overwritten."""
+"""Exchange records between clones. Every exchange is a union, so nothing is ever lost or overwritten."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import SaysoError, UsageError
 from sayso.base.files import Unreadable, decode, write_atomically
-from sayso.evidence.ledger.notes import REF, Ledger, contents
+from sayso.evidence.ledger.notes import NOTES_REF, Ledger, contents, record_lines
 from sayso.git import remote
 from sayso.git.command import GitError
+from sayso.git.repository import Repository
 
-_ATTEMPTS = 8
+_PUSH_ATTEMPTS = 8
+_PUSH_FLAGS = ("--quiet", "--no-follow-tags", "--recurse-submodules=no")
 
 
 class Exchange(NamedTuple):
+    """How many records were exchanged with a remote or a file."""
+
     place: str
     received: int = 0
     sent: int = 0
     unreadable: int = 0
 
 
+class _Pull(NamedTuple):
+    received: int  # how many lines were new
+    remote_lines: set[str]  # all that the remote has
+
+
 def fetch(ledger: Ledger, wanted: str = "") -> Exchange:
-    name = remote.choose(ledger.repository, wanted)
-    return Exchange(name, received=_pull(ledger, name)[0])
+    """Merge a remote's records into the ledger. `wanted` names the remote, unless it is the usual one."""
+    remote_name = remote.choose(ledger.repository, wanted)
+    return Exchange(place=remote_name, received=_pull(ledger, remote_name).received)
 
 
 def push(ledger: Ledger, wanted: str = "") -> Exchange:
-    repository, received = ledger.repository, 0
-    name = remote.choose(repository, wanted)
-    for attempts_left in reversed(range(_ATTEMPTS)):
-        new, theirs = _pull(ledger, name)
-        received += new
-        if not (sent := len(ledger.lines() - theirs)):
+    """Merge with a remote's records and push the result. If someone else pushes meanwhile, try again."""
+    repository = ledger.repository
+    remote_name = remote.choose(repository, wanted)
+    refspec = f"{NOTES_REF}:{NOTES_REF}"
+    received = 0
+    for attempts_left in reversed(range(_PUSH_ATTEMPTS)):
+        pull = _pull(ledger, remote_name)
+        received += pull.received
+        unsent_lines = ledger.lines() - pull.remote_lines
+        if not unsent_lines:
             break
         try:
-            flags = ("--quiet", "--no-follow-tags", "--recurse-submodules=no")
-            repository.run("push", *flags, "--", name, f"{REF}:{REF}", env=remote.online(), timeout=300)
+            repository.run("push", *_PUSH_FLAGS, "--", remote_name, refspec, env=remote.online(), timeout=300)
             break
         except GitError as error:
-            if not attempts_left or ledger.lines() >= _pull(ledger, name)[1] == theirs:  # nobody got there first
-                raise GitError(error.message, f"Check that you may push {REF} to {name}.") from error
-    return Exchange(name, received, sent)
+            if not attempts_left or not _was_overtaken(ledger, remote_name, pull):
+                raise GitError(error.message, f"Check that you may push {NOTES_REF} to {remote_name}.") from error
+    return Exchange(place=remote_name, received=received, sent=len(unsent_lines))
 
 
 def export(ledger: Ledger, file: Path) -> Exchange:
-    """Into a new file, or an earlier export, whose records stay."""
-    earlier = _lines_of(file) if file.is_file() else set()
-    if (earlier and not contents(earlier).records) or (file.exists() and not file.is_file()):
+    """Write the records into a new file, or into an earlier export, whose records stay."""
+    earlier_lines = _read_lines(file) if file.is_file() else set()
+    holds_other_text = bool(earlier_lines) and not contents(earlier_lines).records
+    if holds_other_text or (file.exists() and not file.is_file()):
         raise SaysoError("exists", f"{file} exists, and is no export.", "Name another file.")
     records, unreadable = ledger.read()
-    lines = dict.fromkeys([*(record.line for record in records), *sorted(earlier)])
+    lines = [record.line for record in records]
+    lines += sorted(earlier_lines.difference(lines))
     try:
         write_atomically(file.resolve(), "".join(f"{line}\n" for line in lines).encode())
     except OSError as error:
-        raise SaysoError(
-            "write-failed", f"{file} cannot be written: {error.strerror}.", "Name another file."
-        ) from error
-    return Exchange(str(file), sent=len(records), unreadable=unreadable)
+        message = f"{file} cannot be written: {error.strerror}."
+        raise SaysoError("write-failed", message, "Name another file.") from error
+    return Exchange(place=str(file), sent=len(records), unreadable=unreadable)
 
 
 def take_in(ledger: Ledger, file: Path) -> Exchange:
-    records, unreadable = contents(_lines_of(file))
-    return Exchange(str(file), received=ledger.merge(record.line for record in records), unreadable=unreadable)
+    """Merge the records of an exported file into the ledger."""
+    records, unreadable = contents(_read_lines(file))
+    received = ledger.merge(record.line for record in records)
+    return Exchange(place=str(file), received=received, unreadable=unreadable)
 
 
-def _pull(ledger: Ledger, name: str) -> tuple[int, set[str]]:
-    """How many lines were new, and all that the remote has."""
+def _pull(ledger: Ledger, remote_name: str) -> _Pull:
     repository = ledger.repository
-    if not (theirs := remote.ask(repository, name, REF).refs.get(REF)):
-        return 0, set()
-    if not repository.present([theirs]):
-        remote.fetch(repository, name, [REF])
-    lines = ledger.lines(theirs)
-    is_merged = repository.resolve(REF) and not repository.text("rev-list", "-n1", theirs, f"^{REF}", "--")
-    return ledger.merge(lines, None if is_merged else theirs), lines
+    remote_commit = remote.ask(repository, remote_name, NOTES_REF).refs.get(NOTES_REF)
+    if not remote_commit:
+        return _Pull(received=0, remote_lines=set())
+    if not repository.present([remote_commit]):
+        remote.fetch(repository, remote_name, [NOTES_REF])
+    remote_lines = ledger.lines(remote_commit)
+    if _is_merged(repository, remote_commit):
+        received = ledger.merge(remote_lines)
+    else:
+        received = ledger.merge(remote_lines, source_commit=remote_commit)
+    return _Pull(received, remote_lines)
 
 
-def _lines_of(file: Path) -> set[str]:
+def _is_merged(repository: Repository, commit: str) -> bool:
+    if not repository.resolve(NOTES_REF):
+        return False
+    return not repository.text("rev-list", "-n1", commit, f"^{NOTES_REF}", "--")
+
+
+def _was_overtaken(ledger: Ledger, remote_name: str, earlier: _Pull) -> bool:
+    """Return whether someone else has pushed since the earlier pull, which would explain a refused push."""
+    local_lines = ledger.lines()
+    remote_lines = _pull(ledger, remote_name).remote_lines
+    return remote_lines != earlier.remote_lines or not remote_lines.issubset(local_lines)
+
+
+def _read_lines(file: Path) -> set[str]:
     try:
-        data = file.read_bytes()
+        content = file.read_bytes()
     except OSError as error:
         raise UsageError("usage", f"{file} cannot be read: {error.strerror}.", "Name an exported file.") from error
     try:
-        text = decode(data).text
+        text = decode(content).text
     except Unreadable:
-        text = data.decode(errors="replace")  # one bad byte costs only its line
-    return {line.strip() for line in text.split("\n")} - {""}
+        text = content.decode(errors="replace")  # one bad byte costs only its line
+    return record_lines(text)

@@ -1,4 +1,4 @@
-"""The ledger: records of evidence, in git notes.
+"""Store the ledger's records in git notes, and read them back.
 
 Each note is attached to its own blob. That object exists for as long as the note does, so neither `git gc` nor
 `git notes prune` drops it, and two clones never write different notes to one place.
@@ -10,83 +10,122 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sayso.base.errors import SaysoError
-from sayso.evidence.ledger.record import Record, parse
+from sayso.evidence.ledger.record import Record, parse_record
 from sayso.git.command import GitError
 from sayso.git.objects import read_all
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
 
-REF = "refs/notes/sayso"
+NOTES_REF = "refs/notes/sayso"
 
-_ATTEMPTS = 5
+_COMMIT_MESSAGE = "Evidence\n"
+_COMMIT_ATTEMPTS = 5
+_SECONDS_BETWEEN_ATTEMPTS = 0.05
 
 
-class Contents(NamedTuple):
+class LedgerContents(NamedTuple):
+    """The records in some lines, and how many lines held none."""
+
     records: list[Record]  # oldest first
     unreadable: int  # lines that are damaged, or from a later release
 
 
 class Ledger:
+    """All the records of a repository. Records are only ever added."""
+
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
 
     def lines(self, commit: str | None = None) -> set[str]:
-        if not (commit := commit or self.repository.resolve(REF)):
+        """Return the stored lines, unparsed, as they are now or in a commit of the notes."""
+        commit = commit or self.repository.resolve(NOTES_REF)
+        if not commit:
             return set()
-        blobs = read_all(self.repository, [note.blob for note in files_of(self.repository, commit)])
-        return {line.strip() for blob in blobs for line in blob.decode(errors="replace").split("\n")} - {""}
+        notes = read_all(self.repository, [note.blob for note in files_of(self.repository, commit)])
+        return record_lines(b"\n".join(notes).decode(errors="replace"))
 
-    def read(self, kind: str | None = None) -> Contents:
-        return contents(line for line in self.lines() if not kind or f'"kind":"{kind}"' in line)
+    def read(self, kind: str | None = None) -> LedgerContents:
+        """Return the records. With `kind`, only the lines that name that kind are parsed."""
+        lines = self.lines()
+        if not kind:
+            return contents(lines)
+        marker = f'"kind":"{kind}"'
+        return contents(line for line in lines if marker in line)
 
     def add(self, record: Record) -> Record:
-        self._commit([record.line], None)
+        """Store a record, and return it."""
+        self._commit([record.line], source_commit=None)
         return record
 
-    def merge(self, lines: Iterable[str], theirs: str | None = None) -> int:
-        """Add the lines that are new, and say how many. `theirs` is the commit that they come from."""
-        fresh = sorted(set(lines) - self.lines())
-        if fresh or theirs:
-            self._commit(fresh, theirs)
-        return len(fresh)
+    def merge(self, lines: Iterable[str], source_commit: str | None = None) -> int:
+        """Add the lines that are new, and return how many were. The commit that they come from becomes a parent."""
+        new_lines = sorted(set(lines) - self.lines())
+        if new_lines or source_commit:
+            self._commit(new_lines, source_commit)
+        return len(new_lines)
 
-    def _commit(self, lines: list[str], theirs: str | None) -> None:
+    def _commit(self, lines: list[str], source_commit: str | None) -> None:
         repository = self.repository
         algorithm = repository.text("rev-parse", "--show-object-format")
-        notes = b"".join(_note(f"{line}\n".encode(), algorithm) for line in lines)
+        notes = b"".join(_note_command(line, algorithm) for line in lines)
         with repository.locked("ledger"):
-            for attempts_left in reversed(range(_ATTEMPTS)):
-                ours = repository.resolve(REF)
-                head = [f"commit {REF}", f"committer Sayso <sayso> {int(time.time())} +0000", "data 9", "Evidence"]
-                head += [f"from {ours}"] * bool(ours) + [f"merge {theirs}"] * bool(theirs)
+            for attempts_left in reversed(range(_COMMIT_ATTEMPTS)):
+                header = _commit_command(repository.resolve(NOTES_REF), source_commit)
                 try:
                     # It refuses to move the ref unless that is a fast-forward, so it overwrites no other writer.
-                    repository.run(
-                        "fast-import", "--quiet", "--done", stdin="\n".join([*head, ""]).encode() + notes + b"done\n"
-                    )
+                    repository.run("fast-import", "--quiet", "--done", stdin=header + notes + b"done\n")
                     return
                 except GitError:
                     if not attempts_left:
                         raise
-                    time.sleep(0.05)
+                    time.sleep(_SECONDS_BETWEEN_ATTEMPTS)
 
 
-def contents(lines: Iterable[str]) -> Contents:
-    parsed = [parse(line) for line in lines]
-    records = {record.id: record for record in parsed if record}
-    return Contents(sorted(records.values(), key=lambda record: (record.time, record.id)), parsed.count(None))
+def record_lines(text: str) -> set[str]:
+    """Return the lines of a text that are not blank, stripped."""
+    return {line.strip() for line in text.split("\n")} - {""}
+
+
+def contents(lines: Iterable[str]) -> LedgerContents:
+    """Parse one record from each line. A record that comes twice is kept once."""
+    records_by_id = {}
+    unreadable = 0
+    for line in lines:
+        record = parse_record(line)
+        if record is None:
+            unreadable += 1
+        else:
+            records_by_id[record.id] = record
+    records = sorted(records_by_id.values(), key=lambda record: (record.time, record.id))
+    return LedgerContents(records, unreadable)
 
 
 def cited(records: Iterable[Record], prefix: str) -> Record:
-    found = {record.id: record for record in records if record.id.startswith(prefix.lower())}
-    if len(found) != 1:
-        message = f"{'Several records have' if found else 'No record has'} an id that starts with {prefix}."
-        raise SaysoError(
-            "unknown-record", message, "`sayso evidence list` shows the ids; `sayso evidence fetch` gets others'."
-        )
-    return found.popitem()[1]
+    """Return the one record whose id starts with `prefix`."""
+    matches = {record.id: record for record in records if record.id.startswith(prefix.lower())}
+    fix = "`sayso evidence list` shows the ids; `sayso evidence fetch` gets others'."
+    if not matches:
+        raise SaysoError("unknown-record", f"No record has an id that starts with {prefix}.", fix)
+    if len(matches) > 1:
+        raise SaysoError("unknown-record", f"Several records have an id that starts with {prefix}.", fix)
+    [record] = matches.values()
+    return record
 
 
-def _note(content: bytes, algorithm: str) -> bytes:
-    name = hashlib.new(algorithm, b"blob %d\0%s" % (len(content), content)).hexdigest()
-    return f"M 100644 inline {name[:2]}/{name[2:]}\ndata {len(content)}\n".encode() + content
+def _commit_command(parent: str | None, merged_commit: str | None) -> bytes:
+    """Return the input for `git fast-import` that starts a commit of the notes."""
+    command = f"commit {NOTES_REF}\n"
+    command += f"committer Sayso <sayso> {int(time.time())} +0000\n"
+    command += f"data {len(_COMMIT_MESSAGE)}\n{_COMMIT_MESSAGE}"
+    if parent:
+        command += f"from {parent}\n"
+    if merged_commit:
+        command += f"merge {merged_commit}\n"
+    return command.encode()
+
+
+def _note_command(line: str, algorithm: str) -> bytes:
+    """Return the input for `git fast-import` that stores a line as a note on its own blob."""
+    content = f"{line}\n".encode()
+    blob = hashlib.new(algorithm, b"blob %d\0%s" % (len(content), content)).hexdigest()
+    return f"M 100644 inline {blob[:2]}/{blob[2:]}\ndata {len(content)}\n".encode() + content

@@ -1,4 +1,4 @@
-"""Making records."""
+"""Record what Sayso observed, or what someone claims, in the ledger."""
 
 import hashlib
 import os
@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sayso.base.errors import UsageError
-from sayso.evidence.ledger import record
 from sayso.evidence.ledger.notes import Ledger
-from sayso.evidence.ledger.record import Basis, Record
+from sayso.evidence.ledger.record import SHORT, Basis, Record, new_record
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
 
@@ -16,45 +15,74 @@ if TYPE_CHECKING:
     from sayso.base.run_command import Run
 
 
-def caller(repository: Repository) -> str:
-    return f"agent:{name}" if (name := os.environ.get("SAYSO_AGENT")) else f"git:{repository.email}"
+def caller_name(repository: Repository) -> str:
+    """Return who is running Sayso, as a record names them."""
+    agent = os.environ.get("SAYSO_AGENT")
+    if agent:
+        return f"agent:{agent}"
+    return f"git:{repository.email}"
 
 
 def current_tree(repository: Repository) -> str:
+    """Return the id of the tree that holds the working tree's present content."""
     with Snapshot(repository) as snapshot:
         return snapshot.tree
 
 
-def facts_of(run: "Run") -> dict[str, Any]:
-    """Never the output itself, which may hold secrets."""
-    return {"exit_code": run.exit_code, "seconds": run.seconds, "output": run.digest, "machine": record.machine()}
+def run_details(run: "Run") -> dict[str, Any]:
+    """Return what a record keeps of a run. That is never the output itself, which may hold secrets."""
+    return {"exit_code": run.exit_code, "seconds": run.seconds, "output": run.digest, "machine": _machine_id()}
 
 
 def observe(
     repository: Repository, kind: str, subject: str, passed: bool, tree: str | None = None, /, **details: Any
 ) -> Record:
+    """Record something that Sayso ran or read. Without a `tree`, it is about the present content."""
     tree = tree or current_tree(repository)
-    return Ledger(repository).add(
-        record.new(kind, Basis.OBSERVED, caller(repository), subject, passed, tree, **details)
+    record = new_record(
+        kind=kind,
+        basis=Basis.OBSERVED,
+        by=caller_name(repository),
+        subject=subject,
+        passed=passed,
+        tree=tree,
+        details=details,
     )
+    return Ledger(repository).add(record)
 
 
 def claim(
     repository: Repository, text: str, basis: Basis, by: str, files: list[Path], *, passed: bool = True
 ) -> Record:
-    """Someone's word."""
+    """Record what someone saw or assumes, with the digests of the `files` that support it."""
     if basis is Basis.OBSERVED:
-        raise UsageError(
-            "usage", "Only Sayso itself records what was observed.", "Use `sayso evidence run -- COMMAND`."
-        )
+        fix = "Use `sayso evidence run -- COMMAND`."
+        raise UsageError("usage", "Only Sayso itself records what was observed.", fix)
     if not text.strip():
         raise UsageError("usage", "The claim is empty.", "Say what was seen, or what is assumed.")
-    digests = [{"name": file.name, "sha256": _digest(file)} for file in files]
-    return Ledger(repository).add(record.new("claim", basis, by, text, passed, current_tree(repository), files=digests))
+    digests = [{"name": file.name, "sha256": _file_digest(file)} for file in files]
+    record = new_record(
+        kind="claim",
+        basis=basis,
+        by=by,
+        subject=text,
+        passed=passed,
+        tree=current_tree(repository),
+        details={"files": digests},
+    )
+    return Ledger(repository).add(record)
 
 
-def _digest(file: Path) -> str:
+def _file_digest(file: Path) -> str:
     if not file.is_file():
         raise UsageError("usage", f"{file} is not a file.", "Check the path.")
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _machine_id() -> str:
+    """Return an id that is the same for two runs on one machine, and does not reveal its name."""
+    import platform
+
+    description = f"{platform.node()} {platform.machine()} {os.cpu_count()}"
+    return hashlib.sha256(description.encode()).hexdigest()[:SHORT]

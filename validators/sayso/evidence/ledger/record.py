@@ -1,26 +1,28 @@
-"""One piece of evidence, as one line of JSON whose id is the digest of the rest."""
+"""The format of a record: one line of JSON, whose id is the digest of the rest."""
 
 import hashlib
 import json
-import os
 import time
-from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from sayso.base import durations
 
-FORMAT = 1
-SHORT = 12
+FORMAT_VERSION = 1
+SHORT = 12  # how many characters of an id are shown
 
 
 class Basis(StrEnum):
+    """What a record rests on."""
+
     OBSERVED = "observed"  # Sayso ran or read it
     MANUAL = "manual"  # someone looked, and is named
-    ASSUMED = "assumed"
+    ASSUMED = "assumed"  # nobody looked
 
 
 class Record(NamedTuple):
+    """One entry of the ledger: what was run or looked at, on which content, with what result."""
+
     id: str
     kind: str  # check, run, readback, proof, baseline, claim or approval
     basis: Basis
@@ -34,55 +36,83 @@ class Record(NamedTuple):
 
     @property
     def short(self) -> str:
+        """The start of the id, as people see it."""
         return self.id[:SHORT]
 
     @property
     def line(self) -> str:
-        return canonical(self._stored())
+        """The record as it is stored."""
+        return _canonical_json(self)
 
     @property
     def signed_part(self) -> bytes:
-        return canonical(self._stored("id", "signature")).encode()
+        """The bytes that a signature covers."""
+        return _canonical_json(self, without=("id", "signature")).encode()
 
     def with_signature(self, signature: str) -> "Record":
-        return self._replace(signature=signature)._identified()
-
-    def _identified(self) -> "Record":
-        return self._replace(id=hashlib.sha256(canonical(self._stored("id")).encode()).hexdigest())
-
-    def _stored(self, *without: str) -> dict[str, Any]:
-        return {"version": FORMAT} | {key: value for key, value in self._asdict().items() if key not in without}
+        """Return the record with this signature, and with the new id that follows from it."""
+        signed = self._replace(signature=signature)
+        return signed._replace(id=_compute_id(signed))
 
 
-def new(kind: str, basis: Basis, by: str, subject: str, passed: bool, tree: str | None, **details: Any) -> Record:
-    now = time.time()
-    stamp = durations.timestamp(now).replace("Z", f".{int(now % 1 * 1e6):06}Z")
-    return Record("", kind, basis, stamp, by, subject, passed, tree, details, None)._identified()
+def new_record(
+    *, kind: str, basis: Basis, by: str, subject: str, passed: bool, tree: str | None, details: dict[str, Any]
+) -> Record:
+    """Return an unsigned record with the present time."""
+    record = Record(
+        id="",
+        kind=kind,
+        basis=basis,
+        time=_precise_timestamp(),
+        by=by,
+        subject=subject,
+        passed=passed,
+        tree=tree,
+        details=details,
+        signature=None,
+    )
+    return record._replace(id=_compute_id(record))
 
 
-def parse(line: str) -> Record | None:
-    """None for a line that is damaged, altered, or of a later format."""
+def parse_record(line: str) -> Record | None:
+    """Return the record in a line, or None if the line is damaged, altered, or of a later format."""
     try:
-        stored = json.loads(line)
-        if stored.pop("version") != FORMAT:
+        fields = json.loads(line)
+        version = fields.pop("version")
+        if version != FORMAT_VERSION:
             return None
-        record = Record(**stored | {"basis": Basis(stored["basis"])})
+        fields["basis"] = Basis(fields["basis"])
+        record = Record(**fields)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return None
+    if not _has_valid_types(record) or record.id != _compute_id(record):
+        return None
+    return record
+
+
+def _has_valid_types(record: Record) -> bool:
     texts = (record.kind, record.time, record.by, record.subject, record.tree or "", record.signature or "")
-    is_typed = all(isinstance(text, str) for text in texts) and (type(record.passed), type(record.details)) == (
-        bool,
-        dict,
+    return (
+        all(isinstance(text, str) for text in texts)
+        and isinstance(record.passed, bool)
+        and isinstance(record.details, dict)
     )
-    return record if is_typed and record._identified() == record else None
 
 
-def canonical(content: Mapping[str, Any]) -> str:
-    return json.dumps(content, sort_keys=True, separators=(",", ":"))
+def _compute_id(record: Record) -> str:
+    return hashlib.sha256(_canonical_json(record, without=("id",)).encode()).hexdigest()
 
 
-def machine() -> str:
-    """The same for two runs on one machine, and names none."""
-    import platform
+def _canonical_json(record: Record, without: tuple[str, ...] = ()) -> str:
+    """Return the one spelling of a record's fields that ids and signatures rest on."""
+    fields = record._asdict()
+    for name in without:
+        del fields[name]
+    fields["version"] = FORMAT_VERSION
+    return json.dumps(fields, sort_keys=True, separators=(",", ":"))
 
-    return hashlib.sha256(f"{platform.node()} {platform.machine()} {os.cpu_count()}".encode()).hexdigest()[:SHORT]
+
+def _precise_timestamp() -> str:
+    now = time.time()
+    microseconds = int(now % 1 * 1e6)
+    return durations.timestamp(now).replace("Z", f".{microseconds:06}Z")

@@ -1,4 +1,4 @@
-"""Signatures, by OpenSSH. Whom a key belongs to is read from an allowed-signers file."""
+"""Sign records and verify their signatures, with OpenSSH. An allowed-signers file says whom a key belongs to."""
 
 import os
 import re
@@ -14,59 +14,70 @@ from sayso.evidence.ledger.record import Record
 EVIDENCE = "sayso-evidence-v1"
 APPROVAL = "sayso-approval-v1"
 
-_KEY = re.compile(r"(?<!\S)AAAA\S{40,}")
+_PUBLIC_KEY = re.compile(r"(?<!\S)AAAA\S{40,}")
 
 
-def require(key: Path) -> Path:
+def require_key(key: Path) -> Path:
+    """Return the absolute path of a key file, which must exist."""
     if not key.is_file():
-        raise UsageError(
-            "usage", f"There is no key at {key}.", "Name an SSH private key, or the public key of one in your agent."
-        )
+        fix = "Name an SSH private key, or the public key of one in your agent."
+        raise UsageError("usage", f"There is no key at {key}.", fix)
     return key.resolve()
 
 
-def signed(record: Record, key: Path, namespace: str) -> Record:
-    """It keeps the terminal, so that ssh-keygen can ask for a passphrase or a touch."""
-    done = _keygen("sign", "-f", str(require(key)), "-n", namespace, stdin=record.signed_part)
-    if done.returncode:
-        complaint = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise UsageError(
-            "cannot-sign",
-            f"ssh-keygen could not sign: {complaint}",
-            "Check the key, its permissions and its passphrase.",
-        )
-    return record.with_signature(done.stdout.decode().strip())
+def sign(record: Record, key: Path, namespace: str) -> Record:
+    """Return the record with a signature. ssh-keygen keeps the terminal, so it can ask for a passphrase or a touch."""
+    process = _ssh_keygen("sign", "-f", str(require_key(key)), "-n", namespace, stdin=record.signed_part)
+    if process.returncode != 0:
+        last_line = process.stderr.decode(errors="replace").strip().split("\n")[-1]
+        fix = "Check the key, its permissions and its passphrase."
+        raise UsageError("cannot-sign", f"ssh-keygen could not sign: {last_line}", fix)
+    return record.with_signature(process.stdout.decode().strip())
 
 
-def signers(record: Record, allowed: str, namespace: str) -> list[str]:
-    """The principals in the text of an allowed-signers file who signed this record."""
+def verified_signers(record: Record, allowed_signers: str, namespace: str) -> list[str]:
+    """Return the principals in the text of an allowed-signers file who signed this record."""
+    if not record.signature:
+        return []
     # ssh-keygen stops at a key's first line, and a later one can give it another name or namespace.
-    rounds = ("\n".join(filter(None, nth)) for nth in zip_longest(*lines_by_key(allowed).values()))
-    return list(
-        dict.fromkeys(name for text in rounds if record.signature for name in _verified(record, text, namespace))
-    )
+    # So it is asked about the first line of every key, then about the second, and so on.
+    principals = []
+    for nth_lines in zip_longest(*lines_by_key(allowed_signers).values()):
+        lines = [line for line in nth_lines if line is not None]
+        principals += _verify(record, "\n".join(lines), namespace)
+    return list(dict.fromkeys(principals))
 
 
-def lines_by_key(allowed: str) -> dict[str, list[str]]:
+def lines_by_key(allowed_signers: str) -> dict[str, list[str]]:
+    """Group the lines of an allowed-signers file by their public key."""
     lines: dict[str, list[str]] = {}
-    for line in map(str.strip, allowed.split("\n")):
-        if not line.startswith("#") and (key := _KEY.search(line)):
+    for raw_line in allowed_signers.split("\n"):
+        line = raw_line.strip()
+        key = _PUBLIC_KEY.search(line)
+        if key and not line.startswith("#"):
             lines.setdefault(key[0], []).append(line)
     return lines
 
 
-def _verified(record: Record, allowed: str, namespace: str) -> list[str]:
-    with tempfile.TemporaryDirectory() as scratch:
-        listed, signature = Path(scratch, "allowed"), Path(scratch, "signature")
-        listed.write_bytes(os.fsencode(f"{allowed}\n"))
-        signature.write_bytes(f"{record.signature}\n".encode(errors="replace"))
-        files = ("-f", str(listed), "-s", str(signature))
-        found = _keygen("find-principals", *files).stdout.decode(errors="replace").replace(",", "\n").splitlines()
-        verify = ("verify", *files, "-n", namespace, "-I")
-        return [name for name in found if not _keygen(*verify, name, stdin=record.signed_part).returncode]
+def _verify(record: Record, allowed_signers: str, namespace: str) -> list[str]:
+    """Return the principals for whom ssh-keygen accepts the record's signature."""
+    with tempfile.TemporaryDirectory() as folder:
+        signers_file = Path(folder, "allowed")
+        signers_file.write_bytes(os.fsencode(f"{allowed_signers}\n"))
+        signature_file = Path(folder, "signature")
+        signature_file.write_bytes(f"{record.signature}\n".encode(errors="replace"))
+        file_options = ("-f", str(signers_file), "-s", str(signature_file))
+
+        candidates = _ssh_keygen("find-principals", *file_options).stdout.decode(errors="replace")
+        verified = []
+        for principal in candidates.replace(",", "\n").splitlines():
+            process = _ssh_keygen("verify", *file_options, "-n", namespace, "-I", principal, stdin=record.signed_part)
+            if process.returncode == 0:
+                verified.append(principal)
+        return verified
 
 
-def _keygen(*args: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+def _ssh_keygen(*args: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     try:
         return subprocess.run(["ssh-keygen", "-Y", *args], input=stdin, capture_output=True, check=False)
     except OSError as error:

@@ -1,1 +1,1 @@
-"""A change laid out for the person who reviews it."""
+"""Lay out a change for the person who reviews it."""

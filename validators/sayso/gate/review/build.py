@@ -1,4 +1,4 @@
-"""What an approver needs to see. Whatever is cut from it is said to be cut."""
+"""Gather what an approver needs to see. Wherever something is cut, the review says so."""
 
 import json
 import re
@@ -10,28 +10,39 @@ from sayso.base.errors import UsageError
 from sayso.base.files import Unreadable, read_text
 from sayso.base.wording import counted, some
 from sayso.evidence.verify import CheckStatus
-from sayso.gate import approvals
-from sayso.gate import decision as gate
+from sayso.gate.approvals import ApprovalRecords
+from sayso.gate.decision import check_statuses
+from sayso.gate.policy import SYMLINK_MODE
 from sayso.gate.proposal import Proposal
-from sayso.gate.risk import score as risk
-from sayso.gate.risk.score import FileRisk, Risk
-from sayso.gate.risk.triggers import Facts
-from sayso.gate.rules import Word
+from sayso.gate.risk.score import FileRisk, Risk, assess
+from sayso.gate.risk.triggers import TriggerFinder
+from sayso.gate.rules import SignedVerdict
+from sayso.git.objects import SUBMODULE
 from sayso.git.patches import Patch
 
-_DOUBT = 30  # points by which the agent's utter doubt moves a file up in the reading order
-_UNSEEN = re.compile(
-    "[\x00-\x08\x0a-\x1f\x7f-\x9f\xad\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\ud800-\udfff\U000e0000-\U000e007f]"
+_POINTS_FOR_DOUBT = 30  # how far a confidence of 0 moves a file up in the reading order
+_MODE_REMARKS = {SYMLINK_MODE: "a symlink", SUBMODULE: "a submodule", "100755": "executable"}
+_INVISIBLE_CHARACTER = re.compile(
+    "["
+    "\x00-\x08\x0a-\x1f\x7f-\x9f"  # control characters, except the tab
+    "\xad\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff"  # marks of no width, separators, changes of direction
+    "\ud800-\udfff"  # surrogates
+    "\U000e0000-\U000e007f"  # tags
+    "]"
 )
 
 
 class Room(NamedTuple):
-    per_file: int = 1000  # lines
-    in_all: int = 10_000
-    per_line: int = 1000  # characters
+    """The limits on how much of the diff a review shows."""
+
+    lines_per_file: int = 1000
+    total_lines: int = 10_000
+    characters_per_line: int = 1000
 
 
 class Shown(NamedTuple):
+    """One changed file, as a review shows it."""
+
     risk: FileRisk
     agent_confidence: float | None
     remarks: list[str]
@@ -39,7 +50,9 @@ class Shown(NamedTuple):
     lines_cut: int
 
 
-class Governor(NamedTuple):
+class GoverningDocument(NamedTuple):
+    """A document that governs a changed file, or whose own authority the change touches."""
+
     path: str
     role: str
     owner: str | None
@@ -48,129 +61,215 @@ class Governor(NamedTuple):
     changed: bool
 
 
+class ReviewTable(NamedTuple):
+    """A table of a review, in no particular format."""
+
+    title: str
+    rows: list[tuple[str, ...]]  # the first is the heading
+    if_empty: str  # what to say when there is only the heading
+
+
 class Review(NamedTuple):
+    """Everything that an approver is shown."""
+
     risk: Risk
     checks: list[CheckStatus]
-    documents: list[Governor]
-    approvals: list[Word]
+    documents: list[GoverningDocument]
+    approvals: list[SignedVerdict]
     files: list[Shown]  # in the order to read them
 
     @property
     def headline(self) -> str:
-        added, removed = sum(file.added for file in self.risk.files), sum(file.removed for file in self.risk.files)
+        """One line that says how large the change is, and exactly which one it is."""
+        added = sum(file.added for file in self.risk.files)
+        removed = sum(file.removed for file in self.risk.files)
         since = f"since {self.risk.base} at {self.risk.merge_base:.10}"
         return f"{counted(len(self.files), 'file')}, +{added:,} -{removed:,}, {since}; tree {self.risk.tree:.12}"
 
     @property
     def cautions(self) -> Iterator[str]:
+        """A sentence for each way in which the review may be incomplete."""
         yield from self.risk.cautions
-        if cut := sum(file.lines_cut for file in self.files):
-            yield f"The diff is cut by at least {counted(cut, 'line')}. `sayso review --full` shows all."
+        lines_cut = sum(file.lines_cut for file in self.files)
+        if lines_cut:
+            yield f"The diff is cut by at least {counted(lines_cut, 'line')}. `sayso review --full` shows all."
 
-    def tables(self) -> Iterator[tuple[str, list[tuple[str, ...]], str]]:
-        """Each with its title, its rows under a heading, and what to say if there are none."""
-        signals = [(found.name, found.worth, found.why) for found in self.risk.signals]
-        yield "Risk", [("Signal", "Points", "Why"), *signals], "No signal."
-        checks = [
-            (found.name, found.status, "signed" if found.signed else "unsigned" if found.record else "", found.why)
-            for found in self.checks
-        ]
-        yield (
-            "Evidence",
-            [("Check", "Status", "Record", "Detail"), *checks],
-            "No checks are declared, so nothing shows that this works.",
+    def tables(self) -> Iterator[ReviewTable]:
+        """Yield the tables that every format shows above the diff."""
+        signal_rows = [(signal.name, signal.worth, signal.why) for signal in self.risk.signals]
+        yield ReviewTable(title="Risk", rows=[("Signal", "Points", "Why"), *signal_rows], if_empty="No signal.")
+        yield ReviewTable(
+            title="Evidence",
+            rows=[("Check", "Status", "Record", "Detail"), *map(_check_row, self.checks)],
+            if_empty="No checks are declared, so nothing shows that this works.",
         )
-        documents = [
-            (
-                found.path,
-                "changed" if found.changed else "unchanged",
-                (found.owner or "none") + f" ({found.contact})" * bool(found.contact),
-                ", ".join(found.signers),
-            )
-            for found in self.documents
-        ]
-        yield (
-            "Governing documents",
-            [("Document", "State", "Owner", "Signers"), *documents],
-            "None governs these files.",
+        yield ReviewTable(
+            title="Governing documents",
+            rows=[("Document", "State", "Owner", "Signers"), *map(_document_row, self.documents)],
+            if_empty="None governs these files.",
         )
-        words = [
-            (
-                some(word.reviewers) or "an untrusted key",
-                "approved" if word.approves else "rejected",
-                f"{word.override} {word.note}".strip(),
-            )
-            for word in self.approvals
-        ]
-        yield "Approvals", [("Who", "Verdict", "Note"), *words], "Nobody has approved this exact change."
+        yield ReviewTable(
+            title="Approvals",
+            rows=[("Who", "Verdict", "Note"), *map(_approval_row, self.approvals)],
+            if_empty="Nobody has approved this exact change.",
+        )
 
 
 def review(proposal: Proposal, confidence: Mapping[str, float], room: Room | None) -> Review:
-    facts, policy = Facts(proposal), proposal.policy
-    assessed = risk.assess(proposal, facts)
-    patches = {policy.local(patch.new.path): patch for patch in proposal.patches}
-    if strangers := confidence.keys() - patches.keys():
-        raise UsageError(
-            "usage",
-            f"A confidence is given for {some(strangers)}, which is not in the change.",
-            "Write paths from the root.",
-        )
-    # Doubt brings a file forward, and certainty buries none.
-    order = sorted(
-        assessed.files,
-        key=lambda file: (not file.forces_review, -file.score - _DOUBT * (1 - confidence.get(file.path, 1))),
+    """Return the review of a change. `confidence` is the agent's own, by path. Without `room`, nothing is cut."""
+    triggers = TriggerFinder(proposal)
+    risk = assess(proposal, triggers)
+    patches = {proposal.policy.from_root(patch.new.path): patch for patch in proposal.patches}
+    unknown_paths = confidence.keys() - patches.keys()
+    if unknown_paths:
+        message = f"A confidence is given for {some(unknown_paths)}, which is not in the change."
+        raise UsageError("usage", message, "Write paths from the root.")
+    files = _reviewed_files(_in_reading_order(risk.files, confidence), patches, confidence, room)
+    documents = _governing_documents(proposal, risk, triggers)
+    return Review(
+        risk=risk,
+        checks=check_statuses(proposal),
+        documents=documents,
+        approvals=ApprovalRecords(proposal).standing_verdicts(),
+        files=files,
     )
-    files, left = [], room.in_all if room else 0
-    for number, file in enumerate(order):
-        lines = patches[file.path].lines
-        fair = max(left // 2, left // (len(order) - number))  # the riskiest get most, and none gets all
-        kept = lines[: min(room.per_file, fair)] if room else lines
-        left -= len(kept)
-        diff = [visible(_shortened(line, room)) for line in _with_line_ends(kept, patches[file.path])]
-        files.append(
-            Shown(file, confidence.get(file.path), [*_remarks(patches[file.path], file)], diff, len(lines) - len(kept))
-        )
-    known = facts.claimed | policy.documents
-    paths = sorted({path for file in order for path in file.governed_by} | facts.affected.keys() | facts.claimed.keys())
-    documents = [Governor(path, *known[path][:4], path in patches or path in facts.affected) for path in paths]
-    return Review(assessed, gate.evidence(proposal), documents, approvals.words(proposal), files)
 
 
 def read_confidence(file: Path) -> dict[str, float]:
+    """Read the agent's confidence in each changed file from a JSON file."""
     fix = 'Write JSON such as {"src/a.py": 0.4}, with numbers from 0 to 1.'
     try:
-        given = json.loads(read_text(file).text)
+        content = json.loads(read_text(file).text)
     except (Unreadable, ValueError) as error:
         raise UsageError("usage", f"{file} cannot be read as JSON.", fix) from error
-    if not isinstance(given, dict) or not all(
-        isinstance(value, int | float) and 0 <= value <= 1 for value in given.values()
-    ):
+    if not isinstance(content, dict) or not all(_is_confidence(value) for value in content.values()):
         raise UsageError("usage", f"{file} does not give each path a confidence.", fix)
-    return {path.replace("\\", "/").removeprefix("./"): value for path, value in given.items()}
+    return {path.replace("\\", "/").removeprefix("./"): value for path, value in content.items()}
 
 
 def visible(text: str) -> str:
-    """Characters that show nothing, or that reorder others, are spelt out."""
-    return _UNSEEN.sub(lambda found: f"<U+{ord(found[0]):04X}>", text)
+    """Spell out the characters that show nothing, or that reorder others."""
+    return _INVISIBLE_CHARACTER.sub(lambda match: f"<U+{ord(match[0]):04X}>", text)
 
 
-def _with_line_ends(lines: list[str], patch: Patch) -> list[str]:
-    """A carriage return is shown only where some lines have it and others do not."""
-    is_uniform = all(line.endswith("\r") for line in (*patch.added, *patch.removed))
-    return [line.removesuffix("\r") for line in lines] if is_uniform else lines
+def _is_confidence(value: object) -> bool:
+    return isinstance(value, int | float) and 0 <= value <= 1
 
 
-def _shortened(line: str, room: Room | None) -> str:
-    is_long = room and len(line) > room.per_line
-    return f"{line[: room.per_line]} [{len(line) - room.per_line:,} characters cut]" if room and is_long else line
+def _in_reading_order(files: list[FileRisk], confidence: Mapping[str, float]) -> list[FileRisk]:
+    def rank(file: FileRisk) -> tuple[bool, float]:
+        # Doubt brings a file forward, and certainty buries none.
+        doubt = 1 - confidence.get(file.path, 1)
+        return not file.forces_review, -file.score - _POINTS_FOR_DOUBT * doubt
+
+    return sorted(files, key=rank)
+
+
+def _reviewed_files(
+    files: list[FileRisk], patches: Mapping[str, Patch], confidence: Mapping[str, float], limits: Room | None
+) -> list[Shown]:
+    line_counts = [len(patches[file.path].lines) for file in files]
+    if limits:
+        line_counts = _share_out_lines(line_counts, limits)
+    reviewed = []
+    for file, line_count in zip(files, line_counts, strict=True):
+        patch = patches[file.path]
+        reviewed.append(
+            Shown(
+                risk=file,
+                agent_confidence=confidence.get(file.path),
+                remarks=list(_remarks(patch, file)),
+                diff=_diff(patch, line_count, limits),
+                lines_cut=len(patch.lines) - line_count,
+            )
+        )
+    return reviewed
+
+
+def _share_out_lines(wanted_counts: list[int], limits: Room) -> list[int]:
+    """Return how many lines each file may show. The riskiest come first and get most, and none gets all."""
+    granted_counts = []
+    lines_left = limits.total_lines
+    for index, wanted in enumerate(wanted_counts):
+        files_left = len(wanted_counts) - index
+        share = max(lines_left // 2, lines_left // files_left)
+        granted = min(wanted, limits.lines_per_file, share)
+        granted_counts.append(granted)
+        lines_left -= granted
+    return granted_counts
+
+
+def _diff(patch: Patch, line_count: int, limits: Room | None) -> list[str]:
+    """Return the first lines of the patch, ready to be shown."""
+    lines = patch.lines[:line_count]
+    # A carriage return is shown only where some lines have it and others do not.
+    if all(line.endswith("\r") for line in patch.added + patch.removed):
+        lines = [line.removesuffix("\r") for line in lines]
+    if limits:
+        lines = [_shorten(line, limits.characters_per_line) for line in lines]
+    return [visible(line) for line in lines]
+
+
+def _shorten(line: str, max_length: int) -> str:
+    if len(line) <= max_length:
+        return line
+    return f"{line[:max_length]} [{len(line) - max_length:,} characters cut]"
 
 
 def _remarks(patch: Patch, file: FileRisk) -> Iterator[str]:
-    old, new = patch.old, patch.new
-    yield f"renamed from {file.old_path}" if file.old_path else file.status
-    if old.exists and new.exists and old.mode != new.mode:
-        yield f"mode {old.mode} becomes {new.mode}"
-    elif kind := {"120000": "a symlink", "160000": "a submodule", "100755": "executable"}.get(new.mode):
-        yield kind
+    if file.old_path:
+        yield f"renamed from {file.old_path}"
+    else:
+        yield file.status
+    if patch.old.exists and patch.new.exists and patch.old.mode != patch.new.mode:
+        yield f"mode {patch.old.mode} becomes {patch.new.mode}"
+    elif patch.new.mode in _MODE_REMARKS:
+        yield _MODE_REMARKS[patch.new.mode]
     if patch.is_binary:
         yield "binary, so its content is not shown"
+
+
+def _governing_documents(proposal: Proposal, risk: Risk, triggers: TriggerFinder) -> list[GoverningDocument]:
+    authorities = triggers.claimed_documents | proposal.policy.documents
+    changed_paths = {file.path for file in risk.files} | triggers.affected_documents.keys()
+    paths = {*triggers.affected_documents, *triggers.claimed_documents}
+    for file in risk.files:
+        paths.update(file.governed_by)
+    documents = []
+    for path in sorted(paths):
+        authority = authorities[path]
+        documents.append(
+            GoverningDocument(
+                path=path,
+                role=authority.role,
+                owner=authority.owner,
+                contact=authority.contact,
+                signers=authority.signers,
+                changed=path in changed_paths,
+            )
+        )
+    return documents
+
+
+def _check_row(check: CheckStatus) -> tuple[str, ...]:
+    if check.signed:
+        record = "signed"
+    elif check.record:
+        record = "unsigned"
+    else:
+        record = ""
+    return check.name, check.status, record, check.why
+
+
+def _document_row(document: GoverningDocument) -> tuple[str, ...]:
+    state = "changed" if document.changed else "unchanged"
+    owner = document.owner or "none"
+    if document.contact:
+        owner += f" ({document.contact})"
+    return document.path, state, owner, ", ".join(document.signers)
+
+
+def _approval_row(signed: SignedVerdict) -> tuple[str, ...]:
+    who = some(signed.reviewers) or "an untrusted key"
+    verdict = "approved" if signed.approves else "rejected"
+    return who, verdict, f"{signed.override} {signed.note}".strip()

@@ -1,76 +1,111 @@
-"""A review as a comment on a pull request. Text from the change stands only in code spans and fences."""
+"""Render a review as a comment on a pull request. Text from the change stands only in code spans and fences."""
 
 import re
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
 
 from sayso.base.wording import counted, fence_for
-from sayso.gate.review.build import Review, Room, Shown, visible
+from sayso.gate.review.build import Review, ReviewTable, Room, Shown, visible
 
-ROOM = Room(per_file=200, in_all=1000, per_line=300)
+ROOM = Room(lines_per_file=200, total_lines=1000, characters_per_line=300)
 
-_LONGEST = 60_000  # GitHub refuses a comment of more than 65,536 characters
-_FOR_NAMES = 15_000  # of those, kept for naming the files whose diffs no longer fit
-_MOST_ROWS = 30
+_MAX_LENGTH = 60_000  # GitHub refuses a comment of more than 65,536 characters
+_MAX_LENGTH_WITH_DIFFS = 45_000  # the rest is kept for naming the files whose diffs no longer fit
+_MAX_TABLE_ROWS = 30
+_BLOCK_SEPARATOR = "\n\n"
+_HARMLESS_CELL = re.compile(r"[a-z ]*|[\d.]+")
 
 
 def render(review: Review, *, full: bool = False) -> str:
+    """Return the review as Markdown. Unless it is to be `full`, it is cut to fit a comment."""
     risk = review.risk
-    parts = [
+    blocks = [
         f"## Verdict: {risk.verdict}, with a score of {risk.score:g}",
-        f"{risk.why.capitalize()}. {_code(review.headline)}",
+        f"{risk.why.capitalize()}. {_code_span(review.headline)}",
     ]
-    parts += (f"> {caution}" for caution in review.cautions)
-    for title, (heading, *rows), otherwise in review.tables():
-        shown = rows if full else rows[:_MOST_ROWS]
-        lines = [
-            " | ".join(heading),
-            " | ".join("---" for _ in heading),
-            *(" | ".join(map(_cell, row)) for row in shown),
-        ]
-        parts += [f"### {title}", "\n".join(f"| {line} |" for line in lines) if rows else otherwise]
-        parts += [f"{counted(len(rows) - len(shown), 'row')} cut."] * (shown != rows)
-    parts.append("### Files, in the order to read them")
-    length = sum(map(len, parts))
-    for number, file in enumerate(review.files):
-        part = "\n\n".join(_file(file))
-        if not full and length + len(part) > _LONGEST - _FOR_NAMES:
-            part = "\n\n".join(_file(_fitted(file, (_LONGEST - _FOR_NAMES - length) // 2)))
-        if not full and (length := length + len(part) + 2) > _LONGEST:
-            parts.append(
-                f"**{counted(len(review.files) - number, 'file')} cut, to fit a comment.** `--full` shows all."
-            )
-            break
-        parts.append(part)
-    return "\n\n".join(parts) + "\n"
+    blocks += [f"> {caution}" for caution in review.cautions]
+    for table in review.tables():
+        blocks += _table_blocks(table, full=full)
+    blocks.append("### Files, in the order to read them")
+    if full:
+        blocks += [_file_section(file) for file in review.files]
+    else:
+        blocks += _file_sections_that_fit(review.files, length=sum(len(block) for block in blocks))
+    return _BLOCK_SEPARATOR.join(blocks) + "\n"
 
 
-def _fitted(file: Shown, room: int) -> Shown:
-    kept = sum(length <= room for length in accumulate(len(line) + 1 for line in file.diff))
-    return file._replace(diff=file.diff[:kept], lines_cut=file.lines_cut + len(file.diff) - kept)
+def _table_blocks(table: ReviewTable, *, full: bool) -> Iterator[str]:
+    heading, *rows = table.rows
+    yield f"### {table.title}"
+    if not rows:
+        yield table.if_empty
+        return
+    shown_rows = rows if full else rows[:_MAX_TABLE_ROWS]
+    lines = [_table_line(heading), _table_line("---" for _ in heading)]
+    lines += [_table_line(map(_cell, row)) for row in shown_rows]
+    yield "\n".join(lines)
+    if len(shown_rows) < len(rows):
+        yield f"{counted(len(rows) - len(shown_rows), 'row')} cut."
 
 
-def _file(file: Shown) -> Iterator[str]:
-    yield f"#### {_code(file.risk.path)}"
-    lines = [
-        f"Score {file.risk.score:g}, +{file.risk.added:,} -{file.risk.removed:,}: {_code(', '.join(file.remarks))}"
-    ]
-    lines += (
-        f"**Forces review** ({found.name}): {_code(found.why)}" for found in file.risk.signals if found.forces_review
-    )
-    if file.agent_confidence is not None:
-        lines.append(f"*The agent's own word: {file.agent_confidence:.0%} confident.*")
-    yield "\n".join(f"- {line}" for line in lines)
-    if text := "\n".join(file.diff):
-        yield f"{fence_for(text)}diff\n{text}\n{fence_for(text)}"
-    if file.lines_cut:
-        yield f"**{counted(file.lines_cut, 'line')} cut.**"
-
-
-def _code(text: str) -> str:
-    text = visible(text)
-    return f"{fence_for(text, 1)} {text} {fence_for(text, 1)}" if "`" in text else f"`{text}`"
+def _table_line(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
 
 
 def _cell(text: str) -> str:
-    return text if re.fullmatch(r"[a-z ]*|[\d.]+", text) else _code(text).replace("|", "\\|")
+    if _HARMLESS_CELL.fullmatch(text):
+        return text
+    return _code_span(text).replace("|", "\\|")
+
+
+def _file_sections_that_fit(files: list[Shown], length: int) -> Iterator[str]:
+    """Yield a section for each file until the comment, which has `length` characters so far, is full."""
+    for index, file in enumerate(files):
+        section = _file_section(file)
+        characters_left = _MAX_LENGTH_WITH_DIFFS - length
+        if len(section) > characters_left:
+            section = _file_section(_cut_diff(file, characters_left // 2))
+        length += len(section) + len(_BLOCK_SEPARATOR)
+        if length > _MAX_LENGTH:
+            yield f"**{counted(len(files) - index, 'file')} cut, to fit a comment.** `--full` shows all."
+            return
+        yield section
+
+
+def _cut_diff(file: Shown, max_length: int) -> Shown:
+    kept = []
+    length = 0
+    for line in file.diff:
+        length += len(line) + len("\n")
+        if length > max_length:
+            break
+        kept.append(line)
+    return file._replace(diff=kept, lines_cut=file.lines_cut + len(file.diff) - len(kept))
+
+
+def _file_section(file: Shown) -> str:
+    blocks = [f"#### {_code_span(file.risk.path)}", "\n".join(f"- {fact}" for fact in _file_facts(file))]
+    diff = "\n".join(file.diff)
+    if diff:
+        fence = fence_for(diff)
+        blocks.append(f"{fence}diff\n{diff}\n{fence}")
+    if file.lines_cut:
+        blocks.append(f"**{counted(file.lines_cut, 'line')} cut.**")
+    return _BLOCK_SEPARATOR.join(blocks)
+
+
+def _file_facts(file: Shown) -> Iterator[str]:
+    risk = file.risk
+    yield f"Score {risk.score:g}, +{risk.added:,} -{risk.removed:,}: {_code_span(', '.join(file.remarks))}"
+    for signal in risk.signals:
+        if signal.forces_review:
+            yield f"**Forces review** ({signal.name}): {_code_span(signal.why)}"
+    if file.agent_confidence is not None:
+        yield f"*The agent's own word: {file.agent_confidence:.0%} confident.*"
+
+
+def _code_span(text: str) -> str:
+    text = visible(text)
+    if "`" not in text:
+        return f"`{text}`"
+    fence = fence_for(text, 1)
+    return f"{fence} {text} {fence}"

@@ -1,1 +1,1 @@
-"""How risky a change is, and which facts force a review."""
+"""Score the risk of a change, and find what forces a review of it."""

@@ -1,56 +1,99 @@
-"""The public names that a change breaks. Only the code that can offer a changed file's names is parsed."""
+"""Find the public names that a change breaks. Only the code that can offer a changed file's names is parsed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from os.path import commonpath
+from typing import NamedTuple
 
 from sayso.base.paths import is_within, parent, stem
 from sayso.evidence.baselines import surfaces
-from sayso.evidence.baselines.changes import Kind
+from sayso.evidence.baselines.changes import Change, Kind
 from sayso.gate.proposal import Proposal
 from sayso.git.objects import Version
-from sayso.symbols import surface as symbols
 from sayso.symbols.compatibility import OTHER_VALUE
 from sayso.symbols.sources import Parses, Sources
+from sayso.symbols.surface import Surface, surface
 
-_FRONTS = ("__init__", "index")
+_PACKAGE_STEMS = ("__init__", "index")
+_RUST_ROOT_STEMS = ("lib", "mod")
 
 
-def breaks(proposal: Proposal, edited: Mapping[str, str], unchecked: Counter[str]) -> dict[str, list[str]]:
-    """By the file's new path. `edited` has each changed file's old path and its new one."""
-    parses, changed = Parses(proposal.policy.root), {*edited, *edited.values()}
+class ApiBreaks(NamedTuple):
+    """What a change does to the public surface."""
 
-    def surface(files: list[Version], wanted: Collection[tuple[str, str]] = ()) -> symbols.Surface:
+    broken_names: dict[str, list[str]]  # by the new path of the file to blame
+    unchecked: Counter[str]  # the changed files that could not be parsed, by reason
+
+
+def find_api_breaks(proposal: Proposal, new_paths: Mapping[str, str]) -> ApiBreaks:
+    """Compare the surface before and after the change. `new_paths` maps each changed file's old path to its new one."""
+    parses = Parses(proposal.policy.root)
+    changed = {*new_paths, *new_paths.values()}
+
+    def surface_of(files: list[Version], wanted: Collection[surfaces.QualifiedName] = ()) -> Surface:
         blobs = {file.path: file.blob for file in files if file.is_file}
         sources = Sources.in_git(proposal.repository, blobs, parses, proposal.snapshot.env)
-        return symbols.surface(sources, {path: path for path in _around(changed, sources.files)}, wanted)
+        scope = {path: path for path in _files_to_parse(changed, sources.files)}
+        return surface(sources, scope, wanted)
 
-    old = surface(proposal.files_before)
-    new = surface(proposal.snapshot.files, surfaces.by_name(old.entries))
-    homes = {name: entry.symbol.path for entry in old.entries for name in entry.names}
-    found, never_parsed = defaultdict(list), {file.path for file in old.unparsed}
+    old = surface_of(proposal.files_before)
+    new = surface_of(proposal.snapshot.files, wanted=surfaces.symbols_by_name(old.entries))
+
+    declared_in: dict[str, str] = {}
+    for entry in old.entries:
+        for name in entry.names:
+            declared_in[name] = entry.symbol.path
+
+    broken_names = defaultdict(list)
     for change in surfaces.compare(old.entries, new):
         # A new value is behaviour, like a new body: every caller still compiles.
         if change.kind is Kind.BROKEN and change.why != OTHER_VALUE:
-            places = (homes.get(change.subject, ""), change.path or "")
-            home = next((path for path in places if path in changed), None) or _nearest(edited, places[0])
-            found[edited.get(home, home)].append(change.subject)
-    for file in (file for file in new.unparsed if file.path in changed):
-        unchecked["no-parser" if file.lacks_parser else "unparsed-code"] += 1
-        if file.lacks_parser or not never_parsed & {file.path, *(old for old in edited if edited[old] == file.path)}:
-            found[file.path].append(f"what cannot be told ({file.reason})")
-    return found
+            path = _file_to_blame(change, declared_in.get(change.subject, ""), changed, new_paths)
+            broken_names[new_paths.get(path, path)].append(change.subject)
+
+    unparsed_before = {file.path for file in old.unparsed}
+    unparsed_before |= {new_paths[path] for path in unparsed_before if path in new_paths}
+    unchecked: Counter[str] = Counter()
+    for file in new.unparsed:
+        if file.path not in changed:
+            continue
+        reason = "no-parser" if file.lacks_parser else "unparsed-code"
+        unchecked[reason] += 1
+        if file.lacks_parser or file.path not in unparsed_before:
+            broken_names[file.path].append(f"what cannot be told ({file.reason})")
+    return ApiBreaks(broken_names, unchecked)
 
 
-def _nearest(edited: Collection[str], path: str) -> str:
-    """A name can be lost by an edit to the file that offers it, rather than to its own."""
-    return max(sorted(edited), key=lambda one: len(commonpath([one, path])))
+def _file_to_blame(change: Change, declared_in: str, changed: set[str], old_paths: Collection[str]) -> str:
+    if declared_in in changed:
+        return declared_in
+    if change.path and change.path in changed:
+        return change.path
+    # A name can be lost by an edit to the file that offers it, rather than to its own. Take the nearest.
+    return max(sorted(old_paths), key=lambda path: len(commonpath([path, declared_in])))
 
 
-def _around(changed: set[str], files: Collection[str]) -> list[str]:
-    """Those files, the packages above them, the neighbours of a private one, and the Rust modules that one declares."""
-    private = {parent(path) for path in changed if stem(path).startswith("_") and stem(path) not in _FRONTS}
-    fronts = (path for path in files if stem(path) in _FRONTS and any(is_within(one, parent(path)) for one in changed))
-    crates = {parent(one) if stem(one) in ("lib", "mod") else one[:-3] for one in changed if one.endswith(".rs")}
-    modules = (path for path in files if path.endswith(".rs") and any(is_within(path, one) for one in crates))
-    return sorted({*fronts, *modules, *(path for path in files if path in changed or parent(path) in private)})
+def _files_to_parse(changed: set[str], files: Collection[str]) -> list[str]:
+    """Return the changed files, and the others through which their names can reach callers."""
+    private_folders = {parent(path) for path in changed if _is_private_module(path)}
+    rust_folders = {_rust_submodule_folder(path) for path in changed if path.endswith(".rs")}
+
+    def is_needed(path: str) -> bool:
+        if path in changed or parent(path) in private_folders:  # a neighbour may offer a private module's names
+            return True
+        if stem(path) in _PACKAGE_STEMS and any(is_within(other, parent(path)) for other in changed):
+            return True
+        return path.endswith(".rs") and any(is_within(path, folder) for folder in rust_folders)
+
+    return sorted({path for path in files if is_needed(path)})
+
+
+def _is_private_module(path: str) -> bool:
+    return stem(path).startswith("_") and stem(path) not in _PACKAGE_STEMS
+
+
+def _rust_submodule_folder(path: str) -> str:
+    """Return the folder of the modules that a Rust file declares."""
+    if stem(path) in _RUST_ROOT_STEMS:
+        return parent(path)
+    return path.removesuffix(".rs")

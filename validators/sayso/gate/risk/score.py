@@ -1,31 +1,43 @@
-"""The risk of a change: a sum of named signals, and facts that force a review."""
+"""Assess the risk of a change. Its score is a sum of named signals, and some signals force a review."""
 
 from collections.abc import Iterator
 from enum import StrEnum
 from math import sqrt
 from typing import NamedTuple
 
+from sayso.base import config
 from sayso.base.wording import counted, some
-from sayso.gate import history
-from sayso.gate import sensitive_paths as ground
+from sayso.gate.history import MAX_COMMITS
 from sayso.gate.proposal import Proposal
-from sayso.gate.risk.triggers import Facts
+from sayso.gate.risk.triggers import TriggerFinder
+from sayso.gate.sensitive_paths import sensitive_word
 from sayso.git.patches import Patch
 from sayso.symbols.languages.table import is_code, is_test
 
-_FULL_SIZE = 2000  # lines
-_REMOVED_LINE, _BINARY_FILE = 0.25, 50  # in added lines
-_LINE = 500  # characters; a longer line counts as several
-_FULL_CHURN, _FULL_FIXES = 20, 5  # commits
+# The amounts at which a signal earns its full weight.
+_FULL_SIZE_LINES = 2000
+_FULL_CHURN_COMMITS = 20
+_FULL_FIX_COMMITS = 5
+
+# The size of a change is measured in added lines.
+_LINES_PER_REMOVED_LINE = 0.25
+_LINES_PER_BINARY_FILE = 50
+_CHARACTERS_PER_LINE = 500  # a longer line counts as several
+
+_MAX_NAMED_TRIGGERS = 12
 
 
 class Verdict(StrEnum):
+    """What the risk of a change calls for."""
+
     PROCEED = "proceed"
     REVIEW = "review"
     BLOCK = "block"
 
 
 class Signal(NamedTuple):
+    """One reason for a score, or for forcing a review."""
+
     name: str
     points: float
     why: str
@@ -33,10 +45,13 @@ class Signal(NamedTuple):
 
     @property
     def worth(self) -> str:
+        """The text for the signal in a column of points."""
         return "forces review" if self.forces_review else f"{self.points:g}"
 
 
 class FileRisk(NamedTuple):
+    """The risk of the change to one file."""
+
     path: str
     old_path: str | None  # if it was renamed
     status: str  # added, deleted, renamed or modified
@@ -53,6 +68,8 @@ class FileRisk(NamedTuple):
 
 
 class Risk(NamedTuple):
+    """The risk of a whole change."""
+
     verdict: Verdict
     score: float
     why: str
@@ -66,105 +83,166 @@ class Risk(NamedTuple):
 
     @property
     def cautions(self) -> Iterator[str]:
+        """A sentence for each way in which the assessment may be incomplete."""
         if self.shallow:
             yield "The history is shallow, so churn and past fixes may be too low."
         for reason, count in self.unchecked.items():
             yield f"Not checked for a broken API: {count:,} {reason}."
 
 
-def assess(proposal: Proposal, facts: Facts | None = None) -> Risk:
-    facts, settings = facts or Facts(proposal), proposal.policy.config.risk
-    forced: dict[str, list[Signal]] = {}
-    for path, name, why in facts.all():
-        forced.setdefault(path, []).append(Signal(name, 0, why, forces_review=True))
+def assess(proposal: Proposal, triggers: TriggerFinder | None = None) -> Risk:
+    """Return the risk of a change. A caller that needs the `triggers` too passes its own, to share their work."""
+    if triggers is None:
+        triggers = TriggerFinder(proposal)
+    forcing_signals: dict[str, list[Signal]] = {}
+    for trigger in triggers.find():
+        signal = Signal(name=trigger.category, points=0, why=trigger.why, forces_review=True)
+        forcing_signals.setdefault(trigger.path, []).append(signal)
+
     scorer = _Scorer(proposal)
-    files = [scorer.file(patch, forced.get(patch.new.path, [])) for patch in proposal.patches]
+    files = [scorer.score_file(patch, forcing_signals.get(patch.new.path, [])) for patch in proposal.patches]
     files.sort(key=lambda file: (not file.forces_review, -file.score, file.path))
-    signals = [*scorer.size(proposal.patches), *_highest(files)]
-    score, kinds = _sum(signals), [signal.name for signal in signals if signal.forces_review]
-    if files and score >= settings.block:
-        verdict, why = Verdict.BLOCK, f"the score is {settings.block:g} or more"
-    elif kinds or (files and score >= settings.review):
-        verdict, why = (
-            Verdict.REVIEW,
-            f"these force a review: {some(kinds, 12)}" if kinds else f"the score is {settings.review:g} or more",
-        )
+    signals = [*scorer.size_signal(proposal.patches), *_worst_signals(files)]
+    if files:
+        verdict, why = _verdict(signals, proposal.policy.config.risk)
     else:
-        verdict, why = Verdict.PROCEED, f"the score is below {settings.review:g}" if files else "nothing has changed"
-    is_shallow = proposal.repository.is_shallow and proposal.history().commits < history.COMMITS
-    unchecked = dict(sorted(facts.unchecked.items()))
+        verdict = Verdict.PROCEED
+        why = "nothing has changed"
     return Risk(
-        verdict,
-        score,
-        why,
-        proposal.base_name,
-        proposal.merge_base,
-        proposal.snapshot.tree,
-        signals,
-        files,
-        is_shallow,
-        unchecked,
+        verdict=verdict,
+        score=_total_points(signals),
+        why=why,
+        base=proposal.base_name,
+        merge_base=proposal.merge_base,
+        tree=proposal.snapshot.tree,
+        signals=signals,
+        files=files,
+        shallow=proposal.repository.is_shallow and proposal.wait_for_history().commits < MAX_COMMITS,
+        unchecked=dict(sorted(triggers.unchecked.items())),
     )
 
 
-def _highest(files: list[FileRisk]) -> Iterator[Signal]:
-    """Of each signal but size, the change has what its worst file has."""
+def _verdict(signals: list[Signal], thresholds: config.Risk) -> tuple[Verdict, str]:
+    """Return the verdict, and the reason for it."""
+    score = _total_points(signals)
+    forcing = [signal.name for signal in signals if signal.forces_review]
+    if score >= thresholds.block:
+        return Verdict.BLOCK, f"the score is {thresholds.block:g} or more"
+    if forcing:
+        return Verdict.REVIEW, f"these force a review: {some(forcing, _MAX_NAMED_TRIGGERS)}"
+    if score >= thresholds.review:
+        return Verdict.REVIEW, f"the score is {thresholds.review:g} or more"
+    return Verdict.PROCEED, f"the score is below {thresholds.review:g}"
+
+
+def _worst_signals(files: list[FileRisk]) -> list[Signal]:
+    """Return each signal but size as the worst file has it, which is what counts for the whole change."""
     worst: dict[tuple[bool, str], Signal] = {}
     for file in files:
-        for signal in (signal for signal in file.signals if signal.name != "size"):
-            if (key := (signal.forces_review, signal.name)) not in worst or signal.points > worst[key].points:
+        for signal in file.signals:
+            if signal.name == "size":
+                continue
+            key = (signal.forces_review, signal.name)
+            if key not in worst or signal.points > worst[key].points:
                 worst[key] = signal._replace(why=f"{file.path}: {signal.why}")
-    yield from sorted(worst.values(), key=lambda signal: (signal.forces_review, -signal.points, signal.name))
+    return sorted(worst.values(), key=lambda signal: (signal.forces_review, -signal.points, signal.name))
 
 
-def _sum(signals: list[Signal]) -> float:
+def _total_points(signals: list[Signal]) -> float:
     return round(sum(signal.points for signal in signals), 1)
 
 
+def _file_status(patch: Patch) -> str:
+    if not patch.old.exists:
+        return "added"
+    if not patch.new.exists:
+        return "deleted"
+    if patch.old.path != patch.new.path:
+        return "renamed"
+    return "modified"
+
+
+def _adds_to_tests(patch: Patch) -> bool:
+    if not patch.added:
+        return False
+    # Rust keeps tests in the file that they test.
+    return is_test(patch.new.path) or any(line.strip() == "#[test]" for line in patch.added)
+
+
 class _Scorer:
+    """Gives points to the files of one change, by the weights of its policy."""
+
     def __init__(self, proposal: Proposal) -> None:
-        self._policy, self._history = proposal.policy, proposal.history()
+        self._policy = proposal.policy
+        self._history = proposal.wait_for_history()
         self._weights = self._policy.config.risk.weights._asdict()
-        self._changed = {self._policy.local(patch.new.path) for patch in proposal.patches}
-        self._has_tests = any(
-            patch.added and (is_test(patch.new.path) or "#[test]" in map(str.strip, patch.added))
-            for patch in proposal.patches
-        )
+        self._changed_paths = {self._policy.from_root(patch.new.path) for patch in proposal.patches}
+        self._has_tests = any(_adds_to_tests(patch) for patch in proposal.patches)
 
-    def file(self, patch: Patch, forced: list[Signal]) -> FileRisk:
-        old, new, local = patch.old, patch.new, self._policy.local
-        is_renamed, governors = old.path != new.path, self._policy.governors(old.path)
-        signals = [*self.size([patch]), *self._signals(patch, governors), *forced]
-        status = "added" if not old.exists else "deleted" if not new.exists else "renamed" if is_renamed else "modified"
-        counts = len(patch.added), len(patch.removed), patch.is_binary
+    def score_file(self, patch: Patch, forcing_signals: list[Signal]) -> FileRisk:
+        governed_by = self._policy.governing_documents(patch.old.path)
+        signals = [
+            *self.size_signal([patch]),
+            *self._path_signals(patch),
+            *self._code_signals(patch, governed_by),
+            *forcing_signals,
+        ]
+        is_renamed = patch.old.path != patch.new.path
         return FileRisk(
-            local(new.path), local(old.path) if is_renamed else None, status, *counts, _sum(signals), signals, governors
+            path=self._policy.from_root(patch.new.path),
+            old_path=self._policy.from_root(patch.old.path) if is_renamed else None,
+            status=_file_status(patch),
+            added=len(patch.added),
+            removed=len(patch.removed),
+            binary=patch.is_binary,
+            score=_total_points(signals),
+            signals=signals,
+            governed_by=governed_by,
         )
 
-    def size(self, patches: list[Patch]) -> list[Signal]:
-        added, removed = sum(len(patch.added) for patch in patches), sum(len(patch.removed) for patch in patches)
-        binary = sum(patch.is_binary for patch in patches)
-        long = sum(len(line) // _LINE for patch in patches for line in patch.added)
-        why = f"{added:,} added, {removed:,} removed" + f", {binary:,} binary" * bool(binary)
-        why += f", {long:,} more for long lines" * bool(long)
-        lines = added + long + removed * _REMOVED_LINE + binary * _BINARY_FILE
-        return self._signal("size", sqrt(lines / _FULL_SIZE), why)
+    def size_signal(self, patches: list[Patch]) -> Iterator[Signal]:
+        """Yield the signal for the size of the patches together, if it earns any points."""
+        added = sum(len(patch.added) for patch in patches)
+        removed = sum(len(patch.removed) for patch in patches)
+        binary_files = sum(1 for patch in patches if patch.is_binary)
+        extra_lines = 0
+        for patch in patches:
+            extra_lines += sum(len(line) // _CHARACTERS_PER_LINE for line in patch.added)
 
-    def _signals(self, patch: Patch, governors: list[str]) -> Iterator[Signal]:
-        path, before = patch.new.path, patch.old.path
-        if word := ground.sensitive_word(path) or ground.sensitive_word(before):
-            yield from self._signal("sensitive", 1, f"`{word}` is in its path")
-        changes, repairs = self._history.changes[before], self._history.repairs[before]
-        yield from self._signal("churn", changes / _FULL_CHURN, f"changed in {counted(changes, 'recent commit')}")
-        yield from self._signal("fixes", repairs / _FULL_FIXES, f"repaired in {counted(repairs, 'recent commit')}")
-        if is_code(path) and not is_test(path) and (patch.added or patch.removed):
-            untouched = bool(governors) and self._changed.isdisjoint(governors)
-            yield from self._signal(
-                "untested", bool(patch.added) and not self._has_tests, "code changes, and no test does"
-            )
-            yield from self._signal("undocumented", untouched, f"what governs it is unchanged: {some(governors)}")
-            yield from self._signal("unowned", not self._policy.is_owned(path), "nobody owns it")
+        why = f"{added:,} added, {removed:,} removed"
+        if binary_files:
+            why += f", {binary_files:,} binary"
+        if extra_lines:
+            why += f", {extra_lines:,} more for long lines"
+        size = added + extra_lines + removed * _LINES_PER_REMOVED_LINE + binary_files * _LINES_PER_BINARY_FILE
+        yield from self._signal("size", why, share=sqrt(size / _FULL_SIZE_LINES))
 
-    def _signal(self, name: str, share: float, why: str) -> list[Signal]:
+    def _path_signals(self, patch: Patch) -> Iterator[Signal]:
+        word = sensitive_word(patch.new.path) or sensitive_word(patch.old.path)
+        if word:
+            yield from self._signal("sensitive", f"`{word}` is in its path")
+        changes = self._history.changes[patch.old.path]
+        yield from self._signal(
+            "churn", f"changed in {counted(changes, 'recent commit')}", share=changes / _FULL_CHURN_COMMITS
+        )
+        fixes = self._history.fixes[patch.old.path]
+        yield from self._signal(
+            "fixes", f"repaired in {counted(fixes, 'recent commit')}", share=fixes / _FULL_FIX_COMMITS
+        )
+
+    def _code_signals(self, patch: Patch, governed_by: list[str]) -> Iterator[Signal]:
+        path = patch.new.path
+        if not is_code(path) or is_test(path) or not (patch.added or patch.removed):
+            return
+        if patch.added and not self._has_tests:
+            yield from self._signal("untested", "code changes, and no test does")
+        if governed_by and self._changed_paths.isdisjoint(governed_by):
+            yield from self._signal("undocumented", f"what governs it is unchanged: {some(governed_by)}")
+        if not self._policy.is_owned(path):
+            yield from self._signal("unowned", "nobody owns it")
+
+    def _signal(self, name: str, why: str, share: float = 1) -> Iterator[Signal]:
+        """Yield the signal with that share of its weight, unless it comes to no points."""
         points = round(self._weights[name] * min(share, 1.0), 1)
-        return [Signal(name, points, why)] * bool(points)
+        if points:
+            yield Signal(name=name, points=points, why=why)

@@ -1,4 +1,4 @@
-"""What forces a review, whatever the score."""
+"""Find what forces a review of a change, whatever its score."""
 
 import re
 from collections import Counter
@@ -10,15 +10,15 @@ from sayso.base.globs import Globs
 from sayso.base.paths import is_markdown
 from sayso.base.wording import some
 from sayso.documents.knowledge.base import Knowledge
-from sayso.gate import sensitive_paths as ground
-from sayso.gate.policy import Authority, authorities
+from sayso.gate.policy import DocumentAuthority, document_authorities
 from sayso.gate.proposal import Proposal
-from sayso.gate.risk.weakened_tests import weakened
+from sayso.gate.risk.weakened_tests import find_weakened_tests
+from sayso.gate.sensitive_paths import forcing_categories, is_run_by
 from sayso.git.objects import SUBMODULE
 from sayso.git.patches import Patch
 from sayso.symbols.languages.table import is_code, is_test, language_of
 
-_ON_GROUND = {
+_WHY_BY_CATEGORY = {
     "ci": "it runs in CI",
     "dependencies": "it declares dependencies",
     "policy": "it is part of the policy",
@@ -27,111 +27,149 @@ _ON_GROUND = {
 _MAY_BE_SECRET = re.compile(r"[\w-]{20}|PRIVATE KEY|://[^/\s]+:[^/\s]+@|(?i:password|secret|token|api.?key)")
 _SUPPRESSION = re.compile(r"(?:^|<!--|<\?\?)\s*sayso-ignore")
 
+_Reason = tuple[str, str]  # a trigger's category, and why it applies
 
-class Fact(NamedTuple):
+
+class Trigger(NamedTuple):
+    """A fact about one changed file that forces a review."""
+
     path: str
-    name: str
+    category: str
     why: str
 
 
-class Facts:
+class TriggerFinder:
+    """Finds the triggers of one change, and the documents whose authority the change touches."""
+
     def __init__(self, proposal: Proposal) -> None:
-        self._proposal, self._policy = proposal, proposal.policy
-        self.unchecked: Counter[str] = Counter()
+        self._proposal = proposal
+        self._policy = proposal.policy
+        self.unchecked: Counter[str] = Counter()  # the files whose API `find` could not compare, by reason
 
-    def all(self) -> Iterator[Fact]:
+    def find(self) -> Iterator[Trigger]:
         for patch in self._proposal.patches:
-            yield from (Fact(patch.new.path, name, why) for name, why in dict(self._of_file(patch)).items())
-        yield from (Fact(path, "tests", how) for path, how in weakened(self._proposal))
-        yield from self._documents()
-        yield from self._api()
+            yield from self._file_triggers(patch)
+        for path, why in find_weakened_tests(self._proposal):
+            yield Trigger(path=path, category="tests", why=why)
+        for patch in self._proposal.patches:
+            authority_change = self._authority_change(patch)
+            if authority_change:
+                yield Trigger(path=patch.new.path, category="authority", why=authority_change)
+        yield from self._api_triggers()
 
     @cached_property
-    def affected(self) -> dict[str, Authority]:
+    def affected_documents(self) -> dict[str, DocumentAuthority]:
         """The base's documents that the change edits, or whose authority it takes away without touching them."""
-        known, local = self._policy.documents, self._policy.local
-        touched = {local(side.path) for patch in self._proposal.patches for side in patch[:2]}
-        if self._now is not None:
-            successors = self._now.succession.successors
-            touched |= {
-                path for path in known if known[path].is_binding and touched.intersection(successors.get(path, ()))
-            }
-        return {path: known[path] for path in sorted(touched & known.keys())}
+        documents = self._policy.documents
+        touched = {self._policy.from_root(path) for path in self._proposal.touched_paths}
+        affected = touched & documents.keys()
+        if self._new_knowledge is not None:
+            successors = self._new_knowledge.succession.successors
+            for path, authority in documents.items():
+                if authority.is_binding and not touched.isdisjoint(successors.get(path, ())):
+                    affected.add(path)
+        return {path: documents[path] for path in sorted(affected)}
 
     @cached_property
-    def claimed(self) -> dict[str, Authority]:
-        """The changed documents as they now present themselves, with the signers that the base gives their owner."""
-        changed = {self._policy.local(patch.new.path) for patch in self._proposal.patches}
-        signers = {found.owner: found.signers for found in self._policy.documents.values()}
-        now = authorities(self._now) if self._now else ()
+    def claimed_documents(self) -> dict[str, DocumentAuthority]:
+        """The changed documents that now claim to be binding, with the signers that the base gives their owner."""
+        if self._new_knowledge is None:
+            return {}
+        changed = {self._policy.from_root(patch.new.path) for patch in self._proposal.patches}
+        signers_by_owner = {authority.owner: authority.signers for authority in self._policy.documents.values()}
         return {
-            path: found._replace(signers=signers.get(found.owner, []))
-            for path, found in now
-            if path in changed and found.is_binding
+            path: authority._replace(signers=signers_by_owner.get(authority.owner, []))
+            for path, authority in document_authorities(self._new_knowledge)
+            if path in changed and authority.is_binding
         }
 
     @cached_property
-    def _now(self) -> Knowledge | None:
+    def _new_knowledge(self) -> Knowledge | None:
+        """The knowledge base of the working tree. It is read only if the change adds or edits a document."""
         if not any(is_markdown(patch.new.path) and patch.new.exists for patch in self._proposal.patches):
             return None
         return Knowledge(self._proposal.project)
 
-    def _of_file(self, patch: Patch) -> Iterator[tuple[str, str]]:
+    @cached_property
+    def _listed_as_sensitive(self) -> Globs:
+        return Globs(self._policy.config.risk.sensitive)
+
+    def _file_triggers(self, patch: Patch) -> Iterator[Trigger]:
+        """Yield one trigger for each category that the file is in, with the last reason that was found for it."""
+        why_by_category = dict(self._path_reasons(patch.old.path))
+        if patch.new.path != patch.old.path:
+            why_by_category.update(self._path_reasons(patch.new.path))
+        why_by_category.update(self._content_reasons(patch))
+        for category, why in why_by_category.items():
+            yield Trigger(path=patch.new.path, category=category, why=why)
+
+    def _path_reasons(self, path: str) -> Iterator[_Reason]:
         settings = self._policy.config
-        for side in dict.fromkeys((patch.old.path, patch.new.path)):
-            yield from ((name, _ON_GROUND.get(name, "its path says so")) for name in ground.forcing(side))
-            local = self._policy.local(side)
-            if local in (settings.gate.approvers, settings.gate.agents):
-                yield "policy", "it lists who may sign"
-            if local in settings.schemas.values():
-                yield "policy", "sayso.toml names it as a schema"
-            if self._policy.instructs(side):
-                yield "instructions", _ON_GROUND["instructions"]
-            if names := [
-                name
-                for name, check in settings.checks.items()
-                if ground.is_run_by(local.removeprefix(f"{check.cwd}/"), check.run)
-            ]:
-                yield "policy", f"the check `{names[0]}` runs it"
-            if self._listed.match(local):
-                yield "listed", "sayso.toml lists it as sensitive"
+        project_path = self._policy.from_root(path)
+        for category in forcing_categories(path):
+            yield category, _WHY_BY_CATEGORY.get(category, "its path says so")
+        if project_path in (settings.gate.approvers, settings.gate.agents):
+            yield "policy", "it lists who may sign"
+        if project_path in settings.schemas.values():
+            yield "policy", "sayso.toml names it as a schema"
+        if self._policy.instructs_agents(path):
+            yield "instructions", _WHY_BY_CATEGORY["instructions"]
+        for name, check in settings.checks.items():
+            if is_run_by(project_path.removeprefix(f"{check.cwd}/"), check.run):
+                yield "policy", f"the check `{name}` runs it"
+                break
+        if self._listed_as_sensitive.match(project_path):
+            yield "listed", "sayso.toml lists it as sensitive"
+
+    def _content_reasons(self, patch: Patch) -> Iterator[_Reason]:
         if SUBMODULE in (patch.old.mode, patch.new.mode):
             yield "dependencies", "it is a submodule, whose changes are not shown"
         if patch.is_binary and patch.new.exists and is_code(patch.new.path):
             yield "unreadable", "it is code that git takes for binary, so its lines cannot be judged"
-        if is_markdown(patch.new.path) and any(map(_SUPPRESSION.search, (*patch.added, *patch.removed))):
+        if is_markdown(patch.new.path) and any(_SUPPRESSION.search(line) for line in patch.added + patch.removed):
             yield "policy", "it changes a suppression"
-        if suspects := list(filter(_MAY_BE_SECRET.search, patch.added)):
-            from sayso.leaks.hits import SECRET
-            from sayso.leaks.scanner import Scanner
+        yield from self._added_secrets(patch)
 
-            leaks = Scanner((), settings.preflight.allow, ()).leaks("\n".join(suspects), patch.new.path)
-            yield from (("secrets", f"it adds {leak.what}") for leak in leaks if leak.kind == SECRET)
+    def _added_secrets(self, patch: Patch) -> Iterator[_Reason]:
+        suspect_lines = [line for line in patch.added if _MAY_BE_SECRET.search(line)]
+        if not suspect_lines:
+            return
+        from sayso.leaks.hits import SECRET
+        from sayso.leaks.scanner import Scanner
 
-    @cached_property
-    def _listed(self) -> Globs:
-        return Globs(self._policy.config.risk.sensitive)
+        scanner = Scanner((), self._policy.config.preflight.allow, ())
+        for leak in scanner.leaks("\n".join(suspect_lines), patch.new.path):
+            if leak.kind == SECRET:
+                yield "secrets", f"it adds {leak.what}"
 
-    def _documents(self) -> Iterator[Fact]:
-        for patch in self._proposal.patches:
-            old, new = (self._policy.local(side.path) for side in patch[:2])
-            if (found := self.affected.get(old)) and found.is_binding:
-                yield Fact(patch.new.path, "authority", f"its role is {found.role}")
-            elif new in self.claimed:
-                yield Fact(patch.new.path, "authority", f"its role becomes {self.claimed[new].role}")
-            elif found and found.signers:
-                yield Fact(patch.new.path, "authority", f"its owner, {found.owner}, lists signers")
-            elif self._now and (retired := self.affected.keys() & self._now.succession.predecessors.get(new, ())):
-                yield Fact(patch.new.path, "authority", f"it retires {some(retired)}")
+    def _authority_change(self, patch: Patch) -> str | None:
+        """Return how the change to this file bears on which documents have authority, if it does."""
+        new_path = self._policy.from_root(patch.new.path)
+        before = self.affected_documents.get(self._policy.from_root(patch.old.path))
+        if before and before.is_binding:
+            return f"its role is {before.role}"
+        if new_path in self.claimed_documents:
+            return f"its role becomes {self.claimed_documents[new_path].role}"
+        if before and before.signers:
+            return f"its owner, {before.owner}, lists signers"
+        if self._new_knowledge is not None:
+            predecessors = self._new_knowledge.succession.predecessors.get(new_path, ())
+            retired = self.affected_documents.keys() & predecessors
+            if retired:
+                return f"it retires {some(retired)}"
+        return None
 
-    def _api(self) -> Iterator[Fact]:
-        edited = {
-            patch.old.path: patch.new.path
-            for patch in self._proposal.patches
-            if patch.old.is_file and language_of(patch.old.path) and not is_test(patch.old.path)
-        }
-        if edited:
-            from sayso.gate.risk.api_breaks import breaks
+    def _api_triggers(self) -> Iterator[Trigger]:
+        new_paths = {patch.old.path: patch.new.path for patch in self._proposal.patches if _may_break_api(patch)}
+        if not new_paths:
+            return
+        from sayso.gate.risk.api_breaks import find_api_breaks
 
-            found = breaks(self._proposal, edited, self.unchecked)
-            yield from (Fact(path, "api", f"it breaks {some(subjects)}") for path, subjects in found.items())
+        breaks = find_api_breaks(self._proposal, new_paths)
+        self.unchecked.update(breaks.unchecked)
+        for path, names in breaks.broken_names.items():
+            yield Trigger(path=path, category="api", why=f"it breaks {some(names)}")
+
+
+def _may_break_api(patch: Patch) -> bool:
+    return patch.old.is_file and bool(language_of(patch.old.path)) and not is_test(patch.old.path)

@@ -1,4 +1,4 @@
-"""Tests that a change deletes, skips or weakens, as far as their text shows."""
+"""Find the tests that a change deletes, skips or weakens, as far as their text shows."""
 
 import re
 from collections import Counter
@@ -9,146 +9,235 @@ from typing import NamedTuple
 from sayso.base.paths import basename, is_markdown
 from sayso.base.wording import counted
 from sayso.gate.proposal import Proposal
-from sayso.gate.risk import statements
-from sayso.gate.risk.statements import ASSERTION, DEFINITION, Statements
-from sayso.git.objects import read_all
+from sayso.gate.risk.statements import ASSERTION, TEST_DEFINITION, Statements, combine, read_statements
+from sayso.git.objects import Version, read_all
 from sayso.git.patches import Patch
 from sayso.symbols.languages.table import is_code, is_test
 
 _SKIP = re.compile(
-    r"\b(?:mark\.(?:skip|xfail)|pytest\.(?:skip|xfail|importorskip)|unittest\.skip)|expectedFailure|[Ss]kipTest\b"
-    r"|collect_ignore|pytest_ignore_collect|pytest_collection_modifyitems|__test__\s*=|@skip"
-    r"|\b(?:it|test|describe|context|suite)(?:\.\w+)?\.(?:skip|only|todo|failing|fails|fixme|runIf)|\b(?:this|t)\.skip\("
-    r"|^[xf](?:it|test|describe|context)(?:\.each|[ (]\s*\")|^(?:skip|pending)(?:$|[ (]\s*\"|\(\))"
-    r"|(?:\b[tbf]|\.T\(\))\.Skip|#\[(?:cfg_attr\(.{0,200}\b)?ignore|#!?\[cfg\((?:any\(\)|false)"
-    r"|@(?:[\w.]+\.)?(?:Disabled|Ignore|Enabled(?:If|On|For))|\bassume(?:True|False|That)\(|\[Ignore|\bSkip\s*=\s*\""
-    r"|@Test\(.{0,200}enabled\s*=\s*false|^if\s*\(?(?:[Ff]alse|0)\)?\s*[:{]"
-    r"|\b(?:except|catch|suppress)\b.{0,80}Assertion(?:Failed)?Error"
+    r"""
+    # Python
+    \b(?:mark\.(?:skip|xfail)|pytest\.(?:skip|xfail|importorskip)|unittest\.skip) | expectedFailure | [Ss]kipTest\b
+    | collect_ignore | pytest_ignore_collect | pytest_collection_modifyitems | __test__\s*= | @skip
+    # JavaScript and Ruby
+    | \b(?:it|test|describe|context|suite)(?:\.\w+)?\.(?:skip|only|todo|failing|fails|fixme|runIf)
+    | \b(?:this|t)\.skip\(
+    | ^[xf](?:it|test|describe|context)(?:\.each|[ (]\s*\")
+    | ^(?:skip|pending)(?:$|[ (]\s*\"|\(\))
+    # Go
+    | (?:\b[tbf]|\.T\(\))\.Skip
+    # Rust
+    | \#\[(?:cfg_attr\(.{0,200}\b)?ignore | \#!?\[cfg\((?:any\(\)|false)
+    # Java and .NET
+    | @(?:[\w.]+\.)?(?:Disabled|Ignore|Enabled(?:If|On|For)) | \bassume(?:True|False|That)\(
+    | \[Ignore | \bSkip\s*=\s*\" | @Test\(.{0,200}enabled\s*=\s*false
+    # Any language: a branch that is never taken, or a failure that is swallowed
+    | ^if\s*\(?(?:[Ff]alse|0)\)?\s*[:{]
+    | \b(?:except|catch|suppress)\b.{0,80}Assertion(?:Failed)?Error
+    """,
+    re.VERBOSE,
 )
-_RUNNER_SETTINGS = re.compile(
+_RUNNER_SETTINGS_FILE = re.compile(
     r"(?:^|/)(?:\.?pytest\.(?:ini|toml)|tox\.ini|\.mocharc\.\w+|(?:jest|vitest|playwright)\.config\.\w+|nextest\.toml)$"
 )
-_SELECTION = re.compile(
-    r"--deselect|--ignore|--co\b|--collect-only|(?<![\w-])(?<!python )-[km]\b|testpaths|norecursedirs|default-filter"
-    r"|python_(?:files|classes|functions)|test(?:PathIgnorePatterns|Ignore|Match|Regex)|\b(?:exclude|ignore|grep)\b"
+_TEST_SELECTION = re.compile(
+    r"""
+    --deselect | --ignore | --co\b | --collect-only | (?<![\w-])(?<!python[ ])-[km]\b   # options of pytest
+    | testpaths | norecursedirs | default-filter | python_(?:files|classes|functions)   # settings of pytest and nextest
+    | test(?:PathIgnorePatterns|Ignore|Match|Regex) | \b(?:exclude|ignore|grep)\b       # settings of JavaScript runners
+    """,
+    re.VERBOSE,
 )
-_INVERSION = re.compile(r"\+\s*(#\[should_panic)")
-_BUILD_TAG = re.compile(r"//(?:go:| \+)build\b")
-_SUITE = re.compile(r"\s*(?:class (?:Test|\w+\(.*TestCase)|#\[cfg\((?:all\()?test)")
-_FUNCTION = re.compile(r"\s*(?:async )?(?:def|func) ")
-_RETURN = re.compile(r"\+\s*(?:if\b.{0,200}[ )])?return(?: None| Ok\(\(\)\))?;?\s*$")
+_GO_BUILD_CONSTRAINT = re.compile(r"//(?:go:| \+)build\b")
+_SUITE_DEFINITION = re.compile(r"\s*(?:class (?:Test|\w+\(.*TestCase)|#\[cfg\((?:all\()?test)")
+_FUNCTION_DEFINITION = re.compile(r"\s*(?:async )?(?:def|func) ")
+
+# These match lines of a diff, with their sign.
+_ADDED_SHOULD_PANIC = re.compile(r"\+\s*(#\[should_panic)")
+_ADDED_RETURN = re.compile(r"\+\s*(?:if\b.{0,200}[ )])?return(?: None| Ok\(\(\)\))?;?\s*$")
+
+_NEARBY_LINES = 3
+_BLOCK_END_CHARACTERS = " })];\t\r"
 
 
-class _File(NamedTuple):
+class _ChangedFile(NamedTuple):
+    """A changed file that may hold tests, with its statements before and after."""
+
     patch: Patch
     old: Statements
     new: Statements
 
 
-class _Losses(NamedTuple):
-    """Of the whole change, since what only moves to another file is not lost."""
+class _NetChange(NamedTuple):
+    """What the whole change loses and gains. What only moves to another file is neither lost nor new."""
 
-    tests: int
-    assertions: Counter[str]
-    cases: Counter[str]
-    lines: Counter[str]
+    lost_tests: int
+    lost_assertions: Counter[str]
+    lost_table_rows: Counter[str]
+    lost_lines: Counter[str]
     new_lines: Counter[str]
 
 
-def weakened(proposal: Proposal) -> Iterator[tuple[str, str]]:
-    """Each such file, and how."""
-    for patch in (patch for patch in proposal.patches if _RUNNER_SETTINGS.search(patch.new.path)):
-        if found := next(filter(None, map(_SELECTION.search, (*patch.added, *patch.removed))), None):
-            yield patch.new.path, f"`{found[0]}` changes which tests run"
-    files = _read(proposal)
-    old, new = _together([file.old for file in files]), _together([file.new for file in files])
-    before, after = Counter(old.lines), Counter(new.lines)
-    lost = _Losses(
-        old.tests - new.tests, old.assertions - new.assertions, old.cases - new.cases, before - after, after - before
+def find_weakened_tests(proposal: Proposal) -> Iterator[tuple[str, str]]:
+    """Yield the path of each file that weakens the tests, with the first way in which it does."""
+    for patch in proposal.patches:
+        setting = _changed_test_selection(patch)
+        if setting:
+            yield patch.new.path, f"`{setting}` changes which tests run"
+    files = _read_changed_files(proposal)
+    net_change = _net_change(files)
+    for file in files:
+        weakening = next(_weakenings(file, net_change), None)
+        if weakening:
+            yield file.patch.new.path, weakening
+
+
+def _changed_test_selection(patch: Patch) -> str | None:
+    """Return the first setting of a test runner that the patch touches and that selects tests."""
+    if not _RUNNER_SETTINGS_FILE.search(patch.new.path):
+        return None
+    for line in patch.added + patch.removed:
+        match = _TEST_SELECTION.search(line)
+        if match:
+            return match[0]
+    return None
+
+
+def _read_changed_files(proposal: Proposal) -> list[_ChangedFile]:
+    patches = [patch for patch in proposal.patches if _may_hold_tests(patch.old) or _may_hold_tests(patch.new)]
+    versions: list[Version] = []
+    for patch in patches:
+        if not patch.is_binary:
+            versions += [version for version in (patch.old, patch.new) if version.is_file and _may_hold_tests(version)]
+
+    statements = {}
+    if versions:
+        contents = read_all(proposal.repository, [version.blob for version in versions], proposal.snapshot.env)
+        for version, content in zip(versions, contents, strict=True):
+            statements[version] = read_statements(version.path, content.decode(errors="replace"))
+    empty = combine([])
+    return [
+        _ChangedFile(patch=patch, old=statements.get(patch.old, empty), new=statements.get(patch.new, empty))
+        for patch in patches
+    ]
+
+
+def _may_hold_tests(file: Version) -> bool:
+    if file.path.endswith(".rs"):  # Rust keeps tests in the file that they test
+        return True
+    return is_test(file.path) and not is_markdown(file.path)
+
+
+def _net_change(files: list[_ChangedFile]) -> _NetChange:
+    old = combine([file.old for file in files])
+    new = combine([file.new for file in files])
+    old_lines = Counter(old.lines)
+    new_lines = Counter(new.lines)
+    return _NetChange(
+        lost_tests=old.test_count - new.test_count,
+        lost_assertions=old.assertions - new.assertions,
+        lost_table_rows=old.table_rows - new.table_rows,
+        lost_lines=old_lines - new_lines,
+        new_lines=new_lines - old_lines,
     )
-    yield from ((file.patch.new.path, how) for file in files if (how := next(_ways(file, lost), None)))
 
 
-def _read(proposal: Proposal) -> list[_File]:
-    patches = [patch for patch in proposal.patches if _holds_tests(patch.old.path) or _holds_tests(patch.new.path)]
-    sides = [side for patch in patches if not patch.is_binary for side in patch[:2]]
-    sides = [side for side in sides if side.is_file and _holds_tests(side.path)]
-    texts = read_all(proposal.repository, [side.blob for side in sides], proposal.snapshot.env) if sides else ()
-    found = {
-        side: statements.read(side.path, text.decode(errors="replace")) for side, text in zip(sides, texts, strict=True)
-    }
-    nothing = _together([])
-    return [_File(patch, found.get(patch.old, nothing), found.get(patch.new, nothing)) for patch in patches]
-
-
-def _together(files: list[Statements]) -> Statements:
-    return Statements(
-        [line for file in files for line in file.lines],
-        sum(file.tests for file in files),
-        Counter(one for file in files for one in file.assertions.elements()),
-        Counter(one for file in files for one in file.cases.elements()),
-    )
-
-
-def _ways(file: _File, lost: _Losses) -> Iterator[str]:
+def _weakenings(file: _ChangedFile, net_change: _NetChange) -> Iterator[str]:
+    """Yield each way in which the change to this file weakens the tests, the most telling first."""
     patch, old, new = file
-    if _loses_its_name(patch.old.path, patch.new.path):
+    if _loses_its_test_name(patch.old.path, patch.new.path):
         yield f"{patch.old.path} no longer has a test's name"
-    if (fewer := min(lost.tests, old.tests - new.tests)) > 0:
-        yield f"{counted(fewer, 'test')} deleted"
-    gained = Counter(new.lines) - Counter(old.lines)
-    yield from (f"it adds `{skip[0]}`" for line in gained if line in lost.new_lines and (skip := _SKIP.search(line)))
-    if gone := (old.assertions - new.assertions) & lost.assertions:
-        yield f"{counted(gone.total(), 'assertion')} removed or changed"
-    if gone := (old.cases - new.cases) & lost.cases:
-        yield f"{counted(gone.total(), 'row')} of a table removed or changed"
+
+    deleted_tests = min(net_change.lost_tests, old.test_count - new.test_count)
+    if deleted_tests > 0:
+        yield f"{counted(deleted_tests, 'test')} deleted"
+
+    for line in Counter(new.lines) - Counter(old.lines):
+        if line in net_change.new_lines:
+            skip = _SKIP.search(line)
+            if skip:
+                yield f"it adds `{skip[0]}`"
+
+    lost_assertions = (old.assertions - new.assertions) & net_change.lost_assertions
+    if lost_assertions:
+        yield f"{counted(lost_assertions.total(), 'assertion')} removed or changed"
+
+    lost_rows = (old.table_rows - new.table_rows) & net_change.lost_table_rows
+    if lost_rows:
+        yield f"{counted(lost_rows.total(), 'row')} of a table removed or changed"
+
     if not patch.new.exists:
-        if is_test(patch.old.path) and (patch.is_binary or not lost.lines.keys().isdisjoint(old.lines)):
+        is_content_lost = patch.is_binary or any(line in net_change.lost_lines for line in old.lines)
+        if is_test(patch.old.path) and is_content_lost:
             yield "it is deleted"
     elif patch.old.exists:
-        yield from _disarmed(patch)
+        yield from _weakenings_around_the_body(patch)
 
 
-def _disarmed(patch: Patch) -> Iterator[str]:
-    """The ways that leave a test's body as it was."""
-    if is_test(patch.new.path) and any(map(_BUILD_TAG.match, patch.added)):
-        yield "it adds a build constraint"
-    if is_test(patch.new.path) and _returns_early(patch.lines):
-        yield "it returns before an assertion"
-    if any((_INVERSION.match(line) and after[0] == " ") for line, after in pairwise(patch.lines)):
+def _weakenings_around_the_body(patch: Patch) -> Iterator[str]:
+    """Yield the weakenings that leave every line of a test's body as it was."""
+    if is_test(patch.new.path):
+        if any(_GO_BUILD_CONSTRAINT.match(line) for line in patch.added):
+            yield "it adds a build constraint"
+        if _adds_early_return(patch.lines):
+            yield "it returns before an assertion"
+    if any(_ADDED_SHOULD_PANIC.match(line) and _is_unchanged(after) for line, after in pairwise(patch.lines)):
         yield "it adds `#[should_panic]`"
-    for is_edit, run in groupby(patch.lines, lambda line: line[0] in "+-"):
-        if is_edit and _is_unmarked([line for line in run if line[1:].strip()]):
+    for is_edit, diff_lines in groupby(patch.lines, key=lambda line: line.startswith(("+", "-"))):
+        if is_edit and _unmarks_a_test(list(diff_lines)):
             yield "a test stays, but is no longer marked as one"
 
 
-def _is_unmarked(edit: list[str]) -> bool:
-    """Whether it takes away only the head of a test, and gives the body below no other."""
-    removed, added = ([line[1:] for line in edit if line[0] == sign] for sign in "-+")
-    if len(removed) != 1 or not (kind := next((one for one in (DEFINITION, _SUITE) if one.match(removed[0])), None)):
+def _unmarks_a_test(edit: list[str]) -> bool:
+    """Return whether a run of added and removed lines takes away only the head of a test, and gives it no other."""
+    removed = _texts_with_sign(edit, "-")
+    if len(removed) != 1:
         return False
-    heads = [line for line in added if kind.match(line) or (kind is DEFINITION and _FUNCTION.match(line))]
-    return not heads or not kind.match(heads[-1])
+    added = _texts_with_sign(edit, "+")
+    if TEST_DEFINITION.match(removed[0]):
+        # The body below now belongs to the last function that the edit adds.
+        heads = [line for line in added if TEST_DEFINITION.match(line) or _FUNCTION_DEFINITION.match(line)]
+        return not heads or not TEST_DEFINITION.match(heads[-1])
+    if _SUITE_DEFINITION.match(removed[0]):
+        return not any(_SUITE_DEFINITION.match(line) for line in added)
+    return False
 
 
-def _holds_tests(path: str) -> bool:
-    return (is_test(path) and not is_markdown(path)) or path.endswith(".rs")
+def _texts_with_sign(diff_lines: list[str], sign: str) -> list[str]:
+    """Return the lines with that sign, without it. Blank ones are left out."""
+    texts = [line.removeprefix(sign) for line in diff_lines if line.startswith(sign)]
+    return [text for text in texts if text.strip()]
 
 
-def _loses_its_name(old: str, new: str) -> bool:
-    """Most runners go by a file's name. Jest and Cargo also go by its folder."""
+def _loses_its_test_name(old_path: str, new_path: str) -> bool:
+    if not is_test(old_path):
+        return False
+    if not is_test(new_path):
+        return True
+    return _is_found_by_runner(old_path) and not _is_found_by_runner(new_path)
 
-    def is_found(path: str) -> bool:
-        return is_code(path) and (is_test(basename(path)) or "__tests__/" in path or path.endswith(".rs"))
 
-    return is_test(old) and (not is_test(new) or (is_found(old) and not is_found(new)))
+def _is_found_by_runner(path: str) -> bool:
+    # Most runners go by a file's name. Jest and Cargo also go by its folder.
+    return is_code(path) and (is_test(basename(path)) or "__tests__/" in path or path.endswith(".rs"))
 
 
-def _returns_early(lines: list[str]) -> bool:
-    def is_early(at: int) -> bool:
-        opens = any(line[0] == " " and DEFINITION.match(line[1:]) for line in lines[max(at - 3, 0) : at])
-        kept = [line for line in lines[at + 1 : at + 4] if line[0] == " "]
-        goes_on = lines[at + 1 : at + 2] == kept[:1] and any(line.strip(" })];\t\r") for line in kept[:1])
-        return (opens and goes_on) or any(map(ASSERTION.search, kept))
+def _adds_early_return(diff_lines: list[str]) -> bool:
+    return any(_ADDED_RETURN.match(line) and _is_early(diff_lines, index) for index, line in enumerate(diff_lines))
 
-    return any(_RETURN.match(line) and is_early(at) for at, line in enumerate(lines))
+
+def _is_early(diff_lines: list[str], index: int) -> bool:
+    """Return whether the `return` at that index comes just before an old assertion, or at the start of an old test."""
+    before = diff_lines[max(index - _NEARBY_LINES, 0) : index]
+    after = diff_lines[index + 1 : index + 1 + _NEARBY_LINES]
+    if any(_is_unchanged(line) and ASSERTION.search(line) for line in after):
+        return True
+    if not after:
+        return False
+    starts_a_test = any(_is_unchanged(line) and TEST_DEFINITION.match(line[1:]) for line in before)
+    old_body_follows = _is_unchanged(after[0]) and bool(after[0].strip(_BLOCK_END_CHARACTERS))
+    return starts_a_test and old_body_follows
+
+
+def _is_unchanged(diff_line: str) -> bool:
+    return diff_line.startswith(" ")

@@ -1,0 +1,61 @@
+"""Tie each invariant to the probe or the test that guards it, and report it when that guard breaks."""
+
+from collections.abc import Iterator
+
+from sayso.base.errors import UsageError
+from sayso.base.wording import did_you_mean, some
+from sayso.evidence.baselines.changes import Change, Kind
+from sayso.evidence.baselines.file import Invariant, Recipe
+from sayso.evidence.baselines.outcomes import Outcomes
+
+MANUAL_GUARD = "manual"
+SUBJECT_PREFIX = "invariant "
+
+
+def resolve_guard(invariant: Invariant, recipe: Recipe, outcomes: Outcomes) -> Invariant:
+    """Return the invariant with its guard written in full."""
+    given = invariant.guard
+    guards = [probe.subject for probe in recipe.probes]
+    guards += [f"test {name}" for name, outcome in outcomes.items() if outcome == "passed"]
+    matches = [guard for guard in (MANUAL_GUARD, *guards) if _names_exactly(given, guard)]
+    if not matches:
+        matches = [guard for guard in guards if _names_in_part(given, guard)]
+    if len(matches) != 1:
+        problem = f"fits {some(matches)}" if matches else "is no probe, and no test that passes"
+        fix = did_you_mean(given, guards, "Name one probe or one test, or write `manual`.")
+        raise UsageError("usage", f"`{given}`, the guard of an invariant, {problem}.", fix)
+    return invariant._replace(guard=matches[0])
+
+
+def compare(recipe: Recipe, changes: list[Change]) -> Iterator[Change]:
+    """Yield a change for each invariant whose guard is broken or unknown, given the other changes."""
+    listings = {probe.subject for probe in recipe.probes if probe.is_listing}
+    for text, guard in recipe.invariants:
+        kinds = {change.kind for change in changes if _concerns_guard(change, guard, listings)}
+        for kind in (Kind.BROKEN, Kind.UNKNOWN):
+            if kind in kinds:
+                why = f"its guard is {kind}: {guard}"
+                yield Change(kind=kind, subject=f"{SUBJECT_PREFIX}{text}", before=None, after=None, why=why)
+                break
+
+
+def _names_exactly(given: str, guard: str) -> bool:
+    """Return whether `given` is the guard, with or without its first word, `probe` or `test`."""
+    _first_word, _, name = guard.partition(" ")
+    return given in (guard, name)
+
+
+def _names_in_part(given: str, guard: str) -> bool:
+    """Return whether `given` is any part of a probe's command, or the end of a test's name."""
+    if guard.startswith("probe"):
+        return given in guard
+    return guard.endswith(given)
+
+
+def _concerns_guard(change: Change, guard: str, listings: set[str]) -> bool:
+    prefixes = [f"{guard}: "]
+    if guard in listings:
+        prefixes.append("line ")  # the lines of a listing are subjects of their own
+    if guard.startswith("test "):
+        prefixes.append("tests: ")  # the whole suite could not be run
+    return f"{change.subject}: ".startswith(tuple(prefixes))
