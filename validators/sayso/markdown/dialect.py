@@ -1,4 +1,4 @@
-"""How each renderer departs from CommonMark. A dialect's `repr` is part of the key that its pages are cached under."""
+"""GitHub's dialect of Markdown, from which the other renderers' dialects depart."""
 
 import re
 import unicodedata
@@ -11,14 +11,16 @@ from sayso.markdown.page import Heading, Page
 if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
 
-_NOT_IN_A_SLUG = re.compile(r"[^a-z0-9_ -]")
+_NOT_IN_AN_ASCII_SLUG = re.compile(r"[^a-z0-9_ -]")
+# Unicode's letters, marks, digits and connectors.
 _SLUG_CATEGORIES = frozenset(("Lu", "Ll", "Lt", "Lm", "Lo", "Mn", "Mc", "Me", "Nd", "Nl", "Pc"))
+# `]({{ site.url }}/page)`
 _TEMPLATE_TARGET = re.compile(r"\]\(\{[{%][^\n()]*\)")
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """GitHub's Markdown, from which the others depart."""
+    """How a renderer departs from CommonMark. Its `repr` is part of the key that its pages are cached under."""
 
     math: bool = True
     wikilinks: bool = False
@@ -28,52 +30,66 @@ class Dialect:
 
         Every line stays, and so does each character's distance from the end of its line.
         """
-        return allow_spaces(_TEMPLATE_TARGET, text) if "{" in text else text
+        if "{" not in text:
+            return text
+        return allow_spaces(_TEMPLATE_TARGET, text)
 
     def refine(self, page: Page, scan: "Scan") -> tuple[Page, list[Heading]]:
-        """Add what CommonMark does not know of, and say which headings get an anchor."""
+        """Return the page with what CommonMark does not know of, and the headings that get an anchor."""
         headings = scan.headings
         if scan.html_headings:
             headings = sorted(headings + scan.html_headings, key=lambda heading: heading.line)
         if scan.footnotes:
-            page = page._replace(ids=[*page.ids, *(f"{kind}-{n}" for n in scan.footnotes for kind in ("fn", "fnref"))])
+            ids = list(page.ids)
+            for name in scan.footnotes:
+                ids += [f"fn-{name}", f"fnref-{name}"]
+            page = page._replace(ids=ids)
         return page, headings
 
     def slug(self, text: str) -> str:
-        return _NOT_IN_A_SLUG.sub(_keep_if_wordlike, text.lower()).replace(" ", "-")
+        """Return the anchor that a heading with this text gets, if it is the only one."""
+        if text.isascii():  # most headings, which need no look-up for each character
+            kept = _NOT_IN_AN_ASCII_SLUG.sub("", text.lower())
+        else:
+            kept = _NOT_IN_AN_ASCII_SLUG.sub(_keep_if_wordlike, text.lower())
+        return kept.replace(" ", "-")
 
     def slugs(self, headings: Sequence[Heading]) -> list[str]:
-        """The anchor of each heading. Repeats count from `-1`."""
+        """Return the anchor of each heading. Repeats count from `-1`."""
         repeats: dict[str, int] = {}
         slugs = []
         for heading in headings:
             if heading.explicit_id:
                 slugs.append(heading.explicit_id)
                 continue
-            slug = first = self.slug(heading.text)
+            wanted = self.slug(heading.text)
+            slug = wanted
             while slug in repeats:
-                repeats[first] += 1
-                slug = f"{first}-{repeats[first]}"
+                repeats[wanted] += 1
+                slug = f"{wanted}-{repeats[wanted]}"
             repeats[slug] = 0
             slugs.append(slug)
         return slugs
 
 
 def allow_spaces(targets: re.Pattern[str], text: str) -> str:
-    from sayso.markdown.scan import SPACE
+    """Return the text with a stand-in for each space in the link targets that the pattern finds."""
+    from sayso.markdown.events import SPACE_STAND_IN
 
-    return targets.sub(lambda match: match[0].replace(" ", SPACE), text)
+    return targets.sub(lambda match: match[0].replace(" ", SPACE_STAND_IN), text)
 
 
 def with_explicit_ids(headings: Sequence[Heading], marker: re.Pattern[str]) -> list[Heading]:
-    """Move an id that ends a heading, and is the last group of `marker`, out of its text."""
-    return [
-        heading._replace(text=heading.text[: found.start()].rstrip(), explicit_id=found[found.lastindex or 0])
-        if "#" in heading.text and (found := marker.search(heading.text))
-        else heading
-        for heading in headings
-    ]
+    """Return the headings with each closing id, which is the group `id` of `marker`, moved out of their text."""
+    result = []
+    for heading in headings:
+        match = marker.search(heading.text) if "#" in heading.text else None
+        if match:
+            heading = heading._replace(text=heading.text[: match.start()].rstrip(), explicit_id=match["id"])
+        result.append(heading)
+    return result
 
 
 def _keep_if_wordlike(match: re.Match[str]) -> str:
-    return match[0] if unicodedata.category(match[0]) in _SLUG_CATEGORIES else ""
+    character = match[0]
+    return character if unicodedata.category(character) in _SLUG_CATEGORIES else ""

@@ -12,152 +12,207 @@ from sayso.markdown import inert_yaml
 
 MAX_BYTES = 256_000
 
-_TEMPLATE = re.compile(r"\{\{|\{%|<%")
-_KEY_AND_REST = re.compile(r"^([\w-]+)[ \t]*:[ \t]*(.*)$", re.MULTILINE)
+_TEMPLATE_EXPRESSION = re.compile(r"\{\{|\{%|<%")
+_KEY_AND_REST = re.compile(r"^(?P<key>[\w-]+)[ \t]*:[ \t]*(?P<rest>.*)$", re.MULTILINE)
+_ANY_DATA = re.compile("")
+# Few documents need these, so they are compiled on first use.
+_TOML_KEY = r"""^[ \t]*\[*["']?(?P<key>[\w-]+)["']?[ \t]*[=.\]]"""
+_TOML_ERROR_PLACE = r" \(at (?:line (?P<line>\d+).*|end of document)\)"
+_JSON_KEY = r'"(?P<key>[^"\n]+)"[ \t]*:'
 
-Parsed = tuple[dict[str, Any], dict[str, int]]
+_KeysAndLines = tuple[dict[str, Any], dict[str, int]]
 
 
 class FrontMatter(NamedTuple):
+    """The front matter of a document. Where there is none, `meta` is empty and every offset is 0."""
+
     meta: dict[str, Any]
-    lines: dict[str, int]
-    start: int = 0  # offsets in the document: of the data, of the closing fence, and of the body
-    end: int = 0
-    body: int = 0
+    lines: dict[str, int]  # of each key and item, by path: "owner", "topics/0"
+    start: int = 0  # the offset in the document of the data
+    end: int = 0  # of the closing fence
+    body: int = 0  # of the body
     syntax: str = ""
     error: ParseError | None = None
 
 
 class _Handler(BaseHandler):
+    """Finds and parses front matter in one syntax."""
+
     SYNTAX: str
     OPENING: re.Pattern[str]
     FM_BOUNDARY: re.Pattern[str]  # the closing fence
-    KEY: re.Pattern[str]  # how data starts, as opposed to prose under a horizontal rule
+    DATA_START = _ANY_DATA  # how data starts, as opposed to prose under a horizontal rule
 
     def detect(self, text: str) -> bool:
         return bool(self.OPENING.match(text))
 
-    def bounds(self, text: str, start: int) -> tuple[int, int] | None:
-        """Where the data ends and where the body starts."""
+    def find_end(self, text: str, start: int) -> tuple[int, int] | None:
+        """Return where the data ends and where the body starts, or None if the front matter is never closed."""
         closing = self.FM_BOUNDARY.search(text, start)
         return closing.span() if closing else None
 
-    def parse(self, data: str, first_line: int) -> Parsed:
+    def parse(self, data: str, first_line: int) -> _KeysAndLines:
         raise NotImplementedError
 
 
-class _Yaml(_Handler):
-    SYNTAX, END_DELIMITER = "YAML", "---"
+class _YamlHandler(_Handler):
+    SYNTAX = "YAML"
+    END_DELIMITER = "---"
     OPENING = re.compile(r"(?:[ \t]*\n)*+---(?:yaml)?[ \t]*\n")
     FM_BOUNDARY = re.compile(r"^(?:-{3,}|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
-    KEY = re.compile(r"""(?:#.*\n)*+[ \t]*["']?[\w$.-]+["']?[ \t]*:(?!//)|\s*[a-z][\w-]*:\s""")
+    DATA_START = re.compile(
+        r"""(?:#.*\n)*+[ \t]*["']?[\w$.-]+["']?[ \t]*:(?!//)"""  # a key, perhaps after comments
+        r"|\s*[a-z][\w-]*:\s"  # or a key in lower case after blank lines
+    )
 
-    def parse(self, data: str, first_line: int) -> Parsed:
+    def parse(self, data: str, first_line: int) -> _KeysAndLines:
         value, lines = inert_yaml.load(data, first_line=first_line)
         if value is not None and not isinstance(value, dict):
             raise ParseError("it is not a set of keys", first_line, "Write `key: value`, with a space after the colon.")
         return value or {}, lines
 
 
-class _Toml(_Handler):
-    SYNTAX, END_DELIMITER = "TOML", "+++"
+class _TomlHandler(_Handler):
+    SYNTAX = "TOML"
+    END_DELIMITER = "+++"
     OPENING = re.compile(r"(?:[ \t]*\n)*+(?:\+\+\+|---toml)[ \t]*\n")
     FM_BOUNDARY = re.compile(r"^(?:\+\+\+|---)[ \t]*(?:\n|\Z)", re.MULTILINE)
-    KEY = re.compile("")
 
-    def parse(self, data: str, first_line: int) -> Parsed:
+    def parse(self, data: str, first_line: int) -> _KeysAndLines:
         import tomllib
 
         try:
-            value = json.loads(json.dumps(tomllib.loads(data), default=lambda date: date.isoformat()))
+            table = tomllib.loads(data)
         except tomllib.TOMLDecodeError as error:
-            at = re.search(r" \(at (?:line (\d+).*|end of document)\)", str(error))
-            line = int(at[1]) if at and at[1] else data.count("\n")
-            problem = str(error)[: at.start() if at else None]
-            raise ParseError(problem[0].lower() + problem[1:], first_line + line - 1, "Correct the TOML.") from error
-        return value, _key_lines(data, first_line, r"""^[ \t]*\[*["']?([\w-]+)["']?[ \t]*[=.\]]""")
+            raise _toml_error(str(error), data, first_line) from error
+        with_dates_as_text = json.loads(json.dumps(table, default=lambda date: date.isoformat()))
+        return with_dates_as_text, _key_lines(data, first_line, _TOML_KEY)
 
 
-class _Json(_Handler):
+class _JsonHandler(_Handler):
+    """What both forms of JSON front matter share."""
+
+    SYNTAX = "JSON"
+
+    def parse(self, data: str, first_line: int) -> _KeysAndLines:
+        def refuse_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+            table = {}
+            for key, value in pairs:
+                if key in table:
+                    offset = max(data.rfind(f'"{key}"'), 0)
+                    line = first_line + data.count("\n", 0, offset)
+                    raise ParseError(f"the key `{key}` is set twice", line, "Keep one of the two.")
+                table[key] = value
+            return table
+
+        braced = data if data.lstrip().startswith("{") else "{" + data + "}"
+        try:
+            meta = json.loads(braced, object_pairs_hook=refuse_duplicates)
+        except json.JSONDecodeError as error:
+            raise ParseError(error.msg.lower(), first_line + error.lineno - 1, "Correct the JSON.") from error
+        return meta, _key_lines(data, first_line, _JSON_KEY)
+
+
+class _BareJsonHandler(_JsonHandler):
     """Hugo's form: an object at the very top, with no fence around it."""
 
-    SYNTAX, END_DELIMITER = "JSON", "}"
+    END_DELIMITER = "}"
     OPENING = re.compile(r'(?=\{\s*"[^"\n]*"[ \t]*:)')
     FM_BOUNDARY = re.compile(r"^\}[ \t]*(?:\n|\Z)|\A\{.*\}[ \t]*(?:\n|\Z)", re.MULTILINE)
-    KEY = re.compile("")
 
-    def bounds(self, text: str, start: int) -> tuple[int, int] | None:
+    def find_end(self, text: str, start: int) -> tuple[int, int] | None:
         try:
-            end = json.JSONDecoder().raw_decode(text[: MAX_BYTES + 1])[1]
+            _, end = json.JSONDecoder().raw_decode(text[: MAX_BYTES + 1])
         except (ValueError, RecursionError):
             closing = self.FM_BOUNDARY.search(text)
             return (closing.end(), closing.end()) if closing else None
-        return end, text.find("\n", end) + 1 or len(text)
-
-    def parse(self, data: str, first_line: int) -> Parsed:
-        def without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-            seen = set()
-            for key, _ in pairs:
-                if key in seen:
-                    line = first_line + data.count("\n", 0, max(data.rfind(f'"{key}"'), 0))
-                    raise ParseError(f"the key `{key}` is set twice", line, "Keep one of the two.")
-                seen.add(key)
-            return dict(pairs)
-
-        try:
-            braced = data if data.lstrip().startswith("{") else f"{{{data}}}"
-            value = json.loads(braced, object_pairs_hook=without_duplicates)
-        except json.JSONDecodeError as error:
-            raise ParseError(error.msg.lower(), first_line + error.lineno - 1, "Correct the JSON.") from error
-        return value, _key_lines(data, first_line, r'"([^"\n]+)"[ \t]*:')
+        newline = text.find("\n", end)
+        body = len(text) if newline == -1 else newline + 1
+        return end, body
 
 
-class _FencedJson(_Json):
+class _FencedJsonHandler(_JsonHandler):
     END_DELIMITER = ";;;"
     OPENING = re.compile(r"(?:;;;|---json)[ \t]*\n")
     FM_BOUNDARY = re.compile(r"^(?:;;;|---)[ \t]*(?:\n|\Z)", re.MULTILINE)
-    bounds = _Handler.bounds
 
 
-_HANDLERS = (_Yaml(), _Toml(), _Json(), _FencedJson())
+_HANDLERS = (_YamlHandler(), _TomlHandler(), _BareJsonHandler(), _FencedJsonHandler())
 
 
 def read(text: str, *, lenient: bool = False) -> FrontMatter:
-    """The front matter of a document. A `lenient` reader, as some agents have, takes bad YAML line by line."""
+    """Return the front matter of a document. A `lenient` reader, as some agents have, takes bad YAML line by line."""
     handler = detect_format(text, _HANDLERS)
-    if not isinstance(handler, _Handler) or not (opening := handler.OPENING.match(text)):
-        return FrontMatter({}, {})
+    if not isinstance(handler, _Handler):
+        return _absent()
+    opening = handler.OPENING.match(text)
+    assert opening  # the handler was chosen for it
     start = opening.end()
     first_line = text.count("\n", 0, start) + 1
-    meant_as_data = handler.KEY.match(text, start)
-    if not (bounds := handler.bounds(text, start)):
-        fix = f"End it with a line `{handler.END_DELIMITER}`."
-        unclosed = ParseError("it is never closed", max(first_line - 1, 1), fix)
-        return FrontMatter({}, {}, syntax=handler.SYNTAX, error=unclosed) if meant_as_data else FrontMatter({}, {})
-    data = text[start : bounds[0]]
-    found = FrontMatter({}, {}, start, *bounds, handler.SYNTAX)
+    is_meant_as_data = handler.DATA_START.match(text, start)
+
+    ends = handler.find_end(text, start)
+    if not ends:
+        return _unclosed(handler, first_line) if is_meant_as_data else _absent()
+    end, body = ends
+    data = text[start:end]
+
+    def unparsed(error: ParseError) -> FrontMatter:
+        return FrontMatter(meta={}, lines={}, start=start, end=end, body=body, syntax=handler.SYNTAX, error=error)
+
     if len(data.encode()) > MAX_BYTES:
         too_large = ParseError("it is over the limit of 256 KB", first_line, "Move the data to a file of its own.")
-        return found._replace(error=too_large) if meant_as_data else FrontMatter({}, {})
+        return unparsed(too_large) if is_meant_as_data else _absent()
     try:
         meta, lines = handler.parse(data, first_line)
     except (RecursionError, ValueError):
-        return found._replace(error=ParseError("it is too deeply nested or too large", first_line, "Simplify it."))
+        return unparsed(ParseError("it is too deeply nested or too large", first_line, "Simplify it."))
     except ParseError as error:
-        if not meant_as_data and ("\n\n" in f"\n{data}" or not _KEY_AND_REST.search(data)):
-            return FrontMatter({}, {})
-        if not lenient and not _TEMPLATE.search(data):
-            return found._replace(error=error)
-        meta = {key: rest.strip().strip("\"'") for key, rest in _KEY_AND_REST.findall(data)}
-        lines = _key_lines(data, first_line, _KEY_AND_REST.pattern)
+        if not is_meant_as_data and _looks_like_prose(data):
+            return _absent()
+        if not lenient and not _TEMPLATE_EXPRESSION.search(data):
+            return unparsed(error)
+        meta, lines = _parse_line_by_line(data, first_line)
     if not meta and data.startswith("\n") and data.strip():
-        return FrontMatter({}, {})  # headings between two rules, which YAML takes for comments
-    return found._replace(meta=meta, lines=lines)
+        return _absent()  # headings between two rules, which YAML takes for comments
+    return FrontMatter(meta=meta, lines=lines, start=start, end=end, body=body, syntax=handler.SYNTAX)
 
 
-def _key_lines(data: str, first_line: int, key: str) -> dict[str, int]:
+def _absent() -> FrontMatter:
+    return FrontMatter({}, {})
+
+
+def _unclosed(handler: _Handler, first_line: int) -> FrontMatter:
+    opening_line = max(first_line - 1, 1)
+    error = ParseError("it is never closed", opening_line, f"End it with a line `{handler.END_DELIMITER}`.")
+    return FrontMatter(meta={}, lines={}, syntax=handler.SYNTAX, error=error)
+
+
+def _looks_like_prose(data: str) -> bool:
+    has_empty_line = data.startswith("\n") or "\n\n" in data
+    return has_empty_line or not _KEY_AND_REST.search(data)
+
+
+def _parse_line_by_line(data: str, first_line: int) -> _KeysAndLines:
+    meta = {key: rest.strip().strip("\"'") for key, rest in _KEY_AND_REST.findall(data)}
+    return meta, _key_lines(data, first_line, _KEY_AND_REST.pattern)
+
+
+def _toml_error(message: str, data: str, first_line: int) -> ParseError:
+    """Move the place at the end of tomllib's message into a line number."""
+    line = data.count("\n")
+    place = re.search(_TOML_ERROR_PLACE, message)
+    if place:
+        message = message[: place.start()]
+        if place["line"]:
+            line = int(place["line"])
+    return ParseError(message[0].lower() + message[1:], first_line + line - 1, "Correct the TOML.")
+
+
+def _key_lines(data: str, first_line: int, key_pattern: str) -> dict[str, int]:
+    """Return the first line on which the pattern finds each key."""
     lines: dict[str, int] = {}
     for number, line in enumerate(data.split("\n"), first_line):
-        for match in re.finditer(key, line):
-            lines.setdefault(match[1], number)
+        for match in re.finditer(key_pattern, line):
+            lines.setdefault(match["key"], number)
     return lines

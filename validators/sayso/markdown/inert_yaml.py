@@ -8,17 +8,19 @@ import yaml
 
 from sayso.base.errors import ParseError
 
-MAX_NODES = 10_000
 TAG = "!tag"
 
+_MAX_NODES = 10_000
+_MAX_NODES_IN_CONFIGURATION = 1_000_000
 _MAX_DEPTH = 64
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_WORDS = {
-    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+_KEYWORDS = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL"), None),
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?P<fraction>\.[0-9]{1,17})?")
+# By a phrase in PyYAML's message, what to do about it.
 _FIXES = {
     "mapping values are not allowed": "Put a value that contains `: ` in quotes.",
     "cannot start any token": "Indent with spaces, not tabs. Quote a value that starts with `@`, `%` or a backtick.",
@@ -28,106 +30,143 @@ _FIXES = {
 
 
 class Yaml(NamedTuple):
+    """A parsed YAML document."""
+
     value: Any
     lines: dict[str, int]  # of each key and item, by path: "nav/0/Home"
 
 
 def load(text: str, *, first_line: int = 1, configuration: bool = False) -> Yaml:
-    """Parse one document.
+    """Parse one document. Raises `ParseError`.
 
     In a tool's `configuration` a later key replaces an earlier one, there is room for a long navigation,
     and a tagged value becomes `{TAG: tag, "value": value}`. Elsewhere tags are dropped.
     """
     try:
-        events = yaml.parse(text, _PARSER)
-        reader = _Reader(events, first_line, configuration)
-        first = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
-        value = reader.node(first, "", 0) if first else None
-        for _ in events:  # a fault may follow the last node
-            pass
+        reader = _Reader(yaml.parse(text, _PARSER), first_line=first_line, is_configuration=configuration)
+        value = reader.read_document()
     except yaml.MarkedYAMLError as error:
-        # For something left open, the place where it opened says more than the end of the text.
-        left_open = error.context_mark and re.search("flow|quoted|simple key", error.context or "")
-        mark = error.context_mark if left_open else error.problem_mark
-        problem = " ".join(filter(None, (error.problem, error.context)))
-        fix = next((fix for sign, fix in _FIXES.items() if sign in problem), "Correct the YAML, or quote the value.")
-        raise ParseError(problem, first_line + (mark.line if mark else 0), fix) from error
+        raise _explained(error, first_line) from error
     except yaml.reader.ReaderError as error:
         line = first_line + text.encode()[: error.position].count(b"\n")
         raise ParseError(error.reason, line, "Remove the control character.") from error
     return Yaml(value, reader.lines)
 
 
+def _explained(error: yaml.MarkedYAMLError, first_line: int) -> ParseError:
+    # For something left open, the place where it opened says more than the end of the text.
+    is_left_open = error.context_mark and re.search("flow|quoted|simple key", error.context or "")
+    mark = error.context_mark if is_left_open else error.problem_mark
+    line = first_line + mark.line if mark else first_line
+    problem = " ".join(part for part in (error.problem, error.context) if part)
+    for phrase, fix in _FIXES.items():
+        if phrase in problem:
+            return ParseError(problem, line, fix)
+    return ParseError(problem, line, "Correct the YAML, or quote the value.")
+
+
 class _Reader:
-    def __init__(self, events: Iterator[Any], first_line: int, configuration: bool) -> None:
-        self.events, self.first_line, self.configuration = events, first_line, configuration
+    """Builds plain values from the parser's events. A `prefix` is the path of a node, with a closing slash."""
+
+    def __init__(self, events: Iterator[Any], *, first_line: int, is_configuration: bool) -> None:
         self.lines: dict[str, int] = {}
-        self.anchors: dict[str, tuple[Any, int]] = {}  # the value, and how many nodes it expands to
-        self.nodes = 0
-        self.limit = MAX_NODES * 100 if configuration else MAX_NODES
+        self._events = events
+        self._first_line = first_line
+        self._is_configuration = is_configuration
+        self._anchors: dict[str, tuple[Any, int]] = {}  # the value, and how many nodes it expands to
+        self._node_count = 0
+        self._node_limit = _MAX_NODES_IN_CONFIGURATION if is_configuration else _MAX_NODES
 
-    def line(self, event: Any) -> int:
-        return int(self.first_line + event.start_mark.line)
-
-    def node(self, event: Any, path: str, depth: int) -> Any:
-        if depth > _MAX_DEPTH:
-            raise ParseError(f"nested over {_MAX_DEPTH} deep", self.line(event), "Flatten it.")
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                fix = "Put a value that starts with `*` in quotes."
-                raise ParseError(f"`*{event.anchor}` is an alias of nothing", self.line(event), fix)
-            value, size = self.anchors[event.anchor]
-            self.count(size, event)
-            return value
-        before = self.nodes
-        self.count(1, event)
-        if isinstance(event, yaml.ScalarEvent):
-            value = event.value if event.style or event.tag else _plain(event.value)
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = self.sequence(path, depth)
-        else:
-            value = self.mapping(path, depth)
-        if event.tag and self.configuration:
-            value = {TAG: event.tag, "value": value}
-        if event.anchor:
-            self.anchors[event.anchor] = value, self.nodes - before
+    def read_document(self) -> Any:
+        value = None
+        for event in self._events:
+            if isinstance(event, yaml.NodeEvent):
+                value = self._read_node(event, "", 0)
+                break
+        for _ in self._events:  # a fault may follow the last node
+            pass
         return value
 
-    def count(self, nodes: int, event: Any) -> None:
-        self.nodes += nodes
-        if self.nodes > self.limit:
-            message = f"over the limit of {self.limit:,} nodes once its aliases are expanded"
-            raise ParseError(message, self.line(event), "Move the data to a file of its own.")
+    def _read_node(self, event: Any, prefix: str, depth: int) -> Any:
+        if depth > _MAX_DEPTH:
+            raise ParseError(f"nested over {_MAX_DEPTH} deep", self._line_of(event), "Flatten it.")
+        if isinstance(event, yaml.AliasEvent):
+            return self._read_alias(event)
+        count_before = self._node_count
+        self._count_nodes(1, event)
+        if isinstance(event, yaml.ScalarEvent):
+            value = event.value if event.style or event.tag else _unquoted_value(event.value)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = self._read_sequence(prefix, depth)
+        else:
+            value = self._read_mapping(prefix, depth)
+        if event.tag and self._is_configuration:
+            value = {TAG: event.tag, "value": value}
+        if event.anchor:
+            self._anchors[event.anchor] = (value, self._node_count - count_before)
+        return value
 
-    def sequence(self, path: str, depth: int) -> list[Any]:
+    def _read_alias(self, event: Any) -> Any:
+        if event.anchor not in self._anchors:
+            fix = "Put a value that starts with `*` in quotes."
+            raise ParseError(f"`*{event.anchor}` is an alias of nothing", self._line_of(event), fix)
+        value, node_count = self._anchors[event.anchor]
+        self._count_nodes(node_count, event)
+        return value
+
+    def _read_sequence(self, prefix: str, depth: int) -> list[Any]:
         items: list[Any] = []
-        while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
-            self.lines[f"{path}{len(items)}"] = self.line(event)
-            items.append(self.node(event, f"{path}{len(items)}/", depth + 1))
+        for event in self._events:
+            if isinstance(event, yaml.SequenceEndEvent):
+                break
+            path = f"{prefix}{len(items)}"
+            self.lines[path] = self._line_of(event)
+            items.append(self._read_node(event, f"{path}/", depth + 1))
         return items
 
-    def mapping(self, path: str, depth: int) -> dict[str, Any]:
+    def _read_mapping(self, prefix: str, depth: int) -> dict[str, Any]:
         own: dict[str, Any] = {}
-        merged: dict[str, Any] = {}
-        while not isinstance(event := next(self.events), yaml.MappingEndEvent):
-            parsed = self.node(event, f"{path}?/", depth + 1)
-            key = event.value if isinstance(event, yaml.ScalarEvent) else str(parsed)
-            if key in own and not self.configuration:
-                message = f"the key `{key}` is already set on line {self.lines[path + key]}"
-                raise ParseError(message, self.line(event), "Keep one of the two.")
-            self.lines[path + key] = self.line(event)
-            value = self.node(next(self.events), f"{path}{key}/", depth + 1)
-            if key != "<<":
+        inherited: dict[str, Any] = {}
+        for event in self._events:
+            if isinstance(event, yaml.MappingEndEvent):
+                break
+            parsed_key = self._read_node(event, f"{prefix}?/", depth + 1)
+            key = event.value if isinstance(event, yaml.ScalarEvent) else str(parsed_key)
+            path = prefix + key
+            if key in own and not self._is_configuration:
+                message = f"the key `{key}` is already set on line {self.lines[path]}"
+                raise ParseError(message, self._line_of(event), "Keep one of the two.")
+            self.lines[path] = self._line_of(event)
+            value = self._read_node(next(self._events), f"{path}/", depth + 1)
+            if key == "<<":
+                inherited = _with_merged(inherited, value)
+            else:
                 own[key] = value
-                continue
-            for base in value if isinstance(value, list) else [value]:
-                merged = base | merged if isinstance(base, dict) else merged
-        return merged | own
+        return inherited | own
+
+    def _count_nodes(self, count: int, event: Any) -> None:
+        self._node_count += count
+        if self._node_count > self._node_limit:
+            message = f"over the limit of {self._node_limit:,} nodes once its aliases are expanded"
+            raise ParseError(message, self._line_of(event), "Move the data to a file of its own.")
+
+    def _line_of(self, event: Any) -> int:
+        return int(self._first_line + event.start_mark.line)
 
 
-def _plain(text: str) -> Any:
-    if text in _WORDS:
-        return _WORDS[text]
-    if number := _NUMBER.fullmatch(text):
-        return float(text) if number[1] else int(text)
-    return text
+def _with_merged(inherited: dict[str, Any], value: Any) -> dict[str, Any]:
+    """Add the mapping, or the list of mappings, under a `<<` key. What was merged earlier wins."""
+    bases = value if isinstance(value, list) else [value]
+    for base in bases:
+        if isinstance(base, dict):
+            inherited = base | inherited
+    return inherited
+
+
+def _unquoted_value(text: str) -> Any:
+    if text in _KEYWORDS:
+        return _KEYWORDS[text]
+    number = _NUMBER.fullmatch(text)
+    if not number:
+        return text
+    return float(text) if number["fraction"] else int(text)

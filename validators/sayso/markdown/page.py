@@ -35,6 +35,11 @@ class Link(NamedTuple):
     written: str  # the target as it stands there, escapes and all
     label: str = ""  # of a definition
 
+    @classmethod
+    def on_line(cls, kind: LinkKind, target: str, line: int) -> "Link":
+        """Return a link of which only the line is known, such as one in YAML."""
+        return cls(kind=kind, target=target, line=line, column=1, target_line=line, target_column=1, written=target)
+
 
 class Heading(NamedTuple):
     level: int
@@ -45,6 +50,8 @@ class Heading(NamedTuple):
 
 
 class Include(NamedTuple):
+    """A line that brings in another file: a snippet or a partial."""
+
     target: str
     line: int
     in_code: bool = False
@@ -59,6 +66,8 @@ class Field(NamedTuple):
 
 
 class Defect(NamedTuple):
+    """Damage that was noticed while a file was read."""
+
     kind: DefectKind
     line: int
     message: str
@@ -66,21 +75,25 @@ class Defect(NamedTuple):
 
 
 class Suppression(NamedTuple):
+    """One rule that a `sayso-ignore` comment names. An empty `rule` stands for all of them."""
+
     rule: str
     line: int
     covers: int  # the line after the comment that it also covers, or 0 for the whole file
 
 
 class Page(NamedTuple):
+    """What one document holds, as one renderer reads it. It is cached as a JSON list, in the order of its fields."""
+
     title: str = ""
-    meta: Mapping[str, Any] = _NOTHING
+    meta: Mapping[str, Any] = _NOTHING  # the front matter
     meta_lines: Mapping[str, int] = _NOTHING  # by path: "owner", "topics/0"
     body_line: int = 1
     outline: str = "[]"  # the headings, still packed: they are most of a page, and few callers want them
     slugs: Sequence[str] = ()  # one for each heading
     ids: Sequence[str] = ()  # every other anchor
     dynamic: bool = False  # a template or plugin adds content, and perhaps anchors
-    external: int = 0
+    external: int = 0  # how many links lead to other hosts
     labels: Sequence[str] = ()  # of the reference definitions
     links: Sequence[Link] = ()
     includes: Sequence[Include] = ()
@@ -92,27 +105,36 @@ class Page(NamedTuple):
     def headings(self) -> list[Heading]:
         return [Heading(*row) for row in json.loads(self.outline)]
 
+    @property
+    def anchors(self) -> list[str]:
+        return [*self.slugs, *self.ids]
+
     def has(self, *kinds: DefectKind) -> bool:
+        """Return whether the page has a defect of one of these kinds."""
         return any(defect.kind in kinds for defect in self.defects)
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Page":
+        """Return the page that `cache.pack` turned into these bytes."""
         row = json.loads(packed.decode())
-        for index, record in _LISTS:
+        for index, record in _RECORDS_BY_INDEX:
             if row[index]:
                 row[index] = [tuple.__new__(record, item) for item in row[index]]  # twice as quick as `_make`
         return cls._make(row)
 
 
 def unreadable(error: Unreadable) -> Page:
-    return Page(defects=[Defect("unreadable", error.line, f"The file {error.reason}.", error.fix)])
+    """Return the page that stands in for a file that cannot be read."""
+    defect = Defect(kind="unreadable", line=error.line, message=f"The file {error.reason}.", fix=error.fix)
+    return Page(defects=[defect])
 
 
-_RECORDS: dict[str, Any] = {
+# The fields of a page that are lists of records.
+_RECORDS_BY_FIELD: dict[str, Any] = {
     "links": Link,
     "includes": Include,
     "fields": Field,
     "defects": Defect,
     "suppressions": Suppression,
 }
-_LISTS = [(Page._fields.index(name), record) for name, record in _RECORDS.items()]
+_RECORDS_BY_INDEX = [(Page._fields.index(name), record) for name, record in _RECORDS_BY_FIELD.items()]

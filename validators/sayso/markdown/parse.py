@@ -1,22 +1,25 @@
-"""One document, from text to page facts."""
+"""Parsing one document into the facts of its page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sayso.base import cache
 from sayso.base.files import Unreadable, read_text
 from sayso.markdown import front_matter, preamble
 from sayso.markdown.dialect import Dialect
-from sayso.markdown.page import Defect, Page, Suppression, unreadable
-from sayso.markdown.scan import Scan
+from sayso.markdown.page import Defect, Heading, Page, Suppression, unreadable
+from sayso.markdown.scan import LocatedTag, Scan
 
-_CONFLICT_MARKER = re.compile(r"^(?:<{7}(?= \S|$)|={7}$|>{7}(?= \S|$))", re.MULTILINE)
-_SUPPRESSION = re.compile(r"<(?:!--|\?\?)\s*sayso-ignore(-file)?\b:?(.*)(?:-->|\?\?>)", re.DOTALL)
+# Few documents need these two, so they are compiled on first use.
+_CONFLICT_MARKER = r"(?m)^(?:<{7}(?= \S|$)|={7}$|>{7}(?= \S|$))"
+# `<?? ... ??>` is what the MDX dialect makes of `{/* ... */}`.
+_SUPPRESSION = r"(?s)<(?:!--|\?\?)\s*sayso-ignore(?P<whole_file>-file)?\b:?(?P<text>.*)(?:-->|\?\?>)"
 # Cursor's rules and Claude Code's commands and subagents are read by parsers that forgive bad YAML.
-_LENIENT = re.compile(r"\.mdc$|(?:^|/)\.claude/(?:agents|commands)/")
+_LENIENTLY_READ_PATH = re.compile(r"\.mdc$|(?:^|/)\.claude/(?:agents|commands)/")
 
 
 def parse_file(location: str, path: str, dialect: Dialect) -> Page:
+    """Return the page of the document `path`, which is at `location` on disk."""
     try:
         return parse_text(read_text(location).text, path, dialect)
     except Unreadable as error:
@@ -24,9 +27,9 @@ def parse_file(location: str, path: str, dialect: Dialect) -> Page:
 
 
 def parse_text(text: str, path: str, dialect: Dialect) -> Page:
-    """Whatever goes wrong costs this document, and nothing else."""
+    """Return the page of a document's text. Whatever goes wrong costs this document, and nothing else."""
     try:
-        return parse(text, dialect, lenient=bool(_LENIENT.search(path)))
+        return parse(text, dialect, lenient=bool(_LENIENTLY_READ_PATH.search(path)))
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in the Rust parser is no Exception
@@ -35,58 +38,105 @@ def parse_text(text: str, path: str, dialect: Dialect) -> Page:
 
 
 def parse(text: str, dialect: Dialect, *, lenient: bool = False) -> Page:
+    """Return the page of a text. A `lenient` parse forgives bad YAML in the front matter."""
     head = front_matter.read(text, lenient=lenient)
-    skipped = text.count("\n", 0, head.body)
-    body = "\n" * skipped + text[head.body :] if head.body else text
+    head_lines = text.count("\n", 0, head.body)
+    # Empty lines take the place of the front matter, so that the others keep their numbers.
+    body = "\n" * head_lines + text[head.body :]
     scan = Scan(body, dialect.prepare(body), math=dialect.math, wikilinks=dialect.wikilinks)
+    may_suppress = scan.tags and "sayso-ignore" in body
     page = Page(
         meta=head.meta,
         meta_lines=head.lines,
-        body_line=skipped + 1,
+        body_line=head_lines + 1,
         ids=scan.ids,
         external=scan.external,
         labels=scan.labels,
         links=scan.links,
         defects=list(_defects(head, scan)),
-        suppressions=list(_suppressions(scan)) if scan.tags and "sayso-ignore" in body else (),
+        suppressions=list(_suppressions(scan)) if may_suppress else (),
     )
     page, headings = dialect.refine(page, scan)
-    title = head.meta.get("title")
-    if not isinstance(title, str | int | float) or not str(title).strip():
-        title = next((heading.text for heading in headings if heading.level == 1), "")
     return page._replace(
-        fields=preamble.fields(scan, headings, page.body_line),
-        title=" ".join(str(title).split()),
+        fields=preamble.read_fields(scan, headings, page.body_line),
+        title=" ".join(_title(head, headings).split()),
         outline=cache.pack(headings).decode(),
         slugs=dialect.slugs(headings),
     )
 
 
+def _title(head: front_matter.FrontMatter, headings: Sequence[Heading]) -> str:
+    declared = head.meta.get("title")
+    if isinstance(declared, (str, int, float)) and str(declared).strip():
+        return str(declared)
+    for heading in headings:
+        if heading.level == 1:
+            return heading.text
+    return ""
+
+
 def _defects(head: front_matter.FrontMatter, scan: Scan) -> Iterator[Defect]:
-    if error := head.error:
-        message = f"The {head.syntax} front matter cannot be read: {error.message}."
-        yield Defect("front-matter", error.line, message, error.fix)
-    if line := scan.unclosed_fence():
-        message = "This fence is never closed, so the rest of the document is shown as code."
-        yield Defect("unclosed-fence", line, message, "Close it, or an earlier one, with a line of the same marks.")
+    if head.error:
+        yield Defect(
+            kind="front-matter",
+            line=head.error.line,
+            message=f"The {head.syntax} front matter cannot be read: {head.error.message}.",
+            fix=head.error.fix,
+        )
+    fence_line = scan.unclosed_fence()
+    if fence_line:
+        yield Defect(
+            kind="unclosed-fence",
+            line=fence_line,
+            message="This fence is never closed, so the rest of the document is shown as code.",
+            fix="Close it, or an earlier one, with a line of the same marks.",
+        )
+    # Looking for one character is many times quicker than looking for several, so that comes first.
     if "<" in scan.original and "<<<<<<<" in scan.original:
-        opened, divided = 0, False
-        for marker, line in scan.matches(_CONFLICT_MARKER):
-            if marker[0][0] == "<":
-                opened, divided = 0 if scan.in_code(line) else line, False
-            elif marker[0][0] == "=":
-                divided = True
-            elif opened and divided:
-                fix = f"Keep what is right of lines {opened} to {line}, and delete the three markers."
-                yield Defect("conflict-marker", opened, "A merge conflict was left unresolved.", fix)
-                opened = 0
+        yield from _merge_conflicts(scan)
+
+
+def _merge_conflicts(scan: Scan) -> Iterator[Defect]:
+    opening_line = None
+    is_divided = False
+    for marker, line in scan.matches(re.compile(_CONFLICT_MARKER)):
+        if marker[0].startswith("<"):
+            opening_line = None if scan.in_code(line) else line
+            is_divided = False
+        elif marker[0].startswith("="):
+            is_divided = True
+        elif opening_line and is_divided:
+            yield Defect(
+                kind="conflict-marker",
+                line=opening_line,
+                message="A merge conflict was left unresolved.",
+                fix=f"Keep what is right of lines {opening_line} to {line}, and delete the three markers.",
+            )
+            opening_line = None
 
 
 def _suppressions(scan: Scan) -> Iterator[Suppression]:
     lines = scan.original.split("\n")
-    for tag, (line, column), end in scan.located_tags():
-        if comment := _SUPPRESSION.fullmatch(scan.source_of(tag)):
-            alone = not lines[line - 1][: column - 1].strip(" \t>") and lines[end - 1].rstrip().endswith((">", "}"))
-            following = next((number for number in range(end + 1, len(lines) + 1) if lines[number - 1].strip()), line)
-            for rule in re.split(r"\s--\s", comment[2])[0].replace(",", " ").split() or [""]:
-                yield Suppression(rule, line, 0 if comment[1] else following if alone else line)
+    for located in scan.located_tags():
+        comment = re.fullmatch(_SUPPRESSION, scan.source_of(located.tag))
+        if not comment:
+            continue
+        covers = 0 if comment["whole_file"] else _covered_line(located, lines)
+        rule_list, *_reason = re.split(r"\s--\s", comment["text"])
+        rules = rule_list.replace(",", " ").split()
+        if not rules:
+            yield Suppression(rule="", line=located.line, covers=covers)
+        for rule in rules:
+            yield Suppression(rule=rule, line=located.line, covers=covers)
+
+
+def _covered_line(comment: LocatedTag, lines: list[str]) -> int:
+    """Return the next line with text if the comment stands alone, and otherwise the comment's own line."""
+    text_before = lines[comment.line - 1][: comment.column - 1].strip(" \t>")
+    ends_its_line = lines[comment.end_line - 1].rstrip().endswith((">", "}"))
+    if text_before or not ends_its_line:
+        return comment.line
+    for number in range(comment.end_line + 1, len(lines) + 1):
+        if lines[number - 1].strip():
+            return number
+    return comment.line

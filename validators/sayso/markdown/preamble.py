@@ -10,99 +10,169 @@ if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
 
 _KEYS = (
-    r"status[ _-]notes?|(?:status|withdrawal|deprecation|rejection)[ _-]reason|(?:current |decision |adr |rfc )?status"
-    r"|state|(?:super[sc]eded|replaced|obsoleted)[ _-]by|super[sc]edes|replaces|obsoletes"
+    r"status[ _-]notes?"
+    r"|(?:status|withdrawal|deprecation|rejection)[ _-]reason"
+    r"|(?:current |decision |adr |rfc )?status|state"
+    r"|(?:super[sc]eded|replaced|obsoleted)[ _-]by"
+    r"|super[sc]edes|replaces|obsoletes"
 )
 _KEY = re.compile(_KEYS, re.IGNORECASE)
-_LEAD = r"[ \t>]*+(?:[-*+][ \t]++)?"
-_LABELLED = re.compile(rf"{_LEAD}[*_]*+({_KEYS})(?:[*_]*+[ \t]*+:[*_]*+|\*\*|__)[ \t]*+(.*)", re.IGNORECASE)
+# Every key holds one of these, and looking for them is quicker than trying the patterns on each line.
+_KEY_FRAGMENTS = ("stat", "super", "replace", "obsolete", "reason")
+_QUOTE_OR_BULLET = r"[ \t>]*+(?:[-*+][ \t]++)?"
+# "Status: accepted", "- **Status** accepted"
+_LABELLED_LINE = re.compile(
+    rf"{_QUOTE_OR_BULLET}[*_]*+(?P<key>{_KEYS})(?:[*_]*+[ \t]*+:[*_]*+|\*\*|__)[ \t]*+(?P<text>.*)", re.IGNORECASE
+)
 # "Superseded by X", "**Note:** this decision has been replaced by X"
 _SENTENCE = re.compile(
-    rf"{_LEAD}[^\w\[]*+(?:(?:note|warning|deprecated|update)\W++)?"
+    rf"{_QUOTE_OR_BULLET}[^\w\[]*+(?:(?:note|warning|deprecated|update)\W++)?"
     r"(?:(?:this|it)(?: (?:adr|rfc|decision|document|record|proposal|page))? (?:is|was|has been) (?:now )?[*_]*)?"
-    r"((?:super[sc]eded|replaced|obsoleted)[*_]* by|super[sc]edes)[*_]*+ ++(.+)",
+    r"(?P<key>(?:super[sc]eded|replaced|obsoleted)[*_]* by|super[sc]edes)[*_]*+ ++(?P<text>.+)",
     re.IGNORECASE,
 )
-_OTHER_COLUMN = re.compile(r"date|authors?|deciders|owner|created|super[sc]ede.*", re.IGNORECASE)
-_SEPARATOR = re.compile(r" [|·] |<br ?/?>")
-_CONTINUATION = re.compile(r"[ \t]+(?:[-*+] +)?(\S.*)")
-_PREAMBLE_LINES, _SECTION_LINES, _PREAMBLE_SIZE = 60, 20, 6000
-_SIGNS = ("stat", "super", "replace", "obsolete", "reason")
-_FRONT_SECTIONS = ("metadata", "meta", "links")
-_LONGEST_KEY = 24
+_METADATA_COLUMN = re.compile(r"date|authors?|deciders|owner|created|super[sc]ede.*", re.IGNORECASE)
+_FIELD_SEPARATOR = re.compile(r" [|·] |<br ?/?>")
+_CONTINUATION = re.compile(r"[ \t]+(?:[-*+] +)?(?P<text>\S.*)")
+_LINE_MARKERS = re.compile(r"^[ \t>]*(?:[-*+] +(?:\[[xX]\] +)?)?")  # of a quote, a bullet and a ticked box
+_METADATA_SECTIONS = ("metadata", "meta", "links")
+
+_MAX_PREAMBLE_LINES = 60
+_MAX_PREAMBLE_CHARACTERS = 6000
+_MAX_SECTION_LINES = 20
+_MAX_KEY_LENGTH = 24
+# How many of a document's first headings may open a section of metadata, and how many may be a key.
+_MAX_METADATA_HEADINGS = 40
+_MAX_KEY_HEADINGS = 5
 
 
-def fields(scan: "Scan", headings: Sequence[Heading], body_line: int) -> list[Field]:
-    # Some series title their records at the second level.
-    end = next((heading.line for heading in headings[1:]), body_line + _PREAMBLE_LINES)
-    if headings and headings[0].level > 1 and _KEY.fullmatch(headings[0].text):
-        end = headings[0].line
-    end = min(end, body_line + _PREAMBLE_LINES)
-    top = scan.original[:_PREAMBLE_SIZE].split("\n", end - 1)[: end - 1]
-    lowered = "\n".join(top).lower()
-    found = list(_stated(scan, top, 1)) if any(sign in lowered for sign in _SIGNS) else []
-    for index, heading in enumerate(headings[:40]):
-        name = heading.text[:_LONGEST_KEY].lower().rstrip(": ")
-        if name in _FRONT_SECTIONS or (index <= 4 and _KEY.match(name)):
-            following = headings[index + 1].line if index + 1 < len(headings) else heading.line + _SECTION_LINES
-            last = min(following - 1, heading.line + _SECTION_LINES)
-            found += _section(scan, heading, scan.original.split("\n", last)[heading.line : last])
-    return found
+def read_fields(scan: "Scan", headings: Sequence[Heading], body_line: int) -> list[Field]:
+    """Return the statements about status and succession at the top of a document, and in sections named for them."""
+    fields: list[Field] = []
+    line_count = _preamble_end(headings, body_line) - 1
+    preamble = scan.original[:_MAX_PREAMBLE_CHARACTERS].split("\n", line_count)[:line_count]
+    lowered = "\n".join(preamble).lower()
+    if any(fragment in lowered for fragment in _KEY_FRAGMENTS):
+        fields += _fields_in_lines(scan, preamble, first_line=1)
+
+    for index, heading in enumerate(headings[:_MAX_METADATA_HEADINGS]):
+        name = heading.text[:_MAX_KEY_LENGTH].lower().rstrip(": ")
+        if name in _METADATA_SECTIONS or (index < _MAX_KEY_HEADINGS and _KEY.match(name)):
+            fields += _fields_in_section(scan, heading, _section_lines(scan, headings, index))
+    return fields
 
 
-def _section(scan: "Scan", heading: Heading, lines: list[str]) -> Iterator[Field]:
+def _preamble_end(headings: Sequence[Heading], body_line: int) -> int:
+    """Return the first line after the preamble.
+
+    The first heading is the title, whatever its level: some series title their records at the second level.
+    """
+    limit = body_line + _MAX_PREAMBLE_LINES
+    is_untitled = headings and headings[0].level > 1 and _KEY.fullmatch(headings[0].text)
+    if is_untitled:
+        return min(headings[0].line, limit)
+    if len(headings) > 1:
+        return min(headings[1].line, limit)
+    return limit
+
+
+def _section_lines(scan: "Scan", headings: Sequence[Heading], index: int) -> list[str]:
+    """Return the first lines under one of the headings."""
+    heading_line = headings[index].line
+    limit = heading_line + _MAX_SECTION_LINES
+    next_heading_line = headings[index + 1].line if index + 1 < len(headings) else limit
+    last_line = min(next_heading_line - 1, limit)
+    return scan.original.split("\n", last_line)[heading_line:last_line]
+
+
+def _fields_in_section(scan: "Scan", heading: Heading, lines: list[str]) -> Iterator[Field]:
     name = heading.text.rstrip(": ")
-    if name.lower() in _FRONT_SECTIONS:
-        yield from _stated(scan, lines, heading.line + 1)
-    elif inline := _LABELLED.fullmatch(name):  # "## Status: accepted"
-        yield Field(inline[1], inline[2], heading.line)
+    first_line = heading.line + 1
+    labelled = _LABELLED_LINE.fullmatch(name)  # "## Status: accepted"
+    if name.lower() in _METADATA_SECTIONS:
+        yield from _fields_in_lines(scan, lines, first_line)
+    elif labelled:
+        yield Field(key=labelled["key"], text=labelled["text"], line=heading.line)
     elif _KEY.fullmatch(name):
-        key = name
-        yield from _stated(scan, [line * line.startswith("|") for line in lines], heading.line + 1)
-        for number, line in enumerate(lines, heading.line + 1):
-            text = re.sub(r"^[ \t>]*(?:[-*+] +(?:\[[xX]\] +)?)?", "", line).rstrip()
-            if re.search(r"\w", text) and not text.startswith(("<!--", "|", "[ ]")) and not scan.in_code(number):
-                labelled = _LABELLED.fullmatch(text)
-                yield Field(labelled[1], labelled[2], number) if labelled else Field(key, text, number)
-                key = "status-line" if key.lower().endswith(("status", "state")) else key
+        table_lines = [line if line.startswith("|") else "" for line in lines]
+        yield from _fields_in_lines(scan, table_lines, first_line)
+        yield from _fields_under_key(scan, name, lines, first_line)
 
 
-def _stated(scan: "Scan", lines: list[str], first: int) -> Iterator[Field]:
-    for index, line in enumerate(lines):
-        if line.lstrip().startswith("|"):
-            found = list(_in_table(lines, index))
-        elif match := _LABELLED.fullmatch(line):
-            found = [(match[1], _with_continuation(match[2], line, lines[index + 1 :]), index)]
-        elif len(parts := _SEPARATOR.split(line)) > 1:  # "Date: ... | Status: ..."
-            found = [(match[1], match[2], index) for match in map(_LABELLED.fullmatch, parts) if match]
-        elif match := _SENTENCE.fullmatch(line):
-            found = [(re.sub(r"[*_]", "", match[1]), match[2], index)]
-        else:
+def _fields_under_key(scan: "Scan", key: str, lines: list[str], first_line: int) -> Iterator[Field]:
+    """Yield each line of prose in a section whose heading is a key, such as `## Status`."""
+    for number, line in enumerate(lines, first_line):
+        text = _LINE_MARKERS.sub("", line).rstrip()
+        if not re.search(r"\w", text) or text.startswith(("<!--", "|", "[ ]")) or scan.in_code(number):
             continue
-        if not scan.in_code(first + index):
-            yield from (Field(key, value.strip(), first + at) for key, value, at in found)
+        labelled = _LABELLED_LINE.fullmatch(text)
+        if labelled:
+            yield Field(key=labelled["key"], text=labelled["text"], line=number)
+        else:
+            yield Field(key=key, text=text, line=number)
+        if key.lower().endswith(("status", "state")):
+            key = "status-line"  # only the first line is the status itself
 
 
-def _with_continuation(value: str, line: str, rest: list[str]) -> str:
+def _fields_in_lines(scan: "Scan", lines: list[str], first_line: int) -> Iterator[Field]:
+    for index, line in enumerate(lines):
+        if not line:
+            continue
+        number = first_line + index
+        fields = _fields_starting_at(lines, index, number)
+        if fields and not scan.in_code(number):
+            yield from fields
+
+
+def _fields_starting_at(lines: list[str], index: int, number: int) -> list[Field]:
+    """Return what `lines[index]` states. Its line in the document is `number`."""
+    line = lines[index]
+    if line.lstrip().startswith("|"):
+        return _fields_in_table(lines, index, number)
+
+    labelled = _LABELLED_LINE.fullmatch(line)
+    if labelled:
+        text = " ".join([labelled["text"], *_continuation(line, lines[index + 1 :])])
+        return [Field(key=labelled["key"], text=text.strip(), line=number)]
+
+    parts = _FIELD_SEPARATOR.split(line)
+    if len(parts) > 1:  # "Date: ... | Status: ..."
+        matches = [_LABELLED_LINE.fullmatch(part) for part in parts]
+        return [Field(key=match["key"], text=match["text"].strip(), line=number) for match in matches if match]
+
+    sentence = _SENTENCE.fullmatch(line)
+    if sentence:
+        key = re.sub(r"[*_]", "", sentence["key"])
+        return [Field(key=key, text=sentence["text"].strip(), line=number)]
+    return []
+
+
+def _continuation(line: str, following_lines: list[str]) -> Iterator[str]:
+    """Yield the text of the next lines, for as long as they are indented deeper than `line`."""
     indent = len(line) - len(line.lstrip())
-    for following in rest:
-        more = _CONTINUATION.fullmatch(following[indent:])
-        if not more:
-            break
-        value += f" {more[1]}"
-    return value
+    for following in following_lines:
+        continued = _CONTINUATION.fullmatch(following[indent:])
+        if not continued:
+            return
+        yield continued["text"]
 
 
-def _in_table(lines: list[str], index: int) -> Iterator[tuple[str, str, int]]:
+def _fields_in_table(lines: list[str], index: int, number: int) -> list[Field]:
     """The key is in a row's first cell, or in the header of a table that has one row."""
-    row, below, values, further = (_cells(lines[at]) if at < len(lines) else [] for at in range(index, index + 4))
+    row = _cells(lines, index)
     keys = [cell.strip("*_: ") for cell in row]
-    is_header = bool(below) and not "".join(below).strip(":- ")
-    if is_header and not further and any(_OTHER_COLUMN.fullmatch(key) for key in keys):
-        yield from ((key, value, index + 2) for key, value in zip(keys, values, strict=False) if _KEY.fullmatch(key))
-    elif len(row) == 2 and _KEY.fullmatch(keys[0]):
-        yield keys[0], row[1], index
+    row_below = _cells(lines, index + 1)
+    is_header = bool(row_below) and not "".join(row_below).strip(":- ")
+    if is_header and not _cells(lines, index + 3) and any(_METADATA_COLUMN.fullmatch(key) for key in keys):
+        pairs = zip(keys, _cells(lines, index + 2), strict=False)
+        return [Field(key=key, text=text, line=number + 2) for key, text in pairs if _KEY.fullmatch(key)]
+    if len(row) == 2 and _KEY.fullmatch(keys[0]):
+        return [Field(key=keys[0], text=row[1], line=number)]
+    return []
 
 
-def _cells(line: str) -> list[str]:
-    return [cell.strip() for cell in line.strip().strip("|").split("|")] if line.lstrip().startswith("|") else []
+def _cells(lines: list[str], index: int) -> list[str]:
+    """Return the cells of a line, or none if there is no table row at that index."""
+    if index >= len(lines) or not lines[index].lstrip().startswith("|"):
+        return []
+    return [cell.strip() for cell in lines[index].strip().strip("|").split("|")]

@@ -10,36 +10,43 @@ import re
 from sayso.markdown.page import Heading
 
 _STRETCH_END = re.compile(r"\n\n(?=\S)")
-_PLAIN_HEADING = re.compile(r"""(#{1,6}) ([A-Za-z0-9][A-Za-z0-9 ,.:;'"()/?!+=%@-]*+)(?<! )\n*""")
-_HASH = re.compile(r"#(?![^ \t\n])")
-_UNDERLINE = re.compile(r"\n[ \t>]*+[=-]++[ \t]*+(?![^\n])")
-_LINK = re.compile(r"\][(:\[\]]")
-_MARKUP = re.compile(r"<[\w/!?]")
+# A heading without markup, whose text is just what is written.
+_PLAIN_HEADING = re.compile(r"""(?P<hashes>#{1,6}) (?P<text>[A-Za-z0-9][A-Za-z0-9 ,.:;'"()/?!+=%@-]*+)(?<! )\n*""")
+_SIGN_OF_A_HEADING = re.compile(r"#(?![^ \t\n])")
+_HEADING_UNDERLINE = re.compile(r"\n[ \t>]*+[=-]++[ \t]*+(?![^\n])")
+_SIGN_OF_A_LINK = re.compile(r"\][(:\[\]]")
+_SIGN_OF_HTML = re.compile(r"<[\w/!?]")
 
 
 def thinned(text: str) -> tuple[str, list[Heading]]:
-    """The rest of the text, in which each line keeps its number, and the stretches that were just a plain heading.
+    """Return the rest of the text, in which each line keeps its number, and the plain headings that were taken out.
 
     Such a line is a heading unless the parser finds it to be inside a code or HTML block.
     """
-    any_bracket = "]" in text and "]:" in text  # with definitions about, `[this]` may be a link
-    comments = "<" in text and ("<!" in text or "<?" in text)
-    stretches, headings, line = _STRETCH_END.split(text), [], 1
+    # Looking for one character is many times quicker than looking for several, so that always comes first.
+    has_definitions = "]" in text and "]:" in text
+    has_comments = "<" in text and ("<!" in text or "<?" in text)
+    stretches = _STRETCH_END.split(text)
+    headings = []
+    line = 1
+    # This runs for every paragraph, so its tests are written in place instead of being called.
     for index, stretch in enumerate(stretches[:-1]):  # the last one shows whether a fence runs to the end
         newlines = stretch.count("\n")
-        # Looking for one character is many times quicker than looking for several, so that comes first.
-        if "#" in stretch and (plain := _PLAIN_HEADING.fullmatch(stretch)):
-            headings.append(Heading(len(plain[1]), line, plain[2]))
+        has_hash = "#" in stretch
+        plain_heading = _PLAIN_HEADING.fullmatch(stretch) if has_hash else None
+        if plain_heading:
+            hashes, heading_text = plain_heading.groups()
+            headings.append(Heading(len(hashes), line, heading_text))
             stretches[index] = "\n" * newlines
         elif not (
-            ("#" in stretch and _HASH.search(stretch))
-            or ("]" in stretch and (any_bracket or _LINK.search(stretch)))
+            (has_hash and _SIGN_OF_A_HEADING.search(stretch))
+            or ("]" in stretch and (has_definitions or _SIGN_OF_A_LINK.search(stretch)))  # `[this]` may be defined
             or ("`" in stretch and "```" in stretch)
-            or ("<" in stretch and _MARKUP.search(stretch))
+            or ("<" in stretch and _SIGN_OF_HTML.search(stretch))
             or ("~" in stretch and "~~~" in stretch)
-            or (comments and ">" in stretch)
-            or (newlines and ("-" in stretch or "=" in stretch) and _UNDERLINE.search(stretch))
+            or (has_comments and ">" in stretch)
+            or (newlines and ("-" in stretch or "=" in stretch) and _HEADING_UNDERLINE.search(stretch))
         ):
             stretches[index] = "\n" * newlines
-        line += newlines + 2
+        line += newlines + 2  # the blank line after it, and then the next stretch
     return "\n\n".join(stretches), headings

@@ -1,10 +1,10 @@
-"""`.sayso/installed.json`: what `sayso install` put where, so that exactly that can be taken out again."""
+"""The file `.sayso/installed.json`: what `sayso install` put where, so that exactly that can be taken out again."""
 
 import json
 from typing import Any, NamedTuple
 
-from sayso.base import json_output as records
 from sayso.base.errors import SaysoError
+from sayso.base.json_output import to_json
 from sayso.filetree import Tree
 from sayso.project import versioned_json
 
@@ -13,13 +13,15 @@ FORMAT = 1
 
 
 class Addition(NamedTuple):
+    """A value that Sayso added to another tool's settings."""
+
     at: list[str]  # the keys that lead to it; for an item, to its list
     value: Any
     is_item: bool = False
 
 
 class Shared(NamedTuple):
-    """A file that others write too."""
+    """What Sayso did to a file that others write too."""
 
     was: str | None  # its blank text, or None if Sayso made it. "-" is a file with content of its own
     additions: list[Addition]
@@ -28,6 +30,8 @@ class Shared(NamedTuple):
 
 
 class Installed(NamedTuple):
+    """Everything that is installed in a project."""
+
     agents: list[str]
     hooks: list[str]  # the agents that have them
     skills: list[str]
@@ -37,31 +41,51 @@ class Installed(NamedTuple):
 
     @classmethod
     def nothing(cls) -> "Installed":
-        return cls([], [], [], {}, {}, [])
+        """Return the record of a project in which nothing is installed."""
+        return cls(agents=[], hooks=[], skills=[], copies={}, shared={}, folders=[])
 
     def render(self) -> bytes:
-        content = self._asdict() | {
-            "shared": {path: records.to_json(file) for path, file in sorted(self.shared.items())}
-        }
-        return f"{json.dumps({'version': FORMAT} | content, indent=2)}\n".encode()
+        """Return the content of the file."""
+        content = {"version": FORMAT, **self._asdict()}
+        content["shared"] = {path: to_json(file) for path, file in sorted(self.shared.items())}
+        return f"{json.dumps(content, indent=2)}\n".encode()
 
 
 def read(tree: Tree) -> Installed | None:
-    def parse(content: Any) -> Installed:
-        shared = {
-            path: Shared(**file | {"additions": [Addition(**found) for found in file["additions"]]})
-            for path, file in dict(content["shared"]).items()
-        }
-        names = ([*map(str, content[key])] for key in ("agents", "hooks", "skills"))
-        copies = {place: dict(files) for place, files in dict(content["copies"]).items()}
-        return Installed(next(names), next(names), next(names), copies, shared, [*map(str, content["folders"])])
-
-    return versioned_json.read(tree, FILE, FORMAT, parse, remade_by="sayso install")
+    """Return what is installed, or None if there is no such file. Raises `UsageError` if it is damaged."""
+    return versioned_json.read(tree, FILE, FORMAT, _parse, remade_by="sayso install")
 
 
 def copied_folders(tree: Tree) -> tuple[str, ...]:
-    """Checking and routing go on without the file: `install` and `doctor` say what is wrong with it."""
+    """Return the folders that `sayso install` copied into the project, each with a closing slash."""
     try:
-        return tuple(f"{place}/" for place in found.copies) if (found := read(tree)) else ()
+        installed = read(tree)
     except SaysoError:
+        # Checking and routing go on without the file: `install` and `doctor` say what is wrong with it.
         return ()
+    if installed is None:
+        return ()
+    return tuple(f"{place}/" for place in installed.copies)
+
+
+def _parse(content: Any) -> Installed:
+    # Each `dict(...)` raises on a value of another type, which is then reported as damage.
+    shared = {path: _parse_shared(fields) for path, fields in dict(content["shared"]).items()}
+    copies = {place: dict(digests) for place, digests in dict(content["copies"]).items()}
+    return Installed(
+        agents=_strings(content["agents"]),
+        hooks=_strings(content["hooks"]),
+        skills=_strings(content["skills"]),
+        copies=copies,
+        shared=shared,
+        folders=_strings(content["folders"]),
+    )
+
+
+def _parse_shared(fields: Any) -> Shared:
+    additions = [Addition(**addition) for addition in fields["additions"]]
+    return Shared(**fields)._replace(additions=additions)
+
+
+def _strings(values: Any) -> list[str]:
+    return [str(value) for value in values]

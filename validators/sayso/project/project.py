@@ -13,7 +13,7 @@ from sayso.base.paths import MARKDOWN
 from sayso.filetree import Kind, Tree
 from sayso.markdown.page import Page
 from sayso.project import installed
-from sayso.project.pages import Pages, Progress, load_one
+from sayso.project.pages import Pages, Progress, load_uncached
 from sayso.renderers.contract import Renderer
 from sayso.renderers.registry import Renderers
 
@@ -29,34 +29,40 @@ class Project:
             raise UsageError("no-such-folder", f"{folder} is not a folder.", "Name a folder of the project.")
         if dialect not in (None, *config.DIALECTS):
             raise UsageError("usage", f"There is no dialect {dialect!r}.", f"Use one of: {', '.join(config.DIALECTS)}.")
-        self._open(config.find_root(self.folder, git.find_top(self.folder)), dialect, progress, cached=True)
+        root = config.find_root(self.folder, git.find_top(self.folder))
+        self._open(root, dialect=dialect, progress=progress)
 
     @classmethod
     def rooted_at(cls, folder: Path, *, cached: bool = True, settings: config.Config | None = None) -> "Project":
-        """The project whose root is exactly `folder`, whatever lies around it."""
+        """Return the project whose root is exactly `folder`, whatever lies around it."""
         project = cls.__new__(cls)
         project.folder = folder.resolve()
-        project._open(project.folder, None, None, cached=cached, settings=settings)
+        project._open(project.folder, cached=cached, settings=settings)
         return project
 
     def _open(
         self,
         root: Path,
-        dialect: str | None,
-        progress: Progress | None,
         *,
-        cached: bool,
+        dialect: str | None = None,
+        progress: Progress | None = None,
+        cached: bool = True,
         settings: config.Config | None = None,
     ) -> None:
-        self.root, self.config, self.dialect = root, settings or config.load(root), dialect
-        self._progress, self._cached = progress, cached
-        self._other_pages: dict[tuple[str, Renderer], Page] = {}
+        self.root = root
+        self.config = settings or config.load(root)
+        self.dialect = dialect
+        self._progress = progress
+        self._cached = cached
+        self._uncached_pages: dict[tuple[str, Renderer], Page] = {}
 
     def report_progress(self, done: int, total: int) -> None:
+        """Tell the caller who asked for it how far a long task has come."""
         if self._progress:
             self._progress(done, total)
 
     def reopened(self) -> "Project":
+        """Return the same project as it is now, after edits."""
         return Project(self.folder, dialect=self.dialect, progress=self._progress)
 
     @cached_property
@@ -65,6 +71,7 @@ class Project:
 
     @cached_property
     def excluded(self) -> Globs:
+        """The paths that the setting `exclude` leaves out."""
         return Globs(self.config.exclude)
 
     @cached_property
@@ -78,12 +85,13 @@ class Project:
         paths = [path for path in self.tree.files if path.lower().endswith(MARKDOWN)]
         if self.excluded:
             paths = [path for path in paths if not self.excluded.match(path)]
-        if copies := installed.copied_folders(self.tree):  # their source is Sayso's own
+        copies = installed.copied_folders(self.tree)  # their source is Sayso's own
+        if copies:
             paths = [path for path in paths if not path.startswith(copies)]
         documents = {path: self.renderers.of(path) for path in paths}
         for path in self.tree.symlinks & documents.keys():
             # GitHub does not render a symlink, so the file that it names is the only page.
-            if documents[path].name == "github" and self.tree.find(path).kind in (Kind.FILE, Kind.FOLDER):
+            if documents[path] is self.renderers.github and self.tree.find(path).kind in (Kind.FILE, Kind.FOLDER):
                 del documents[path]
         return documents
 
@@ -92,28 +100,32 @@ class Project:
         return Pages(self.tree, self.documents, self.report_progress, cached=self._cached)
 
     def page(self, path: str) -> Page:
-        """The page of any Markdown file in the repository, checked or not."""
-        return self.pages[path] if path in self.pages else self.page_as(path, self.renderers.of(path))
+        """Return the page of any Markdown file in the repository, checked or not."""
+        if path in self.pages:
+            return self.pages[path]
+        return self.page_as(path, self.renderers.of(path))
 
     def page_as(self, path: str, renderer: Renderer) -> Page:
-        """The page as a renderer shows it, which need not be its own."""
-        if (path, renderer) not in self._other_pages:
-            self._other_pages[path, renderer] = load_one(self.tree, path, renderer.dialect)
-        return self._other_pages[path, renderer]
+        """Return the page as a renderer shows it, which need not be its own."""
+        if (path, renderer) not in self._uncached_pages:
+            self._uncached_pages[path, renderer] = load_uncached(self.tree, path, renderer.dialect)
+        return self._uncached_pages[path, renderer]
 
     def read(self, path: str, *, even_if_ignored: bool = False, largest: int = MAX_BYTES) -> TextFile:
-        """Raises `Unreadable`, also for anything outside the repository."""
+        """Return the text of a file. Raises `Unreadable`, also for anything outside the repository."""
         return self.tree.read(path, even_if_ignored=even_if_ignored, largest=largest)
 
     def text_or_nothing(self, path: str) -> str:
+        """Return the text of a file, or "" if it cannot be read."""
         try:
             return self.read(path).text
         except Unreadable:
             return ""
 
     def path_of(self, argument: str | Path) -> str:
-        """The project path of one that a user gave, from the folder that they are in. It need not exist."""
+        """Return the project path of one that a user gave, from the folder that they are in. It need not exist."""
         given = Path(os.path.normpath(self.folder / argument))
+        # Follow as few symlinks as it takes to arrive in the project.
         for candidate in (given, given.parent.resolve() / given.name, given.resolve()):
             if candidate.is_relative_to(self.root):
                 return "/".join(candidate.relative_to(self.root).parts)

@@ -20,6 +20,10 @@ def read(
     remade_by: str,
     largest: int = MAX_BYTES,
 ) -> Content | None:
+    """Return what `parse` makes of the file's JSON, or None if there is no such file.
+
+    Raises `UsageError` if the file is damaged or has another version. `remade_by` is the command that writes it.
+    """
     if not (tree.root / file).exists():
         return None
     fix = f"Restore it from git, or delete it and run `{remade_by}`."

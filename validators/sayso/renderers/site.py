@@ -1,31 +1,42 @@
-"""Links as GitHub follows them. The other sites change what they must of this."""
+"""The base of every link site. It follows links as GitHub does, and other renderers override what differs."""
 
 import os
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import unquote
 
 from sayso.base.files import Unreadable
 from sayso.base.globs import Globs
 from sayso.base.paths import child, is_markdown, parent, relative
 from sayso.filetree import Kind
-from sayso.markdown.page import Link, LinkKind, Page
+from sayso.markdown.page import Heading, Link, LinkKind, Page
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
 
-_TEMPLATE = re.compile(r"\{.*\}|\{[{%]|<%|<\?|\$[A-Z_({]|^%\w+%|<[\w -]+>|^__\w+__/|^@@")
-_PLACEHOLDER = re.compile(r"(?:url|link|path|\.\.\.|…)|(?:\./)?path/to/.*", re.IGNORECASE)
-_LINES = re.compile(r"L(\d{1,9})(?:C\d+)?(?:-L?(\d{1,9})(?:C\d+)?)?")
+_TEMPLATE_EXPRESSION = re.compile(
+    r"\{.*\}|\{[{%]"  # {name}, {{ name }}, {% tag %}
+    r"|<%|<\?"  # ERB, PHP
+    r"|\$[A-Z_({]"  # $NAME, $(name), ${name}
+    r"|^%\w+%|<[\w -]+>|^__\w+__/|^@@"  # %NAME%, <name>, __NAME__/, @@name
+)
+_LINE_ANCHOR = re.compile(r"L(?P<first>\d{1,9})(?:C\d+)?(?:-L?(?P<last>\d{1,9})(?:C\d+)?)?")
+# Few projects need the next patterns, and compiling them is slow, so that is left to their first use.
+_PLACEHOLDER = r"(?i)(?:url|link|path|\.\.\.|…)|(?:\./)?path/to/.*"
+_ISSUE_OR_PULL_TEMPLATE = r"(?i)(?:^|/)(?:issue|pull_request|discussion|merge_request)_templates?[./]"
 _REPOSITORY_PAGES = (
     "actions|archive|blob|branches|commits?|compare|contributors|discussions|edit|fork|forks|graphs|issues|labels|"
     "milestones?|network|packages|projects|pulls?|pulse|raw|releases|security|settings|stargazers|tags|tree|wiki"
 )
 # A page's URL is /owner/repository/blob/branch/path, so `..` past the top leads to other pages of GitHub.
-_GITHUB_PAGE = re.compile(
-    rf"\.\./\.\.(?:/(?:{_REPOSITORY_PAGES})(?:/|$)|$|(?:/\.\.){{1,2}}/[\w-])|\.\./(?:main|master)/"
+_OTHER_GITHUB_PAGE = (
+    r"\.\./\.\.(?:"
+    rf"/(?:{_REPOSITORY_PAGES})(?:/|$)"  # one of the repository's pages
+    r"|$"  # its front page
+    r"|(?:/\.\.){1,2}/[\w-]"  # another repository or owner
+    r")|\.\./(?:main|master)/"  # another branch
 )
-_FORM = re.compile(r"(?:^|/)(?:issue|pull_request|discussion|merge_request)_templates?[./]", re.IGNORECASE)
+_ID_PREFIX = "user-content-"  # GitHub puts this before every id, and a link may leave it out
 _PROBLEMS = {
     Kind.MISSING: Problem.MISSING,
     Kind.IGNORED: Problem.IGNORED,
@@ -35,61 +46,91 @@ _PROBLEMS = {
 
 
 class Site:
+    """Judges and spells the links of the pages that one renderer shows."""
+
     def __init__(self, project: ProjectView, renderer: Renderer) -> None:
-        self.project, self.tree, self.renderer = project, project.tree, renderer
+        self.project = project
+        self.tree = project.tree
+        self.renderer = renderer
+        self.has_line_anchors = renderer is project.renderers.github  # such as `#L10-L20`
         self._generated = Globs(project.config.generated)
         self._located: dict[tuple[str, str, LinkKind], Verdict] = {}
         self._anchors: dict[str, set[str]] = {}
 
     def judge(self, page: str, link: Link) -> Verdict:
+        """Return the verdict on a link, for a reader who follows it from `page`."""
         address = self.split(link)
-        if not address.path:
-            verdict = Verdict(page)
+        if address.path:
+            key = (self.vantage(page), address.path, link.kind)
+            verdict = self._located.get(key)
+            if verdict is None:
+                verdict = self._located[key] = self._locate_encoded(page, address.path, link.kind)
         else:
-            key = self.vantage(page), address.path, link.kind
-            verdict = self._located.get(key) or self._located.setdefault(key, self._locate(page, address.path, link))
+            verdict = Verdict(page)
         if address.fragment and verdict.sound and link.kind not in ("image", "src"):
             verdict = self.follow_fragment(verdict, address)
-        return self._excused(page, link, verdict) if verdict.problem else verdict
+        if verdict.problem:
+            return self._excused(page, link, verdict)
+        return verdict
 
     def split(self, link: Link) -> Address:
+        """Split a link's target into its path, query and fragment."""
         return Address.of(link.target)
 
     def vantage(self, page: str) -> str:
-        """Pages with the same vantage resolve a path alike."""
+        """Return a key that is the same for all pages that resolve a path alike."""
         return parent(page)
 
     def locate(self, page: str, path: str, kind: LinkKind) -> Verdict:
-        """What a decoded path, without query or fragment, leads to."""
+        """Return what a decoded path, without query or fragment, leads to."""
+        is_rooted = path.startswith("/")
         target = self.tree.join(parent(page), path)
         if target is not None:
-            return self.at(target, Style.ROOTED if path.startswith("/") else Style.RELATIVE)
-        beyond = posixpath.normpath(path[1:] if path[0] == "/" else child(self.tree.to_top(parent(page)), path))
+            return self.at(target, Style.ROOTED if is_rooted else Style.RELATIVE)
+
+        if is_rooted:
+            from_top = posixpath.normpath(path.removeprefix("/"))
+        else:
+            from_top = posixpath.normpath(child(self.tree.to_top(parent(page)), path))
+        if re.match(_OTHER_GITHUB_PAGE, from_top):
+            return Verdict(unchecked=Unchecked.BEYOND)
         # Without a repository, nothing says that the project ends at this folder.
-        if _GITHUB_PAGE.match(beyond) or (not self.tree.repository and os.path.exists(self.tree.location(beyond))):
+        if not self.tree.repository and os.path.exists(self.tree.location(from_top)):
             return Verdict(unchecked=Unchecked.BEYOND)
         return Verdict(problem=Problem.OUTSIDE)
 
     def spell(self, page: str, target: str, like: str, verdict: Verdict) -> str:
-        """A path from `page` to `target` in the manner of `like`, which got `verdict`. Neither need exist yet."""
-        slash = "/" if like.endswith("/") and like != "/" and not is_markdown(target) else ""
+        """Return a path from `page` to `target` in the manner of `like`, which got `verdict`.
+
+        Neither the page nor the target need exist yet.
+        """
         if verdict.style is Style.ROOTED:
-            return f"/{self.tree.to_top(target)}" + slash
-        path = relative(target, parent(page))
-        return "./" * (like.startswith("./") and not path.startswith(".")) + path + slash
+            path = f"/{self.tree.to_top(target)}"
+        else:
+            path = relative(target, parent(page))
+            if like.startswith("./") and not path.startswith("."):
+                path = f"./{path}"
+        if like.endswith("/") and like != "/" and not is_markdown(target):
+            path += "/"
+        return path
 
     def at(self, target: str, style: Style = Style.RELATIVE) -> Verdict:
-        return Verdict(target, _PROBLEMS.get(self.tree.find(target).kind), style=style)
+        """Return the verdict on a link that leads to this path of the project."""
+        problem = _PROBLEMS.get(self.tree.find(target).kind)
+        return Verdict(target, problem=problem, style=style)
 
     def follow_fragment(self, verdict: Verdict, address: Address) -> Verdict:
-        anchor, shown = address.anchor, self.shown_at(verdict.target or "")
+        """Return the verdict on a link whose path is sound, once its fragment is followed too."""
+        anchor = address.anchor
+        shown = self.shown_at(verdict.target or "")
         if anchor.lower() in ("", "top"):
             return verdict
         if shown is None:
             return verdict._replace(problem=Problem.NO_ANCHOR)
-        lines = _LINES.fullmatch(anchor) if self.renderer.name == "github" else None
+        lines = _LINE_ANCHOR.fullmatch(anchor) if self.has_line_anchors else None
         if lines and (not is_markdown(shown) or "plain=1" in address.query):
-            return self._follow_lines(verdict, shown, max(int(lines[1]), int(lines[2] or 0)))
+            last_line = max(int(lines["first"]), int(lines["last"] or 0))
+            return self._follow_lines(verdict, shown, last_line)
         if not is_markdown(shown):
             return verdict._replace(unchecked=Unchecked.OPAQUE)
         if self.page(shown).has("unreadable"):
@@ -101,88 +142,118 @@ class Site:
         return verdict._replace(problem=Problem.NO_ANCHOR)
 
     def shown_at(self, target: str) -> str | None:
-        """The file that a reader sees there. For a folder that is its README."""
+        """Return the file that a reader sees at a path. For a folder that is its README."""
         entry = self.tree.find(target)
         if entry.kind is Kind.FILE:
             return target if target in self.project.documents else entry.path
-        for folder in (entry.path, child(entry.path, ".github"), child(entry.path, "docs"))[: 1 if target else 3]:
-            names = [name for name in self.tree.names_in(folder) if name.lower().partition(".")[0] == "readme"]
-            if names:
-                return child(folder, min(names, key=lambda name: (not is_markdown(name), len(name), name)))
+        folders = [entry.path]
+        if not target:  # the README of the whole repository has two more places
+            folders += [child(entry.path, ".github"), child(entry.path, "docs")]
+        for folder in folders:
+            readmes = [name for name in self.tree.names_in(folder) if name.lower().partition(".")[0] == "readme"]
+            if readmes:
+                return child(folder, min(readmes, key=_readme_rank))
         return None
 
     def page(self, path: str) -> Page:
-        """The page as this site's reader gets it."""
+        """Return the page as this site's reader gets it."""
         return self.project.page(path)
 
     def anchors(self, path: str) -> set[str]:
+        """Return the anchors of a page, which are collected once."""
         if path not in self._anchors:
             self._anchors[path] = set(self.collect_anchors(path))
         return self._anchors[path]
 
     def collect_anchors(self, path: str) -> Iterable[str]:
+        """Return the anchors of a page, in the form that `has_anchor` compares."""
         page = self.page(path)
-        if self.project.renderers.of(path).name != "github":  # a site's page, seen from the repository
+        renderers = self.project.renderers
+        if renderers.of(path) is not renderers.github:  # a site's page, seen from the repository
             page = self.project.page_as(path, self.renderer)
-        return (*page.slugs, *(name.lower().removeprefix("user-content-") for name in page.ids))
+        ids = [name.lower().removeprefix(_ID_PREFIX) for name in page.ids]
+        return [*page.slugs, *ids]
 
     def has_anchor(self, path: str, anchor: str) -> bool:
-        anchor = anchor.lower().removeprefix("user-content-")
+        anchor = anchor.lower().removeprefix(_ID_PREFIX)
         return anchor in self.anchors(path) or anchor in ("readme", "readme-ov-file")
 
     def may_generate(self, path: str, anchor: str) -> bool:
+        """Return whether building the site might add this anchor, which the page's text lacks."""
         return False
 
-    def references(self, path: str) -> Iterable[tuple[str, Link, Verdict]]:
-        """Each link that the page shows, with the file that it is written in."""
+    def spell_headings(self, headings: Sequence[Heading], *, wikilink: bool) -> list[str]:
+        """Return, for each heading of a page, the anchor as an author writes it in a link."""
+        return self.renderer.dialect.slugs(headings)
+
+    def spell_anchors(self, path: str, *, wikilink: bool) -> list[str]:
+        """Return the anchors of a page that a hint may suggest, as an author writes them in a link."""
+        return sorted(self.anchors(path))
+
+    def references(self, path: str) -> Iterable[Reference]:
+        """Yield each link that the page shows, with its verdict."""
         for link in self.page(path).links:
-            yield path, link, self.undefined(path, link) if link.kind == "undefined" else self.judge(path, link)
+            verdict = self.judge_undefined(path, link) if link.kind == "undefined" else self.judge(path, link)
+            yield Reference(path, path, link, verdict)  # keywords would be slower, and this runs for every link
 
     def navigation(self) -> Iterable[Reference]:
+        """Return the links in the site's configuration, with their verdicts."""
         return ()
 
     def inputs(self, page: str, references: Iterable[Reference]) -> set[str] | None:
-        """The other files whose content decided these verdicts, or None if more than files did."""
+        """Return the other files whose content decided these verdicts, or None if more than files did."""
         files = set()
         for _, _, link, verdict in references:
-            if (
-                verdict.unchecked is Unchecked.BEYOND or verdict.problem is Problem.OUTSIDE
-            ) and not self.tree.repository:
+            leaves_project = verdict.unchecked is Unchecked.BEYOND or verdict.problem is Problem.OUTSIDE
+            if leaves_project and not self.tree.repository:
                 return None
             if verdict.unchecked is Unchecked.UNREADABLE:
                 return None
-            if "#" in link.target and verdict.target not in (None, page) and (shown := self._shown_file(verdict)):
-                files.add(shown)
+            if "#" in link.target and verdict.target is not None and verdict.target != page:
+                shown = self.shown_at(verdict.target)
+                if shown and self.tree.is_file(shown):
+                    files.add(shown)
         return files
 
-    def _shown_file(self, verdict: Verdict) -> str | None:
-        shown = self.shown_at(verdict.target or "")
-        return shown if self.tree.is_file(shown) else None
+    def judge_undefined(self, page: str, link: Link) -> Verdict:
+        """Return the verdict on a `[text][label]` whose label has no definition."""
+        if "{{" in link.target:
+            return Verdict(unchecked=Unchecked.TEMPLATE)
+        return Verdict(problem=Problem.UNDEFINED)
 
-    def undefined(self, page: str, link: Link) -> Verdict:
-        return Verdict(unchecked=Unchecked.TEMPLATE) if "{{" in link.target else Verdict(problem=Problem.UNDEFINED)
-
-    def _locate(self, page: str, path: str, link: Link) -> Verdict:
+    def _locate_encoded(self, page: str, path: str, kind: LinkKind) -> Verdict:
         if path.startswith(self.project.config.foreign):
             return Verdict(unchecked=Unchecked.FOREIGN)
-        return self.locate(page, path if link.kind == "wiki" else unquote(path, errors="surrogateescape"), link.kind)
+        if kind != "wiki":
+            path = unquote(path, errors="surrogateescape")
+        return self.locate(page, path, kind)
 
     def _excused(self, page: str, link: Link, verdict: Verdict) -> Verdict:
-        """The reason, if there is one, why what looks broken cannot be judged."""
-        target, absent = verdict.target, verdict.problem in (Problem.MISSING, Problem.OUTSIDE)
-        if _TEMPLATE.search(link.target) or (_PLACEHOLDER.fullmatch(link.target) and "skills/" in page):
+        """Return the verdict as unchecked if there is a reason why what looks broken cannot be judged."""
+        target = verdict.target
+        is_placeholder = "skills/" in page and re.fullmatch(_PLACEHOLDER, link.target)
+        if is_placeholder or _TEMPLATE_EXPRESSION.search(link.target):
             return Verdict(target, unchecked=Unchecked.TEMPLATE)
         if target and self._generated and (self._generated.match(target) or self._generated.match(f"{target}/")):
             return Verdict(target, unchecked=Unchecked.GENERATED_PAGE)
-        if absent and target and self.tree.may_exist_elsewhere(target):
+        if verdict.problem not in (Problem.MISSING, Problem.OUTSIDE):
+            return verdict
+        if target and self.tree.may_exist_elsewhere(target):
             return Verdict(unchecked=Unchecked.NOT_CHECKED_OUT)
-        if absent and link.target.startswith(("../", "/")) and _FORM.search(page):
+        if link.target.startswith(("../", "/")) and re.search(_ISSUE_OR_PULL_TEMPLATE, page):
             return Verdict(unchecked=Unchecked.BEYOND)  # shown in an issue or a pull request, under that one's URL
         return verdict
 
-    def _follow_lines(self, verdict: Verdict, file: str, last: int) -> Verdict:
+    def _follow_lines(self, verdict: Verdict, file: str, last_line: int) -> Verdict:
         try:
-            count = len(self.project.read(file).lines())
+            line_count = len(self.project.read(file).lines())
         except Unreadable:
             return verdict._replace(unchecked=Unchecked.UNREADABLE)
-        return verdict if last <= count else verdict._replace(problem=Problem.NO_LINE, detail=str(count))
+        if last_line > line_count:
+            return verdict._replace(problem=Problem.NO_LINE, detail=str(line_count))
+        return verdict
+
+
+def _readme_rank(name: str) -> tuple[bool, int, str]:
+    """Sort Markdown first, and `README.md` before `README.de.md`."""
+    return not is_markdown(name), len(name), name

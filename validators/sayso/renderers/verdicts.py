@@ -1,4 +1,4 @@
-"""What a reference turns out to be."""
+"""The records that say where a link leads, and whether it holds."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -8,6 +8,8 @@ from sayso.markdown.page import Link
 
 
 class Problem(StrEnum):
+    """Why a link is broken."""
+
     MISSING = auto()
     IGNORED = auto()
     DANGLING = auto()
@@ -20,6 +22,8 @@ class Problem(StrEnum):
 
 
 class Unchecked(StrEnum):
+    """Why a link cannot be judged."""
+
     EXTERNAL = "external-url"
     TEMPLATE = "template-expression"
     ROUTE = "generator-route"
@@ -42,7 +46,7 @@ class Style(StrEnum):
 
 
 class Verdict(NamedTuple):
-    """Sound, unless it has a `problem` or is `unchecked`."""
+    """Where a link leads. The link is sound unless it has a `problem` or is `unchecked`."""
 
     target: str | None = None  # the path reached or sought
     problem: Problem | None = None
@@ -75,11 +79,14 @@ class Address(NamedTuple):
     def of(cls, target: str) -> "Address":
         rest, hash_sign, fragment = target.partition("#")
         path, question_mark, query = rest.partition("?")
-        return cls(path, question_mark + query, hash_sign + fragment)
+        return cls(path, question_mark + query, hash_sign + fragment)  # keywords would slow down every link
 
     @property
     def anchor(self) -> str:
-        return unquote(self.fragment[1:].partition(":~:")[0])  # what follows `:~:` is text for the browser to find
+        """The decoded name that the fragment points at."""
+        # What follows `:~:` is text for the browser to find.
+        name, _, _ = self.fragment.removeprefix("#").partition(":~:")
+        return unquote(name)
 
     def __str__(self) -> str:
         return "".join(self)

@@ -1,4 +1,4 @@
-"""How many references hold, and which do not. Each page's share is kept until something that it rests on changes."""
+"""How many references hold, and which do not. Each page's result is cached until something that it rests on changes."""
 
 import json
 from collections import Counter
@@ -15,119 +15,184 @@ from sayso.renderers.verdicts import Problem, Reference, Style, Unchecked, Verdi
 
 Broken = tuple[Reference, Hint | None]
 
-_LISTED = ""  # the entry that names the folders, beyond the project's own, which links have led into
+# The cache entry that names the folders, beyond the project's own, which links have led into.
+_OUTER_FOLDERS_ENTRY = ""
 # Calling an enum costs ten times a look-up.
-_STYLES, _PROBLEMS, _CAUSES = {s.value: s for s in Style}, {p.value: p for p in Problem}, {c.value: c for c in Cause}
+_STYLES = {style.value: style for style in Style}
+_PROBLEMS = {problem.value: problem for problem in Problem}
+_CAUSES = {cause.value: cause for cause in Cause}
 
 
-class _Share(NamedTuple):
+class _PageResult(NamedTuple):
+    """What the references of one page come to, and what that rests on."""
+
     checked: int
-    unchecked: dict[str, int]
-    included: list[str]
+    unchecked: dict[str, int]  # by reason
+    included: list[str]  # the snippets whose links are counted here
     inputs: dict[str, str | None] | None  # the stamps of the other files that were read; None if that is not known
-    git: str  # what git said, where that mattered
+    git_digest: str  # of what git said, where that mattered
     broken: list[Broken]
 
 
 class Audit:
+    """The verdicts on all references of a project: how many were checked, which are broken, and what was left out."""
+
     def __init__(self, links: Links, commits: int | None = RECENT_COMMITS) -> None:
         """Renames are looked for in the last `commits` commits; None is all of history."""
-        self._links, self._project, self._tree = links, links.project, links.project.tree
+        self._links = links
+        self._project = links.project
+        self._tree = links.project.tree
         self._hints = Hints(links, commits)
-        shares = self._shares()
-        for file in links.only_included({file for share in shares.values() for file in share.included}):
-            shares.pop(file, None)
-        everything = [*shares.values(), self._judged(list(links.in_navigation()))]
 
-        self.checked = sum(share.checked for share in everything)
+        self.checked = 0
         self.broken: dict[Problem | None, list[Broken]] = {problem: [] for problem in Problem}
-        self.unchecked: Counter[str] = +Counter({Unchecked.EXTERNAL.value: self._project.pages.external})
-        for share in everything:
-            for broken in share.broken:
-                self.broken[broken[0].verdict.problem].append(broken)
-            for reason, count in share.unchecked.items():
+        self.unchecked: Counter[str] = Counter()
+        external = self._project.pages.external
+        if external:
+            self.unchecked[Unchecked.EXTERNAL.value] = external
+        for result in self._results():
+            self.checked += result.checked
+            for reference, hint in result.broken:
+                self.broken[reference.verdict.problem].append((reference, hint))
+            for reason, count in result.unchecked.items():
                 self.unchecked[reason] += count
 
-    def _shares(self) -> dict[str, _Share]:
-        tree, pages = self._tree, self._project.pages
+    def _results(self) -> list[_PageResult]:
+        """Return the result of each page that people read, and then that of the sites' navigation."""
+        results = self._results_by_page()
+        included = {file for result in results.values() for file in result.included}
+        for snippet in self._links.only_included(included):
+            results.pop(snippet, None)
+        navigation = self._summarise(list(self._links.in_navigation()), page=None)
+        return [*results.values(), navigation]
+
+    def _results_by_page(self) -> dict[str, _PageResult]:
+        """Take from the cache what still holds, judge the other pages, and store what will last."""
+        tree = self._tree
+        pages = self._project.pages.linking()
         store = cache.Store(tree.root, "links")
         stored = store.load()
-        listed = json.loads(stored.get(_LISTED, ("", b"[]"))[1])
-        setting = self._setting(listed)
-        linking = pages.linking()
-        kept = {
-            path: entry
-            for path in linking
-            if (entry := stored.get(path)) and entry[0] == f"{tree.stamp(path)} {setting}"
-        }
-        shares = _unpack(kept)
-        stale = [path for path in linking if path not in shares or not self._still_holds(shares[path])]
-        fresh, beyond = {}, set(listed)
-        for path, (packed, folders) in zip(stale, map_in_parallel(self._judge, stale, fork_only=True), strict=True):
-            fresh[path] = "", packed
-            beyond.update(folders)
-        shares |= _unpack(fresh)
+        known_folders = _stored_outer_folders(stored)
+        project_digest = self._project_digest(known_folders)
 
-        if lasting := [path for path in stale if tree.stamp(path) and shares[path].inputs is not None]:
-            setting = setting if beyond == set(listed) else self._setting(beyond)
-            kept |= {path: (f"{tree.stamp(path)} {setting}", fresh[path][1]) for path in lasting}
-            store.save(kept | {_LISTED: ("", cache.pack(sorted(beyond)))})
-        return shares
+        kept: cache.Entries = {}
+        for page in pages:
+            key, _ = stored.get(page, ("", b""))
+            if key and key == f"{tree.stamp(page)} {project_digest}":
+                kept[page] = stored[page]
+        results = _unpack({page: packed for page, (_, packed) in kept.items()})
 
-    def _judge(self, page: str) -> tuple[bytes, list[str]]:
-        return _pack(page, self._judged(self._links.on(page), page)), self._tree.listed_beyond
+        outdated = [page for page in pages if page not in results or not self._still_holds(results[page])]
+        fresh, listed_folders = self._judge_pages(outdated)
+        results.update(_unpack(fresh))
 
-    def _judged(self, references: list[Reference], page: str | None = None) -> _Share:
+        lasting = [page for page in outdated if tree.stamp(page) and results[page].inputs is not None]
+        if lasting:
+            outer_folders = known_folders | listed_folders
+            if outer_folders != known_folders:
+                project_digest = self._project_digest(outer_folders)
+            for page in lasting:
+                kept[page] = (f"{tree.stamp(page)} {project_digest}", fresh[page])
+            kept[_OUTER_FOLDERS_ENTRY] = ("", cache.pack(sorted(outer_folders)))
+            store.save(kept)
+        return results
+
+    def _judge_pages(self, pages: list[str]) -> tuple[dict[str, bytes], set[str]]:
+        """Return the packed result of each page, and the folders beyond the project's own that were listed for them."""
+        packed_results = {}
+        listed_folders: set[str] = set()
+        answers = map_in_parallel(self._judge_page, pages, fork_only=True)
+        for page, (packed, folders) in zip(pages, answers, strict=True):
+            packed_results[page] = packed
+            listed_folders.update(folders)
+        return packed_results, listed_folders
+
+    def _judge_page(self, page: str) -> tuple[bytes, list[str]]:
+        """This may run in another process, so it also returns the folders that its tree has listed."""
+        result = self._summarise(self._links.on(page), page)
+        return _pack(page, result), self._tree.listed_beyond
+
+    def _summarise(self, references: list[Reference], page: str | None) -> _PageResult:
+        checked = 0
         unchecked: dict[str, int] = {}
-        broken, checked, asked_git = [], 0, False
+        broken = []
+        rests_on_git = False
         for reference in references:
             verdict = reference.verdict
             if verdict.unchecked:
-                unchecked[verdict.unchecked.value] = unchecked.get(verdict.unchecked.value, 0) + 1
-                asked_git |= verdict.unchecked is Unchecked.NOT_CHECKED_OUT
+                reason = verdict.unchecked.value
+                unchecked[reason] = unchecked.get(reason, 0) + 1
+                if verdict.unchecked is Unchecked.NOT_CHECKED_OUT:
+                    rests_on_git = True
                 continue
             checked += 1
             if verdict.problem:
                 broken.append((reference, self._hints.of(reference)))
-                asked_git |= verdict.problem in (Problem.MISSING, Problem.OUTSIDE)
-        included = sorted({reference.file for reference in references if reference.file != page})
-        inputs = self._stamps(self._links.sites.of(page).inputs(page, references)) if page else None
-        return _Share(checked, unchecked, included, inputs, self._git if asked_git else "", broken)
+                if verdict.problem in (Problem.MISSING, Problem.OUTSIDE):
+                    rests_on_git = True
+        input_files = self._links.sites.of(page).inputs(page, references) if page else None
+        return _PageResult(
+            checked=checked,
+            unchecked=unchecked,
+            included=sorted({reference.file for reference in references if reference.file != page}),
+            inputs=None if input_files is None else self._stamps(input_files),
+            git_digest=self._git_digest if rests_on_git else "",
+            broken=broken,
+        )
 
-    def _stamps(self, files: Iterable[str] | None) -> dict[str, str | None] | None:
-        stamps = None if files is None else {file: self._tree.stamp(file) for file in files}
-        return stamps if stamps is not None and all(stamps.values()) else None
+    def _stamps(self, files: Iterable[str]) -> dict[str, str | None] | None:
+        """Return the stamp of each file, or None if one of them has none."""
+        stamps = {file: self._tree.stamp(file) for file in files}
+        return stamps if all(stamps.values()) else None
 
-    def _still_holds(self, share: _Share) -> bool:
-        if share.git and share.git != self._git:
+    def _still_holds(self, result: _PageResult) -> bool:
+        if result.git_digest and result.git_digest != self._git_digest:
             return False
-        return not share.inputs or self._stamps(share.inputs) == share.inputs
+        return not result.inputs or self._stamps(result.inputs) == result.inputs
 
-    def _setting(self, beyond: Iterable[str]) -> str:
-        """All that every verdict rests on: which files there are, how they are rendered, and this code."""
+    def _project_digest(self, outer_folders: set[str]) -> str:
+        """Digest all that every verdict rests on: which files there are, how they are rendered, and this code."""
         project = self._project
-        for folder in beyond:
-            self._tree.names_in(folder)
+        for folder in outer_folders:
+            self._tree.names_in(folder)  # once it is listed, it is part of the tree's shape
         sites = [(renderer.name, renderer.folder, renderer.config) for renderer in project.renderers]
-        code = cache.package_stamp()
-        return cache.digest(f"{code}{project.config}{project.dialect}{sites}{self._tree.shape()}")
+        return cache.digest(f"{cache.package_stamp()}{project.config}{project.dialect}{sites}{self._tree.shape()}")
 
     @cached_property
-    def _git(self) -> str:
-        return cache.digest(f"{self._hints.renamed}{sorted(self._tree.not_checked_out)}")
+    def _git_digest(self) -> str:
+        return cache.digest(f"{self._hints.renames.current_paths}{sorted(self._tree.not_checked_out)}")
 
 
-def _pack(page: str, share: _Share) -> bytes:
-    broken = [("" if file == page else file, link, verdict, hint) for (_, file, link, verdict), hint in share.broken]
-    return cache.pack([*share[:-1], broken])
+def _stored_outer_folders(stored: cache.Entries) -> set[str]:
+    _, packed = stored.get(_OUTER_FOLDERS_ENTRY, ("", b"[]"))
+    return set(json.loads(packed))
 
 
-def _unpack(entries: cache.Entries) -> dict[str, _Share]:
-    new: Any = tuple.__new__  # quicker than a record's own constructor, and this runs for every finding
-    rows = dict(zip(entries, json.loads(b"[%b]" % b",".join(packed for _, packed in entries.values())), strict=True))
-    for page, (*_, broken) in rows.items():
-        for index, (file, link, (target, problem, _, style, detail), hint) in enumerate(broken):
-            verdict = new(Verdict, (target, _PROBLEMS[problem], None, _STYLES[style], detail))
-            reference = new(Reference, (page, file or page, new(Link, link), verdict))
-            broken[index] = reference, hint and Hint(hint[0], hint[1], _CAUSES[hint[2]])
-    return {page: new(_Share, row) for page, row in rows.items()}
+def _pack(page: str, result: _PageResult) -> bytes:
+    """Pack a result as JSON. To save room, its broken references do not repeat the path of the page."""
+    rows: list[Any] = []
+    for reference, hint in result.broken:
+        file = "" if reference.file == page else reference.file
+        rows.append((file, reference.link, reference.verdict, hint))
+    return cache.pack(result._replace(broken=rows) if rows else result)
+
+
+def _unpack(packed_results: dict[str, bytes]) -> dict[str, _PageResult]:
+    # This runs for every finding of a warm run. One call parses all the JSON,
+    # and `tuple.__new__` is quicker than a record's own constructor.
+    make: Any = tuple.__new__
+    rows = json.loads(b"[%b]" % b",".join(packed_results.values()))
+    results = {}
+    for page, row in zip(packed_results, rows, strict=True):
+        result = make(_PageResult, row)
+        for index, (file, link_row, verdict_row, hint_row) in enumerate(result.broken):
+            target, problem, _, style, detail = verdict_row
+            verdict = make(Verdict, (target, _PROBLEMS[problem], None, _STYLES[style], detail))
+            reference = make(Reference, (page, file or page, make(Link, link_row), verdict))
+            hint = None
+            if hint_row:
+                written, hinted_target, cause = hint_row
+                hint = make(Hint, (written, hinted_target, _CAUSES[cause]))
+            result.broken[index] = (reference, hint)
+        results[page] = result
+    return results

@@ -8,29 +8,40 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from functools import cached_property
 from html import unescape
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from sayso.base.paths import basename, child, parent
 from sayso.base.wording import closest
 from sayso.documents.links.references import Links
+from sayso.documents.links.renames import Renames
 from sayso.documents.links.rewriting import retargeted
-from sayso.git import worktree
 from sayso.markdown.dialect import Dialect
-from sayso.renderers.site import Site
 from sayso.renderers.verdicts import Problem, Reference
+
+if TYPE_CHECKING:
+    from sayso.renderers.site import Site
 
 RECENT_COMMITS = 200
 
-_MOST_TO_COMPARE = 200
-_SCHEME_LEFT_OUT = {
+_MAX_NAMES_TO_COMPARE = 200
+_MIN_NAME_SIMILARITY = 0.8
+# By scheme, a target that lacks it.
+_TARGETS_WITHOUT_SCHEME = {
     "mailto:": re.compile(r"[\w.+-]+@[a-z][\w-]+\.[a-z.]+$"),
     "https://": re.compile(r"www\.|[a-z0-9.-]+\.(?:com|org|net|io|dev)(?:/|$)"),
 }
-_ALIKE = ((".md", ".mdx", ".html", ""), (".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp"), (".yml", ".yaml"))
+_LINE_ANCHOR = re.compile(r"L\d+(-L\d+)?")
+_RELATED_ENDINGS = (
+    (".md", ".mdx", ".html", ""),
+    (".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp"),
+    (".yml", ".yaml"),
+)
 
 
 class Cause(StrEnum):
+    """Why a link is thought to have missed its target."""
+
     CASE = auto()
     UNICODE_FORM = auto()
     RENAMED = auto()
@@ -39,6 +50,8 @@ class Cause(StrEnum):
 
 
 class Hint(NamedTuple):
+    """A repair for a broken link."""
+
     written: str  # the link's new target text
     target: str
     cause: Cause
@@ -48,162 +61,212 @@ class Hint(NamedTuple):
         return self.cause is not Cause.GUESS
 
 
+class _Candidate(NamedTuple):
+    """A path or an anchor that may have been meant."""
+
+    name: str
+    cause: Cause
+
+
 class Hints:
+    """Finds the hints for the broken references of one project."""
+
     def __init__(self, links: Links, commits: int | None) -> None:
-        self._links, self._tree, self._commits = links, links.project.tree, commits
-        self._meant: dict[str, list[tuple[str, Cause]]] = {}
+        self._sites = links.sites
+        self._tree = links.project.tree
+        self.renames = Renames(self._tree, commits)
+        self._candidates_by_path: dict[str, list[_Candidate]] = {}
         self._folded_listings: dict[str, dict[str, list[str]]] = {}
-        self._spellings: dict[tuple[Site, str, bool], _Spellings] = {}
+        self._anchor_spellings: dict[tuple[Site, str, bool], _AnchorSpellings] = {}
 
     def of(self, reference: Reference) -> Hint | None:
-        site, verdict = self._links.sites.of(reference.page), reference.verdict
-        if verdict.problem is Problem.NO_ANCHOR:
+        """Return the best repair for a broken reference, if there is one."""
+        site = self._sites.of(reference.page)
+        link = reference.link
+        if reference.verdict.problem is Problem.NO_ANCHOR:
             return self._for_anchor(site, reference)
-        if scheme := next(
-            (scheme for scheme, form in _SCHEME_LEFT_OUT.items() if form.match(reference.link.target)), None
-        ):
-            return Hint(scheme + reference.link.written, verdict.target or "", Cause.GUESS)
-        for target, cause in self._candidates(site, reference):
+        for scheme, target_without_it in _TARGETS_WITHOUT_SCHEME.items():
+            if target_without_it.match(link.target):
+                return Hint(written=scheme + link.written, target=reference.verdict.target or "", cause=Cause.GUESS)
+        for target, cause in self._candidate_files(site, reference):
             written = retargeted(site, reference, target)
-            retried = site.judge(reference.page, reference.link._replace(target=unescape(written)))
+            retried = site.judge(reference.page, link._replace(target=unescape(written)))
             if retried.target == target and retried.problem in (None, Problem.NO_ANCHOR, Problem.NO_LINE):
-                return Hint(written, target, cause)
+                return Hint(written=written, target=target, cause=cause)
         return None
 
-    def _candidates(self, site: Site, reference: Reference) -> Iterator[tuple[str, Cause]]:
-        sought, problem = reference.verdict.target, reference.verdict.problem
+    def _candidate_files(self, site: "Site", reference: Reference) -> Iterator[_Candidate]:
+        """Yield the files that may have been meant, the likeliest first."""
+        sought = reference.verdict.target
+        problem = reference.verdict.problem
         if problem is Problem.UNPUBLISHED and sought is not None:
-            yield from ((path, Cause.GUESS) for path in (sought, child(sought, "index.md"), child(sought, "README.md")))
+            yield from _as_guesses([sought, child(sought, "index.md"), child(sought, "README.md")])
         if problem not in (Problem.MISSING, Problem.OUTSIDE):
             return
         if sought is None:
-            sought = basename(unquote(site.split(reference.link).path))
-            yield from ((path, Cause.GUESS) for path in self._namesake(sought))
+            name = basename(unquote(site.split(reference.link).path))
+            yield from _as_guesses(self._only_namesake(name))
             return
-        if sought not in self._meant:
-            self._meant[sought] = list(self._files_meant(sought))
-        certain = [meant for meant in self._meant[sought] if meant[1] is not Cause.GUESS]
-        yield from certain or self._left_behind(site, reference)
-        yield from self._meant[sought]
 
-    def _files_meant(self, sought: str) -> Iterator[tuple[str, Cause]]:
-        if len(respelt := self._respelt(sought)) == 1:
-            same_case = unicodedata.normalize("NFC", sought) == unicodedata.normalize("NFC", respelt[0])
-            yield respelt[0], Cause.UNICODE_FORM if same_case else Cause.CASE
-        elif renamed := self.renamed.get(sought):
-            yield renamed, Cause.RENAMED
+        if sought not in self._candidates_by_path:
+            self._candidates_by_path[sought] = self._files_in_place_of(sought)
+        candidates = self._candidates_by_path[sought]
+        certain = [candidate for candidate in candidates if candidate.cause is not Cause.GUESS]
+        if certain:
+            yield from certain
         else:
-            folder, name = parent(sought), basename(sought)
-            stem, ending = posixpath.splitext(name)
-            siblings = self._tree.names_in(folder)
-            retyped = [stem + other for kind in _ALIKE if ending in kind for other in kind if stem + other in siblings]
-            guesses = respelt or [child(folder, other) for other in retyped] or self._namesake(sought)
-            if not guesses and len(siblings) <= _MOST_TO_COMPARE:
-                stems = [other.removesuffix(ending) for other in siblings if other.endswith(ending)]
-                guesses = [child(folder, meant + ending)] if (meant := closest(stem, stems, 0.8)) else []
-            yield from ((path, Cause.GUESS) for path in guesses)
+            yield from self._targets_before_the_move(site, reference)
+        yield from candidates
 
-    def _respelt(self, sought: str) -> list[str]:
-        """The paths that differ from `sought` in letter case or Unicode form alone."""
+    def _files_in_place_of(self, sought: str) -> list[_Candidate]:
+        """Return the one file that is certain to be meant by a missing path, or else some guesses."""
+        respellings = self._respellings(sought)
+        if len(respellings) == 1:
+            [path] = respellings
+            has_same_case = unicodedata.normalize("NFC", sought) == unicodedata.normalize("NFC", path)
+            return [_Candidate(path, Cause.UNICODE_FORM if has_same_case else Cause.CASE)]
+        renamed = self.renames.current_paths.get(sought)
+        if renamed:
+            return [_Candidate(renamed, Cause.RENAMED)]
+        if respellings:
+            return _as_guesses(respellings)
+        for guess in (self._with_related_ending, self._only_namesake, self._with_similar_name):
+            paths = guess(sought)
+            if paths:
+                return _as_guesses(paths)
+        return []
+
+    def _respellings(self, sought: str) -> list[str]:
+        """Return the paths that differ from `sought` in letter case or Unicode form alone."""
         paths = [""]
         for part in sought.split("/"):
-            paths = [
-                child(folder, name)
-                for folder in paths
-                for name in ([part] if part == ".." else self._by_folded_name(folder).get(_folded(part), ()))
-            ]
+            longer_paths = []
+            for folder in paths:
+                for name in self._names_like(part, folder):
+                    longer_paths.append(child(folder, name))
+            paths = longer_paths
         return sorted(paths)
 
-    def _by_folded_name(self, folder: str) -> dict[str, list[str]]:
+    def _names_like(self, name: str, folder: str) -> list[str]:
+        if name == "..":
+            return [name]
         if folder not in self._folded_listings:
-            listing = self._folded_listings[folder] = defaultdict(list)
-            for name in self._tree.names_in(folder):
-                listing[_folded(name)].append(name)
-        return self._folded_listings[folder]
+            listing = defaultdict(list)
+            for sibling in self._tree.names_in(folder):
+                listing[_folded(sibling)].append(sibling)
+            self._folded_listings[folder] = listing
+        return self._folded_listings[folder].get(_folded(name), [])
 
-    def _namesake(self, sought: str) -> list[str]:
-        """The only file of that name, where a name such as `README.md` includes its folder's."""
-        namesakes = self._by_name.get(basename(sought), [])
+    def _with_related_ending(self, sought: str) -> list[str]:
+        folder = parent(sought)
+        stem, ending = posixpath.splitext(basename(sought))
+        for endings in _RELATED_ENDINGS:
+            if ending in endings:
+                siblings = self._tree.names_in(folder)
+                return [child(folder, stem + other) for other in endings if stem + other in siblings]
+        return []
+
+    def _only_namesake(self, sought: str) -> list[str]:
+        """Return the only file of that name, if there is one. A name such as `README.md` includes its folder's."""
+        namesakes = self._files_by_name.get(basename(sought), [])
         if len(namesakes) > 1:
-            ending = "/" + "/".join(sought.split("/")[-2:])
-            namesakes = [path for path in namesakes if f"/{path}".endswith(ending)]
+            folder_and_name = "/".join(sought.split("/")[-2:])
+            namesakes = [path for path in namesakes if f"/{path}".endswith(f"/{folder_and_name}")]
         return namesakes if len(namesakes) == 1 else []
 
-    def _left_behind(self, site: Site, reference: Reference) -> Iterator[tuple[str, Cause]]:
-        """The page itself was moved, and its relative link was right where it used to be."""
-        for old in self._former_names.get(reference.file, ()):
-            path = unquote(site.split(reference.link).path)
-            if not path.startswith("/") and (target := self._tree.join(parent(old), path)):
-                yield self.renamed.get(target, target), Cause.RENAMED
+    def _with_similar_name(self, sought: str) -> list[str]:
+        folder = parent(sought)
+        siblings = self._tree.names_in(folder)
+        if len(siblings) > _MAX_NAMES_TO_COMPARE:
+            return []
+        stem, ending = posixpath.splitext(basename(sought))
+        stems = [name.removesuffix(ending) for name in siblings if name.endswith(ending)]
+        similar = closest(stem, stems, _MIN_NAME_SIMILARITY)
+        return [child(folder, similar + ending)] if similar else []
 
-    def _for_anchor(self, site: Site, reference: Reference) -> Hint | None:
+    def _targets_before_the_move(self, site: "Site", reference: Reference) -> Iterator[_Candidate]:
+        """The page itself may have been moved, with a relative link that was right where it used to be."""
+        for former_path in self.renames.former_paths.get(reference.file, ()):
+            path = unquote(site.split(reference.link).path)
+            if path.startswith("/"):
+                return
+            target = self._tree.join(parent(former_path), path)
+            if target:
+                yield _Candidate(self.renames.current_paths.get(target, target), Cause.RENAMED)
+
+    def _for_anchor(self, site: "Site", reference: Reference) -> Hint | None:
+        link = reference.link
         target = reference.verdict.target or ""
         shown = site.shown_at(target)
-        address = site.split(reference.link._replace(target=reference.link.written))
         if shown is None:
             return None
-        if re.fullmatch(r"L\d+(-L\d+)?", address.anchor) and site.renderer.name == "github":
-            return Hint(str(address._replace(query="?plain=1")), target, Cause.GUESS)
-        key = site, shown, reference.link.kind == "wiki"
-        if key not in self._spellings:
-            self._spellings[key] = _Spellings(site, shown, wikilink=key[2])
-        meant = self._spellings[key].meant_by(address.anchor)
-        return meant and Hint(str(address._replace(fragment=f"#{meant[0]}")), target, meant[1])
+        address = site.split(link._replace(target=link.written))
+        if site.has_line_anchors and _LINE_ANCHOR.fullmatch(address.anchor):
+            return Hint(written=str(address._replace(query="?plain=1")), target=target, cause=Cause.GUESS)
+
+        is_wikilink = link.kind == "wiki"
+        key = (site, shown, is_wikilink)
+        if key not in self._anchor_spellings:
+            self._anchor_spellings[key] = _AnchorSpellings(site, shown, wikilink=is_wikilink)
+        meant = self._anchor_spellings[key].meant_by(address.anchor)
+        if meant is None:
+            return None
+        return Hint(written=str(address._replace(fragment=f"#{meant.name}")), target=target, cause=meant.cause)
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
+    def _files_by_name(self) -> dict[str, list[str]]:
         index = defaultdict(list)
         for path in self._tree.files:
             index[basename(path)].append(path)
         return index
 
-    @cached_property
-    def renamed(self) -> dict[str, str]:
-        """Where each former path is now, through any chain of renames."""
-        tree = self._tree
-        fates: dict[str, str | None] = {}  # going back in time, what became of the file that was at each path
-        latest: dict[str, str | None] = {}
-        for old, new in reversed(worktree.moves(tree.repository, self._commits) if tree.repository else []):
-            fates[old] = new and fates.get(new, new)
-            latest.setdefault(old, fates[old])
-        found = {tree.from_top(old): tree.from_top(new) for old, new in latest.items() if new}
-        return {old: new for old, new in found.items() if tree.is_file(new) and not tree.is_file(old)}
 
-    @cached_property
-    def _former_names(self) -> dict[str, list[str]]:
-        former = defaultdict(list)
-        for old, new in self.renamed.items():
-            former[new].append(old)
-        return former
-
-
-class _Spellings:
+class _AnchorSpellings:
     """The anchors of one page, by the other ways in which people spell them."""
 
-    def __init__(self, site: Site, path: str, *, wikilink: bool) -> None:
-        from sayso.renderers.mkdocs.syntax import MkDocs
+    def __init__(self, site: "Site", path: str, *, wikilink: bool) -> None:
+        from sayso.renderers.mkdocs.slugs import heading_slugs
 
         headings = site.page(path).headings
-        if site.renderer.name == "obsidian":
-            texts = (" ".join(re.sub(r"[#|^\[\]]", " ", heading.text).split()) for heading in headings)
-            self._own = own = [text if wikilink else text.replace(" ", "%20") for text in texts]
-        else:
-            own, self._own = site.renderer.dialect.slugs(headings), sorted(site.anchors(path))
-        self._by_dialect, self._by_case = defaultdict(set), defaultdict(set)
-        plain = [heading._replace(explicit_id="") for heading in headings]
-        for slugs in (Dialect().slugs(plain), MkDocs().slugs(plain), [heading.explicit_id for heading in headings]):
-            for slug, anchor in zip(slugs, own, strict=True):
-                if site.has_anchor(path, unquote(anchor)):
-                    self._by_dialect[slug].add(anchor)
-        for anchor in self._own:
-            self._by_case[anchor.lower()].add(anchor)
+        without_ids = [heading._replace(explicit_id="") for heading in headings]
+        spellings_by_heading = zip(
+            site.spell_headings(headings, wikilink=wikilink),
+            Dialect().slugs(without_ids),  # GitHub
+            heading_slugs(without_ids),  # MkDocs
+            [heading.explicit_id for heading in headings],
+            strict=True,
+        )
+        self._by_other_dialect: dict[str, set[str]] = defaultdict(set)
+        for own, *others in spellings_by_heading:
+            if site.has_anchor(path, unquote(own)):
+                for other in others:
+                    self._by_other_dialect[other].add(own)
 
-    def meant_by(self, anchor: str) -> tuple[str, Cause] | None:
-        for found, cause in ((self._by_dialect[anchor], Cause.DIALECT), (self._by_case[anchor.lower()], Cause.CASE)):
-            if len(found) == 1:
-                return min(found), cause
-        guess = closest(anchor, self._own) if len(self._own) <= _MOST_TO_COMPARE else None
-        return (guess, Cause.GUESS) if guess and guess != anchor else None
+        self._anchors = site.spell_anchors(path, wikilink=wikilink)
+        self._by_lower_case: dict[str, set[str]] = defaultdict(set)
+        for anchor in self._anchors:
+            self._by_lower_case[anchor.lower()].add(anchor)
+
+    def meant_by(self, missing: str) -> _Candidate | None:
+        """Return the anchor that was probably meant by one that the page lacks."""
+        in_other_dialect = self._by_other_dialect[missing]
+        if len(in_other_dialect) == 1:
+            [anchor] = in_other_dialect
+            return _Candidate(anchor, Cause.DIALECT)
+        in_other_case = self._by_lower_case[missing.lower()]
+        if len(in_other_case) == 1:
+            [anchor] = in_other_case
+            return _Candidate(anchor, Cause.CASE)
+        if len(self._anchors) > _MAX_NAMES_TO_COMPARE:
+            return None
+        similar = closest(missing, self._anchors)
+        if not similar or similar == missing:
+            return None
+        return _Candidate(similar, Cause.GUESS)
+
+
+def _as_guesses(paths: list[str]) -> list[_Candidate]:
+    return [_Candidate(path, Cause.GUESS) for path in paths]
 
 
 def _folded(name: str) -> str:

@@ -10,28 +10,35 @@ from sayso.renderers.verdicts import Reference
 
 
 class Links:
-    """References to other hosts are only counted, in each page's facts."""
+    """The references of one project. Those to other hosts are left out: each page's facts only count them."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
         self.sites = Sites(project)
 
     def __iter__(self) -> Iterator[Reference]:
-        references = [reference for path in self.project.pages.linking() for reference in self.on(path)]
-        parts = self.only_included({file for page, file, *_ in references if file != page})
-        yield from (reference for reference in references if reference.page not in parts)
+        references = []
+        for page in self.project.pages.linking():
+            references += self.on(page)
+        included = {reference.file for reference in references if reference.file != reference.page}
+        snippets = self.only_included(included)
+        for reference in references:
+            if reference.page not in snippets:
+                yield reference
         yield from self.in_navigation()
 
     def on(self, page: str) -> list[Reference]:
-        """What a reader of that page gets, the links of its snippets included."""
-        return [Reference(page, *judged) for judged in self.sites.of(page).references(page)]
+        """Return the references that a reader of that page gets, those of its snippets included."""
+        return list(self.sites.of(page).references(page))
 
     def only_included(self, included: set[str]) -> set[str]:
-        """The snippets that nobody reads on their own. They are judged only where they are shown."""
-        unpublished = (file for file in included if self.project.renderers.of(file).name == "github")
+        """Return the included files that nobody reads on their own. They are judged only where they are shown."""
+        renderers = self.project.renderers
+        unpublished = [file for file in included if renderers.of(file) is renderers.github]
         return {file for file in unpublished if not REPOSITORY_FILES.fullmatch(basename(file))}
 
     def in_navigation(self) -> Iterator[Reference]:
+        """Yield the references in the configuration of each site."""
         for renderer in self.project.renderers:
             if renderer.has_navigation:
                 yield from self.sites.rendered_by(renderer).navigation()

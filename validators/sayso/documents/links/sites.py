@@ -1,11 +1,14 @@
 """The link site of each page, which knows where a link leads under that page's renderer."""
 
 from collections.abc import Hashable
+from typing import TYPE_CHECKING
 
 from sayso.project.project import Project
 from sayso.renderers.contract import Renderer
 from sayso.renderers.registry import KINDS_BY_NAME
-from sayso.renderers.site import Site
+
+if TYPE_CHECKING:
+    from sayso.renderers.site import Site
 
 
 class Sites:
@@ -15,12 +18,12 @@ class Sites:
         self._project = project
         self._sites: dict[Hashable, Site] = {}
 
-    def of(self, path: str) -> Site:
+    def of(self, path: str) -> "Site":
         """Return the link site of the renderer that shows a file."""
         renderer = self._project.documents.get(path) or self._project.renderers.of(path)
         return self.rendered_by(renderer)
 
-    def rendered_by(self, renderer: Renderer) -> Site:
+    def rendered_by(self, renderer: Renderer) -> "Site":
         key = renderer.site_id or renderer
         if key not in self._sites:
             self._sites[key] = KINDS_BY_NAME[renderer.name].link_site(self._project, renderer)

@@ -9,15 +9,20 @@ from sayso.markdown.page import Link, LinkKind
 from sayso.renderers.site import Site
 from sayso.renderers.verdicts import Problem, Unchecked, Verdict
 
+# How the anchors of footnotes, citations and client-side routes start.
+_GENERATED_ANCHOR_PREFIXES = ("fn", "footnote", "cite", "ref-", "_", "/")
 
-def skeleton(anchor: str) -> str:
-    """What every style of slug keeps."""
-    return (
-        re.sub(r"[^a-z0-9]+", "", anchor.lower()) if anchor.isascii() else "".join(filter(str.isalnum, anchor.lower()))
-    )
+
+def slug_skeleton(anchor: str) -> str:
+    """Return the letters and digits of an anchor, which every style of slug keeps."""
+    if anchor.isascii():
+        return re.sub(r"[^a-z0-9]+", "", anchor.lower())
+    return "".join(character for character in anchor.lower() if character.isalnum())
 
 
 class GenericLinkSite(Site):
+    """Follows links to source files, and leaves unchecked whatever may be a URL of the built site."""
+
     def vantage(self, page: str) -> str:
         return page
 
@@ -26,30 +31,36 @@ class GenericLinkSite(Site):
         if verdict.sound and self.tree.is_file(verdict.target):
             return verdict
         names_a_source = is_markdown(path) and kind not in ("href", "src") and not path.startswith(("/", "@", "~"))
-        if not names_a_source or self._found_from_above(page, path):
+        if not names_a_source or self._some_generator_finds(page, path):
             return Verdict(unchecked=Unchecked.ROUTE)
         return verdict
 
     def collect_anchors(self, path: str) -> Iterable[str]:
-        page = self.page(path)
-        return (*page.slugs, *page.ids)
+        return self.page(path).anchors
 
     def has_anchor(self, path: str, anchor: str) -> bool:
         return anchor in self.anchors(path)
 
     def may_generate(self, path: str, anchor: str) -> bool:
-        page, bare = self.page(path), skeleton(anchor)
-        if page.dynamic or not anchor.isascii() or re.match(r"fn|footnote|cite|ref-|_|/", anchor):
+        page = self.page(path)
+        if page.dynamic or not anchor.isascii() or anchor.startswith(_GENERATED_ANCHOR_PREFIXES):
             return True
-        known = {skeleton(name) for name in (*self.anchors(path), page.title)}
-        return bare in known or bare.rstrip("0123456789") in known or any(not name.isascii() for name in known)
+        known = {slug_skeleton(name) for name in (*self.anchors(path), page.title)}
+        sought = slug_skeleton(anchor)
+        without_counter = sought.rstrip("0123456789")
+        return sought in known or without_counter in known or any(not name.isascii() for name in known)
 
-    def undefined(self, page: str, link: Link) -> Verdict:
-        # A shortcode may bring the definition along.
-        return Verdict(unchecked=Unchecked.TEMPLATE) if self.page(page).dynamic else Verdict(problem=Problem.UNDEFINED)
+    def judge_undefined(self, page: str, link: Link) -> Verdict:
+        if self.page(page).dynamic:  # a shortcode may bring the definition along
+            return Verdict(unchecked=Unchecked.TEMPLATE)
+        return Verdict(problem=Problem.UNDEFINED)
 
-    def _found_from_above(self, page: str, path: str) -> bool:
+    def _some_generator_finds(self, page: str, path: str) -> bool:
         """Hugo and Docsify also look from the top of the site, and mdBook reads `index.md` as `README.md`."""
-        paths = [path, posixpath.join(parent(path), "README.md")] if basename(path) == "index.md" else [path]
-        folders = (parent(page), self.renderer.folder, page)
-        return any(self.tree.is_file(self.tree.join(folder, name)) for folder in folders for name in paths)
+        spellings = [path]
+        if basename(path) == "index.md":
+            spellings.append(posixpath.join(parent(path), "README.md"))
+        for start in (parent(page), self.renderer.folder, page):
+            if any(self.tree.is_file(self.tree.join(start, spelling)) for spelling in spellings):
+                return True
+        return False

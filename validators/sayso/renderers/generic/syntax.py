@@ -10,18 +10,25 @@ from sayso.markdown.page import Heading, Page
 if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
 
-_HEADING_ID = re.compile(r"(?:\{:? ?|\[)#([^\s{}\[\]]+)[^{}\[\]]*[}\]]\s*$")
-# Each pattern opens with a fixed character, which makes the search for it quick.
-_OTHER_IDS = (re.compile(r"\{:? ?#([^\s{}]+)"), re.compile(r"\(([^\s()]+)\)=\n"))  # kramdown's and MyST's
-# Shortcodes, Liquid and directives; includes and components.
-_GENERATORS = (re.compile(r"\{(?:\{[<%#]|%|(?<=```\{))"), re.compile(r"<(?:!--\s*@include|[A-Z][a-z]\w*[\s/>])"))
+# `{#id}`, `{: #id .class}` or `[#id]` at the end of a heading.
+_HEADING_ID = re.compile(r"(?:\{:? ?|\[)#(?P<id>[^\s{}\[\]]+)[^{}\[\]]*[}\]]\s*$")
+
+# Each of these patterns opens with a fixed character, which makes the search for it quick.
+_KRAMDOWN_ID = re.compile(r"\{:? ?#(?P<id>[^\s{}]+)")
+_MYST_TARGET = re.compile(r"\((?P<id>[^\s()]+)\)=\n")
+_SHORTCODE_LIQUID_OR_DIRECTIVE = re.compile(r"\{(?:\{[<%#]|%|(?<=```\{))")
+_INCLUDE_OR_COMPONENT = re.compile(r"<(?:!--\s*@include|[A-Z][a-z]\w*[\s/>])")
 
 
 @dataclass(frozen=True)
 class GenericDialect(Dialect):
+    """GitHub's Markdown with explicit ids, and with signs that a generator adds content."""
+
     def refine(self, page: Page, scan: "Scan") -> tuple[Page, list[Heading]]:
         page, headings = super().refine(page, scan)
-        ids = [match[1] for pattern in _OTHER_IDS for match, _ in scan.in_prose(pattern)]
-        dynamic = any(pattern.search(scan.original) for pattern in _GENERATORS)
-        page = page._replace(ids=[*page.ids, *ids], dynamic=dynamic)
-        return page, with_explicit_ids(headings, _HEADING_ID)
+        ids = list(page.ids)
+        for pattern in (_KRAMDOWN_ID, _MYST_TARGET):
+            ids += [match["id"] for match, _ in scan.in_prose(pattern)]
+        text = scan.original
+        dynamic = bool(_SHORTCODE_LIQUID_OR_DIRECTIVE.search(text) or _INCLUDE_OR_COMPONENT.search(text))
+        return page._replace(ids=ids, dynamic=dynamic), with_explicit_ids(headings, _HEADING_ID)

@@ -17,8 +17,7 @@ from sayso.markdown.page import Link
 from sayso.renderers.contract import Renderer
 from sayso.renderers.mkdocs.syntax import MkDocs
 
-# What Sayso's own plugin turns on, and where it puts the pages that it generates.
-# What the plugin turns on, each with a pattern that finds its syntax.
+# The extensions that Sayso's own plugin turns on, each with a pattern that finds its syntax.
 PLUGIN_EXTENSIONS = {
     "footnotes": r"\[\^",
     "md_in_html": "markdown",
@@ -26,109 +25,159 @@ PLUGIN_EXTENSIONS = {
     "pymdownx.tasklist": r"\[[ xX]\]",
     "pymdownx.tilde": "~~",
 }
+# Where that plugin puts the pages that it generates.
 GENERATED_FOLDER = "sayso"
 
-_EXTRA = ("attr_list", "def_list", "footnotes", "md_in_html")
+_EXTENSIONS_IN_EXTRA = ("attr_list", "def_list", "footnotes", "md_in_html")
 # What a folder is taken to use when it is declared to be MkDocs and has no configuration.
-_USUAL = (*_EXTRA, "admonition", "pymdownx.details", "pymdownx.snippets", "pymdownx.tabbed")
-_TEMPLATING = ("macros", "mkdocstrings", "include", "markdownextradata", "mkdocs-click", "mkdocs-typer", "table-reader")
+_USUAL_EXTENSIONS = (*_EXTENSIONS_IN_EXTRA, "admonition", "pymdownx.details", "pymdownx.snippets", "pymdownx.tabbed")
+_TEMPLATING_PLUGINS = (
+    "macros",
+    "mkdocstrings",
+    "include",
+    "markdownextradata",
+    "mkdocs-click",
+    "mkdocs-typer",
+    "table-reader",
+)
+# By the end of a slugify function's name, the style of its slugs.
+_SLUG_STYLES = {".toc.slugify": "ascii", ".toc.slugify_unicode": "unicode", "pymdownx.slugs.uslugify": "lower"}
+_ALWAYS_EXCLUDED = (".*", "/templates/")
+_PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkd")
 _MAX_INHERITANCE = 16
 
 
-@dataclass
+@dataclass(kw_only=True)
 class MkDocsSite:
+    """The configuration of one MkDocs site."""
+
     docs: str
     home: str = ""  # the folder of the configuration, where MkDocs is run
-    settings: Mapping[str, Any] = field(default_factory=lambda: {"markdown_extensions": list(_USUAL)})
+    settings: Mapping[str, Any] = field(default_factory=lambda: {"markdown_extensions": list(_USUAL_EXTENSIONS)})
     file: str = ""
     nav: list[Link] = field(default_factory=list)
 
     @cached_property
     def extensions(self) -> dict[str, dict[str, Any]]:
-        named = _by_name(self.settings.get("markdown_extensions"), "markdown.extensions.")
-        bundled = _EXTRA if "extra" in named or "pymdownx.extra" in named else ()
-        return {name: {} for name in (*bundled, *(PLUGIN_EXTENSIONS if "sayso" in self.plugins else ()))} | named
+        """The options of each Markdown extension that is on, whether it is listed or implied."""
+        listed = _options_by_name(self.settings.get("markdown_extensions"), prefix="markdown.extensions.")
+        implied: list[str] = []
+        if "extra" in listed or "pymdownx.extra" in listed:
+            implied += _EXTENSIONS_IN_EXTRA
+        if "sayso" in self.plugins:
+            implied += PLUGIN_EXTENSIONS
+        return {name: {} for name in implied} | listed
 
     @cached_property
     def plugins(self) -> dict[str, dict[str, Any]]:
-        return _by_name(self.settings.get("plugins"), "material/")
+        """The options of each plugin."""
+        return _options_by_name(self.settings.get("plugins"), prefix="material/")
 
     @cached_property
     def directory_urls(self) -> bool:
-        return _plain(self.settings.get("use_directory_urls")) not in (False, "no", "off") and (
-            "offline" not in self.plugins or "enabled" in self.plugins["offline"]
-        )
+        """Whether `a.md` is served at `a/` rather than at `a.html`."""
+        if _untagged(self.settings.get("use_directory_urls")) in (False, "no", "off"):
+            return False
+        is_always_offline = "offline" in self.plugins and "enabled" not in self.plugins["offline"]
+        return not is_always_offline
 
     @cached_property
     def base_path(self) -> str | None:
         """Where on its host the site is served, if it says."""
+        url = self.text("site_url")
+        if not url:
+            return None
         try:
-            return urlsplit(url).path.rstrip("/") + "/" if (url := self.text("site_url")) else None
+            return urlsplit(url).path.rstrip("/") + "/"
         except ValueError:
             return None
 
     @cached_property
     def absolute_links_are_files(self) -> bool:
+        """Whether MkDocs reads `/a.md` as a path from `docs_dir`, and rewrites it."""
         validation = _table(self.settings.get("validation"))
-        return (validation | _table(validation.get("links"))).get("absolute_links") == "relative_to_docs"
+        link_validation = validation | _table(validation.get("links"))
+        return link_validation.get("absolute_links") == "relative_to_docs"
 
     @cached_property
     def snippet_folders(self) -> list[str]:
-        """From `home`."""
+        """The folders in which snippets are looked for, from `home`."""
         bases = self.extensions.get("pymdownx.snippets", {}).get("base_path", ".")
         docs = self.text("docs_dir") or "docs"
-        folders = [str(_plain(base) or docs) for base in (bases if isinstance(bases, list) else [bases])]
+        folders = [str(_untagged(base) or docs) for base in _as_list(bases)]
         return [folder.replace("$config_dir", ".").replace("$docs_dir", docs) for folder in folders]
 
     @cached_property
-    def appended(self) -> list[str]:
+    def appended_snippets(self) -> list[str]:
+        """The snippets that are added to the end of every page."""
         names = self.extensions.get("pymdownx.snippets", {}).get("auto_append")
-        return [str(name) for name in names] if isinstance(names, list) else []
+        if not isinstance(names, list):
+            return []
+        return [str(name) for name in names]
 
     @cached_property
-    def slugify(self) -> str | None:
+    def slug_style(self) -> str | None:
         """The name of the slug style, or None for a function that Sayso does not know."""
         setting = _table(self.extensions.get("toc", {}).get("slugify"))
         function = str(setting.get(inert_yaml.TAG, ".toc.slugify"))
         if function.endswith("pymdownx.slugs.slugify"):
-            return str(_table(_table(setting.get("value")).get("kwds")).get("case", "none"))
-        styles = {".toc.slugify": "ascii", ".toc.slugify_unicode": "unicode", "pymdownx.slugs.uslugify": "lower"}
-        return next((style for ending, style in styles.items() if function.endswith(ending)), None)
+            call = _table(setting.get("value"))
+            keywords = _table(call.get("kwds"))
+            return str(keywords.get("case", "none"))
+        for ending, style in _SLUG_STYLES.items():
+            if function.endswith(ending):
+                return style
+        return None
 
     @cached_property
     def dialect(self) -> MkDocs:
         return MkDocs(
             math="pymdownx.arithmatex" in self.extensions,
             extensions=tuple(sorted(self.extensions)),
-            slugify=self.slugify or "lower",
+            slug_style=self.slug_style or "lower",
             separator=str(self.extensions.get("toc", {}).get("separator") or "-"),
-            templates=self.uses(*_TEMPLATING) or bool(self.settings.get("hooks")),
+            templates=self.uses(*_TEMPLATING_PLUGINS) or self.has_hooks,
         )
+
+    @property
+    def has_hooks(self) -> bool:
+        """Whether the site runs code of its own, which may add anything."""
+        return bool(self.settings.get("hooks"))
 
     @property
     def also_published(self) -> list[str]:
         """The folders beyond `docs_dir` that Sayso's plugin publishes."""
         folders = self.plugins.get("sayso", {}).get("publish")
-        return [
-            posixpath.normpath(child(self.home, str(name))) for name in (folders if isinstance(folders, list) else ())
-        ]
+        if not isinstance(folders, list):
+            return []
+        return [posixpath.normpath(child(self.home, str(name))) for name in folders]
 
     def text(self, key: str) -> str:
-        value = _plain(self.settings.get(key))
+        """Return a setting that is text, or "" if it is anything else."""
+        value = _untagged(self.settings.get(key))
         return value if isinstance(value, str) else ""
 
     def uses(self, *names: str) -> bool:
-        """Whether a plugin or extension has one of these in its name."""
-        return any(name in used for used in (*self.plugins, *self.extensions) for name in names)
+        """Return whether a plugin or extension has one of these in its name."""
+        in_use = (*self.plugins, *self.extensions)
+        return any(name in used for used in in_use for name in names)
 
     def publishes(self, path: str) -> bool:
-        inside = path.removeprefix(child(self.docs, ""))
-        return (inside != path or not self.docs) and not inside.startswith("../") and not self._excluded.match(inside)
+        """Return whether a file is in `docs_dir`, and neither excluded nor a draft."""
+        prefix = child(self.docs, "")
+        if not path.startswith(prefix):
+            return False
+        inside = path.removeprefix(prefix)
+        return not inside.startswith("../") and not self._excluded.match(inside)
 
     @cached_property
     def _excluded(self) -> Globs:
-        lines = [line for key in ("exclude_docs", "draft_docs") for line in self.text(key).split("\n")]
-        return Globs([".*", "/templates/", *(line.partition(" #")[0] for line in lines)])
+        patterns = list(_ALWAYS_EXCLUDED)
+        for key in ("exclude_docs", "draft_docs"):
+            for line in self.text(key).split("\n"):
+                pattern, _, _comment = line.partition(" #")
+                patterns.append(pattern)
+        return Globs(patterns)
 
 
 def config_of(renderer: Renderer) -> MkDocsSite | None:
@@ -137,28 +186,25 @@ def config_of(renderer: Renderer) -> MkDocsSite | None:
 
 
 def url_of(place: str, *, directory_urls: bool = True) -> str:
-    """Where MkDocs serves a file of `docs_dir`, from the top of the site."""
-    if not place.lower().endswith((".md", ".markdown", ".mdown", ".mkd")):
+    """Return where MkDocs serves a file of `docs_dir`, from the top of the site."""
+    if not place.lower().endswith(_PAGE_ENDINGS):
         return place
-    stem = posixpath.splitext(place)[0]
+    stem, _ = posixpath.splitext(place)
     if basename(stem) in ("index", "README"):
         return child(parent(stem), "" if directory_urls else "index.html")
     return f"{stem}/" if directory_urls else f"{stem}.html"
 
 
 def read_config(tree: Tree, file: str) -> MkDocsSite:
-    """Raises `Unreadable` or `ParseError`."""
+    """Return what a `mkdocs.yml` says, with what it inherits. Raises `Unreadable` or `ParseError`."""
     own = _load(tree, file)
-    settings, source = own.value, file
-    for _ in range(_MAX_INHERITANCE):
-        base = tree.join(parent(source), str(settings.pop("INHERIT"))) if "INHERIT" in settings else None
-        if base is None or not tree.is_file(base):
-            break
-        settings, source = _merged(_load(tree, base).value, settings), base
+    settings = _with_inherited(tree, file, own.value)
     home = parent(file)
-    docs = tree.join(home, str(_plain(settings.get("docs_dir")) or "docs"))
+    docs = tree.join(home, str(_untagged(settings.get("docs_dir")) or "docs"))
+    if docs is None:
+        docs = child(home, "docs")
     nav = list(_nav_links(own.value.get("nav"), "nav", own.lines))
-    return MkDocsSite(child(home, "docs") if docs is None else docs, home, settings, file, nav)
+    return MkDocsSite(docs=docs, home=home, settings=settings, file=file, nav=nav)
 
 
 def _load(tree: Tree, file: str) -> inert_yaml.Yaml:
@@ -168,36 +214,65 @@ def _load(tree: Tree, file: str) -> inert_yaml.Yaml:
     return loaded._replace(value=loaded.value or {})
 
 
+def _with_inherited(tree: Tree, file: str, settings: dict[str, Any]) -> dict[str, Any]:
+    """Follow the chain of `INHERIT` keys that starts in the settings of `file`."""
+    for _ in range(_MAX_INHERITANCE):
+        if "INHERIT" not in settings:
+            break
+        base_file = tree.join(parent(file), str(settings.pop("INHERIT")))
+        if base_file is None or not tree.is_file(base_file):
+            break
+        settings = _merged(_load(tree, base_file).value, settings)
+        file = base_file
+    return settings
+
+
 def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
-    both = {key for key in own if isinstance(own[key], dict) and isinstance(base.get(key), dict)}
-    return base | own | {key: _merged(base[key], own[key]) for key in both}
+    """Return `base` overlaid with `own`. Tables are merged, and everything else is replaced."""
+    merged = base | own
+    for key, value in own.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict):
+            merged[key] = _merged(base[key], value)
+    return merged
 
 
-def _nav_links(entry: Any, path: str, lines: dict[str, int]) -> Iterator[Link]:
+def _nav_links(entry: Any, key_path: str, lines: dict[str, int]) -> Iterator[Link]:
     if isinstance(entry, str):
-        line = lines.get(path, 1)
-        yield Link("link", entry, line, 1, line, 1, entry)
-    elif isinstance(entry, list) or (isinstance(entry, dict) and inert_yaml.TAG not in entry):
-        for key, item in enumerate(entry) if isinstance(entry, list) else entry.items():
-            yield from _nav_links(item, f"{path}/{key}", lines)
+        yield Link.on_line("link", entry, lines.get(key_path, 1))
+    elif isinstance(entry, list):
+        for index, item in enumerate(entry):
+            yield from _nav_links(item, f"{key_path}/{index}", lines)
+    elif isinstance(entry, dict) and inert_yaml.TAG not in entry:
+        for title, item in entry.items():
+            yield from _nav_links(item, f"{key_path}/{title}", lines)
 
 
-def _by_name(entries: Any, prefix: str) -> dict[str, dict[str, Any]]:
+def _options_by_name(entries: Any, *, prefix: str) -> dict[str, dict[str, Any]]:
     """Extensions and plugins come as a list of names, a list of one-key tables, or one table."""
     named: dict[str, Any] = {}
-    for entry in entries if isinstance(entries, list) else [entries or {}]:
-        named |= entry if isinstance(entry, dict) else {str(entry): None}
+    for entry in _as_list(entries or []):
+        if isinstance(entry, dict):
+            named.update(entry)
+        else:
+            named[str(entry)] = None
     return {name.removeprefix(prefix): _table(options) for name, options in named.items()}
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _table(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _plain(value: Any) -> Any:
-    """A tagged value without its tag. For `!ENV` that is the default: the answer must not depend on the machine."""
+def _untagged(value: Any) -> Any:
+    """Return a value without its YAML tag."""
     if not isinstance(value, dict) or inert_yaml.TAG not in value:
         return value
-    if value[inert_yaml.TAG] == "!ENV":
-        return value["value"][-1] if isinstance(value["value"], list) and len(value["value"]) > 1 else None
-    return value["value"]
+    content = value["value"]
+    if value[inert_yaml.TAG] != "!ENV":
+        return content
+    # `!ENV [NAME, default]` gives its default: the answer must not depend on the machine.
+    has_default = isinstance(content, list) and len(content) > 1
+    return content[-1] if has_default else None

@@ -2,111 +2,168 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from sayso.base.files import Unreadable
 from sayso.markdown.page import Heading, Include, Link, Page
 from sayso.renderers.contract import ProjectView
 from sayso.renderers.mkdocs.config import MkDocsSite
-from sayso.renderers.verdicts import Problem, Unchecked, Verdict
+from sayso.renderers.verdicts import Problem, Reference, Unchecked, Verdict
 
-MAX_DEPTH = 16
-
+_MAX_DEPTH = 16
 _MAX_PARTS = 2000
-_SELECTION = re.compile(r"(.*?)(?::([-\d:,]*)|:([a-z][\w-]*))?", re.IGNORECASE)
-_MARKER = re.compile(r"8<-+[ \t]+\[[ \t]*(start|end)[ \t]*:[ \t]*([\w-]+)[ \t]*\]")
+# `file.md`, `file.md:3:9,12:` or `file.md:section`
+_SNIPPET_NAME = re.compile(r"(?P<path>.*?)(?::(?P<ranges>[-\d:,]*)|:(?P<section>[a-z][\w-]*))?", re.IGNORECASE)
+# `--8<-- [start:section]`
+_SECTION_MARKER = re.compile(r"8<-+[ \t]+\[[ \t]*(?P<edge>start|end)[ \t]*:[ \t]*(?P<section>[\w-]+)[ \t]*\]")
+_LINE_NUMBER = re.compile(r"-?\d{1,9}")
 
 
 class Composition(NamedTuple):
+    """A page together with all that it includes."""
+
+    path: str
     parts: list[tuple[str, Page]]  # the page itself first, then each file that it includes
     headings: list[Heading]
-    includes: list[tuple[str, Link, Verdict]]
+    includes: list[Reference]
+
+
+class _Selection(NamedTuple):
+    """What the name of a snippet asks for: a file, and perhaps some lines or one section of it."""
+
+    path: str
+    ranges: str = ""
+    section: str = ""
 
 
 class Snippets:
-    def __init__(self, project: ProjectView, site: MkDocsSite) -> None:
-        self._project, self._site = project, site
+    """Finds, reads and assembles the snippets of one site."""
+
+    def __init__(self, project: ProjectView, config: MkDocsSite) -> None:
+        self._project = project
+        self._config = config
         self._parsed: dict[tuple[str, str], Page | None] = {}
 
     def compose(self, path: str, page: Page) -> Composition:
-        whole = Composition([], [], [])
-        self._add(whole, path, page, ())
-        for name in self._site.appended:
-            if (file := self._find(name).target) and (part := self._part(file, name)):
-                self._add(whole, file, part, (name,))
-        return whole
+        """Return the page with its snippets, and with those that the site appends to every page."""
+        composition = Composition(path=path, parts=[], headings=[], includes=[])
+        self._add_part(composition, path, page, chain=())
+        for name in self._config.appended_snippets:
+            file = self._locate(name).target
+            if not file:
+                continue
+            part = self._parse(file, name)
+            if part:
+                self._add_part(composition, file, part, chain=(name,))
+        return composition
 
-    def _add(self, whole: Composition, file: str, page: Page, chain: tuple[str, ...]) -> None:
-        whole.parts.append((file, page))
-        items: list[Heading | Include] = [*page.headings, *page.includes]
+    def _add_part(self, composition: Composition, file: str, part: Page, chain: tuple[str, ...]) -> None:
+        """Add a file and what it includes. The `chain` holds the names of the snippets that led to it."""
+        composition.parts.append((file, part))
+        items: list[Heading | Include] = [*part.headings, *part.includes]
         for item in sorted(items, key=lambda item: item.line):
             if isinstance(item, Heading):
-                whole.headings.append(item)
+                composition.headings.append(item)
             elif item.target not in chain:  # the extension skips a snippet that includes itself
-                link = Link("include", item.target, item.line, 1, item.line, 1, item.target)
-                whole.includes.append((file, link, self._include(whole, item, chain)))
+                link = Link.on_line("include", item.target, item.line)
+                verdict = self._include(composition, item, chain)
+                composition.includes.append(Reference(page=composition.path, file=file, link=link, verdict=verdict))
 
-    def _include(self, whole: Composition, include: Include, chain: tuple[str, ...]) -> Verdict:
-        verdict = self._find(include.target)
+    def _include(self, composition: Composition, include: Include, chain: tuple[str, ...]) -> Verdict:
+        """Add one snippet if that is possible, and return the verdict on the line that asks for it."""
+        verdict = self._locate(include.target)
         if not verdict.sound or verdict.target is None:
             return verdict
-        if len(chain) >= MAX_DEPTH or len(whole.parts) > _MAX_PARTS:
-            limit = f"nested over {MAX_DEPTH} deep" if len(chain) >= MAX_DEPTH else f"one of over {_MAX_PARTS:,}"
-            return verdict._replace(problem=Problem.BAD_INCLUDE, detail=f"is {limit}, which is the limit")
+        if len(chain) >= _MAX_DEPTH:
+            return _refused(verdict, f"is nested over {_MAX_DEPTH} deep, which is the limit")
+        if len(composition.parts) > _MAX_PARTS:
+            return _refused(verdict, f"is one of over {_MAX_PARTS:,}, which is the limit")
         if include.in_code and ":" not in include.target:
             return verdict
-        if (part := self._part(verdict.target, include.target)) is None:
-            return verdict._replace(problem=Problem.BAD_INCLUDE, detail="has no such section, or cannot be read")
+        part = self._parse(verdict.target, include.target)
+        if part is None:
+            return _refused(verdict, "has no such section, or cannot be read")
         if not include.in_code:
-            self._add(whole, verdict.target, part, (*chain, include.target))
+            self._add_part(composition, verdict.target, part, chain=(*chain, include.target))
         return verdict
 
-    def _find(self, name: str) -> Verdict:
-        if re.match(r"https?://", name):
+    def _locate(self, name: str) -> Verdict:
+        if name.startswith(("http://", "https://")):
             return Verdict(unchecked=Unchecked.EXTERNAL)
-        tree, path = self._project.tree, _split(name)[0]
+        tree = self._project.tree
+        path = _selection(name).path
+        candidates = []
         # MkDocs is often run from the project's root, with `-f`.
-        starts = [f"{home or '.'}/{base}" for home in (self._site.home, "") for base in self._site.snippet_folders]
-        candidates = [tree.join("", f"{start}/{path}") for start in starts]
-        if found := next(filter(tree.is_file, candidates), None):
-            return Verdict(found)
-        return Verdict(next(iter(candidates), None), Problem.BAD_INCLUDE, detail="does not exist")
+        for working_folder in (self._config.home or ".", "."):
+            for base in self._config.snippet_folders:
+                candidates.append(tree.join("", f"{working_folder}/{base}/{path}"))
+        for file in candidates:
+            if tree.is_file(file):
+                return Verdict(file)
+        sought = candidates[0] if candidates else None
+        return _refused(Verdict(sought), "does not exist")
 
-    def _part(self, file: str, name: str) -> Page | None:
+    def _parse(self, file: str, name: str) -> Page | None:
+        """Return the part of a file that a snippet's name selects, or None if it cannot be had."""
         from sayso.markdown.parse import parse_text
 
         if (file, name) not in self._parsed:
             try:
-                text = _selected(self._project.read(file).text, *_split(name)[1:])
+                text = _selected_text(self._project.read(file).text, _selection(name))
             except Unreadable:
                 text = None
-            self._parsed[file, name] = None if text is None else parse_text(text, file, self._site.dialect)
+            self._parsed[file, name] = None if text is None else parse_text(text, file, self._config.dialect)
         return self._parsed[file, name]
 
 
-def _split(name: str) -> tuple[str, str, str]:
-    """The path, the line ranges and the section."""
-    found = _SELECTION.fullmatch(name)
-    return (found[1], found[2] or "", found[3] or "") if found else (name, "", "")
+def _refused(verdict: Verdict, reason: str) -> Verdict:
+    return verdict._replace(problem=Problem.BAD_INCLUDE, detail=reason)
 
 
-def _selected(text: str, ranges: str, section: str) -> str | None:
-    """The text with every other line emptied, so that line numbers stay those of the file."""
+def _selection(name: str) -> _Selection:
+    match = _SNIPPET_NAME.fullmatch(name)
+    if not match:
+        return _Selection(name)
+    return _Selection(path=match["path"], ranges=match["ranges"] or "", section=match["section"] or "")
+
+
+def _selected_text(text: str, selection: _Selection) -> str | None:
+    """Return the text with all but the selected lines emptied, so that line numbers stay those of the file."""
     lines = text.split("\n")
-    if section:
-        marks = {mark[1]: n for n, line in enumerate(lines) if (mark := _MARKER.search(line)) and mark[2] == section}
-        if "start" not in marks:
-            return None
-        kept = set(range(marks["start"] + 1, marks.get("end", len(lines))))
-    elif ranges:
-        kept = set(_numbers(ranges, len(lines)))
+    if selection.section:
+        kept = _indexes_in_section(lines, selection.section)
+    elif selection.ranges:
+        kept = _indexes_in_ranges(lines, selection.ranges)
     else:
         return text
-    return textwrap.dedent("\n".join(line if n in kept else "" for n, line in enumerate(lines)))
+    if kept is None:
+        return None
+    selected = [line if index in kept else "" for index, line in enumerate(lines)]
+    return textwrap.dedent("\n".join(selected))
 
 
-def _numbers(ranges: str, count: int) -> Iterator[int]:
-    for span in ranges.split(","):
-        first, last, *_ = [int(n) if re.fullmatch(r"-?\d{1,9}", n) else None for n in f"{span}:".split(":")]
-        yield from range(count)[first - 1 if first and first > 0 else first : last]
+def _indexes_in_section(lines: list[str], section: str) -> set[int] | None:
+    edges = {}
+    for index, line in enumerate(lines):
+        marker = _SECTION_MARKER.search(line)
+        if marker and marker["section"] == section:
+            edges[marker["edge"]] = index
+    if "start" not in edges:
+        return None
+    return set(range(edges["start"] + 1, edges.get("end", len(lines))))
+
+
+def _indexes_in_ranges(lines: list[str], ranges: str) -> set[int]:
+    """Lines count from 1, a negative number counts from the end, and either end may be left out."""
+    indexes: set[int] = set()
+    for line_range in ranges.split(","):
+        first, last, *_ = f"{line_range}:".split(":")
+        start = _line_number(first)
+        if start is not None and start > 0:
+            start -= 1
+        indexes.update(range(len(lines))[start : _line_number(last)])
+    return indexes
+
+
+def _line_number(text: str) -> int | None:
+    return int(text) if _LINE_NUMBER.fullmatch(text) else None

@@ -1,52 +1,66 @@
 """Links in an Obsidian vault: by name, from anywhere, in any case."""
 
 import posixpath
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from sayso.base.paths import basename, child, is_markdown, parent
 from sayso.filetree import Kind
-from sayso.markdown.page import Link, LinkKind
-from sayso.renderers.obsidian.syntax import fold
+from sayso.markdown.page import Heading, Link, LinkKind
+from sayso.renderers.obsidian.syntax import fold_name
 from sayso.renderers.site import Site
 from sayso.renderers.verdicts import Address, Problem, Style, Unchecked, Verdict
 
+_WIKILINK_SYNTAX = re.compile(r"[#|^\[\]]")
+
 
 class ObsidianLinkSite(Site):
+    """Follows links as Obsidian does in one vault."""
+
     def split(self, link: Link) -> Address:
         path, hash_sign, fragment = link.target.partition("#")  # a `?` is part of the name
-        return Address(path.strip(), "", hash_sign + fragment)
+        return Address(path=path.strip(), query="", fragment=hash_sign + fragment)
 
     def locate(self, page: str, path: str, kind: LinkKind) -> Verdict:
-        top = self.renderer.folder
-        beside = self.tree.join(parent(page), path.lstrip("/"))
-        from_top = child(top, posixpath.normpath(path.lstrip("/")))
+        name = path.lstrip("/")
+        beside_page = self.tree.join(parent(page), name)
+        from_top = child(self.renderer.folder, posixpath.normpath(name))
+        style = Style.RELATIVE if path.startswith(".") else Style.NAME
+
         for ending in (".md", ""):
-            name = fold(path.lstrip("/") + ending)
-            namesakes = self._by_name.get(basename(name), {})
-            if kind != "wiki" and beside and fold(beside + ending) in namesakes:
-                return Verdict(namesakes[fold(beside + ending)])
-            exact = [fold(f"{place}{ending}") for place in (from_top, beside)]
-            matches = [key for key in exact if key in namesakes] or [k for k in namesakes if k.endswith(f"/{name}")]
-            if matches:
-                return Verdict(namesakes[matches[0]], style=Style.RELATIVE if path.startswith(".") else Style.NAME)
+            folded_name = fold_name(name + ending)
+            namesakes = self._files_by_name.get(basename(folded_name), {})
+            if kind != "wiki" and beside_page:
+                neighbour = namesakes.get(fold_name(beside_page + ending))
+                if neighbour:
+                    return Verdict(neighbour)
+            exact_paths = [fold_name(f"{place}{ending}") for place in (from_top, beside_page)]
+            file = _best_namesake(namesakes, exact_paths, folded_name)
+            if file:
+                return Verdict(file, style=style)
+
+        has_extension = "." in basename(path)
         verdict = super().locate(page, path, kind)
-        if kind != "wiki" and (verdict.problem is not Problem.MISSING or "." in basename(path)):
+        if kind != "wiki" and (verdict.problem is not Problem.MISSING or has_extension):
             return verdict
-        sought = beside if path.startswith(".") and beside else from_top
-        sought += "" if "." in basename(path) else ".md"
+        sought = beside_page if style is Style.RELATIVE and beside_page else from_top
+        if not has_extension:
+            sought += ".md"
         problem = Problem.IGNORED if self.tree.find(sought).kind is Kind.IGNORED else Problem.MISSING
-        return Verdict(sought, problem, style=Style.RELATIVE if path.startswith(".") else Style.NAME)
+        return Verdict(sought, problem=problem, style=style)
 
     def spell(self, page: str, target: str, like: str, verdict: Verdict) -> str:
-        path = super().spell(page, target, like, verdict)
-        if verdict.style is Style.NAME:
-            rivals = set(self._by_name.get(fold(basename(target)), {}).values()) - {target, verdict.target}
-            keeps_its_name = basename(target) == basename(verdict.target or "") and verdict.sound
-            short = "/" not in like and (keeps_its_name or not rivals)
-            path = basename(target) if short else target.removeprefix(child(self.renderer.folder, ""))
-        return path if like.lower().endswith(".md") else path.removesuffix(".md")
+        if verdict.style is not Style.NAME:
+            path = super().spell(page, target, like, verdict)
+        elif "/" not in like and self._name_is_enough(target, verdict):
+            path = basename(target)
+        else:
+            path = target.removeprefix(child(self.renderer.folder, ""))
+        if like.lower().endswith(".md"):
+            return path
+        return path.removesuffix(".md")
 
     def follow_fragment(self, verdict: Verdict, address: Address) -> Verdict:
         if not is_markdown(verdict.target or ""):
@@ -54,24 +68,54 @@ class ObsidianLinkSite(Site):
         return super().follow_fragment(verdict, address)
 
     def collect_anchors(self, path: str) -> Iterable[str]:
-        page = self.page(path)
-        return (*page.slugs, *page.ids)
+        return self.page(path).anchors
 
     def has_anchor(self, path: str, anchor: str) -> bool:
-        """`#Chapter#Section` names a heading under another."""
-        anchors, slug = self.anchors(path), self.renderer.dialect.slug
-        parts = (part.strip() for part in anchor.split("#") if part.strip())
-        return (
-            anchor in anchors
-            or (not anchor.startswith("^") and slug(anchor) in anchors)
-            or all((part.lower() if part.startswith("^") else slug(part)) in anchors for part in parts)
-        )
+        anchors = self.anchors(path)
+        if anchor in anchors:
+            return True
+        if not anchor.startswith("^") and self.renderer.dialect.slug(anchor) in anchors:
+            return True
+        # `#Chapter#Section` names a heading under another.
+        parts = [part.strip() for part in anchor.split("#")]
+        return all(self._normal_anchor(part) in anchors for part in parts if part)
+
+    def spell_headings(self, headings: Sequence[Heading], *, wikilink: bool) -> list[str]:
+        space = " " if wikilink else "%20"
+        return [space.join(_WIKILINK_SYNTAX.sub(" ", heading.text).split()) for heading in headings]
+
+    def spell_anchors(self, path: str, *, wikilink: bool) -> list[str]:
+        return self.spell_headings(self.page(path).headings, wikilink=wikilink)
+
+    def _normal_anchor(self, anchor: str) -> str:
+        if anchor.startswith("^"):  # a block id
+            return anchor.lower()
+        return self.renderer.dialect.slug(anchor)
+
+    def _name_is_enough(self, target: str, verdict: Verdict) -> bool:
+        """Return whether the link that got `verdict` can reach `target` without naming its folder."""
+        name = basename(target)
+        if verdict.sound and name == basename(verdict.target or ""):
+            return True
+        namesakes = self._files_by_name.get(fold_name(name), {})
+        return all(file in (target, verdict.target) for file in namesakes.values())
 
     @cached_property
-    def _by_name(self) -> dict[str, dict[str, str]]:
-        """By folded name, then by folded path, shortest first."""
+    def _files_by_name(self) -> dict[str, dict[str, str]]:
+        """The files of the vault by folded name, and then by folded path, shortest first."""
         index: dict[str, dict[str, str]] = defaultdict(dict)
         for path in sorted(self.tree.below(self.renderer.folder), key=len):
             if self.tree.is_file(path) and self.project.renderers.of(path) is self.renderer:
-                index[fold(basename(path))][fold(path)] = path
+                index[fold_name(basename(path))][fold_name(path)] = path
         return index
+
+
+def _best_namesake(namesakes: dict[str, str], exact_paths: list[str], name: str) -> str | None:
+    """Return the file at one of the exact paths, or else the first whose path ends in `name`. All are folded."""
+    for path in exact_paths:
+        if path in namesakes:
+            return namesakes[path]
+    for path, file in namesakes.items():
+        if path.endswith(f"/{name}"):
+            return file
+    return None
