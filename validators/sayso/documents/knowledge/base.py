@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sayso.base.globs import Globs, may_match, specificity
 from sayso.base.paths import child, is_within, parent
 from sayso.documents.knowledge.codeowners import CodeOwners
-from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.document import SKILL_FILE, Document
 from sayso.documents.knowledge.lookup import Lookup
 from sayso.documents.knowledge.succession import Succession
 from sayso.documents.knowledge.vocabulary import Role, fold, normal_key
@@ -19,32 +19,32 @@ DEFAULT_FOLDER = "kb"
 
 
 class Owner(NamedTuple):
+    """The team or person who answers for a document."""
+
     id: str
     contact: str = ""
     path: str | None = None  # of its `role: owner` document
 
 
-def governed_folders(project: Project) -> tuple[str, ...]:
-    if project.config.kb is not None:
-        return project.config.kb
-    pages = (project.pages[path] for path in project.pages if path.startswith(f"{DEFAULT_FOLDER}/"))
-    return (DEFAULT_FOLDER,) if any("role" in map(normal_key, page.meta) for page in pages) else ()
-
-
 class Knowledge:
+    """The documents of a project and the relations between them, each worked out when it is first needed."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
 
     @cached_property
     def documents(self) -> Mapping[str, Document]:
+        """Every document of the project, by path."""
         return {path: Document.of(path, page) for path, page in self.project.pages.items()}
 
     @cached_property
     def governed(self) -> dict[str, Document]:
-        """The documents that the rules bind. A skill's other files are parts of it, and not documents of their own."""
+        """The documents in the governed folders, by path."""
         folders = governed_folders(self.project)
-        paths = [path for path in self.project.pages if any(is_within(path, f) for f in folders)] if folders else []
-        return {path: self.documents[path] for path in paths if self.skill_of(path) in (None, path)}
+        if not folders:
+            return {}
+        paths = [path for path in self.project.pages if any(is_within(path, folder) for folder in folders)]
+        return {path: self.documents[path] for path in paths if not self.is_part_of_skill(path)}
 
     @cached_property
     def lookup(self) -> Lookup:
@@ -55,26 +55,34 @@ class Knowledge:
         return Succession(self.documents, self.lookup)
 
     @cached_property
+    def codeowners(self) -> CodeOwners:
+        return CodeOwners(self.project)
+
+    @cached_property
     def roles(self) -> dict[str, Role]:
-        """The role that each document really has: whatever it says, one that is superseded is history."""
-        retired = self.succession.successors
-        return {
-            path: Role.HISTORICAL if path in retired or _outlived(document) else document.own_role
-            for path, document in self.documents.items()
-        }
+        """The role that each document really has. A superseded one is historical, whatever it declares."""
+        successors = self.succession.successors
+        roles = {}
+        for path, document in self.documents.items():
+            if path in successors or _says_it_has_ended(document):
+                roles[path] = Role.HISTORICAL
+            else:
+                roles[path] = document.own_role
+        return roles
 
     @cached_property
     def sources(self) -> dict[str, list[str]]:
         """The canonical documents of each topic. There should be one."""
-        found = {
-            topic: [document.path for document in documents if self.roles[document.path] is Role.CANONICAL]
-            for topic, documents in self.claimants.items()
-        }
-        return {topic: paths for topic, paths in found.items() if paths}
+        sources = {}
+        for topic, documents in self.claimants.items():
+            canonical = [document.path for document in documents if self.roles[document.path] is Role.CANONICAL]
+            if canonical:
+                sources[topic] = canonical
+        return sources
 
     @cached_property
     def claimants(self) -> dict[str, list[Document]]:
-        """By topic, every document that lists it, whatever its role."""
+        """The documents that list each topic, whatever their role."""
         claimants = defaultdict(list)
         for document in self.documents.values():
             for topic in document.topics:
@@ -83,117 +91,182 @@ class Knowledge:
 
     @cached_property
     def owners(self) -> dict[str, list[Document]]:
-        """By folded id. There should be one of each, and a governed one comes first."""
+        """The owners' documents, by folded id. There should be one for each id, and a governed one comes first."""
         owners = defaultdict(list)
         for path in sorted(self.having(Role.OWNER), key=lambda path: path not in self.governed):
-            owners[fold(self.documents[path].id)].append(self.documents[path])
+            document = self.documents[path]
+            owners[fold(document.id)].append(document)
         return dict(owners)
 
     @cached_property
     def scopes(self) -> dict[str, list[str]]:
-        """The code that each document in force governs. A successor that names none takes over its predecessor's."""
+        """The globs that each document in force governs. A successor that names none takes over its predecessor's."""
         scopes: dict[str, list[str]] = defaultdict(list)
         for path, document in self.documents.items():
-            for heir in (self.succession.latest(path) or [path]) if document.scope else ():
-                if self.is_in_force(heir) and (heir == path or not self.documents[heir].scope):
-                    scopes[heir] += document.scope
+            globs = document.scope
+            if not globs:
+                continue
+            for latest in self.succession.latest(path) or [path]:
+                takes_globs = latest == path or not self.documents[latest].scope
+                if takes_globs and self.is_in_force(latest):
+                    scopes[latest] += globs
         return dict(scopes)
 
     @cached_property
-    def codeowners(self) -> CodeOwners:
-        return CodeOwners(self.project)
-
-    @cached_property
     def direct_consumers(self) -> dict[str, list[str]]:
-        """By topic, the documents that rely on it and are not history."""
+        """The documents that consume each topic, without the historical ones."""
         consumers = defaultdict(list)
         for path, document in self.documents.items():
-            for topic in document.consumes if self.roles[path] is not Role.HISTORICAL else ():
+            if self.roles[path] is Role.HISTORICAL:
+                continue
+            for topic in document.consumes:
                 consumers[topic].append(path)
         return dict(consumers)
 
     def having(self, role: Role) -> Iterator[str]:
-        return (path for path, own in self.roles.items() if own is role)
+        """Yield the path of each document that has this role."""
+        return (path for path, actual_role in self.roles.items() if actual_role is role)
 
     def skill_of(self, path: str) -> str | None:
+        """Return the path of the SKILL.md in whose folder a file lies, if there is one."""
         folder = parent(path)
-        while folder and child(folder, "SKILL.md") not in self.project.pages:
+        while folder:
+            skill = child(folder, SKILL_FILE)
+            if skill in self.project.pages:
+                return skill
             folder = parent(folder)
-        return child(folder, "SKILL.md") if folder else None
+        return None
+
+    def is_part_of_skill(self, path: str) -> bool:
+        """Return whether a file is one of a skill's other files, which are not documents of their own."""
+        return self.skill_of(path) not in (None, path)
 
     def owner_of(self, path: str) -> Owner | None:
-        """Of any file: whom it names, else whom its skill names, else whom CODEOWNERS does."""
+        """Return the owner of any file: the one it names, else the one its skill names, else the one in CODEOWNERS."""
         document = self.documents.get(path)
-        if document and document.declared is Role.OWNER:
-            return self.owner_named(document.id)
-        if document and (name := document.text("owner") or ", ".join(document.items("owner"))):
-            return self.owner_named(name)
-        if (skill := self.skill_of(path)) and skill != path:
+        if document:
+            if document.declared is Role.OWNER:
+                return self.owner_named(document.id)
+            name = _text_or_joined_items(document, "owner")
+            if name:
+                return self.owner_named(name)
+
+        skill = self.skill_of(path)
+        if skill and skill != path:
             return self.owner_of(skill)
-        if not (handles := self.codeowners.of(path)):
-            return None
-        known = self._ids_by_contact.get(fold(handles[0]))
-        return self.owner_named(known) if known else Owner(handles[0], " ".join(handles))
+        return self._owner_from_codeowners(path)
+
+    def owner_id_and_contact(self, path: str) -> tuple[str | None, str | None]:
+        """Return the id and the contact of a file's owner, with None for what is not known."""
+        owner = self.owner_of(path)
+        if owner is None:
+            return None, None
+        return owner.id, owner.contact or None
 
     def owner_named(self, name: str) -> Owner:
-        """An owner without a contact is reached through its parent's."""
-        found = self.owners.get(fold(name))
-        if not found:
+        """Return the owner with this id, whether or not it has a document."""
+        document = self._owner_document(name)
+        if document is None:
             return Owner(name)
-        reached, seen = found[0], {found[0].path}
-        while not _contact(reached) and (above := self.owners.get(fold(reached.text("parent")))):
-            if above[0].path in seen:
-                break
-            reached = above[0]
-            seen.add(reached.path)
-        return Owner(found[0].id, _contact(reached), found[0].path)
+        return Owner(id=document.id, contact=self._nearest_contact(document), path=document.path)
 
     def consumers(self, path: str) -> list[str]:
-        """Every document that relies on this one, directly or through others."""
-        found = {path}
-        for source in (pending := [path]):  # the list grows as it is read
-            for topic in self.documents[source].topics if self.roles[source] is Role.CANONICAL else ():
-                fresh = [consumer for consumer in self.direct_consumers.get(topic, ()) if consumer not in found]
-                found.update(fresh)
-                pending += fresh
-        return sorted(found - {path})
+        """Return every document that relies on this one, directly or through others."""
+        reached = {path}
+        pending = [path]
+        while pending:
+            source = pending.pop()
+            if self.roles[source] is not Role.CANONICAL:
+                continue
+            for topic in self.documents[source].topics:
+                unseen = [consumer for consumer in self.direct_consumers.get(topic, ()) if consumer not in reached]
+                reached.update(unseen)
+                pending += unseen
+        return sorted(reached - {path})
 
     def is_in_force(self, path: str) -> bool:
+        """Return whether a document holds now, unlike a draft, a historical document or an unreadable one."""
         return self.roles[path] in (Role.CANONICAL, Role.REFERENCE, Role.OWNER)
 
     def is_overdue(self, path: str) -> bool:
+        """Return whether a document should have been reviewed by now."""
         return self.roles[path] is not Role.HISTORICAL and is_past(self.documents[path].text("review_by"))
 
+    def _owner_document(self, name: str) -> Document | None:
+        documents = self.owners.get(fold(name))
+        return documents[0] if documents else None
+
+    def _nearest_contact(self, owner: Document) -> str:
+        """Return an owner's contact. An owner without one is reached through its parent's."""
+        seen = set()
+        current: Document | None = owner
+        while current and current.path not in seen:
+            contact = _text_or_joined_items(current, "contact")
+            if contact:
+                return contact
+            seen.add(current.path)
+            current = self._owner_document(current.text("parent"))
+        return ""
+
+    def _owner_from_codeowners(self, path: str) -> Owner | None:
+        handles = self.codeowners.of(path)
+        if not handles:
+            return None
+        owner_id = self._owner_ids_by_handle.get(fold(handles[0]))
+        if owner_id:
+            return self.owner_named(owner_id)
+        return Owner(id=handles[0], contact=" ".join(handles))
+
     @cached_property
-    def _ids_by_contact(self) -> dict[str, str]:
-        documents = (found[0] for found in self.owners.values())
-        return {fold(word): document.id for document in documents for word in _contact(document).split()[:1]}
+    def _owner_ids_by_handle(self) -> dict[str, str]:
+        """The id of each owner, by the first word of its contact."""
+        ids = {}
+        for documents in self.owners.values():
+            owner = documents[0]
+            words = _text_or_joined_items(owner, "contact").split()
+            if words:
+                ids[fold(words[0])] = owner.id
+        return ids
+
+
+def governed_folders(project: Project) -> tuple[str, ...]:
+    """Return the folders under the setting `kb`. Without it, `kb/` is governed once a document there has a role."""
+    if project.config.kb is not None:
+        return project.config.kb
+    for path in project.pages:
+        if path.startswith(f"{DEFAULT_FOLDER}/") and "role" in map(normal_key, project.pages[path].meta):
+            return (DEFAULT_FOLDER,)
+    return ()
+
+
+def governing(scopes: Mapping[str, list[str]], path: str, *, is_folder: bool = False) -> list[tuple[str, str]]:
+    """Return the documents that govern `path`, each with the glob that matched, the most specific first."""
+    file = child(path, "_") if is_folder else path  # a folder is judged by an imaginary file in it
+    best_globs = {}
+    for document, globs in scopes.items():
+        matching = [glob for glob in globs if may_match(glob, file) and Globs([glob]).match(file)]
+        # A later `!glob` may take back what one glob matches, so the whole list must match too.
+        if matching and Globs(globs).match(file):
+            best_globs[document] = max(matching, key=specificity)
+    documents = sorted(best_globs, key=lambda document: -specificity(best_globs[document]))
+    return [(document, best_globs[document]) for document in documents]
 
 
 def is_past(date: str) -> bool:
+    """Return whether a text is an ISO date before today."""
     try:
         return datetime.date.fromisoformat(date) < datetime.date.today()
     except ValueError:
         return False
 
 
-def governing(scopes: Mapping[str, list[str]], path: str, *, is_folder: bool = False) -> list[tuple[str, str]]:
-    """The documents whose scope holds `path`, each with the glob that matched, the most specific first."""
-    file = child(path, "_") if is_folder else path
-    matches = []
-    for document, globs in scopes.items():
-        if (found := [glob for glob in globs if may_match(glob, file) and Globs([glob]).match(file)]) and Globs(
-            globs
-        ).match(file):
-            matches.append((document, max(found, key=specificity)))
-    return sorted(matches, key=lambda match: -specificity(match[1]))
+def _says_it_has_ended(document: Document) -> bool:
+    """Return whether a document says that it no longer holds, which counts even if no successor can be found."""
+    if document.names_a_successor:
+        return True
+    stage = document.stage
+    return document.declared is Role.CANONICAL and stage is not None and stage.role is Role.HISTORICAL
 
 
-def _outlived(document: Document) -> bool:
-    """Its own word that it was superseded counts, even if the successor cannot be found."""
-    said_so = document.stage is not None and document.stage.role is Role.HISTORICAL
-    return (said_so and document.declared is Role.CANONICAL) or document.names_a_successor
-
-
-def _contact(owner: Document) -> str:
-    return owner.text("contact") or ", ".join(owner.items("contact"))
+def _text_or_joined_items(document: Document, key: str) -> str:
+    return document.text(key) or ", ".join(document.items(key))

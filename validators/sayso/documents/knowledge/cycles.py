@@ -13,13 +13,13 @@ def cycles(edges: Collection[tuple[str, str]]) -> list[list[str]]:
     import networkx
 
     graph: networkx.DiGraph[str] = networkx.DiGraph(sorted(edges))
-    found = []
+    all_cycles = []
     for members in networkx.strongly_connected_components(graph):
         group = graph.subgraph(members)
         if group.number_of_edges():
             steps = networkx.find_cycle(group, min(group))
-            found.append([step[0] for step in steps])
-    return sorted(found)
+            all_cycles.append([start for start, *_ in steps])
+    return sorted(all_cycles)
 
 
 def _is_acyclic(edges: Collection[tuple[str, str]]) -> bool:

@@ -1,4 +1,4 @@
-"""What one document says of itself, before it is set beside the others."""
+"""What one document says about itself, before it is compared with the others."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -9,35 +9,46 @@ from sayso.documents.knowledge.conventions import Claim, Stage, Statement, Statu
 from sayso.documents.knowledge.vocabulary import DECLARABLE, Role, fold, items_of, normal_key, text_of
 from sayso.markdown.page import Page
 
-# The path scopes of agents' rule files: Claude Code's, Cursor's and Copilot's.
-_SCOPES = {".claude/rules/": "paths", ".cursor/rules/": "globs", ".github/instructions/": "applyto"}
+SKILL_FILE = "SKILL.md"
+
+_SUPERSESSION_KEYS = ("supersedes", "superseded_by")
+# The key that holds the globs of an agent's rule file, by its folder: Claude Code's, Cursor's and Copilot's.
+_SCOPE_KEYS_BY_FOLDER = {".claude/rules/": "paths", ".cursor/rules/": "globs", ".github/instructions/": "applyto"}
+_INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md")
 
 
 class Document(NamedTuple):
+    """The role, status, supersessions and other keys that a Markdown file states."""
+
     path: str
     title: str
-    declared: Role | None
+    declared: Role | None  # under the key `role`
     status: Status | None
     claims: list[Claim]
     values: dict[str, Any]  # the front matter by normal key; for a skill, its `metadata`
-    lines: dict[str, int]
+    lines: dict[str, int]  # the line of each of those keys
 
     @classmethod
     def of(cls, path: str, page: Page) -> "Document":
+        """Read a document from the facts of its page."""
         title = page.title or stem(path)
         if page.has("unreadable", "front-matter"):
-            return cls(path, title, Role.UNKNOWN, None, [], {}, {})
+            return cls(path=path, title=title, declared=Role.UNKNOWN, status=None, claims=[], values={}, lines={})
+
         prefix, meta = own_keys(path, page)
         values = {normal_key(key): value for key, value in meta.items()}
         lines = {normal_key(key): page.meta_lines.get(prefix + key, 1) for key in meta}
-        statements = [*_statements(values, lines), *((normal_key(key), text, line) for key, text, line in page.fields)]
-        status = conventions.status(statements) or _flagged(values, lines)
-        claims = [*_own_claims(values, lines), *conventions.claims(statements, status.stage if status else None)]
-        return cls(path, title, DECLARABLE.get(text_of(values.get("role")).lower()), status, claims, values, lines)
+        declared = DECLARABLE.get(text_of(values.get("role")).lower())
+
+        statements = list(_statements(page, values, lines))
+        status = conventions.find_status(statements) or _status_from_flag(values, lines)
+        stage = status.stage if status else None
+        claims = [*_claims_in_own_keys(values, lines), *conventions.find_claims(statements, stage)]
+        return cls(path=path, title=title, declared=declared, status=status, claims=claims, values=values, lines=lines)
 
     @property
     def is_skill(self) -> bool:
-        return basename(self.path) == "SKILL.md"
+        return basename(self.path) == SKILL_FILE
 
     @property
     def stage(self) -> Stage | None:
@@ -45,74 +56,137 @@ class Document(NamedTuple):
 
     @property
     def own_role(self) -> Role:
-        """By its own word alone."""
-        return self.declared or (self.stage.role if self.stage else Role.REFERENCE)
+        """The role that the document declares or that its status implies, whatever other documents say."""
+        if self.declared:
+            return self.declared
+        stage = self.stage
+        if stage:
+            return stage.role
+        return Role.REFERENCE
 
     @property
     def names_a_successor(self) -> bool:
-        """In so many words. What prose seems to name counts only once it is found."""
+        """Whether `superseded_by` names a successor. What prose seems to name counts only once it is found."""
         return any(claim.is_successor and claim.strict for claim in self.claims)
 
     @property
     def id(self) -> str:
+        """The name by which documents refer to this one as their owner."""
         return self.text("id") or stem(self.path)
 
     @property
     def topics(self) -> list[str]:
-        return list(dict.fromkeys(map(fold, self.items("topics"))))
+        """The topics that the document lists, folded and without repeats."""
+        return self._folded_items("topics")
 
     @property
     def consumes(self) -> list[str]:
-        return list(dict.fromkeys(map(fold, self.items("consumes"))))
+        """The topics that the document consumes, folded and without repeats."""
+        return self._folded_items("consumes")
 
     @property
     def scope(self) -> list[str]:
-        """The globs of the code that it governs, from the root."""
-        for folder, key in _SCOPES.items():
-            base, found, _ = f"/{self.path}".partition(f"/{folder}")
-            if found and (globs := [glob.strip("[]\"' ") for glob in self.items(key)]):
-                return [f"{base}/{glob if '/' in glob else f'**/{glob}'}" for glob in globs] if base else globs
-        is_nested = basename(self.path) in ("AGENTS.md", "CLAUDE.md") and parent(self.path)[:1] not in ("", ".")
-        return self.items("applies_to") or [f"/{parent(self.path)}/**"] * is_nested
+        """The globs of the code that the document governs, from the root."""
+        globs = self._agent_rule_globs() or self.items("applies_to")
+        if globs:
+            return globs
+        if _is_nested_instruction_file(self.path):
+            return [f"/{parent(self.path)}/**"]
+        return []
 
     def text(self, key: str) -> str:
-        return text_of(self.values[key]) if key in self.values else ""
+        """Return the value of a normal key as text, which is empty if the key is missing."""
+        if key not in self.values:
+            return ""
+        return text_of(self.values[key])
 
     def items(self, key: str) -> list[str]:
-        return items_of(self.values[key]) if key in self.values else []
+        """Return the value of a normal key as a list, which is empty if the key is missing."""
+        if key not in self.values:
+            return []
+        return items_of(self.values[key])
 
     def line(self, key: str) -> int:
+        """Return the line of a normal key, or else that of `role`, or else the first."""
         return self.lines.get(key) or self.lines.get("role", 1)
+
+    def _folded_items(self, key: str) -> list[str]:
+        return list(dict.fromkeys(map(fold, self.items(key))))
+
+    def _agent_rule_globs(self) -> list[str]:
+        """Return the globs of an agent's rule file, from the root. Other documents have none."""
+        for folder, key in _SCOPE_KEYS_BY_FOLDER.items():
+            base, separator, _ = f"/{self.path}".partition(f"/{folder}")
+            if not separator:
+                continue
+            globs = [_glob_under(base, glob.strip("[]\"' ")) for glob in self.items(key)]
+            if globs:
+                return globs
+        return []
 
 
 def own_keys(path: str, page: Page) -> tuple[str, Mapping[str, Any]]:
-    """The part of the front matter that may hold Sayso's keys, and the path to it."""
-    if basename(path) != "SKILL.md":
+    """Return the part of the front matter that may hold Sayso's keys, after its prefix in `page.meta_lines`."""
+    if basename(path) != SKILL_FILE:
         return "", page.meta
     metadata = page.meta.get("metadata")
-    return "metadata/", metadata if isinstance(metadata, dict) else {}
+    if not isinstance(metadata, dict):
+        metadata = {}
+    return "metadata/", metadata
 
 
-def _own_claims(values: dict[str, Any], lines: dict[str, int]) -> Iterator[Claim]:
-    for key in ("supersedes", "superseded_by"):
-        for item in items_of(values[key]) if key in values else ():
-            worded = " " in item and not item.lower().endswith((".md", ".mdx"))
-            if worded or item.startswith(("[", "http")):
-                claims = list(conventions.claims([(key, item, lines[key])], None))
-                if claims or conventions.names_anything(item):
-                    yield from (claim._replace(strict=not claim.reference.startswith("http")) for claim in claims)
-                    continue
-            yield Claim(key == "superseded_by", item, lines[key], strict=True)
+def _glob_under(base: str, glob: str) -> str:
+    """Make a glob that starts at the folder `base` start at the root."""
+    if not base:
+        return glob
+    if "/" in glob:
+        return f"{base}/{glob}"
+    return f"{base}/**/{glob}"
 
 
-def _statements(values: dict[str, Any], lines: dict[str, int]) -> Iterator[Statement]:
+def _is_nested_instruction_file(path: str) -> bool:
+    """Return whether a file instructs agents about the folder that it is in, and not about the whole project."""
+    if basename(path) not in _INSTRUCTION_FILES:
+        return False
+    folder = parent(path)
+    return folder != "" and not folder.startswith(".")
+
+
+def _statements(page: Page, values: dict[str, Any], lines: dict[str, int]) -> Iterator[Statement]:
+    """Yield what other conventions' keys say in the front matter, and then the fields in the body."""
     for key, value in values.items():
-        if key not in ("supersedes", "superseded_by") and conventions.is_statement(key):
-            texts = value if isinstance(value, list) else [value]
-            yield from ((key, text_of(text), lines[key]) for text in texts)
+        if key in _SUPERSESSION_KEYS or not conventions.is_statement_key(key):
+            continue
+        items = value if isinstance(value, list) else [value]
+        for item in items:
+            yield Statement(key=key, text=text_of(item), line=lines[key])
+    for key, text, line in page.fields:
+        yield Statement(key=normal_key(key), text=text, line=line)
 
 
-def _flagged(values: dict[str, Any], lines: dict[str, int]) -> Status | None:
-    """`draft: true` and `deprecated: true`, as site generators have them."""
-    key = next((key for key in ("deprecated", "draft") if values.get(key) is True), None)
-    return Status(conventions.stage_of(key), key, lines[key]) if key else None
+def _status_from_flag(values: dict[str, Any], lines: dict[str, int]) -> Status | None:
+    """Return the status that `deprecated: true` or `draft: true` gives, as site generators have them."""
+    for key in ("deprecated", "draft"):
+        if values.get(key) is True:
+            return Status(stage=conventions.stage_of(key), text=key, line=lines[key])
+    return None
+
+
+def _claims_in_own_keys(values: dict[str, Any], lines: dict[str, int]) -> Iterator[Claim]:
+    for key in _SUPERSESSION_KEYS:
+        if key not in values:
+            continue
+        for item in items_of(values[key]):
+            yield from _claims_in_item(Statement(key=key, text=item, line=lines[key]))
+
+
+def _claims_in_item(statement: Statement) -> list[Claim]:
+    """Return the claims in one item of `supersedes` or `superseded_by`, which may be a name, a link or a phrase."""
+    key, text, line = statement
+    is_phrase = " " in text and not text.lower().endswith((".md", ".mdx"))
+    is_link = text.startswith(("[", "http"))
+    if is_phrase or is_link:
+        claims = list(conventions.find_claims([statement], stage=None))
+        if claims or conventions.has_reference(text):
+            return [claim._replace(strict=not claim.reference.startswith("http")) for claim in claims]
+    return [Claim(is_successor=key == "superseded_by", reference=text, line=line, strict=True)]

@@ -1,4 +1,4 @@
-"""The knowledge base as a networkx graph. Importing networkx is slow, so nothing on the way of a usual run does."""
+"""The knowledge base as a graph. Importing networkx is slow, so no everyday command imports this module."""
 
 from typing import Literal, NamedTuple
 
@@ -7,6 +7,7 @@ import networkx
 from sayso.base.errors import UsageError
 from sayso.base.wording import did_you_mean
 from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role, fold
 
 NodeKind = Literal["document", "skill", "owner", "topic", "code"]
@@ -33,72 +34,105 @@ class Graph(NamedTuple):
 
 
 def graph(knowledge: Knowledge, topic: str | None = None) -> Graph:
-    """Every document that has a role or a relation; or those around one topic."""
-    whole = _Builder(knowledge).graph
+    """Return the graph of every document that has a role or a relation, or of those around one topic."""
+    network = _GraphBuilder(knowledge).build()
     if topic is not None:
-        whole = whole.subgraph(_around(whole, knowledge, fold(topic)))
-    nodes = [whole.nodes[name]["node"] for name in sorted(whole)]
-    return Graph(nodes, sorted(Edge(source, kind, target) for source, target, kind in whole.edges(keys=True)))
+        network = network.subgraph(_nodes_around_topic(network, knowledge, fold(topic)))
+    nodes = [network.nodes[node_id]["node"] for node_id in sorted(network)]
+    edges = [Edge(source=source, kind=kind, target=target) for source, target, kind in network.edges(keys=True)]
+    return Graph(nodes, sorted(edges))
 
 
-class _Builder:
+class _GraphBuilder:
     def __init__(self, knowledge: Knowledge) -> None:
-        self.knowledge = knowledge
-        self.graph: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
-        replaces = knowledge.succession.predecessors
-        for path, document in knowledge.documents.items():
-            role = knowledge.roles[path]
-            if role is Role.OWNER:
-                owner = self.owner(document.id)
-                if above := document.text("parent"):
-                    self.graph.add_edge(self.owner(above), owner, "parent")
-            elif (
-                document.declared
-                or role is not Role.REFERENCE
-                or path in replaces
-                or document.scope
-                or document.consumes
-            ):
-                self.document(path, role)
-        for new, olds in replaces.items():
-            for old in olds:
-                if new in self.graph and old in self.graph:
-                    self.graph.add_edge(new, old, "supersedes")
+        self._knowledge = knowledge
+        self._network: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
 
-    def document(self, path: str, role: Role) -> None:
-        document = self.knowledge.documents[path]
-        self.node(Node(path, "skill" if document.is_skill else "document", document.title, role, path))
-        if owner := self.knowledge.owner_of(path):
-            self.graph.add_edge(self.owner(owner.id), path, "owns")
+    def build(self) -> "networkx.MultiDiGraph[str]":
+        for path, document in self._knowledge.documents.items():
+            if self._knowledge.roles[path] is Role.OWNER:
+                self._add_owner_document(document)
+            elif self._has_role_or_relation(document):
+                self._add_document(document)
+        self._add_supersessions()
+        return self._network
+
+    def _has_role_or_relation(self, document: Document) -> bool:
+        if document.declared or self._knowledge.roles[document.path] is not Role.REFERENCE:
+            return True
+        if document.path in self._knowledge.succession.predecessors:
+            return True
+        return bool(document.scope or document.consumes)
+
+    def _add_owner_document(self, document: Document) -> None:
+        owner = self._add_owner(document.id)
+        parent = document.text("parent")
+        if parent:
+            self._network.add_edge(self._add_owner(parent), owner, "parent")
+
+    def _add_document(self, document: Document) -> None:
+        path = document.path
+        role = self._knowledge.roles[path]
+        kind: NodeKind = "skill" if document.is_skill else "document"
+        self._add_node(Node(id=path, kind=kind, label=document.title, role=role, path=path))
+
+        owner = self._knowledge.owner_of(path)
+        if owner:
+            self._network.add_edge(self._add_owner(owner.id), path, "owns")
         if role is Role.HISTORICAL:
             return
-        for topic in document.topics if role is Role.CANONICAL else ():
-            self.graph.add_edge(path, self.node(Node(f"topic:{topic}", "topic", topic)), "source-of")
+        if role is Role.CANONICAL:
+            for topic in document.topics:
+                self._network.add_edge(path, self._add_topic(topic), "source-of")
         for topic in document.consumes:
-            self.graph.add_edge(path, self.node(Node(f"topic:{topic}", "topic", topic)), "consumes")
-        for glob in document.scope if role is not Role.DRAFT else ():
-            self.graph.add_edge(path, self.node(Node(f"code:{glob}", "code", glob)), "governs")
+            self._network.add_edge(path, self._add_topic(topic), "consumes")
+        if role is not Role.DRAFT:
+            for glob in document.scope:
+                self._network.add_edge(path, self._add_code(glob), "governs")
 
-    def owner(self, name: str) -> str:
-        owner = self.knowledge.owner_named(name)
-        return self.node(Node(f"owner:{owner.id}", "owner", owner.id, path=owner.path))
+    def _add_supersessions(self) -> None:
+        for successor, predecessors in self._knowledge.succession.predecessors.items():
+            for predecessor in predecessors:
+                if successor in self._network and predecessor in self._network:
+                    self._network.add_edge(successor, predecessor, "supersedes")
 
-    def node(self, node: Node) -> str:
-        self.graph.add_node(node.id, node=node)
+    def _add_owner(self, name: str) -> str:
+        owner = self._knowledge.owner_named(name)
+        return self._add_node(Node(id=f"owner:{owner.id}", kind="owner", label=owner.id, path=owner.path))
+
+    def _add_topic(self, topic: str) -> str:
+        return self._add_node(Node(id=f"topic:{topic}", kind="topic", label=topic))
+
+    def _add_code(self, glob: str) -> str:
+        return self._add_node(Node(id=f"code:{glob}", kind="code", label=glob))
+
+    def _add_node(self, node: Node) -> str:
+        """Add a node, which may be there already, and return its id."""
+        self._network.add_node(node.id, node=node)
         return node.id
 
 
-def _around(whole: "networkx.MultiDiGraph[str]", knowledge: Knowledge, topic: str) -> set[str]:
-    """The topic's sources with their history and their consumers, and what these own, consume and govern."""
-    if f"topic:{topic}" not in whole:
+def _nodes_around_topic(network: "networkx.MultiDiGraph[str]", knowledge: Knowledge, topic: str) -> set[str]:
+    """Return the ids of the documents around a topic, and of their owners, topics and code."""
+    if f"topic:{topic}" not in network:
         fix = did_you_mean(topic, knowledge.sources, "`sayso graph` shows them all.")
         raise UsageError("unknown-topic", f"No document is the source of `{topic}` or consumes it.", fix)
-    sources = knowledge.sources.get(topic, [])
-    documents = {*sources, *knowledge.direct_consumers.get(topic, ())}
-    for source in sources:
-        documents |= {*knowledge.succession.replaced_by(source), *knowledge.consumers(source)}
-        documents |= {
-            path for other in knowledge.documents[source].consumes for path in knowledge.sources.get(other, ())
-        }
-    neighbours = (other for path in documents & whole.nodes.keys() for other in networkx.all_neighbors(whole, path))
-    return documents | {other for other in neighbours if other not in knowledge.documents}
+
+    documents = _documents_around_topic(knowledge, topic)
+    neighbours: set[str] = set()
+    for path in documents:
+        if path in network:
+            neighbours.update(networkx.all_neighbors(network, path))
+    return documents | neighbours.difference(knowledge.documents)
+
+
+def _documents_around_topic(knowledge: Knowledge, topic: str) -> set[str]:
+    """Return a topic's sources, what they superseded, their consumers, and the sources that they consume."""
+    documents = set(knowledge.direct_consumers.get(topic, ()))
+    for source in knowledge.sources.get(topic, ()):
+        documents.add(source)
+        documents.update(knowledge.succession.replaced_by(source))
+        documents.update(knowledge.consumers(source))
+        for consumed in knowledge.documents[source].consumes:
+            documents.update(knowledge.sources.get(consumed, ()))
+    return documents

@@ -1,9 +1,10 @@
-"""Which document a reference names: by path, by stem or by number."""
+"""Finding the document that a reference names: by path, by stem or by number."""
 
 import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -11,100 +12,162 @@ from sayso.base.paths import basename, is_within, parent, stem
 from sayso.documents.knowledge.vocabulary import fold
 from sayso.filetree import Tree
 
-_SERIES = ("adr", "madr", "rfc", "rfd", "dr", "decision", "record", "proposal")
-# A date, as log4brains names its records, is no number; nor is the 3 of `s3-backups`.
-_PREFIX = rf"{'|'.join(_SERIES)}|[a-z][ei]p|[a-z]+(?=[-_ ]?\d{{3}})"
-_NUMBERED = re.compile(rf"(?!\d{{4}}-\d\d-\d\d)(?:({_PREFIX})[-_ ]?)?(\d{{1,6}})(?:[-_ ]|\.(?!\d)|$)")
-_NUMBER = re.compile(r"([a-z]*)[-_ ]?#?(\d{1,6})")
-_IN_A_REPOSITORY = re.compile(r"https?://[^#?]*?/(?:blob|tree)/[^/]+/([^#?]+)")
+_SERIES_PREFIXES = ("adr", "madr", "rfc", "rfd", "dr", "decision", "record", "proposal")
+_NUMBERED_NAME = re.compile(
+    rf"""
+    (?!\d{{4}}-\d\d-\d\d)               # a date, as log4brains names its records, is no number
+    (?:
+        (?P<prefix>
+            {"|".join(_SERIES_PREFIXES)}
+            | [a-z][ei]p                # PEP, KIP and their like
+            | [a-z]+(?=[-_ ]?\d{{3}})   # any other word needs three digits: the 3 of `s3-backups` is no number
+        )
+        [-_ ]?
+    )?
+    (?P<number>\d{{1,6}})
+    (?:[-_ ]|\.(?!\d)|$)
+    """,
+    re.VERBOSE,
+)
+_REFERENCE_BY_NUMBER = re.compile(r"(?P<prefix>[a-z]*)[-_ ]?#?(?P<number>\d{1,6})")
+_URL_OF_REPOSITORY_FILE = re.compile(r"https?://[^#?]*?/(?:blob|tree)/[^/]+/(?P<path>[^#?]+)")
 
 
 class Number(NamedTuple):
+    """The place of a decision record in a numbered series."""
+
     series: str  # the folder
-    prefix: str
+    prefix: str  # such as `adr`, or empty
     value: int
 
 
 def name_of(path: str) -> tuple[str, str]:
-    """The folder and the name of a record. One that is a folder with a README goes by that folder's name."""
-    if stem(path).lower() in ("readme", "index", "skill") and parent(path):
-        return parent(parent(path)), fold(basename(parent(path)))
-    return parent(path), fold(stem(path))
+    """Return the folder and the folded name of a document. A folder with a README goes by the folder's name."""
+    folder = parent(path)
+    name = stem(path)
+    if folder and name.lower() in ("readme", "index", "skill"):
+        return parent(folder), fold(basename(folder))
+    return folder, fold(name)
 
 
 def number_of(path: str) -> Number | None:
+    """Return the number in a document's name, if it has one."""
     series, name = name_of(path)
-    found = _NUMBERED.match(name)
-    return Number(series, found[1] or "", int(found[2])) if found else None
+    match = _NUMBERED_NAME.match(name)
+    if not match:
+        return None
+    return Number(series=series, prefix=match["prefix"] or "", value=int(match["number"]))
 
 
 def is_index(path: str) -> bool:
-    """Whether it is the page that lists a series, rather than one of its records."""
+    """Return whether a document is the one that lists a series, rather than one of its decision records."""
     return stem(path).lower() in ("readme", "index", "_index") and not number_of(path)
 
 
 class Lookup:
+    """Resolves references among the documents at `paths`."""
+
     def __init__(self, tree: Tree, paths: Collection[str], governed: Collection[str]) -> None:
-        self._tree, self._paths, self._governed = tree, paths, governed
+        self._tree = tree
+        self._paths = paths
+        self._governed = governed
 
     def find(self, reference: str, source: str) -> list[str]:
-        """What `reference` may mean in the document `source`. More than one means that it is ambiguous."""
-        if path := self.by_path(reference, source):
+        """Return the documents that `reference` may mean in the document `source`. Several make it ambiguous."""
+        path = self.by_path(reference, source)
+        if path:
             return [path]
-        name, series = fold(unquote(reference)), name_of(source)[0]
+
+        name = fold(unquote(reference))
         if "/" in name:
             return []
         name = re.sub(r"\.mdx?$", "", name)
-        number = _NUMBER.fullmatch(name)
-        by_number = self._nearest(int(number[2]), source, series, number[1]) if number else []
-        return by_number or self._nearest(name, source, series)
+        match = _REFERENCE_BY_NUMBER.fullmatch(name)
+        if match:
+            numbered = self._nearest(int(match["number"]), source, prefix=match["prefix"])
+            if numbered:
+                return numbered
+        return self._nearest(name, source)
 
     def anywhere(self, name: str) -> list[str]:
-        """What a stem or number on the command line may mean. Governed documents come first."""
-        found = self.find(name, "")
-        return [path for path in found if path in self._governed] or found
+        """Return the documents that a stem or number on the command line may mean. Governed ones are preferred."""
+        paths = self.find(name, source="")
+        governed = [path for path in paths if path in self._governed]
+        return governed or paths
 
     def by_path(self, reference: str, source: str) -> str | None:
-        if url := _IN_A_REPOSITORY.match(reference):
-            reference = f"/{url[1]}"
-        written = unquote(reference if reference.endswith(".md") else reference.partition("#")[0]).replace("\\", "/")
+        """Return the document that `reference` names as a path, from the document `source` or from the root."""
+        written = _path_in(reference)
         if not written or written.isdigit():
             return None
-        for start in (parent(source), "") if "/" in written else (parent(source),):
+
+        starts = [parent(source)]
+        if "/" in written:
+            starts.append("")
+        for start in starts:
             path = self._tree.join(start, written)
-            for candidate in (path, f"{path}.md", f"{path}/README.md", f"{path}/index.md") if path else ():
+            if not path:
+                continue
+            for candidate in (path, f"{path}.md", f"{path}/README.md", f"{path}/index.md"):
                 if candidate in self._paths:
                     return candidate
         return None
 
-    def _nearest(self, key: str | int, source: str, series: str, prefix: str | None = None) -> list[str]:
-        def fitting(paths: list[str]) -> list[str]:
-            return [path for path in paths if not prefix or _is_in_series(path, prefix)]
+    def _nearest(self, name_or_number: str | int, source: str, prefix: str = "") -> list[str]:
+        """Return the documents with this name or number, preferring those in the folder of `source`."""
+        series, _ = name_of(source)
+        paths_by_folder = self._index.get(name_or_number, {})
+        siblings = [path for path in paths_by_folder.get(series, ()) if _fits_prefix(path, prefix)]
+        if siblings:
+            return siblings
 
-        places = self._index.get(key, {})
-        if own := fitting(places.get(series, [])):
-            return own
-        others = fitting([path for paths in places.values() for path in paths])
-        if source in self._governed and (governed := [path for path in others if path in self._governed]):
-            return governed
+        others = [path for path in chain.from_iterable(paths_by_folder.values()) if _fits_prefix(path, prefix)]
+        if source in self._governed:
+            governed = [path for path in others if path in self._governed]
+            if governed:
+                return governed
+        if isinstance(name_or_number, str):
+            return others
         # A distant folder's number 3 belongs to another series.
-        return others if prefix is None else [path for path in others if is_within(name_of(path)[0], parent(series))]
+        return [path for path in others if _is_near(path, series)]
 
     @cached_property
     def _index(self) -> dict[str | int, dict[str, list[str]]]:
-        """By name or number, then by folder."""
+        """The paths by name or number, and then by folder."""
         index: dict[str | int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for path in self._paths:
             series, name = name_of(path)
             index[name][series].append(path)
-            if number := number_of(path):
+            number = number_of(path)
+            if number:
                 index[number.value][series].append(path)
         return index
 
 
-def _is_in_series(path: str, prefix: str) -> bool:
-    """`RFC 2119` is not `pep-2119.md`, and `PR 7` is not `0007-logging.md`."""
+def _path_in(reference: str) -> str:
+    """Return the path that a reference spells, without its URL's host and branch, its fragment and its escapes."""
+    url = _URL_OF_REPOSITORY_FILE.match(reference)
+    if url:
+        reference = f"/{url['path']}"
+    if not reference.endswith(".md"):
+        reference, _, _ = reference.partition("#")
+    return unquote(reference).replace("\\", "/")
+
+
+def _is_near(path: str, series: str) -> bool:
+    """Return whether a document is somewhere in the folder above `series`."""
+    folder, _ = name_of(path)
+    return is_within(folder, parent(series))
+
+
+def _fits_prefix(path: str, prefix: str) -> bool:
+    """Return whether a prefix may name a document. `RFC 2119` is not `pep-2119.md`, nor `PR 7` `0007-logging.md`."""
+    if not prefix:
+        return True
     number = number_of(path)
     if number and number.prefix:
         return prefix in (number.prefix, "decision", "record")
-    return prefix in _SERIES or any(part in (prefix, f"{prefix}s") for part in re.split(r"\W+", path.lower()))
+    if prefix in _SERIES_PREFIXES:
+        return True
+    words = re.split(r"\W+", path.lower())
+    return prefix in words or f"{prefix}s" in words

@@ -1,7 +1,5 @@
-"""Where a change must land: the source for a topic, a document or a piece of code."""
+"""Finding where a change must land: the source for a topic, a document or a piece of code."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from sayso.base.errors import UsageError
@@ -10,8 +8,12 @@ from sayso.documents.knowledge.base import Knowledge, governing
 from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.project.project import Project
 
+_LEAST_TOPIC_SIMILARITY = 0.6
+
 
 class Source(NamedTuple):
+    """A document that has the say-so on the subject."""
+
     path: str
     title: str
     role: Role
@@ -23,6 +25,8 @@ class Source(NamedTuple):
 
 
 class Ownership(NamedTuple):
+    """The answer of `sayso owner`."""
+
     sources: list[Source]
     code_owners: list[str]  # from CODEOWNERS, when the subject is a file
     similar_topic: str | None  # when there is no source
@@ -30,44 +34,72 @@ class Ownership(NamedTuple):
 
 
 def owner(project: Project, subject: str) -> Ownership:
-    """The sources that have the say-so on a topic, a document or a code path, with their owners and consumers."""
+    """Return the sources for a topic, a document or a code path, with their owners and consumers."""
     if not subject.strip():
         raise UsageError("usage", "The subject is empty.", "Name a topic, a document or a code path.")
-    knowledge, path = Knowledge(project), ""
-    with suppress(UsageError):  # a topic may look like a path that leaves the project
+
+    knowledge = Knowledge(project)
+    topic = fold(subject.strip())
+    try:
         path = project.path_of(subject)
-    found = dict(_sources(knowledge, fold(subject.strip()), path))
-    sources = []
-    for source, why in found.items():
-        document, whose = knowledge.documents[source], knowledge.owner_of(source)
-        name, contact = (whose.id, whose.contact or None) if whose else (None, None)
-        role = knowledge.roles[source]
-        sources.append(
-            Source(source, document.title, role, why, document.topics, name, contact, knowledge.consumers(source))
-        )
+    except UsageError:  # a topic may look like a path that leaves the project
+        path = ""
+
+    reasons = _find_sources(knowledge, topic, path)
+    sources = [_describe_source(knowledge, source, why) for source, why in reasons.items()]
     code_owners = knowledge.codeowners.of(path) if project.tree.is_file(path) else []
-    consumers = [] if sources else knowledge.direct_consumers.get(fold(subject.strip()), [])
-    similar = None if sources or consumers else closest(subject, knowledge.sources, 0.6)
-    return Ownership(sources, code_owners, similar, consumers)
+    if sources:
+        return Ownership(sources=sources, code_owners=code_owners, similar_topic=None, consumers=[])
+
+    consumers = knowledge.direct_consumers.get(topic, [])
+    similar_topic = None
+    if not consumers:
+        similar_topic = closest(subject, knowledge.sources, _LEAST_TOPIC_SIMILARITY)
+    return Ownership(sources=[], code_owners=code_owners, similar_topic=similar_topic, consumers=consumers)
 
 
-def _sources(knowledge: Knowledge, topic: str, path: str) -> Iterator[tuple[str, str]]:
+def _find_sources(knowledge: Knowledge, topic: str, path: str) -> dict[str, str]:
+    """Return each source with the reason why it is one. `topic` and `path` are two readings of the subject."""
     if topic in knowledge.sources:
-        yield from ((source, f"the source for `{topic}`") for source in knowledge.sources[topic])
-        return
-    if path in knowledge.documents and knowledge.documents[path].own_role is not Role.REFERENCE:
-        yield from _leading_from(knowledge, [path])
-        return
-    is_code = path and path not in knowledge.succession.successors
-    governors = governing(knowledge.scopes, path, is_folder=knowledge.project.tree.is_folder(path)) if is_code else []
-    yield from ((source, f"governs `{glob}`") for source, glob in governors)
-    if not governors:
-        former = [found.path for found in knowledge.claimants.get(topic, ()) if found.own_role is Role.HISTORICAL]
-        named = [path] if path in knowledge.documents else knowledge.lookup.anywhere(topic)
-        yield from _leading_from(knowledge, former or named)
+        return dict.fromkeys(knowledge.sources[topic], f"the source for `{topic}`")
+
+    is_document = path in knowledge.documents
+    if is_document and knowledge.documents[path].own_role is not Role.REFERENCE:
+        return _latest_successors(knowledge, [path])
+
+    if path and path not in knowledge.succession.successors:
+        matches = governing(knowledge.scopes, path, is_folder=knowledge.project.tree.is_folder(path))
+        if matches:
+            return {source: f"governs `{glob}`" for source, glob in matches}
+
+    claimants = knowledge.claimants.get(topic, ())
+    former_sources = [document.path for document in claimants if document.own_role is Role.HISTORICAL]
+    if former_sources:
+        return _latest_successors(knowledge, former_sources)
+    if is_document:
+        return _latest_successors(knowledge, [path])
+    return _latest_successors(knowledge, knowledge.lookup.anywhere(topic))
 
 
-def _leading_from(knowledge: Knowledge, paths: list[str]) -> Iterator[tuple[str, str]]:
+def _latest_successors(knowledge: Knowledge, paths: list[str]) -> dict[str, str]:
+    """Return the documents at the end of these documents' chains of successors, each with its reason."""
+    reasons = {}
     for path in paths:
         for latest in knowledge.succession.latest(path) or [path]:
-            yield latest, "the document itself" if latest == path else f"replaced {path}"
+            reasons[latest] = "the document itself" if latest == path else f"replaced {path}"
+    return reasons
+
+
+def _describe_source(knowledge: Knowledge, path: str, why: str) -> Source:
+    document = knowledge.documents[path]
+    owner_id, contact = knowledge.owner_id_and_contact(path)
+    return Source(
+        path=path,
+        title=document.title,
+        role=knowledge.roles[path],
+        why=why,
+        topics=document.topics,
+        owner=owner_id,
+        contact=contact,
+        consumers=knowledge.consumers(path),
+    )

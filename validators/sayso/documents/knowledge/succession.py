@@ -1,6 +1,6 @@
-"""Which document replaced which."""
+"""Working out which document superseded which, from what each of them claims."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -10,7 +10,9 @@ from sayso.documents.knowledge.lookup import Lookup, is_index
 from sayso.documents.knowledge.vocabulary import Role
 
 
-class Replacement(NamedTuple):
+class Supersession(NamedTuple):
+    """A claim that `new` supersedes `old`, made in one of the two."""
+
     old: str
     new: str
     stated_in: str
@@ -18,67 +20,100 @@ class Replacement(NamedTuple):
 
 
 class Unresolved(NamedTuple):
+    """A claim whose reference does not name exactly one document."""
+
     stated_in: str
     claim: Claim
     candidates: list[str]  # none, or several
 
 
 class Succession:
+    """The supersessions that documents state, those that take effect, and the chains that these form."""
+
     def __init__(self, documents: Mapping[str, Document], lookup: Lookup) -> None:
         self._documents = documents
-        self.stated: list[Replacement] = []
+        self._latest: dict[str, list[str]] = {}
+
+        self.stated: list[Supersession] = []
         self.unresolved: list[Unresolved] = []
         for path, document in documents.items():
             for claim in document.claims:
-                found = lookup.find(claim.reference, path)
-                if len(found) != 1:
-                    self.unresolved.append(Unresolved(path, claim, found))
-                elif claim.strict or (found != [path] and not is_index(found[0])):
-                    old, new = (path, found[0]) if claim.is_successor else (found[0], path)
-                    self.stated.append(Replacement(old, new, path, claim))
-        self._claimed = {old for old, new, *_ in self.stated if documents[new].own_role is not Role.DRAFT}
-        self.effective = [replacement for replacement in self.stated if self._takes_effect(replacement)]
+                self._record(path, claim, candidates=lookup.find(claim.reference, path))
 
-        successors, predecessors = defaultdict(list), defaultdict(list)
-        for old, new in sorted({(old, new) for old, new, *_ in self.effective}):
+        self._said_to_be_superseded = {
+            supersession.old for supersession in self.stated if documents[supersession.new].own_role is not Role.DRAFT
+        }
+        self.effective = [supersession for supersession in self.stated if self._takes_effect(supersession)]
+
+        successors = defaultdict(list)
+        predecessors = defaultdict(list)
+        pairs = {(supersession.old, supersession.new) for supersession in self.effective}
+        for old, new in sorted(pairs):
             successors[old].append(new)
             predecessors[new].append(old)
-        self.successors, self.predecessors = dict(successors), dict(predecessors)
-        self._latest: dict[str, list[str]] = {}
+        self.successors = dict(successors)
+        self.predecessors = dict(predecessors)
 
     def latest(self, path: str) -> list[str]:
-        """Where the chain from this document ends: at itself if nothing replaced it, and nowhere in a cycle."""
+        """Return where a document's chain of successors ends: at itself if it has none, and nowhere in a cycle."""
         # Depth first without recursion, since a chain may be thousands long.
-        pending, entered = [path], set()
-        while pending:
-            current = pending[-1]
-            following = self.successors.get(current, ())
-            if current not in self._latest and current not in entered:
+        stack = [path]
+        entered = set()
+        while stack:
+            current = stack[-1]
+            if current in self._latest:
+                stack.pop()
+            elif current in entered:
+                self._latest[current] = self._chain_ends(current)
+                stack.pop()
+            else:
                 entered.add(current)
-                pending += [other for other in following if other not in entered]
-                continue
-            if current not in self._latest:
-                ends = {end for other in following for end in self._latest.get(other, ())}
-                self._latest[current] = sorted(ends) if following else [current]
-            pending.pop()
+                stack += [successor for successor in self.successors.get(current, ()) if successor not in entered]
         return self._latest[path]
 
     def replaced_by(self, path: str) -> list[str]:
-        """Every document that this one replaced, directly or through others, the nearest first."""
-        found = {path: None}
-        for current in (pending := [path]):  # the list grows as it is read
-            fresh = [old for old in self.predecessors.get(current, ()) if old not in found]
-            found |= dict.fromkeys(fresh)
-            pending += fresh
-        return list(found)[1:]
+        """Return every document that this one superseded, directly or through others, the nearest first."""
+        superseded = []
+        seen = {path}
+        queue = deque([path])
+        while queue:
+            for predecessor in self.predecessors.get(queue.popleft(), ()):
+                if predecessor not in seen:
+                    seen.add(predecessor)
+                    superseded.append(predecessor)
+                    queue.append(predecessor)
+        return superseded
 
-    def _takes_effect(self, replacement: Replacement) -> bool:
-        """A document's own word that it was superseded always does. Another's does if that one holds, or once held."""
-        if replacement.claim.is_successor:
+    def _chain_ends(self, path: str) -> list[str]:
+        """Return the ends of a document's chains, once those of its successors are known."""
+        if path not in self.successors:
+            return [path]
+        ends: set[str] = set()
+        for successor in self.successors[path]:
+            ends.update(self._latest.get(successor, ()))
+        return sorted(ends)
+
+    def _record(self, path: str, claim: Claim, candidates: list[str]) -> None:
+        if len(candidates) != 1:
+            self.unresolved.append(Unresolved(stated_in=path, claim=claim, candidates=candidates))
+            return
+        [other] = candidates
+        if not claim.strict and (other == path or is_index(other)):
+            return
+        if claim.is_successor:
+            self.stated.append(Supersession(old=path, new=other, stated_in=path, claim=claim))
+        else:
+            self.stated.append(Supersession(old=other, new=path, stated_in=path, claim=claim))
+
+    def _takes_effect(self, supersession: Supersession) -> bool:
+        """Return whether a claim counts: always if the old document makes it, else if the new one holds or held."""
+        if supersession.claim.is_successor:
             return True
-        old, new = self._documents[replacement.old], self._documents[replacement.new]
+        old = self._documents[supersession.old]
+        new = self._documents[supersession.new]
         if new.own_role is Role.DRAFT or new.stage is Stage.NEVER_HELD:
             return False
-        if new.own_role is Role.HISTORICAL and new.stage is None:  # rejected, or superseded in its turn?
-            return new.path in self._claimed or new.names_a_successor or old.own_role is Role.HISTORICAL
+        if new.own_role is Role.HISTORICAL and new.stage is None:
+            # The role alone does not say whether it was rejected, or superseded in its turn.
+            return new.path in self._said_to_be_superseded or new.names_a_successor or old.own_role is Role.HISTORICAL
         return True
