@@ -37,8 +37,8 @@ def test_an_updated_index_answers_as_a_new_one(box, seed, tmp_path, monkeypatch)
 def test_only_the_changed_file_is_read_again(box, monkeypatch):
     box.write(BASE).settle()
     ask(box)
-    read, real = [], entries.entry
-    monkeypatch.setattr(entries, "entry", lambda job: read.append(job[1]) or real(job))
+    read, real = [], entries.read_entry
+    monkeypatch.setattr(entries, "read_entry", lambda job: read.append(job.path) or real(job))
     box.write({"kb/0003-rollout.md": BASE["kb/0003-rollout.md"].replace("first", "twice")}).settle()
     assert "twice" in str(ask(box)) and "twice" in str(ask(box))
     assert read == ["kb/0003-rollout.md"]

@@ -109,7 +109,7 @@ def test_any_task_is_text_and_any_budget_holds(box):
         answer = sayso.route(project, f"canary {noise}", budget=budget)
         sections = [(found.path, section) for found in answer.documents for section in found.sections]
         assert "kb/a.md" in [found.path for found in answer.documents]
-        assert sum(packing.tokens(section.text) for _, section in sections) <= answer.tokens <= budget
+        assert sum(packing.estimate_tokens(section.text) for _, section in sections) <= answer.tokens <= budget
         for path, (_, start, end, text) in sections:
             assert text == "".join(box.read(path).splitlines(keepends=True)[start - 1 : end]).rstrip("\r\n")
 
@@ -117,7 +117,7 @@ def test_any_task_is_text_and_any_budget_holds(box):
 
 
 def test_other_scripts_cost_more():
-    assert [packing.tokens(text) for text in ("abcdefgh", "абвгде", "备份恢复")] == [2, 4, 4]
+    assert [packing.estimate_tokens(text) for text in ("abcdefgh", "абвгде", "备份恢复")] == [2, 4, 4]
 
 
 def test_the_answer_in_a_long_document(box):
@@ -155,7 +155,7 @@ def test_a_quotation_cannot_break_out(box):
 
 
 def test_a_long_task_is_cut_to_a_bounded_query():
-    assert len(words.terms(" ".join(f"w{n}" for n in range(2000)))) < 120
+    assert len(words.search_terms(" ".join(f"w{n}" for n in range(2000)))) < 120
 
 
 def test_a_successor_that_does_not_parse_is_named(box):

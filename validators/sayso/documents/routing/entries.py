@@ -1,4 +1,4 @@
-"""One document as the index takes it in."""
+"""Preparing one document for the search index."""
 
 import re
 from typing import NamedTuple
@@ -7,45 +7,80 @@ from sayso.base.files import Unreadable, read_text
 from sayso.documents.instructions import block
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import items_of
-from sayso.documents.routing import standing
-from sayso.documents.routing.sections import Span, spans
+from sayso.documents.routing.sections import MOST_SECTIONS, Span, split_into_spans
+from sayso.documents.routing.standing import authority_signature
 from sayso.documents.routing.words import searchable
 from sayso.markdown.dialect import Dialect
-from sayso.markdown.page import unreadable
+from sayso.markdown.page import Page, unreadable
 from sayso.markdown.parse import parse_text
 
-MOST_SECTIONS = 1 << 16
+_ABOUT_KEYS = ("description", "summary", "topics", "topic", "tags", "keywords", "aliases")
+_EXTENSION_AND_INDEX_NAME = re.compile(r"(?:(?:^|/)(?:README|_?index|SKILL))?\.\w+$")
 
-_ABOUT = ("description", "summary", "topics", "topic", "tags", "keywords", "aliases")
+
+class IndexJob(NamedTuple):
+    """A document to be read, perhaps in another process."""
+
+    location: str | None  # of the file; None if it may not be read
+    path: str
+    dialect: Dialect
 
 
-class Entry(NamedTuple):
+class IndexEntry(NamedTuple):
+    """What the index stores of one document. All its text has been made searchable."""
+
     signature: str
     about: str  # its title, its path and what its front matter says that it is about
-    sections: list[tuple[Span, str, str]]  # each with its heading and its text, made searchable
-    readable: bool = True
+    spans: list[Span]
+    headings: list[str]  # one for each span
+    bodies: list[str]  # one for each span
+    readable: bool
 
 
-def entry(job: tuple[str | None, str, Dialect]) -> Entry:
-    """The job is the file's location (None if it may not be read), its path and its dialect."""
-    location, path, dialect = job
+def read_entry(job: IndexJob) -> IndexEntry:
+    """Read and parse a document, and return what the index stores of it."""
+    if job.location is None:
+        return _unreadable_entry(job.path, Unreadable("is not in the repository", ""))
     try:
-        if location is None:
-            raise Unreadable("is not in the repository", "")
-        file = read_text(location)
+        file = read_text(job.location)
     except Unreadable as error:
-        return Entry(standing.signature(Document.of(path, unreadable(error))), "", [], readable=False)
-    page, lines = parse_text(file.text, path, dialect), file.lines()
-    if ours := block.find(file.text):  # it names every topic, and would match every task
-        first, count = file.text.count("\n", 0, ours.start()), ours[0].count("\n") + 1
-        lines[first : first + count] = ["\n"] * count
-    document = Document.of(path, page)
-    keys = {**page.meta, **document.values}
-    about = [page.title, re.sub(r"(?:(?:^|/)(?:README|_?index|SKILL))?\.\w+$", "", path)]
-    about += [item for key in _ABOUT for item in items_of(keys.get(key))]
-    sections = [
-        (span, searchable(span.heading), searchable("".join(lines[span.start_line - 1 : span.end_line])))
-        for span in spans(page, lines)
-    ]
-    text = searchable(" ".join(about)).encode(errors="replace").decode()
-    return Entry(standing.signature(document), text, sections[:MOST_SECTIONS])
+        return _unreadable_entry(job.path, error)
+
+    page = parse_text(file.text, job.path, job.dialect)
+    document = Document.of(job.path, page)
+    lines = file.lines()
+    _blank_out_own_block(file.text, lines)
+    spans = list(split_into_spans(page, lines))[:MOST_SECTIONS]
+    return IndexEntry(
+        signature=authority_signature(document),
+        about=_about(document, page),
+        spans=spans,
+        headings=[searchable(span.heading) for span in spans],
+        bodies=[searchable(span.text_in(lines)) for span in spans],
+        readable=True,
+    )
+
+
+def _unreadable_entry(path: str, error: Unreadable) -> IndexEntry:
+    signature = authority_signature(Document.of(path, unreadable(error)))
+    return IndexEntry(signature=signature, about="", spans=[], headings=[], bodies=[], readable=False)
+
+
+def _blank_out_own_block(text: str, lines: list[str]) -> None:
+    """Empty the lines of Sayso's block of instructions, which names every topic and would match every task."""
+    match = block.find(text)
+    if not match:
+        return
+    first = text.count("\n", 0, match.start())
+    count = match[0].count("\n") + 1
+    lines[first : first + count] = ["\n"] * count
+
+
+def _about(document: Document, page: Page) -> str:
+    values = {**page.meta, **document.values}
+    parts = [page.title, _EXTENSION_AND_INDEX_NAME.sub("", document.path)]
+    for key in _ABOUT_KEYS:
+        parts += items_of(values.get(key))
+    text = searchable(" ".join(parts))
+    # A file's name may hold lone surrogates, which SQLite refuses.
+    return text.encode(errors="replace").decode()

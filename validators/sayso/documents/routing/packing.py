@@ -1,72 +1,119 @@
 """Choosing which sections to quote within a budget of tokens."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
 from sayso.documents.routing.sections import Span
 
-_FRAME = 8  # tokens for the line numbers and fences around a quotation
-_WORTH_QUOTING = 0.12  # of the best section's value
+SCORE_DIGITS = 9  # scores are compared after rounding, so that the noise of floating point decides no tie
+
+_FRAME_TOKENS = 8  # for the line numbers and fences around a quotation
+_LEAST_VALUE = 0.12  # of the best section's value
+_MOST_SECTIONS_OF_A_DOCUMENT = 60
+_OPENING_SECTIONS = 4
+_DECAY = 0.85  # each further section of a document is worth less, so that a long one does not crowd out the next
+_GOVERNING_BONUS = 1  # for the best section of a document that governs a file of the task
 
 
 class Section(NamedTuple):
+    """A quotation from a document."""
+
     heading: str
     start_line: int
     end_line: int
     text: str  # verbatim
 
 
-class Offer(NamedTuple):
+class QuotableDocument(NamedTuple):
     """A document, and how much each of its sections is wanted."""
 
     path: str
     lines: list[str]
     spans: list[Span]
-    scores: dict[int, float]
+    scores: dict[int, float]  # by the section's number
     weight: float  # 1 for the best document
-    governs: bool = False
+    governs: bool
 
 
-def tokens(text: str) -> int:
-    """An estimate that needs no tokenizer: four ASCII characters a token, or three bytes of any other script."""
-    plain = len(text.encode("ascii", "ignore"))
-    return -(-(3 * plain + 4 * (len(text.encode(errors="replace")) - plain)) // 12)
+class _Candidate(NamedTuple):
+    value: float
+    rank: int  # of its document
+    number: int  # of the section
 
 
-def pack(offers: list[Offer], budget: int) -> tuple[dict[str, list[Section]], int]:
-    """The sections of each document, in its own order, and what they cost."""
-    wishes = sorted((-value, rank, number) for rank, offer in enumerate(offers) for number, value in _values(offer))
-    chosen: list[set[int]] = [set() for _ in offers]
+def estimate_tokens(text: str) -> int:
+    """Estimate without a tokenizer: a token is four ASCII characters, or three bytes of any other script."""
+    ascii_bytes = len(text.encode("ascii", "ignore"))
+    other_bytes = len(text.encode(errors="replace")) - ascii_bytes
+    twelfths = 3 * ascii_bytes + 4 * other_bytes
+    return ceil(twelfths / 12)
+
+
+def pack(documents: list[QuotableDocument], budget: int) -> tuple[dict[str, list[Section]], int]:
+    """Return the sections to quote from each document, in its own order, and the tokens that they cost."""
+    candidates: list[_Candidate] = []
+    for rank, document in enumerate(documents):
+        candidates += _candidates(document, rank)
+    candidates.sort(key=lambda candidate: (-candidate.value, candidate.rank, candidate.number))
+
+    chosen: dict[str, set[int]] = {document.path: set() for document in documents}
     spent = 0
-    for value, rank, number in wishes:
-        offer = offers[rank]
-        span = offer.spans[number]
-        # With the blank lines around it, which come along if its neighbours do.
-        after = offer.spans[number + 1].start_line - 1 if number + 1 < len(offer.spans) else span.end_line
-        cost = tokens("".join(offer.lines[span.start_line - 1 : after]) + span.heading) + _FRAME
-        if -value >= _WORTH_QUOTING and spent + cost <= budget:
-            chosen[rank].add(number)
+    for candidate in candidates:
+        if candidate.value < _LEAST_VALUE:
+            break
+        document = documents[candidate.rank]
+        cost = _cost(document, candidate.number)
+        if spent + cost <= budget:
+            chosen[document.path].add(candidate.number)
             spent += cost
-    return {offer.path: list(_joined(offer, numbers)) for offer, numbers in zip(offers, chosen, strict=True)}, spent
+
+    sections = {document.path: _quote(document, chosen[document.path]) for document in documents}
+    return sections, spent
 
 
-def _values(offer: Offer) -> Iterator[tuple[int, float]]:
-    """Each further section of a document is worth less, so that a long one does not crowd out the next."""
-    best = max(offer.scores.values(), default=0)
-    # A document that was chosen for another reason than its words is read from the top.
-    scores = offer.scores if best else dict.fromkeys(range(min(len(offer.spans), 4)), 1.0)
-    for place, number in enumerate(sorted(scores, key=lambda number: (-round(scores[number], 9), number))[:60]):
-        value = offer.weight**2 * scores[number] / (best or 1) * 0.85**place
-        yield number, round(value, 9) + (offer.governs and place == 0)
+def _candidates(document: QuotableDocument, rank: int) -> Iterator[_Candidate]:
+    """Yield the best sections of a document, each with the value of quoting it."""
+    scores = document.scores
+    best_score = max(scores.values(), default=0)
+    if not best_score:
+        # A document that was chosen for another reason than its words is read from the top.
+        best_score = 1.0
+        opening = range(min(len(document.spans), _OPENING_SECTIONS))
+        scores = dict.fromkeys(opening, best_score)
+
+    best_first = sorted(scores, key=lambda number: (-round(scores[number], SCORE_DIGITS), number))
+    for position, number in enumerate(best_first[:_MOST_SECTIONS_OF_A_DOCUMENT]):
+        value = round(document.weight**2 * scores[number] / best_score * _DECAY**position, SCORE_DIGITS)
+        if document.governs and position == 0:
+            value += _GOVERNING_BONUS
+        yield _Candidate(value=value, rank=rank, number=number)
 
 
-def _joined(offer: Offer, numbers: set[int]) -> Iterator[Section]:
-    """Neighbouring pieces of one section are quoted as one."""
+def _cost(document: QuotableDocument, number: int) -> int:
+    """Return the tokens of a section with the blank lines after it, which come along if its neighbour does."""
+    span = document.spans[number]
+    if number + 1 < len(document.spans):
+        following = document.spans[number + 1]
+        span = span._replace(end_line=following.start_line - 1)
+    return estimate_tokens(span.text_in(document.lines) + span.heading) + _FRAME_TOKENS
+
+
+def _quote(document: QuotableDocument, numbers: set[int]) -> list[Section]:
+    """Return the text of these sections. Neighbouring pieces under one heading are quoted as one."""
     spans: list[Span] = []
     for number in sorted(numbers):
-        span = offer.spans[number]
+        span = document.spans[number]
         if number - 1 in numbers and spans[-1].heading == span.heading:
-            span = span._replace(start_line=spans.pop().start_line)
-        spans.append(span)
-    for span in spans:
-        yield Section(*span, "".join(offer.lines[span.start_line - 1 : span.end_line]).rstrip("\r\n"))
+            spans[-1] = spans[-1]._replace(end_line=span.end_line)
+        else:
+            spans.append(span)
+    return [
+        Section(
+            heading=span.heading,
+            start_line=span.start_line,
+            end_line=span.end_line,
+            text=span.text_in(document.lines).rstrip("\r\n"),
+        )
+        for span in spans
+    ]

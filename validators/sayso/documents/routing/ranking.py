@@ -1,4 +1,4 @@
-"""How well each document and section matches a task, and what its authority makes of that.
+"""Scoring how well each document and section matches a task, and weighing that by the document's authority.
 
 A document's score adds up three views: the whole text, its best section, and its title and opening.
 The weights are round numbers from the middle of a plateau; kb/figures.md says what each part is worth.
@@ -10,98 +10,174 @@ from heapq import nsmallest
 from math import log
 from typing import NamedTuple
 
+from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.routing.index import Index
+from sayso.documents.routing.packing import SCORE_DIGITS
 from sayso.documents.routing.words import Term
 
-_ABOUT_IN_WHOLE, _BODY_IN_WHOLE = 0.6, 0.3  # below 1, so that a word's tenth mention still counts
-_WHOLE, _SECTION, _ABOUT, _OPENING = 5.0, 2.2, 0.8, 0.6
-_HEADING = 1.5
-_BY_ROLE = {"canonical": 1.0, "reference": 0.96, "unknown": 0.92, "draft": 0.88, "owner": 0.85, "historical": 0.8}
+# What each view adds to a document's score.
+_WHOLE_TEXT_WEIGHT = 5.0
+_BEST_SECTION_WEIGHT = 2.2
+_ABOUT_WEIGHT = 0.8
+_OPENING_WEIGHT = 0.6
+_TOTAL_WEIGHT = _WHOLE_TEXT_WEIGHT + _BEST_SECTION_WEIGHT + _ABOUT_WEIGHT + _OPENING_WEIGHT
+
+# What a mention counts within a view. In the whole text it is below 1, so that a word's tenth mention still counts.
+_ABOUT_IN_WHOLE_TEXT = 0.6
+_BODY_IN_WHOLE_TEXT = 0.3
+_HEADING_IN_SECTION = 1.5
+
+_ROLE_FACTORS = {
+    "canonical": 1.0,
+    "reference": 0.96,
+    "unknown": 0.92,
+    "draft": 0.88,
+    "owner": 0.85,
+    "historical": 0.8,
+}
 # News mentions every feature once, and is the source for none.
-_NEWS = re.compile(r"(?:^|/)(?:blog|_?posts|news|changelogs?|changes|release.?notes)(?:/|[-_.])", re.IGNORECASE)
+_NEWS_PATH = re.compile(r"(?:^|/)(?:blog|_?posts|news|changelogs?|changes|release.?notes)(?:/|[-_.])", re.IGNORECASE)
 _NEWS_FACTOR = 0.6
-_CANDIDATES = 30
-_LEAST_SHARE = 0.35
+
+_EXTRA_CANDIDATES = 30  # documents beyond the limit whose sections are scored
+
+# A route is weak unless one of its best hits has a fair share of the task's words, and of the score they could earn.
+_HITS_JUDGED = 3
+_LEAST_WORD_SHARE = 0.35
+_LEAST_SCORE_SHARE = 0.09
+_SCORE_SHARE_GROWTH = 0.03  # the more documents there are, the better the best of them matches by chance
+_HIGHEST_SCORE_SHARE = 0.24
 
 
 class Hit(NamedTuple):
+    """A document that matches the task, itself or through a document that it superseded."""
+
     path: str
     score: float
-    via: str | None = None  # the superseded document whose match this is
+    via: str | None  # the superseded document whose match this is
 
 
 class Ranking:
-    def __init__(self, index: Index, terms: list[Term], limit: int, also: list[str]) -> None:
-        """`also` are documents whose sections are to be scored, however they rank."""
-        self._index, self._terms = index, terms
-        self._idf: dict[Term, float] = {}
-        self._scores: dict[int, float] = defaultdict(float)
-        self._found: dict[Term, set[int]] = {}
-        self._sections: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    """The scores of the documents that match a task's terms best, and of their sections."""
+
+    def __init__(self, index: Index, terms: list[Term], *, limit: int, always_score: list[str]) -> None:
+        """Score the best documents for `terms`, and those in `always_score` however they rank."""
+        self._index = index
+        self._terms = terms
+        self._worth: dict[Term, float] = {}  # its weight, times its rarity
+        self._matching_ids: dict[Term, set[int]] = {}
+        self._document_scores: dict[int, float] = defaultdict(float)
+        self._section_scores: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+
         for term in terms:
-            self._score_wholes(term)
-        best = nsmallest(_CANDIDATES + limit, self._scores, key=lambda n: (-round(self._scores[n], 9), index.paths[n]))
-        candidates = [index.paths[number] for number in best]
-        heirs = [heir for path in candidates for heir in index.standing(path).latest]
-        among = {index.ids[path] for path in (*candidates, *heirs, *also)}
+            self._score_documents(term)
+        candidates = self._best_with_successors(limit + _EXTRA_CANDIDATES) + always_score
+        candidate_ids = {index.ids[path] for path in candidates}
         for term in terms:
-            if self._found[term] & among:
-                self._score_sections(term, among)
-        self.similarity = {index.paths[number]: self._similarity(number) for number in among}
+            if self._matching_ids[term] & candidate_ids:
+                self._score_sections(term, candidate_ids)
+
+        # How well each candidate's own text matches, before its authority counts.
+        self.similarity = {index.paths[document_id]: self._similarity(document_id) for document_id in candidate_ids}
 
     def hits(self) -> list[Hit]:
-        """Best first. A superseded document is not among them: its match counts for the end of its chain."""
+        """Return the hits, best first. A superseded document's match counts for the end of its chain instead."""
         best: dict[str, Hit] = {}
-        for path, score in sorted(self.similarity.items()):
-            for heir in self._index.standing(path).latest or [path]:
-                hit = Hit(
-                    heir, round(score * _BY_ROLE[self._index.standing(heir).role], 9), None if heir == path else path
-                )
-                if hit.score > (best[heir].score if heir in best else 0):
-                    best[heir] = hit
+        for path, similarity in sorted(self.similarity.items()):
+            for latest in self._index.standing(path).latest or [path]:
+                role = self._index.standing(latest).role
+                score = round(similarity * _ROLE_FACTORS[role], SCORE_DIGITS)
+                score_to_beat = best[latest].score if latest in best else 0
+                if score > score_to_beat:
+                    via = None if latest == path else path
+                    best[latest] = Hit(path=latest, score=score, via=via)
         return sorted(best.values(), key=lambda hit: (-hit.score, hit.path))
 
-    def sections(self, path: str) -> dict[int, float]:
-        """The score of each matching section, by its number."""
-        return self._sections.get(self._index.ids[path], {})
+    def section_scores(self, path: str) -> dict[int, float]:
+        """Return the score of each matching section of a document, by the section's number."""
+        return self._section_scores.get(self._index.ids[path], {})
 
-    def words(self, path: str) -> list[str]:
-        """The task's words that the document has, the rarest first."""
-        matched = [term for term in self._terms if term.word and self._index.ids[path] in self._found[term]]
-        return [term.word for term in sorted(matched, key=lambda term: -self._idf[term] * term.weight)]
+    def matched_words(self, path: str) -> list[str]:
+        """Return the task's words that a document has, the rarest first."""
+        matched = [term for term in self._terms if term.word and self._has_term(path, term)]
+        matched.sort(key=lambda term: -self._worth[term])
+        return [term.word for term in matched]
 
     def is_weak(self, hits: list[Hit]) -> bool:
-        """Whether no best hit has both a fair share of the task's words and of the score that they could earn."""
-        asked = {term: self._idf[term] * term.weight for term in self._terms if term.word and not term.is_hint}
-        total = sum(asked.values())
-        # The more documents there are, the better the best of them matches by chance.
-        needed = min(0.09 + 0.03 * log(len(self._index.ids)), 0.24) * total * (_WHOLE + _SECTION + _ABOUT + _OPENING)
+        """Return whether none of the best hits really matches the task."""
+        task_terms = [term for term in self._terms if term.word and not term.is_hint]
+        total_worth = sum(self._worth[term] for term in task_terms)
+        score_share = _LEAST_SCORE_SHARE + _SCORE_SHARE_GROWTH * log(len(self._index.ids))
+        least_similarity = min(score_share, _HIGHEST_SCORE_SHARE) * total_worth * _TOTAL_WEIGHT
 
-        def is_strong(path: str) -> bool:
-            held = sum(worth for term, worth in asked.items() if self._index.ids[path] in self._found[term])
-            return self.similarity[path] >= needed and held > _LEAST_SHARE * total
+        for hit in hits[:_HITS_JUDGED]:
+            path = hit.via or hit.path
+            matched_worth = sum(self._worth[term] for term in task_terms if self._has_term(path, term))
+            if self.similarity[path] >= least_similarity and matched_worth > _LEAST_WORD_SHARE * total_worth:
+                return False
+        return True
 
-        return not any(is_strong(hit.via or hit.path) for hit in hits[:3])
+    def _has_term(self, path: str, term: Term) -> bool:
+        return self._index.ids[path] in self._matching_ids[term]
 
-    def _score_wholes(self, term: Term) -> None:
-        rows = self._index.in_wholes(term.query, _ABOUT_IN_WHOLE, _BODY_IN_WHOLE)
-        # A word that no document has counts as much as the rarest, and no more: in a small base most words are such.
-        having = max(len(rows), 1)
-        self._idf[term] = log(1 + (len(self._index.ids) - having + 0.5) / (having + 0.5))
-        self._found[term] = {number for number, _ in rows}
-        worth, scores = self._idf[term] * term.weight, self._scores
-        for number, frequency in rows:
-            scores[number] += worth * _WHOLE * frequency
-        for number, in_about, in_opening in self._index.in_fronts(term.query) if rows else ():
-            scores[number] += worth * (_ABOUT * in_about + _OPENING * in_opening)
+    def _score_documents(self, term: Term) -> None:
+        """Add to each document's score what a term earns in its whole text, and in its title and opening."""
+        rows = self._index.search_whole_texts(
+            term.query, about_weight=_ABOUT_IN_WHOLE_TEXT, body_weight=_BODY_IN_WHOLE_TEXT
+        )
+        worth = _inverse_document_frequency(matching=len(rows), total=len(self._index.ids)) * term.weight
+        self._worth[term] = worth
+        self._matching_ids[term] = {document_id for document_id, _ in rows}
+        if not rows:
+            return
 
-    def _score_sections(self, term: Term, among: set[int]) -> None:
-        worth = self._idf[term] * term.weight
-        for number, section, frequency in self._index.in_sections(term.query, among, _HEADING):
-            self._sections[number][section] += worth * frequency
+        scores = self._document_scores
+        for document_id, frequency in rows:
+            scores[document_id] += worth * _WHOLE_TEXT_WEIGHT * frequency
+        for document_id, in_about, in_opening in self._index.search_fronts(term.query):
+            weight = 0.0
+            if in_about:
+                weight += _ABOUT_WEIGHT
+            if in_opening:
+                weight += _OPENING_WEIGHT
+            scores[document_id] += worth * weight
 
-    def _similarity(self, number: int) -> float:
-        score = self._scores.get(number, 0) + _SECTION * max(self._sections.get(number, {}).values(), default=0)
-        path = self._index.paths[number]
-        is_news = _NEWS.search(path) and not any(_NEWS.search(f"{term.word}/") for term in self._terms)
-        return score * _NEWS_FACTOR if is_news and self._index.standing(path).role != "canonical" else score
+    def _best_with_successors(self, count: int) -> list[str]:
+        """Return the `count` documents that score best so far, and the latest successors of these."""
+        scores = self._document_scores
+        paths = self._index.paths
+
+        def best_first(document_id: int) -> tuple[float, str]:
+            return -round(scores[document_id], SCORE_DIGITS), paths[document_id]
+
+        candidates = []
+        for document_id in nsmallest(count, scores, key=best_first):
+            path = paths[document_id]
+            candidates.append(path)
+            candidates += self._index.standing(path).latest
+        return candidates
+
+    def _score_sections(self, term: Term, document_ids: set[int]) -> None:
+        worth = self._worth[term]
+        rows = self._index.search_sections(term.query, document_ids, heading_weight=_HEADING_IN_SECTION)
+        for document_id, number, frequency in rows:
+            self._section_scores[document_id][number] += worth * frequency
+
+    def _similarity(self, document_id: int) -> float:
+        best_section = max(self._section_scores.get(document_id, {}).values(), default=0)
+        score = self._document_scores.get(document_id, 0) + _BEST_SECTION_WEIGHT * best_section
+        if self._is_unwanted_news(self._index.paths[document_id]):
+            return score * _NEWS_FACTOR
+        return score
+
+    def _is_unwanted_news(self, path: str) -> bool:
+        if not _NEWS_PATH.search(path):
+            return False
+        task_asks_for_news = any(_NEWS_PATH.search(f"{term.word}/") for term in self._terms)
+        return not task_asks_for_news and self._index.standing(path).role != Role.CANONICAL
+
+
+def _inverse_document_frequency(*, matching: int, total: int) -> float:
+    # A word that no document has counts as much as the rarest, and no more: in a small base most words are such.
+    matching = max(matching, 1)
+    return log(1 + (total - matching + 0.5) / (matching + 0.5))

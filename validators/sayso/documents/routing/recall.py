@@ -1,4 +1,4 @@
-"""A team's own tasks with the documents that they must find, so that CI notices when routing stops finding them."""
+"""Trying a team's own tasks against the documents that they must find, so that CI notices when routing gets worse."""
 
 import tomllib
 from typing import Any, NamedTuple
@@ -15,10 +15,13 @@ FILE_NAME = "routes.toml"
 FORMAT = 1
 
 _KEYS = ("task", "expect", "paths", "within")
-_EXAMPLE = 'Write a table `[[route]]` with `task = "..."` and `expect = ["kb/page.md"]`.'
+_DEFAULT_WITHIN = 3
+_HOW_TO_WRITE = 'Write a table `[[route]]` with `task = "..."` and `expect = ["kb/page.md"]`.'
 
 
 class Trial(NamedTuple):
+    """What routing found for one task, and which expected documents it missed."""
+
     task: str
     within: int
     missing: list[str]
@@ -26,49 +29,79 @@ class Trial(NamedTuple):
 
 
 class Recall(NamedTuple):
+    """The answer of `sayso recall`."""
+
     file: str
     trials: list[Trial]
 
 
+class _ExpectedRoute(NamedTuple):
+    task: str
+    documents: list[str]
+    paths: list[str]  # the files that the task touches
+    within: int  # how many documents the route may list
+
+
 def recall(project: Project, file: str | None = None) -> Recall:
-    path = project.path_of(file) if file else child(next(iter(project.config.kb or ()), DEFAULT_FOLDER), FILE_NAME)
-    trials = []
-    for task, expected, paths, within in _read(project, path):
-        answer = route(project, task, paths=[project.root / name for name in paths], limit=within, budget=0)
-        found = [document.path for document in answer.documents]
-        trials.append(Trial(task, within, [name for name in expected if name not in found], found))
-    if not trials:
-        raise CannotTell("nothing-to-check", f"{path} has no task.", _EXAMPLE)
+    """Route each task in `file`, which by default is `routes.toml` in the first governed folder."""
+    path = project.path_of(file) if file else _default_path(project)
+    expected_routes = _read_routes(project, path)
+    if not expected_routes:
+        raise CannotTell("nothing-to-check", f"{path} has no task.", _HOW_TO_WRITE)
+    trials = [_try_route(project, expected) for expected in expected_routes]
     return Recall(path, trials)
 
 
-def _read(project: Project, path: str) -> list[tuple[str, list[str], list[str], int]]:
+def _default_path(project: Project) -> str:
+    folders = project.config.kb or (DEFAULT_FOLDER,)
+    return child(folders[0], FILE_NAME)
+
+
+def _try_route(project: Project, expected: _ExpectedRoute) -> Trial:
+    paths = [project.root / path for path in expected.paths]
+    answer = route(project, expected.task, paths=paths, limit=expected.within, budget=0)
+    found = [document.path for document in answer.documents]
+    missing = [path for path in expected.documents if path not in found]
+    return Trial(task=expected.task, within=expected.within, missing=missing, found=found)
+
+
+def _read_routes(project: Project, path: str) -> list[_ExpectedRoute]:
     try:
-        table = tomllib.loads(project.read(path).text)
+        content = tomllib.loads(project.read(path).text)
     except Unreadable as error:
-        raise UsageError("bad-routes", f"{path} {error.reason}.", _EXAMPLE) from error
+        raise UsageError("bad-routes", f"{path} {error.reason}.", _HOW_TO_WRITE) from error
     except tomllib.TOMLDecodeError as error:
         raise UsageError("bad-routes", f"{path} is not valid TOML: {error}.", "Correct that line.") from error
-    if table.get("version", FORMAT) != FORMAT:
-        raise UsageError(
-            "bad-routes", f"{path} has a format version that is unknown to this release.", "Upgrade Sayso."
-        )
-    entries = table.get("route", [])
-    return [
-        _entry(f"{path}, route {n}", entry)
-        for n, entry in enumerate(entries if isinstance(entries, list) else [entries], 1)
-    ]
+    if content.get("version", FORMAT) != FORMAT:
+        message = f"{path} has a format version that is unknown to this release."
+        raise UsageError("bad-routes", message, "Upgrade Sayso.")
+
+    tables = _as_list(content.get("route", []))
+    return [_parse_route(table, place=f"{path}, route {number}") for number, table in enumerate(tables, start=1)]
 
 
-def _entry(place: str, entry: Any) -> tuple[str, list[str], list[str], int]:
-    entry = entry if isinstance(entry, dict) else {}
-    for key in sorted(entry.keys() - set(_KEYS)):
-        raise UsageError("bad-routes", f"{place}: unknown key `{key}`.", did_you_mean(key, _KEYS, _EXAMPLE))
-    task, within = entry.get("task"), entry.get("within", 3)
-    expected, paths = (
-        [value] if isinstance(value, str) else value for value in (entry.get("expect"), entry.get("paths", []))
-    )
-    lists = all(isinstance(items, list) and all(isinstance(item, str) for item in items) for items in (expected, paths))
-    if not (isinstance(task, str) and expected and lists and isinstance(within, int) and within > 0):
-        raise UsageError("bad-routes", f"{place}: a value is missing or of the wrong kind.", _EXAMPLE)
-    return task, [name.replace("\\", "/").removeprefix("./") for name in expected], paths, within
+def _parse_route(table: Any, *, place: str) -> _ExpectedRoute:
+    if not isinstance(table, dict):
+        table = {}
+    unknown_keys = table.keys() - set(_KEYS)
+    if unknown_keys:
+        key = min(unknown_keys)
+        raise UsageError("bad-routes", f"{place}: unknown key `{key}`.", did_you_mean(key, _KEYS, _HOW_TO_WRITE))
+
+    task = table.get("task")
+    documents = _as_list(table.get("expect", []))
+    paths = _as_list(table.get("paths", []))
+    within = table.get("within", _DEFAULT_WITHIN)
+    all_are_text = all(isinstance(value, str) for value in (task, *documents, *paths))
+    within_is_valid = isinstance(within, int) and within > 0
+    if not (documents and all_are_text and within_is_valid):
+        raise UsageError("bad-routes", f"{place}: a value is missing or of the wrong kind.", _HOW_TO_WRITE)
+
+    documents = [path.replace("\\", "/").removeprefix("./") for path in documents]
+    return _ExpectedRoute(task=task, documents=documents, paths=paths, within=within)
+
+
+def _as_list(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    return [value]

@@ -1,6 +1,7 @@
-"""From a task to a small pack of current, relevant sections."""
+"""Routing: from a task to a small pack of current, relevant sections."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +12,11 @@ from sayso.base.processes import in_background
 from sayso.documents.knowledge.base import governing, is_past
 from sayso.documents.knowledge.lookup import name_of, number_of
 from sayso.documents.knowledge.vocabulary import Role
-from sayso.documents.routing import packing, words
 from sayso.documents.routing.index import Index, consult
-from sayso.documents.routing.packing import Section
-from sayso.documents.routing.ranking import Ranking
+from sayso.documents.routing.packing import QuotableDocument, Section, estimate_tokens, pack
+from sayso.documents.routing.ranking import Hit, Ranking
+from sayso.documents.routing.standing import Standing
+from sayso.documents.routing.words import search_terms
 from sayso.git import worktree
 from sayso.project.project import Project
 
@@ -22,13 +24,21 @@ BUDGET = 2000
 LIMIT = 6
 LONGEST_TASK = 10_000
 
-_WORTH_LISTING = 0.12  # of the best score
+_LEAST_SCORE_SHARE = 0.12  # of the best score, for a document to be listed
 _BEST_HITS = 3  # whose consumed rules come along
-_MOST_REPLACED = 20
-_MOST_NAMED = 10
+_MOST_PREDECESSORS = 20
+_MOST_UNPARSED = 10
+_MOST_MATCHED_WORDS = 4
+
+# What the list of documents is taken to cost, besides its text.
+_LISTING_TOKENS = 20
+_LISTING_TOKENS_PER_DOCUMENT = 6
+_PREDECESSORS_IN_LISTING = 3
 
 
 class RoutedDocument(NamedTuple):
+    """A document of a route: its authority, why it was chosen, and the sections that are quoted from it."""
+
     path: str
     title: str
     role: Role
@@ -44,11 +54,15 @@ class RoutedDocument(NamedTuple):
 
 
 class Conflict(NamedTuple):
+    """A topic that has more than one canonical document."""
+
     topic: str
     paths: list[str]
 
 
 class Route(NamedTuple):
+    """The answer of `sayso route`."""
+
     tokens: int
     weak: bool
     conflicts: list[Conflict]
@@ -59,8 +73,8 @@ class Route(NamedTuple):
 
 class _Choice(NamedTuple):
     why: str
-    weight: float = 0  # how much of the budget it deserves; none makes it a pointer
-    via: str | None = None
+    weight: float = 0  # how much of the budget it deserves; with none it is a pointer, listed and not quoted
+    via: str | None = None  # the superseded document that matched in its place
     governs: bool = False
 
 
@@ -73,7 +87,7 @@ def route(
     limit: int = LIMIT,
     history: bool = False,
 ) -> Route:
-    """The documents that a task needs, best first. `paths` are the files that it touches."""
+    """Return the documents that a task needs, best first. `paths` are the files that the task touches."""
     if not task.strip():
         raise UsageError("empty-task", "The task is empty.", 'Say what you are about to do: sayso route "add a retry".')
     if len(task) > LONGEST_TASK:
@@ -85,125 +99,228 @@ def route(
     if not project.documents:
         fix = "Run Sayso in a folder that has some, or start with `sayso init`."
         raise CannotTell("nothing-to-route", f"There is no Markdown document in {project.root}.", fix)
-    return consult(project, lambda index: _Router(project, index, task, files, limit).answer(budget, history))
+
+    def ask(index: Index) -> Route:
+        router = _Router(project, index, task, files=files, limit=limit)
+        return router.answer(budget=budget, history=history)
+
+    return consult(project, ask)
 
 
 class _Router:
-    def __init__(self, project: Project, index: Index, task: str, files: list[str], limit: int) -> None:
-        self.project, self.index, self.limit = project, index, limit
-        top = project.tree.repository
-        self.upstream = in_background(lambda: worktree.changed_upstream(top) if top else (None, set[str](), ""))
-        scopes = index.scopes() if files else {}
-        self.governors: dict[str, str] = {}
-        for file in files:
-            for path, _ in governing(scopes, file, is_folder=project.tree.is_folder(file)):
-                self.governors.setdefault(path, file)
-        self.ranking = Ranking(index, words.terms(task, files), limit, list(self.governors))
-        self.hits = self.ranking.hits()
+    """Answers one task from a current index."""
 
-    def answer(self, budget: int, history: bool) -> Route:
-        chosen = self.choose(history)
-        standings = {path: self.index.standing(path) for path in chosen}
-        ref, changed = self.changed_upstream(list(chosen))
-        damaged = self.index.damaged()
-        heads = {path: self.project.text_or_nothing(path).partition("\n---")[0] for path in [*damaged][:_MOST_NAMED]}
-        documents = [
-            RoutedDocument(
-                path,
-                standing.title,
-                Role(standing.role),
-                standing.owner,
-                standing.contact,
-                chosen[path].why,
-                self.replaced_by(path, chosen[path].via),
-                standing.latest,
-                standing.review_by if standing.role != Role.HISTORICAL and is_past(standing.review_by) else None,
-                ref if path in changed else None,
-                [other for other, head in heads.items() if other != path and _names(head, path)],
-                [],
-            )
-            for path, standing in standings.items()
-        ]
+    def __init__(self, project: Project, index: Index, task: str, *, files: list[str], limit: int) -> None:
+        self._project = project
+        self._index = index
+        self._limit = limit
+        repository = project.tree.repository
+        self._wait_for_upstream = in_background(lambda: _upstream_changes(repository))
+        self._governing = _governing_documents(project, index, files)
+        self._ranking = Ranking(index, search_terms(task, files), limit=limit, always_score=list(self._governing))
+        self._hits = self._ranking.hits()
+
+    def answer(self, *, budget: int, history: bool) -> Route:
+        choices = self._limit_and_add_pointers(self._choose(history=history))
+        unparsed = self._index.unparsed()
+        broken_front_matter = {path: self._front_matter_text(path) for path in list(unparsed)[:_MOST_UNPARSED]}
+        documents = [self._describe(path, choice, broken_front_matter) for path, choice in choices.items()]
+
         # The list of documents costs tokens too, though a small budget still goes mostly to text.
-        listing = sum(
-            packing.tokens(f"{d.path}{d.title}{d.role}{d.owner}{d.why}{d.replaces[:3]}") + 6 for d in documents
-        )
-        reserve = min(listing + 20, budget // 4)
-        sections, spent = packing.pack(list(self.offers(chosen)), budget - reserve)
-        rivals = {topic: paths for standing in standings.values() for topic, paths in standing.rivals.items()}
-        unfollowed = sum(not sources for standing in standings.values() for sources in standing.consumes.values())
-        unchecked = {
-            "unreadable-document": len(damaged) - sum(damaged.values()),
-            "unparsed-front-matter": sum(damaged.values()),
-            "rule-not-here": unfollowed,
-            "governing-beyond-limit": len(self.governors.keys() - chosen.keys()),
-        }
+        reserved = min(_listing_tokens(documents), budget // 4)
+        sections, spent = pack(list(self._quotable(choices)), budget - reserved)
         return Route(
-            spent + reserve,
-            not self.governors and self.ranking.is_weak(self.hits),
-            [Conflict(*rival) for rival in sorted(rivals.items())],
-            {reason: count for reason, count in unchecked.items() if count},
-            list(heads),
-            [document._replace(sections=sections.get(document.path, [])) for document in documents],
+            tokens=spent + reserved,
+            weak=not self._governing and self._ranking.is_weak(self._hits),
+            conflicts=self._conflicts(choices),
+            unchecked=self._count_unchecked(choices, unparsed),
+            unparsed=list(broken_front_matter),
+            documents=[document._replace(sections=sections.get(document.path, [])) for document in documents],
         )
 
-    def choose(self, history: bool) -> dict[str, _Choice]:
-        chosen = {path: _Choice(f"governs {file}", 1, governs=True) for path, file in self.governors.items()}
-        top = self.hits[0].score if self.hits else 0
-        for path, score, via in self.hits:
-            if score >= top * _WORTH_LISTING:
-                matches = f"matches {', '.join(self.ranking.words(via or path)[:4])}"
-                chosen.setdefault(
-                    path, _Choice(f"replaces {via}, which {matches}" if via else matches, score / top, via)
-                )
-                for old in self.replaced_by(path, via) if history else ():
-                    if (own := self.ranking.similarity.get(old, 0)) >= top * _WORTH_LISTING:
-                        chosen.setdefault(
-                            old, _Choice(f"matches {', '.join(self.ranking.words(old)[:4])}", min(own / top, 1))
-                        )
-        ranked = list(chosen)[: self.limit]
-        pointers = {
-            source: _Choice(f"{path} consumes its rule `{topic}`")
-            for path in reversed(ranked[:_BEST_HITS])
-            for topic, sources in self.index.standing(path).consumes.items()
-            for source in sources
-            if source not in ranked[:_BEST_HITS]
-        }
-        # A pointer may take the place of a lesser hit, and never that of a best one or of a governing document.
-        spare = [path for path in ranked[max(_BEST_HITS, len(self.governors)) :] if path not in pointers]
-        while spare and len({*ranked, *pointers}) > self.limit:
-            ranked.remove(spare.pop())
-        return {
-            path: (chosen if path in ranked else pointers)[path]
-            for path in list(dict.fromkeys([*ranked, *pointers]))[: self.limit]
-        }
+    def _choose(self, *, history: bool) -> dict[str, _Choice]:
+        """Return the documents that are worth listing: first those that govern a file, then the hits, best first."""
+        choices = {}
+        for path, file in self._governing.items():
+            choices[path] = _Choice(why=f"governs {file}", weight=1, governs=True)
+        if not self._hits:
+            return choices
 
-    def offers(self, chosen: dict[str, _Choice]) -> Iterator[packing.Offer]:
-        for path, choice in chosen.items():
+        best_score = self._hits[0].score
+        least_score = best_score * _LEAST_SCORE_SHARE
+        for hit in self._hits:
+            if hit.score < least_score:
+                break
+            choices.setdefault(hit.path, _Choice(why=self._explain(hit), weight=hit.score / best_score, via=hit.via))
+            if not history:
+                continue
+            for predecessor in self._predecessors(hit.path, hit.via):
+                similarity = self._ranking.similarity.get(predecessor, 0)
+                if similarity >= least_score:
+                    weight = min(similarity / best_score, 1)
+                    choices.setdefault(predecessor, _Choice(why=self._explain_match(predecessor), weight=weight))
+        return choices
+
+    def _explain(self, hit: Hit) -> str:
+        if hit.via:
+            return f"replaces {hit.via}, which {self._explain_match(hit.via)}"
+        return self._explain_match(hit.path)
+
+    def _explain_match(self, path: str) -> str:
+        words = self._ranking.matched_words(path)[:_MOST_MATCHED_WORDS]
+        return f"matches {', '.join(words)}"
+
+    def _limit_and_add_pointers(self, choices: dict[str, _Choice]) -> dict[str, _Choice]:
+        """Return the best choices and the sources that the very best of them consume, within the limit."""
+        ranked = list(choices)[: self._limit]
+        pointers = self._pointers_from(ranked[:_BEST_HITS])
+
+        # A pointer may take the place of a lesser hit, and never that of a best one or of a governing document.
+        protected = max(_BEST_HITS, len(self._governing))
+        dispensable = [path for path in ranked[protected:] if path not in pointers]
+        while dispensable and len({*ranked, *pointers}) > self._limit:
+            ranked.remove(dispensable.pop())
+
+        listed = {path: choices[path] for path in ranked}
+        for path, pointer in pointers.items():
+            if len(listed) < self._limit:
+                listed.setdefault(path, pointer)
+        return listed
+
+    def _pointers_from(self, consumers: list[str]) -> dict[str, _Choice]:
+        """Return a pointer to each source that these documents consume. Its reason names the first that does."""
+        pointers = {}
+        for consumer in reversed(consumers):
+            for topic, sources in self._index.standing(consumer).consumes.items():
+                for source in sources:
+                    if source not in consumers:
+                        pointers[source] = _Choice(why=f"{consumer} consumes its rule `{topic}`")
+        return pointers
+
+    def _predecessors(self, path: str, via: str | None) -> list[str]:
+        """Return the nearest documents that this one superseded, and always `via`, the one that matched."""
+        predecessors: list[str] = []
+        queue = deque([path])
+        while queue and len(predecessors) < _MOST_PREDECESSORS:
+            direct = self._index.standing(queue.popleft()).predecessors
+            unseen = [other for other in direct if other != path and other not in predecessors]
+            predecessors += unseen
+            queue += unseen
+
+        nearest = predecessors[:_MOST_PREDECESSORS]
+        if via and via not in nearest:
+            nearest.append(via)
+        return nearest
+
+    def _front_matter_text(self, path: str) -> str:
+        front_matter, _, _ = self._project.text_or_nothing(path).partition("\n---")
+        return front_matter
+
+    def _describe(self, path: str, choice: _Choice, broken_front_matter: dict[str, str]) -> RoutedDocument:
+        """Return a document's entry in the route, as yet without sections."""
+        standing = self._index.standing(path)
+        named_by = [other for other, text in broken_front_matter.items() if other != path and _names(text, path)]
+        return RoutedDocument(
+            path=path,
+            title=standing.title,
+            role=Role(standing.role),
+            owner=standing.owner,
+            contact=standing.contact,
+            why=choice.why,
+            replaces=self._predecessors(path, choice.via),
+            superseded_by=standing.latest,
+            review_overdue=_overdue_review_date(standing),
+            changed_on=self._upstream_ref_if_changed(path),
+            named_by_unparsed=named_by,
+            sections=[],
+        )
+
+    def _upstream_ref_if_changed(self, path: str) -> str | None:
+        ref, changed_files, new_claims = self._wait_for_upstream()
+        if self._project.tree.to_top(path) in changed_files or _names(new_claims, path):
+            return ref
+        return None
+
+    def _quotable(self, choices: dict[str, _Choice]) -> Iterator[QuotableDocument]:
+        for path, choice in choices.items():
+            if not choice.weight:
+                continue
             try:
-                lines = self.project.read(path).lines() if choice.weight else []
+                lines = self._project.read(path).lines()
             except Unreadable:
                 continue
             if lines:
-                scores = self.ranking.sections(path)
-                yield packing.Offer(path, lines, self.index.spans(path), scores, choice.weight, choice.governs)
+                yield QuotableDocument(
+                    path=path,
+                    lines=lines,
+                    spans=self._index.spans(path),
+                    scores=self._ranking.section_scores(path),
+                    weight=choice.weight,
+                    governs=choice.governs,
+                )
 
-    def replaced_by(self, path: str, via: str | None) -> list[str]:
-        """The nearest predecessors, and always the one that matched."""
-        found = [path]
-        for current in found:  # the list grows as it is read
-            if len(found) <= _MOST_REPLACED:
-                found += [old for old in self.index.standing(current).predecessors if old not in found]
-        return list(dict.fromkeys([*found[1 : _MOST_REPLACED + 1], *filter(None, [via])]))
+    def _conflicts(self, paths: Iterable[str]) -> list[Conflict]:
+        rivals = {}
+        for path in paths:
+            rivals.update(self._index.standing(path).rivals)
+        return [Conflict(topic, sources) for topic, sources in sorted(rivals.items())]
 
-    def changed_upstream(self, paths: list[str]) -> tuple[str | None, set[str]]:
-        ref, changed, claims = self.upstream()
-        return ref, {path for path in paths if self.project.tree.to_top(path) in changed or _names(claims, path)}
+    def _count_unchecked(self, choices: dict[str, _Choice], unparsed: dict[str, bool]) -> dict[str, int]:
+        """Count what the route could not take into account, by the reason."""
+        unreadable = [path for path, is_readable in unparsed.items() if not is_readable]
+        topics_without_source = []
+        for path in choices:
+            consumes = self._index.standing(path).consumes
+            topics_without_source += [topic for topic, sources in consumes.items() if not sources]
+        counts = {
+            "unreadable-document": len(unreadable),
+            "unparsed-front-matter": len(unparsed) - len(unreadable),
+            "rule-not-here": len(topics_without_source),
+            "governing-beyond-limit": len(self._governing.keys() - choices.keys()),
+        }
+        return {reason: count for reason, count in counts.items() if count}
+
+
+def _upstream_changes(repository: Path | None) -> tuple[str | None, set[str], str]:
+    if repository is None:
+        return None, set(), ""
+    return worktree.changed_upstream(repository)
+
+
+def _governing_documents(project: Project, index: Index, files: list[str]) -> dict[str, str]:
+    """Return each document that governs any of these files, with the first file that it governs."""
+    if not files:
+        return {}
+    scopes = index.scopes()
+    documents: dict[str, str] = {}
+    for file in files:
+        for path, _ in governing(scopes, file, is_folder=project.tree.is_folder(file)):
+            documents.setdefault(path, file)
+    return documents
+
+
+def _overdue_review_date(standing: Standing) -> str | None:
+    if standing.role != Role.HISTORICAL and is_past(standing.review_by):
+        return standing.review_by
+    return None
+
+
+def _listing_tokens(documents: list[RoutedDocument]) -> int:
+    tokens = _LISTING_TOKENS
+    for document in documents:
+        predecessors = document.replaces[:_PREDECESSORS_IN_LISTING]
+        text = f"{document.path}{document.title}{document.role}{document.owner}{document.why}{predecessors}"
+        tokens += estimate_tokens(text) + _LISTING_TOKENS_PER_DOCUMENT
+    return tokens
 
 
 def _names(text: str, path: str) -> bool:
-    """Whether it names the document by its stem, or by its number after a word of succession."""
+    """Return whether a text names a document by its stem, or by its number after a form of "supersede"."""
     if not text:
         return False
-    by_number = rf"|supersede\w*\W+(?:[a-z]+\W?)?0*{number.value}\b" if (number := number_of(path)) else ""
-    return bool(re.search(rf"(?i)(?<![\w-]){re.escape(name_of(path)[1])}(?![\w-]){by_number}", text))
+    _, name = name_of(path)
+    patterns = [rf"(?<![\w-]){re.escape(name)}(?![\w-])"]
+    number = number_of(path)
+    if number:
+        patterns.append(rf"supersede\w*\W+(?:[a-z]+\W?)?0*{number.value}\b")
+    return bool(re.search("|".join(patterns), text, re.IGNORECASE))

@@ -1,6 +1,5 @@
 """What routing must know of each document's authority, worked out once and kept in the index."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from sayso.base.cache import digest
@@ -8,8 +7,12 @@ from sayso.documents.knowledge.base import Knowledge
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role
 
+_MOST_RIVALS = 20
+
 
 class Standing(NamedTuple):
+    """A document's role, its owner and its relations to other documents."""
+
     title: str
     role: str
     owner: str | None
@@ -21,27 +24,35 @@ class Standing(NamedTuple):
     rivals: dict[str, list[str]]  # by contested topic, all its sources
 
 
-def standings(knowledge: Knowledge) -> Iterator[tuple[Document, Standing, list[str]]]:
-    """Each with the globs of the code that it governs now."""
-    succession = knowledge.succession
-    for path, document in knowledge.documents.items():
-        role, owner = knowledge.roles[path], knowledge.owner_of(path)
-        contested = (topic for topic in document.topics if role is Role.CANONICAL and len(knowledge.sources[topic]) > 1)
-        standing = Standing(
-            document.title,
-            role.value,
-            owner.id if owner else None,
-            (owner.contact or None) if owner else None,
-            document.text("review_by"),
-            [latest for latest in succession.latest(path) if latest != path],
-            succession.predecessors.get(path, []),
-            {topic: knowledge.sources.get(topic, []) for topic in document.consumes},
-            {topic: knowledge.sources[topic][:20] for topic in contested},
-        )
-        yield document, standing, knowledge.scopes.get(path, [])
+def standing_of(knowledge: Knowledge, document: Document) -> Standing:
+    """Work out a document's standing among all the others."""
+    path = document.path
+    owner_id, contact = knowledge.owner_id_and_contact(path)
+    return Standing(
+        title=document.title,
+        role=knowledge.roles[path].value,
+        owner=owner_id,
+        contact=contact,
+        review_by=document.text("review_by"),
+        latest=[latest for latest in knowledge.succession.latest(path) if latest != path],
+        predecessors=knowledge.succession.predecessors.get(path, []),
+        consumes={topic: knowledge.sources.get(topic, []) for topic in document.consumes},
+        rivals=_rivals(knowledge, document),
+    )
 
 
-def signature(document: Document) -> str:
-    """It changes with anything in the document that a standing may rest on, and with no other edit."""
+def authority_signature(document: Document) -> str:
+    """Return a digest that changes with anything in a document that a standing may rest on, and with no other edit."""
     claims = [claim._replace(line=0) for claim in document.claims]
     return digest(repr((document.title, document.declared, document.stage, claims, document.values)))
+
+
+def _rivals(knowledge: Knowledge, document: Document) -> dict[str, list[str]]:
+    if knowledge.roles[document.path] is not Role.CANONICAL:
+        return {}
+    rivals = {}
+    for topic in document.topics:
+        sources = knowledge.sources[topic]
+        if len(sources) > 1:
+            rivals[topic] = sources[:_MOST_RIVALS]
+    return rivals
