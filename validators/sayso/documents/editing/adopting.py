@@ -1,4 +1,4 @@
-"""Bringing existing decision records under governance."""
+"""Adopting a folder of existing decision records: writing roles into them, and making the folder governed."""
 
 import os
 import re
@@ -10,139 +10,220 @@ from sayso.documents.editing import templates
 from sayso.documents.editing.creating import owners_folder
 from sayso.documents.editing.front_matter import Value
 from sayso.documents.editing.outcome import Note, Outcome, conclude
-from sayso.documents.editing.settings import govern
+from sayso.documents.editing.settings import set_governed_folders
 from sayso.documents.editing.transaction import Change
 from sayso.documents.knowledge.base import Knowledge, Owner, governed_folders
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.lookup import is_index, name_of, number_of
+from sayso.documents.knowledge.lookup import Number, is_index, name_of, number_of
 from sayso.documents.knowledge.vocabulary import Role, fold, slug
 from sayso.project.project import Project
 
-_TEMPLATE = re.compile(r"(?:^|[-_])template(?:$|[-_.])", re.IGNORECASE)
+_TEMPLATE_NAME = re.compile(r"(?:^|[-_])template(?:$|[-_.])", re.IGNORECASE)
+_DECISION_ROLES = (Role.CANONICAL, Role.DRAFT, Role.HISTORICAL)
+_LONGEST_QUOTED_STATUS = 60
 
 
 def adopt(project: Project, folder: str, *, owner: str = "", dry_run: bool = False) -> Outcome:
     """Give each document in `folder` the role that its status implies. `owner` is the last resort for its owner."""
-    adoption = _Adoption(project, project.path_of(folder), owner)
-    documents = adoption.knowledge.documents
-    paths = [path for path in documents if is_within(path, adoption.folder)]
-    if not paths or not project.tree.is_folder(adoption.folder):
-        raise UsageError(
-            "no-documents", f"{folder} is no folder with Markdown documents.", "Name the folder of the records."
-        )
+    folder_path = project.path_of(folder)
+    knowledge = Knowledge(project)
+    paths = [path for path in knowledge.documents if is_within(path, folder_path)]
+    if not paths or not project.tree.is_folder(folder_path):
+        message = f"{folder} is no folder with Markdown documents."
+        raise UsageError("no-documents", message, "Name the folder of the records.")
+
+    adoption = _Adoption(knowledge, folder_path, default_owner=owner)
     for path in paths:
-        if adoption.knowledge.skill_of(path) in (None, path):
-            adoption.take(documents[path])
-    adoption.govern()
-    return conclude(adoption.change, [*adoption.notes, *adoption.loose_ends(set(paths))], dry_run=dry_run)
+        if not knowledge.is_part_of_skill(path):
+            adoption.adopt_document(knowledge.documents[path])
+    adoption.govern_folder()
+
+    notes = [
+        *adoption.notes,
+        *_unresolved_claims(knowledge, set(paths)),
+        *_defects(knowledge, set(paths)),
+        *_repeated_numbers(knowledge, paths),
+    ]
+    return conclude(adoption.change, notes, dry_run=dry_run)
 
 
 class _Adoption:
-    def __init__(self, project: Project, folder: str, fallback: str) -> None:
-        self.project, self.folder, self.fallback = project, folder, fallback
-        self.knowledge, self.change = Knowledge(project), Change(project)
-        self.notes: list[Note] = []
-        self.topics = {topic: paths[0] for topic, paths in self.knowledge.sources.items()}
-        self.new_owners: dict[str, str] = {}
+    """Gathers the change that adopts one folder, and notes on what a person must decide."""
 
-    def take(self, document: Document) -> None:
-        path, role = document.path, self.role_for(document)
+    def __init__(self, knowledge: Knowledge, folder: str, *, default_owner: str) -> None:
+        self._project = knowledge.project
+        self._knowledge = knowledge
+        self._folder = folder
+        self._default_owner = default_owner
+        self._sources_by_topic = {topic: paths[0] for topic, paths in knowledge.sources.items()}
+        self._created_owner_ids: dict[str, str] = {}  # by the folded name under which the owner was met
+        self.change = Change(knowledge.project)
+        self.notes: list[Note] = []
+
+    def adopt_document(self, document: Document) -> None:
+        """Write the role, the owner and the topic that a document lacks."""
+        role = self._role_for(document)
         if role is None:
             return
-        keys: dict[str, Value] = {} if document.declared else {"role": role.value}
-        if role in (Role.CANONICAL, Role.DRAFT, Role.HISTORICAL):
-            whose = self.knowledge.owner_of(path) or (
-                self.knowledge.owner_named(self.fallback) if self.fallback else None
-            )
-            if whose and not whose.path and len(document.items("owner")) > 1:
-                self.notes.append(
-                    Note(path, f"It names several owners, `{whose.id}`: choose one, or make them a team.")
-                )
-            elif whose:
-                keys["owner"] = self.id_of(whose, as_written=bool(document.text("owner")))
-            elif role is Role.CANONICAL:
-                self.notes.append(Note(path, "Nothing names its owner: pass --owner, or add `owner`."))
-        if role is Role.CANONICAL and not document.topics and not document.is_skill:
-            keys["topics"] = [self.topic_for(document)]
-        for topic in document.topics if role is Role.CANONICAL else ():
-            if (rival := self.knowledge.sources.get(topic, [path])[0]) != path:
-                self.notes.append(Note(path, f"It shares the topic `{topic}` with {rival}: leave it to one of them."))
-        try:
-            self.change.set_keys(path, keys)
-        except SaysoError as error:
-            self.notes.append(Note(path, f"{error.message} {error.fix}"))
 
-    def role_for(self, document: Document) -> Role | None:
-        path, role = document.path, self.knowledge.roles[document.path]
+        keys: dict[str, Value] = {}
+        if not document.declared:
+            keys["role"] = role.value
+        if role in _DECISION_ROLES:
+            owner_id = self._owner_for(document, role)
+            if owner_id is not None:
+                keys["owner"] = owner_id
+        if role is Role.CANONICAL:
+            if not document.topics and not document.is_skill:
+                keys["topics"] = [self._new_topic_for(document)]
+            self._note_shared_topics(document)
+
+        try:
+            self.change.set_keys(document.path, keys)
+        except SaysoError as error:
+            self._note(document, f"{error.message} {error.fix}")
+
+    def govern_folder(self) -> None:
+        """List the folder under the setting `kb`, unless that covers it already."""
+        folders = list(governed_folders(self._project))
+        is_covered = any(is_within(self._folder, folder) for folder in folders)
+        if is_covered and self._project.config.kb is not None:
+            return
+        folders.append(self._folder)
+        set_governed_folders(self._project, self.change, list(dict.fromkeys(folders)))
+
+    def _note(self, document: Document, message: str) -> None:
+        self.notes.append(Note(document.path, message))
+
+    def _role_for(self, document: Document) -> Role | None:
+        """Return the role that a document should have. If that is in doubt, leave a note and return None."""
+        role = self._knowledge.roles[document.path]
         if role is Role.UNKNOWN:
-            doubt = "It cannot be read: `sayso check` says why."
-        elif document.declared:
+            self._note(document, "It cannot be read: `sayso check` says why.")
+            return None
+        if document.declared:
             return document.declared
-        elif document.text("role"):
-            doubt = f"Its `role`, `{document.text('role')}`, is not one of Sayso's."
-        elif _TEMPLATE.search(stem(path)):
+        if document.text("role"):
+            self._note(document, f"Its `role`, `{document.text('role')}`, is not one of Sayso's.")
+            return None
+        if _is_template(document.path):
             return Role.REFERENCE
-        elif role is not Role.REFERENCE or is_index(path):
+        if role is not Role.REFERENCE or is_index(document.path):
             return role
-        elif document.status:
-            doubt = f"Its status, `{document.status.text[:60]}`, implies no role: add `role`."
+
+        if document.status:
+            status = document.status.text[:_LONGEST_QUOTED_STATUS]
+            self._note(document, f"Its status, `{status}`, implies no role: add `role`.")
         else:
-            doubt = "It has no status: add `role`."
-        self.notes.append(Note(path, doubt))
+            self._note(document, "It has no status: add `role`.")
         return None
 
-    def topic_for(self, document: Document) -> str:
-        topic = proposed = slug(document.title) or name_of(document.path)[1]
-        count = 1
-        while topic in self.topics:
-            topic = f"{proposed}-{(count := count + 1)}"
+    def _new_topic_for(self, document: Document) -> str:
+        """Return a topic made from a document's title, with a number after it if another document has it."""
+        _, name = name_of(document.path)
+        proposed = slug(document.title) or name
+        topic = proposed
+        suffix = 1
+        while topic in self._sources_by_topic:
+            suffix += 1
+            topic = f"{proposed}-{suffix}"
+
         if topic != proposed:
-            doubt = f"Its title is like that of {self.topics[proposed]}, so it got the topic `{topic}`."
-            self.notes.append(Note(document.path, f"{doubt} If one replaces the other, run `sayso supersede`."))
-        self.topics[topic] = document.path
+            doubt = f"Its title is like that of {self._sources_by_topic[proposed]}, so it got the topic `{topic}`."
+            self._note(document, f"{doubt} If one replaces the other, run `sayso supersede`.")
+        self._sources_by_topic[topic] = document.path
         return topic
 
-    def id_of(self, owner: Owner, *, as_written: bool) -> str:
-        """The owner's id, with a document made for it if it has none."""
-        name = slug(owner.id.rpartition("/")[2].lstrip("@").partition("@")[0]) or "owner"
-        if owner.path or (not as_written and name in self.knowledge.owners):
-            return owner.id if owner.path else name
-        if fold(owner.id) not in self.new_owners:
-            folder = owners_folder(self.knowledge, self.folder)
-            while (path := child(folder, f"{name}.md")) in self.change.paths or os.path.lexists(
-                self.project.root / path
-            ):
-                name += "-owner"
-            own_id = self.new_owners[fold(owner.id)] = owner.id if as_written else name
-            keys: dict[str, Value] = {
-                "id": own_id * (own_id != name),
-                "contact": owner.contact or owner.id * ("@" in owner.id),
-            }
-            self.change.write(path, templates.document(Role.OWNER, owner.id, keys))
-        return self.new_owners[fold(owner.id)]
+    def _note_shared_topics(self, document: Document) -> None:
+        for topic in document.topics:
+            sources = self._knowledge.sources.get(topic)
+            if sources and sources[0] != document.path:
+                self._note(document, f"It shares the topic `{topic}` with {sources[0]}: leave it to one of them.")
 
-    def govern(self) -> None:
-        folders = governed_folders(self.project)
-        if self.project.config.kb is None or not any(is_within(self.folder, folder) for folder in folders):
-            govern(self.project, self.change, list(dict.fromkeys([*folders, self.folder])))
+    def _owner_for(self, document: Document, role: Role) -> str | None:
+        """Return the id to write as a document's owner, or None if there is no single owner."""
+        owner = self._knowledge.owner_of(document.path)
+        if owner is None and self._default_owner:
+            owner = self._knowledge.owner_named(self._default_owner)
 
-    def loose_ends(self, paths: set[str]) -> Iterator[Note]:
-        for path, claim, candidates in self.knowledge.succession.unresolved:
-            if path in paths and not _TEMPLATE.search(stem(path)) and not claim.reference.startswith("http"):
-                relation = "successor" if claim.is_successor else "predecessor"
-                yield Note(
-                    path, f"Its {relation} `{claim.reference}` {'is ambiguous' if candidates else 'is not here'}."
-                )
-        for path in paths & self.project.pages.remarkable.keys():
-            if self.knowledge.roles[path] is not Role.UNKNOWN:
-                yield from (
-                    Note(path, f"Line {found.line}: {found.message}") for found in self.project.pages[path].defects
-                )
-        firsts: dict[object, str] = {}
-        for path in sorted(paths):
-            if (
-                (number := number_of(path))
-                and self.knowledge.roles[path] is not Role.REFERENCE
-                and firsts.setdefault(number, path) != path
-            ):
-                yield Note(path, f"It has the same number as {firsts[number]}.")
+        if owner is None:
+            if role is Role.CANONICAL:
+                self._note(document, "Nothing names its owner: pass --owner, or add `owner`.")
+            return None
+        if owner.path:
+            return owner.id
+        if len(document.items("owner")) > 1:
+            self._note(document, f"It names several owners, `{owner.id}`: choose one, or make them a team.")
+            return None
+        return self._id_for_undocumented(owner, keep_spelling=bool(document.text("owner")))
+
+    def _id_for_undocumented(self, owner: Owner, *, keep_spelling: bool) -> str:
+        """Return the id for an owner that has no document, and create one unless its short name has one."""
+        name = _short_name(owner.id)
+        if not keep_spelling and name in self._knowledge.owners:
+            return name
+        key = fold(owner.id)
+        if key not in self._created_owner_ids:
+            self._created_owner_ids[key] = self._create_owner(owner, name, keep_spelling=keep_spelling)
+        return self._created_owner_ids[key]
+
+    def _create_owner(self, owner: Owner, name: str, *, keep_spelling: bool) -> str:
+        """Write a document for an owner, in a file called `name` if that is free, and return the owner's id."""
+        folder = owners_folder(self._knowledge, self._folder)
+        while self._is_taken(child(folder, f"{name}.md")):
+            name += "-owner"
+        owner_id = owner.id if keep_spelling else name
+
+        keys: dict[str, Value] = {}
+        if owner_id != name:
+            keys["id"] = owner_id
+        if owner.contact:
+            keys["contact"] = owner.contact
+        elif "@" in owner.id:
+            keys["contact"] = owner.id
+        self.change.write(child(folder, f"{name}.md"), templates.render_document(Role.OWNER, owner.id, keys))
+        return owner_id
+
+    def _is_taken(self, path: str) -> bool:
+        return path in self.change.paths or os.path.lexists(self._project.root / path)
+
+
+def _is_template(path: str) -> bool:
+    return bool(_TEMPLATE_NAME.search(stem(path)))
+
+
+def _short_name(handle: str) -> str:
+    """Return `platform` for `@acme/platform`, and `ada` for `ada@example.org`."""
+    _, _, member = handle.rpartition("/")
+    name, _, _ = member.lstrip("@").partition("@")
+    return slug(name) or "owner"
+
+
+def _unresolved_claims(knowledge: Knowledge, paths: set[str]) -> Iterator[Note]:
+    for path, claim, candidates in knowledge.succession.unresolved:
+        if path not in paths or _is_template(path) or claim.reference.startswith("http"):
+            continue
+        relation = "successor" if claim.is_successor else "predecessor"
+        problem = "is ambiguous" if candidates else "is not here"
+        yield Note(path, f"Its {relation} `{claim.reference}` {problem}.")
+
+
+def _defects(knowledge: Knowledge, paths: set[str]) -> Iterator[Note]:
+    pages = knowledge.project.pages
+    for path in paths & pages.remarkable.keys():
+        if knowledge.roles[path] is Role.UNKNOWN:
+            continue  # it has a note already
+        for defect in pages[path].defects:
+            yield Note(path, f"Line {defect.line}: {defect.message}")
+
+
+def _repeated_numbers(knowledge: Knowledge, paths: list[str]) -> Iterator[Note]:
+    first_paths: dict[Number, str] = {}
+    for path in sorted(paths):
+        number = number_of(path)
+        if number is None or knowledge.roles[path] is Role.REFERENCE:
+            continue
+        if number in first_paths:
+            yield Note(path, f"It has the same number as {first_paths[number]}.")
+        else:
+            first_paths[number] = path

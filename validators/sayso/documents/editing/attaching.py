@@ -1,6 +1,7 @@
 """Copying into a report the records that it cites."""
 
 from sayso.base.errors import UsageError
+from sayso.base.files import TextFile
 from sayso.documents.citations import FENCE, carried, citations
 from sayso.documents.editing.outcome import Outcome, conclude
 from sayso.documents.editing.transaction import Change
@@ -10,20 +11,36 @@ from sayso.project.project import Project
 
 
 def attach(project: Project, ledger: Ledger, report: str, *, dry_run: bool = False) -> Outcome:
-    path, change = project.path_of(report), Change(project)
+    """Append to a report each record of the ledger that its claims cite and that it does not carry yet."""
+    path = project.path_of(report)
+    change = Change(project)
     file = change.read(path)
-    if "claims" not in (parts := sections(file.text)):
+    report_sections = sections(file.text)
+    if "claims" not in report_sections:
         raise UsageError("usage", f"{path} has no section `## Claims`.", "Start from `sayso new --kind report TITLE`.")
-    own = carried(parts)
-    known = [*own, *ledger.read().records]
-    prefixes = [(prefix, claim) for claim in parts["claims"].rows for prefix in citations(claim)]
-    wanted = [
-        cited(known, prefix)
-        for prefix, claim in prefixes
-        # A manual claim's evidence is free text, in which a commit's id may stand.
-        if claim.text("basis").lower() == "observed" or any(record.id.startswith(prefix) for record in known)
-    ]
-    if lines := list(dict.fromkeys(record.line for record in wanted if record not in own)):
-        added = ["", *["", "## Records"] * ("records" not in parts), "", f"```{FENCE}", *lines, "```", ""]
-        change.write(path, file.encode(file.verbatim.rstrip("\r\n") + file.newline.join(added)))
+
+    carried_records = carried(report_sections)
+    known_records = [*carried_records, *ledger.read().records]
+    cited_records = []
+    for claim in report_sections["claims"].rows:
+        is_observed = claim.text("basis").lower() == "observed"
+        for prefix in citations(claim):
+            # A manual claim's evidence is free text, in which a commit's id may stand.
+            if is_observed or any(record.id.startswith(prefix) for record in known_records):
+                cited_records.append(cited(known_records, prefix))
+
+    missing_lines = [record.line for record in cited_records if record not in carried_records]
+    if missing_lines:
+        change.write(path, _with_records(file, missing_lines, needs_heading="records" not in report_sections))
     return conclude(change, dry_run=dry_run)
+
+
+def _with_records(file: TextFile, record_lines: list[str], *, needs_heading: bool) -> bytes:
+    """Return the file with a fenced block of these lines, each once, at its end."""
+    lines = [file.verbatim.rstrip("\r\n"), ""]
+    if needs_heading:
+        lines += ["## Records", ""]
+    lines.append(f"```{FENCE}")
+    lines.extend(dict.fromkeys(record_lines))
+    lines.append("```")
+    return file.encode(file.newline.join(lines) + file.newline)

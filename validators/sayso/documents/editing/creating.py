@@ -1,4 +1,4 @@
-"""New documents, and a new knowledge base. Nothing that exists is overwritten."""
+"""Creating new documents, and a new knowledge base. Nothing that exists is overwritten."""
 
 import os
 from collections import Counter
@@ -8,50 +8,79 @@ from sayso.base import config
 from sayso.base.errors import SaysoError, UsageError
 from sayso.base.paths import child, is_markdown, is_within, parent, stem
 from sayso.base.wording import did_you_mean
-from sayso.documents.editing import detect_checks as proposing
 from sayso.documents.editing import templates
+from sayso.documents.editing.detect_checks import detect_checks
 from sayso.documents.editing.front_matter import Value, yaml_of
 from sayso.documents.editing.outcome import Note, Outcome, conclude
 from sayso.documents.editing.transaction import Change
 from sayso.documents.knowledge.base import DEFAULT_FOLDER, Knowledge, governed_folders
-from sayso.documents.knowledge.lookup import number_of
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.lookup import Number, number_of
 from sayso.documents.knowledge.vocabulary import Role, fold, items_of, slug
 from sayso.project.project import Project
 
+_MOST_OWNERS_IN_ERROR = 12
+
 
 def init(project: Project, *, owner: str = "maintainers", site: bool = False, dry_run: bool = False) -> Outcome:
-    knowledge, change = Knowledge(project), Change(project)
-    folder = home_folder(project)
-    proposed = [f'{name} = "{run}"' for name, run in proposing.checks(project).items()]
-    checks = "\n".join(["", "[checks]  # what `sayso verify` runs", *proposed, ""]) * bool(proposed)
-    files = {config.FILE_NAME: (templates.STARTER_CONFIG.format(folder=folder) + checks).encode()}
+    """Create what a knowledge base still lacks: the settings, an owner, a first decision, and with `site` a site."""
+    knowledge = Knowledge(project)
+    folder = _home_folder(project)
+    check_lines = [f'{name} = "{command}"' for name, command in detect_checks(project).items()]
     if site and not folder:
         raise UsageError("usage", "MkDocs cannot publish the root of a project.", "Move the documents into a folder.")
+
+    files = {config.FILE_NAME: _starter_settings(folder, check_lines)}
     if site and not project.tree.is_file("mkdocs.yaml"):
         files["mkdocs.yml"] = templates.STARTER_SITE.format(folder=yaml_of(folder)).encode()
-    present = [document for path, document in knowledge.documents.items() if is_within(path, folder)]
-    if not any(document.declared in (Role.CANONICAL, Role.OWNER) for document in present):
-        name = _file_stem(owner)
-        keys: dict[str, Value] = {"owner": name, "topics": ["knowledge-base"]}
-        decision = templates.document(Role.CANONICAL, "One source for each topic", keys, templates.STARTER_DECISION)
-        files[child(folder, f"owners/{name}.md")] = templates.document(Role.OWNER, owner[0].upper() + owner[1:], {})
-        if not present:
-            files[child(folder, "decisions/0001-one-source-for-each-topic.md")] = decision
-            files[child(folder, "index.md")] = templates.document(
-                Role.REFERENCE, "Knowledge base", {}, templates.STARTER_INDEX
-            )
+    existing = [document for path, document in knowledge.documents.items() if is_within(path, folder)]
+    files.update(_starter_documents(folder, owner, existing))
+
+    change = Change(project)
     for path, content in files.items():
         if not os.path.lexists(project.root / path):
             change.write(path, content)
-    lacking = any(not document.declared and not knowledge.skill_of(document.path) for document in present)
-    notes = [Note(folder, f"Some documents here have no role: run `sayso adopt {folder or '.'}`.")] * lacking
-    if proposed and config.FILE_NAME not in change.paths and not project.config.checks:
-        notes.append(
-            Note(config.FILE_NAME, f"It declares no checks. Under `[checks]`, consider: {'; '.join(proposed)}")
-        )
+
+    notes = []
+    if any(not document.declared and not knowledge.skill_of(document.path) for document in existing):
+        notes.append(Note(folder, f"Some documents here have no role: run `sayso adopt {folder or '.'}`."))
+    if check_lines and config.FILE_NAME not in change.paths and not project.config.checks:
+        advice = f"It declares no checks. Under `[checks]`, consider: {'; '.join(check_lines)}"
+        notes.append(Note(config.FILE_NAME, advice))
     if site and "mkdocs.yml" not in change.paths and "sayso" not in project.text_or_nothing("mkdocs.yml"):
         notes.append(Note("mkdocs.yml", "It exists: add `sayso` to its `plugins`."))
     return conclude(change, notes, dry_run=dry_run)
+
+
+def _starter_settings(folder: str, check_lines: list[str]) -> bytes:
+    text = templates.STARTER_CONFIG.format(folder=folder)
+    if check_lines:
+        text += "\n[checks]  # what `sayso verify` runs\n"
+        text += "\n".join(check_lines) + "\n"
+    return text.encode()
+
+
+def _starter_documents(folder: str, owner: str, existing: list[Document]) -> dict[str, bytes]:
+    """Return an owner for a folder that has no owner or source, and a decision and an index too for an empty one."""
+    if any(document.declared in (Role.CANONICAL, Role.OWNER) for document in existing):
+        return {}
+
+    owner_id = _file_stem(owner)
+    owner_title = owner[0].upper() + owner[1:]
+    files = {child(folder, f"owners/{owner_id}.md"): templates.render_document(Role.OWNER, owner_title, keys={})}
+    if existing:
+        return files
+
+    files[child(folder, "decisions/0001-one-source-for-each-topic.md")] = templates.render_document(
+        Role.CANONICAL,
+        "One source for each topic",
+        keys={"owner": owner_id, "topics": ["knowledge-base"]},
+        body=templates.STARTER_DECISION,
+    )
+    files[child(folder, "index.md")] = templates.render_document(
+        Role.REFERENCE, "Knowledge base", keys={}, body=templates.STARTER_INDEX
+    )
+    return files
 
 
 def new(
@@ -67,81 +96,141 @@ def new(
     body: str | None = None,
     dry_run: bool = False,
 ) -> Outcome:
-    """`name` is a title, or the path of a Markdown file."""
+    """Create one document. `name` is its title, or the path of a Markdown file."""
     knowledge = Knowledge(project)
     if is_markdown(name):
-        path, title = (
-            project.path_of(name),
-            slug(stem(name).replace("-", " ")).replace("-", " ").capitalize() or stem(name),
-        )
+        path = project.path_of(name)
+        title = _title_from_file_name(name)
     else:
-        path, title = _place(knowledge, role, kind, _file_stem(name)), name
+        path = _path_for(knowledge, _file_stem(name), role=role, kind=kind)
+        title = name
     if os.path.lexists(project.root / path):
         raise SaysoError("exists", f"{path} already exists.", "Edit it, or choose another name.")
 
     if role is Role.OWNER:
-        if taken := knowledge.owners.get(fold(stem(path))):
-            raise SaysoError("exists", f"{taken[0].path} is already the owner `{stem(path)}`.", "Choose another name.")
-        keys: dict[str, Value] = {"contact": contact, "parent": owner and _owner(knowledge, owner)}
+        keys = _owner_keys(knowledge, stem(path), contact=contact, parent_name=owner)
     else:
-        is_decision = role is Role.CANONICAL or (role is Role.DRAFT and not kind)
-        topics = [topic for given in topics for topic in items_of(given)] or [slug(title)] * is_decision
-        for topic in topics if role is Role.CANONICAL else ():
-            if sources := knowledge.sources.get(fold(topic)):
-                fix = "Edit that document, or write a draft and then run `sayso supersede`."
-                raise SaysoError("topic-taken", f"{sources[0]} is already the source for `{topic}`.", fix)
-        if owner or len(knowledge.owners) == 1 or (role is Role.CANONICAL and not knowledge.owner_of(path)):
-            owner = _owner(knowledge, owner)
+        topics = _topics_for(title, given=topics, role=role, kind=kind)
+        if role is Role.CANONICAL:
+            _refuse_taken_topics(knowledge, topics)
+        if owner or _needs_owner_key(knowledge, path, role):
+            owner = _resolve_owner(knowledge, owner)
         keys = {"kind": kind, "owner": owner, "topics": topics, "applies_to": list(applies_to)}
+
+    content = templates.render_document(role, title, keys, body or templates.BODIES_BY_KIND.get(kind))
+    # A report starts out incomplete. The template would leave out a key whose value is false.
+    content = content.replace(b"kind: report\n", b"kind: report\ncomplete: false\n", 1)
     change = Change(project)
-    content = templates.document(role, title, keys, body or templates.KINDS.get(kind))
-    change.write(path, content.replace(b"kind: report\n", b"kind: report\ncomplete: false\n", 1))
+    change.write(path, content)
     return conclude(change, dry_run=dry_run)
 
 
-def home_folder(project: Project) -> str:
-    return next(iter(governed_folders(project)), DEFAULT_FOLDER)
+def owners_folder(knowledge: Knowledge, default_parent: str) -> str:
+    """Return the folder that holds the governed owners, or if there are none, `owners` in `default_parent`."""
+    for documents in knowledge.owners.values():
+        path = documents[0].path
+        if path in knowledge.governed:
+            return parent(path)
+    return child(default_parent, "owners")
 
 
-def owners_folder(knowledge: Knowledge, otherwise: str) -> str:
-    """Where the other owners are."""
-    beside = (parent(found[0].path) for found in knowledge.owners.values() if found[0].path in knowledge.governed)
-    return next(beside, child(otherwise, "owners"))
+def _home_folder(project: Project) -> str:
+    """Return the folder that new documents go to."""
+    folders = governed_folders(project)
+    return folders[0] if folders else DEFAULT_FOLDER
 
 
 def _file_stem(title: str) -> str:
-    if not (name := slug(title)):
-        raise UsageError(
-            "usage", f"No file can be named after {title!r}.", "Give a name with a letter or a digit in it."
-        )
+    name = slug(title)
+    if not name:
+        fix = "Give a name with a letter or a digit in it."
+        raise UsageError("usage", f"No file can be named after {title!r}.", fix)
     return name
 
 
-def _place(knowledge: Knowledge, role: Role, kind: str, name: str) -> str:
-    """A decision joins the longest numbered series, if there is one."""
-    home = home_folder(knowledge.project)
+def _title_from_file_name(path: str) -> str:
+    """Return "Retry policy" for `0007-retry-policy.md`."""
+    name = stem(path)
+    unnumbered = slug(name.replace("-", " "))
+    return unnumbered.replace("-", " ").capitalize() or name
+
+
+def _path_for(knowledge: Knowledge, name: str, *, role: Role, kind: str) -> str:
+    """Return where a new document goes. A decision joins the longest numbered series, if there is one."""
+    home = _home_folder(knowledge.project)
     if role is Role.OWNER:
         return child(owners_folder(knowledge, home), f"{name}.md")
     if kind:
         return child(home, f"{kind}s/{name}.md")
-    numbers = [number for path in knowledge.governed if (number := number_of(path))]
-    if role is Role.REFERENCE or not numbers:
+
+    number = _next_number(knowledge)
+    if role is Role.REFERENCE or number is None:
         return child(home, f"{name}.md")
-    [((series, prefix), _)] = Counter(number[:2] for number in numbers).most_common(1)
-    following = 1 + max(number.value for number in numbers if number[:2] == (series, prefix))
-    return child(series, f"{prefix}{'-' * bool(prefix)}{following:04}-{name}.md")
+    file_name = f"{number.value:04}-{name}.md"
+    if number.prefix:
+        file_name = f"{number.prefix}-{file_name}"
+    return child(number.series, file_name)
 
 
-def _owner(knowledge: Knowledge, name: str) -> str:
-    known = [found[0].id for found in knowledge.owners.values()]
-    if not name and len(known) == 1:
-        return known[0]
-    if fold(name) not in knowledge.owners:
-        fix = (
-            f"Pass --owner with one of: {', '.join(known[:12])}."
-            if known
-            else "Add one: `sayso new --role owner NAME`."
-        )
-        message = f"There is no owner `{name}`." if name else "A canonical document needs an owner."
-        raise UsageError("unknown-owner", message, did_you_mean(name, known, fix))
-    return knowledge.owner_named(name).id
+def _next_number(knowledge: Knowledge) -> Number | None:
+    """Return the number that continues the longest series of governed documents."""
+    numbers = [number for number in map(number_of, knowledge.governed) if number]
+    if not numbers:
+        return None
+    lengths = Counter((number.series, number.prefix) for number in numbers)
+    series, prefix = max(lengths, key=lambda key: lengths[key])
+    highest = max(number.value for number in numbers if number.series == series and number.prefix == prefix)
+    return Number(series=series, prefix=prefix, value=highest + 1)
+
+
+def _owner_keys(knowledge: Knowledge, owner_id: str, *, contact: str, parent_name: str) -> dict[str, Value]:
+    """Return the front matter of a new owner, whose id must be free."""
+    namesakes = knowledge.owners.get(fold(owner_id))
+    if namesakes:
+        raise SaysoError("exists", f"{namesakes[0].path} is already the owner `{owner_id}`.", "Choose another name.")
+    keys = {"contact": contact}
+    if parent_name:
+        keys["parent"] = _resolve_owner(knowledge, parent_name)
+    return keys
+
+
+def _topics_for(title: str, *, given: Sequence[str], role: Role, kind: str) -> list[str]:
+    """Return the given topics. A decision that is given none gets one from its title."""
+    topics = []
+    for text in given:
+        topics += items_of(text)
+    is_decision = role is Role.CANONICAL or (role is Role.DRAFT and not kind)
+    if is_decision and not topics:
+        return [slug(title)]
+    return topics
+
+
+def _refuse_taken_topics(knowledge: Knowledge, topics: Sequence[str]) -> None:
+    for topic in topics:
+        sources = knowledge.sources.get(fold(topic))
+        if sources:
+            fix = "Edit that document, or write a draft and then run `sayso supersede`."
+            raise SaysoError("topic-taken", f"{sources[0]} is already the source for `{topic}`.", fix)
+
+
+def _needs_owner_key(knowledge: Knowledge, path: str, role: Role) -> bool:
+    """Return whether a new document names an owner even when none was given."""
+    if len(knowledge.owners) == 1:
+        return True
+    return role is Role.CANONICAL and knowledge.owner_of(path) is None
+
+
+def _resolve_owner(knowledge: Knowledge, name: str) -> str:
+    """Return the id of the owner with this name. Without a name, return that of the only owner."""
+    known_ids = [documents[0].id for documents in knowledge.owners.values()]
+    if not name and len(known_ids) == 1:
+        return known_ids[0]
+    if fold(name) in knowledge.owners:
+        return knowledge.owner_named(name).id
+
+    message = f"There is no owner `{name}`." if name else "A canonical document needs an owner."
+    if known_ids:
+        fix = f"Pass --owner with one of: {', '.join(known_ids[:_MOST_OWNERS_IN_ERROR])}."
+    else:
+        fix = "Add one: `sayso new --role owner NAME`."
+    raise UsageError("unknown-owner", message, did_you_mean(name, known_ids, fix))

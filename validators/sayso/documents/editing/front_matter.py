@@ -2,129 +2,217 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from sayso.base.errors import SaysoError
 from sayso.base.files import TextFile
 from sayso.documents.knowledge.vocabulary import normal_key
 from sayso.markdown import front_matter
+from sayso.markdown.front_matter import FrontMatter
 
 Value = Any  # text, a list or a flag
 
-_SAFE_BARE = re.compile(
-    r"(?!(?i:y|n|yes|no|on|off|true|false|null)$|[\d._:-]+$|0[xob]|\.(?i:inf|nan)$|[\d.]+e)[\w.][\w./-]*(?: [\w./-]+)*"
+# Text that every YAML reader takes for text even without quotes.
+_SAFE_WITHOUT_QUOTES = re.compile(
+    r"""
+    (?!
+        (?i:y|n|yes|no|on|off|true|false|null)$
+        | [\d._:-]+$                                # a number, a date or a time
+        | 0[xob]                                    # a number in another base
+        | \.(?i:inf|nan)$
+        | [\d.]+e                                   # a number with an exponent
+    )
+    [\w.][\w./-]*(?:[ ][\w./-]+)*
+    """,
+    re.VERBOSE,
 )
-_KEY = re.compile(r"""([ \t]*)(["']?[\w -]+?["']?[ \t]*:)""")
-_COMMENT = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|.)*?([ \t]+#.*)?$""")
+_KEY_AND_COLON = re.compile(r"""[ \t]*["']?[\w -]+?["']?[ \t]*:""")
+_LIST_DASH = re.compile(r"[ \t]*- +")
+_LINE_WITH_COMMENT = re.compile(
+    r"""
+    (?:"(?:\\.|[^"\\])*"|'[^']*'|.)*?   # in quotes, a hash sign starts no comment
+    (?P<comment>[ \t]+\#.*)?$
+    """,
+    re.VERBOSE,
+)
+_NESTED_INDENT = "  "
 
 
 def with_keys(
     file: TextFile, path: str, values: dict[str, Value], *, under: str = "", exactly: bool = False
 ) -> TextFile:
-    """The file with these top-level keys set, or those in the table `under`.
+    """Return the file with these keys set, at the top level or in the table `under`.
 
     Unless `exactly`, a key that is there in another spelling is the one that is set.
     """
     for key, value in values.items():
-        head = front_matter.read(file.text)
-        if head.error:
-            raise SaysoError(
-                "unparsed", f"The front matter of {path} cannot be read: {head.error.message}.", head.error.fix
-            )
-        table = (head.meta.get(under) or {}) if under else head.meta
-        key = next((written for written in table if not exactly and normal_key(written) == normal_key(key)), key)
-        value = ", ".join(map(str, value)) if under and isinstance(value, list) else value  # `metadata` holds only text
+        head = _read_front_matter(file, path)
+        table = head.meta
+        if under:
+            table = head.meta.get(under) or {}
+        if not exactly:
+            key = _spelling_in(table, key)
+        if under and isinstance(value, list):
+            value = ", ".join(map(str, value))  # `metadata` holds only text
         if table.get(key) == value:
             continue
-        wanted = head.meta | ({under: table | {key: value}} if under else {key: value})
-        file = _with_key(file, head, wanted, [under, key] if under else [key])
-        result = front_matter.read(file.text)
-        if result.meta != wanted:
+
+        expected = table | {key: value}
+        if under:
+            expected = head.meta | {under: expected}
+        file = _with_key(file, head, under=under, key=key, value=value, expected=expected)
+        if front_matter.read(file.text).meta != expected:
             message = f"The front matter of {path} is laid out in a way that Sayso cannot edit safely."
             raise SaysoError("uneditable", message, "Give each key a line of its own, and run the command again.")
     return file
 
 
 def yaml_of(value: Any, *, quoted: bool = False) -> str:
+    """Return a value as YAML on one line. Text gets quotes if it needs them, or if `quoted` asks for them."""
     if isinstance(value, list):
         return f"[{', '.join(map(yaml_of, value))}]"
-    return (
-        value
-        if isinstance(value, str) and not quoted and _SAFE_BARE.fullmatch(value)
-        else json.dumps(value, ensure_ascii=False)
-    )
+    if isinstance(value, str) and not quoted and _SAFE_WITHOUT_QUOTES.fullmatch(value):
+        return value
+    return json.dumps(value, ensure_ascii=False)
 
 
-def _with_key(file: TextFile, head: front_matter.FrontMatter, wanted: dict[str, Any], keys: list[str]) -> TextFile:
-    text, lines, newline = file.text, file.lines(), file.newline
-    data = text[head.start : head.end]
-    value = wanted[keys[0]] if len(keys) == 1 else wanted[keys[0]][keys[1]]
+def _read_front_matter(file: TextFile, path: str) -> FrontMatter:
+    head = front_matter.read(file.text)
+    if head.error:
+        message = f"The front matter of {path} cannot be read: {head.error.message}."
+        raise SaysoError("unparsed", message, head.error.fix)
+    return head
+
+
+def _spelling_in(written_keys: Iterable[str], key: str) -> str:
+    for written in written_keys:
+        if normal_key(written) == normal_key(key):
+            return written
+    return key
+
+
+def _with_key(
+    file: TextFile, head: FrontMatter, *, under: str, key: str, value: Value, expected: dict[str, Any]
+) -> TextFile:
+    """Return the file with one key set. `expected` is all that its front matter should then hold."""
+    newline = file.newline
     if not head.body:
-        fenced = file._replace(verbatim=f"---{newline}---{newline}{newline}{file.verbatim}")
-        return _with_key(fenced, front_matter.read(fenced.text), wanted, keys)
-    first = text.count("\n", 0, head.start)
-    end = first + len(TextFile(data).lines())
+        file = file._replace(verbatim=f"---{newline}---{newline}{newline}{file.verbatim}")
+        head = front_matter.read(file.text)
+
+    lines = file.lines()
+    data = file.text[head.start : head.end]
+    start = file.text.count("\n", 0, head.start)
+    end = start + len(TextFile(data).lines())
     if head.syntax == "YAML":
-        _set_in_yaml(lines, head, keys, value, range(first, end), newline)
+        _YamlEditor(lines, head, end=end, newline=newline).set(key, value, under=under)
     else:
-        rewritten = _toml(data, keys[0], wanted[keys[0]]) if head.syntax == "TOML" else _json(data, wanted)
-        lines[first:end] = [rewritten.rstrip("\n").replace("\n", newline) + newline]
+        if head.syntax == "TOML":
+            top_key = under or key
+            rewritten = _toml_with(data, top_key, expected[top_key])
+        else:
+            rewritten = _json_like(data, expected)
+        lines[start:end] = [rewritten.rstrip("\n").replace("\n", newline) + newline]
     return file._replace(verbatim="".join(lines))
 
 
-def _set_in_yaml(
-    lines: list[str], head: front_matter.FrontMatter, keys: list[str], value: Value, span: range, newline: str
-) -> None:
-    path, nested = "/".join(keys), len(keys) > 1
-    if path not in head.lines:
-        siblings = [line for key, line in head.lines.items() if key.rpartition("/")[0] == "/".join(keys[:-1])]
-        indent = _indent(lines[siblings[0] - 1]) if siblings else "  " * nested
-        at, opening = span.stop, [f"{keys[0]}:{newline}"] * nested
-        if nested and keys[0] in head.lines:
-            at, opening = _end_of(lines, head.lines[keys[0]] - 1, span.stop), []
-        lines[at:at] = [*opening, f"{indent}{keys[-1]}: {yaml_of(value, quoted=nested)}{newline}"]
-        return
-    start = head.lines[path] - 1
-    stop, old = _end_of(lines, start, span.stop), head.meta[keys[0]]
-    item = re.match(r"[ \t]*- +", lines[head.lines.get(f"{path}/0", start + 1) - 1])
-    if item and isinstance(value, list) and isinstance(old, list):
-        _set_items(lines, [head.lines[f"{path}/{n}"] - 1 for n in range(len(old))], old, value, item[0], newline)
-    elif key := _KEY.match(lines[start]):
-        comments = [line for line in lines[start + 1 : stop] if line.lstrip().startswith("#")]
-        written = yaml_of(value, quoted=nested or lines[start][key.end() :].lstrip().startswith('"'))
-        lines[start:stop] = [f"{key[0]} {written}{_comment(lines[start])}{newline}", *comments]
+class _YamlEditor:
+    """Sets one key by changing a file's lines in place. A row is an index into those lines."""
 
+    def __init__(self, lines: list[str], head: FrontMatter, *, end: int, newline: str) -> None:
+        self._lines = lines
+        self._meta = head.meta
+        self._rows = {key_path: line - 1 for key_path, line in head.lines.items()}  # by paths such as `topics/0`
+        self._end = end  # the row of the closing fence
+        self._newline = newline
 
-def _set_items(lines: list[str], rows: list[int], old: list[Any], new: list[Any], dash: str, newline: str) -> None:
-    """A list with an item on each line stays one, and an unchanged item keeps its line."""
-    lines[rows[-1] + 1 : rows[-1] + 1] = [f"{dash}{yaml_of(item)}{newline}" for item in new[len(old) :]]
-    for row, before, after in zip(rows, old, new, strict=False):
-        if before != after:
-            lines[row] = f"{dash}{yaml_of(after)}{_comment(lines[row])}{newline}"
+    def set(self, key: str, value: Value, *, under: str) -> None:
+        key_path = f"{under}/{key}" if under else key
+        if key_path not in self._rows:
+            self._add(key, value, under=under)
+            return
 
+        row = self._rows[key_path]
+        old = self._meta[under or key]
+        first_item_row = self._rows.get(f"{key_path}/0", row)
+        dash = _LIST_DASH.match(self._lines[first_item_row])
+        if dash and isinstance(value, list) and isinstance(old, list):
+            self._replace_items(key_path, old=old, new=value, dash=dash[0])
+        else:
+            self._replace_value(row, value, quoted=bool(under))
 
-def _end_of(lines: list[str], start: int, limit: int) -> int:
-    """The line after the last one of the value whose key is on `start`."""
-    depth, end = len(_indent(lines[start])), start + 1
-    for number in range(start + 1, limit):
-        content = lines[number].strip()
-        if content and not content.startswith("#"):
-            if len(_indent(lines[number])) <= depth and not content.startswith(("- ", "]")):
+    def _add(self, key: str, value: Value, *, under: str) -> None:
+        """Add a key at the end of its table, which is created if it is missing."""
+        line = f"{self._indent_in(under)}{key}: {yaml_of(value, quoted=bool(under))}{self._newline}"
+        if not under:
+            self._lines.insert(self._end, line)
+        elif under in self._rows:
+            self._lines.insert(self._end_of_value(self._rows[under]), line)
+        else:
+            self._lines[self._end : self._end] = [f"{under}:{self._newline}", line]
+
+    def _replace_value(self, row: int, value: Value, *, quoted: bool) -> None:
+        """Put a key's new value on the key's own line. Comments within the old value are kept."""
+        line = self._lines[row]
+        key = _KEY_AND_COLON.match(line)
+        if not key:
+            return  # the caller finds the front matter unchanged, and refuses
+        was_quoted = line[key.end() :].lstrip().startswith('"')
+        written = yaml_of(value, quoted=quoted or was_quoted)
+        end = self._end_of_value(row)
+        comments = [other for other in self._lines[row + 1 : end] if other.lstrip().startswith("#")]
+        self._lines[row:end] = [f"{key[0]} {written}{_trailing_comment(line)}{self._newline}", *comments]
+
+    def _replace_items(self, key_path: str, *, old: list[Any], new: list[Any], dash: str) -> None:
+        """Change a list with an item on each line. It stays such a list, and an unchanged item keeps its line."""
+        rows = [self._rows[f"{key_path}/{index}"] for index in range(len(old))]
+        end = rows[-1] + 1
+        added = new[len(old) :]
+        self._lines[end:end] = [f"{dash}{yaml_of(item)}{self._newline}" for item in added]
+        for row, old_item, new_item in zip(rows, old, new, strict=False):
+            if old_item != new_item:
+                comment = _trailing_comment(self._lines[row])
+                self._lines[row] = f"{dash}{yaml_of(new_item)}{comment}{self._newline}"
+
+    def _indent_in(self, table: str) -> str:
+        """Return the indentation of the keys in a table, or at the top level if `table` is empty."""
+        for key_path, row in self._rows.items():
+            parent_path, _, _ = key_path.rpartition("/")
+            if parent_path == table:
+                return _indent(self._lines[row])
+        return _NESTED_INDENT if table else ""
+
+    def _end_of_value(self, key_row: int) -> int:
+        """Return the row after the last one of the value whose key is in `key_row`."""
+        key_depth = len(_indent(self._lines[key_row]))
+        end = key_row + 1
+        for row in range(key_row + 1, self._end):
+            line = self._lines[row]
+            content = line.strip()
+            if not content or content.startswith("#"):
+                continue
+            continues_value = len(_indent(line)) > key_depth or content.startswith(("- ", "]"))
+            if not continues_value:
                 break
-            end = number + 1
-    return end
+            end = row + 1
+        return end
 
 
 def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" "))]
+    width = len(line) - len(line.lstrip(" "))
+    return line[:width]
 
 
-def _comment(line: str) -> str:
-    found = _COMMENT.match(line.rstrip("\r\n"))
-    return (found and found[1]) or ""
+def _trailing_comment(line: str) -> str:
+    """Return the comment at the end of a line with the spaces before it, or nothing."""
+    match = _LINE_WITH_COMMENT.match(line.rstrip("\r\n"))
+    if not match:
+        return ""
+    return match["comment"] or ""
 
 
-def _toml(data: str, key: str, value: Any) -> str:
+def _toml_with(data: str, key: str, value: Any) -> str:
     import tomlkit
 
     table = tomlkit.parse(data)
@@ -132,6 +220,8 @@ def _toml(data: str, key: str, value: Any) -> str:
     return tomlkit.dumps(table)
 
 
-def _json(data: str, wanted: dict[str, Any]) -> str:
-    indent = re.search(r'\n([ \t]*)"', data)
-    return json.dumps(wanted, ensure_ascii=False, indent=indent[1] if indent else None)
+def _json_like(data: str, values: dict[str, Any]) -> str:
+    """Return `values` as JSON that is indented as `data` is."""
+    first_key = re.search(r'\n(?P<indent>[ \t]*)"', data)
+    indent = first_key["indent"] if first_key else None
+    return json.dumps(values, ensure_ascii=False, indent=indent)

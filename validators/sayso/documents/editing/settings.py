@@ -8,12 +8,18 @@ from sayso.documents.editing.transaction import Change
 from sayso.project.project import Project
 
 
-def govern(project: Project, change: Change, folders: list[str]) -> None:
-    """Make these the governed folders. They are the present ones, in order, some renamed, and perhaps more."""
-    exists = (project.root / config.FILE_NAME).exists()
-    file = change.read(config.FILE_NAME) if exists else TextFile(f"version = {config.FORMAT}\n")
-    settings, present = tomlkit.parse(file.text), project.config.kb or ()
-    if isinstance(listed := settings.get("kb"), list):
+def set_governed_folders(project: Project, change: Change, folders: list[str]) -> None:
+    """Write `folders` to the setting `kb`. They are the present ones in order, some renamed, and perhaps more."""
+    if (project.root / config.FILE_NAME).exists():
+        file = change.read(config.FILE_NAME)
+    else:
+        file = TextFile(f"version = {config.FORMAT}\n")
+
+    settings = tomlkit.parse(file.text)
+    listed = settings.get("kb")
+    if isinstance(listed, list):
+        # The list is changed item by item, so that its comments stay.
+        present = project.config.kb or ()
         for index, folder in enumerate(folders):
             if index >= len(present):
                 listed.append(folder or ".")
@@ -21,4 +27,6 @@ def govern(project: Project, change: Change, folders: list[str]) -> None:
                 listed[index] = folder
     else:
         settings["kb"] = [folder or "." for folder in folders]
-    change.write(config.FILE_NAME, file.encode(tomlkit.dumps(settings).replace("\n", file.newline)))
+
+    text = tomlkit.dumps(settings).replace("\n", file.newline)
+    change.write(config.FILE_NAME, file.encode(text))

@@ -15,47 +15,79 @@ from sayso.symbols.specified import Specified
 
 
 def draft(project: Project, globs: Sequence[str]) -> str:
-    """The body of a spec. Only what the code can say is filled in."""
+    """Return the body of a spec for the code that `globs` match. Only what the code can say is filled in."""
     if not globs:
         raise UsageError("usage", "A spec describes some code.", "Pass --applies-to GLOB.")
     code = Specified(Sources.of(project), globs)
-    for file in code.surface.unparsed:
-        raise CannotTell("unparsed", f"{file}.", file.fix)
+    if code.surface.unparsed:
+        unparsed = code.surface.unparsed[0]
+        raise CannotTell("unparsed", f"{unparsed}.", unparsed.fix)
     if not code.surface.entries:
-        raise CannotTell(
-            "nothing-to-check", f"Nothing public is in {', '.join(globs)}.", "Check the globs: they start at the root."
-        )
+        fix = "Check the globs: they start at the root."
+        raise CannotTell("nothing-to-check", f"Nothing public is in {', '.join(globs)}.", fix)
+
     entries = sorted(code.worth_stating, key=lambda entry: (entry.symbol.path, entry.symbol.line))
-    constructed = {id(code.owner(entry)) for entry in entries if code.is_constructor(entry)}
-    written = (code.written(entry).replace("|", "\\|") for entry in entries if id(entry) not in constructed)
-    rows = (f"| `` {text} `` | |" if "`" in text else f"| `{text}` | |" for text in dict.fromkeys(written))
-    return templates.SPEC.format(rows="\n".join(rows))
+    # The row of a constructor stands for its type too.
+    types_with_constructor = {id(code.owner(entry)) for entry in entries if code.is_constructor(entry)}
+    rows = [_table_row(code.written(entry)) for entry in entries if id(entry) not in types_with_constructor]
+    return templates.SPEC_BODY.format(rows="\n".join(dict.fromkeys(rows)))
+
+
+def _table_row(signature: str) -> str:
+    escaped = signature.replace("|", "\\|")
+    if "`" in escaped:
+        return f"| `` {escaped} `` | |"
+    return f"| `{escaped}` | |"
 
 
 def pin(project: Project, document: str, symbols: Sequence[str] = (), *, dry_run: bool = False) -> Outcome:
-    """Confirm these symbols as they are now, or without any, all that the document pins."""
-    if (path := project.path_of(document)) not in project.pages:
+    """Pin these symbols in a document as they are now. Without any, confirm all that the document pins."""
+    path = project.path_of(document)
+    if path not in project.pages:
         raise UsageError("no-such-path", f"{document} is no document of this project.", "Name a Markdown file.")
     change = Change(project)
-    change.read(path)
+    change.read(path)  # from here on, someone else's edit makes the change fail
+
     items = Document.of(path, project.pages[path]).items("pins")
-    held = {found[:2]: at for at, found in enumerate(map(pins.parse, items)) if found}
-    wanted = [_given(project, symbol) for symbol in symbols] or [Pin(*key) for key in held]
+    positions = _positions_by_symbol(items)
+    wanted = [_parse_symbol(project, symbol) for symbol in symbols] or list(positions)
     if not wanted:
         raise UsageError("usage", f"{path} pins nothing yet.", "Name a symbol, as in `src/api.py#fetch`.")
+
     definitions = pins.Definitions(Sources.of(project))
-    for file, name, _ in wanted:
-        if isinstance(found := definitions.find(file, name), Unparsed):
-            raise CannotTell("unparsed", f"{found}.", found.fix)
-        if not found:
-            raise UsageError("unknown-symbol", f"{file} has no `{name}`.", "Name a function, a type or `Type.member`.")
-        at = held.setdefault((file, name), len(items))
-        items[at : at + 1] = [str(Pin(file, name, definitions.digest(found)))]
+    for file, name in wanted:
+        item = str(_current_pin(definitions, file, name))
+        if (file, name) in positions:
+            items[positions[file, name]] = item
+        else:
+            positions[file, name] = len(items)
+            items.append(item)
     change.set_keys(path, {"pins": items})
     return conclude(change, dry_run=dry_run)
 
 
-def _given(project: Project, symbol: str) -> Pin:
-    if not (found := pins.parse(symbol)):
+def _positions_by_symbol(items: list[str]) -> dict[tuple[str, str], int]:
+    """Return the position of each pin among `items`, by the file and the name of its symbol."""
+    positions = {}
+    for position, item in enumerate(items):
+        parsed = pins.parse(item)
+        if parsed:
+            positions[parsed.path, parsed.name] = position
+    return positions
+
+
+def _parse_symbol(project: Project, symbol: str) -> tuple[str, str]:
+    """Return the file and the name in an argument such as `src/api.py#fetch`."""
+    parsed = pins.parse(symbol)
+    if not parsed:
         raise UsageError("usage", f"`{symbol}` names no symbol.", "Write FILE#NAME, as in `src/api.py#Client.fetch`.")
-    return found._replace(path=project.path_of(found.path))
+    return project.path_of(parsed.path), parsed.name
+
+
+def _current_pin(definitions: pins.Definitions, file: str, name: str) -> Pin:
+    definition = definitions.find(file, name)
+    if isinstance(definition, Unparsed):
+        raise CannotTell("unparsed", f"{definition}.", definition.fix)
+    if not definition:
+        raise UsageError("unknown-symbol", f"{file} has no `{name}`.", "Name a function, a type or `Type.member`.")
+    return Pin(path=file, name=name, digest=definitions.digest(definition))

@@ -11,122 +11,213 @@ from sayso.documents.editing.front_matter import Value
 from sayso.documents.editing.outcome import Note, Outcome, conclude
 from sayso.documents.editing.transaction import Change
 from sayso.documents.knowledge.base import Knowledge
-from sayso.documents.knowledge.conventions import Stage
+from sayso.documents.knowledge.conventions import Stage, Status
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.project.project import Project
 
+_MOST_CANDIDATES_IN_ERROR = 5
+_ONE_WORD_STATUS = re.compile(
+    r"""
+    (?P<emphasis>[*_]*)
+    (?i:in[ ]|under[ ])?[A-Za-z]+   # "Accepted", "In review"
+    (?P=emphasis)
+    (?=\s*(?:$|[.|<;]))             # and then its sentence or table cell ends
+    """,
+    re.VERBOSE,
+)
+
 
 def supersede(project: Project, old: str, new: str, *, dry_run: bool = False) -> Outcome:
-    """Make `old` history, and `new` canonical with the topics, owner and `applies_to` that it lacks."""
+    """Make `old` historical, and `new` canonical with the topics, owner and `applies_to` that it lacks."""
     knowledge = Knowledge(project)
-    before, after = _named(knowledge, old), _named(knowledge, new)
-    _refuse_nonsense(knowledge, before, after)
+    predecessor = _find_document(knowledge, old)
+    successor = _find_document(knowledge, new)
+    _refuse_impossible(knowledge, predecessor, successor)
 
-    retired: dict[str, Value] = {"role": Role.HISTORICAL.value}
-    promoted: dict[str, Value] = {"role": Role.CANONICAL.value}
-    if not after.text("owner") and before.text("owner"):
-        promoted["owner"] = before.text("owner")
-    free = [topic for topic in before.items("topics") if set(knowledge.sources.get(fold(topic), ())) <= {before.path}]
-    stated = {found.stated_in for found in knowledge.succession.stated if found[:2] == (before.path, after.path)}
-    promoted |= _extended(after, "topics", free) | _extended(after, "applies_to", before.items("applies_to"))
-    if after.path not in stated:
-        promoted |= _extended(after, "supersedes", [relative(before.path, parent(after.path))])
-    path_to_new = relative(after.path, parent(before.path))
-    if before.path not in stated:
-        retired |= _extended(before, "superseded_by", [path_to_new])
+    path_to_successor = relative(successor.path, parent(predecessor.path))
+    path_to_predecessor = relative(predecessor.path, parent(successor.path))
+    predecessor_keys: dict[str, Value] = {"role": Role.HISTORICAL.value}
+    successor_keys: dict[str, Value] = {"role": Role.CANONICAL.value}
+    successor_keys |= _inherited_keys(knowledge, predecessor, successor)
+
+    already_stated_in = _documents_stating(knowledge, predecessor, successor)
+    if successor.path not in already_stated_in:
+        successor_keys |= _key_with_items(successor, "supersedes", [path_to_predecessor])
+    if predecessor.path not in already_stated_in:
+        predecessor_keys |= _key_with_items(predecessor, "superseded_by", [path_to_successor])
 
     change = Change(project)
-    if before.stage is not Stage.ENDED:
-        link = f"[{re.sub(r'[][|]', '', after.title)}]({quote(path_to_new)})"
-        retired |= _restate(change, project, before, "superseded", f" by {link}")
-    if after.stage not in (None, Stage.CURRENT):
-        promoted |= _restate(change, project, after, "accepted")
-    change.set_keys(before.path, retired)
-    change.set_keys(after.path, promoted)
-    return conclude(change, list(_left_open(knowledge, before, after, promoted)), dry_run=dry_run)
+    if predecessor.stage is not Stage.ENDED:
+        link = _markdown_link(successor.title, path_to_successor)
+        predecessor_keys |= _update_status(project, change, predecessor, "superseded", detail=f" by {link}")
+    if successor.stage not in (None, Stage.CURRENT):
+        successor_keys |= _update_status(project, change, successor, "accepted")
+    change.set_keys(predecessor.path, predecessor_keys)
+    change.set_keys(successor.path, successor_keys)
+
+    notes = [
+        *_notes_on_missing_keys(knowledge, successor, successor_keys),
+        *_notes_on_other_documents(knowledge, predecessor, successor),
+    ]
+    return conclude(change, notes, dry_run=dry_run)
 
 
-def _named(knowledge: Knowledge, name: str) -> Document:
+def _find_document(knowledge: Knowledge, name: str) -> Document:
+    """Return the one document that a path, a stem or a number names."""
     path = knowledge.project.path_of(name)
-    found = [path] if path in knowledge.documents else knowledge.lookup.anywhere(name)
-    if len(found) != 1:
-        problem = f"`{name}` may mean {' or '.join(found[:5])}." if found else f"There is no document `{name}`."
-        raise UsageError("no-such-document", problem, "Give its path.")
-    return knowledge.documents[found[0]]
+    if path in knowledge.documents:
+        return knowledge.documents[path]
+
+    candidates = knowledge.lookup.anywhere(name)
+    if not candidates:
+        raise UsageError("no-such-document", f"There is no document `{name}`.", "Give its path.")
+    if len(candidates) > 1:
+        alternatives = " or ".join(candidates[:_MOST_CANDIDATES_IN_ERROR])
+        raise UsageError("no-such-document", f"`{name}` may mean {alternatives}.", "Give its path.")
+    return knowledge.documents[candidates[0]]
 
 
-def _refuse_nonsense(knowledge: Knowledge, before: Document, after: Document) -> None:
-    if before.path == after.path:
-        raise UsageError("usage", f"{before.path} cannot supersede itself.", "Name two documents: OLD, then NEW.")
-    for document in (before, after):
+def _refuse_impossible(knowledge: Knowledge, predecessor: Document, successor: Document) -> None:
+    if predecessor.path == successor.path:
+        raise UsageError("usage", f"{predecessor.path} cannot supersede itself.", "Name two documents: OLD, then NEW.")
+    for document in (predecessor, successor):
         if document.declared is Role.OWNER:
-            raise SaysoError(
-                "not-a-decision", f"{document.path} is an owner.", "Edit `owner` in its documents instead."
-            )
-    if successors := knowledge.succession.successors.get(after.path):
-        message = f"{after.path} is itself superseded by {successors[0]}."
+            fix = "Edit `owner` in its documents instead."
+            raise SaysoError("not-a-decision", f"{document.path} is an owner.", fix)
+    later_successors = knowledge.succession.successors.get(successor.path)
+    if later_successors:
+        message = f"{successor.path} is itself superseded by {later_successors[0]}."
         raise SaysoError("superseded", message, "Name the current document, or a new one, as NEW.")
-    if after.own_role is Role.HISTORICAL:
-        raise SaysoError(
-            "historical", f"{after.path} is history.", "If it is to hold after all, make it a draft first."
-        )
+    if successor.own_role is Role.HISTORICAL:
+        fix = "If it is to hold after all, make it a draft first."
+        raise SaysoError("historical", f"{successor.path} is history.", fix)
 
 
-def _extended(document: Document, key: str, items: list[str]) -> dict[str, Value]:
-    """The key with the items that it lacks. Those that it has stay as they are written."""
-    own = document.items(key)
-    lacking = [item for item in items if fold(item) not in map(fold, own)]
-    written = document.values.get(key)
-    kept = written if isinstance(written, list) and len(written) == len(own) else own
-    return {key: [*kept, *lacking]} if lacking else {}
+def _inherited_keys(knowledge: Knowledge, predecessor: Document, successor: Document) -> dict[str, Value]:
+    """Return the owner, the topics and the globs that the successor takes over."""
+    keys: dict[str, Value] = {}
+    if predecessor.text("owner") and not successor.text("owner"):
+        keys["owner"] = predecessor.text("owner")
+
+    free_topics = []
+    for topic in predecessor.items("topics"):
+        sources = knowledge.sources.get(fold(topic), ())
+        if all(source == predecessor.path for source in sources):
+            free_topics.append(topic)
+    keys |= _key_with_items(successor, "topics", free_topics)
+    keys |= _key_with_items(successor, "applies_to", predecessor.items("applies_to"))
+    return keys
 
 
-def _restate(change: Change, project: Project, document: Document, word: str, detail: str = "") -> dict[str, Value]:
-    """Rewrite a status in the body. For one in the front matter, return the key to set."""
-    if not (status := document.status) or status.stage is None:
+def _documents_stating(knowledge: Knowledge, predecessor: Document, successor: Document) -> set[str]:
+    """Return those of the two documents that already say that one supersedes the other."""
+    return {
+        supersession.stated_in
+        for supersession in knowledge.succession.stated
+        if supersession.old == predecessor.path and supersession.new == successor.path
+    }
+
+
+def _key_with_items(document: Document, key: str, items: list[str]) -> dict[str, Value]:
+    """Return a key with the items that it lacks added, or nothing if it lacks none."""
+    present = document.items(key)
+    folded = {fold(item) for item in present}
+    missing = [item for item in items if fold(item) not in folded]
+    if not missing:
         return {}
-    in_front_matter = status.line < project.pages[document.path].body_line
-    text = _restated(status.text, word, "" if in_front_matter else detail)
-    if in_front_matter:
-        key = next(key for key, line in document.lines.items() if line == status.line and key != "role")
-        return {key: False if isinstance(document.values[key], bool) else text}
-    line = change.read(document.path).lines()[status.line - 1]
+
+    # The items that it has stay as they are written, so that a number stays a number.
+    written = document.values.get(key)
+    if isinstance(written, list) and len(written) == len(present):
+        return {key: written + missing}
+    return {key: present + missing}
+
+
+def _markdown_link(title: str, path: str) -> str:
+    label = re.sub(r"[][|]", "", title)
+    return f"[{label}]({quote(path)})"
+
+
+def _update_status(
+    project: Project, change: Change, document: Document, word: str, *, detail: str = ""
+) -> dict[str, Value]:
+    """Make a document's status say `word`. Edit one in the body, and for one in the front matter return its key."""
+    status = document.status
+    if status is None or status.stage is None:
+        return {}
+    if status.line >= project.pages[document.path].body_line:
+        _edit_status_in_body(change, document.path, status, _reworded_status(status.text, word, detail))
+        return {}
+
+    key = next(key for key, line in document.lines.items() if line == status.line and key != "role")
+    if isinstance(document.values[key], bool):
+        return {key: False}  # such as `draft: true`
+    return {key: _reworded_status(status.text, word, detail="")}
+
+
+def _edit_status_in_body(change: Change, path: str, status: Status, new_text: str) -> None:
+    line = change.read(path).lines()[status.line - 1]
     # A status may run on into the next lines, which stay as they are.
-    written = next(status.text[:end] for end in range(len(status.text), -1, -1) if status.text[:end] in line)
-    kept = len(status.text) - len(written)
-    change.edit([Edit(document.path, status.line, line.rfind(written) + 1, written, text[: len(text) - kept])])
-    return {}
+    old = status.text
+    while old not in line:
+        old = old[:-1]
+    run_on_length = len(status.text) - len(old)
+    new = new_text[: len(new_text) - run_on_length]
+    change.edit([Edit(path=path, line=status.line, column=line.rfind(old) + 1, old=old, new=new)])
 
 
-def _restated(status: str, word: str, detail: str) -> str:
-    """Only a status that is one word is replaced. Whatever else it says, such as a date, is kept."""
-    first = re.search(r"[A-Za-z]+", status)
-    sample = first[0] if first else ""
-    word = word.upper() if sample.isupper() else word.capitalize() if sample[:1].isupper() else word
-    if alone := re.match(r"([*_]*)(?i:in |under )?[A-Za-z]+\1(?=\s*(?:$|[.|<;]))", status):
-        return f"{alone[1]}{word}{alone[1]}{detail}{status[alone.end() :]}"
-    return f"{word}{detail}; before that: {status}"
+def _reworded_status(status: str, word: str, detail: str) -> str:
+    """Return a status that says `word`. Only a status of one word is replaced: more, such as a date, is kept."""
+    word = _in_case_of(status, word)
+    match = _ONE_WORD_STATUS.match(status)
+    if not match:
+        return f"{word}{detail}; before that: {status}"
+    emphasis = match["emphasis"]
+    rest = status[match.end() :]
+    return f"{emphasis}{word}{emphasis}{detail}{rest}"
 
 
-def _left_open(knowledge: Knowledge, before: Document, after: Document, promoted: dict[str, Value]) -> Iterator[Note]:
-    if after.path in knowledge.governed:
-        if not (after.topics or "topics" in promoted or after.is_skill):
-            yield Note(after.path, "Neither document has topics: add `topics`.")
-        if not (knowledge.owner_of(after.path) or "owner" in promoted):
-            yield Note(after.path, "Neither document has an owner: add `owner`.")
-    for topic in after.topics:
-        for rival in set(knowledge.sources.get(topic, ())) - {before.path, after.path}:
-            yield Note(after.path, f"{rival} is also canonical for `{topic}`: supersede it too, or drop the topic.")
-    for other in knowledge.succession.stated:
-        if (
-            other.stated_in == other.new == after.path
-            and other.old != before.path
-            and knowledge.roles[other.old] is Role.CANONICAL
-        ):
-            yield Note(other.old, f"{after.path} claims to supersede this too: run `sayso supersede` for it.")
-    for heir in set(knowledge.succession.successors.get(before.path, ())) - {after.path}:
-        yield Note(before.path, f"It is also superseded by {heir}: see that the two divide its topics as you mean.")
-    for consumer in knowledge.consumers(before.path):
-        if consumer != after.path:
-            yield Note(consumer, f"It relies on {before.path}: see that it still agrees with {after.path}.")
+def _in_case_of(text: str, word: str) -> str:
+    """Return a lower-case word in capitals or with a capital, if the first word of `text` is written so."""
+    match = re.search(r"[A-Za-z]+", text)
+    if not match:
+        return word
+    first_word = match[0]
+    if first_word.isupper():
+        return word.upper()
+    if first_word[0].isupper():
+        return word.capitalize()
+    return word
+
+
+def _notes_on_missing_keys(knowledge: Knowledge, successor: Document, new_keys: dict[str, Value]) -> Iterator[Note]:
+    if successor.path not in knowledge.governed:
+        return
+    if not successor.topics and "topics" not in new_keys and not successor.is_skill:
+        yield Note(successor.path, "Neither document has topics: add `topics`.")
+    if not knowledge.owner_of(successor.path) and "owner" not in new_keys:
+        yield Note(successor.path, "Neither document has an owner: add `owner`.")
+
+
+def _notes_on_other_documents(knowledge: Knowledge, predecessor: Document, successor: Document) -> Iterator[Note]:
+    """Yield a note for each third document that the supersession bears on."""
+    old = predecessor.path
+    new = successor.path
+    for topic in successor.topics:
+        for rival in knowledge.sources.get(topic, ()):
+            if rival not in (old, new):
+                yield Note(new, f"{rival} is also canonical for `{topic}`: supersede it too, or drop the topic.")
+
+    for supersession in knowledge.succession.stated:
+        is_claimed_by_new = supersession.new == new and supersession.stated_in == new
+        if is_claimed_by_new and supersession.old != old and knowledge.roles[supersession.old] is Role.CANONICAL:
+            yield Note(supersession.old, f"{new} claims to supersede this too: run `sayso supersede` for it.")
+
+    for other in knowledge.succession.successors.get(old, ()):
+        if other != new:
+            yield Note(old, f"It is also superseded by {other}: see that the two divide its topics as you mean.")
+
+    for consumer in knowledge.consumers(old):
+        if consumer != new:
+            yield Note(consumer, f"It relies on {old}: see that it still agrees with {new}.")

@@ -3,7 +3,7 @@
 from sayso.documents.editing.front_matter import Value, yaml_of
 from sayso.documents.knowledge.vocabulary import Role
 
-_DECISION = """\
+_DECISION_BODY = """\
 ## Decision
 
 <!-- What holds, in the present tense. -->
@@ -16,14 +16,14 @@ _DECISION = """\
 
 <!-- What this makes easier, and what harder. -->
 """
-_BODIES = {
-    Role.CANONICAL: _DECISION,
-    Role.DRAFT: _DECISION,
+_BODIES_BY_ROLE = {
+    Role.CANONICAL: _DECISION_BODY,
+    Role.DRAFT: _DECISION_BODY,
     Role.HISTORICAL: "<!-- What was proposed or once held, and why it does not hold. -->\n",
     Role.OWNER: "<!-- Who this is, what they own, and how to ask for a change. -->\n",
 }
 
-KINDS = {
+BODIES_BY_KIND = {
     "plan": """\
 ## Goal
 
@@ -62,7 +62,7 @@ KINDS = {
 """,
 }
 
-SPEC = """\
+SPEC_BODY = """\
 ## Purpose
 
 <!-- What this code is for, and what it is not. -->
@@ -131,7 +131,14 @@ Neither a new colleague nor a coding agent can tell which of three documents on 
 """
 
 
-def document(role: Role, title: str, keys: dict[str, Value], body: str | None = None) -> bytes:
-    head = "".join(f"{key}: {yaml_of(value)}\n" for key, value in {"role": role.value, **keys}.items() if value)
-    body = _BODIES.get(role, "") if body is None else body
-    return f"---\n{head}---\n\n# {' '.join(title.split())}\n\n{body}".rstrip("\n").encode(errors="replace") + b"\n"
+def render_document(role: Role, title: str, keys: dict[str, Value], body: str | None = None) -> bytes:
+    """Return the content of a new document. Empty keys are left out, and without a body it gets its role's outline."""
+    front_matter = f"role: {yaml_of(role.value)}\n"
+    for key, value in keys.items():
+        if value:
+            front_matter += f"{key}: {yaml_of(value)}\n"
+    if body is None:
+        body = _BODIES_BY_ROLE.get(role, "")
+    heading = " ".join(title.split())
+    text = f"---\n{front_matter}---\n\n# {heading}\n\n{body}"
+    return text.rstrip("\n").encode(errors="replace") + b"\n"
