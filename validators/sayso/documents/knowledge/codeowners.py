@@ -1,10 +1,14 @@
 """Reading CODEOWNERS as GitHub and GitLab do."""
 
 import re
+from typing import TYPE_CHECKING
 
 from sayso.base.globs import gitignore
 from sayso.filetree import Tree
 from sayso.project.project import Project
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _LOCATIONS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _WORD_WITH_ESCAPES = re.compile(r"(?:\\.|[^\s\\])+")
@@ -46,7 +50,7 @@ class OwnerRules:
     """The rules in the text of a CODEOWNERS file."""
 
     def __init__(self, text: str) -> None:
-        self._rules = []
+        self._rules: list[tuple[GitIgnoreSpec, list[str]]] = []
         default_owners: list[str] = []
         for line in text.split("\n"):
             content = _without_comment(line)
@@ -61,7 +65,7 @@ class OwnerRules:
         """Return the handles that own a path. The last line that matches decides, even if it names nobody."""
         for patterns, owners in reversed(self._rules):
             if patterns.match_file(from_top):
-                return list(owners)
+                return owners
         return []
 
 
