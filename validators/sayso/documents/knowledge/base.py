@@ -1,6 +1,5 @@
 """The knowledge base: which document has the say-so on what, and who owns it."""
 
-import datetime
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -12,7 +11,7 @@ from sayso.documents.knowledge.codeowners import CodeOwners
 from sayso.documents.knowledge.document import SKILL_FILE, Document
 from sayso.documents.knowledge.lookup import Lookup
 from sayso.documents.knowledge.succession import Succession
-from sayso.documents.knowledge.vocabulary import Role, fold, normal_key
+from sayso.documents.knowledge.vocabulary import Role, fold, is_past, normal_key
 from sayso.project.project import Project
 
 DEFAULT_FOLDER = "kb"
@@ -250,14 +249,6 @@ def governing(scopes: Mapping[str, list[str]], path: str, *, is_folder: bool = F
             best_globs[document] = max(matching, key=specificity)
     documents = sorted(best_globs, key=lambda document: -specificity(best_globs[document]))
     return [(document, best_globs[document]) for document in documents]
-
-
-def is_past(date: str) -> bool:
-    """Return whether a text is an ISO date before today."""
-    try:
-        return datetime.date.fromisoformat(date) < datetime.date.today()
-    except ValueError:
-        return False
 
 
 def _says_it_has_ended(document: Document) -> bool:

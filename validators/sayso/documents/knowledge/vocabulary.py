@@ -1,5 +1,6 @@
 """Sayso's roles and front matter keys, and reading their values as people type them."""
 
+import datetime
 import re
 import unicodedata
 from enum import StrEnum
@@ -82,6 +83,14 @@ def items_of(value: Any) -> list[str]:
     else:
         items = [item.strip() for item in _COMMA_SEPARATED_ITEM.findall(text_of(value))]
     return [item for item in items if item in _MATCH_ALL_GLOBS or not means_none(item)]
+
+
+def is_past(date: str) -> bool:
+    """Return whether a text is an ISO date before today."""
+    try:
+        return datetime.date.fromisoformat(date) < datetime.date.today()
+    except ValueError:
+        return False
 
 
 def slug(title: str) -> str:

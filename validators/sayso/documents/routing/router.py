@@ -9,9 +9,8 @@ from typing import NamedTuple
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.files import Unreadable
 from sayso.base.processes import in_background
-from sayso.documents.knowledge.base import governing, is_past
 from sayso.documents.knowledge.lookup import name_of, number_of
-from sayso.documents.knowledge.vocabulary import Role
+from sayso.documents.knowledge.vocabulary import Role, is_past
 from sayso.documents.routing.index import Index, consult
 from sayso.documents.routing.packing import QuotableDocument, Section, estimate_tokens, pack
 from sayso.documents.routing.ranking import Hit, Ranking
@@ -291,6 +290,10 @@ def _governing_documents(project: Project, index: Index, files: list[str]) -> di
     """Return each document that governs any of these files, with the first file that it governs."""
     if not files:
         return {}
+
+    # With a current index, nothing else in a route needs the knowledge base, whose import takes time.
+    from sayso.documents.knowledge.base import governing
+
     scopes = index.scopes()
     documents: dict[str, str] = {}
     for file in files:
