@@ -9,7 +9,7 @@ import click
 from sayso.cli.introspect import describe
 from sayso.cli.main import main
 from sayso.mcp import server
-from sayso.rules.catalogue import rules
+from sayso.rules.catalogue import all_rules
 
 
 def facts():
@@ -24,7 +24,7 @@ def facts():
     for tool in anyio.run(server(Path()).list_tools):
         yield from (f"tool {tool.name} takes {name}" for name in tool.input_schema["properties"])
         yield f"tool {tool.name} requires {tool.input_schema.get('required', [])}"
-    yield from (f"rule {name}" for name in rules())
+    yield from (f"rule {name}" for name in all_rules())
 
 
 def _parameters(command, parameters):

@@ -7,7 +7,7 @@ import click
 from sayso.cli.explain import listing
 from sayso.cli.introspect import describe
 from sayso.cli.main import SECTIONS, main
-from sayso.rules.catalogue import rules
+from sayso.rules.catalogue import all_rules
 from tests.support.sandbox import REPOSITORY
 
 
@@ -55,9 +55,9 @@ def _commands(interface):
 def _rules():
     yield from _head("Rules")
     yield "`sayso explain RULE` prints an entry. [`[rules]`](../configuration.md#rules) changes a level."
-    rows = (f"| [`{r.name}`](#{r.name.replace('/', '')}) | {r.severity} | {r.summary} |" for r in rules().values())
+    rows = (f"| [`{r.name}`](#{r.name.replace('/', '')}) | {r.severity} | {r.summary} |" for r in all_rules().values())
     yield "\n".join(["| Rule | Level | Finds |", "|---|---|---|", *rows])
-    for rule in rules().values():
+    for rule in all_rules().values():
         yield from filter(None, (f"## {rule.name}", rule.summary, rule.explanation))
         for label, files in (("Example", rule.example), ("Repair", rule.repair)):
             yield f"{label}:\n\n````text\n{listing(files)}\n````"

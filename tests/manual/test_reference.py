@@ -8,7 +8,7 @@ import pytest
 
 import sayso
 from sayso.cli.main import main
-from sayso.renderers.verdicts import Unchecked
+from sayso.renderers.verdicts import UncheckedReason
 from tests.reference import generated
 from tests.support.sandbox import REPOSITORY
 
@@ -40,7 +40,7 @@ def test_every_command_and_flag_in_the_manual_exists(page):
 
 def test_every_reason_for_not_checking_is_explained():
     page = (REPOSITORY / "kb/checking.md").read_text(encoding="utf-8")
-    assert [reason for reason in Unchecked if f"`{reason}`" not in page] == []
+    assert [reason for reason in UncheckedReason if f"`{reason}`" not in page] == []
 
 
 def test_the_public_api_is_documented_and_loads():

@@ -17,7 +17,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for 
 )
 def test_every_syntax_gives_the_same_data(text):
     found = front_matter.read(text)
-    assert (found.meta, text[found.body :]) == ({"title": "T", "tags": ["no", "2026-01-31"]}, "Body")
+    assert (found.meta, text[found.body_start :]) == ({"title": "T", "tags": ["no", "2026-01-31"]}, "Body")
     assert "tags" in text.split("\n")[found.lines["tags"] - 1]
 
 
@@ -52,7 +52,7 @@ def test_a_fault_has_its_line(text, line, words):
 )
 def test_what_only_looks_like_front_matter(text):
     found = front_matter.read(text)
-    assert (found.body, found.error) == (0, None)
+    assert (found.body_start, found.error) == (0, None)
 
 
 def test_tags_construct_nothing_and_merges_apply():

@@ -6,7 +6,7 @@ import markdown
 import pytest
 from markdown_it import MarkdownIt
 
-from sayso.markdown.portable import portable
+from sayso.markdown.portable import make_portable
 
 
 def outline(html):
@@ -26,5 +26,5 @@ def outline(html):
     ],
 )
 def test_lists_keep_their_shape(text):
-    built = markdown.markdown(portable(text), extensions=["pymdownx.superfences"])
+    built = markdown.markdown(make_portable(text), extensions=["pymdownx.superfences"])
     assert outline(built) == outline(MarkdownIt().render(text))

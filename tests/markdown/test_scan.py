@@ -14,7 +14,7 @@ from sayso.markdown.dialect import Dialect
 from sayso.markdown.parse import parse
 from sayso.renderers.docusaurus.syntax import MdxDialect
 from sayso.renderers.generic.syntax import GenericDialect
-from sayso.renderers.mkdocs.syntax import MkDocs
+from sayso.renderers.mkdocs.syntax import MkDocsDialect
 from sayso.renderers.obsidian.syntax import ObsidianDialect
 
 ORACLE = MarkdownIt("commonmark").enable("strikethrough")
@@ -60,7 +60,7 @@ def test_links_and_headings_are_those_of_markdown_it(body):
 
 @pytest.mark.parametrize(
     "dialect",
-    [Dialect(), GenericDialect(), MdxDialect(), ObsidianDialect(), MkDocs(extensions=("admonition",))],
+    [Dialect(), GenericDialect(), MdxDialect(), ObsidianDialect(), MkDocsDialect(extensions=("admonition",))],
     ids=repr,
 )
 @given(DOCUMENT, st.sampled_from(["", "!!! note\n    ", "#Tight ", "   <Tab> ", "%% é %% "]))
@@ -98,7 +98,7 @@ HEADING = st.tuples(
 def test_mkdocs_anchors_are_those_of_python_markdown(headings):
     text = "".join(f"## {words}{attributes}\n\n" for words, attributes in headings)
     built = re.findall(r'<h2[^>]* id="([^"]*)"', markdown.markdown(text, extensions=["toc", "attr_list"]))
-    assert parse(text, MkDocs(extensions=("attr_list",))).slugs == [unescape(name) for name in built]
+    assert parse(text, MkDocsDialect(extensions=("attr_list",))).slugs == [unescape(name) for name in built]
 
 
 @pytest.mark.parametrize(

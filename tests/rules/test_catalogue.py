@@ -1,9 +1,9 @@
 import pytest
 
-from sayso.rules.catalogue import rules
+from sayso.rules.catalogue import all_rules
 
 
-@pytest.mark.parametrize("rule", rules().values(), ids=lambda rule: rule.name)
+@pytest.mark.parametrize("rule", all_rules().values(), ids=lambda rule: rule.name)
 def test_the_example_has_this_fault_alone_and_the_repair_mends_it(box, rule):
     box.write(rule.example)
     for path in (path for path, content in rule.example.items() if "| ID |" in content):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from sayso.rules.examples import built
+from sayso.rules.examples import built_page
 from tests.support import transcripts
 from tests.support.documents import BASE, CONSUMER
 from tests.support.repositories import Team
@@ -48,12 +48,13 @@ def shop(box):
 
 def design_review(box):
     box.commit(
-        built(body='<img src="chart.png">') | dict.fromkeys(("site/chart.png", "../before.png", "../after.png"), "x")
+        built_page(body='<img src="chart.png">')
+        | dict.fromkeys(("site/chart.png", "../before.png", "../after.png"), "x")
     )
 
 
 def seo(box):
-    page = built(head='<meta name="robots" content="noindex"><link rel="canonical" href="https://example.org/">')
+    page = built_page(head='<meta name="robots" content="noindex"><link rel="canonical" href="https://example.org/">')
     box.write(page | {"templates/index.html": page["site/index.html"], "build.sh": "cp templates/* site\n"})
 
 

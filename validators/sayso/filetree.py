@@ -29,7 +29,7 @@ _FOREIGN_FOLDER_MARKERS = (".git", config.FILE_NAME, "pyvenv.cfg")
 _SKIPPED_FOLDERS = ("node_modules", ".trash")
 
 
-class Kind(Enum):
+class EntryKind(Enum):
     """What is at a path."""
 
     FILE = auto()
@@ -41,14 +41,14 @@ class Kind(Enum):
     OUTSIDE = auto()  # a symlink that leaves the repository
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     """What a path leads to."""
 
-    kind: Kind
+    kind: EntryKind
     path: str  # with symlinks followed
 
 
-class Tree:
+class FileTree:
     """The files and folders of a project.
 
     Paths are from the project's root, with `/`. Those elsewhere in its repository start with `../`.
@@ -63,15 +63,15 @@ class Tree:
         self._prefix = "/".join(root.relative_to(self._top).parts)  # the root's path from the top
         self._ignored = self._ask_git_what_is_ignored()
         self._ignore_rules_by_folder: dict[str, IgnoreRules] = {}
-        self._listings: dict[str, dict[str, Kind]] = {}
-        self._entries: dict[str, Entry] = {}
+        self._listings: dict[str, dict[str, EntryKind]] = {}
+        self._entries: dict[str, TreeEntry] = {}
         self.files: list[str] = []  # the project's own, symlinks included, sorted
         self.folders: list[str] = []
         self.symlinks: set[str] = set()
         self.unlistable: dict[str, str] = {}  # folders, each with the reason
-        self.listed_beyond: list[str] = []  # folders that were listed on demand, after the walk
+        self.listed_on_demand: list[str] = []  # folders that were listed on demand, after the walk
         self._walk()
-        self.listed_beyond.clear()
+        self.listed_on_demand.clear()
 
     @property
     def _top(self) -> Path:
@@ -128,16 +128,16 @@ class Tree:
         """Return a text that changes with any name or kind in the folders listed so far."""
         parts = [str(self.repository)]
         for folder, listing in sorted(self._listings.items()):
-            not_files = [name for name, kind in listing.items() if kind is not Kind.FILE]
+            not_files = [name for name, kind in listing.items() if kind is not EntryKind.FILE]
             parts += [folder, *listing, *not_files]
             for name in not_files:
-                if listing[name] is Kind.SYMLINK:
+                if listing[name] is EntryKind.SYMLINK:
                     parts.append(str(self.find(child(folder, name))))
                 else:
                     parts.append(listing[name].name)
         return "\0".join(parts)
 
-    def find(self, path: str) -> Entry:
+    def find(self, path: str) -> TreeEntry:
         """Return what is at a path, with symlinks followed."""
         entry = self._entries.get(path)
         if entry is None:
@@ -146,26 +146,26 @@ class Tree:
         return entry
 
     def is_file(self, path: str | None) -> bool:
-        return path is not None and self.find(path).kind is Kind.FILE
+        return path is not None and self.find(path).kind is EntryKind.FILE
 
     def is_folder(self, path: str | None) -> bool:
-        return path is not None and self.find(path).kind is Kind.FOLDER
+        return path is not None and self.find(path).kind is EntryKind.FOLDER
 
     def names_in(self, folder: str) -> list[str]:
         """Return the names in a folder that are not ignored, or none if it is no folder."""
         entry = self.find(folder)
-        if entry.kind is not Kind.FOLDER:
+        if entry.kind is not EntryKind.FOLDER:
             return []
-        return [name for name, kind in self.listing(entry.path).items() if kind is not Kind.IGNORED]
+        return [name for name, kind in self.listing(entry.path).items() if kind is not EntryKind.IGNORED]
 
-    def listing(self, folder: str) -> dict[str, Kind]:
+    def listing(self, folder: str) -> dict[str, EntryKind]:
         """Return the kind of everything in a folder, by name. Symlinks are not followed."""
         if folder not in self._listings:
             self._listings[folder] = self._list(folder)
-            self.listed_beyond.append(folder)
+            self.listed_on_demand.append(folder)
         return self._listings[folder]
 
-    def below(self, folder: str) -> Iterator[str]:
+    def files_below(self, folder: str) -> Iterator[str]:
         """Yield the project's files in a folder, at any depth."""
         return (path for path in self.files if is_within(path, folder))
 
@@ -173,7 +173,7 @@ class Tree:
         """Return whether `path` stays in the repository once symlinks are followed."""
         return self._real_location(path).is_relative_to(self._top)
 
-    def writable(self, path: str) -> Path:
+    def path_for_writing(self, path: str) -> Path:
         """Return where to write a file. Symlinks are followed, so that replacing the file keeps them."""
         if not self.contains(path):
             message = f"{path} leads out of the repository."
@@ -188,7 +188,7 @@ class Tree:
         rules = self._gitignore_rules(folder)
         return _ignores(rules, path) or _ignores(rules, f"{path}/") or self.may_exist_elsewhere(path)
 
-    def may_hold(self, glob: str) -> bool:
+    def may_match_unlisted(self, glob: str) -> bool:
         """Return whether the glob reaches into a part of the repository that is not among `files`."""
         folder = posixpath.normpath(parent(literal_prefix(glob)).lstrip("/"))
         was_skipped = self.is_folder(folder) and folder not in self.folders
@@ -247,29 +247,29 @@ class Tree:
             self.folders.append(folder)
             prefix = child(folder, "")
             for name, kind in listing.items():
-                if kind is Kind.FILE:
+                if kind is EntryKind.FILE:
                     self.files.append(prefix + name)
-                elif kind is Kind.FOLDER and name not in _SKIPPED_FOLDERS:
+                elif kind is EntryKind.FOLDER and name not in _SKIPPED_FOLDERS:
                     pending.append(prefix + name)
-                elif kind is Kind.SYMLINK:
+                elif kind is EntryKind.SYMLINK:
                     self.files.append(prefix + name)
                     self.symlinks.add(prefix + name)
         self.files.sort()
         self.folders.sort()
 
-    def _list(self, folder: str) -> dict[str, Kind]:
+    def _list(self, folder: str) -> dict[str, EntryKind]:
         try:
             listing = _scan_folder(self.location(folder))
         except OSError as error:
             self.unlistable[folder] = error.strerror or "unknown error"
             return {}
         for name in self._ignored_in(folder, listing):
-            listing[name] = Kind.IGNORED
+            listing[name] = EntryKind.IGNORED
         if ".git" in listing:
-            listing[".git"] = Kind.IGNORED
+            listing[".git"] = EntryKind.IGNORED
         return listing
 
-    def _ignored_in(self, folder: str, listing: dict[str, Kind]) -> list[str]:
+    def _ignored_in(self, folder: str, listing: dict[str, EntryKind]) -> list[str]:
         if self._ignored is not None:
             prefix = child(self.to_top(folder), "")
             return [name for name in listing if prefix + name in self._ignored]
@@ -279,20 +279,20 @@ class Tree:
         ignored = []
         for name, kind in listing.items():
             path = child(folder, name)
-            if kind is Kind.FOLDER:
+            if kind is EntryKind.FOLDER:
                 path += "/"
             if _ignores(rules, path):
                 ignored.append(name)
         return ignored
 
-    def _gitignore_rules(self, folder: str, listing: dict[str, Kind] | None = None) -> "IgnoreRules":
+    def _gitignore_rules(self, folder: str, listing: dict[str, EntryKind] | None = None) -> "IgnoreRules":
         """Return the rules that apply in a folder. Pass its `listing` while that is still being made."""
         if folder in self._ignore_rules_by_folder:
             return self._ignore_rules_by_folder[folder]
         rules = self._gitignore_rules(parent(folder)) if folder else []
         if listing is None:
             listing = self.listing(folder)
-        if listing.get(".gitignore") is Kind.FILE:
+        if listing.get(".gitignore") is EntryKind.FILE:
             with suppress(Unreadable):
                 file = read_text(self.location(child(folder, ".gitignore")))
                 spec = gitignore(file.text.split("\n"))
@@ -300,44 +300,44 @@ class Tree:
         self._ignore_rules_by_folder[folder] = rules
         return rules
 
-    def _find(self, path: str) -> Entry:
+    def _find(self, path: str) -> TreeEntry:
         folder, _, name = path.rpartition("/")
         if not path or name == "..":
-            return Entry(Kind.FOLDER, path)
+            return TreeEntry(EntryKind.FOLDER, path)
         if path.count("/") > _MAX_DEPTH:
-            return Entry(Kind.MISSING, path)
+            return TreeEntry(EntryKind.MISSING, path)
         container = self.find(folder)
-        if container.kind is not Kind.FOLDER:
-            if container.kind is Kind.FILE:
-                return Entry(Kind.MISSING, path)
-            return Entry(container.kind, path)
-        kind = self.listing(container.path).get(name, Kind.MISSING)
+        if container.kind is not EntryKind.FOLDER:
+            if container.kind is EntryKind.FILE:
+                return TreeEntry(EntryKind.MISSING, path)
+            return TreeEntry(container.kind, path)
+        kind = self.listing(container.path).get(name, EntryKind.MISSING)
         path = child(container.path, name)
-        if kind is Kind.SYMLINK:
+        if kind is EntryKind.SYMLINK:
             return self._follow(path)
-        return Entry(kind, path)
+        return TreeEntry(kind, path)
 
-    def _follow(self, symlink: str) -> Entry:
+    def _follow(self, symlink: str) -> TreeEntry:
         try:
             target = Path(os.path.realpath(self.location(symlink), strict=True))
         except OSError:
-            return Entry(Kind.DANGLING, symlink)
+            return TreeEntry(EntryKind.DANGLING, symlink)
         if not target.is_relative_to(self._top):
-            return Entry(Kind.OUTSIDE, symlink)
+            return TreeEntry(EntryKind.OUTSIDE, symlink)
         path_from_top = "/".join(target.relative_to(self._top).parts)
         return self.find(self.from_top(path_from_top))
 
 
-def _scan_folder(location: str) -> dict[str, Kind]:
+def _scan_folder(location: str) -> dict[str, EntryKind]:
     listing = {}
     with os.scandir(location) as entries:
         for entry in entries:
             if entry.is_symlink():
-                listing[entry.name] = Kind.SYMLINK
+                listing[entry.name] = EntryKind.SYMLINK
             elif entry.is_dir():
-                listing[entry.name] = Kind.FOLDER
+                listing[entry.name] = EntryKind.FOLDER
             else:
-                listing[entry.name] = Kind.FILE
+                listing[entry.name] = EntryKind.FILE
     return listing
 
 

@@ -16,14 +16,14 @@ from sayso.agents.setup import copies
 from sayso.base import config, json_output
 from sayso.base.errors import SaysoError
 from sayso.documents.checking.run import check
-from sayso.documents.instructions.block import SERVES
+from sayso.documents.instructions.block import SKILL_PURPOSES
 from sayso.documents.knowledge import ownership
 from sayso.documents.routing import reading, router
-from sayso.evidence.verify import Checks, declared
+from sayso.evidence.verify import Checks, select_checks
 from sayso.git.repository import Repository
 from sayso.project.project import Project
 from sayso.workspaces import consolidating, inventory
-from sayso.workspaces.judging import Request
+from sayso.workspaces.judging import ConsolidationRequest
 
 _INSTRUCTIONS = (
     "Sayso knows which of this repository's documents has authority. Call `route` before you design or change "
@@ -54,7 +54,7 @@ def server(folder: Path) -> MCPServer:
         asks_the_remote = tool == tools.consolidation_report
         hints = ToolAnnotations(read_only_hint=True, open_world_hint=asks_the_remote)
         mcp_server.tool(annotations=hints)(_with_readable_errors(tool))
-    for skill, purpose in SERVES.items():
+    for skill, purpose in SKILL_PURPOSES.items():
         for resource in _skill_resources(skill, purpose):
             mcp_server.add_resource(resource)
     return mcp_server
@@ -83,7 +83,9 @@ class Tools:
         self,
         task: Annotated[str, Field(description="What you are about to do, in the task's own words.")],
         paths: Paths = (),
-        budget: Annotated[int, Field(description="Tokens to spend on quoted text.", ge=0, le=15_000)] = router.BUDGET,
+        budget: Annotated[
+            int, Field(description="Tokens to spend on quoted text.", ge=0, le=15_000)
+        ] = router.DEFAULT_BUDGET,
         history: Annotated[bool, Field(description="Also show superseded documents.")] = False,
         worktree: Worktree = "",
     ) -> Answer:
@@ -102,7 +104,7 @@ class Tools:
         worktree: Worktree = "",
     ) -> Answer:
         """Read one section of a document verbatim, with the document's role, its successors and its other headings."""
-        return json_output.document(reading.read(self._project(worktree), path, heading))
+        return json_output.document(reading.read_excerpt(self._project(worktree), path, heading))
 
     def owner(
         self, subject: Annotated[str, Field(description="A topic, a document or a code path.")], worktree: Worktree = ""
@@ -124,13 +126,13 @@ class Tools:
     def consolidation_report(self, worktree: Worktree = "") -> Answer:
         """Say which branches are in main, and why each may go or must stay. It asks the remote, and removes nothing."""
         project = self._project(worktree)
-        report = consolidating.report(Repository(project.root), Request(project.config.consolidate))
+        report = consolidating.report(Repository(project.root), ConsolidationRequest(project.config.consolidate))
         return json_output.document(report)
 
     def evidence_status(self, worktree: Worktree = "") -> Answer:
         """Say whether each declared check has passed on exactly these files. Only `sayso verify` runs them."""
         project = self._project(worktree)
-        checks = Checks(Repository(project.root), project.root, declared(project.config.checks))
+        checks = Checks(Repository(project.root), project.root, select_checks(project.config.checks))
         return json_output.document(checks.status())
 
     def _project(self, worktree: str) -> Project:
@@ -140,7 +142,7 @@ class Tools:
             return Project.rooted_at(self._root)
         if not self._top:
             raise _no_such_worktree(worktree, known=[])
-        trees = inventory.take(Repository(self._root)).worktrees
+        trees = inventory.take_inventory(Repository(self._root)).worktrees
         candidates = [tree for tree in trees if tree.branch == worktree]
         if not candidates and folder.is_dir():
             candidates = [tree for tree in trees if tree.path.resolve() == git.find_top(folder)]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sayso.agents.guard.classify import guard
 from sayso.agents.guard.tiers import Tier
-from sayso.base.config import Guard
+from sayso.base.config import GuardSettings
 from sayso.cli.introspect import describe
 from sayso.cli.main import main
 
@@ -19,17 +19,17 @@ CASES = [(line.replace("⏎", "\n"), heading.strip("[]")) for heading, *lines in
 
 @pytest.mark.parametrize(("line", "tier"), CASES)
 def test_case(line, tier):
-    assert guard(line, Guard()).tier == tier
+    assert guard(line, GuardSettings()).tier == tier
 
 
 @given(st.lists(st.sampled_from([word for line, _ in CASES for word in line.split(" ")]), max_size=8))
 def test_any_line_has_a_tier_and_a_reason(words):
-    assert guard(" ".join(words), Guard()).decisive.why
+    assert guard(" ".join(words), GuardSettings()).decisive.why
 
 
 def test_each_of_our_own_commands_has_a_tier():
     names = [entry.name for entry in describe(click.Context(main)).commands]
-    assert [name for name in names if guard(f"sayso {name}", Guard()).tier is Tier.UNKNOWN] == []
+    assert [name for name in names if guard(f"sayso {name}", GuardSettings()).tier is Tier.UNKNOWN] == []
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from sayso.agents.setup import copies, jsonc
 from sayso.agents.vendors.table import AGENTS
-from sayso.documents.instructions.block import SERVES
+from sayso.documents.instructions.block import SKILL_PURPOSES
 from tests.support.documents import BASE, canonical
 from tests.support.sandbox import REPOSITORY, published
 
@@ -273,7 +273,7 @@ def test_removing_undoes_appending(value, indent, tail):
 
 def test_the_skills_are_one_set_and_a_plugin():
     folders = sorted(path.parent for path in REPOSITORY.glob("skills/*/SKILL.md"))
-    assert [folder.name for folder in folders] == sorted(SERVES)
+    assert [folder.name for folder in folders] == sorted(SKILL_PURPOSES)
     for folder in folders:
         text = (folder / "SKILL.md").read_text(encoding="utf-8")
         parts = ("Short path", "Steps", "Stop and ask", "Done when", "Worked example")

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from sayso import Project
-from sayso.documents.links.references import Links
+from sayso.documents.links.references import ProjectLinks
 from tests.documents.links.test_cases import cases
 from tests.support.documents import BASE, CONSUMER, canonical, page
 from tests.support.sandbox import Sandbox
@@ -59,7 +59,7 @@ def test_a_referrer_that_does_not_parse_stops_the_move(box):
 @pytest.mark.parametrize("files", [*cases("github"), *cases("mkdocs"), *cases("sites")])
 def test_no_move_breaks_a_link_under_any_renderer(box, files):
     def sound():
-        return sum(reference.verdict.sound for reference in Links(Project(box.root)))
+        return sum(reference.verdict.sound for reference in ProjectLinks(Project(box.root)))
 
     box.write(files)
     special = ("README", "index", "CLAUDE", "AGENTS", "/.", "real/", "parts/")

@@ -1,12 +1,12 @@
 import pytest
 
 from sayso import Project, SaysoError
-from sayso.documents.editing.transaction import Change
+from sayso.documents.editing.transaction import Transaction
 
 
 def test_a_failure_midway_leaves_every_file_as_it_was(box):
     before = box.write({"a.md": "old", "b.md": "b", "plain": "a file, not a folder"}).snapshot()
-    change = Change(Project(box.root))
+    change = Transaction(Project(box.root))
     change.write("a.md", b"new")
     change.write("fresh/folder/c.md", b"new")
     change.move("a.md", "moved/a.md")
@@ -17,7 +17,7 @@ def test_a_failure_midway_leaves_every_file_as_it_was(box):
 
 
 def test_someone_elses_edit_is_not_overwritten(box):
-    change = Change(Project(box.write({"a.md": "old", "b.md": "old"}).root))
+    change = Transaction(Project(box.write({"a.md": "old", "b.md": "old"}).root))
     change.write("a.md", b"ours")
     change.write("b.md", b"ours")
     box.write({"b.md": "theirs"})
@@ -29,7 +29,7 @@ def test_someone_elses_edit_is_not_overwritten(box):
 def test_permissions_and_symlinks_survive(box):
     box.write({"a.md": "old", "link.md": "-> a.md"})
     (box.root / "a.md").chmod(0o750)
-    change = Change(Project(box.root))
+    change = Transaction(Project(box.root))
     change.write("link.md", b"new")
     change.commit()
     assert (box.read("a.md"), (box.root / "a.md").stat().st_mode & 0o777) == ("new", 0o750)

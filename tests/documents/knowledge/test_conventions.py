@@ -1,7 +1,7 @@
 import pytest
 
 from sayso import Project
-from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.base import KnowledgeBase
 from tests.support.documents import page
 
 OLD, NEW = "adr/0001-old.md", "adr/0002-new.md"
@@ -9,7 +9,7 @@ LINK = "[2. New](0002-new.md)"
 
 
 def read(box, old, new="# New\n"):
-    knowledge = Knowledge(Project(box.write({OLD: old, NEW: new, "adr/0003-other.md": "# Other\n"}).root))
+    knowledge = KnowledgeBase(Project(box.write({OLD: old, NEW: new, "adr/0003-other.md": "# Other\n"}).root))
     return knowledge.roles[OLD], knowledge.succession.successors.get(OLD)
 
 
@@ -106,12 +106,12 @@ def test_statuses_without_a_successor(box, body, role):
 
 def test_a_distant_series_has_its_own_numbers(box):
     box.write({"a/adr/0002-x.md": page("X", replaces="1"), "b/adr/0001-y.md": page("Y", status="accepted")})
-    assert Knowledge(Project(box.root)).roles["b/adr/0001-y.md"] == "canonical"
+    assert KnowledgeBase(Project(box.root)).roles["b/adr/0001-y.md"] == "canonical"
 
 
 def test_codeowners(box):
     rules = "* @all\n/adr/ @org/arch ada@example.org # the architects\n/adr/free.md\ndocs/* @docs\n"
     files = dict.fromkeys(["adr/a.md", "adr/free.md", "docs/deep/b.md", "docs/c.md"], "# T\n")
     box.write({".github/CODEOWNERS": rules, "writers.md": page("W", role="owner", contact='"@docs"'), **files})
-    knowledge = Knowledge(Project(box.root))
+    knowledge = KnowledgeBase(Project(box.root))
     assert [(knowledge.owner_of(path) or [None])[0] for path in files] == ["@org/arch", None, "@all", "writers"]

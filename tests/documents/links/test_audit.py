@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from sayso.documents.links.references import Links
+from sayso.documents.links.references import ProjectLinks
 from sayso.markdown import parse
 
 PATHS = ["a.md", "b.md", "d/README.md", "docs/a.md", "docs/b.md", "part.md", "m.py", "node_modules/x/a.md"]
@@ -54,9 +54,9 @@ def test_cached_answers_equal_fresh_ones_after_random_edits(box, seed, tmp_path,
 def test_only_what_an_edit_touches_is_worked_out_again(box, monkeypatch):
     box.write({"a.md": "[x](b.md#one)\n", "b.md": "# One\n", "c.md": "[x](a.md)\n"}).settle()
     assert box.findings() == []
-    parsed, judged, real_parse, real_on = [], [], parse.parse_file, Links.on
+    parsed, judged, real_parse, real_on = [], [], parse.parse_file, ProjectLinks.on_page
     monkeypatch.setattr(parse, "parse_file", lambda *job: parsed.append(job[1]) or real_parse(*job))
-    monkeypatch.setattr(Links, "on", lambda self, page: judged.append(page) or real_on(self, page))
+    monkeypatch.setattr(ProjectLinks, "on_page", lambda self, page: judged.append(page) or real_on(self, page))
     was = (box.root / "b.md").stat()
     box.write({"b.md": "# Two\n"})
     os.utime(box.root / "b.md", ns=(was.st_atime_ns, was.st_mtime_ns))

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from sayso.rules.examples import built
+from sayso.rules.examples import built_page
 
 URL = "https://example.org/shop/"
 TOKEN = "ghp" + "_" + "a1B2c3D4e5" * 4
@@ -22,7 +22,7 @@ SOUND_LINKS = """
 
 def page(name, address, title, head="", body=""):
     head += f'<link rel="canonical" href="{URL}{address}">'
-    return built(name, title=title, description=f"All about {title}.", head=head, body=body)
+    return built_page(name, title=title, description=f"All about {title}.", head=head, body=body)
 
 
 def sitemap(*paths):
@@ -97,14 +97,14 @@ def test_a_planted_fault(box, path, old, new, rule):
 
 
 def test_a_finding_has_its_place(box):
-    [finding] = box.write(built(body='<p>gone</p>\n <a href="gone">x</a>')).json("preflight", "site", code=1)[
+    [finding] = box.write(built_page(body='<p>gone</p>\n <a href="gone">x</a>')).json("preflight", "site", code=1)[
         "findings"
     ]
     assert (finding["line"], finding["column"]) == (6, 11)
 
 
 def test_the_sub_path_shows_in_links_alone(box):
-    box.write(built(body='<a href="/v2/a.txt">a</a><a href="/v2/gone.txt">b</a>') | {"site/a.txt": "a"})
+    box.write(built_page(body='<a href="/v2/a.txt">a</a><a href="/v2/gone.txt">b</a>') | {"site/a.txt": "a"})
     assert [one["subject"] for one in box.json("preflight", "site")["findings"]] == ["/v2/gone.txt"]
 
 
@@ -118,14 +118,15 @@ def test_an_index_of_compressed_sitemaps(box):
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig", "cp1252", "shift_jis"])
 def test_other_encodings(box, encoding):
     word = "価格" if encoding == "shift_jis" else "é"
-    [(path, text)] = built(head=f"<meta charset={encoding}>", body=f'<a href="{word}.txt">{TOKEN}</a>').items()
+    [(path, text)] = built_page(head=f"<meta charset={encoding}>", body=f'<a href="{word}.txt">{TOKEN}</a>').items()
     box.write({path: text.replace("\n", "\r\n").encode(encoding), f"site/{word}.txt": "x"})
     assert found(box) == [(path, "leak/secret")]
 
 
 def test_what_is_no_page_costs_a_finding(box):
     box.write(
-        built() | {"site/a.html": bytes(range(7)) * 99, "site/b.html": "<div" * 9999, "site/c.png": bytes(range(256))}
+        built_page()
+        | {"site/a.html": bytes(range(7)) * 99, "site/b.html": "<div" * 9999, "site/c.png": bytes(range(256))}
     )
     box.write({"site/out": "-> ../secret", "secret": TOKEN, "site/loop": "-> ."})
     os.mkfifo(box.root / "site/pipe")
@@ -185,7 +186,7 @@ def test_leaks(box, text, rule):
 @pytest.mark.parametrize("form", ["text", "json", "github", "sarif"])
 def test_what_is_private_is_never_printed(box, form):
     body = f'<a href="gone?key={TOKEN}">x</a><a href="bluebird/x">Blue<b>bird</b></a>'
-    box.write(built("bluebird.html", body=body) | built(title="B", description="B", body="Blue&#98;ird"))
+    box.write(built_page("bluebird.html", body=body) | built_page(title="B", description="B", body="Blue&#98;ird"))
     result = box.write({"terms": "bluebird"}).run("preflight", "site", "--terms", "terms", "--format", form)
     assert result.exit_code == 1 and "site/index.html" in result.output
     assert TOKEN[6:] not in result.output and "bluebird" not in result.output.lower()
@@ -204,7 +205,7 @@ def test_what_is_private_is_never_printed(box, form):
     ],
 )
 def test_no_part_of_it_is_printed(box, body, private):
-    box.write({"bluebird/index.html": built(body=body)["site/index.html"], "terms": "blue bird\nbluebird labs"})
+    box.write({"bluebird/index.html": built_page(body=body)["site/index.html"], "terms": "blue bird\nbluebird labs"})
     for folder in ("bluebird", "bluebird/gone"):
         result = box.run("preflight", folder, "--terms", "terms", "--json")
         assert result.exit_code and private.lower() not in result.output.lower() and "bird" not in result.output
@@ -212,7 +213,7 @@ def test_no_part_of_it_is_printed(box, body, private):
 
 def test_a_secret_in_highlighted_code_or_in_a_name(box):
     code = '<pre><span>token</span> <span>=</span> <span>"k8Rt2mZq' + '7Lp4Vx"</span></pre>'
-    box.write(built(body=code) | {f"site/{TOKEN}.txt": "x"})
+    box.write(built_page(body=code) | {f"site/{TOKEN}.txt": "x"})
     assert found(box) == [("site/***.txt", "leak/secret"), (HOME, "leak/secret")]
 
 
@@ -233,7 +234,7 @@ def test_a_secret_is_found_in_utf_16_without_a_mark_and_in_what_only_looks_like_
 
 @pytest.mark.parametrize("declared", ["utf-16", "utf-32", "iso-2022-kr", "cp037", "rot13", "hex", "idna", "nonsense"])
 def test_a_wrongly_declared_encoding_hides_nothing(box, declared):
-    box.write({HOME: built(head=f"<meta charset={declared}>", body=f"é {TOKEN}")[HOME].encode("latin-1")})
+    box.write({HOME: built_page(head=f"<meta charset={declared}>", body=f"é {TOKEN}")[HOME].encode("latin-1")})
     assert found(box) == [(HOME, "leak/secret")]
 
 
@@ -249,7 +250,7 @@ def test_a_wrongly_declared_encoding_hides_nothing(box, declared):
 )
 def test_repetition_is_not_quadratic(box, body):
     started = time.monotonic()
-    found(box.write(built(body=body)))
+    found(box.write(built_page(body=body)))
     assert time.monotonic() - started < 20
 
 
@@ -261,4 +262,4 @@ def test_nothing_to_check_is_no_pass(box):
 
 @pytest.mark.parametrize("url", ["example.org", "http://[x"])
 def test_an_address_that_is_none(box, url):
-    box.write(built()).json("preflight", "site", "--url", url, code=2)
+    box.write(built_page()).json("preflight", "site", "--url", url, code=2)

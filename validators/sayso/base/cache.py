@@ -14,7 +14,7 @@ from sayso.base.files import PACKAGE_FOLDER, write_atomically
 
 FORMAT = 1
 
-Entries = dict[str, tuple[str, bytes]]  # for each path, a stamp and the line that was derived under it
+CacheEntries = dict[str, tuple[str, bytes]]  # for each path, a stamp and the line that was derived under it
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"), default=dict, check_circular=False)
 _READ_BUFFER_BYTES = 64 * 1024
@@ -101,7 +101,7 @@ def pack(value: object) -> bytes:
     return f"{_ENCODER.encode(value)}\n".encode()
 
 
-class Store:
+class CacheStore:
     """A cache that holds one line of bytes for each path, with the stamp that it was derived under.
 
     It never raises. A file is replaced whole and opens with a checksum, so parallel runs need no lock, and a damaged
@@ -113,14 +113,14 @@ class Store:
         folder = folder_for(root)
         self._main_file = folder / name
         self._recent_file = folder / f"{name}.recent"
-        self._main_entries: Entries = {}
+        self._main_entries: CacheEntries = {}
 
-    def load(self) -> Entries:
+    def load(self) -> CacheEntries:
         """Return the stored entries, or none if the cache is missing or damaged."""
         self._main_entries = _read_entries(self._main_file)
         return self._main_entries | _read_entries(self._recent_file)
 
-    def save(self, entries: Entries) -> None:
+    def save(self, entries: CacheEntries) -> None:
         """Store the entries. If few are new since `load`, only those are written."""
         recent = {path: entry for path, entry in entries.items() if self._main_entries.get(path) is not entry}
         with suppress(OSError):
@@ -132,7 +132,7 @@ class Store:
                 self._recent_file.unlink(missing_ok=True)
 
 
-def _read_entries(file: Path) -> Entries:
+def _read_entries(file: Path) -> CacheEntries:
     try:
         with file.open("rb", buffering=_READ_BUFFER_BYTES) as stream:
             checksum, *lines = stream
@@ -146,7 +146,7 @@ def _read_entries(file: Path) -> Entries:
     return dict(zip(paths, entries, strict=True))
 
 
-def _write_entries(file: Path, entries: Entries) -> None:
+def _write_entries(file: Path, entries: CacheEntries) -> None:
     """Write a checksum, a header with all paths and their stamps, and then one line for each path."""
     paths = list(entries)
     stamps = [entry_stamp for entry_stamp, _ in entries.values()]

@@ -3,6 +3,7 @@
 It is validated here rather than by jsonschema, whose import would double the start-up time of every command.
 """
 
+import os
 import posixpath
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -34,7 +35,7 @@ _EMPTY: Mapping[str, Any] = MappingProxyType({})
 Reader = Callable[[str, object], Any]
 
 
-class Source(NamedTuple):
+class SourceProject(NamedTuple):
     """A source project: a folder, or a folder of a git repository."""
 
     folder: str = ""
@@ -42,7 +43,7 @@ class Source(NamedTuple):
     ref: str = "HEAD"
 
 
-class Check(NamedTuple):
+class CheckSettings(NamedTuple):
     """One entry of `[checks]`: a command that `sayso verify` runs."""
 
     run: str
@@ -51,7 +52,7 @@ class Check(NamedTuple):
     timeout: float = durations.HOUR
 
 
-class Consolidation(NamedTuple):
+class ConsolidateSettings(NamedTuple):
     """The settings under `[consolidate]`."""
 
     remote: str = ""
@@ -61,7 +62,7 @@ class Consolidation(NamedTuple):
     caches: tuple[str, ...] = ()
 
 
-class Preflight(NamedTuple):
+class PreflightSettings(NamedTuple):
     """The settings under `[preflight]`."""
 
     url: str = ""
@@ -71,7 +72,7 @@ class Preflight(NamedTuple):
     exclude: tuple[str, ...] = ()
 
 
-class Guard(NamedTuple):
+class GuardSettings(NamedTuple):
     """The settings under `[guard]`: the project's own commands for each tier."""
 
     read: tuple[str, ...] = ()
@@ -81,7 +82,7 @@ class Guard(NamedTuple):
     unknown: str = "pass"
 
 
-class Weights(NamedTuple):
+class RiskWeights(NamedTuple):
     """The settings under `[risk.weights]`: what each signal counts for in the risk score."""
 
     size: float = 60
@@ -93,16 +94,16 @@ class Weights(NamedTuple):
     unowned: float = 2
 
 
-class Risk(NamedTuple):
+class RiskSettings(NamedTuple):
     """The settings under `[risk]`."""
 
     review: float = 40
     block: float = 80
-    weights: Weights = Weights()
+    weights: RiskWeights = RiskWeights()
     sensitive: tuple[str, ...] = ()
 
 
-class Gate(NamedTuple):
+class GateSettings(NamedTuple):
     """The settings under `[gate]`."""
 
     approvers: str = ""
@@ -120,14 +121,19 @@ class Config(NamedTuple):
     foreign: tuple[str, ...] = ()
     schemas: Mapping[str, str] = _EMPTY  # by glob
     rules: Mapping[str, str] = _EMPTY
-    sources: Mapping[str, Source] = _EMPTY  # by folded name
-    checks: Mapping[str, Check] = _EMPTY
-    consolidate: Consolidation = Consolidation()
-    preflight: Preflight = Preflight()
-    guard: Guard = Guard()
+    sources: Mapping[str, SourceProject] = _EMPTY  # by folded name
+    checks: Mapping[str, CheckSettings] = _EMPTY
+    consolidate: ConsolidateSettings = ConsolidateSettings()
+    preflight: PreflightSettings = PreflightSettings()
+    guard: GuardSettings = GuardSettings()
     hooks: bool = True
-    risk: Risk = Risk()
-    gate: Gate = Gate()
+    risk: RiskSettings = RiskSettings()
+    gate: GateSettings = GateSettings()
+
+    @property
+    def hooks_are_on(self) -> bool:
+        """Whether neither this file nor the environment turns the agents' hooks off."""
+        return self.hooks and os.environ.get("SAYSO_HOOKS") != "off"
 
 
 def find_root(folder: Path, top: Path | None) -> Path:
@@ -157,15 +163,15 @@ def parse(text: str) -> Config:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         fix = 'Correct that line. Text goes in straight quotes, as in `kb = ["kb"]`, and paths use `/`.'
-        raise invalid(f"not valid TOML: {error}", fix) from error
+        raise config_error(f"not valid TOML: {error}", fix) from error
     version = table.pop("version", FORMAT)
     if version != FORMAT:
-        raise invalid(f"format version {version!r} is unknown to this release", "Upgrade Sayso.")
+        raise config_error(f"format version {version!r} is unknown to this release", "Upgrade Sayso.")
     _reject_unknown_keys("", table, [*_READERS, "version"])
     return Config(**{key: _READERS[key](key, value) for key, value in table.items()})
 
 
-def invalid(problem: str, fix: str) -> UsageError:
+def config_error(problem: str, fix: str) -> UsageError:
     """Return the error for a mistake in `sayso.toml`."""
     return UsageError("bad-config", f"{FILE_NAME}: {problem}.", fix)
 
@@ -174,14 +180,14 @@ def _reject_unknown_keys(prefix: str, table: Mapping[str, object], known: Collec
     for key in table:
         if key not in known:
             fix = did_you_mean(key, known, f"The settings are: {', '.join(known)}.")
-            raise invalid(f"unknown setting `{prefix}{key}`", fix)
+            raise config_error(f"unknown setting `{prefix}{key}`", fix)
 
 
 def _texts(key: str, value: object) -> tuple[str, ...]:
     """Read a list of texts. A single text stands for a list of one."""
     items = [value] if isinstance(value, str) else value
     if not isinstance(items, list) or not all(isinstance(item, str) and item.strip() for item in items):
-        raise invalid(f"`{key}` must be a list of texts", f'Write it as `{key} = ["..."]`.')
+        raise config_error(f"`{key}` must be a list of texts", f'Write it as `{key} = ["..."]`.')
     return tuple(items)
 
 
@@ -190,7 +196,7 @@ def _path_in_project(key: str, written: str) -> str:
     from_root = written.strip().replace("\\", "/").lstrip("/")
     path = posixpath.normpath(from_root)
     if path == ".." or path.startswith("../"):
-        raise invalid(f"`{key}` names `{written}`, which is outside the project", "Use a path below the root.")
+        raise config_error(f"`{key}` names `{written}`, which is outside the project", "Use a path below the root.")
     if path == ".":
         return ""
     return path
@@ -202,13 +208,13 @@ def _folders(key: str, value: object) -> tuple[str, ...]:
 
 def _table(key: str, value: object) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise invalid(f"`{key}` must be a table", f"Start it with a line `[{key}]`.")
+        raise config_error(f"`{key}` must be a table", f"Start it with a line `[{key}]`.")
     return value
 
 
 def _choice(key: str, value: object, choices: tuple[str, ...]) -> str:
     if not isinstance(value, str) or value.lower() not in choices:
-        raise invalid(f"`{key}` cannot be {value!r}", f"Use one of: {', '.join(choices)}.")
+        raise config_error(f"`{key}` cannot be {value!r}", f"Use one of: {', '.join(choices)}.")
     return value.lower()
 
 
@@ -223,7 +229,7 @@ def _schemas(key: str, value: object) -> dict[str, str]:
     schemas = _table(key, value)
     for glob, path in schemas.items():
         if not isinstance(path, str):
-            raise invalid(f"`{key}.{glob}` must be a path", 'Write it as `"blog/**" = "schemas/post.json"`.')
+            raise config_error(f"`{key}.{glob}` must be a path", 'Write it as `"blog/**" = "schemas/post.json"`.')
     return schemas
 
 
@@ -231,32 +237,34 @@ def _rules(key: str, value: object) -> dict[str, str]:
     return {rule: _choice(f"{key}.{rule}", level, LEVELS) for rule, level in _table(key, value).items()}
 
 
-def _sources(key: str, value: object) -> dict[str, Source]:
+def _sources(key: str, value: object) -> dict[str, SourceProject]:
     return {name.lower(): _source(f"{key}.{name}", entry) for name, entry in _table(key, value).items()}
 
 
-def _source(key: str, entry: object) -> Source:
+def _source(key: str, entry: object) -> SourceProject:
     """Read a source project, which is written as a folder, a git URL or a table."""
     if isinstance(entry, str):
         if _GIT_URL.fullmatch(entry):
-            return Source(git=entry)
-        return Source(folder=entry.replace("\\", "/"))
+            return SourceProject(git=entry)
+        return SourceProject(folder=entry.replace("\\", "/"))
 
     table = _table(key, entry)
-    _reject_unknown_keys(f"{key}.", table, Source._fields)
+    _reject_unknown_keys(f"{key}.", table, SourceProject._fields)
     url = str(table.get("git", ""))
     if not _GIT_URL.fullmatch(url):
-        raise invalid(f"`{key}.git` is no URL that Sayso fetches", "Use https://, ssh://, user@host:path or file://.")
+        raise config_error(
+            f"`{key}.git` is no URL that Sayso fetches", "Use https://, ssh://, user@host:path or file://."
+        )
     ref = str(table.get("ref", "HEAD"))
     if not re.fullmatch(_GIT_REF, ref):
-        raise invalid(f"`{key}.ref` cannot be {ref!r}", "Name a branch, a tag or a full commit id.")
+        raise config_error(f"`{key}.ref` cannot be {ref!r}", "Name a branch, a tag or a full commit id.")
     folder = _path_in_project(f"{key}.folder", str(table.get("folder", "")))
-    return Source(folder=folder, git=url, ref=ref)
+    return SourceProject(folder=folder, git=url, ref=ref)
 
 
 def _text(key: str, value: object) -> str:
     if not isinstance(value, str) or not value.strip():
-        raise invalid(f"`{key}` must be a text", "Put it in straight quotes.")
+        raise config_error(f"`{key}` must be a text", "Put it in straight quotes.")
     return value
 
 
@@ -266,21 +274,21 @@ def _path(key: str, value: object) -> str:
 
 def _number(key: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < float("inf"):
-        raise invalid(f"`{key}` must be a number from 0 up", "Write it without quotes.")
+        raise config_error(f"`{key}` must be a number from 0 up", "Write it without quotes.")
     return value
 
 
 def _flag(key: str, value: object) -> bool:
     if not isinstance(value, bool):
-        raise invalid(f"`{key}` must be true or false", "Write it without quotes.")
+        raise config_error(f"`{key}` must be true or false", "Write it without quotes.")
     return value
 
 
 def _duration(key: str, value: object) -> float:
     try:
-        return durations.seconds(str(value))
+        return durations.parse_seconds(str(value))
     except ValueError as error:
-        raise invalid(f"`{key}` cannot be {value!r}", durations.HINT) from error
+        raise config_error(f"`{key}` cannot be {value!r}", durations.HINT) from error
 
 
 def _table_reader(record: Callable[..., Any], **readers: Reader) -> Reader:
@@ -295,9 +303,9 @@ def _table_reader(record: Callable[..., Any], **readers: Reader) -> Reader:
     return read
 
 
-def _checks(key: str, value: object) -> dict[str, Check]:
+def _checks(key: str, value: object) -> dict[str, CheckSettings]:
     """Read the checks, each of which is written as a command or a table."""
-    read_check = _table_reader(Check, run=_text, cwd=_path, paths=_texts, timeout=_duration)
+    read_check = _table_reader(CheckSettings, run=_text, cwd=_path, paths=_texts, timeout=_duration)
     checks = {}
     for name, entry in _table(key, value).items():
         if isinstance(entry, dict):
@@ -319,11 +327,13 @@ _READERS: dict[str, Reader] = {
     "sources": _sources,
     "checks": _checks,
     "consolidate": _table_reader(
-        Consolidation, remote=_text, into=_text, grace=_duration, protected=_texts, caches=_texts
+        ConsolidateSettings, remote=_text, into=_text, grace=_duration, protected=_texts, caches=_texts
     ),
-    "preflight": _table_reader(Preflight, url=_text, terms=_texts, allow=_texts, noindex=_texts, exclude=_texts),
+    "preflight": _table_reader(
+        PreflightSettings, url=_text, terms=_texts, allow=_texts, noindex=_texts, exclude=_texts
+    ),
     "guard": _table_reader(
-        Guard,
+        GuardSettings,
         read=_texts,
         local=_texts,
         productive=_texts,
@@ -332,11 +342,11 @@ _READERS: dict[str, Reader] = {
     ),
     "hooks": _flag,
     "risk": _table_reader(
-        Risk,
+        RiskSettings,
         review=_number,
         block=_number,
-        weights=_table_reader(Weights, **dict.fromkeys(Weights._fields, _number)),
+        weights=_table_reader(RiskWeights, **dict.fromkeys(RiskWeights._fields, _number)),
         sensitive=_texts,
     ),
-    "gate": _table_reader(Gate, approvers=_path, agents=_path, signed_evidence=_flag),
+    "gate": _table_reader(GateSettings, approvers=_path, agents=_path, signed_evidence=_flag),
 }

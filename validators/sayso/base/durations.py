@@ -12,7 +12,7 @@ _CENTURY = 36_500 * DAY
 _NUMBER_AND_UNIT = r"(?P<number>\d{1,9}(?:\.\d+)?)\s*(?P<unit>[a-z]*)"
 
 
-def seconds(written: str) -> float:
+def parse_seconds(written: str) -> float:
     """Return the seconds in a text such as `90m` or `2 days`. Raise `ValueError` if it is no duration."""
     match = re.fullmatch(_NUMBER_AND_UNIT, written.strip().lower())
     if not match:
@@ -25,7 +25,7 @@ def seconds(written: str) -> float:
     raise ValueError(written)
 
 
-def spoken(span: float) -> str:
+def in_words(span: float) -> str:
     """Return a number of seconds in the largest unit that fits into it twice, such as `3 days`."""
     for unit, unit_seconds in _UNIT_SECONDS.items():
         if span >= 2 * unit_seconds:

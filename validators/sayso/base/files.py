@@ -125,7 +125,7 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
         temporary.unlink(missing_ok=True)
 
 
-def bundled(name: str) -> Path:
+def bundled_folder(name: str) -> Path:
     """Return a folder that ships with Sayso. It is inside the package in a wheel, and at the top of a checkout."""
     in_wheel = PACKAGE_FOLDER / "data"
     if in_wheel.is_dir():

@@ -44,7 +44,7 @@ class Finding(NamedTuple):
     severity: Severity = Severity.ERROR
 
 
-class Checked(NamedTuple):
+class CheckedCounts(NamedTuple):
     """How many documents and links were checked."""
 
     documents: int
@@ -54,7 +54,7 @@ class Checked(NamedTuple):
 class Report(NamedTuple):
     """The findings, and how much was and was not checked to get them."""
 
-    checked: Checked
+    checked: CheckedCounts
     unchecked: dict[str, int]
     findings: list[Finding]
     suppressed: int = 0

@@ -2,11 +2,17 @@
 
 import posixpath
 
-MARKDOWN = (".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkd")
+MARKDOWN_EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkd")
+SKILL_FILE = "SKILL.md"
 
 
 def is_markdown(path: str) -> bool:
-    return path.lower().endswith(MARKDOWN)
+    return path.lower().endswith(MARKDOWN_EXTENSIONS)
+
+
+def is_skill(path: str) -> bool:
+    """Return whether the file is the main one of a skill."""
+    return basename(path) == SKILL_FILE
 
 
 def child(folder: str, name: str) -> str:

@@ -14,7 +14,7 @@ from typing import NamedTuple, cast
 from sayso.base.errors import CannotTell
 from sayso.base.processes import end_group
 
-Sink = Callable[[bytes], object]
+OutputSink = Callable[[bytes], object]
 
 _TAIL_BYTES = 64_000
 _CHUNK_BYTES = 64 * 1024
@@ -22,7 +22,7 @@ _DRAIN_SECONDS = 5
 _NOT_STARTED = (126, 127, 9009)  # a shell's codes for a command that it cannot run or find
 
 
-class Run(NamedTuple):
+class CommandResult(NamedTuple):
     """The outcome of a command."""
 
     exit_code: int | None  # None if the time ran out
@@ -45,9 +45,9 @@ def run(
     env: Mapping[str, str],
     timeout: float,
     *,
-    output: Sink | None = None,
-    errors: Sink | None = None,
-) -> Run:
+    output: OutputSink | None = None,
+    errors: OutputSink | None = None,
+) -> CommandResult:
     """Run a command to its end, or until the time is up. A command given as one text goes to the shell.
 
     What it prints is passed to the sinks as it comes. Without a sink for `errors`, they are part of the output.
@@ -86,7 +86,7 @@ def run(
         end_group(process)
     for reader in readers:
         reader.join(_DRAIN_SECONDS)  # a daemon that left the group may hold the pipe for ever
-    return Run(
+    return CommandResult(
         exit_code=None if timed_out.is_set() else process.returncode,
         seconds=round(seconds, 3),
         digest=digest.hexdigest(),
@@ -114,7 +114,7 @@ def _start(
         raise CannotTell("cannot-start", message, fix) from error
 
 
-def _drain(stream: object, sink: Sink) -> None:
+def _drain(stream: object, sink: OutputSink) -> None:
     with cast(BufferedReader, stream) as reader:
         while chunk := reader.read1(_CHUNK_BYTES):
             sink(chunk)

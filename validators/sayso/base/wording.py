@@ -35,7 +35,7 @@ def closest(word: str, candidates: Iterable[str], cutoff: float = 0.75) -> str |
 
 
 @lru_cache(maxsize=4096)
-def is_slip(typed: str, word: str) -> bool:
+def is_typo_of(typed: str, word: str) -> bool:
     """Return whether `typed` is `word` with a letter added, dropped, changed or swapped. A long word allows two."""
     if len(word) < _MIN_LENGTH_FOR_ONE_TYPO:
         return False
@@ -78,7 +78,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}s"
 
 
-def some(items: Iterable[str], most: int = 3) -> str:
+def name_a_few(items: Iterable[str], most: int = 3) -> str:
     """Name the first few distinct items in sorted order and count the rest, as in `a, b, c and 4 more`."""
     ordered = sorted(set(items))
     named = ", ".join(ordered[:most])

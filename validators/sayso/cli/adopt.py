@@ -4,7 +4,7 @@ import click
 
 from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
-from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.cli.outcomes import dry_run_option, editing_command, print_outcome
 from sayso.documents.editing import adopting
 
 
@@ -21,4 +21,4 @@ def adopt(invocation: Invocation, folder: str, owner: str, dry_run: bool, as_jso
     What cannot be decided is listed.
     """
     outcome = adopting.adopt(invocation.project(), folder, owner=owner, dry_run=dry_run)
-    return show(outcome, as_json)
+    return print_outcome(outcome, as_json)

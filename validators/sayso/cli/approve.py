@@ -8,7 +8,7 @@ from sayso.base.errors import Exit
 from sayso.base.wording import counted
 from sayso.cli.base import Invocation, command, print_json, print_lines
 from sayso.cli.risk import base_option
-from sayso.evidence.ledger.signing import APPROVAL
+from sayso.evidence.ledger.signing import APPROVAL_NAMESPACE
 from sayso.gate import approvals
 from sayso.gate.proposal import Proposal
 from sayso.gate.risk.score import Verdict
@@ -54,10 +54,11 @@ def _lines(result: approvals.Approval, base: str) -> Iterator[str]:
     record = result.record
     if not result.reviewers:
         yield f"Recorded, but it will not count: on {base}, `gate.approvers` does not list this key as a person's."
-        yield f"Use another key, or have this one listed there: not in `gate.agents`, and valid for {APPROVAL}."
+        conditions = f"not in `gate.agents`, and valid for {APPROVAL_NAMESPACE}"
+        yield f"Use another key, or have this one listed there: {conditions}."
         return
     verb = "approved" if record.passed else "rejected"
-    yield f"{result.reviewers[0]} {verb} {counted(result.files, 'file')}, as {record.short}."
+    yield f"{result.reviewers[0]} {verb} {counted(result.files, 'file')}, as {record.short_id}."
     if result.verdict is Verdict.BLOCK and record.passed and not record.details["override"]:
         yield "It stays blocked without --override REASON."
     yield "`sayso evidence push` shares it."

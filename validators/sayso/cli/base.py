@@ -65,7 +65,7 @@ class Duration(click.ParamType[float]):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
         try:
-            return durations.seconds(str(value))
+            return durations.parse_seconds(str(value))
         except ValueError:
             self.fail(f"{value!r} is no duration. {durations.HINT}", param, ctx)
 
@@ -168,7 +168,7 @@ def output_relay(*, to_stderr: bool) -> Callable[[bytes], None]:
 
 def print_lines(lines: Iterable[str]) -> None:
     """Print unstyled lines that may quote the repository."""
-    click.echo(harmless("\n".join(lines)))
+    click.echo(terminal_safe("\n".join(lines)))
 
 
 def print_json(record: tuple[Any, ...]) -> None:
@@ -179,7 +179,7 @@ def print_json(record: tuple[Any, ...]) -> None:
         sys.stdout.writelines(json_output.document_text(record))
 
 
-def harmless(text: str) -> str:
+def terminal_safe(text: str) -> str:
     """Return text from a repository with nothing left in it that a terminal would obey."""
     return _CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text)
 
@@ -190,5 +190,5 @@ def print_error(error: SaysoError, *, as_json: bool) -> None:
         print_json(ErrorOutput(details))
         return
     label = "cannot tell:" if error.exit is Exit.CANNOT_TELL else "error:"
-    click.echo(f"{click.style(label, fg='red', bold=True)} {harmless(error.message)}", err=True)
-    click.echo(harmless(error.fix), err=True)
+    click.echo(f"{click.style(label, fg='red', bold=True)} {terminal_safe(error.message)}", err=True)
+    click.echo(terminal_safe(error.fix), err=True)

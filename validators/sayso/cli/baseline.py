@@ -7,36 +7,36 @@ import click
 
 from sayso.base.errors import Exit, UsageError
 from sayso.base.wording import counted
-from sayso.cli.base import CommandGroup, Duration, Invocation, command, harmless, print_json, print_lines
+from sayso.cli.base import CommandGroup, Duration, Invocation, command, print_json, print_lines, terminal_safe
 from sayso.cli.outcomes import dry_run_option
 from sayso.cli.phrases import shortened, tense
 from sayso.evidence.baselines import compare as baselines
-from sayso.evidence.baselines.changes import Accepted, Change, Kind
-from sayso.evidence.baselines.compare import Captured, Comparison, Covered
-from sayso.evidence.baselines.file import Invariant, Recipe
+from sayso.evidence.baselines.changes import AcceptedBreak, BaselineChange, ChangeKind
+from sayso.evidence.baselines.compare import BaselineComparison, CaptureResult, CoverageCounts
+from sayso.evidence.baselines.file import BaselineRecipe, Invariant
 from sayso.evidence.baselines.outcomes import Suite
-from sayso.evidence.baselines.probes import Conditions, Probe
-from sayso.evidence.ledger.record import SHORT
+from sayso.evidence.baselines.probes import Probe, ProbeConditions
+from sayso.evidence.ledger.record import SHORT_ID_LENGTH
 from sayso.project.project import Project
 
 baseline = CommandGroup("baseline", help="Record a contract before a refactoring, and compare afterwards.")
 
-_COLOURS = {Kind.BROKEN: "red", Kind.UNKNOWN: "yellow", Kind.ADDED: "green"}
+_COLOURS = {ChangeKind.BROKEN: "red", ChangeKind.UNKNOWN: "yellow", ChangeKind.ADDED: "green"}
 _MOST_ADDED = 20
 _LONGEST_LINE = 300
 _name_option = click.option(
-    "--name", default=baselines.DEFAULT, metavar="NAME", help="The baseline, if there are several."
+    "--name", default=baselines.DEFAULT_BASELINE_NAME, metavar="NAME", help="The baseline, if there are several."
 )
 
 
 class Acceptance(NamedTuple):
-    accepted: list[Accepted]
+    accepted: list[AcceptedBreak]
     dry_run: bool
 
 
 @baseline.subcommand("capture")
 @command(
-    Captured,
+    CaptureResult,
     {
         Exit.HOLDS: "written",
         Exit.FAILS: "it exists already",
@@ -111,10 +111,10 @@ def capture(
     exact_probes = [Probe(probe) for probe in probes]
     listing_probes = [Probe(listing, is_listing=True) for listing in listings]
     report_paths = tuple(project.path_of(report) for report in reports)
-    recipe = Recipe(
+    recipe = BaselineRecipe(
         paths=tuple(project.path_of(path) for path in paths),
         probes=(*exact_probes, *listing_probes),
-        conditions=Conditions(masks=masks, writes=writes, timeout=timeout),
+        conditions=ProbeConditions(masks=masks, writes=writes, timeout=timeout),
         formats=formats,
         suite=Suite(report_paths, tests),
         invariants=tuple(Invariant(text, guard) for text, guard in invariants),
@@ -132,7 +132,7 @@ def capture(
 
 @baseline.subcommand("compare")
 @command(
-    Comparison,
+    BaselineComparison,
     {
         Exit.HOLDS: "nothing is broken",
         Exit.FAILS: "something is",
@@ -160,7 +160,7 @@ def compare(
     project = invocation.project()
     scope = [project.path_of(path) for path in paths]
     if against:
-        result = baselines.against(project, against, scope)
+        result = baselines.compare_with_commit(project, against, scope)
     else:
         result = baselines.compare(project, names, scope)
     code = _exit_code(result)
@@ -190,70 +190,70 @@ def accept(invocation: Invocation, subject: str, reason: str, name: str, dry_run
     return Exit.HOLDS
 
 
-def _exit_code(result: Comparison) -> Exit:
-    if result.of_kind(Kind.BROKEN):
+def _exit_code(result: BaselineComparison) -> Exit:
+    if result.of_kind(ChangeKind.BROKEN):
         return Exit.FAILS
-    if result.of_kind(Kind.UNKNOWN):
+    if result.of_kind(ChangeKind.UNKNOWN):
         return Exit.CANNOT_TELL
     return Exit.HOLDS
 
 
-def _record(project: Project, result: Comparison, scope: list[str], *, passed: bool) -> str:
+def _record(project: Project, result: BaselineComparison, scope: list[str], *, passed: bool) -> str:
     """Put the result into the ledger, and return the id of its record."""
     from sayso.evidence.ledger import observing
     from sayso.git.repository import Repository
 
-    counts = {kind.value: len(result.of_kind(kind)) for kind in Kind}
+    counts = {kind.value: len(result.of_kind(kind)) for kind in ChangeKind}
     counts["accepted"] = len(result.accepted)
     subject = result.commit or ", ".join(result.baselines)
-    record = observing.observe(Repository(project.root), "baseline", subject, passed, paths=scope, **counts)
+    record = observing.record_observation(Repository(project.root), "baseline", subject, passed, paths=scope, **counts)
     return record.id
 
 
-def _lines(result: Comparison) -> Iterator[str]:
+def _lines(result: BaselineComparison) -> Iterator[str]:
     # The additions come last, so cutting the end of the list hides no break.
-    left_out = max(0, len(result.of_kind(Kind.ADDED)) - _MOST_ADDED)
+    left_out = max(0, len(result.of_kind(ChangeKind.ADDED)) - _MOST_ADDED)
     for change in result.changes[: len(result.changes) - left_out]:
         yield from _change_lines(change)
     if left_out:
         yield f"... and {left_out:,} more additions, which --json lists"
     for accepted in result.accepted:
-        yield harmless(f"accepted: {accepted.subject}: {accepted.reason}")
+        yield terminal_safe(f"accepted: {accepted.subject}: {accepted.reason}")
     for invariant in result.manual:
-        yield harmless(f"Manual, and not compared: {invariant}")
+        yield terminal_safe(f"Manual, and not compared: {invariant}")
 
     yield f"{click.style(_headline(result), bold=True)}. Compared {_covered(result.covered)}."
     if result.not_covered:
         yield _not_covered(result.not_covered)
     for path in result.missing_paths:
-        yield harmless(f"{path} is gone. If it has moved, run `sayso baseline compare NEW_PATH`.")
-    if result.of_kind(Kind.BROKEN) and not result.commit:
+        yield terminal_safe(f"{path} is gone. If it has moved, run `sayso baseline compare NEW_PATH`.")
+    if result.of_kind(ChangeKind.BROKEN) and not result.commit:
         yield "Repair each break, or if it is meant: `sayso baseline accept SUBJECT --reason TEXT`."
     if result.record:
-        yield f"Recorded as {result.record[:SHORT]}."
+        yield f"Recorded as {result.record[:SHORT_ID_LENGTH]}."
 
 
-def _headline(result: Comparison) -> str:
-    counts = [f"{len(result.of_kind(kind)):,} {kind}" for kind in Kind if result.of_kind(kind)]
+def _headline(result: BaselineComparison) -> str:
+    counts = [f"{len(result.of_kind(kind)):,} {kind}" for kind in ChangeKind if result.of_kind(kind)]
     if counts:
         return ", ".join(counts)
     return "No open break" if result.accepted else "No change"
 
 
-def _change_lines(change: Change) -> Iterator[str]:
+def _change_lines(change: BaselineChange) -> Iterator[str]:
     label = click.style(f"{change.kind}:", fg=_COLOURS[change.kind], bold=True)
     description = f"{change.subject}: {change.why}"
     if change.line:
         description += f" ({change.path}:{change.line})"
-    yield f"{label} {harmless(description)}"
+    yield f"{label} {terminal_safe(description)}"
     if change.subject.startswith("line "):  # a line of a listing, which the subject quotes already
         return
     for mark, text in (("-", change.before), ("+", change.after)):
         for line in (text or "").splitlines():
-            yield harmless(f"  {mark} {shortened(line, _LONGEST_LINE)}")
+            yield terminal_safe(f"  {mark} {shortened(line, _LONGEST_LINE)}")
 
 
-def _covered(covered: Covered) -> str:
+def _covered(covered: CoverageCounts) -> str:
     counts = [counted(number, plural.removesuffix("s")) for plural, number in covered._asdict().items() if number]
     return ", ".join(counts) or "nothing"
 

@@ -48,14 +48,13 @@ def check(
         raise UsageError("usage", message, "Run them one after the other, --fix first.")
     project = invocation.project(dialect)
     if fix or suppress_all or prune_suppressions:
-        from sayso.documents.checking.fix import fix as repair_findings
-        from sayso.documents.checking.fix import suppress
+        from sayso.documents.checking.fix import check_and_fix, update_suppressions
 
         scope = [project.path_of(path) for path in paths]
         if fix:
-            report = repair_findings(project, scope, dry_run=dry_run)
+            report = check_and_fix(project, scope, dry_run=dry_run)
         else:
-            report = suppress(project, scope, add=suppress_all, dry_run=dry_run)
+            report = update_suppressions(project, scope, add=suppress_all, dry_run=dry_run)
     else:
         report = run.check(project, paths)
 

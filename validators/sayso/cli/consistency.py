@@ -7,15 +7,15 @@ import click
 from sayso.base.errors import Exit
 from sayso.base.findings import Severity
 from sayso.base.wording import counted
-from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.base import Invocation, command, print_json, terminal_safe
 from sayso.cli.outcomes import dry_run_option
 from sayso.cli.phrases import tense
 from sayso.cli.reports import text
-from sayso.documents.checking import consistency as checking
+from sayso.documents.checking.consistency import ConsistencyReport, check_consistency
 
 
 @command(
-    checking.Consistency,
+    ConsistencyReport,
     {
         Exit.HOLDS: "every consumed rule is as it was reviewed",
         Exit.FAILS: "there are findings",
@@ -37,18 +37,18 @@ def consistency(
     It fetches the git URLs in `[sources]`, and sends nothing.
     """
     project = invocation.project()
-    result = checking.consistency(project, topics, accept=accept, hand_over=hand_over, dry_run=dry_run)
+    result = check_consistency(project, topics, accept=accept, hand_over=hand_over, dry_run=dry_run)
     if as_json:
         print_json(result)
     else:
-        summary = harmless("\n".join(_summary(result, dry_run)))
+        summary = terminal_safe("\n".join(_summary(result, dry_run)))
         click.echo("\n\n".join([*text.blocks(result.findings, project), summary]))
     if any(finding.severity is Severity.ERROR for finding in result.findings):
         return Exit.FAILS
     return Exit.CANNOT_TELL if result.unreachable else Exit.HOLDS
 
 
-def _summary(result: checking.Consistency, dry_run: bool) -> Iterator[str]:
+def _summary(result: ConsistencyReport, dry_run: bool) -> Iterator[str]:
     for consumer, rule in result.accepted:
         yield f"{tense('Accepted', 'Would accept', dry_run=dry_run)} {rule} for {consumer}"
     for path in result.notes:

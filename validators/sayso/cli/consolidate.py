@@ -8,13 +8,13 @@ from typing import NamedTuple
 import click
 
 from sayso.base.errors import Exit, UsageError
-from sayso.cli.base import Duration, Invocation, command, harmless, print_json
+from sayso.cli.base import Duration, Invocation, command, print_json, terminal_safe
 from sayso.cli.phrases import tense
 from sayso.cli.tables import table
 from sayso.workspaces import consolidating
-from sayso.workspaces.consolidating import BranchReport, Consolidation, WorktreeReport
-from sayso.workspaces.journal import State
-from sayso.workspaces.judging import Request
+from sayso.workspaces.consolidating import BranchReport, ConsolidationReport, WorktreeReport
+from sayso.workspaces.journal import QuarantineState
+from sayso.workspaces.judging import ConsolidationRequest
 
 _COLOURS = {"removable": "green", "removed": "green", "keep": "yellow", "reverted": "red", "unknown": "red"}
 _MOST_COMMITS = 3
@@ -30,7 +30,7 @@ class _Row(NamedTuple):
 
 
 @command(
-    Consolidation,
+    ConsolidationReport,
     {
         Exit.HOLDS: "it could judge, whatever it keeps",
         Exit.FAILS: "something could not be removed or restored, and nothing was lost",
@@ -85,7 +85,7 @@ def consolidate(
         settings = settings._replace(remote=remote or settings.remote, into=into or settings.into)
         if grace is not None:
             settings = settings._replace(grace=grace)
-        request = Request(settings=settings, named=named, local=local, timeout=timeout)
+        request = ConsolidationRequest(settings=settings, named=named, local=local, timeout=timeout)
         if apply and not dry_run:
             result = consolidating.apply(repository, request)
         else:
@@ -97,13 +97,13 @@ def consolidate(
     lines: list[str] = []
     if undo is None and empty is None:
         lines += _judgement_lines(result, repository.folder)
-    lines += [harmless(line) for line in _action_lines(result)]
+    lines += [terminal_safe(line) for line in _action_lines(result)]
     click.echo("\n".join(lines) or "The quarantine is empty.")
     return result.exit
 
 
-def _judgement_lines(result: Consolidation, folder: Path) -> Iterator[str]:
-    yield harmless(_judged_against(result))
+def _judgement_lines(result: ConsolidationReport, folder: Path) -> Iterator[str]:
+    yield terminal_safe(_judged_against(result))
     yield ""
     rows = sorted(_rows(result, folder), key=_row_order)
     yield from table([_HEADING, *rows], _COLOURS)
@@ -115,7 +115,7 @@ def _judgement_lines(result: Consolidation, folder: Path) -> Iterator[str]:
     yield f"{summary}."
 
 
-def _judged_against(result: Consolidation) -> str:
+def _judged_against(result: ConsolidationReport) -> str:
     main = result.remote
     if result.cannot_tell:
         return f"Cannot tell what is integrated. {result.cannot_tell}"
@@ -124,7 +124,7 @@ def _judged_against(result: Consolidation) -> str:
     return f"Against the local {main.branch} at {main.sha:.8}. No remote has a copy."
 
 
-def _rows(result: Consolidation, folder: Path) -> Iterator[_Row]:
+def _rows(result: ConsolidationReport, folder: Path) -> Iterator[_Row]:
     for branch in result.branches:
         yield _row(branch.name, branch.worktree, branch, result, folder)
     listed = {branch.worktree for branch in result.branches}
@@ -139,7 +139,7 @@ def _row_order(row: _Row) -> tuple[bool, str]:
 
 
 def _row(
-    name: str, worktree: str | None, report: BranchReport | WorktreeReport, result: Consolidation, folder: Path
+    name: str, worktree: str | None, report: BranchReport | WorktreeReport, result: ConsolidationReport, folder: Path
 ) -> _Row:
     content = report.content.replace("-", " ")
     reasons = list(report.reasons)
@@ -168,7 +168,7 @@ def _commit_lines(branch: BranchReport) -> list[str]:
     return lines
 
 
-def _action_lines(result: Consolidation) -> Iterator[str]:
+def _action_lines(result: ConsolidationReport) -> Iterator[str]:
     if result.restored:
         verb = tense("Restored", "Would restore", dry_run=result.dry_run)
         yield f"{verb} {', '.join(result.restored)}."
@@ -179,7 +179,7 @@ def _action_lines(result: Consolidation) -> Iterator[str]:
         yield f"Moved {len(result.removed)} into the quarantine. To undo: sayso consolidate --undo {result.run}"
     yield from result.failed
 
-    cut_short = [entry.name for entry in result.quarantine if entry.state is State.MOVING]
+    cut_short = [entry.name for entry in result.quarantine if entry.state is QuarantineState.MOVING]
     earlier_runs = sorted({entry.run for entry in result.quarantine if entry.run != result.run})
     if cut_short:
         yield f"A run was cut short at {', '.join(cut_short)}. --undo or --apply makes it whole again."

@@ -10,18 +10,20 @@ from sayso.base import json_output
 from sayso.base.errors import Exit, UsageError
 from sayso.base.wording import counted
 from sayso.cli.base import CommandGroup, Duration, Invocation, command, output_relay, print_json, print_lines
-from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.cli.outcomes import dry_run_option, editing_command, print_outcome
 from sayso.cli.tables import table
 from sayso.documents.editing import attaching
 from sayso.evidence.ledger import exchange, observing
-from sayso.evidence.ledger.exchange import Exchange
-from sayso.evidence.ledger.notes import Ledger, cited
+from sayso.evidence.ledger.exchange import ExchangeResult
+from sayso.evidence.ledger.notes import Ledger, find_record
 from sayso.evidence.ledger.record import Basis, Record
 from sayso.evidence.verify import observe_run
 
 evidence = CommandGroup("evidence", default="list", help="List, add and exchange the records of the ledger.")
 
-_exchange_command = command(Exchange, {Exit.HOLDS: "done", Exit.FAILS: "refused, or some lines could not be read"})
+_exchange_command = command(
+    ExchangeResult, {Exit.HOLDS: "done", Exit.FAILS: "refused, or some lines could not be read"}
+)
 _remote_option = click.option("--remote", default="", metavar="NAME", help="By default `origin`, or the only one.")
 _HEADING = ("RECORD", "TIME (UTC)", "KIND", "BASIS", "RESULT", "CONTENT", "SUBJECT")
 _COLOURS = {"passed": "green", "failed": "red"}
@@ -52,7 +54,7 @@ def listing(invocation: Invocation, ids: tuple[str, ...], current: bool, limit: 
     tree = observing.current_tree(repository)
     known, unreadable = Ledger(repository).read()
     if ids:
-        chosen = [cited(known, prefix) for prefix in ids]
+        chosen = [find_record(known, prefix) for prefix in ids]
     elif current:
         chosen = [record for record in known if record.tree == tree]
     else:
@@ -99,7 +101,7 @@ def add(
     basis = Basis.MANUAL if manual else Basis.ASSUMED
     by = f"person:{person}" if person else f"agent:{agent}"
     paths = [invocation.path(file) for file in files]
-    record = observing.claim(invocation.repository(), claim, basis, by, paths, passed=not failed)
+    record = observing.record_claim(invocation.repository(), claim, basis, by, paths, passed=not failed)
     _print_record(record, as_json)
     return Exit.HOLDS
 
@@ -122,7 +124,7 @@ def run(invocation: Invocation, words: tuple[str, ...], timeout: float, as_json:
 def attach(invocation: Invocation, report: str, dry_run: bool, as_json: bool) -> Exit:
     """Copy the records that a report cites into it, so that any clone can check it."""
     outcome = attaching.attach(invocation.project(), Ledger(invocation.repository()), report, dry_run=dry_run)
-    return show(outcome, as_json)
+    return print_outcome(outcome, as_json)
 
 
 @evidence.subcommand("fetch")
@@ -150,7 +152,7 @@ def push(invocation: Invocation, remote: str, as_json: bool) -> Exit:
 @click.argument("file")
 def export(invocation: Invocation, file: str, as_json: bool) -> Exit:
     """Write the records to a file, one on each line."""
-    result = exchange.export(Ledger(invocation.repository()), invocation.path(file))
+    result = exchange.export_file(Ledger(invocation.repository()), invocation.path(file))
     _print_exchange(result, as_json)
     return Exit.HOLDS
 
@@ -160,7 +162,7 @@ def export(invocation: Invocation, file: str, as_json: bool) -> Exit:
 @click.argument("file")
 def import_file(invocation: Invocation, file: str, as_json: bool) -> Exit:
     """Merge an exported file into the ledger."""
-    result = exchange.take_in(Ledger(invocation.repository()), invocation.path(file))
+    result = exchange.import_file(Ledger(invocation.repository()), invocation.path(file))
     _print_exchange(result, as_json)
     return Exit.FAILS if result.unreadable else Exit.HOLDS
 
@@ -184,7 +186,7 @@ def _row(record: Record, current_tree: str) -> tuple[str, ...]:
     subject = " ".join(record.subject.split())[:_LONGEST_SUBJECT]
     if record.basis is not Basis.OBSERVED:
         subject += f" ({record.by})"
-    return record.short, minute, record.kind, record.basis, result, content, subject
+    return record.short_id, minute, record.kind, record.basis, result, content, subject
 
 
 def _passed_or_failed(record: Record) -> str:
@@ -195,13 +197,13 @@ def _print_record(record: Record, as_json: bool) -> None:
     if as_json:
         print_json(Recorded(record))
         return
-    line = f"Recorded as {record.short}: {record.basis}"
+    line = f"Recorded as {record.short_id}: {record.basis}"
     if record.kind == "run":
         line += f", {_passed_or_failed(record)} in {record.details['seconds']} s"
     click.echo(f"{line}.")
 
 
-def _print_exchange(result: Exchange, as_json: bool) -> None:
+def _print_exchange(result: ExchangeResult, as_json: bool) -> None:
     if as_json:
         print_json(result)
         return

@@ -32,7 +32,7 @@ def explain(invocation: Invocation, rule: str | None, as_json: bool) -> Exit:
 
     Without RULE, list them all.
     """
-    chosen = [catalogue.named(rule)] if rule else catalogue.rules().values()
+    chosen = [catalogue.rule_named(rule)] if rule else catalogue.all_rules().values()
     entries = [_entry(chosen_rule) for chosen_rule in chosen]
     if as_json:
         print_json(Explanation(entries))
@@ -55,7 +55,7 @@ def _entry(rule: catalogue.Rule) -> RuleEntry:
     )
 
 
-def listing(files: catalogue.Files) -> str:
+def listing(files: catalogue.ExampleFiles) -> str:
     """Return the files of an example under headers, as `head` shows several."""
     parts = []
     for path, content in files.items():

@@ -7,10 +7,10 @@ from sayso.base.wording import counted
 from sayso.cli.base import Invocation, command, print_json
 from sayso.cli.outcomes import dry_run_option
 from sayso.cli.phrases import tense
-from sayso.publish.site import export as exporting
+from sayso.publish.site.export import Export, export_site
 
 
-@command(exporting.Export, {Exit.HOLDS: "written", Exit.FAILS: "refused or failed, and no file was changed"})
+@command(Export, {Exit.HOLDS: "written", Exit.FAILS: "refused or failed, and no file was changed"})
 @click.argument("folder", metavar="DIR")
 @click.option("--repo-url", metavar="URL", help="Where links to code lead, if not to `repo_url` or the origin remote.")
 @dry_run_option
@@ -19,7 +19,7 @@ def export(invocation: Invocation, folder: str, repo_url: str | None, dry_run: b
 
     It replaces and removes only what an earlier export wrote.
     """
-    result = exporting.export(invocation.project(), folder, repo_url=repo_url, dry_run=dry_run)
+    result = export_site(invocation.project(), folder, repo_url=repo_url, dry_run=dry_run)
     if as_json:
         print_json(result)
         return Exit.HOLDS

@@ -5,17 +5,17 @@ from functools import partial
 import click
 
 from sayso.base.errors import Exit
-from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.base import Invocation, command, print_json, terminal_safe
 from sayso.cli.reports import formats
 from sayso.cli.risk import base_option
 from sayso.cli.verify import run_aloud
-from sayso.gate.decision import Decision
+from sayso.gate.decision import GateDecision
 from sayso.gate.decision import gate as decide
 from sayso.gate.proposal import Proposal
 
 
 @command(
-    Decision,
+    GateDecision,
     {
         Exit.HOLDS: "the change may be merged",
         Exit.FAILS: "it may not",
@@ -38,13 +38,13 @@ def gate(invocation: Invocation, base: str | None, verify: bool, form: str, as_j
         print_json(decision)
     else:
         click.echo(formats.render(form, decision.report, proposal.project))
-        click.secho(harmless(_summary(decision)), bold=True, err=prints_data)
+        click.secho(terminal_safe(_summary(decision)), bold=True, err=prints_data)
     if decision.report.fails():
         return Exit.FAILS
     return Exit.HOLDS if decision.passed else Exit.CANNOT_TELL
 
 
-def _summary(decision: Decision) -> str:
+def _summary(decision: GateDecision) -> str:
     state = "passes" if decision.passed else "is closed"
     summary = f"The gate {state}. Risk: {decision.verdict}, score {decision.score:g}."
     approvers: list[str] = []

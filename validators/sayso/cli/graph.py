@@ -5,13 +5,13 @@ from urllib.parse import quote
 import click
 
 from sayso.base.errors import Exit
-from sayso.cli.base import Invocation, command, harmless, print_json
-from sayso.documents.knowledge import graph as graphs
-from sayso.documents.knowledge.base import Knowledge
+from sayso.cli.base import Invocation, command, print_json, terminal_safe
+from sayso.documents.knowledge.base import KnowledgeBase
+from sayso.documents.knowledge.graph import Graph, build_graph
 from sayso.publish.site import diagrams, svg
 
 
-@command(graphs.Graph, {Exit.HOLDS: "the graph was printed"})
+@command(Graph, {Exit.HOLDS: "the graph was printed"})
 @click.argument("topic", required=False)
 @click.option(
     "--format",
@@ -25,13 +25,13 @@ def graph(invocation: Invocation, topic: str | None, form: str, as_json: bool) -
 
     The cards of the SVG link to the documents, by their paths from the root.
     """
-    selected = graphs.graph(Knowledge(invocation.project()), topic)
+    selected = build_graph(KnowledgeBase(invocation.project()), topic)
     if as_json or form == "json":
         print_json(selected)
     elif form == "svg":
-        click.echo(svg.svg(selected, lambda path: quote(path, errors="surrogateescape")))
+        click.echo(svg.render_svg(selected, lambda path: quote(path, errors="surrogateescape")))
     elif form == "dot":
-        click.echo(harmless(diagrams.dot(selected)))
+        click.echo(terminal_safe(diagrams.render_dot(selected)))
     else:
-        click.echo(harmless(diagrams.mermaid(selected)))
+        click.echo(terminal_safe(diagrams.render_mermaid(selected)))
     return Exit.HOLDS

@@ -7,7 +7,7 @@ from sayso.cli.base import Duration, Invocation, command, print_json, print_line
 from sayso.workspaces import holds
 
 
-@command(holds.Holds, {Exit.HOLDS: "done", Exit.FAILS: "there is no such hold to release"})
+@command(holds.HoldsReport, {Exit.HOLDS: "done", Exit.FAILS: "there is no such hold to release"})
 @click.argument("workspace", required=False, metavar="[BRANCH_OR_WORKTREE]")
 @click.option("--name", help="Who holds it. By default, your git address.")
 @click.option("--purpose", default="", metavar="TEXT", help="What for.")
@@ -27,9 +27,9 @@ def hold(
     """Keep a workspace from being removed; by default, the current one."""
     repository = invocation.repository()
     if listing:
-        shown = [entry for entry in holds.read(repository) if entry.stands]
+        shown = [entry for entry in holds.read(repository) if entry.is_active]
     else:
-        chosen = holds.workspace(repository, workspace)
+        chosen = holds.find_target(repository, workspace)
         holder = name or repository.email
         if release:
             shown = [holds.release(repository, chosen, holder)]
@@ -37,7 +37,7 @@ def hold(
             shown = [holds.place(repository, chosen, holder, purpose, span)]
 
     if as_json:
-        print_json(holds.Holds(shown))
+        print_json(holds.HoldsReport(shown))
     elif shown:
         print_lines(_describe(entry) for entry in shown)
     else:

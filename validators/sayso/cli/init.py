@@ -4,7 +4,7 @@ import click
 
 from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
-from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.cli.outcomes import dry_run_option, editing_command, print_outcome
 from sayso.documents.editing import creating
 
 
@@ -18,4 +18,4 @@ def init(invocation: Invocation, owner: str, site: bool, dry_run: bool, as_json:
     It overwrites nothing.
     """
     outcome = creating.init(invocation.project(), owner=owner, site=site, dry_run=dry_run)
-    return show(outcome, as_json)
+    return print_outcome(outcome, as_json)

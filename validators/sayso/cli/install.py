@@ -9,8 +9,8 @@ from sayso.agents.setup import installing
 from sayso.agents.vendors.table import AGENTS
 from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
-from sayso.cli.outcomes import dry_run_option, editing_command, show
-from sayso.documents.instructions.block import SERVES
+from sayso.cli.outcomes import dry_run_option, editing_command, print_outcome
+from sayso.documents.instructions.block import SKILL_PURPOSES
 
 
 def agent_option(default: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -25,7 +25,7 @@ def agent_option(default: str) -> Callable[[Callable[..., Any]], Callable[..., A
     "--skill",
     "skills",
     multiple=True,
-    type=click.Choice(list(SERVES)),
+    type=click.Choice(list(SKILL_PURPOSES)),
     metavar="NAME",
     help="By default, all. Repeatable.",
 )
@@ -39,4 +39,4 @@ def install(
     It merges with what is there. Run it again to bring all of it up to date.
     """
     outcome = installing.install(invocation.project(), agents, skills, hooks=hooks, dry_run=dry_run)
-    return show(outcome, as_json)
+    return print_outcome(outcome, as_json)

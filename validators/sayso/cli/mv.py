@@ -4,7 +4,7 @@ import click
 
 from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
-from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.cli.outcomes import dry_run_option, editing_command, print_outcome
 from sayso.documents.editing import moving
 
 
@@ -18,4 +18,4 @@ def mv(invocation: Invocation, old: str, new: str, dry_run: bool, as_json: bool)
     Settings that name it are listed for you, and imports are not looked at. It does not touch git's index.
     """
     outcome = moving.move(invocation.project(), old, new, dry_run=dry_run)
-    return show(outcome, as_json)
+    return print_outcome(outcome, as_json)

@@ -4,16 +4,16 @@ import click
 
 from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
-from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.cli.outcomes import dry_run_option, editing_command, print_outcome
 from sayso.documents.editing import creating
-from sayso.documents.knowledge.vocabulary import DECLARABLE
+from sayso.documents.knowledge.vocabulary import DECLARABLE_ROLES
 
 
 @editing_command
 @click.argument("title")
 @click.option(
     "--role",
-    type=click.Choice(list(DECLARABLE), case_sensitive=False),
+    type=click.Choice(list(DECLARABLE_ROLES), case_sensitive=False),
     help="By default, draft; for a report, reference.",
 )
 @click.option(
@@ -54,11 +54,11 @@ def new(
     if kind == "spec":
         from sayso.documents.editing import specs
 
-        body = specs.draft(project, applies_to)
-    outcome = creating.new(
+        body = specs.draft_spec(project, applies_to)
+    outcome = creating.create_document(
         project,
         title,
-        DECLARABLE[role],
+        DECLARABLE_ROLES[role],
         kind=kind or "",
         owner=owner,
         topics=topics,
@@ -67,4 +67,4 @@ def new(
         body=body,
         dry_run=dry_run,
     )
-    return show(outcome, as_json)
+    return print_outcome(outcome, as_json)

@@ -9,16 +9,16 @@ from sayso.base.errors import Exit
 from sayso.base.paths import is_within
 from sayso.cli.base import command, print_json, print_lines
 from sayso.cli.phrases import more_in_json, tense
-from sayso.documents.editing.outcome import Outcome
+from sayso.documents.editing.outcome import EditOutcome
 
-editing_command = command(Outcome, {Exit.HOLDS: "done", Exit.FAILS: "refused or failed, and no file was changed"})
+editing_command = command(EditOutcome, {Exit.HOLDS: "done", Exit.FAILS: "refused or failed, and no file was changed"})
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
 
 _MOST_LISTED = 20
 _INSTALLED_SKILL_FILE = re.compile(r"^(\.\w+/skills/)[^/]+/.*")
 
 
-def show(outcome: Outcome, as_json: bool) -> Exit:
+def print_outcome(outcome: EditOutcome, as_json: bool) -> Exit:
     """Print what an editing command did, and what it leaves to the user."""
     if as_json:
         print_json(outcome)
@@ -31,7 +31,7 @@ def show(outcome: Outcome, as_json: bool) -> Exit:
     return Exit.HOLDS
 
 
-def _change_lines(outcome: Outcome) -> Iterator[str]:
+def _change_lines(outcome: EditOutcome) -> Iterator[str]:
     paths_by_verb = {
         "move": [f"{old} -> {new}" for old, new in outcome.moved],
         "create": outcome.created,
@@ -48,7 +48,7 @@ def _change_lines(outcome: Outcome) -> Iterator[str]:
             yield more_in_json(len(entries) - _MOST_LISTED)
 
 
-def _path_after_moves(path: str, outcome: Outcome) -> str:
+def _path_after_moves(path: str, outcome: EditOutcome) -> str:
     for old, new in outcome.moved:
         if is_within(path, old):
             return new + path.removeprefix(old)

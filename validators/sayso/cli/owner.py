@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from sayso.base.errors import Exit
-from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.base import Invocation, command, print_json, terminal_safe
 from sayso.documents.knowledge import ownership
 
 
@@ -20,7 +20,7 @@ def owner(invocation: Invocation, subject: str, as_json: bool) -> Exit:
     if as_json:
         print_json(answer)
     else:
-        click.echo(harmless("\n\n".join(_blocks(subject, answer))))
+        click.echo(terminal_safe("\n\n".join(_blocks(subject, answer))))
     return Exit.HOLDS if answer.sources else Exit.FAILS
 
 

@@ -4,7 +4,7 @@ import click
 
 from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
-from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.cli.outcomes import dry_run_option, editing_command, print_outcome
 from sayso.documents.editing import specs
 
 
@@ -18,4 +18,4 @@ def pin(invocation: Invocation, document: str, symbols: tuple[str, ...], dry_run
     Without symbols, it confirms all that the document pins. `sayso check` flags it when one changes.
     """
     outcome = specs.pin(invocation.project(), document, symbols, dry_run=dry_run)
-    return show(outcome, as_json)
+    return print_outcome(outcome, as_json)

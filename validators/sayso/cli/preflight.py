@@ -33,7 +33,7 @@ def preflight(
     """
     words = _read_terms(invocation, terms) if terms else []
     project = invocation.project()
-    report = run.preflight(project, invocation.path(folder), url=url, terms=words)
+    report = run.run_preflight(project, invocation.path(folder), url=url, terms=words)
     if as_json or form == "json":
         print_json(report)
     else:

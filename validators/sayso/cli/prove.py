@@ -8,7 +8,7 @@ import click
 from sayso.base.errors import Exit
 from sayso.cli.base import Duration, Invocation, command, print_json, print_lines
 from sayso.evidence import prove as proving
-from sayso.evidence.ledger.record import SHORT
+from sayso.evidence.ledger.record import SHORT_ID_LENGTH
 
 _VERDICTS = {True: "Proven.", False: "Not proven.", None: "Cannot tell."}
 _EXITS = {True: Exit.HOLDS, False: Exit.FAILS, None: Exit.CANNOT_TELL}
@@ -45,7 +45,7 @@ def prove(
 
     Both runs happen in a scratch copy, never on your files.
     """
-    trial = proving.Trial(command=test, repeat=repeat, timeout=timeout)
+    trial = proving.ProofCommand(command=test, repeat=repeat, timeout=timeout)
     proof = proving.prove(invocation.repository(), fix, base, trial)
     if as_json:
         print_json(proof)
@@ -64,4 +64,4 @@ def _lines(proof: proving.Proof) -> Iterator[str]:
     if proof.doubt:
         yield proof.doubt
     if proof.record:
-        yield f"Recorded as {proof.record[:SHORT]}."
+        yield f"Recorded as {proof.record[:SHORT_ID_LENGTH]}."

@@ -7,9 +7,9 @@ import click
 from sayso import git
 from sayso.base.errors import Exit, UsageError
 from sayso.cli.base import Duration, Invocation, command, print_json, print_lines
-from sayso.evidence.ledger.observing import observe
-from sayso.evidence.ledger.record import SHORT
-from sayso.workspaces.readback import Readback, of_ref, of_url
+from sayso.evidence.ledger.observing import record_observation
+from sayso.evidence.ledger.record import SHORT_ID_LENGTH
+from sayso.workspaces.readback import Readback, read_back_ref, read_back_url
 
 
 @command(
@@ -46,12 +46,12 @@ def readback(
         raise UsageError("usage", f"{file} is not a file.", "Name the file that was published.")
 
     if subject and is_url:
-        result = of_url(subject, texts, published_file, timeout)
+        result = read_back_url(subject, texts, published_file, timeout)
     else:
-        result = of_ref(invocation.repository(), subject, expect, remote, timeout)
+        result = read_back_ref(invocation.repository(), subject, expect, remote, timeout)
     if git.find_top(invocation.folder.resolve()):
         details = {"expected": result.expected, "read": result.read}
-        record = observe(invocation.repository(), "readback", result.subject, result.holds, **details)
+        record = record_observation(invocation.repository(), "readback", result.subject, result.holds, **details)
         result = result._replace(record=record.id)
 
     if as_json:
@@ -68,7 +68,7 @@ def _lines(result: Readback) -> Iterator[str]:
         "expected": result.expected,
         "read": result.read,
         "excerpt": result.excerpt,
-        "record": (result.record or "")[:SHORT],
+        "record": (result.record or "")[:SHORT_ID_LENGTH],
     }
     for label, value in facts.items():
         if value:

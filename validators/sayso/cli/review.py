@@ -13,7 +13,7 @@ from sayso.cli.base import Invocation, command, print_json
 from sayso.cli.tables import table
 from sayso.gate.proposal import Proposal
 from sayso.gate.review import build, markdown, page
-from sayso.gate.review.build import Review, Room, Shown, visible
+from sayso.gate.review.build import DiffLimits, Review, ReviewedFile, spell_out_invisible
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -38,7 +38,7 @@ def review(
     """Show an approver the change: the diff in order of risk, the evidence, and who owns what."""
     confidences = build.read_confidence(invocation.path(confidence)) if confidence else {}
     with Proposal(invocation.repository(), base) as proposal:
-        result = build.review(proposal, confidences, _diff_limits(form, full=full))
+        result = build.build_review(proposal, confidences, _diff_limits(form, full=full))
     text = _render(result, form, full=full)
     if output:
         try:
@@ -56,12 +56,12 @@ def review(
     return Exit.HOLDS
 
 
-def _diff_limits(form: str, *, full: bool) -> Room | None:
+def _diff_limits(form: str, *, full: bool) -> DiffLimits | None:
     if full:
         return None
     if form == "markdown":
-        return markdown.ROOM
-    return Room()
+        return markdown.COMMENT_LIMITS
+    return DiffLimits()
 
 
 def _render(result: Review, form: str, *, full: bool) -> str:
@@ -76,14 +76,14 @@ def _render(result: Review, form: str, *, full: bool) -> str:
 
 def _lines(result: Review) -> Iterator[str]:
     yield risk.verdict_line(result.risk)
-    yield visible(result.headline)
+    yield spell_out_invisible(result.headline)
     yield from result.cautions
     for title, (heading, *rows), text_if_empty in result.tables():
         yield _title(title)
         if rows:
             shown = [[cell.upper() for cell in heading]]
             for row in rows:
-                shown.append([visible(cell) for cell in row])
+                shown.append([spell_out_invisible(cell) for cell in row])
             yield from table(shown, risk.COLOURS | verify.COLOURS)
         else:
             yield text_if_empty
@@ -91,13 +91,13 @@ def _lines(result: Review) -> Iterator[str]:
         yield from _file_lines(file)
 
 
-def _file_lines(file: Shown) -> Iterator[str]:
-    yield _title(visible(file.risk.path))
+def _file_lines(file: ReviewedFile) -> Iterator[str]:
+    yield _title(spell_out_invisible(file.risk.path))
     size = f"+{file.risk.added:,} -{file.risk.removed:,}"
-    yield visible(f"score {file.risk.score:g}, {size}, {', '.join(file.remarks)}")
+    yield spell_out_invisible(f"score {file.risk.score:g}, {size}, {', '.join(file.remarks)}")
     for signal in file.risk.signals:
         if signal.forces_review:
-            yield click.style(visible(f"forces review ({signal.name}): {signal.why}"), fg="yellow")
+            yield click.style(spell_out_invisible(f"forces review ({signal.name}): {signal.why}"), fg="yellow")
     if file.agent_confidence is not None:
         yield click.style(f"The agent's own word: {file.agent_confidence:.0%} confident.", italic=True)
     for line in file.diff:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from sayso.base.errors import Exit
-from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.base import Invocation, command, print_json, terminal_safe
 from sayso.cli.phrases import more_in_json
 from sayso.cli.tables import table
 from sayso.gate.proposal import Proposal
@@ -41,7 +41,7 @@ def _lines(result: Risk) -> Iterator[str]:
 
 
 def _signal_table(result: Risk) -> Iterator[str]:
-    rows = [(signal.name, signal.worth, _one_line(signal.why)) for signal in result.signals]
+    rows = [(signal.name, signal.points_label, _one_line(signal.why)) for signal in result.signals]
     return table([("SIGNAL", "POINTS", ""), *rows], COLOURS)
 
 
@@ -61,4 +61,4 @@ def _one_line(text: str) -> str:
 
 def verdict_line(result: Risk) -> str:
     word = click.style(result.verdict, fg=COLOURS[result.verdict], bold=True)
-    return f"{word}: " + harmless(f"{result.why}. Score {result.score:g}, against {result.base}.")
+    return f"{word}: " + terminal_safe(f"{result.why}. Score {result.score:g}, against {result.base}.")

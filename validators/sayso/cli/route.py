@@ -6,7 +6,7 @@ import click
 
 from sayso.base.errors import Exit
 from sayso.base.wording import fence_for
-from sayso.cli.base import Invocation, command, harmless, print_json
+from sayso.cli.base import Invocation, command, print_json, terminal_safe
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.routing import router
 
@@ -25,16 +25,16 @@ _MOST_REPLACED = 3
 @click.option(
     "--budget",
     type=click.IntRange(0),
-    default=router.BUDGET,
+    default=router.DEFAULT_BUDGET,
     metavar="N",
-    help=f"Tokens to spend; {router.BUDGET} by default.",
+    help=f"Tokens to spend; {router.DEFAULT_BUDGET} by default.",
 )
 @click.option(
     "--limit",
     type=click.IntRange(1),
-    default=router.LIMIT,
+    default=router.DEFAULT_LIMIT,
     metavar="N",
-    help=f"Documents to list; {router.LIMIT} by default.",
+    help=f"Documents to list; {router.DEFAULT_LIMIT} by default.",
 )
 @click.option("--history", is_flag=True, help="Also show superseded documents, after their successors.")
 def route(
@@ -50,7 +50,7 @@ def route(
     else:
         text = "\n\n".join(_blocks(answer))
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-        click.echo(harmless(text))
+        click.echo(terminal_safe(text))
     return Exit.HOLDS
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from sayso.cli.base import harmless
+from sayso.cli.base import terminal_safe
 
 _WIDEST_COLUMN = 44
 _GAP = "  "
@@ -24,7 +24,7 @@ def table(rows: Sequence[Sequence[str]], colours: dict[str, str]) -> Iterator[st
 
 
 def _harmless_row(row: Sequence[str]) -> list[str]:
-    return [harmless(cell) for cell in row]
+    return [terminal_safe(cell) for cell in row]
 
 
 def _width(rows: list[list[str]], column: int) -> int:

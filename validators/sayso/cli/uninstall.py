@@ -4,7 +4,7 @@ from sayso.agents.setup import installing
 from sayso.base.errors import Exit
 from sayso.cli.base import Invocation
 from sayso.cli.install import agent_option
-from sayso.cli.outcomes import dry_run_option, editing_command, show
+from sayso.cli.outcomes import dry_run_option, editing_command, print_outcome
 
 
 @editing_command
@@ -13,4 +13,4 @@ from sayso.cli.outcomes import dry_run_option, editing_command, show
 def uninstall(invocation: Invocation, agents: tuple[str, ...], dry_run: bool, as_json: bool) -> Exit:
     """Take out exactly what `install` put in."""
     outcome = installing.uninstall(invocation.project(), agents, dry_run=dry_run)
-    return show(outcome, as_json)
+    return print_outcome(outcome, as_json)

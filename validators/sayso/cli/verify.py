@@ -6,10 +6,10 @@ import click
 
 from sayso.base import config
 from sayso.base.errors import Exit
-from sayso.cli.base import Invocation, command, harmless, output_relay, print_json
+from sayso.cli.base import Invocation, command, output_relay, print_json, terminal_safe
 from sayso.cli.tables import table
-from sayso.evidence.ledger.record import SHORT
-from sayso.evidence.verify import Checks, Verification, declared
+from sayso.evidence.ledger.record import SHORT_ID_LENGTH
+from sayso.evidence.verify import Checks, Verification, select_checks
 
 COLOURS = {"passed": "green", "failed": "red", "stale": "yellow", "missing": "yellow"}
 
@@ -29,7 +29,7 @@ def verify(invocation: Invocation, names: tuple[str, ...], status: bool, key: st
     """Run the checks in sayso.toml, and record the result for exactly this content."""
     repository = invocation.repository()
     root = config.find_root(repository.folder, repository.top)
-    checks = Checks(repository, root, declared(config.load(root).checks, names))
+    checks = Checks(repository, root, select_checks(config.load(root).checks, names))
     if status:
         result = checks.status()
     else:
@@ -48,7 +48,7 @@ def _print_table(result: Verification, *, after_running: bool) -> None:
         click.echo()
     rows = [("CHECK", "STATUS", "RECORD", "")]
     for check in result.checks:
-        record = (check.record or "")[:SHORT]
+        record = (check.record or "")[:SHORT_ID_LENGTH]
         rows.append((check.name, check.status, record, check.why))
     click.echo("\n".join(table(rows, COLOURS)))
     if not after_running and not result.holds:
@@ -58,7 +58,7 @@ def _print_table(result: Verification, *, after_running: bool) -> None:
 def run_aloud(checks: Checks, key: Path | None = None, *, to_stderr: bool) -> Verification:
     """Run the checks, and show each command and its output. `to_stderr` keeps standard output free for data."""
 
-    def announce(name: str, check: config.Check) -> None:
-        click.secho(harmless(f"{name}: {check.run}"), bold=True, err=to_stderr)
+    def announce(name: str, check: config.CheckSettings) -> None:
+        click.secho(terminal_safe(f"{name}: {check.run}"), bold=True, err=to_stderr)
 
     return checks.run(announce, output_relay(to_stderr=to_stderr), key)

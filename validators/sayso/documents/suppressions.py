@@ -13,7 +13,7 @@ FILE = ".sayso/suppressions.json"
 _FORMAT_VERSION = 1
 
 
-class Entry(NamedTuple):
+class SuppressionEntry(NamedTuple):
     """A suppressed finding. It is named without its line, so that the entry survives edits around it."""
 
     path: str
@@ -21,26 +21,26 @@ class Entry(NamedTuple):
     subject: str
 
     @classmethod
-    def of(cls, finding: Finding) -> "Entry":
+    def of(cls, finding: Finding) -> "SuppressionEntry":
         """Return the entry that would suppress this finding."""
         return cls(path=finding.path, rule=finding.rule, subject=finding.subject)
 
 
-def read(project: Project) -> Counter[Entry]:
+def read(project: Project) -> Counter[SuppressionEntry]:
     """Return the project's entries, each with the number of findings that it suppresses."""
     entries = versioned_json.read(project.tree, FILE, _FORMAT_VERSION, _parse, remade_by="sayso check --suppress-all")
     return entries or Counter()
 
 
-def _parse(content: Any) -> Counter[Entry]:
-    entries: Counter[Entry] = Counter()
+def _parse(content: Any) -> Counter[SuppressionEntry]:
+    entries: Counter[SuppressionEntry] = Counter()
     for row in content["suppressions"]:
-        entry = Entry(path=str(row["path"]), rule=str(row["rule"]), subject=str(row["subject"]))
+        entry = SuppressionEntry(path=str(row["path"]), rule=str(row["rule"]), subject=str(row["subject"]))
         entries[entry] += int(row["count"])
     return entries
 
 
-def render(entries: Iterable[Entry]) -> bytes:
+def render(entries: Iterable[SuppressionEntry]) -> bytes:
     """Return the file's content. It has one entry a line, in order, so that it merges and reads well in a diff."""
     rows = []
     for entry, count in sorted(Counter(entries).items()):

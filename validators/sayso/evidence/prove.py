@@ -9,12 +9,12 @@ from typing import NamedTuple
 from sayso.base import run_command
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.paths import is_within
-from sayso.base.run_command import Run
-from sayso.evidence.ledger.observing import observe
+from sayso.base.run_command import CommandResult
+from sayso.evidence.ledger.observing import record_observation
 from sayso.git.command import git
-from sayso.git.objects import SUBMODULE, Delta
+from sayso.git.objects import SUBMODULE_MODE, FileChange
 from sayso.git.repository import Repository
-from sayso.git.scratch.copy import Scratch, scratch
+from sayso.git.scratch.copy import ScratchCopy, scratch_copy
 from sayso.git.snapshot import Snapshot
 
 _MAX_OUTPUT_LINES = 30
@@ -54,7 +54,7 @@ class Proof(NamedTuple):
     record: str | None = None
 
 
-class Trial(NamedTuple):
+class ProofCommand(NamedTuple):
     """The test's command, and how to run it on each side."""
 
     command: Sequence[str]
@@ -62,12 +62,12 @@ class Trial(NamedTuple):
     timeout: float = 600
 
 
-def prove(repository: Repository, fix: Sequence[str], base: str, trial: Trial) -> Proof:
+def prove(repository: Repository, fix: Sequence[str], base: str, trial: ProofCommand) -> Proof:
     """Run a test with the paths in `fix` as they were at `base` and as they are now, and record the result."""
     commit = repository.commit(base)
     fix_paths = [repository.path_of(path) for path in fix]
     with Snapshot(repository) as snapshot:
-        deltas = [delta for delta in snapshot.since(commit) if _is_within_any(delta.new.path, fix_paths)]
+        deltas = [delta for delta in snapshot.changes_since(commit) if _is_within_any(delta.new.path, fix_paths)]
     for path in fix_paths:
         existed = any(is_within(delta.old.path, path) for delta in deltas)
         if not existed and not os.path.lexists(repository.top / path):
@@ -81,7 +81,7 @@ def prove(repository: Repository, fix: Sequence[str], base: str, trial: Trial) -
         return cannot_tell(
             f"Those paths are as they were at {base}. If the fix is committed, pass the commit before it as --base."
         )
-    if any(SUBMODULE in (delta.old.mode, delta.new.mode) for delta in deltas):
+    if any(SUBMODULE_MODE in (delta.old.mode, delta.new.mode) for delta in deltas):
         return cannot_tell("The fix is in a submodule. Run `sayso prove` in there.")
     try:
         without_fix = _run_side(repository, trial, deltas, revert_to=commit)
@@ -99,7 +99,7 @@ def prove(repository: Repository, fix: Sequence[str], base: str, trial: Trial) -
         "without_fix": [run.exit_code for run in without_fix],
         "with_fix": [run.exit_code for run in with_fix],
     }
-    record = observe(repository, "proof", shlex.join(trial.command), proven, snapshot.tree, **details)
+    record = record_observation(repository, "proof", shlex.join(trial.command), proven, snapshot.tree, **details)
     return Proof(
         proven=proven,
         why=why,
@@ -116,14 +116,16 @@ def _is_within_any(path: str, places: list[str]) -> bool:
     return any(is_within(path, place) for place in places)
 
 
-def _run_side(repository: Repository, trial: Trial, deltas: list[Delta], revert_to: str | None) -> list[Run]:
+def _run_side(
+    repository: Repository, trial: ProofCommand, deltas: list[FileChange], revert_to: str | None
+) -> list[CommandResult]:
     """Run the test in a scratch copy of its own, so that nothing built for one side can serve the other."""
-    with scratch(repository) as copy:
+    with scratch_copy(repository) as copy:
         if revert_to:
             _revert(copy, deltas, revert_to)
         _touch(copy, deltas)
         folder = copy.top / repository.folder.relative_to(repository.top)
-        command = [copy.moved(word) for word in trial.command]
+        command = [copy.redirect_paths(word) for word in trial.command]
         runs = [run_command.run(command, folder, copy.env, trial.timeout) for _ in range(trial.repeat)]
     for run in runs:
         # Without the fix, the module that is missing may be the fix itself.
@@ -134,7 +136,7 @@ def _run_side(repository: Repository, trial: Trial, deltas: list[Delta], revert_
     return [run._replace(tail=run.tail.replace(str(copy.top), str(repository.top))) for run in runs]
 
 
-def _revert(copy: Scratch, deltas: list[Delta], commit: str) -> None:
+def _revert(copy: ScratchCopy, deltas: list[FileChange], commit: str) -> None:
     for delta in deltas:
         if delta.new.exists and copy.owns(delta.new.path):
             (copy.top / delta.new.path).unlink(missing_ok=True)
@@ -144,7 +146,7 @@ def _revert(copy: Scratch, deltas: list[Delta], commit: str) -> None:
         git(copy.top, "restore", f"--source={commit}", "--pathspec-from-file=-", "--pathspec-file-nul", stdin=pathspec)
 
 
-def _touch(copy: Scratch, deltas: list[Delta]) -> None:
+def _touch(copy: ScratchCopy, deltas: list[FileChange]) -> None:
     """Make the files of the fix newer than whatever was built from them."""
     for delta in deltas:
         file = copy.top / delta.new.path
@@ -152,7 +154,7 @@ def _touch(copy: Scratch, deltas: list[Delta]) -> None:
             file.touch()
 
 
-def _judge(without_fix: list[Run], with_fix: list[Run]) -> tuple[bool, str]:
+def _judge(without_fix: list[CommandResult], with_fix: list[CommandResult]) -> tuple[bool, str]:
     """Return whether the runs prove that the test guards the fix, and why."""
     for side, runs in (("with", with_fix), ("without", without_fix)):
         passes = sum(1 for run in runs if run.passed)
@@ -173,7 +175,7 @@ def _judge(without_fix: list[Run], with_fix: list[Run]) -> tuple[bool, str]:
     return True, "The test fails without the fix, and passes with it."
 
 
-def _doubt(repository: Repository, trial: Trial, deltas: list[Delta], failure: Run) -> str | None:
+def _doubt(repository: Repository, trial: ProofCommand, deltas: list[FileChange], failure: CommandResult) -> str | None:
     """Return a warning if the test seems to have failed for another reason than its assertion."""
     added_files = {repository.top / delta.new.path for delta in deltas if not delta.old.exists}
     for word in trial.command:
@@ -186,7 +188,7 @@ def _doubt(repository: Repository, trial: Trial, deltas: list[Delta], failure: R
     return None
 
 
-def _summarise(runs: list[Run]) -> ProofSide:
+def _summarise(runs: list[CommandResult]) -> ProofSide:
     shown_run = next((run for run in runs if not run.passed), runs[-1])
     last_lines = shown_run.tail.strip().splitlines()[-_MAX_OUTPUT_LINES:]
     return ProofSide(exit_codes=[run.exit_code for run in runs], output="\n".join(last_lines))

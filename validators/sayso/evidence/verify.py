@@ -12,25 +12,25 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sayso import git
 from sayso.base import config
-from sayso.base.config import Check
+from sayso.base.config import CheckSettings
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.globs import FileIndex, Globs
 from sayso.base.processes import in_background
-from sayso.base.wording import did_you_mean, some
+from sayso.base.wording import did_you_mean, name_a_few
 from sayso.evidence.ledger import observing
 from sayso.evidence.ledger.notes import Ledger
 from sayso.evidence.ledger.record import Basis, Record, new_record
-from sayso.git.objects import Version
+from sayso.git.objects import FileVersion
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from sayso.base.run_command import Sink
+    from sayso.base.run_command import OutputSink
 
 _RECORD_KIND = "check"
 
 
-class Status(StrEnum):
+class CheckState(StrEnum):
     """What the ledger says about a check on the present content."""
 
     PASSED = "passed"
@@ -43,7 +43,7 @@ class CheckStatus(NamedTuple):
     """The status of one check, and the record that it rests on."""
 
     name: str
-    status: Status
+    status: CheckState
     command: str
     why: str
     record: str | None = None
@@ -60,7 +60,7 @@ class Verification(NamedTuple):
 
     @property
     def holds(self) -> bool:
-        return all(check.status is Status.PASSED for check in self.checks)
+        return all(check.status is CheckState.PASSED for check in self.checks)
 
 
 RecordFilter = Callable[[Record], bool]
@@ -70,7 +70,7 @@ def _trust_all(_: Record) -> bool:
     return True
 
 
-def declared(checks: Mapping[str, Check], names: Sequence[str] = ()) -> dict[str, Check]:
+def select_checks(checks: Mapping[str, CheckSettings], names: Sequence[str] = ()) -> dict[str, CheckSettings]:
     """Return the checks with these names, or all of them if none is named."""
     if not checks:
         fix = 'Add `[checks]` to sayso.toml, as in `tests = "pytest -q"`. `sayso init` proposes some.'
@@ -87,7 +87,7 @@ def declared(checks: Mapping[str, Check], names: Sequence[str] = ()) -> dict[str
 class Checks:
     """Runs the checks of the project at `root`, and looks up their results in the ledger."""
 
-    def __init__(self, repository: Repository, root: Path, checks: Mapping[str, Check]) -> None:
+    def __init__(self, repository: Repository, root: Path, checks: Mapping[str, CheckSettings]) -> None:
         self._repository = repository
         self._root = root
         self._checks = checks
@@ -100,7 +100,9 @@ class Checks:
             statuses = [self._status_of(name, snapshot, wait_for_records(), trusted) for name in self._checks]
             return Verification(snapshot.tree, statuses)
 
-    def run(self, announce: Callable[[str, Check], None], output: "Sink", key: Path | None = None) -> Verification:
+    def run(
+        self, announce: Callable[[str, CheckSettings], None], output: "OutputSink", key: Path | None = None
+    ) -> Verification:
         """Run each check and record its result, signed with `key` if there is one."""
         from sayso.evidence.ledger import signing
 
@@ -110,19 +112,22 @@ class Checks:
         for name, check in self._checks.items():
             record, touched_paths = self._run_check(name, announce, output)
             if key:
-                record = signing.sign(record, key, signing.EVIDENCE)
+                record = signing.sign(record, key, signing.EVIDENCE_NAMESPACE)
             Ledger(self._repository).add(record)
             if not record.passed:
                 problems[name] = _status_from_record(record, check)
             elif touched_paths:
-                why = f"files changed while it ran: {some(touched_paths)}. If it writes them, list them in .gitignore"
-                problems[name] = _status_from_record(record, check)._replace(status=Status.STALE, why=why)
+                touched = name_a_few(touched_paths)
+                why = f"files changed while it ran: {touched}. If it writes them, list them in .gitignore"
+                problems[name] = _status_from_record(record, check)._replace(status=CheckState.STALE, why=why)
 
         # A later check may have changed the files on which an earlier one passed, so the ledger is asked again.
         verification = self.status()
         return Verification(verification.tree, [problems.get(status.name, status) for status in verification.checks])
 
-    def _run_check(self, name: str, announce: Callable[[str, Check], None], output: "Sink") -> tuple[Record, set[str]]:
+    def _run_check(
+        self, name: str, announce: Callable[[str, CheckSettings], None], output: "OutputSink"
+    ) -> tuple[Record, set[str]]:
         """Run one check. Return a record of it, and the paths among its files that changed meanwhile."""
         from sayso.base import run_command
 
@@ -132,7 +137,9 @@ class Checks:
             content_id = self._content_id(name, snapshot)
             files_before = set(self._files_of(check, snapshot))
         announce(name, check)
-        run = run_command.run(check.run, self._root / check.cwd, git.without_inherited(), check.timeout, output=output)
+        run = run_command.run(
+            check.run, self._root / check.cwd, git.environment_without_repository(), check.timeout, output=output
+        )
         with Snapshot(self._repository) as snapshot:
             files_after = set(self._files_of(check, snapshot))
         touched_paths = {file.path for file in files_before ^ files_after}
@@ -174,16 +181,16 @@ class Checks:
 
         if self._standing_records(name, content_id, records, _trust_all):
             why = "no trusted key has signed its record"
-            return CheckStatus(name=name, status=Status.MISSING, command=check.run, why=why)
+            return CheckStatus(name=name, status=CheckState.MISSING, command=check.run, why=why)
         earlier = [record for record in records if record.subject == name]
         if not earlier:
-            return CheckStatus(name=name, status=Status.MISSING, command=check.run, why="it has never run")
+            return CheckStatus(name=name, status=CheckState.MISSING, command=check.run, why="it has never run")
         latest = earlier[-1]
         if self._is_record_of(name, latest):
             why = "files have changed since it ran"
         else:
             why = "its definition has changed since it ran"
-        return CheckStatus(name=name, status=Status.STALE, command=check.run, why=why, record=latest.id)
+        return CheckStatus(name=name, status=CheckState.STALE, command=check.run, why=why, record=latest.id)
 
     def _standing_records(
         self, name: str, content_id: str, records: list[Record], trusted: RecordFilter
@@ -206,10 +213,10 @@ class Checks:
         definition = self._definition(self._checks[name])
         return record.subject == name and all(record.details.get(key) == value for key, value in definition.items())
 
-    def _definition(self, check: Check) -> dict[str, Any]:
+    def _definition(self, check: CheckSettings) -> dict[str, Any]:
         return {"command": check.run, "cwd": posixpath.normpath(self._prefix + check.cwd), "paths": list(check.paths)}
 
-    def _files_of(self, check: Check, snapshot: Snapshot) -> list[Version]:
+    def _files_of(self, check: CheckSettings, snapshot: Snapshot) -> list[FileVersion]:
         """Return the files on which the check's result depends."""
         if not check.paths:
             return snapshot.files
@@ -229,19 +236,19 @@ class Checks:
         index = FileIndex([file.path.removeprefix(self._prefix) for file in files])
         dead_globs = [glob for glob in check.paths if not glob.startswith("!") and not index.has_match(glob)]
         if dead_globs or not files:
-            culprit = some(dead_globs) or "each glob"
+            culprit = name_a_few(dead_globs) or "each glob"
             problem = f"`{culprit}` in `checks.{name}.paths` matches no file, so no edit would count"
-            raise config.invalid(problem, "Correct the globs. They start at the root, and stay below it.")
+            raise config.config_error(problem, "Correct the globs. They start at the root, and stay below it.")
         listing = "\0".join(chain.from_iterable(files))  # the path, mode and blob of each
         return hashlib.sha256(os.fsencode(listing)).hexdigest()
 
 
-def observe_run(repository: Repository, command: Sequence[str], timeout: float, output: "Sink") -> Record:
+def observe_run(repository: Repository, command: Sequence[str], timeout: float, output: "OutputSink") -> Record:
     """Run any one command in the caller's folder, and record how it ended."""
     from sayso.base import run_command
 
     tree = observing.current_tree(repository)
-    run = run_command.run(command, repository.folder, git.without_inherited(), timeout, output=output)
+    run = run_command.run(command, repository.folder, git.environment_without_repository(), timeout, output=output)
     command_line = shlex.join(command)
     details = {
         "command": command_line,
@@ -249,10 +256,10 @@ def observe_run(repository: Repository, command: Sequence[str], timeout: float, 
         "steady": tree == observing.current_tree(repository),
         **observing.run_details(run),
     }
-    return observing.observe(repository, "run", command_line, run.passed, tree, **details)
+    return observing.record_observation(repository, "run", command_line, run.passed, tree, **details)
 
 
-def _status_from_record(record: Record, check: Check) -> CheckStatus:
+def _status_from_record(record: Record, check: CheckSettings) -> CheckStatus:
     exit_code = record.details.get("exit_code")
     seconds = record.details.get("seconds")
     if record.passed:
@@ -263,7 +270,7 @@ def _status_from_record(record: Record, check: Check) -> CheckStatus:
         why = f"exit code {exit_code}"
     return CheckStatus(
         name=record.subject,
-        status=Status.PASSED if record.passed else Status.FAILED,
+        status=CheckState.PASSED if record.passed else CheckState.FAILED,
         command=check.run,
         why=why,
         record=record.id,

@@ -104,7 +104,7 @@ def approve(
         tree=risk.tree,
         details=details,
     )
-    record = signing.sign(unsigned, key, signing.APPROVAL)
+    record = signing.sign(unsigned, key, signing.APPROVAL_NAMESPACE)
     Ledger(proposal.repository).add(record)
     return Approval(
         record=record, verdict=risk.verdict, files=len(risk.files), reviewers=_reviewers(proposal.policy, record)
@@ -114,7 +114,7 @@ def approve(
 def is_signed_evidence(policy: Policy, record: Record) -> bool:
     """Return whether a person or an agent whom the base trusts has signed the record as evidence."""
     allowed_signers = f"{policy.approver_keys}\n{policy.agent_keys}"
-    return bool(signing.verified_signers(record, allowed_signers, signing.EVIDENCE))
+    return bool(signing.verified_signers(record, allowed_signers, signing.EVIDENCE_NAMESPACE))
 
 
 def _is_abbreviation(prefix: str, tree: str) -> bool:
@@ -146,4 +146,4 @@ def _reviewers(policy: Policy, record: Record) -> list[str]:
     for key, lines in people.items():
         if key not in agents:
             allowed_lines += lines
-    return signing.verified_signers(record, "\n".join(allowed_lines), signing.APPROVAL)
+    return signing.verified_signers(record, "\n".join(allowed_lines), signing.APPROVAL_NAMESPACE)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from sayso.base import config
 from sayso.base.errors import CannotTell, UsageError
-from sayso.base.findings import Checked, Finding, Report
+from sayso.base.findings import CheckedCounts, Finding, Report
 from sayso.base.paths import basename, is_within, parent
 from sayso.documents.checking.run import check
-from sayso.evidence.verify import Checks, CheckStatus, Status, Verification
+from sayso.evidence.verify import Checks, CheckState, CheckStatus, Verification
 from sayso.gate.approvals import ApprovalRecords, is_signed_evidence
 from sayso.gate.proposal import Proposal
 from sayso.gate.risk.score import Risk, Verdict, assess
@@ -25,7 +25,7 @@ from sayso.rules import catalogue
 CheckRunner = Callable[[Checks], Verification]
 
 
-class Decision(NamedTuple):
+class GateDecision(NamedTuple):
     """The gate's answer, with everything that led to it."""
 
     passed: bool
@@ -34,7 +34,7 @@ class Decision(NamedTuple):
     checks: list[CheckStatus]
     approvals: list[SignedVerdict]
     findings: list[Finding]
-    checked: Checked
+    checked: CheckedCounts
     unchecked: dict[str, int]
     cannot_tell: Sequence[str]
 
@@ -45,7 +45,7 @@ class Decision(NamedTuple):
         )
 
 
-def gate(proposal: Proposal, run: CheckRunner | None = None) -> Decision:
+def gate(proposal: Proposal, run: CheckRunner | None = None) -> GateDecision:
     """Judge a change by the policy of its base. With `run`, the checks are run and not looked up in the ledger."""
     _require_the_right_project(proposal)
     triggers = TriggerFinder(proposal)
@@ -55,13 +55,13 @@ def gate(proposal: Proposal, run: CheckRunner | None = None) -> Decision:
 
     # The checks come last, because they run the change's own code.
     checks = check_statuses(proposal, run)
-    context = context._replace(unpassed_checks=[status for status in checks if status.status is not Status.PASSED])
+    context = context._replace(unpassed_checks=[status for status in checks if status.status is not CheckState.PASSED])
 
     report = report._replace(findings=[*report.findings, *_gate_findings(context)])
     unchecked = report.unchecked | risk.unchecked
     if not checks:
         unchecked["no-checks-declared"] = 1
-    return Decision(
+    return GateDecision(
         passed=report.holds(),
         verdict=risk.verdict,
         score=risk.score,
@@ -106,7 +106,7 @@ def _require_the_right_project(proposal: Proposal) -> None:
 
 def _check_documents(project: Project) -> Report:
     if not project.documents:
-        return Report(checked=Checked(0, 0), unchecked={}, findings=[])
+        return Report(checked=CheckedCounts(0, 0), unchecked={}, findings=[])
     return check(project)
 
 
@@ -151,7 +151,7 @@ def _required_signers(triggers: TriggerFinder) -> dict[str, list[str]]:
 
 
 def _gate_findings(context: GateContext) -> Iterator[Finding]:
-    for rule in catalogue.rules().values():
+    for rule in catalogue.all_rules().values():
         if rule.command == "gate":
             for finding in rule.find(context):
                 yield finding._replace(rule=rule.name)

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from sayso.git.command import fields
+from sayso.git.command import LONG_TIMEOUT, split_nul
 from sayso.git.repository import Repository
 
 MAX_COMMITS = 1000
@@ -37,12 +37,12 @@ class FileHistory(NamedTuple):
 
 def read_history(repository: Repository, commit: str) -> FileHistory:
     """Return the counts for the commits that lead up to `commit`."""
-    log = repository.run(*_GIT_SETTINGS, "log", *_LOG_FLAGS, commit, "--", timeout=600)
+    log = repository.run(*_GIT_SETTINGS, "log", *_LOG_FLAGS, commit, "--", timeout=LONG_TIMEOUT)
     changes: Counter[str] = Counter()
     fixes: Counter[str] = Counter()
     commits = 0
     is_fix = False
-    for field in fields(log):
+    for field in split_nul(log):
         if field.startswith(_SUBJECT_MARK):
             commits += 1
             is_fix = bool(_FIX_SUBJECT.search(field))

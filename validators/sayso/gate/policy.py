@@ -14,18 +14,16 @@ from sayso.base import cache, config
 from sayso.base.errors import UsageError
 from sayso.base.files import Unreadable, decode
 from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
-from sayso.documents.instructions.instructions import mentions
-from sayso.documents.knowledge.base import Knowledge, governing
+from sayso.documents.instructions.mentions import find_mentions
+from sayso.documents.knowledge.base import KnowledgeBase, governing_documents
 from sayso.documents.knowledge.codeowners import OwnerRules
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.gate.sensitive_paths import forcing_categories
-from sayso.git.objects import Version, read_all
+from sayso.git.objects import SYMLINK_MODE, FileVersion, read_blobs
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
 from sayso.project import installed
 from sayso.project.project import Project
-
-SYMLINK_MODE = "120000"
 
 
 class DocumentAuthority(NamedTuple):
@@ -89,7 +87,7 @@ class Policy:
         return relative(path, self.prefix) if self.prefix else path
 
     def governing_documents(self, path: str) -> list[str]:
-        return [document for document, _ in governing(self._scopes, self.from_root(path))]
+        return [document for document, _ in governing_documents(self._scopes, self.from_root(path))]
 
     def is_owned(self, path: str) -> bool:
         """Return whether CODEOWNERS or a governing document gives the file an owner."""
@@ -116,7 +114,7 @@ class Policy:
         if not blob:
             return ""
         if blob not in self._contents:
-            self._contents[blob] = next(read_all(self._repository, [blob]))
+            self._contents[blob] = next(read_blobs(self._repository, [blob]))
         try:
             return decode(self._contents[blob]).text
         except Unreadable as error:
@@ -128,7 +126,7 @@ class Policy:
         places = {parent(path) for path in self._blobs if basename(path) == "SKILL.md"}
         links = [file for file in self.files if _is_instruction_symlink(file)]
         if links:
-            targets = read_all(self._repository, [link.blob for link in links])
+            targets = read_blobs(self._repository, [link.blob for link in links])
             for link, target in zip(links, targets, strict=True):
                 places.add(posixpath.normpath(child(parent(link.path), os.fsdecode(target))))
         return places - {"", self.prefix}
@@ -146,7 +144,7 @@ class Policy:
         names = ("CODEOWNERS", config.FILE_NAME, basename(installed.FILE))
         blobs = {path: blob for path, blob in self._blobs.items() if is_markdown(path) or basename(path) in names}
         stamp = cache.digest(f"{cache.package_stamp()} {blobs}")
-        store = cache.Store(self.root, "policy")
+        store = cache.CacheStore(self.root, "policy")
         stored_stamp, packed = store.load().get("base", ("", b""))
         if stored_stamp != stamp:
             packed = cache.pack(self._read_knowledge(blobs))
@@ -163,15 +161,15 @@ class Policy:
         with TemporaryDirectory() as folder:
             top = Path(folder)
             git.git(top, "init", "--quiet", "--template=")
-            contents = read_all(self._repository, list(blobs.values()))
+            contents = read_blobs(self._repository, list(blobs.values()))
             for path, content in zip(blobs, contents, strict=True):
                 if _is_safe_to_write(path):
                     file = top / path
                     file.parent.mkdir(parents=True, exist_ok=True)
                     file.write_bytes(content)
             project = Project.rooted_at(top / self.prefix, cached=False)
-            knowledge = Knowledge(project)
-            imported_paths = {mention.target for mention in mentions(project) if mention.is_import}
+            knowledge = KnowledgeBase(project)
+            imported_paths = {mention.target for mention in find_mentions(project) if mention.is_import}
             return _BaseKnowledge(
                 documents=dict(document_authorities(knowledge)),
                 codeowners_text=project.text_or_nothing(knowledge.codeowners.file or ""),
@@ -179,7 +177,7 @@ class Policy:
             )
 
 
-def document_authorities(knowledge: Knowledge) -> Iterator[tuple[str, DocumentAuthority]]:
+def document_authorities(knowledge: KnowledgeBase) -> Iterator[tuple[str, DocumentAuthority]]:
     """Yield the path and the authority of each document that is binding, has signers, or governs code."""
     for path, role in knowledge.roles.items():
         owner = knowledge.owner_of(path)
@@ -192,7 +190,7 @@ def document_authorities(knowledge: Knowledge) -> Iterator[tuple[str, DocumentAu
             yield path, authority
 
 
-def _is_instruction_symlink(file: Version) -> bool:
+def _is_instruction_symlink(file: FileVersion) -> bool:
     if file.mode != SYMLINK_MODE:
         return False
     # A symlink may stand for a file or for a folder.

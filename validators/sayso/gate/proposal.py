@@ -9,7 +9,8 @@ from sayso.base.errors import CannotTell
 from sayso.base.processes import in_background
 from sayso.gate.history import read_history
 from sayso.gate.policy import Policy
-from sayso.git.objects import Version
+from sayso.git.command import LONG_TIMEOUT
+from sayso.git.objects import FileVersion
 from sayso.git.patches import Patch, patches
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot, files_of
@@ -60,7 +61,7 @@ class Proposal(ExitStack):
         return Project.rooted_at(self.policy.root, settings=self.policy.config)
 
     @cached_property
-    def files_before(self) -> list[Version]:
+    def files_before(self) -> list[FileVersion]:
         """The files of the merge base."""
         if self.merge_base == self.base:
             return self.policy.files
@@ -69,14 +70,16 @@ class Proposal(ExitStack):
     @cached_property
     def digest(self) -> str:
         """The digest of exactly which content replaces which. Commits and untouched files are no part of it."""
-        deltas = self.snapshot.since(self.merge_base, "--no-renames")
+        deltas = self.snapshot.changes_since(self.merge_base, "--no-renames")
         rows = sorted(os.fsencode(f"{new.path}\0{old.mode} {new.mode} {old.blob} {new.blob}\0") for old, new in deltas)
         return hashlib.sha256(b"".join(rows)).hexdigest()
 
     @cached_property
     def identity(self) -> str:
         """The repository's first commit, which every clone has in common."""
-        first = self.repository.text("rev-list", "--max-parents=0", "--first-parent", self.base, "--", timeout=600)
+        first = self.repository.text(
+            "rev-list", "--max-parents=0", "--first-parent", self.base, "--", timeout=LONG_TIMEOUT
+        )
         if self.repository.is_shallow and _names_a_parent(self.repository, first):
             message = "An approval names the first commit, which this shallow clone lacks."
             raise CannotTell("shallow", message, _FIX_SHALLOW)

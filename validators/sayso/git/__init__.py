@@ -1,5 +1,5 @@
 """Git as a source of facts. Its quirks stay in this package."""
 
-from sayso.git.command import GitError, fields, find_top, git, without_inherited
+from sayso.git.command import GitError, environment_without_repository, find_top, git, split_nul
 
-__all__ = ["GitError", "fields", "find_top", "git", "without_inherited"]
+__all__ = ["GitError", "environment_without_repository", "find_top", "git", "split_nul"]

@@ -39,10 +39,10 @@ def find_top(folder: Path) -> Path | None:
 
 def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
     """Return the environment to run git in. Git stays offline unless `extra` says which protocols it may use."""
-    return without_inherited() | _QUIET | _OFFLINE | dict(extra or {})
+    return environment_without_repository() | _QUIET | _OFFLINE | dict(extra or {})
 
 
-def without_inherited() -> dict[str, str]:
+def environment_without_repository() -> dict[str, str]:
     """Return this process's environment without the variables that tie git to one repository."""
     return {name: value for name, value in os.environ.items() if name not in _INHERITED}
 
@@ -99,6 +99,6 @@ def without_credentials(text: str) -> str:
     return re.sub(r"(?<=://)[^/@\s]+@", "", text)
 
 
-def fields(output: bytes) -> list[str]:
+def split_nul(output: bytes) -> list[str]:
     """Split what git printed under `-z` into its fields."""
     return os.fsdecode(output).split("\0")[:-1]

@@ -5,15 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Self
 
-from sayso.git.command import LONG_TIMEOUT, GitError, environment, fields
+from sayso.git.command import LONG_TIMEOUT, GitError, environment, split_nul
 from sayso.git.repository import Repository, as_lines
 
-SUBMODULE = "160000"  # the mode of a submodule in a tree
+# Modes of the entries of a tree.
+EXECUTABLE_MODE = "100755"
+SYMLINK_MODE = "120000"
+SUBMODULE_MODE = "160000"
 # These flags make a diff print what `parse_raw` reads.
-RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")
+RAW_DIFF_FLAGS = ("-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--ignore-submodules=none")
 
 
-class Version(NamedTuple):
+class FileVersion(NamedTuple):
     """A path's state in one tree. Where the path is absent, the mode and the blob are zeros."""
 
     path: str
@@ -29,22 +32,24 @@ class Version(NamedTuple):
         return self.mode.startswith("100")
 
 
-class Delta(NamedTuple):
+class FileChange(NamedTuple):
     """One file's change, as its versions before and after."""
 
-    old: Version
-    new: Version
+    old: FileVersion
+    new: FileVersion
 
 
-def deltas(repository: Repository, pairs: Sequence[tuple[str, str]], env: Mapping[str, str]) -> list[list[Delta]]:
+def changes_between(
+    repository: Repository, pairs: Sequence[tuple[str, str]], env: Mapping[str, str]
+) -> list[list[FileChange]]:
     """Return, for each pair of commits, what changed from the first to the second. One process answers for all."""
     request = as_lines(f"{new} {old}" for old, new in pairs)
     output = repository.run(
-        "diff-tree", "--stdin", "--always", "-M", *RAW, stdin=request, env=env, timeout=LONG_TIMEOUT
+        "diff-tree", "--stdin", "--always", "-M", *RAW_DIFF_FLAGS, stdin=request, env=env, timeout=LONG_TIMEOUT
     )
-    groups: list[list[Delta]] = []
+    groups: list[list[FileChange]] = []
     for item in parse_raw(output):
-        if isinstance(item, Delta):
+        if isinstance(item, FileChange):
             groups[-1].append(item)
         else:
             groups.append([])  # a commit's id opens its group
@@ -53,9 +58,9 @@ def deltas(repository: Repository, pairs: Sequence[tuple[str, str]], env: Mappin
     return groups
 
 
-def parse_raw(output: bytes) -> Iterator[Delta | str]:
+def parse_raw(output: bytes) -> Iterator[FileChange | str]:
     """Yield the changes in the output of a diff with `--raw -z`. A commit's id between them comes as text."""
-    rows = iter(fields(output))
+    rows = iter(split_nul(output))
     for row in rows:
         if not row.startswith(":"):
             yield row
@@ -64,13 +69,13 @@ def parse_raw(output: bytes) -> Iterator[Delta | str]:
         is_rename_or_copy = status.startswith(("R", "C"))
         old_path = next(rows)
         new_path = next(rows) if is_rename_or_copy else old_path
-        yield Delta(
-            old=Version(path=old_path, mode=old_mode, blob=old_blob),
-            new=Version(path=new_path, mode=new_mode, blob=new_blob),
+        yield FileChange(
+            old=FileVersion(path=old_path, mode=old_mode, blob=old_blob),
+            new=FileVersion(path=new_path, mode=new_mode, blob=new_blob),
         )
 
 
-def read_all(repository: Repository, blobs: Sequence[str], env: Mapping[str, str] | None = None) -> Iterator[bytes]:
+def read_blobs(repository: Repository, blobs: Sequence[str], env: Mapping[str, str] | None = None) -> Iterator[bytes]:
     """Yield the content of each blob, in order. All of them are read into memory at once."""
     output = repository.run("cat-file", "--batch", "--buffer", stdin=as_lines(blobs), env=env)
     header_start = 0
@@ -90,7 +95,7 @@ def _blob_size(header: bytes, blob: str) -> int:
     return int(size)
 
 
-class Blobs:
+class BlobReader:
     """A reader that fetches any number of blobs, one at a time, through one git process."""
 
     def __init__(self, repository: Repository, env: Mapping[str, str] | None = None) -> None:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from sayso.git.command import LONG_TIMEOUT, GitError, git
-from sayso.git.objects import RAW, Delta, Version, parse_raw
+from sayso.git.objects import RAW_DIFF_FLAGS, FileChange, FileVersion, parse_raw
 from sayso.git.repository import Repository
 
 _NO_SETTINGS = {
@@ -34,8 +34,8 @@ _SHA256_ID_LENGTH = 64
 class Patch(NamedTuple):
     """One file's change, with its lines."""
 
-    old: Version
-    new: Version
+    old: FileVersion
+    new: FileVersion
     lines: list[str]  # the hunks, with their `@@` lines
     added: list[str]
     removed: list[str]
@@ -48,7 +48,7 @@ def patches(repository: Repository, old: str, new: str, env: Mapping[str, str]) 
     listing, _, text = output.partition(b"\0\0")
     deltas = []
     if listing:
-        deltas = [delta for delta in parse_raw(listing + b"\0") if isinstance(delta, Delta)]
+        deltas = [delta for delta in parse_raw(listing + b"\0") if isinstance(delta, FileChange)]
     _, *sections = _SECTION_START.split(text)
     if sum(_section_count(delta) for delta in deltas) != len(sections):
         raise GitError("`git diff-tree` left out a part of the change.", "Run `git fsck`.")
@@ -67,8 +67,8 @@ def _diff(repository: Repository, old: str, new: str, env: Mapping[str, str]) ->
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
         blank_env = _blank_repository(folder, is_sha256=len(old) == _SHA256_ID_LENGTH)
-        blank_env["GIT_OBJECT_DIRECTORY"] = env.get("GIT_OBJECT_DIRECTORY", str(repository.common / "objects"))
-        command = ("-c", "core.attributesFile=", "diff-tree", *RAW, *_PATCH_FLAGS, old, new)
+        blank_env["GIT_OBJECT_DIRECTORY"] = env.get("GIT_OBJECT_DIRECTORY", str(repository.common_dir / "objects"))
+        command = ("-c", "core.attributesFile=", "diff-tree", *RAW_DIFF_FLAGS, *_PATCH_FLAGS, old, new)
         return git(folder, *command, env=blank_env, timeout=LONG_TIMEOUT)
 
 
@@ -83,7 +83,7 @@ def _blank_repository(folder: Path, *, is_sha256: bool) -> dict[str, str]:
     return _NO_SETTINGS | {"GIT_DIR": str(folder), "GIT_CONFIG_GLOBAL": str(folder / "none"), "GIT_DIFF_OPTS": ""}
 
 
-def _section_count(delta: Delta) -> int:
+def _section_count(delta: FileChange) -> int:
     """Return how many `diff --git` sections git prints for a change."""
     old, new = delta
     changes_type = old.mode[:2] != new.mode[:2]  # a mode's first two digits are the type of file
@@ -92,7 +92,7 @@ def _section_count(delta: Delta) -> int:
     return 1
 
 
-def _parse_patch(delta: Delta, sections: list[bytes]) -> Patch:
+def _parse_patch(delta: FileChange, sections: list[bytes]) -> Patch:
     hunks = b""
     is_binary = False
     for section in sections:

@@ -30,7 +30,7 @@ class RemoteRefs(NamedTuple):
     default: str | None  # the branch that HEAD names
 
 
-def online(protocols: Sequence[str] = _ALL_PROTOCOLS) -> dict[str, str]:
+def online_environment(protocols: Sequence[str] = _ALL_PROTOCOLS) -> dict[str, str]:
     """Return the variables that let git use these protocols, except any that the user's environment rules out."""
     users_choice = os.environ.get("GIT_ALLOW_PROTOCOL")
     if users_choice is not None:
@@ -51,10 +51,12 @@ def choose(repository: Repository, wanted: str = "") -> str:
     return name
 
 
-def ask(repository: Repository, remote: str, *patterns: str, timeout: float = 30) -> RemoteRefs:
+def list_refs(repository: Repository, remote: str, *patterns: str, timeout: float = 30) -> RemoteRefs:
     """Return the refs that match the patterns, as the remote holds them at this moment."""
     try:
-        rows = repository.lines("ls-remote", "--symref", "--", remote, *patterns, timeout=timeout, env=online())
+        rows = repository.lines(
+            "ls-remote", "--symref", "--", remote, *patterns, timeout=timeout, env=online_environment()
+        )
     except GitError as error:
         raise GitError(error.message, f"Check that `git ls-remote {remote}` works without a prompt.") from error
     refs = {}
@@ -71,7 +73,7 @@ def ask(repository: Repository, remote: str, *patterns: str, timeout: float = 30
 def fetch(repository: Repository, remote: str, refspecs: Iterable[str], *flags: str, timeout: float = 300) -> None:
     """Fetch objects, and move no ref that a refspec does not name."""
     command = ("fetch", *_NO_SIDE_EFFECTS, *flags, "--stdin", "--", remote)
-    repository.run(*command, stdin=as_lines(refspecs), timeout=timeout, env=online())
+    repository.run(*command, stdin=as_lines(refspecs), timeout=timeout, env=online_environment())
 
 
 def check_out(url: str, ref: str, folder: Path) -> None:
@@ -79,7 +81,7 @@ def check_out(url: str, ref: str, folder: Path) -> None:
     git(folder, "init", "--quiet", "--template=")
     git(folder, "config", "core.symlinks", "false")
     git(folder, "config", "core.hooksPath", os.devnull)
-    env = online(_SECURE_PROTOCOLS)
+    env = online_environment(_SECURE_PROTOCOLS)
     try:
         git(folder, "fetch", "--quiet", "--depth=1", "--no-tags", "--", url, ref, timeout=120, env=env)
     except GitError as error:

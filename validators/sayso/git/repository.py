@@ -32,7 +32,7 @@ class Repository:
         top, git_dir, common, *_ = os.fsdecode(output).split("\n")
         self.top = Path(top).resolve()  # of this worktree
         self.git_dir = Path(git_dir).resolve()  # this worktree's own git folder
-        self.common = Path(common).resolve()  # the git folder that all worktrees share
+        self.common_dir = Path(common).resolve()  # the git folder that all worktrees share
 
     def run(self, *args: str, **options: Any) -> bytes:
         """Run git at the top of the worktree, and return what it printed. The options are those of `git`."""
@@ -66,14 +66,14 @@ class Repository:
                 return "/".join(candidate.relative_to(self.top).parts)
         raise UsageError("outside-project", f"{argument} is outside the repository.", "Name a path inside it.")
 
-    def present(self, objects: Iterable[str]) -> set[str]:
+    def existing_objects(self, objects: Iterable[str]) -> set[str]:
         """Return those of the objects that this repository has."""
         rows = self.lines("cat-file", "--batch-check=%(objectname)", stdin=as_lines(objects))
         return {row for row in rows if not row.endswith(" missing")}
 
     @property
     def is_shallow(self) -> bool:
-        return (self.common / "shallow").exists()
+        return (self.common_dir / "shallow").exists()
 
     @cached_property
     def email(self) -> str:
@@ -84,9 +84,9 @@ class Repository:
         return address.lower()
 
     @property
-    def own(self) -> Path:
+    def sayso_folder(self) -> Path:
         """Sayso's folder inside the git folder that all worktrees share."""
-        return self.common / "sayso"
+        return self.common_dir / "sayso"
 
     @contextmanager
     def locked(self, name: str) -> Iterator[None]:
@@ -94,13 +94,15 @@ class Repository:
         from filelock import FileLock, Timeout
 
         try:
-            self.own.mkdir(exist_ok=True)
-            lock = FileLock(self.own / f"{name}.lock", _LOCK_TIMEOUT_SECONDS).acquire(poll_interval=0.01)
+            self.sayso_folder.mkdir(exist_ok=True)
+            lock = FileLock(self.sayso_folder / f"{name}.lock", _LOCK_TIMEOUT_SECONDS).acquire(poll_interval=0.01)
         except Timeout as error:
             raise CannotTell("busy", f"Another Sayso holds the {name} lock.", "Try again when it is done.") from error
         except OSError as error:
             fix = "Check that you may write to the repository."
-            raise CannotTell("write-failed", f"{self.own} cannot be written: {error.strerror}.", fix) from error
+            raise CannotTell(
+                "write-failed", f"{self.sayso_folder} cannot be written: {error.strerror}.", fix
+            ) from error
         with lock:
             yield
 

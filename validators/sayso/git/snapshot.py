@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from sayso.base.processes import in_background
-from sayso.git.command import LONG_TIMEOUT, fields
-from sayso.git.objects import RAW, SUBMODULE, Delta, Version, parse_raw
+from sayso.git.command import LONG_TIMEOUT, split_nul
+from sayso.git.objects import RAW_DIFF_FLAGS, SUBMODULE_MODE, FileChange, FileVersion, parse_raw
 from sayso.git.repository import Repository
 
 _NO_SHORTCUTS = ("-c", "core.trustctime=true", "-c", "core.checkStat=default", "-c", "core.splitIndex=false")
@@ -36,20 +36,20 @@ class Snapshot(ExitStack):
         self._changed = [_path_in(row) for row in rows if not row.endswith("/")]  # a nested repository is not ours
         self._changed_submodules = [_path_in(row) for row in rows if _is_changed_submodule(row)]
         self._unwatched = wait_for_unwatched()
-        self.committed = wait_for_committed()
-        if self.committed and not self._changed and not self._unwatched:
-            self.tree = self.committed
+        self.head_tree = wait_for_committed()
+        if self.head_tree and not self._changed and not self._unwatched:
+            self.tree = self.head_tree
         else:
             self.tree = self._write_tree()
 
     @cached_property
-    def files(self) -> list[Version]:
+    def files(self) -> list[FileVersion]:
         return files_of(self.repository, self.tree, self.env)
 
-    def since(self, base: str, *flags: str) -> list[Delta]:
+    def changes_since(self, base: str, *flags: str) -> list[FileChange]:
         """Return what changed from `base` to this snapshot. The flags go to `git diff-tree`."""
-        output = self.repository.run("diff-tree", *RAW, *flags, base, self.tree, env=self.env)
-        return [delta for delta in parse_raw(output) if isinstance(delta, Delta)]
+        output = self.repository.run("diff-tree", *RAW_DIFF_FLAGS, *flags, base, self.tree, env=self.env)
+        return [delta for delta in parse_raw(output) if isinstance(delta, FileChange)]
 
     def _write_tree(self) -> str:
         self.env = self._make_temporary_index()
@@ -68,7 +68,7 @@ class Snapshot(ExitStack):
 
         folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
         (folder / "objects/info").mkdir(parents=True)
-        (folder / "objects/info/alternates").write_bytes(os.fsencode(self.repository.common / "objects"))
+        (folder / "objects/info/alternates").write_bytes(os.fsencode(self.repository.common_dir / "objects"))
         real_index = self.repository.git_dir / "index"
         if real_index.exists():
             shutil.copy2(real_index, folder / "index")  # with its time, which git compares with those of the files
@@ -86,23 +86,23 @@ class Snapshot(ExitStack):
         if not (folder / ".git").exists():
             return
         with Snapshot(Repository(folder)) as submodule:
-            if submodule.tree != submodule.committed:
-                self.repository.run("update-index", "--cacheinfo", SUBMODULE, submodule.tree, path, env=self.env)
+            if submodule.tree != submodule.head_tree:
+                self.repository.run("update-index", "--cacheinfo", SUBMODULE_MODE, submodule.tree, path, env=self.env)
 
 
-def files_of(repository: Repository, tree: str, env: dict[str, str] | None = None) -> list[Version]:
+def files_of(repository: Repository, tree: str, env: dict[str, str] | None = None) -> list[FileVersion]:
     """Return every file of a tree or commit, at any depth."""
     files = []
-    for row in fields(repository.run("ls-tree", "-r", "-z", tree, env=env)):
+    for row in split_nul(repository.run("ls-tree", "-r", "-z", tree, env=env)):
         details, _, path = row.partition("\t")
         mode, _type, blob = details.split(" ")
-        files.append(Version(path=path, mode=mode, blob=blob))
+        files.append(FileVersion(path=path, mode=mode, blob=blob))
     return files
 
 
 def _status_rows(repository: Repository) -> list[str]:
     output = repository.run(*_NO_SHORTCUTS, "status", *_STATUS_FLAGS, timeout=LONG_TIMEOUT)
-    return [row for row in fields(output) if not row.startswith("#")]  # settings can ask for headers
+    return [row for row in split_nul(output) if not row.startswith("#")]  # settings can ask for headers
 
 
 def _path_in(status_row: str) -> str:
@@ -128,7 +128,7 @@ def _unwatched_files(repository: Repository) -> list[str]:
     if not any(tag in searchable for tag in (b"\0h ", b"\0S ", b"\0s ")):
         return []
     unwatched = []
-    for row in fields(listing):
+    for row in split_nul(listing):
         tag, _, path = row.partition(" ")
         # A file that a sparse checkout leaves out is as committed.
         is_skipped_but_present = tag in ("S", "s") and os.path.lexists(repository.top / path)

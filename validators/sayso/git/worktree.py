@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.paths import basename
-from sayso.git.command import GitError, fields, git
+from sayso.git.command import GitError, git, split_nul
 
 _DEFAULT_BRANCHES = ("HEAD", "main", "master", "trunk")
 _MAX_UPSTREAM_DOCUMENTS = 200
@@ -32,13 +32,13 @@ class UpstreamChanges(NamedTuple):
 def ignored(top: Path) -> set[str]:
     """Return the untracked files and folders that git ignores. What is in such a folder is not listed."""
     output = git(top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    return {path.rstrip("/") for path in fields(output)}
+    return {path.rstrip("/") for path in split_nul(output)}
 
 
 def not_checked_out(top: Path) -> set[str]:
     """Return the tracked paths whose content may be absent: submodules, and what a sparse checkout leaves out."""
     absent = set()
-    for entry in fields(git(top, "ls-files", "-z", "--stage", "-t")):
+    for entry in split_nul(git(top, "ls-files", "-z", "--stage", "-t")):
         details, _, path = entry.partition("\t")
         is_left_out = details.startswith("S ")
         is_submodule = " 160000 " in details
@@ -47,7 +47,7 @@ def not_checked_out(top: Path) -> set[str]:
     return absent
 
 
-def moves(top: Path, commits: int | None) -> list[tuple[str, str | None]]:
+def moved_paths(top: Path, commits: int | None) -> list[tuple[str, str | None]]:
     """Return each path that went away, with its new name if it was renamed.
 
     They come oldest first, from the last `commits` commits (or all) and then from the index.
@@ -60,7 +60,7 @@ def moves(top: Path, commits: int | None) -> list[tuple[str, str | None]]:
     except GitError:
         return []  # no commits yet, or a partial clone without the content: renames are only ever a hint
     moved = []
-    rows = iter(fields(committed + staged))
+    rows = iter(split_nul(committed + staged))
     for details in rows:
         _old_mode, _new_mode, old_blob, _new_blob, status = details.split()
         old_path = next(rows)
@@ -71,11 +71,11 @@ def moves(top: Path, commits: int | None) -> list[tuple[str, str | None]]:
     return moved
 
 
-def primary(top: Path) -> Path:
+def primary_top(top: Path) -> Path:
     """Return the top of the repository's first worktree, or `top` if that is no ordinary checkout."""
     if (top / ".git").is_dir():
         return top
-    first_line, second_line, *_ = fields(git(top, "worktree", "list", "--porcelain", "-z"))
+    first_line, second_line, *_ = split_nul(git(top, "worktree", "list", "--porcelain", "-z"))
     folder = Path(first_line.removeprefix("worktree "))
     if second_line == "bare" or not (folder / ".git").exists():  # a submodule lists its git folder
         return top
@@ -90,7 +90,7 @@ def changed_upstream(top: Path) -> UpstreamChanges:
         if not ref:
             return nothing
         diff = ("diff", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", f"HEAD...{ref}")
-        changed = fields(git(top, *diff, "-z", "--name-only"))
+        changed = split_nul(git(top, *diff, "-z", "--name-only"))
         documents = [path for path in changed if path.endswith((".md", ".mdx"))]
         patch = ""
         if documents:

@@ -20,12 +20,12 @@ class Leak(NamedTuple):
     """Where something private is, and what sort of thing it is."""
 
     kind: str
-    what: str  # a description, never the private text itself
+    description: str  # a description, never the private text itself
     line: int
     column: int
 
 
-class Scanner:
+class LeakScanner:
     """Searches texts for secrets, home paths, internal hosts and confidential `terms`.
 
     A hit that is part of one of the `allowed` texts is no leak. `files` are the paths that are being published.
@@ -37,14 +37,14 @@ class Scanner:
         self._allowed = [text.lower() for text in allowed]
         self._homes = HomeFinder(files)
 
-    def leaks(self, text: str, path: str, visible: str = "") -> list[Leak]:
+    def find_leaks(self, text: str, path: str, visible: str = "") -> list[Leak]:
         """Return the leaks in a file's text and in its name.
 
         `visible` is the text that a reader of the page sees. It shows the leaks that markup has split or encoded.
         """
         leaks = _with_positions(self._hits(text, path), text)
         if visible:
-            in_source = {(leak.kind, leak.what) for leak in leaks}
+            in_source = {(leak.kind, leak.description) for leak in leaks}
             in_visible = {(hit.kind, hit.description) for hit in self._hits(visible, path)}
             leaks += _at_top_of_file(in_visible - in_source)
         in_name = {
@@ -119,9 +119,9 @@ def _with_positions(hits: Iterable[Hit], text: str) -> list[Leak]:
         line += text.count("\n", counted_to, hit.start)
         last_newline = max(last_newline, text.rfind("\n", counted_to, hit.start))
         counted_to = hit.start
-        leaks.append(Leak(kind=hit.kind, what=hit.description, line=line, column=hit.start - last_newline))
+        leaks.append(Leak(kind=hit.kind, description=hit.description, line=line, column=hit.start - last_newline))
     return leaks
 
 
 def _at_top_of_file(unplaced: set[tuple[str, str]]) -> list[Leak]:
-    return [Leak(kind=kind, what=description, line=1, column=1) for kind, description in sorted(unplaced)]
+    return [Leak(kind=kind, description=description, line=1, column=1) for kind, description in sorted(unplaced)]

@@ -30,7 +30,7 @@ class FrontMatter(NamedTuple):
     lines: dict[str, int]  # of each key and item, by path: "owner", "topics/0"
     start: int = 0  # the offset in the document of the data
     end: int = 0  # of the closing fence
-    body: int = 0  # of the body
+    body_start: int = 0  # of the body
     syntax: str = ""
     error: ParseError | None = None
 
@@ -158,7 +158,7 @@ def read(text: str, *, lenient: bool = False) -> FrontMatter:
     data = text[start:end]
 
     def unparsed(error: ParseError) -> FrontMatter:
-        return FrontMatter(meta={}, lines={}, start=start, end=end, body=body, syntax=handler.SYNTAX, error=error)
+        return FrontMatter(meta={}, lines={}, start=start, end=end, body_start=body, syntax=handler.SYNTAX, error=error)
 
     if len(data.encode()) > MAX_BYTES:
         too_large = ParseError("it is over the limit of 256 KB", first_line, "Move the data to a file of its own.")
@@ -175,7 +175,7 @@ def read(text: str, *, lenient: bool = False) -> FrontMatter:
         meta, lines = _parse_line_by_line(data, first_line)
     if not meta and data.startswith("\n") and data.strip():
         return _absent()  # headings between two rules, which YAML takes for comments
-    return FrontMatter(meta=meta, lines=lines, start=start, end=end, body=body, syntax=handler.SYNTAX)
+    return FrontMatter(meta=meta, lines=lines, start=start, end=end, body_start=body, syntax=handler.SYNTAX)
 
 
 def _absent() -> FrontMatter:

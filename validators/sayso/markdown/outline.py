@@ -14,7 +14,7 @@ class Passage(NamedTuple):
     code: list[str]  # its code spans
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """A row in the body of a table."""
 
     line: int
@@ -34,7 +34,7 @@ class Section:
     def __init__(self, line: int) -> None:
         self.line = line
         self.passages: list[Passage] = []  # paragraphs and list items
-        self.rows: list[Row] = []
+        self.rows: list[TableRow] = []
         self.fences: list[tuple[str, Passage]] = []  # each with its language
 
     @property
@@ -43,13 +43,13 @@ class Section:
         return self.passages + [_as_passage(row) for row in self.rows]
 
 
-def sections(text: str) -> dict[str, Section]:
+def read_sections(text: str) -> dict[str, Section]:
     """Return the sections of a document by their second-level heading, in lower case."""
     from markdown_it import MarkdownIt
 
     from sayso.markdown import front_matter
 
-    body_start = front_matter.read(text).body
+    body_start = front_matter.read(text).body_start
     body_line = text.count("\n", 0, body_start) + 1
     tokens = MarkdownIt("commonmark").enable("table").parse(text[body_start:])
 
@@ -64,7 +64,7 @@ def sections(text: str) -> dict[str, Section]:
         if token.type == "table_open":
             columns = []
         elif token.type == "tr_open" and columns:
-            section.rows.append(Row(line, {}))
+            section.rows.append(TableRow(line, {}))
         elif token.type == "fence":
             section.fences.append((token.info.strip(), Passage(line=line, text=token.content, code=[])))
         elif token.type == "inline":
@@ -90,7 +90,7 @@ def _inline_passage(token: "Token", line: int) -> Passage:
     return Passage(line=line, text=text.strip(), code=code)
 
 
-def _as_passage(row: Row) -> Passage:
+def _as_passage(row: TableRow) -> Passage:
     cells = row.cells.values()
     code = [span for cell in cells for span in cell.code]
     return Passage(line=row.line, text=" ".join(cell.text for cell in cells), code=code)

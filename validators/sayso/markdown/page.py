@@ -57,7 +57,7 @@ class Include(NamedTuple):
     in_code: bool = False
 
 
-class Field(NamedTuple):
+class PreambleField(NamedTuple):
     """A statement under the title, such as `- Status: accepted`."""
 
     key: str
@@ -97,7 +97,7 @@ class Page(NamedTuple):
     labels: Sequence[str] = ()  # of the reference definitions
     links: Sequence[Link] = ()
     includes: Sequence[Include] = ()
-    fields: Sequence[Field] = ()
+    fields: Sequence[PreambleField] = ()
     defects: Sequence[Defect] = ()
     suppressions: Sequence[Suppression] = ()
 
@@ -109,7 +109,7 @@ class Page(NamedTuple):
     def anchors(self) -> list[str]:
         return [*self.slugs, *self.ids]
 
-    def has(self, *kinds: DefectKind) -> bool:
+    def has_defect(self, *kinds: DefectKind) -> bool:
         """Return whether the page has a defect of one of these kinds."""
         return any(defect.kind in kinds for defect in self.defects)
 
@@ -123,7 +123,7 @@ class Page(NamedTuple):
         return cls._make(row)
 
 
-def unreadable(error: Unreadable) -> Page:
+def unreadable_page(error: Unreadable) -> Page:
     """Return the page that stands in for a file that cannot be read."""
     defect = Defect(kind="unreadable", line=error.line, message=f"The file {error.reason}.", fix=error.fix)
     return Page(defects=[defect])
@@ -133,7 +133,7 @@ def unreadable(error: Unreadable) -> Page:
 _RECORDS_BY_FIELD: dict[str, Any] = {
     "links": Link,
     "includes": Include,
-    "fields": Field,
+    "fields": PreambleField,
     "defects": Defect,
     "suppressions": Suppression,
 }

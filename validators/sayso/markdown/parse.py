@@ -7,7 +7,7 @@ from sayso.base import cache
 from sayso.base.files import Unreadable, read_text
 from sayso.markdown import front_matter, preamble
 from sayso.markdown.dialect import Dialect
-from sayso.markdown.page import Defect, Heading, Page, Suppression, unreadable
+from sayso.markdown.page import Defect, Heading, Page, Suppression, unreadable_page
 from sayso.markdown.scan import LocatedTag, Scan
 
 # Few documents need these two, so they are compiled on first use.
@@ -23,7 +23,7 @@ def parse_file(location: str, path: str, dialect: Dialect) -> Page:
     try:
         return parse_text(read_text(location).text, path, dialect)
     except Unreadable as error:
-        return unreadable(error)
+        return unreadable_page(error)
 
 
 def parse_text(text: str, path: str, dialect: Dialect) -> Page:
@@ -34,15 +34,15 @@ def parse_text(text: str, path: str, dialect: Dialect) -> Page:
         raise
     except BaseException as error:  # a panic in the Rust parser is no Exception
         fix = "Report this with the file, and meanwhile list it under `exclude` in sayso.toml."
-        return unreadable(Unreadable(f"made the parser fail ({type(error).__name__}: {error})", fix))
+        return unreadable_page(Unreadable(f"made the parser fail ({type(error).__name__}: {error})", fix))
 
 
 def parse(text: str, dialect: Dialect, *, lenient: bool = False) -> Page:
     """Return the page of a text. A `lenient` parse forgives bad YAML in the front matter."""
     head = front_matter.read(text, lenient=lenient)
-    head_lines = text.count("\n", 0, head.body)
+    head_lines = text.count("\n", 0, head.body_start)
     # Empty lines take the place of the front matter, so that the others keep their numbers.
-    body = "\n" * head_lines + text[head.body :]
+    body = "\n" * head_lines + text[head.body_start :]
     scan = Scan(body, dialect.prepare(body), math=dialect.math, wikilinks=dialect.wikilinks)
     may_suppress = scan.tags and "sayso-ignore" in body
     page = Page(

@@ -39,7 +39,7 @@ class _Line(NamedTuple):
     in_fence: bool  # true of a fence's closing line, and not of its opening one
 
 
-def portable(text: str) -> str:
+def make_portable(text: str) -> str:
     """Return the text with callouts as styled blocks, and lists that nest by four spaces and follow a blank line."""
     if not _NEEDS_REWRITING.search(text):
         return text

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sayso.markdown.page import Field, Heading
+from sayso.markdown.page import Heading, PreambleField
 
 if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
@@ -46,9 +46,9 @@ _MAX_METADATA_HEADINGS = 40
 _MAX_KEY_HEADINGS = 5
 
 
-def read_fields(scan: "Scan", headings: Sequence[Heading], body_line: int) -> list[Field]:
+def read_fields(scan: "Scan", headings: Sequence[Heading], body_line: int) -> list[PreambleField]:
     """Return the statements about status and succession at the top of a document, and in sections named for them."""
-    fields: list[Field] = []
+    fields: list[PreambleField] = []
     line_count = _preamble_end(headings, body_line) - 1
     preamble = scan.original[:_MAX_PREAMBLE_CHARACTERS].split("\n", line_count)[:line_count]
     lowered = "\n".join(preamble).lower()
@@ -85,21 +85,21 @@ def _section_lines(scan: "Scan", headings: Sequence[Heading], index: int) -> lis
     return scan.original.split("\n", last_line)[heading_line:last_line]
 
 
-def _fields_in_section(scan: "Scan", heading: Heading, lines: list[str]) -> Iterator[Field]:
+def _fields_in_section(scan: "Scan", heading: Heading, lines: list[str]) -> Iterator[PreambleField]:
     name = heading.text.rstrip(": ")
     first_line = heading.line + 1
     labelled = _LABELLED_LINE.fullmatch(name)  # "## Status: accepted"
     if name.lower() in _METADATA_SECTIONS:
         yield from _fields_in_lines(scan, lines, first_line)
     elif labelled:
-        yield Field(key=labelled["key"], text=labelled["text"], line=heading.line)
+        yield PreambleField(key=labelled["key"], text=labelled["text"], line=heading.line)
     elif _KEY.fullmatch(name):
         table_lines = [line if line.startswith("|") else "" for line in lines]
         yield from _fields_in_lines(scan, table_lines, first_line)
         yield from _fields_under_key(scan, name, lines, first_line)
 
 
-def _fields_under_key(scan: "Scan", key: str, lines: list[str], first_line: int) -> Iterator[Field]:
+def _fields_under_key(scan: "Scan", key: str, lines: list[str], first_line: int) -> Iterator[PreambleField]:
     """Yield each line of prose in a section whose heading is a key, such as `## Status`."""
     for number, line in enumerate(lines, first_line):
         text = _LINE_MARKERS.sub("", line).rstrip()
@@ -107,14 +107,14 @@ def _fields_under_key(scan: "Scan", key: str, lines: list[str], first_line: int)
             continue
         labelled = _LABELLED_LINE.fullmatch(text)
         if labelled:
-            yield Field(key=labelled["key"], text=labelled["text"], line=number)
+            yield PreambleField(key=labelled["key"], text=labelled["text"], line=number)
         else:
-            yield Field(key=key, text=text, line=number)
+            yield PreambleField(key=key, text=text, line=number)
         if key.lower().endswith(("status", "state")):
             key = "status-line"  # only the first line is the status itself
 
 
-def _fields_in_lines(scan: "Scan", lines: list[str], first_line: int) -> Iterator[Field]:
+def _fields_in_lines(scan: "Scan", lines: list[str], first_line: int) -> Iterator[PreambleField]:
     for index, line in enumerate(lines):
         if not line:
             continue
@@ -124,7 +124,7 @@ def _fields_in_lines(scan: "Scan", lines: list[str], first_line: int) -> Iterato
             yield from fields
 
 
-def _fields_starting_at(lines: list[str], index: int, number: int) -> list[Field]:
+def _fields_starting_at(lines: list[str], index: int, number: int) -> list[PreambleField]:
     """Return what `lines[index]` states. Its line in the document is `number`."""
     line = lines[index]
     if line.lstrip().startswith("|"):
@@ -133,17 +133,17 @@ def _fields_starting_at(lines: list[str], index: int, number: int) -> list[Field
     labelled = _LABELLED_LINE.fullmatch(line)
     if labelled:
         text = " ".join([labelled["text"], *_continuation(line, lines[index + 1 :])])
-        return [Field(key=labelled["key"], text=text.strip(), line=number)]
+        return [PreambleField(key=labelled["key"], text=text.strip(), line=number)]
 
     parts = _FIELD_SEPARATOR.split(line)
     if len(parts) > 1:  # "Date: ... | Status: ..."
         matches = [_LABELLED_LINE.fullmatch(part) for part in parts]
-        return [Field(key=match["key"], text=match["text"].strip(), line=number) for match in matches if match]
+        return [PreambleField(key=match["key"], text=match["text"].strip(), line=number) for match in matches if match]
 
     sentence = _SENTENCE.fullmatch(line)
     if sentence:
         key = re.sub(r"[*_]", "", sentence["key"])
-        return [Field(key=key, text=sentence["text"].strip(), line=number)]
+        return [PreambleField(key=key, text=sentence["text"].strip(), line=number)]
     return []
 
 
@@ -157,7 +157,7 @@ def _continuation(line: str, following_lines: list[str]) -> Iterator[str]:
         yield continued["text"]
 
 
-def _fields_in_table(lines: list[str], index: int, number: int) -> list[Field]:
+def _fields_in_table(lines: list[str], index: int, number: int) -> list[PreambleField]:
     """The key is in a row's first cell, or in the header of a table that has one row."""
     row = _cells(lines, index)
     keys = [cell.strip("*_: ") for cell in row]
@@ -165,9 +165,9 @@ def _fields_in_table(lines: list[str], index: int, number: int) -> list[Field]:
     is_header = bool(row_below) and not "".join(row_below).strip(":- ")
     if is_header and not _cells(lines, index + 3) and any(_METADATA_COLUMN.fullmatch(key) for key in keys):
         pairs = zip(keys, _cells(lines, index + 2), strict=False)
-        return [Field(key=key, text=text, line=number + 2) for key, text in pairs if _KEY.fullmatch(key)]
+        return [PreambleField(key=key, text=text, line=number + 2) for key, text in pairs if _KEY.fullmatch(key)]
     if len(row) == 2 and _KEY.fullmatch(keys[0]):
-        return [Field(key=keys[0], text=row[1], line=number)]
+        return [PreambleField(key=keys[0], text=row[1], line=number)]
     return []
 
 

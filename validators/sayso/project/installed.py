@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sayso.base.errors import SaysoError
 from sayso.base.json_output import to_json
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 from sayso.project import versioned_json
 
 FILE = ".sayso/installed.json"
@@ -20,7 +20,7 @@ class Addition(NamedTuple):
     is_item: bool = False
 
 
-class Shared(NamedTuple):
+class SharedFileRecord(NamedTuple):
     """What Sayso did to a file that others write too."""
 
     was: str | None  # its blank text, or None if Sayso made it. "-" is a file with content of its own
@@ -29,18 +29,18 @@ class Shared(NamedTuple):
     padding: str = ""  # what was put before a marked block
 
 
-class Installed(NamedTuple):
+class Installation(NamedTuple):
     """Everything that is installed in a project."""
 
     agents: list[str]
     hooks: list[str]  # the agents that have them
     skills: list[str]
     copies: dict[str, dict[str, str]]  # by skill's folder or single file, the digest of each file
-    shared: dict[str, Shared]
+    shared: dict[str, SharedFileRecord]
     folders: list[str]  # that Sayso made
 
     @classmethod
-    def nothing(cls) -> "Installed":
+    def empty(cls) -> "Installation":
         """Return the record of a project in which nothing is installed."""
         return cls(agents=[], hooks=[], skills=[], copies={}, shared={}, folders=[])
 
@@ -51,12 +51,12 @@ class Installed(NamedTuple):
         return f"{json.dumps(content, indent=2)}\n".encode()
 
 
-def read(tree: Tree) -> Installed | None:
+def read(tree: FileTree) -> Installation | None:
     """Return what is installed, or None if there is no such file. Raises `UsageError` if it is damaged."""
     return versioned_json.read(tree, FILE, FORMAT, _parse, remade_by="sayso install")
 
 
-def copied_folders(tree: Tree) -> tuple[str, ...]:
+def copied_folders(tree: FileTree) -> tuple[str, ...]:
     """Return the folders that `sayso install` copied into the project, each with a closing slash."""
     try:
         installed = read(tree)
@@ -68,11 +68,11 @@ def copied_folders(tree: Tree) -> tuple[str, ...]:
     return tuple(f"{place}/" for place in installed.copies)
 
 
-def _parse(content: Any) -> Installed:
+def _parse(content: Any) -> Installation:
     # Each `dict(...)` raises on a value of another type, which is then reported as damage.
     shared = {path: _parse_shared(fields) for path, fields in dict(content["shared"]).items()}
     copies = {place: dict(digests) for place, digests in dict(content["copies"]).items()}
-    return Installed(
+    return Installation(
         agents=_strings(content["agents"]),
         hooks=_strings(content["hooks"]),
         skills=_strings(content["skills"]),
@@ -82,9 +82,9 @@ def _parse(content: Any) -> Installed:
     )
 
 
-def _parse_shared(fields: Any) -> Shared:
+def _parse_shared(fields: Any) -> SharedFileRecord:
     additions = [Addition(**addition) for addition in fields["additions"]]
-    return Shared(**fields)._replace(additions=additions)
+    return SharedFileRecord(**fields)._replace(additions=additions)
 
 
 def _strings(values: Any) -> list[str]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from sayso.base import cache
 from sayso.base.files import Unreadable
 from sayso.base.processes import map_in_parallel
-from sayso.filetree import Kind, Tree
+from sayso.filetree import EntryKind, FileTree
 from sayso.markdown.dialect import Dialect
-from sayso.markdown.page import Page, unreadable
+from sayso.markdown.page import Page, unreadable_page
 from sayso.renderers.contract import Renderer
 
 Progress = Callable[[int, int], None]  # how many are done, of how many
@@ -26,9 +26,9 @@ _PAGE_JSON = slice(10, None)
 
 _REMARKABLE_KEYS = frozenset({"kind", "pins"})
 _SYMLINK_FAULTS = {
-    Kind.DANGLING: "is a symlink to nothing, or part of a loop",
-    Kind.OUTSIDE: "is a symlink that leads out of the repository, where Sayso does not read",
-    Kind.IGNORED: "is a symlink to a file that git ignores",
+    EntryKind.DANGLING: "is a symlink to nothing, or part of a loop",
+    EntryKind.OUTSIDE: "is a symlink that leads out of the repository, where Sayso does not read",
+    EntryKind.IGNORED: "is a symlink to a file that git ignores",
 }
 
 
@@ -41,10 +41,10 @@ class _ParseJob(NamedTuple):
 class Pages(Mapping[str, Page]):
     """The pages of a project's documents by path, in order. A page is unpacked when it is first asked for."""
 
-    def __init__(self, tree: Tree, documents: Mapping[str, Renderer], progress: Progress, *, cached: bool) -> None:
+    def __init__(self, tree: FileTree, documents: Mapping[str, Renderer], progress: Progress, *, cached: bool) -> None:
         self._packed = dict.fromkeys(documents, b"")
         self._unpacked: dict[str, Page] = {}
-        store = cache.Store(tree.root, "pages")
+        store = cache.CacheStore(tree.root, "pages")
         stored = store.load()
         outdated = self._take_stored(tree, documents, stored)
         fresh = self._parse_outdated(tree, documents, outdated, progress)
@@ -71,11 +71,11 @@ class Pages(Mapping[str, Page]):
         return not self._packed.get(path, b"").startswith(_UNREADABLE)
 
     @property
-    def external(self) -> int:
+    def external_link_count(self) -> int:
         """How many links lead to other hosts."""
         return sum(int(packed[_EXTERNAL_COUNT]) for packed in self._packed.values())
 
-    def linking(self) -> list[str]:
+    def with_links(self) -> list[str]:
         """Return the pages that have a link which is not to another host, or that include a file."""
         return [path for path, packed in self._packed.items() if packed[_HAS_LINKS] == b"1"]
 
@@ -85,7 +85,7 @@ class Pages(Mapping[str, Page]):
         return {path: self[path] for path, packed in self._packed.items() if not packed.startswith(_ORDINARY)}
 
     def _take_stored(
-        self, tree: Tree, documents: Mapping[str, Renderer], stored: cache.Entries
+        self, tree: FileTree, documents: Mapping[str, Renderer], stored: cache.CacheEntries
     ) -> dict[str, str | None]:
         """Take the stored pages that are up to date, and return the other paths, each with its new cache key.
 
@@ -108,8 +108,8 @@ class Pages(Mapping[str, Page]):
         return outdated
 
     def _parse_outdated(
-        self, tree: Tree, documents: Mapping[str, Renderer], outdated: dict[str, str | None], progress: Progress
-    ) -> cache.Entries:
+        self, tree: FileTree, documents: Mapping[str, Renderer], outdated: dict[str, str | None], progress: Progress
+    ) -> cache.CacheEntries:
         """Parse the outdated pages, and return those that are worth storing."""
         if not outdated:
             return {}
@@ -128,7 +128,7 @@ class Pages(Mapping[str, Page]):
         return fresh
 
 
-def load_uncached(tree: Tree, path: str, dialect: Dialect) -> Page:
+def load_uncached(tree: FileTree, path: str, dialect: Dialect) -> Page:
     """Return the page of a file that is no document of the project, or of a document in another dialect."""
     refusal = _symlink_refusal(tree, path)
     if refusal:
@@ -137,12 +137,12 @@ def load_uncached(tree: Tree, path: str, dialect: Dialect) -> Page:
     return Page.unpack(packed[_PAGE_JSON])
 
 
-def _symlink_refusal(tree: Tree, path: str) -> Page | None:
+def _symlink_refusal(tree: FileTree, path: str) -> Page | None:
     """Return an unreadable page if the path is a symlink that must not be followed."""
     reason = _SYMLINK_FAULTS.get(tree.find(path).kind)
     if reason is None:
         return None
-    return unreadable(Unreadable(reason, "Point it at a file in the repository, or remove it."))
+    return unreadable_page(Unreadable(reason, "Point it at a file in the repository, or remove it."))
 
 
 def _parse_and_pack(job: _ParseJob) -> bytes:
@@ -153,7 +153,7 @@ def _parse_and_pack(job: _ParseJob) -> bytes:
 
 def _pack(page: Page) -> bytes:
     if page.defects:
-        state = _UNREADABLE if page.has("unreadable") else _REMARKABLE
+        state = _UNREADABLE if page.has_defect("unreadable") else _REMARKABLE
     elif page.suppressions or not _REMARKABLE_KEYS.isdisjoint(map(str.lower, page.meta)):
         state = _REMARKABLE
     else:

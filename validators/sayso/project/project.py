@@ -9,8 +9,8 @@ from sayso.base import config
 from sayso.base.errors import UsageError
 from sayso.base.files import MAX_BYTES, TextFile, Unreadable
 from sayso.base.globs import Globs
-from sayso.base.paths import MARKDOWN
-from sayso.filetree import Kind, Tree
+from sayso.base.paths import MARKDOWN_EXTENSIONS
+from sayso.filetree import EntryKind, FileTree
 from sayso.markdown.page import Page
 from sayso.project import installed
 from sayso.project.pages import Pages, Progress, load_uncached
@@ -66,8 +66,8 @@ class Project:
         return Project(self.folder, dialect=self.dialect, progress=self._progress)
 
     @cached_property
-    def tree(self) -> Tree:
-        return Tree(self.root)
+    def tree(self) -> FileTree:
+        return FileTree(self.root)
 
     @cached_property
     def excluded(self) -> Globs:
@@ -82,7 +82,7 @@ class Project:
     @cached_property
     def documents(self) -> dict[str, Renderer]:
         """The Markdown files to check, in order, each with its renderer."""
-        paths = [path for path in self.tree.files if path.lower().endswith(MARKDOWN)]
+        paths = [path for path in self.tree.files if path.lower().endswith(MARKDOWN_EXTENSIONS)]
         if self.excluded:
             paths = [path for path in paths if not self.excluded.match(path)]
         copies = installed.copied_folders(self.tree)  # their source is Sayso's own
@@ -91,7 +91,10 @@ class Project:
         documents = {path: self.renderers.of(path) for path in paths}
         for path in self.tree.symlinks & documents.keys():
             # GitHub does not render a symlink, so the file that it names is the only page.
-            if documents[path] is self.renderers.github and self.tree.find(path).kind in (Kind.FILE, Kind.FOLDER):
+            if documents[path] is self.renderers.github and self.tree.find(path).kind in (
+                EntryKind.FILE,
+                EntryKind.FOLDER,
+            ):
                 del documents[path]
         return documents
 

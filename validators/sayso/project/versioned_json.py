@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 from sayso.base.errors import UsageError
 from sayso.base.files import MAX_BYTES, Unreadable
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 
 Content = TypeVar("Content")
 
 
 def read(
-    tree: Tree,
+    tree: FileTree,
     file: str,
     version: int,
     parse: Callable[[Any], Content],

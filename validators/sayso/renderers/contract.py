@@ -3,12 +3,12 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 from zlib import crc32
 
 from sayso.base.config import Config
 from sayso.base.files import TextFile
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Page
 
@@ -28,6 +28,8 @@ class Renderer:
     dialect: Dialect
     # What was read from the site's configuration. Cached verdicts are kept until its `repr` changes.
     config: object = None
+    # The file that holds that configuration, where a move of the folder must be followed by hand.
+    config_file: str = ""
     # Whether it shows a file of its folder. The others are read on GitHub.
     shows: Callable[[str], bool] = _every_file
     # Whether the configuration holds links of its own, which the link site's `navigation` judges.
@@ -43,11 +45,6 @@ class Renderer:
         checksum = crc32(repr(self.dialect).encode())
         return f"{checksum:x}"
 
-    @property
-    def mkdocs(self) -> Any:
-        """The configuration, if this renderer is MkDocs. `mkdocs.config.config_of` gives it with its type."""
-        return self.config if self.name == "mkdocs" else None
-
 
 class RendererLookup(Protocol):
     """Which renderer shows which file."""
@@ -62,7 +59,7 @@ class ProjectView(Protocol):
     """The part of a project that a link site reads."""
 
     @property
-    def tree(self) -> Tree: ...
+    def tree(self) -> FileTree: ...
 
     @property
     def config(self) -> Config: ...
@@ -96,7 +93,7 @@ class RendererKind(Protocol[LinkSite_co]):
     def SIGNS(self) -> Set[str]:  # noqa: N802 (a module's constant)
         """The names of the files and folders that suggest a site of this kind."""
 
-    def detect(self, tree: Tree, sign: str) -> Iterable[Renderer]:
+    def detect(self, tree: FileTree, sign: str) -> Iterable[Renderer]:
         """Return a renderer for each folder of the site that the path `sign` stands for, if there is such a site.
 
         Raises `Unreadable` or `ParseError` if the site's configuration is damaged.
@@ -106,4 +103,4 @@ class RendererKind(Protocol[LinkSite_co]):
         """Return the renderer for a folder that comes with no configuration."""
 
     def link_site(self, project: ProjectView, renderer: Renderer) -> LinkSite_co:
-        """Return the `site.Site` that follows links as this renderer does."""
+        """Return the `site.LinkSite` that follows links as this renderer does."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sayso.base.errors import ParseError
 from sayso.base.files import Unreadable
 from sayso.base.paths import basename, child, is_within, parent
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 from sayso.markdown.page import Defect
 from sayso.renderers.contract import Renderer, RendererKind
 from sayso.renderers.docusaurus import renderer as docusaurus
@@ -18,9 +18,9 @@ from sayso.renderers.mkdocs import renderer as mkdocs
 from sayso.renderers.obsidian import renderer as obsidian
 
 if TYPE_CHECKING:
-    from sayso.renderers.site import Site
+    from sayso.renderers.site import LinkSite
 
-KINDS: "tuple[RendererKind[Site], ...]" = (
+KINDS: "tuple[RendererKind[LinkSite], ...]" = (
     github,
     mkdocs,
     obsidian,
@@ -40,7 +40,7 @@ _ALL_SIGNS = frozenset(sign for kind in KINDS for sign in kind.SIGNS)
 class Renderers:
     """The renderers of one project. They are detected from its files, and `overrides` names others by folder."""
 
-    def __init__(self, tree: Tree, overrides: Mapping[str, str], is_excluded: Callable[[str], bool]) -> None:
+    def __init__(self, tree: FileTree, overrides: Mapping[str, str], is_excluded: Callable[[str], bool]) -> None:
         self.github = github.GITHUB
         self.defects: dict[str, Defect] = {}  # of the sites' configuration files
         self._tree = tree

@@ -9,10 +9,10 @@ from urllib.parse import unquote
 from sayso.base.files import Unreadable
 from sayso.base.globs import Globs
 from sayso.base.paths import child, is_markdown, parent, relative
-from sayso.filetree import Kind
+from sayso.filetree import EntryKind
 from sayso.markdown.page import Heading, Link, LinkKind, Page
 from sayso.renderers.contract import ProjectView, Renderer
-from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
+from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 _TEMPLATE_EXPRESSION = re.compile(
     r"\{.*\}|\{[{%]"  # {name}, {{ name }}, {% tag %}
@@ -38,14 +38,14 @@ _OTHER_GITHUB_PAGE = (
 )
 _ID_PREFIX = "user-content-"  # GitHub puts this before every id, and a link may leave it out
 _PROBLEMS = {
-    Kind.MISSING: Problem.MISSING,
-    Kind.IGNORED: Problem.IGNORED,
-    Kind.DANGLING: Problem.DANGLING,
-    Kind.OUTSIDE: Problem.OUTSIDE,
+    EntryKind.MISSING: LinkProblem.MISSING,
+    EntryKind.IGNORED: LinkProblem.IGNORED,
+    EntryKind.DANGLING: LinkProblem.DANGLING,
+    EntryKind.OUTSIDE: LinkProblem.OUTSIDE,
 }
 
 
-class Site:
+class LinkSite:
     """Judges and spells the links of the pages that one renderer shows."""
 
     def __init__(self, project: ProjectView, renderer: Renderer) -> None:
@@ -54,10 +54,10 @@ class Site:
         self.renderer = renderer
         self.has_line_anchors = renderer is project.renderers.github  # such as `#L10-L20`
         self._generated = Globs(project.config.generated)
-        self._located: dict[tuple[str, str, LinkKind], Verdict] = {}
+        self._located: dict[tuple[str, str, LinkKind], LinkVerdict] = {}
         self._anchors: dict[str, set[str]] = {}
 
-    def judge(self, page: str, link: Link) -> Verdict:
+    def judge(self, page: str, link: Link) -> LinkVerdict:
         """Return the verdict on a link, for a reader who follows it from `page`."""
         address = self.split(link)
         if address.path:
@@ -66,45 +66,45 @@ class Site:
             if verdict is None:
                 verdict = self._located[key] = self._locate_encoded(page, address.path, link.kind)
         else:
-            verdict = Verdict(page)
+            verdict = LinkVerdict(page)
         if address.fragment and verdict.sound and link.kind not in ("image", "src"):
             verdict = self.follow_fragment(verdict, address)
         if verdict.problem:
             return self._excused(page, link, verdict)
         return verdict
 
-    def split(self, link: Link) -> Address:
+    def split(self, link: Link) -> LinkAddress:
         """Split a link's target into its path, query and fragment."""
-        return Address.of(link.target)
+        return LinkAddress.of(link.target)
 
     def vantage(self, page: str) -> str:
         """Return a key that is the same for all pages that resolve a path alike."""
         return parent(page)
 
-    def locate(self, page: str, path: str, kind: LinkKind) -> Verdict:
+    def locate(self, page: str, path: str, kind: LinkKind) -> LinkVerdict:
         """Return what a decoded path, without query or fragment, leads to."""
         is_rooted = path.startswith("/")
         target = self.tree.join(parent(page), path)
         if target is not None:
-            return self.at(target, Style.ROOTED if is_rooted else Style.RELATIVE)
+            return self.at(target, LinkStyle.ROOTED if is_rooted else LinkStyle.RELATIVE)
 
         if is_rooted:
             from_top = posixpath.normpath(path.removeprefix("/"))
         else:
             from_top = posixpath.normpath(child(self.tree.to_top(parent(page)), path))
         if re.match(_OTHER_GITHUB_PAGE, from_top):
-            return Verdict(unchecked=Unchecked.BEYOND)
+            return LinkVerdict(unchecked=UncheckedReason.BEYOND)
         # Without a repository, nothing says that the project ends at this folder.
         if not self.tree.repository and os.path.exists(self.tree.location(from_top)):
-            return Verdict(unchecked=Unchecked.BEYOND)
-        return Verdict(problem=Problem.OUTSIDE)
+            return LinkVerdict(unchecked=UncheckedReason.BEYOND)
+        return LinkVerdict(problem=LinkProblem.OUTSIDE)
 
-    def spell(self, page: str, target: str, like: str, verdict: Verdict) -> str:
+    def spell(self, page: str, target: str, like: str, verdict: LinkVerdict) -> str:
         """Return a path from `page` to `target` in the manner of `like`, which got `verdict`.
 
         Neither the page nor the target need exist yet.
         """
-        if verdict.style is Style.ROOTED:
+        if verdict.style is LinkStyle.ROOTED:
             path = f"/{self.tree.to_top(target)}"
         else:
             path = relative(target, parent(page))
@@ -114,37 +114,37 @@ class Site:
             path += "/"
         return path
 
-    def at(self, target: str, style: Style = Style.RELATIVE) -> Verdict:
+    def at(self, target: str, style: LinkStyle = LinkStyle.RELATIVE) -> LinkVerdict:
         """Return the verdict on a link that leads to this path of the project."""
         problem = _PROBLEMS.get(self.tree.find(target).kind)
-        return Verdict(target, problem=problem, style=style)
+        return LinkVerdict(target, problem=problem, style=style)
 
-    def follow_fragment(self, verdict: Verdict, address: Address) -> Verdict:
+    def follow_fragment(self, verdict: LinkVerdict, address: LinkAddress) -> LinkVerdict:
         """Return the verdict on a link whose path is sound, once its fragment is followed too."""
         anchor = address.anchor
         shown = self.shown_at(verdict.target or "")
         if anchor.lower() in ("", "top"):
             return verdict
         if shown is None:
-            return verdict._replace(problem=Problem.NO_ANCHOR)
+            return verdict._replace(problem=LinkProblem.NO_ANCHOR)
         lines = _LINE_ANCHOR.fullmatch(anchor) if self.has_line_anchors else None
         if lines and (not is_markdown(shown) or "plain=1" in address.query):
             last_line = max(int(lines["first"]), int(lines["last"] or 0))
             return self._follow_lines(verdict, shown, last_line)
         if not is_markdown(shown):
-            return verdict._replace(unchecked=Unchecked.OPAQUE)
-        if self.page(shown).has("unreadable"):
-            return verdict._replace(unchecked=Unchecked.UNREADABLE)
+            return verdict._replace(unchecked=UncheckedReason.OPAQUE)
+        if self.page(shown).has_defect("unreadable"):
+            return verdict._replace(unchecked=UncheckedReason.UNREADABLE)
         if self.has_anchor(shown, anchor):
             return verdict
         if self.may_generate(shown, anchor):
-            return verdict._replace(unchecked=Unchecked.GENERATED_ANCHOR)
-        return verdict._replace(problem=Problem.NO_ANCHOR)
+            return verdict._replace(unchecked=UncheckedReason.GENERATED_ANCHOR)
+        return verdict._replace(problem=LinkProblem.NO_ANCHOR)
 
     def shown_at(self, target: str) -> str | None:
         """Return the file that a reader sees at a path. For a folder that is its README."""
         entry = self.tree.find(target)
-        if entry.kind is Kind.FILE:
+        if entry.kind is EntryKind.FILE:
             return target if target in self.project.documents else entry.path
         folders = [entry.path]
         if not target:  # the README of the whole repository has two more places
@@ -204,10 +204,10 @@ class Site:
         """Return the other files whose content decided these verdicts, or None if more than files did."""
         files = set()
         for _, _, link, verdict in references:
-            leaves_project = verdict.unchecked is Unchecked.BEYOND or verdict.problem is Problem.OUTSIDE
+            leaves_project = verdict.unchecked is UncheckedReason.BEYOND or verdict.problem is LinkProblem.OUTSIDE
             if leaves_project and not self.tree.repository:
                 return None
-            if verdict.unchecked is Unchecked.UNREADABLE:
+            if verdict.unchecked is UncheckedReason.UNREADABLE:
                 return None
             if "#" in link.target and verdict.target is not None and verdict.target != page:
                 shown = self.shown_at(verdict.target)
@@ -215,42 +215,44 @@ class Site:
                     files.add(shown)
         return files
 
-    def judge_undefined(self, page: str, link: Link) -> Verdict:
+    def judge_undefined(self, page: str, link: Link) -> LinkVerdict:
         """Return the verdict on a `[text][label]` whose label has no definition."""
         if "{{" in link.target:
-            return Verdict(unchecked=Unchecked.TEMPLATE)
-        return Verdict(problem=Problem.UNDEFINED)
+            return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
+        return LinkVerdict(problem=LinkProblem.UNDEFINED)
 
-    def _locate_encoded(self, page: str, path: str, kind: LinkKind) -> Verdict:
+    def _locate_encoded(self, page: str, path: str, kind: LinkKind) -> LinkVerdict:
         if path.startswith(self.project.config.foreign):
-            return Verdict(unchecked=Unchecked.FOREIGN)
+            return LinkVerdict(unchecked=UncheckedReason.FOREIGN)
         if kind != "wiki":
             path = unquote(path, errors="surrogateescape")
         return self.locate(page, path, kind)
 
-    def _excused(self, page: str, link: Link, verdict: Verdict) -> Verdict:
+    def _excused(self, page: str, link: Link, verdict: LinkVerdict) -> LinkVerdict:
         """Return the verdict as unchecked if there is a reason why what looks broken cannot be judged."""
         target = verdict.target
         is_placeholder = "skills/" in page and re.fullmatch(_PLACEHOLDER, link.target)
         if is_placeholder or _TEMPLATE_EXPRESSION.search(link.target):
-            return Verdict(target, unchecked=Unchecked.TEMPLATE)
+            return LinkVerdict(target, unchecked=UncheckedReason.TEMPLATE)
         if target and self._generated and (self._generated.match(target) or self._generated.match(f"{target}/")):
-            return Verdict(target, unchecked=Unchecked.GENERATED_PAGE)
-        if verdict.problem not in (Problem.MISSING, Problem.OUTSIDE):
+            return LinkVerdict(target, unchecked=UncheckedReason.GENERATED_PAGE)
+        if verdict.problem not in (LinkProblem.MISSING, LinkProblem.OUTSIDE):
             return verdict
         if target and self.tree.may_exist_elsewhere(target):
-            return Verdict(unchecked=Unchecked.NOT_CHECKED_OUT)
+            return LinkVerdict(unchecked=UncheckedReason.NOT_CHECKED_OUT)
         if link.target.startswith(("../", "/")) and re.search(_ISSUE_OR_PULL_TEMPLATE, page):
-            return Verdict(unchecked=Unchecked.BEYOND)  # shown in an issue or a pull request, under that one's URL
+            return LinkVerdict(
+                unchecked=UncheckedReason.BEYOND
+            )  # shown in an issue or a pull request, under that one's URL
         return verdict
 
-    def _follow_lines(self, verdict: Verdict, file: str, last_line: int) -> Verdict:
+    def _follow_lines(self, verdict: LinkVerdict, file: str, last_line: int) -> LinkVerdict:
         try:
             line_count = len(self.project.read(file).lines())
         except Unreadable:
-            return verdict._replace(unchecked=Unchecked.UNREADABLE)
+            return verdict._replace(unchecked=UncheckedReason.UNREADABLE)
         if last_line > line_count:
-            return verdict._replace(problem=Problem.NO_LINE, detail=str(line_count))
+            return verdict._replace(problem=LinkProblem.NO_LINE, detail=str(line_count))
         return verdict
 
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from sayso.markdown.page import Link
 
 
-class Problem(StrEnum):
+class LinkProblem(StrEnum):
     """Why a link is broken."""
 
     MISSING = auto()
@@ -21,7 +21,7 @@ class Problem(StrEnum):
     BAD_INCLUDE = auto()
 
 
-class Unchecked(StrEnum):
+class UncheckedReason(StrEnum):
     """Why a link cannot be judged."""
 
     EXTERNAL = "external-url"
@@ -36,7 +36,7 @@ class Unchecked(StrEnum):
     UNREADABLE = "unreadable-target"
 
 
-class Style(StrEnum):
+class LinkStyle(StrEnum):
     """How a reference names its target."""
 
     RELATIVE = auto()  # a path from the page's folder
@@ -45,13 +45,13 @@ class Style(StrEnum):
     NAME = auto()  # a name that is looked up anywhere
 
 
-class Verdict(NamedTuple):
+class LinkVerdict(NamedTuple):
     """Where a link leads. The link is sound unless it has a `problem` or is `unchecked`."""
 
     target: str | None = None  # the path reached or sought
-    problem: Problem | None = None
-    unchecked: Unchecked | None = None
-    style: Style = Style.RELATIVE
+    problem: LinkProblem | None = None
+    unchecked: UncheckedReason | None = None
+    style: LinkStyle = LinkStyle.RELATIVE
     detail: str = ""
 
     @property
@@ -65,10 +65,10 @@ class Reference(NamedTuple):
     page: str
     file: str
     link: Link
-    verdict: Verdict
+    verdict: LinkVerdict
 
 
-class Address(NamedTuple):
+class LinkAddress(NamedTuple):
     """A target's three parts, with their `?` and `#`, so that joining them gives the target again."""
 
     path: str
@@ -76,7 +76,7 @@ class Address(NamedTuple):
     fragment: str
 
     @classmethod
-    def of(cls, target: str) -> "Address":
+    def of(cls, target: str) -> "LinkAddress":
         rest, hash_sign, fragment = target.partition("#")
         path, question_mark, query = rest.partition("?")
         return cls(path, question_mark + query, hash_sign + fragment)  # keywords would slow down every link

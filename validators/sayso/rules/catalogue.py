@@ -42,7 +42,7 @@ RuleFunction = Callable[[Any], Iterable[Finding]]
 
 # The files of an example, as their content by path. The content "-> target" makes a symlink, and "" removes the file.
 # The path "$" holds a command to run.
-Files = Mapping[str, str]
+ExampleFiles = Mapping[str, str]
 
 _REGISTERED: dict[str, "Rule"] = {}
 
@@ -53,8 +53,8 @@ class Rule(NamedTuple):
     name: str
     severity: Severity
     find: RuleFunction
-    example: Files  # a project with this fault
-    repair: Files  # the changes that mend it
+    example: ExampleFiles  # a project with this fault
+    repair: ExampleFiles  # the changes that mend it
 
     @property
     def command(self) -> str:
@@ -80,7 +80,7 @@ class Rule(NamedTuple):
 
 
 def rule(
-    name: str, severity: Severity = Severity.ERROR, *, example: Files, repair: Files
+    name: str, severity: Severity = Severity.ERROR, *, example: ExampleFiles, repair: ExampleFiles
 ) -> Callable[[RuleFunction], RuleFunction]:
     """Register a function that yields findings. Its docstring is what `sayso explain` shows."""
 
@@ -92,26 +92,26 @@ def rule(
 
 
 @cache
-def rules() -> dict[str, Rule]:
+def all_rules() -> dict[str, Rule]:
     """Return every rule by its name, in alphabetical order."""
     for module in RULE_MODULES:
         import_module(module)
     return dict(sorted(_REGISTERED.items()))
 
 
-def named(name: str) -> Rule:
+def rule_named(name: str) -> Rule:
     """Return the rule with this name, or raise `UsageError` if there is none."""
-    if name not in rules():
+    if name not in all_rules():
         raise UsageError("unknown-rule", f"There is no rule `{name}`.", suggest_rule(name))
-    return rules()[name]
+    return all_rules()[name]
 
 
 def suggest_rule(unknown_name: str) -> str:
     """Return the advice for someone who has named a rule that does not exist."""
-    meant = closest(unknown_name, rules())
+    meant = closest(unknown_name, all_rules())
     if not meant:
         # The family may have been left out.
-        meant = next((name for name in rules() if name.endswith(f"/{unknown_name}")), None)
+        meant = next((name for name in all_rules() if name.endswith(f"/{unknown_name}")), None)
     if meant:
         return f"Did you mean `{meant}`?"
     return "`sayso explain` lists the rules."
@@ -124,14 +124,14 @@ def selector_matches(selector: str, rule_name: str) -> bool:
     return selector.endswith("/*") and rule_name.startswith(selector.removesuffix("*"))
 
 
-def levels(settings: config.Config) -> dict[str, str]:
+def rule_levels(settings: config.Config) -> dict[str, str]:
     """Return the level of every rule: "error", "warning" or "off". A setting for one rule beats one for its family."""
-    level_by_rule: dict[str, str] = {name: rule.severity for name, rule in rules().items()}
+    level_by_rule: dict[str, str] = {name: rule.severity for name, rule in all_rules().items()}
     families_first = sorted(settings.rules, key=lambda selector: not selector.endswith("*"))
     for selector in families_first:
-        names = [name for name in rules() if selector_matches(selector, name)]
+        names = [name for name in all_rules() if selector_matches(selector, name)]
         if not names:
-            raise config.invalid(f"`[rules]` names an unknown rule, `{selector}`", suggest_rule(selector))
+            raise config.config_error(f"`[rules]` names an unknown rule, `{selector}`", suggest_rule(selector))
         for name in names:
             level_by_rule[name] = settings.rules[selector]
     return level_by_rule

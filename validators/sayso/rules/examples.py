@@ -15,7 +15,7 @@ def canonical_text(topic: str, *front_matter: str, body: str = "") -> str:
     return document_text("canonical", "owner: platform", f"topics: [{topic}]", *front_matter, body=body)
 
 
-def built(
+def built_page(
     name: str = "index.html",
     *,
     language: str = "en",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sayso.symbols.languages.protocol import Language
 from sayso.symbols.model import Module, Symbol
-from sayso.symbols.sources import Sources, Unparsed
+from sayso.symbols.sources import SourceFiles, UnparsedFile
 
 # The kinds of symbol that stand in where no declaration is at hand.
 MODULE = "module"
@@ -27,9 +27,9 @@ class Declaration(NamedTuple):
 class Linker:
     """Loads the modules of one language, and resolves names in them."""
 
-    def __init__(self, language: Language, sources: Sources) -> None:
+    def __init__(self, language: Language, sources: SourceFiles) -> None:
         self.language = language
-        self.unparsed: dict[str, list[Unparsed]] = {}  # by the key of their module
+        self.unparsed: dict[str, list[UnparsedFile]] = {}  # by the key of their module
         self._sources = sources
         self._modules: dict[str, Module | None] = {}
         self._declarations: dict[str, dict[str, list[Declaration]]] = {}
@@ -99,7 +99,7 @@ class Linker:
         module = Module()
         for path in self.language.files_of(key):
             parsed = self._sources.parsed(path)
-            if isinstance(parsed, Unparsed):
+            if isinstance(parsed, UnparsedFile):
                 self.unparsed.setdefault(key, []).append(parsed)
             else:
                 module.add_packed(parsed, path)

@@ -8,7 +8,7 @@ from sayso.symbols.inheritance import Inheritance
 from sayso.symbols.languages import table
 from sayso.symbols.linking import IMPORT, MODULE, UNKNOWN, Declaration, Linker
 from sayso.symbols.model import Symbol
-from sayso.symbols.sources import Sources, Unparsed
+from sayso.symbols.sources import SourceFiles, UnparsedFile
 
 _PIN = re.compile(r"(?:\./)?(?P<path>.+\.\w+)#(?P<name>[^#@]+?)(?:@(?P<digest>\w*))?")
 _DIGEST_LENGTH = 10
@@ -27,7 +27,7 @@ class Pin(NamedTuple):
         return f"{self.path}#{self.name}"
 
 
-def parse(text: str) -> Pin | None:
+def parse_pin(text: str) -> Pin | None:
     """Return the pin that a text spells, or None if it is not one of ours: other tools have pins too."""
     match = _PIN.fullmatch(text.strip().replace("\\", "/"))
     if not match:
@@ -35,18 +35,18 @@ def parse(text: str) -> Pin | None:
     return Pin(path=match["path"], name=match["name"], digest=match["digest"] or "")
 
 
-class Definitions:
+class DefinitionFinder:
     """Finds the definitions that pins name, and computes their digests."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: SourceFiles) -> None:
         self._sources = sources
         self._inheritance_by_language: dict[str, Inheritance] = {}
 
-    def find(self, path: str, name: str) -> list[Symbol] | Unparsed:
+    def find(self, path: str, name: str) -> list[Symbol] | UnparsedFile:
         """Return the definitions of a name in a file, including private ones and those that it only re-exports."""
         language = table.language_of(path)
         if not language:
-            return Unparsed(path=path, line=1, reason="Sayso does not read its language", fix="Remove the pin.")
+            return UnparsedFile(path=path, line=1, reason="Sayso does not read its language", fix="Remove the pin.")
         if path not in self._sources.files:
             return []
         inheritance = self._inheritance(language)
@@ -59,7 +59,7 @@ class Definitions:
 
     def digest(self, symbols: list[Symbol]) -> str:
         """Return a digest of these definitions that their formatting and comments do not affect."""
-        language = table.load(str(table.language_of(symbols[0].path)))
+        language = table.load_language(str(table.language_of(symbols[0].path)))
         tokens: list[str] = []
         for symbol in symbols:
             tokens += language.tokens(self._sources.content(symbol.path), symbol)
@@ -68,7 +68,7 @@ class Definitions:
 
     def _inheritance(self, language: str) -> Inheritance:
         if language not in self._inheritance_by_language:
-            linker = Linker(table.load(language, self._sources.files), self._sources)
+            linker = Linker(table.load_language(language, self._sources.files), self._sources)
             self._inheritance_by_language[language] = Inheritance(linker)
         return self._inheritance_by_language[language]
 

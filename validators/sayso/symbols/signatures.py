@@ -24,12 +24,12 @@ def format_signature(language: Language, symbol: Symbol, name: str = "") -> str:
     return language.result_format.format(call=call, type=symbol.type)
 
 
-def described(language: str, symbol: Symbol, name: str) -> str:
+def describe_symbol(language: str, symbol: Symbol, name: str) -> str:
     """Return all that a symbol promises, on one line."""
     short_name = name.rpartition(".")[2]
     if symbol.generics:
         short_name += f"<{', '.join(symbol.generics)}>"
-    signature = format_signature(table.load(language), symbol, short_name)
+    signature = format_signature(table.load_language(language), symbol, short_name)
     if symbol.bases:
         signature += f"({', '.join(symbol.bases)})"
     if symbol.value:

@@ -27,7 +27,7 @@ _UNPARSABLE = b"\0\0\0\0"
 PackedModule = dict[str, Any]  # as `Module.pack` returns it
 
 
-class Unparsed(NamedTuple):
+class UnparsedFile(NamedTuple):
     """A source file that could not be parsed, with the reason and what to do about it."""
 
     path: str
@@ -43,26 +43,26 @@ class Unparsed(NamedTuple):
         return self.reason == _NO_PARSER
 
 
-class Parses:
+class ParseCache:
     """A cache of what source files declare.
 
     It goes by the digest of their content, so a file that moved, or is the same in two commits, is known.
     """
 
     def __init__(self, root: Path) -> None:
-        self._store = cache.Store(root, "symbols")
+        self._store = cache.CacheStore(root, "symbols")
         self._stamp = cache.package_stamp()
         # Each entry is a stamp and some JSON. The store tells the entries that it has already by their identity.
         self._entries = {key: entry for key, entry in self._store.load().items() if entry[0] == self._stamp}
         self._has_changed = False
 
-    def parse_all(self, contents: Mapping[str, bytes]) -> dict[str, PackedModule | Unparsed]:
+    def parse_all(self, contents: Mapping[str, bytes]) -> dict[str, PackedModule | UnparsedFile]:
         """Return what each file declares, by its path. Only the contents that are not cached are parsed."""
         keys = {path: _cache_key(path, content) for path, content in contents.items()}
         jobs = [(path, content) for path, content in contents.items() if keys[path] not in self._entries]
-        results: dict[str, PackedModule | Unparsed] = {}
+        results: dict[str, PackedModule | UnparsedFile] = {}
         for (path, _), parsed in zip(jobs, map_in_parallel(_parse, jobs), strict=True):
-            if isinstance(parsed, Unparsed):
+            if isinstance(parsed, UnparsedFile):
                 results[path] = parsed
             else:
                 self._entries[keys[path]] = (self._stamp, parsed)
@@ -82,36 +82,40 @@ class Parses:
         self._has_changed = False
 
 
-class Sources:
+class SourceFiles:
     """The source files of one version of a project. Each is read and parsed when it is first needed."""
 
     def __init__(
-        self, files: Collection[str], read: Callable[[Sequence[str]], Iterable[bytes]], parses: Parses
+        self, files: Collection[str], read: Callable[[Sequence[str]], Iterable[bytes]], parses: ParseCache
     ) -> None:
         self.files = files
-        self.parses = parses
+        self.parse_cache = parses
         self._read = read
-        self._parsed: dict[str, PackedModule | Unparsed] = {}
+        self._parsed: dict[str, PackedModule | UnparsedFile] = {}
 
     @classmethod
-    def of(cls, project: Project) -> "Sources":
+    def in_working_tree(cls, project: Project) -> "SourceFiles":
         """Return the source files of the working tree, without those that the settings exclude."""
 
         def read(paths: Sequence[str]) -> list[bytes]:
             return [_read_file(project, path) for path in paths]
 
         files = {path for path in project.tree.files if _is_source_file(project, path)}
-        return cls(files, read, Parses(project.root))
+        return cls(files, read, ParseCache(project.root))
 
     @classmethod
     def in_git(
-        cls, repository: "Repository", blobs: Mapping[str, str], parses: Parses, env: Mapping[str, str] | None = None
-    ) -> "Sources":
+        cls,
+        repository: "Repository",
+        blobs: Mapping[str, str],
+        parses: ParseCache,
+        env: Mapping[str, str] | None = None,
+    ) -> "SourceFiles":
         """Return the source files among `blobs`, which has the id of each file's blob by its path."""
-        from sayso.git.objects import read_all
+        from sayso.git.objects import read_blobs
 
         def read(paths: Sequence[str]) -> Iterable[bytes]:
-            return read_all(repository, [blobs[path] for path in paths], env)
+            return read_blobs(repository, [blobs[path] for path in paths], env)
 
         files = {path for path in blobs if table.is_code(path)}
         return cls(files, read, parses)
@@ -126,9 +130,9 @@ class Sources:
         new_paths = sorted(set(paths) - self._parsed.keys())
         if new_paths:
             contents = dict(zip(new_paths, self._read(new_paths), strict=True))
-            self._parsed |= self.parses.parse_all(contents)
+            self._parsed |= self.parse_cache.parse_all(contents)
 
-    def parsed(self, path: str) -> PackedModule | Unparsed:
+    def parsed(self, path: str) -> PackedModule | UnparsedFile:
         """Return what a file declares, or why that cannot be told."""
         if path not in self._parsed:
             self.prepare([path])
@@ -165,21 +169,21 @@ def _as_utf8(content: bytes) -> bytes:
         return content.replace(b"\r\n", b"\n")
 
 
-_load_language = functools.cache(table.load)
+_load_language = functools.cache(table.load_language)
 
 
-def _parse(job: tuple[str, bytes]) -> bytes | Unparsed:
+def _parse(job: tuple[str, bytes]) -> bytes | UnparsedFile:
     """Return what a file declares, as JSON. This may run in another process."""
     path, content = job
     if len(content) > MAX_BYTES:
-        return Unparsed(path=path, line=1, reason="it is over the limit of 10 MB", fix=_EXCLUDE_IT)
+        return UnparsedFile(path=path, line=1, reason="it is over the limit of 10 MB", fix=_EXCLUDE_IT)
     try:
         language = _load_language(table.language_of(path))
         module = language.read(_as_utf8(content), path)
         return cache.pack(module.pack())
     except ParseError as error:
-        return Unparsed(path=path, line=error.line, reason=error.message, fix=error.fix)
+        return UnparsedFile(path=path, line=error.line, reason=error.message, fix=error.fix)
     except RecursionError:
-        return Unparsed(path=path, line=1, reason="it is nested too deeply", fix=_EXCLUDE_IT)
+        return UnparsedFile(path=path, line=1, reason="it is nested too deeply", fix=_EXCLUDE_IT)
     except MissingExtra as error:
-        return Unparsed(path=path, line=1, reason=_NO_PARSER, fix=error.fix)
+        return UnparsedFile(path=path, line=1, reason=_NO_PARSER, fix=error.fix)

@@ -10,7 +10,7 @@ from sayso.symbols.linking import IMPORT
 from sayso.symbols.meanings import expand_meanings
 from sayso.symbols.model import Parameter, Symbol, parse_parameters
 from sayso.symbols.signatures import parse_signature
-from sayso.symbols.surface import Entry
+from sayso.symbols.surface import SurfaceEntry
 
 _STRING_OR_SPACE = re.compile(r"""(?P<string>'[^']*'|"[^"]*")|\s+""")
 _KEYWORD = (
@@ -42,7 +42,7 @@ _CONSTANT_NAME = re.compile(r"_\w*|[A-Z][A-Z\d_]+")
 _LITERAL_START = re.compile(r"[\W\d]|(?:None|True|False|true|false|null)$")
 
 
-class Stated(NamedTuple):
+class StatedSignature(NamedTuple):
     """A stated signature, split around its name."""
 
     name: str
@@ -51,7 +51,7 @@ class Stated(NamedTuple):
     is_async: bool = False
 
     @classmethod
-    def read(cls, written: str) -> Self | None:
+    def parse(cls, written: str) -> Self | None:
         """Split a signature in any language. Return None if it has no name."""
         written = _collapse_space(written).rstrip(";:")
         leading = _LEADING_KEYWORDS.match(written)
@@ -70,9 +70,9 @@ class Stated(NamedTuple):
             is_async="async " in keywords,
         )
 
-    def agrees(self, entry: Entry) -> bool:
+    def agrees_with(self, entry: SurfaceEntry) -> bool:
         """Tell whether all that the document says is true of a declaration."""
-        language = table.load(entry.language)
+        language = table.load_language(entry.language)
         symbol = entry.symbol
         if symbol.kind == IMPORT:
             return True

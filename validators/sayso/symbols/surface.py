@@ -10,14 +10,14 @@ from sayso.symbols.languages import table
 from sayso.symbols.linking import MODULE, UNKNOWN, Declaration, Linker
 from sayso.symbols.meanings import MeaningFinder
 from sayso.symbols.model import Module, Symbol
-from sayso.symbols.sources import Sources, Unparsed
+from sayso.symbols.sources import SourceFiles, UnparsedFile
 
 _MAX_NAME_DEPTH = 16  # a class may inherit itself as a member
 
-Scope = Mapping[str, str]  # each file, with its path below the one that was asked for
+SurfaceScope = Mapping[str, str]  # each file, with its path below the one that was asked for
 
 
-class Entry(NamedTuple):
+class SurfaceEntry(NamedTuple):
     """A declaration, and every name that leads callers to it."""
 
     language: str
@@ -28,13 +28,13 @@ class Entry(NamedTuple):
 class Surface(NamedTuple):
     """What some code offers to its callers, and what could not be told about it."""
 
-    entries: list[Entry]
-    unparsed: list[Unparsed]
-    blind: set[tuple[str, str]]  # the names under which something could not be read, each after its language
+    entries: list[SurfaceEntry]
+    unparsed: list[UnparsedFile]
+    unreadable_names: set[tuple[str, str]]  # the names under which something could not be read, each after its language
     not_covered: dict[str, int]  # the number of files in other languages, by suffix
 
 
-def scope_of(files: Iterable[str], paths: Iterable[str]) -> Scope:
+def scope_of(files: Iterable[str], paths: Iterable[str]) -> SurfaceScope:
     """Return the files that lie in one of `paths`, each with its path below the deepest of those."""
     deepest_first = sorted(paths, key=len, reverse=True)
     scope = {}
@@ -46,7 +46,7 @@ def scope_of(files: Iterable[str], paths: Iterable[str]) -> Scope:
     return scope
 
 
-def surface(sources: Sources, scope: Scope, wanted: Collection[tuple[str, str]] = ()) -> Surface:
+def read_surface(sources: SourceFiles, scope: SurfaceScope, wanted: Collection[tuple[str, str]] = ()) -> Surface:
     """Return the public surface of the files in `scope`, apart from tests.
 
     A name that callers can use though nothing exports it is left out, unless `wanted` has it, after its language.
@@ -64,22 +64,22 @@ def surface(sources: Sources, scope: Scope, wanted: Collection[tuple[str, str]] 
             not_covered[f".{suffix}"] += 1
     sources.prepare(path for paths in scopes.values() for path in paths)
 
-    result = Surface(entries=[], unparsed=[], blind=set(), not_covered=dict(sorted(not_covered.items())))
+    result = Surface(entries=[], unparsed=[], unreadable_names=set(), not_covered=dict(sorted(not_covered.items())))
     for language in sorted(scopes):
-        linker = Linker(table.load(language, sources.files), sources)
+        linker = Linker(table.load_language(language, sources.files), sources)
         wanted_names = {name for wanted_language, name in wanted if wanted_language == language}
         collector = _SurfaceCollector(linker, scopes[language], wanted_names)
         result.entries.extend(collector.collect())
         result.unparsed.extend(collector.unparsed_files())
-        result.blind.update((language, name) for name in collector.unreadable_names)
-    sources.parses.save()
+        result.unreadable_names.update((language, name) for name in collector.unreadable_names)
+    sources.parse_cache.save()
     return result
 
 
 class _SurfaceCollector:
     """Walks the public modules of one language, and gathers each declaration with the names that lead to it."""
 
-    def __init__(self, linker: Linker, scope: Scope, wanted: set[str]) -> None:
+    def __init__(self, linker: Linker, scope: SurfaceScope, wanted: set[str]) -> None:
         self.unreadable_names: set[str] = set()
         self._linker = linker
         self._language = linker.language
@@ -87,12 +87,12 @@ class _SurfaceCollector:
         self._scope = scope
         self._wanted = wanted
         self._wanted_modules = {name.rpartition(".")[0] for name in wanted} - wanted
-        self._entries: dict[tuple[object, ...], Entry] = {}  # by what tells one declaration from another
+        self._entries: dict[tuple[object, ...], SurfaceEntry] = {}  # by what tells one declaration from another
         self._inherited_names: set[str] = set()
         self._facade_names: set[str] = set()
         self._module_names = self._public_modules()
 
-    def collect(self) -> list[Entry]:
+    def collect(self) -> list[SurfaceEntry]:
         """Walk the modules, and return the entries in the order of their names."""
         for key, name in self._module_names.items():
             is_facade = basename(key).partition(".")[0] in self._language.facade_stems
@@ -108,10 +108,10 @@ class _SurfaceCollector:
         entries = []
         for language, names, symbol in self._entries.values():
             explained = symbol._replace(meanings=finder.meanings(symbol))
-            entries.append(Entry(language=language, names=self._promised_names(names, taken), symbol=explained))
+            entries.append(SurfaceEntry(language=language, names=self._promised_names(names, taken), symbol=explained))
         return sorted(entries, key=lambda entry: entry.names[0])
 
-    def unparsed_files(self) -> list[Unparsed]:
+    def unparsed_files(self) -> list[UnparsedFile]:
         """Return the files that do not parse, among those in scope and those that `collect` has reached."""
         for path in self._scope:
             self._linker.module(self._language.module_key(path))  # a private file that does not parse is news too
@@ -184,10 +184,12 @@ class _SurfaceCollector:
                 self._inherited_names.add(member_name)
             self._add_declaration(Declaration(declaration.key, member), member_name, file, via_facade=via_facade)
 
-    def _entry_for(self, symbol: Symbol, file: str) -> Entry:
+    def _entry_for(self, symbol: Symbol, file: str) -> SurfaceEntry:
         """Return a symbol's entry. A symbol from outside the project counts as part of the `file` that exports it."""
         path = symbol.path or file
         identity = (path, symbol.name, symbol.value, *symbol.span)
         if identity not in self._entries:
-            self._entries[identity] = Entry(language=self._language.name, names=[], symbol=symbol._replace(path=path))
+            self._entries[identity] = SurfaceEntry(
+                language=self._language.name, names=[], symbol=symbol._replace(path=path)
+            )
         return self._entries[identity]

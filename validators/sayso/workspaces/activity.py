@@ -12,7 +12,7 @@ def recent_activity(last_active: float, grace: float) -> list[Reason]:
     """Return a reason to keep a workspace if it was last active less than `grace` seconds ago."""
     age = time.time() - last_active
     if grace and age < grace:
-        return [Reason("recent", f"active {durations.spoken(age)} ago")]
+        return [Reason("recent", f"active {durations.in_words(age)} ago")]
     return []
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from sayso.base.errors import Exit, SaysoError, UsageError
 from sayso.git.repository import Repository
 from sayso.workspaces import holds, journal, quarantine
-from sayso.workspaces.integration import Content
+from sayso.workspaces.integration import WorkspaceContent
 from sayso.workspaces.inventory import Worktree
-from sayso.workspaces.journal import JournalEntry, State
-from sayso.workspaces.judging import Assessment, Judge, Judgement, Request
+from sayso.workspaces.journal import JournalEntry, QuarantineState
+from sayso.workspaces.judging import Assessment, ConsolidationRequest, Judge, Judgement
 from sayso.workspaces.reasons import Reason
 from sayso.workspaces.target import Target
 
@@ -27,7 +27,7 @@ class BranchReport(NamedTuple):
 
     name: str
     sha: str
-    content: Content
+    content: WorkspaceContent
     integrated: bool | None
     how: str | None
     commits: list[CommitLine]  # those that main lacks
@@ -43,7 +43,7 @@ class WorktreeReport(NamedTuple):
     path: str
     branch: str | None
     sha: str
-    content: Content
+    content: WorkspaceContent
     integrated: bool | None
     removable: bool
     reasons: list[str]
@@ -53,10 +53,10 @@ class WorktreeReport(NamedTuple):
 class QuarantinedWorkspace(NamedTuple):
     run: str
     name: str
-    state: State
+    state: QuarantineState
 
 
-class Consolidation(NamedTuple):
+class ConsolidationReport(NamedTuple):
     """What `sayso consolidate` found, and what it did."""
 
     remote: Target
@@ -80,17 +80,17 @@ class Consolidation(NamedTuple):
         return Exit.HOLDS
 
 
-def report(repository: Repository, request: Request) -> Consolidation:
+def report(repository: Repository, request: ConsolidationRequest) -> ConsolidationReport:
     """Judge the workspaces, and remove nothing."""
     with Judge(repository, request) as judge:
         return _full_report(repository, judge.assess())
 
 
-def apply(repository: Repository, request: Request) -> Consolidation:
+def apply(repository: Repository, request: ConsolidationRequest) -> ConsolidationReport:
     """Remove what is removable. Each workspace is judged again at the last moment, while no hold can be placed."""
     removed = []
     with repository.locked(_LOCK), Judge(repository, request) as judge:
-        cut_short = [entry for entry in journal.entries(repository) if entry.state is State.MOVING]
+        cut_short = [entry for entry in journal.entries(repository) if entry.state is QuarantineState.MOVING]
         restored, failed = _restore_all(repository, cut_short)
         assessment = judge.assess()
         run = _name_new_run(repository)
@@ -115,11 +115,13 @@ def apply(repository: Repository, request: Request) -> Consolidation:
     )
 
 
-def undo(repository: Repository, run: str | None, *, dry_run: bool = False) -> Consolidation:
+def undo(repository: Repository, run: str | None, *, dry_run: bool = False) -> ConsolidationReport:
     """Bring back the named run, or else the last one."""
     with repository.locked(_LOCK):
         entries = _entries_of_run(repository, run)
-        restorable = [entry for entry in entries if entry.state in (State.MOVING, State.QUARANTINED)]
+        restorable = [
+            entry for entry in entries if entry.state in (QuarantineState.MOVING, QuarantineState.QUARANTINED)
+        ]
         if not restorable:
             raise SaysoError("nothing-to-undo", "Nothing is in the quarantine.", "There is nothing to do.")
         last_run = restorable[-1].run
@@ -134,10 +136,10 @@ def undo(repository: Repository, run: str | None, *, dry_run: bool = False) -> C
     )
 
 
-def empty(repository: Repository, run: str | None, *, dry_run: bool = False) -> Consolidation:
+def empty(repository: Repository, run: str | None, *, dry_run: bool = False) -> ConsolidationReport:
     """Delete the named run for good, or else all runs. What was cut short is no finished removal, and stays."""
     with repository.locked(_LOCK):
-        entries = [entry for entry in _entries_of_run(repository, run) if entry.state is not State.MOVING]
+        entries = [entry for entry in _entries_of_run(repository, run) if entry.state is not QuarantineState.MOVING]
         if not dry_run:
             for entry in entries:
                 quarantine.empty(repository, entry)
@@ -182,18 +184,18 @@ def _name_new_run(repository: Repository) -> str:
     return f"{last_serial + 1:04}-{now}"
 
 
-def _quarantine_report(repository: Repository) -> Consolidation:
+def _quarantine_report(repository: Repository) -> ConsolidationReport:
     """Return a report that lists only what is in the quarantine."""
     quarantined = [
         QuarantinedWorkspace(run=entry.run, name=entry.name, state=entry.state)
         for entry in journal.entries(repository)
-        if entry.state is not State.RESTORED
+        if entry.state is not QuarantineState.RESTORED
     ]
     no_target = Target(name=None, branch=None, sha=None)
-    return Consolidation(remote=no_target, branches=[], worktrees=[], quarantine=quarantined)
+    return ConsolidationReport(remote=no_target, branches=[], worktrees=[], quarantine=quarantined)
 
 
-def _full_report(repository: Repository, assessment: Assessment) -> Consolidation:
+def _full_report(repository: Repository, assessment: Assessment) -> ConsolidationReport:
     branches = []
     worktrees = {}  # by path, since one worktree may serve several branches
     for judgement in assessment.judgements:

@@ -27,7 +27,7 @@ class Hold(NamedTuple):
     released_at: str | None = None  # the commit that the workspace was at
 
     @property
-    def stands(self) -> bool:
+    def is_active(self) -> bool:
         """Whether it has neither been released nor expired."""
         return not self.released_at and self.expires > durations.timestamp()
 
@@ -36,7 +36,7 @@ class Hold(NamedTuple):
         return self.branch in branches or self.worktree in worktrees
 
 
-class Holds(NamedTuple):
+class HoldsReport(NamedTuple):
     """What `sayso hold` reports."""
 
     holds: list[Hold]
@@ -55,9 +55,9 @@ class HoldTarget(NamedTuple):
         return hold.branch == self.branch
 
 
-def workspace(repository: Repository, given: str | None = None) -> HoldTarget:
+def find_target(repository: Repository, given: str | None = None) -> HoldTarget:
     """Return the workspace that a branch name or a path stands for; by default, the current one."""
-    existing = inventory.take(repository)
+    existing = inventory.take_inventory(repository)
     for branch in existing.branches:
         if branch.name == given:
             paths = [str(worktree.path) for worktree in existing.worktrees if worktree.branch == given]
@@ -92,12 +92,12 @@ def place(repository: Repository, space: HoldTarget, name: str, purpose: str, sp
         renewed = [hold for hold in on_workspace if hold.name == name]
         expires = durations.timestamp(time.time() + span)
         for hold in renewed:
-            if hold.stands:
+            if hold.is_active:
                 expires = max(expires, hold.expires)
         if renewed and not purpose:
             purpose = renewed[0].purpose
         new_hold = Hold(branch=space.branch, worktree=space.worktree, name=name, purpose=purpose, expires=expires)
-        ended = [hold for hold in on_workspace if not hold.stands]
+        ended = [hold for hold in on_workspace if not hold.is_active]
         kept = [hold for hold in holds if hold not in renewed and hold not in ended]
         _write(repository, [*kept, new_hold])
     return new_hold
@@ -121,7 +121,7 @@ def release(repository: Repository, space: HoldTarget, name: str) -> Hold:
 
 
 def _file(repository: Repository) -> Path:
-    return repository.own / "holds.json"
+    return repository.sayso_folder / "holds.json"
 
 
 def _write(repository: Repository, holds: list[Hold]) -> None:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from sayso.git import remote
-from sayso.git.objects import Blobs, Delta, deltas
+from sayso.git.objects import BlobReader, FileChange, changes_between
 from sayso.workspaces.history import CommitIdentity, History
 from sayso.workspaces.inventory import Branch, ReflogEntry
 from sayso.workspaces.landing import ChangeStatus, ChangeTracker
@@ -22,7 +22,7 @@ _FAST_FORWARDED = re.compile(r"merge (?P<ref>.*): Fast-forward")
 _UNNAMED_START_POINT = r"HEAD|FETCH_HEAD|[0-9a-f]{7,}"
 
 
-class Content(StrEnum):
+class WorkspaceContent(StrEnum):
     """What a workspace holds, compared with main."""
 
     INTEGRATED = "integrated"
@@ -35,14 +35,14 @@ class Content(StrEnum):
 class IntegrationResult(NamedTuple):
     """Whether some work is in main, and what main lacks of it."""
 
-    content: Content
+    content: WorkspaceContent
     how: str | None = None  # the way in which it was integrated
     own_commits: Sequence[str] = ()  # newest first
     missing_paths: Sequence[str] = ()  # the files whose changes main does not have
 
     @property
     def is_integrated(self) -> bool:
-        return self.content is Content.INTEGRATED
+        return self.content is WorkspaceContent.INTEGRATED
 
 
 class _CommitRange(NamedTuple):
@@ -56,10 +56,10 @@ class _CommitRange(NamedTuple):
 class IntegrationChecker:
     """Compares branches and commits with main, however they were merged."""
 
-    def __init__(self, history: History, blobs: Blobs) -> None:
+    def __init__(self, history: History, blobs: BlobReader) -> None:
         self.history = history
         self._tracker = ChangeTracker(history, blobs)
-        self._diffs: dict[tuple[str, str], list[Delta]] = {}  # by old and new commit
+        self._diffs: dict[tuple[str, str], list[FileChange]] = {}  # by old and new commit
 
     def prepare(self, branches: Iterable[Branch], tips: Iterable[str]) -> None:
         """Ask git at once for what checking these one by one would need."""
@@ -78,15 +78,15 @@ class IntegrationChecker:
         """Check a branch, whose reflog tells its own work from what it merely followed."""
         last_own = self._last_own_commit(branch)
         if not last_own:
-            return IntegrationResult(Content.NOT_STARTED)
+            return IntegrationResult(WorkspaceContent.NOT_STARTED)
         result = self.of_commit(last_own, branch.log)
         if result.is_integrated:
             if self._only_borrows(branch):
-                return IntegrationResult(Content.NOT_STARTED)
+                return IntegrationResult(WorkspaceContent.NOT_STARTED)
             return self._with_earlier_merges(branch, result)
         was_dropped = self.history.is_in_main(branch.sha) and not self.history.is_in_main(last_own)
-        if was_dropped and result.content is Content.UNIQUE:
-            return IntegrationResult(Content.NOT_STARTED)
+        if was_dropped and result.content is WorkspaceContent.UNIQUE:
+            return IntegrationResult(WorkspaceContent.NOT_STARTED)
         return result
 
     def of_commit(self, tip: str, log: Sequence[ReflogEntry] = ()) -> IntegrationResult:
@@ -94,10 +94,12 @@ class IntegrationChecker:
         history = self.history
         work = self._range_ending_in(tip, log)
         merged_at = history.arrival.get(tip)
-        integrated = IntegrationResult(Content.INTEGRATED, how=self._merge_method(tip), own_commits=work.commits)
+        integrated = IntegrationResult(
+            WorkspaceContent.INTEGRATED, how=self._merge_method(tip), own_commits=work.commits
+        )
         if work.base is None:
             if merged_at is None:
-                return IntegrationResult(Content.UNIQUE, own_commits=work.commits)
+                return IntegrationResult(WorkspaceContent.UNIQUE, own_commits=work.commits)
             return integrated
 
         self._load_diffs([work])
@@ -117,7 +119,7 @@ class IntegrationChecker:
         if not missing_paths:
             return integrated
         some_never_landed = any(status is ChangeStatus.MISSING for _, status in statuses)
-        content = Content.UNIQUE if some_never_landed else Content.REVERTED
+        content = WorkspaceContent.UNIQUE if some_never_landed else WorkspaceContent.REVERTED
         return IntegrationResult(content, own_commits=work.commits, missing_paths=missing_paths)
 
     def _merge_method(self, tip: str) -> str:
@@ -149,7 +151,9 @@ class IntegrationChecker:
             missing_paths -= {change.old.path for change in latest_changes}
         if not missing_paths:
             return latest
-        return IntegrationResult(Content.REVERTED, own_commits=latest.own_commits, missing_paths=sorted(missing_paths))
+        return IntegrationResult(
+            WorkspaceContent.REVERTED, own_commits=latest.own_commits, missing_paths=sorted(missing_paths)
+        )
 
     def _without_net_change(self, work: _CommitRange) -> IntegrationResult:
         """Check commits that together change nothing.
@@ -162,7 +166,7 @@ class IntegrationChecker:
             sides = [self.of_commit(parent) for parent in parents if parent != work.base]
             if sides and all(side.is_integrated for side in sides):
                 return sides[0]._replace(own_commits=work.commits)
-        return IntegrationResult(Content.UNIQUE, own_commits=work.commits)
+        return IntegrationResult(WorkspaceContent.UNIQUE, own_commits=work.commits)
 
     def _statuses_of_later_edits(self, work: _CommitRange, since: int) -> Iterator[tuple[str, ChangeStatus]]:
         """Where main took an earlier version of a file from the branch, yield the status of the edits made since."""
@@ -175,7 +179,7 @@ class IntegrationChecker:
                     continue
                 taken_at = self._tracker.position_of(change.new, since)
                 if taken_at is not None:
-                    yield final.path, self._tracker.status(Delta(change.new, final), taken_at)
+                    yield final.path, self._tracker.status(FileChange(change.new, final), taken_at)
 
     def _last_own_commit(self, branch: Branch) -> str | None:
         """Return the branch's tip or, if that has only followed main since, its last commit. None if it made none."""
@@ -249,7 +253,7 @@ class IntegrationChecker:
                 pairs.update(self._single_commit_pairs(work))
         unloaded = list(pairs - self._diffs.keys())
         if unloaded:
-            diffs = deltas(self.history.repository, unloaded, remote.online())
+            diffs = changes_between(self.history.repository, unloaded, remote.online_environment())
             self._diffs.update(zip(unloaded, diffs, strict=True))
 
 

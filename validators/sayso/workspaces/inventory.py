@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import UsageError
-from sayso.git.command import fields
+from sayso.git.command import split_nul
 from sayso.git.repository import Repository, as_lines
 
 HEADS = "refs/heads/"
@@ -107,7 +107,7 @@ class _Ref(NamedTuple):
     object_type: str
 
 
-def take(repository: Repository) -> Inventory:
+def take_inventory(repository: Repository) -> Inventory:
     """Return the branches, worktrees, stashes and tags as they are now."""
     refs = _list_refs(repository)
     heads = [ref for ref in refs if ref.name.startswith(HEADS)]
@@ -123,7 +123,7 @@ def take(repository: Repository) -> Inventory:
         if "bare" in attributes:
             continue
         log = logs[head_refs[git_folder]] if git_folder in head_refs else []
-        worktrees.append(_worktree(attributes, git_folder, log, is_primary=git_folder == repository.common))
+        worktrees.append(_worktree(attributes, git_folder, log, is_primary=git_folder == repository.common_dir))
     has_stashes = any(ref.name == _STASH for ref in refs)
     return Inventory(
         branches=[_branch(ref, logs[ref.name]) for ref in heads],
@@ -162,10 +162,10 @@ def _branch(ref: _Ref, log: list[ReflogEntry]) -> Branch:
 def _list_worktrees(repository: Repository) -> list[tuple[dict[str, str], Path | None]]:
     """Return what `git worktree list` says of each worktree, with its git folder. The primary one comes first."""
     git_folders = _linked_git_folders(repository)
-    lines = fields(repository.run("worktree", "list", "--porcelain", "-z"))
+    lines = split_nul(repository.run("worktree", "list", "--porcelain", "-z"))
     blocks = "\0".join(lines).rstrip("\0").split("\0\0")  # an empty line ends each worktree
     primary, *linked = [_parse_attributes(block) for block in blocks]
-    worktrees: list[tuple[dict[str, str], Path | None]] = [(primary, repository.common)]
+    worktrees: list[tuple[dict[str, str], Path | None]] = [(primary, repository.common_dir)]
     for attributes in linked:
         path = Path(attributes["worktree"]).resolve()
         worktrees.append((attributes, git_folders.get(path)))
@@ -183,7 +183,7 @@ def _parse_attributes(block: str) -> dict[str, str]:
 def _linked_git_folders(repository: Repository) -> dict[Path, Path]:
     """Return the git folder of each linked worktree, by the worktree's path."""
     git_folders = {}
-    for pointer in repository.common.glob("worktrees/*/gitdir"):
+    for pointer in repository.common_dir.glob("worktrees/*/gitdir"):
         git_folder = pointer.parent
         dot_git = git_folder / _read_or_empty(pointer)  # the path in the file may be relative
         git_folders[dot_git.parent.resolve()] = git_folder

@@ -16,7 +16,7 @@ from sayso.git.repository import Repository
 FORMAT = 1
 
 
-class State(StrEnum):
+class QuarantineState(StrEnum):
     """How far a workspace has come on its way into or out of the quarantine."""
 
     MOVING = "moving"  # out or back: either way, restoring makes it whole
@@ -30,7 +30,7 @@ class JournalEntry(NamedTuple):
 
     run: str
     number: int
-    state: State
+    state: QuarantineState
     name: str
     branch: str | None
     sha: str
@@ -46,14 +46,14 @@ class JournalEntry(NamedTuple):
 
 
 def folder_of_runs(repository: Repository) -> Path:
-    return repository.own / "quarantine"
+    return repository.sayso_folder / "quarantine"
 
 
 def file_of(repository: Repository, entry: JournalEntry) -> Path:
     return folder_of_runs(repository) / entry.run / f"{entry.number}.json"
 
 
-def write(repository: Repository, entry: JournalEntry, state: State) -> JournalEntry:
+def write(repository: Repository, entry: JournalEntry, state: QuarantineState) -> JournalEntry:
     """Store the entry with a new state, and return it so."""
     entry = entry._replace(state=state)
     file = file_of(repository, entry)
@@ -73,7 +73,7 @@ def _read(file: Path) -> JournalEntry:
     try:
         stored = json.loads(file.read_bytes())
         if stored.pop("version") == FORMAT:
-            stored["state"] = State(stored["state"])
+            stored["state"] = QuarantineState(stored["state"])
             return JournalEntry(**stored)
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         pass

@@ -8,18 +8,18 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.base.config import Consolidation
+from sayso.base.config import ConsolidateSettings
 from sayso.base.errors import CannotTell
 from sayso.base.globs import Globs
-from sayso.base.wording import some
+from sayso.base.wording import name_a_few
 from sayso.git import remote
-from sayso.git.objects import Blobs
+from sayso.git.objects import BlobReader
 from sayso.git.repository import Repository, as_lines
 from sayso.workspaces import holds, inventory, leftovers
 from sayso.workspaces.activity import RunningProcesses, recent_activity
 from sayso.workspaces.history import Commit, History
 from sayso.workspaces.holds import Hold
-from sayso.workspaces.integration import Content, IntegrationChecker, IntegrationResult
+from sayso.workspaces.integration import IntegrationChecker, IntegrationResult, WorkspaceContent
 from sayso.workspaces.inventory import Branch, Inventory, Stash
 from sayso.workspaces.lost_commits import find_lost_commits
 from sayso.workspaces.reasons import Reason
@@ -33,10 +33,10 @@ _MAX_THREADS = 8
 _SHORT_SHA_LENGTH = 8
 
 
-class Request(NamedTuple):
+class ConsolidationRequest(NamedTuple):
     """What to judge, and against what."""
 
-    settings: Consolidation
+    settings: ConsolidateSettings
     named: Sequence[str] = ()  # the branches and worktrees that the user claims; if there are any, no others are judged
     local: bool = False
     timeout: float = 30
@@ -53,7 +53,7 @@ class Judgement(NamedTuple):
     @property
     def is_integrated(self) -> bool | None:
         """Whether all its changes are in main, or None if that cannot be told."""
-        if self.integration.content is Content.UNKNOWN:
+        if self.integration.content is WorkspaceContent.UNKNOWN:
             return None
         return self.integration.is_integrated
 
@@ -73,7 +73,7 @@ class Assessment(NamedTuple):
 class Judge(ExitStack):
     """Judges workspaces. Each assessment looks afresh; only what follows from commit ids alone is remembered."""
 
-    def __init__(self, repository: Repository, request: Request) -> None:
+    def __init__(self, repository: Repository, request: ConsolidationRequest) -> None:
         super().__init__()
         self.repository = repository
         self.request = request
@@ -82,7 +82,7 @@ class Judge(ExitStack):
 
     def assess(self, only: str | None = None) -> Assessment:
         """Judge the workspaces that the request covers, or `only` the one of that name."""
-        existing = inventory.take(self.repository)
+        existing = inventory.take_inventory(self.repository)
         workspaces = self._select(group_into_workspaces(existing))
         if only is not None:
             workspaces = [workspace for workspace in workspaces if workspace.name == only]
@@ -171,7 +171,7 @@ class Judge(ExitStack):
         main_sha = state.target.sha
         assert main_sha
         if not self._checker or self._checker.history.main != main_sha:
-            blobs = self.enter_context(Blobs(self.repository, remote.online()))
+            blobs = self.enter_context(BlobReader(self.repository, remote.online_environment()))
             self._checker = IntegrationChecker(History(self.repository, main_sha), blobs)
 
         pushed_tips = set()
@@ -201,10 +201,10 @@ class Judge(ExitStack):
         if not checker or not state.target.sha or workspace.name in state.unreachable:
             cause = state.unreachable.get(workspace.name, "there is no answer on where main is")
             reasons = [Reason("unknown", f"cannot tell: {cause}")]
-            return Judgement(workspace, integration=IntegrationResult(Content.UNKNOWN), reasons=reasons)
+            return Judgement(workspace, integration=IntegrationResult(WorkspaceContent.UNKNOWN), reasons=reasons)
         if not workspace.heads:
             reasons = [Reason("not-started", "no commit yet")]
-            return Judgement(workspace, integration=IntegrationResult(Content.NOT_STARTED), reasons=reasons)
+            return Judgement(workspace, integration=IntegrationResult(WorkspaceContent.NOT_STARTED), reasons=reasons)
 
         is_protected = self._is_protected(workspace, state.target)
         local_result = _check_local_work(checker, workspace, is_protected=is_protected)
@@ -214,10 +214,10 @@ class Judge(ExitStack):
         if not is_protected:
             lost = find_lost_commits(checker, workspace, result.own_commits, kept_elsewhere)
             if lost:
-                listed = some(sha[:_SHORT_SHA_LENGTH] for sha in lost)
+                listed = name_a_few(sha[:_SHORT_SHA_LENGTH] for sha in lost)
                 reasons.append(Reason("lost-commits", f"commits that only its reflog or HEAD keeps: {listed}"))
         missing_commits = []
-        if result.content in (Content.UNIQUE, Content.REVERTED):
+        if result.content in (WorkspaceContent.UNIQUE, WorkspaceContent.REVERTED):
             missing_commits = [checker.history.commits[sha] for sha in result.own_commits]
         return Judgement(workspace, integration=result, reasons=reasons, missing_commits=missing_commits)
 
@@ -244,7 +244,7 @@ class Judge(ExitStack):
         paths = {str(worktree.path) for worktree in workspace.worktrees}
         its_holds = [hold for hold in all_holds if hold.covers(branch_names, paths)]
         for hold in its_holds:
-            if hold.stands:
+            if hold.is_active:
                 yield _reason_from_hold(hold)
 
         is_claimed = bool(self.request.named)
@@ -253,13 +253,13 @@ class Judge(ExitStack):
             authors = {self._checker.history.commits[sha].email for sha in own_commits}
             other_authors = authors - {self.repository.email}
             if other_authors:
-                yield Reason("not-yours", f"has commits by {some(other_authors)} (name it to claim it)")
+                yield Reason("not-yours", f"has commits by {name_a_few(other_authors)} (name it to claim it)")
 
 
 def _check_local_work(checker: IntegrationChecker, workspace: Workspace, *, is_protected: bool) -> IntegrationResult:
     if is_protected:
         if checker.history.is_in_main(workspace.sha):
-            return IntegrationResult(Content.INTEGRATED, how="ancestor")
+            return IntegrationResult(WorkspaceContent.INTEGRATED, how="ancestor")
         return checker.of_commit(workspace.sha)
     if workspace.branch:
         return checker.of_branch(workspace.branch)
@@ -272,7 +272,7 @@ def _check_pushed_work(
     checker: IntegrationChecker, workspace: Workspace, local_result: IntegrationResult, pushed_tips: list[str]
 ) -> IntegrationResult | None:
     """Return the result for work that only a remote branch has and main lacks, if the local work is not missed."""
-    if local_result.content not in (Content.INTEGRATED, Content.NOT_STARTED):
+    if local_result.content not in (WorkspaceContent.INTEGRATED, WorkspaceContent.NOT_STARTED):
         return None
     known_here = workspace.logged_commits - workspace.reset_from
     known_here.update(local_result.own_commits)
@@ -287,15 +287,15 @@ def _check_pushed_work(
 
 
 def _reasons_from_content(result: IntegrationResult, main: str, *, is_remote: bool) -> list[Reason]:
-    if result.content is Content.UNIQUE:
+    if result.content is WorkspaceContent.UNIQUE:
         work = "work on the remote branch" if is_remote else "work"
         text = f"{work} that {main} lacks"
         if result.missing_paths:
-            text += f": {some(result.missing_paths)}"
+            text += f": {name_a_few(result.missing_paths)}"
         return [Reason("unique", text)]
-    if result.content is Content.REVERTED:
-        return [Reason("reverted", f"{main} took its changes back: {some(result.missing_paths)}")]
-    if result.content is Content.NOT_STARTED:
+    if result.content is WorkspaceContent.REVERTED:
+        return [Reason("reverted", f"{main} took its changes back: {name_a_few(result.missing_paths)}")]
+    if result.content is WorkspaceContent.NOT_STARTED:
         return [Reason("not-started", "no commit of its own")]
     return []
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from sayso.git import remote
-from sayso.git.objects import Blobs, Delta, Version, deltas
+from sayso.git.objects import BlobReader, FileChange, FileVersion, changes_between
 from sayso.workspaces.history import History
 
 _CACHED_BLOBS = 512
@@ -30,11 +30,11 @@ class ChangeStatus(Enum):
 class ChangeTracker:
     """Follows files along the mainline. `since` and `merged_at` are positions on it, as `History` counts them."""
 
-    def __init__(self, history: History, blobs: Blobs) -> None:
+    def __init__(self, history: History, blobs: BlobReader) -> None:
         self._history = history
         self._read_blob = lru_cache(_CACHED_BLOBS)(blobs.read)
         self._first_loaded = len(history.mainline)
-        self._edits: dict[str, list[tuple[int, Delta]]] = defaultdict(list)  # by path, each with its position
+        self._edits: dict[str, list[tuple[int, FileChange]]] = defaultdict(list)  # by path, each with its position
 
     def load(self, since: int) -> None:
         """Read what main did to its files after this position."""
@@ -43,8 +43,8 @@ class ChangeTracker:
         if not positions:
             return
         pairs = [(mainline[position - 1], mainline[position]) for position in positions]
-        diffs = deltas(self._history.repository, pairs, remote.online())
-        earlier_edits: dict[str, list[tuple[int, Delta]]] = defaultdict(list)
+        diffs = changes_between(self._history.repository, pairs, remote.online_environment())
+        earlier_edits: dict[str, list[tuple[int, FileChange]]] = defaultdict(list)
         for position, diff in zip(positions, diffs, strict=True):
             for delta in diff:
                 for path in {delta.old.path, delta.new.path}:
@@ -53,14 +53,14 @@ class ChangeTracker:
             self._edits[path] = edits + self._edits[path]
         self._first_loaded = since + 1
 
-    def position_of(self, wanted: Version, since: int) -> int | None:
+    def position_of(self, wanted: FileVersion, since: int) -> int | None:
         """Return the first position after `since` at which main took exactly this version of a file."""
         for position, version in self._versions(wanted.path, since):
             if version == wanted:
                 return position
         return None
 
-    def status(self, change: Delta, since: int, merged_at: int | None = None) -> ChangeStatus:
+    def status(self, change: FileChange, since: int, merged_at: int | None = None) -> ChangeStatus:
         """Return what became of a change that was made on top of `since`, and perhaps merged at `merged_at`."""
         versions = list(self._versions(change.old.path, since))
         positions = [position for position, _ in versions]
@@ -75,7 +75,7 @@ class ChangeTracker:
             return ChangeStatus.MISSING
         return ChangeStatus.TAKEN_BACK
 
-    def _versions(self, path: str, since: int) -> Iterator[tuple[int, Version]]:
+    def _versions(self, path: str, since: int) -> Iterator[tuple[int, FileVersion]]:
         """Yield each later version of a file with its position, oldest first, following it through renames."""
         self.load(since)
         for position, delta in self._edits[path]:
@@ -86,23 +86,23 @@ class ChangeTracker:
                 yield from self._versions(delta.new.path, position)
                 return
 
-    def _first_to_contain(self, change: Delta, versions: list[tuple[int, Version]]) -> int | None:
+    def _first_to_contain(self, change: FileChange, versions: list[tuple[int, FileVersion]]) -> int | None:
         for position, version in versions:
             if self._contains(version, change):
                 return position
         return None
 
-    def _taken_back_at(self, change: Delta, versions: list[tuple[int, Version]], merged_at: int) -> int | None:
+    def _taken_back_at(self, change: FileChange, versions: list[tuple[int, FileVersion]], merged_at: int) -> int | None:
         """Return the position since which main lacks the change, or None if it still has it.
 
         The newest version that clearly has or lacks the change decides. One that rewrote those lines does not.
         """
         until_merge = [version for position, version in versions if position <= merged_at]
         previous = until_merge[-1]
-        edits = [(merged_at, Delta(previous, previous))]  # the merged version itself is examined too
+        edits = [(merged_at, FileChange(previous, previous))]  # the merged version itself is examined too
         for position, version in versions:
             if position > merged_at:
-                edits.append((position, Delta(previous, version)))
+                edits.append((position, FileChange(previous, version)))
                 previous = version
 
         taken_back_at = None
@@ -113,7 +113,7 @@ class ChangeTracker:
                 taken_back_at = position
         return taken_back_at
 
-    def _contains(self, version: Version, change: Delta) -> bool:
+    def _contains(self, version: FileVersion, change: FileChange) -> bool:
         """Return whether the version clearly has the change."""
         old, new = change
         if old.path != new.path and version.path != new.path:
@@ -129,7 +129,7 @@ class ChangeTracker:
             return False  # this spares running a merge
         return self._reapply(change, version) == content
 
-    def _lacks(self, version: Version, change: Delta) -> bool:
+    def _lacks(self, version: FileVersion, change: FileChange) -> bool:
         """Return whether the version clearly lacks the change, or a part of it."""
         old, new = change
         if old.path != new.path and version.path == old.path:
@@ -142,7 +142,7 @@ class ChangeTracker:
             return False
         return self._reapply(change, version, "--ours") != self._read_blob(version.blob)
 
-    def _undoes(self, edit: Delta, change: Delta) -> bool:
+    def _undoes(self, edit: FileChange, change: FileChange) -> bool:
         """Return whether an edit reverts the change.
 
         Once a neighbouring line has changed, the file after a revert looks like a rewrite. Only the edit shows it.
@@ -158,7 +158,7 @@ class ChangeTracker:
             return removed_by_change.issubset(added_by_edit)
         return not added_by_edit
 
-    def _was_moved_elsewhere(self, change: Delta, position: int) -> bool:
+    def _was_moved_elsewhere(self, change: FileChange, position: int) -> bool:
         """Return whether the commit that took the new lines away put them all somewhere else."""
         old, new = change
         if not self._are_text(new):
@@ -166,27 +166,27 @@ class ChangeTracker:
         if old.exists and not self._are_text(old):
             return False
         before, after = self._history.mainline[position - 1 : position + 1]
-        patch = self._history.repository.run("diff-tree", "-p", "-U0", before, after, env=remote.online())
+        patch = self._history.repository.run("diff-tree", "-p", "-U0", before, after, env=remote.online_environment())
         added_by_commit = {line[1:].strip() for line in patch.splitlines() if line.startswith(b"+")}
         added_by_change = {line.strip() for line in self._added_lines(change) if line.strip()}
         distinctive = [line for line in added_by_change if len(line.split()) > 1]  # a lone word is found anywhere
         return len(distinctive) > 1 and added_by_change.issubset(added_by_commit)
 
-    def _added_lines(self, change: Delta) -> set[bytes]:
+    def _added_lines(self, change: FileChange) -> set[bytes]:
         before = self._read_blob(change.old.blob) if change.old.exists else b""
         after = self._read_blob(change.new.blob)
         return set(after.splitlines()).difference(before.splitlines())
 
-    def _removed_lines(self, change: Delta) -> set[bytes]:
-        return self._added_lines(Delta(old=change.new, new=change.old))
+    def _removed_lines(self, change: FileChange) -> set[bytes]:
+        return self._added_lines(FileChange(old=change.new, new=change.old))
 
-    def _are_text(self, *versions: Version) -> bool:
+    def _are_text(self, *versions: FileVersion) -> bool:
         for version in versions:
             if not version.is_file or b"\0" in self._read_blob(version.blob)[:_BINARY_TEST_BYTES]:
                 return False
         return True
 
-    def _reapply(self, change: Delta, version: Version, *flags: str) -> bytes:
+    def _reapply(self, change: FileChange, version: FileVersion, *flags: str) -> bytes:
         """Return the version with the change made once more. A conflict leaves its markers, unless under `--ours`."""
         sides = {"ours": version, "base": change.old, "theirs": change.new}
         with tempfile.TemporaryDirectory() as folder:

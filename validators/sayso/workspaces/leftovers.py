@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from sayso.base.globs import Globs
 from sayso.base.paths import child, is_within
-from sayso.base.wording import some
-from sayso.git.command import fields, git
-from sayso.git.objects import SUBMODULE
+from sayso.base.wording import name_a_few
+from sayso.git.command import git, split_nul
+from sayso.git.objects import SUBMODULE_MODE
 from sayso.git.repository import as_lines
 from sayso.workspaces.reasons import Reason
 
@@ -79,7 +79,7 @@ def in_files(top: Path, repositories: list[str], caches: Globs) -> list[Reason]:
     """Return a reason for each kind of leftover among a worktree's files. `repositories` comes from `scan`."""
     leftovers = _leftovers_by_kind(top, repositories, caches)
     return [
-        Reason(kind, f"{description}: {some(leftovers[kind])}")
+        Reason(kind, f"{description}: {name_a_few(leftovers[kind])}")
         for kind, description in _DESCRIPTIONS.items()
         if leftovers[kind]
     ]
@@ -94,7 +94,7 @@ def in_git_folder(git_folder: Path) -> list[Reason]:
     output = git(git_folder, "--git-dir=.", "for-each-ref", "--format=%(refname)", "refs/worktree/")
     refs = os.fsdecode(output).split()
     if refs:
-        reasons.append(Reason("own-refs", f"refs that only this worktree has: {some(refs)}"))
+        reasons.append(Reason("own-refs", f"refs that only this worktree has: {name_a_few(refs)}"))
     for objects in git_folder.glob("modules/**/objects"):
         submodule = objects.parent
         if (objects / "../HEAD").exists() and _has_unpushed_commits(submodule):
@@ -145,17 +145,17 @@ def _status(top: Path, *flags: str, env: dict[str, str] | None = None) -> list[t
     """Return the two letters of state, and the path, of each row of `git status`."""
     command = ("status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=none", *flags)
     output = git(top, *_SEE_EVERYTHING, *command, env=env)
-    return [(row[:2], row[3:]) for row in fields(output)]
+    return [(row[:2], row[3:]) for row in split_nul(output)]
 
 
 def _read_index(top: Path) -> _Index:
     index = _Index(paths=[], sparse=set(), submodules=[])
-    for row in fields(git(top, "ls-files", "-z", "--stage", "-t")):
+    for row in split_nul(git(top, "ls-files", "-z", "--stage", "-t")):
         details, _, path = row.partition("\t")
         index.paths.append(path)
         if details.startswith("S"):
             index.sparse.add(path)
-        if f" {SUBMODULE} " in details:
+        if f" {SUBMODULE_MODE} " in details:
             index.submodules.append(path)
     return index
 
@@ -182,7 +182,7 @@ def _hidden_by_filters(top: Path, paths: list[str]) -> Iterator[str]:
     if not _may_use_filters(top, paths):
         return
     request = as_lines(paths).replace(b"\n", b"\0")
-    answer = fields(git(top, "check-attr", "-z", "--stdin", "filter", stdin=request))
+    answer = split_nul(git(top, "check-attr", "-z", "--stdin", "filter", stdin=request))
     # The answer has three fields for each file: its path, the word "filter", and the filter's name.
     for path, filter_name in zip(answer[::3], answer[2::3], strict=True):
         file = top / path

@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from sayso.base.errors import SaysoError
 from sayso.base.files import write_atomically
-from sayso.git.command import GitError, fields
+from sayso.git.command import GitError, split_nul
 from sayso.git.repository import Repository, as_lines
 from sayso.workspaces import journal
 from sayso.workspaces.inventory import HEADS
-from sayso.workspaces.journal import JournalEntry, State
+from sayso.workspaces.journal import JournalEntry, QuarantineState
 from sayso.workspaces.workspace import Workspace
 
 
@@ -28,7 +28,7 @@ class _FolderMove(NamedTuple):
 def remove(repository: Repository, workspace: Workspace, run: str, number: int) -> None:
     """Move a workspace into the quarantine. If a step fails, the earlier ones are taken back."""
     entry = _new_entry(repository, workspace, run, number)
-    entry = journal.write(repository, entry, State.MOVING)
+    entry = journal.write(repository, entry, QuarantineState.MOVING)
     try:
         commits = {workspace.sha, *workspace.logged_commits, *(worktree.sha for worktree in workspace.worktrees)}
         _update_refs(repository, [f"update {entry.ref_prefix}{sha} {sha}" for sha in commits])
@@ -43,7 +43,7 @@ def remove(repository: Repository, workspace: Workspace, run: str, number: int) 
     except (OSError, GitError) as error:
         restore(repository, entry)
         raise SaysoError("not-removed", f"could not be removed, and is as it was: {error}", "Try again.") from error
-    journal.write(repository, entry, State.QUARANTINED)
+    journal.write(repository, entry, QuarantineState.QUARANTINED)
 
 
 def restore(repository: Repository, entry: JournalEntry) -> None:
@@ -52,7 +52,7 @@ def restore(repository: Repository, entry: JournalEntry) -> None:
     branch_has_moved = current_tip is not None and current_tip != entry.sha
     moves = [move for move in _folder_moves(repository, entry) if move.quarantined.exists()]
 
-    if branch_has_moved and entry.state is State.QUARANTINED:
+    if branch_has_moved and entry.state is QuarantineState.QUARANTINED:
         raise SaysoError("in-the-way", f"a new branch `{entry.branch}` is in the way", "Rename it, and undo again.")
     for move in moves:
         if os.path.lexists(move.original):
@@ -61,7 +61,7 @@ def restore(repository: Repository, entry: JournalEntry) -> None:
     if entry.branch and not current_tip:
         _check_branch_can_be_created(repository, entry.branch, entry.sha)
 
-    entry = journal.write(repository, entry, State.MOVING)
+    entry = journal.write(repository, entry, QuarantineState.MOVING)
     if entry.branch:
         if not current_tip:
             _recreate_branch(repository, entry.branch, entry)
@@ -69,15 +69,15 @@ def restore(repository: Repository, entry: JournalEntry) -> None:
     for move in reversed(moves):
         move.original.parent.mkdir(parents=True, exist_ok=True)
         move.quarantined.rename(move.original)
-    entry = journal.write(repository, entry, State.RESTORED)
+    entry = journal.write(repository, entry, QuarantineState.RESTORED)
     if not branch_has_moved:
         empty(repository, entry)
 
 
 def empty(repository: Repository, entry: JournalEntry) -> None:
     """Delete for good what the quarantine keeps of a workspace."""
-    if entry.state is State.QUARANTINED:
-        journal.write(repository, entry, State.EMPTYING)
+    if entry.state is QuarantineState.QUARANTINED:
+        journal.write(repository, entry, QuarantineState.EMPTYING)
     for move in _folder_moves(repository, entry):
         if move.quarantined.exists():
             shutil.rmtree(move.quarantined)
@@ -93,7 +93,7 @@ def _new_entry(repository: Repository, workspace: Workspace, run: str, number: i
     entry = JournalEntry(
         run=run,
         number=number,
-        state=State.MOVING,
+        state=QuarantineState.MOVING,
         name=workspace.name,
         branch=None,
         sha=workspace.sha,
@@ -116,19 +116,19 @@ def _new_entry(repository: Repository, workspace: Workspace, run: str, number: i
 
 def _plan_folder_moves(repository: Repository, workspace: Workspace, run: str, number: int) -> list[list[str]]:
     """Return each folder of the workspace with its place in the quarantine, in the order in which they are moved."""
-    run_folder = journal.folder_of_runs(repository).relative_to(repository.common) / run
+    run_folder = journal.folder_of_runs(repository).relative_to(repository.common_dir) / run
     folders = []
     for index, worktree in enumerate(workspace.worktrees):
         assert worktree.git_folder
         label = f"{number}.{index}"
         # A rename cannot cross file systems, and a copy could miss a last write.
-        is_on_same_file_system = worktree.path.stat().st_dev == repository.common.stat().st_dev
+        is_on_same_file_system = worktree.path.stat().st_dev == repository.common_dir.stat().st_dev
         if is_on_same_file_system:
             place_for_files = run_folder / f"{label}.files"
         else:
             place_for_files = worktree.path.with_name(".sayso-quarantine") / f"{run}.{label}"
         # The git folder goes first: left behind alone, `git worktree prune` would delete it.
-        git_folder = worktree.git_folder.relative_to(repository.common)
+        git_folder = worktree.git_folder.relative_to(repository.common_dir)
         folders.append([str(git_folder), str(run_folder / f"{label}.git")])
         folders.append([str(worktree.path), str(place_for_files)])
     return folders
@@ -136,7 +136,7 @@ def _plan_folder_moves(repository: Repository, workspace: Workspace, run: str, n
 
 def _folder_moves(repository: Repository, entry: JournalEntry) -> list[_FolderMove]:
     return [
-        _FolderMove(original=repository.common / original, quarantined=repository.common / quarantined)
+        _FolderMove(original=repository.common_dir / original, quarantined=repository.common_dir / quarantined)
         for original, quarantined in entry.folders
     ]
 
@@ -175,7 +175,7 @@ def _branch_settings(repository: Repository, branch: str) -> list[list[str]]:
     """Return the key and value of each git setting of a branch."""
     key_pattern = rf"branch\.{re.escape(branch)}\.[^.]+"
     settings = []
-    for row in fields(repository.run("config", "--local", "--list", "-z")):
+    for row in split_nul(repository.run("config", "--local", "--list", "-z")):
         key, _, value = row.partition("\n")
         if re.fullmatch(key_pattern, key):
             settings.append([key, value])
@@ -183,7 +183,7 @@ def _branch_settings(repository: Repository, branch: str) -> list[list[str]]:
 
 
 def _reflog_file(repository: Repository, branch: str) -> Path:
-    return repository.common / "logs" / HEADS / branch
+    return repository.common_dir / "logs" / HEADS / branch
 
 
 def _update_refs(repository: Repository, instructions: list[str]) -> None:

@@ -42,7 +42,9 @@ class _Response(NamedTuple):
             return self.body.decode(errors="replace")
 
 
-def of_ref(repository: Repository, name: str | None, expected: str | None, where: str, timeout: float) -> Readback:
+def read_back_ref(
+    repository: Repository, name: str | None, expected: str | None, where: str, timeout: float
+) -> Readback:
     """Read whether a branch or tag of the remote `where` is at the expected commit.
 
     The branch is by default the current one, and the commit that of its local namesake.
@@ -54,7 +56,7 @@ def of_ref(repository: Repository, name: str | None, expected: str | None, where
     remote_name = remote.choose(repository, where)
     candidates = [name] if name.startswith("refs/") else [f"refs/heads/{name}", f"refs/tags/{name}"]
     peeled = [f"{ref}^{{}}" for ref in candidates]
-    remote_refs = remote.ask(repository, remote_name, *candidates, *peeled, timeout=timeout).refs
+    remote_refs = remote.list_refs(repository, remote_name, *candidates, *peeled, timeout=timeout).refs
 
     on_remote = [ref for ref in candidates if ref in remote_refs]
     if len(on_remote) > 1:
@@ -72,7 +74,7 @@ def of_ref(repository: Repository, name: str | None, expected: str | None, where
     )
 
 
-def of_url(url: str, texts: Sequence[str], file: Path | None, timeout: float) -> Readback:
+def read_back_url(url: str, texts: Sequence[str], file: Path | None, timeout: float) -> Readback:
     """Read whether the URL serves these texts, or exactly that file."""
     if not texts and not file:
         fix = "Pass --contains TEXT or --file FILE."

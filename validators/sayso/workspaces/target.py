@@ -52,7 +52,7 @@ def read_remote_state(
     repository: Repository, branches: list[Branch], remote_name: str, into: str, timeout: float
 ) -> RemoteState:
     """Ask the remotes where main and these branches are, and fetch the commits that are not here yet."""
-    refs, default_branch = remote.ask(repository, remote_name, "HEAD", f"{HEADS}*", timeout=timeout)
+    refs, default_branch = remote.list_refs(repository, remote_name, "HEAD", f"{HEADS}*", timeout=timeout)
     main_name = into or default_branch or ""
     main_ref = HEADS + main_name
     if main_ref not in refs:
@@ -65,7 +65,7 @@ def read_remote_state(
         counterparts = _counterparts(branch, remote_name, refs, main_ref)
         pushed[branch.name] = [refs[ref] for ref in counterparts]
         needed_refs.update(counterparts)
-    present = repository.present(refs.values())
+    present = repository.existing_objects(refs.values())
     missing_refs = {ref for ref in needed_refs if refs[ref] not in present}
     if repository.is_shallow:
         remote.fetch(repository, remote_name, missing_refs | {main_ref}, "--unshallow")
@@ -90,11 +90,11 @@ def _add_other_remote(
 ) -> None:
     """Add to `state.pushed` where these branches are on the other remote that they track, such as a fork."""
     main_ref = f"{HEADS}{state.target.branch}"
-    refs = remote.ask(repository, remote_name, f"{HEADS}*", timeout=timeout).refs
+    refs = remote.list_refs(repository, remote_name, f"{HEADS}*", timeout=timeout).refs
     for branch in branches:
         for ref in _counterparts(branch, remote_name, refs, main_ref):
             state.pushed[branch.name].append(refs[ref])
-            if not repository.present([refs[ref]]):
+            if not repository.existing_objects([refs[ref]]):
                 remote.fetch(repository, remote_name, [ref])
 
 

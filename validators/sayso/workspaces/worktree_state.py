@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from sayso.base.globs import Globs
-from sayso.base.wording import some
+from sayso.base.wording import name_a_few
 from sayso.git.command import GitError
 from sayso.workspaces import leftovers
 from sayso.workspaces.activity import RunningProcesses, recent_activity
@@ -31,7 +31,7 @@ def reasons_to_keep_worktree(
 
     users = processes.inside(path)
     if users:
-        reasons.append(Reason("in-use", f"in use by {some(users)}"))
+        reasons.append(Reason("in-use", f"in use by {name_a_few(users)}"))
     try:
         scan = leftovers.scan(path)
         in_files = leftovers.in_files(path, scan.repositories, caches)

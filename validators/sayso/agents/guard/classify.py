@@ -13,7 +13,7 @@ from sayso.agents.guard.arguments import Arguments
 from sayso.agents.guard.patterns import CommandPattern, program_name
 from sayso.agents.guard.shell import DYNAMIC, SimpleCommand, parse_script
 from sayso.agents.guard.tiers import Rating, Tier
-from sayso.base.config import Guard
+from sayso.base.config import GuardSettings
 
 _DEEPEST_NESTING = 12
 # These are compiled on use, since most commands redirect nothing.
@@ -46,7 +46,7 @@ class _Row(NamedTuple):
     rating: Rating
 
 
-def guard(line: str, settings: Guard) -> RatedLine:
+def guard(line: str, settings: GuardSettings) -> RatedLine:
     """Return the tier of a line of shell and of each step in it, without running anything."""
     steps = list(_line_steps(line, _team_table(settings), depth=0))
     if not steps:
@@ -64,7 +64,7 @@ def _built_in_table() -> list[_Row]:
     return rows
 
 
-def _team_table(settings: Guard) -> list[_Row]:
+def _team_table(settings: GuardSettings) -> list[_Row]:
     patterns_by_tier = {tier.value: getattr(settings, tier) for tier in Tier if tier is not Tier.UNKNOWN}
     return _rows("is listed in sayso.toml", patterns_by_tier)
 

@@ -1,6 +1,5 @@
 """What one call of the hook works with: the agent, its event, the project's settings, and warnings for the user."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,7 +31,7 @@ class HookContext:
 
     @property
     def hooks_are_on(self) -> bool:
-        return self.config.hooks and os.environ.get("SAYSO_HOOKS") != "off"
+        return self.config.hooks_are_on
 
     def session(self) -> "Session":
         """Return what the hook remembers of the session that the event belongs to."""

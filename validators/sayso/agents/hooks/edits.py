@@ -25,7 +25,7 @@ def _may_be_document(context: HookContext, file: Path) -> bool:
 
 def _objections_to(context: HookContext, file: Path) -> list[str]:
     # Most edits are to code, and should not wait for these imports.
-    from sayso.documents.routing.index import consult
+    from sayso.documents.routing.index import consult_index
     from sayso.project.project import Project
 
     is_in_repository = git.find_top(file.resolve())
@@ -33,7 +33,7 @@ def _objections_to(context: HookContext, file: Path) -> list[str]:
     path = project.path_of(file.resolve())
     if path not in project.documents:
         return []
-    standing = consult(project, lambda index: index.standing(path))
+    standing = consult_index(project, lambda index: index.standing(path))
     if standing.role != "historical":
         return []
     instead = " or ".join(standing.latest) or "a new document, which `sayso new` starts"

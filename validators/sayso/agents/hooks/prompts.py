@@ -53,7 +53,7 @@ def _hold_workspace(context: HookContext, session: Session) -> None:
     agent = context.agent
     try:
         repository = Repository(context.folder)
-        workspace = holds.workspace(repository)
+        workspace = holds.find_target(repository)
         holds.place(repository, workspace, agent.name, f"a session of {agent.title}", _HOLD_SECONDS)
         session.note(held=time.time())
     except SaysoError as error:

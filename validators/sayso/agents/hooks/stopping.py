@@ -9,8 +9,8 @@ from sayso.agents.hooks.session import Session
 from sayso.base.findings import Finding, Severity
 from sayso.base.wording import counted
 from sayso.documents.checking.run import check
-from sayso.evidence.verify import Checks, Status
-from sayso.git.objects import Version, read_all
+from sayso.evidence.verify import Checks, CheckState
+from sayso.git.objects import FileVersion, read_blobs
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
 from sayso.project.project import Project
@@ -59,15 +59,15 @@ def _turn_from_git(project: Project, repository: Repository, session: Session) -
     with Snapshot(repository) as snapshot:
         if not start_tree:
             return _Turn(_touched_files(project, session), snapshot.tree)
-        versions = {project.tree.from_top(delta.old.path): delta.old for delta in snapshot.since(start_tree)}
+        versions = {project.tree.from_top(delta.old.path): delta.old for delta in snapshot.changes_since(start_tree)}
     # Work that lay uncommitted before the prompt is not the agent's.
     touched = {path: version for path, version in versions.items() if _is_touched(project, path, began)}
     return _Turn(_old_lines(project, repository, touched), snapshot.tree)
 
 
-def _old_lines(project: Project, repository: Repository, versions: dict[str, Version]) -> OldLines:
+def _old_lines(project: Project, repository: Repository, versions: dict[str, FileVersion]) -> OldLines:
     documents = [path for path, version in versions.items() if version.is_file and path in project.documents]
-    contents = read_all(repository, [versions[path].blob for path in documents])
+    contents = read_blobs(repository, [versions[path].blob for path in documents])
     lines: OldLines = {path: [] for path in versions}
     for path, content in zip(documents, contents, strict=True):
         lines[path] = content.decode("utf-8-sig", "replace").splitlines()
@@ -133,9 +133,9 @@ def _lacking_evidence(project: Project, repository: Repository, session: Session
     has_seen_prompt = "start" in session.facts
     if not project.config.checks or (turn.changed_nothing and has_seen_prompt):
         return []
-    acceptable = [Status.PASSED]
+    acceptable = [CheckState.PASSED]
     if turn.changed_nothing:
-        acceptable.append(Status.MISSING)
+        acceptable.append(CheckState.MISSING)
     _, results = Checks(repository, project.root, project.config.checks).status()
     lacking = {
         f"{turn.tree} {result.name}": f"{result.name} is {result.status}"

@@ -7,8 +7,8 @@ import posixpath
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
-from sayso.base.files import bundled
-from sayso.documents.editing.transaction import Change
+from sayso.base.files import bundled_folder
+from sayso.documents.editing.transaction import Transaction
 
 Files = Mapping[str, bytes]  # by path below the place
 Digests = dict[str, str]  # by path below the place
@@ -19,7 +19,7 @@ _DIGEST_LENGTH = 16
 
 def skill_files(name: str) -> Files:
     """Return the files of a skill that comes with Sayso."""
-    folder = bundled("skills") / name
+    folder = bundled_folder("skills") / name
     files = [file for file in sorted(folder.rglob("*")) if file.is_file() and "__pycache__" not in file.parts]
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
@@ -29,31 +29,31 @@ def digests(files: Files) -> Digests:
     return {name: _digest(content) for name, content in files.items()}
 
 
-def present_digests(change: Change, place: str, names: Iterable[str]) -> Digests:
+def present_digests(transaction: Transaction, place: str, names: Iterable[str]) -> Digests:
     """Return the digests of those of the named files that exist at the place."""
     present = {}
     for name in names:
-        content = change.content(_path(place, name))
+        content = transaction.content(_path(place, name))
         if content is not None:
             present[name] = _digest(content)
     return present
 
 
-def is_edited(change: Change, place: str, recorded: Digests, wanted: Files) -> bool:
+def is_edited(transaction: Transaction, place: str, recorded: Digests, wanted: Files) -> bool:
     """Return whether a file at the place is neither as the last install wrote it, nor as this one would."""
     ours = recorded.items() | digests(wanted).items()
-    present = present_digests(change, place, [*recorded, *wanted])
+    present = present_digests(transaction, place, [*recorded, *wanted])
     return not ours.issuperset(present.items())
 
 
-def replace(change: Change, place: str, recorded: Digests, wanted: Files) -> None:
+def replace(transaction: Transaction, place: str, recorded: Digests, wanted: Files) -> None:
     """Write the wanted files that differ, and remove the recorded ones that are no longer wanted."""
-    present = present_digests(change, place, wanted)
+    present = present_digests(transaction, place, wanted)
     for name, content in wanted.items():
         if present.get(name) != _digest(content):
-            change.write(_path(place, name), content)
+            transaction.write(_path(place, name), content)
     for name in recorded.keys() - wanted.keys():
-        change.write(_path(place, name), None)
+        transaction.write(_path(place, name), None)
 
 
 def _digest(content: bytes) -> str:

@@ -11,7 +11,7 @@ from sayso.agents.vendors.table import AGENTS
 from sayso.base.errors import MissingExtra, SaysoError
 from sayso.base.wording import counted
 from sayso.project import installed
-from sayso.project.installed import Installed
+from sayso.project.installed import Installation
 from sayso.project.project import Project
 
 _OLDEST_GIT = (2, 36)
@@ -24,7 +24,7 @@ def examine(folder: Path, agents: list[str]) -> Checkup:
         diagnoses.append(_extra(name, extra).about(f"extra {name}"))
     try:
         project = Project(folder)
-        record = installed.read(project.tree) or Installed.nothing()
+        record = installed.read(project.tree) or Installation.empty()
     except SaysoError as error:
         diagnoses.append(problem(error.message, error.fix).about("configuration"))
         return Checkup(diagnoses)

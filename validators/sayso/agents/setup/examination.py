@@ -14,11 +14,11 @@ from sayso.agents.setup.diagnoses import Diagnosis, Observation, note, ok, probl
 from sayso.agents.setup.shared_file import SharedFile
 from sayso.agents.vendors.agent import Agent, Concern, calls_hook, read_at_home, setting, value_at
 from sayso.base.errors import MissingExtra, SaysoError
-from sayso.base.wording import counted, some
-from sayso.documents.editing.transaction import Change
+from sayso.base.wording import counted, name_a_few
+from sayso.documents.editing.transaction import Transaction
 from sayso.documents.instructions import block
-from sayso.documents.knowledge.base import Knowledge
-from sayso.project.installed import Installed
+from sayso.documents.knowledge.base import KnowledgeBase
+from sayso.project.installed import Installation
 from sayso.project.project import Project
 
 
@@ -48,22 +48,22 @@ class _ProjectFiles:
 
     def __init__(self, project: Project) -> None:
         self.root = project.root
-        self.change = Change(project)
+        self.transaction = Transaction(project)
 
     def text(self, path: str) -> str:
-        return SharedFile(self.change, path).text
+        return SharedFile(self.transaction, path).text
 
     def settings(self, path: str) -> dict[str, Any] | None:
-        return SharedFile(self.change, path).settings()
+        return SharedFile(self.transaction, path).settings()
 
     def toml(self, path: str) -> dict[str, Any]:
-        return SharedFile(self.change, path).toml()
+        return SharedFile(self.transaction, path).toml()
 
 
 class AgentExamination:
     """The examination of one agent in one project."""
 
-    def __init__(self, project: Project, record: Installed, agent: Agent) -> None:
+    def __init__(self, project: Project, record: Installation, agent: Agent) -> None:
         self._project = project
         self._record = record
         self._agent = agent
@@ -103,21 +103,21 @@ class AgentExamination:
         obstacle = self._agent.instructions_obstacle(self._files, text)
         if obstacle:
             return _observed(obstacle)
-        if not block.is_current(match[0], Knowledge(self._project).sources):
+        if not block.is_current(match[0], KnowledgeBase(self._project).sources):
             return problem("The block in AGENTS.md is out of date.", self._run_install)
         return ok("AGENTS.md loads, with Sayso's block")
 
     def _skills(self) -> Iterator[Observation]:
         """Yield one observation for all the skills that are in the same condition."""
         names_by_condition = defaultdict(list)
-        for name in self._record.skills or block.SERVES:
+        for name in self._record.skills or block.SKILL_PURPOSES:
             for condition in self._skill_conditions(name):
                 names_by_condition[condition].append(name)
         current = names_by_condition.pop(_CURRENT_SKILL, None)
         if current:
             yield ok(f"{counted(len(current), 'skill')} current")
         for condition, names in names_by_condition.items():
-            yield condition._replace(message=f"{some(names)}: {condition.message}.")
+            yield condition._replace(message=f"{name_a_few(names)}: {condition.message}.")
 
     def _skill_conditions(self, name: str) -> Iterator[Observation]:
         candidates = [self._project.root / folder / name for folder in self._agent.skill_folders]
@@ -135,14 +135,14 @@ class AgentExamination:
                 yield problem(f"hidden by one in ~/{overriding}", "Rename or remove that one.")
 
     def _copy_condition(self, name: str, folder: Path) -> Observation:
-        change = self._files.change
+        transaction = self._files.transaction
         place = Path(os.path.relpath(folder, self._project.root)).as_posix()
         wanted = copies.skill_files(name)
-        if not _LOADABLE_SKILL.match(change.content(f"{place}/SKILL.md") or b""):
+        if not _LOADABLE_SKILL.match(transaction.content(f"{place}/SKILL.md") or b""):
             return problem("unreadable", "Save it as UTF-8 without a mark, with a name and a description.")
-        if copies.present_digests(change, place, wanted) == copies.digests(wanted):
+        if copies.present_digests(transaction, place, wanted) == copies.digests(wanted):
             return _CURRENT_SKILL
-        if copies.is_edited(change, place, self._record.copies.get(place, {}), wanted):
+        if copies.is_edited(transaction, place, self._record.copies.get(place, {}), wanted):
             return note("edited", "To get Sayso's again, delete the folder and run `sayso install`.")
         return problem("outdated", self._run_install)
 
@@ -193,7 +193,7 @@ class AgentExamination:
         """Return what keeps an installed hook from doing its work."""
         if not shutil.which("sayso"):
             return _not_on_path("sayso")
-        if not self._project.config.hooks or os.environ.get("SAYSO_HOOKS") == "off":
+        if not self._project.config.hooks_are_on:
             return note("They are turned off.", "See `hooks` in sayso.toml, and SAYSO_HOOKS.")
         turned_off = self._agent.hooks_turned_off(self._files)
         if turned_off:

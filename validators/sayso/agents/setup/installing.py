@@ -15,12 +15,12 @@ from sayso.agents.vendors.agent import Agent
 from sayso.agents.vendors.table import AGENTS
 from sayso.base.errors import SaysoError, UsageError
 from sayso.base.paths import parent
-from sayso.documents.editing.outcome import Note, Outcome, conclude
-from sayso.documents.editing.transaction import Change
+from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
+from sayso.documents.editing.transaction import Transaction
 from sayso.documents.instructions import block
-from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.project import installed
-from sayso.project.installed import Addition, Installed
+from sayso.project.installed import Addition, Installation
 from sayso.project.project import Project
 
 
@@ -48,9 +48,9 @@ def install(
     *,
     hooks: bool = False,
     dry_run: bool = False,
-) -> Outcome:
+) -> EditOutcome:
     """Add these agents and skills to what is installed, and bring all of that up to date."""
-    old = installed.read(project.tree) or Installed.nothing()
+    old = installed.read(project.tree) or Installation.empty()
     agents = agents or old.agents or detect_agents(project)
     if not agents:
         fix = f"Pass --agent with one of: {', '.join(AGENTS)}."
@@ -61,14 +61,14 @@ def install(
     selection = _Selection(
         agents=sorted({*old.agents, *agents}),
         hooked_agents=sorted(hooked_agents),
-        skills=sorted({*old.skills, *skills} or block.SERVES),
+        skills=sorted({*old.skills, *skills} or block.SKILL_PURPOSES),
     )
     return _Installer(project, old, selection).run(dry_run=dry_run)
 
 
-def uninstall(project: Project, agents: Sequence[str] = (), *, dry_run: bool = False) -> Outcome:
+def uninstall(project: Project, agents: Sequence[str] = (), *, dry_run: bool = False) -> EditOutcome:
     """Take Sayso out of these agents, or out of all if none is named."""
-    old = installed.read(project.tree) or Installed.nothing()
+    old = installed.read(project.tree) or Installation.empty()
     leaving = agents or old.agents
     staying = [name for name in old.agents if name not in leaving]
     selection = _Selection(
@@ -79,8 +79,8 @@ def uninstall(project: Project, agents: Sequence[str] = (), *, dry_run: bool = F
     return _Installer(project, old, selection).run(dry_run=dry_run)
 
 
-def _refuse_unknown_names(record: Installed) -> None:
-    unknown = {*record.agents, *record.hooks, *record.skills} - {*AGENTS, *block.SERVES}
+def _refuse_unknown_names(record: Installation) -> None:
+    unknown = {*record.agents, *record.hooks, *record.skills} - {*AGENTS, *block.SKILL_PURPOSES}
     if unknown:
         message = f"{installed.FILE} names `{min(unknown)}`, which this release does not know."
         raise UsageError("bad-stored-file", message, "Upgrade Sayso.")
@@ -89,19 +89,19 @@ def _refuse_unknown_names(record: Installed) -> None:
 class _Installer:
     """Takes a project from what was installed to what is selected. It is the `Installation` that agents see."""
 
-    def __init__(self, project: Project, old: Installed, selection: _Selection) -> None:
+    def __init__(self, project: Project, old: Installation, selection: _Selection) -> None:
         _refuse_unknown_names(old)
         self.root = project.root
         self._project = project
         self._old = old
         self._selection = selection
         self._agents = [AGENTS[name] for name in selection.agents]
-        self._change = Change(project)
+        self._transaction = Transaction(project)
         self._notes: list[Note] = []
         self._opened: dict[str, SharedFile] = {}
         self._in_use: set[str] = set()  # the shared files in which we have a part from now on
 
-    def run(self, *, dry_run: bool) -> Outcome:
+    def run(self, *, dry_run: bool) -> EditOutcome:
         """Gather every edit, and then make them all."""
         copied = self._update_copies()
         self._update_json_entries()
@@ -110,7 +110,7 @@ class _Installer:
             self._remove_our_part(self._open(path))
         for path in self._in_use | self._old.shared.keys():
             self._open(path).save()
-        new = Installed(
+        new = Installation(
             agents=self._selection.agents,
             hooks=self._selection.hooked_agents,
             skills=self._selection.skills,
@@ -119,10 +119,10 @@ class _Installer:
             folders=sorted({*self._old.folders, *self._new_folders()}),
         )
         if not new.agents:
-            self._change.write(installed.FILE, None)
+            self._transaction.write(installed.FILE, None)
         elif new != self._old:
-            self._change.write(installed.FILE, new.render())
-        outcome = conclude(self._change, self._notes, dry_run=dry_run)
+            self._transaction.write(installed.FILE, new.render())
+        outcome = commit_and_report(self._transaction, self._notes, dry_run=dry_run)
         if outcome.removed and not dry_run:
             self._remove_empty(new.folders)
         return outcome
@@ -160,11 +160,11 @@ class _Installer:
         for place in sorted({*wanted, *self._old.copies}):
             recorded = self._old.copies.get(place, {})
             files = wanted.get(place, {})
-            if copies.is_edited(self._change, place, recorded, files):
+            if copies.is_edited(self._transaction, place, recorded, files):
                 self.note(place, "It is not as Sayso wrote it, so it is left alone.")
                 digests = recorded
             else:
-                copies.replace(self._change, place, recorded, files)
+                copies.replace(self._transaction, place, recorded, files)
                 digests = copies.digests(files)
             if files and digests:
                 to_record[place] = digests
@@ -218,7 +218,7 @@ class _Installer:
     def _instructions(self) -> str:
         """Return the block for AGENTS.md. One that differs only in layout stays as it is."""
         present = block.find(self.text(block.FILE))
-        wanted = block.render(self._selection.skills, Knowledge(self._project).sources)
+        wanted = block.render(self._selection.skills, KnowledgeBase(self._project).sources)
         if present and block.has_same_words(present[0], wanted):
             return present[0].replace("\r\n", "\n")
         return wanted
@@ -241,7 +241,7 @@ class _Installer:
     def _new_folders(self) -> set[str]:
         """Return the folders that the change will make."""
         folders = set()
-        for path in (*self._change.paths, installed.FILE):
+        for path in (*self._transaction.paths, installed.FILE):
             folder = parent(path)
             while folder and not (self.root / folder).exists():
                 folders.add(folder)
@@ -259,9 +259,9 @@ class _Installer:
     def _open(self, real_path: str) -> SharedFile:
         if real_path not in self._opened:
             record = deepcopy(self._old.shared.get(real_path))
-            self._opened[real_path] = SharedFile(self._change, real_path, record)
+            self._opened[real_path] = SharedFile(self._transaction, real_path, record)
         return self._opened[real_path]
 
     def _real_path(self, path: str) -> str:
         """Return the path with its symlinks followed. Teams link one agent's files to another's."""
-        return Path(os.path.relpath(self._project.tree.writable(path), self.root)).as_posix()
+        return Path(os.path.relpath(self._project.tree.path_for_writing(path), self.root)).as_posix()

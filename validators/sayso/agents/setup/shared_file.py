@@ -10,8 +10,8 @@ from typing import Any
 from sayso.agents.setup import jsonc
 from sayso.base.errors import ParseError, SaysoError
 from sayso.base.files import TextFile
-from sayso.documents.editing.transaction import Change
-from sayso.project.installed import Shared
+from sayso.documents.editing.transaction import Transaction
+from sayso.project.installed import SharedFileRecord
 
 _HAD_CONTENT = "-"  # the record's `was`, for a file that was not blank before the first install
 _LINE_END = re.compile(r"\r?\n")
@@ -20,16 +20,16 @@ _LINE_END = re.compile(r"\r?\n")
 class SharedFile:
     """One file while it is read or edited. Edits go to `text` and `record`, and `save` adds them to the change."""
 
-    def __init__(self, change: Change, path: str, record: Shared | None = None) -> None:
+    def __init__(self, transaction: Transaction, path: str, record: SharedFileRecord | None = None) -> None:
         self.path = path
-        self._change = change
-        self._exists = change.content(path) is not None
-        self._original = change.read(path) if self._exists else TextFile("")
+        self._transaction = transaction
+        self._exists = transaction.content(path) is not None
+        self._original = transaction.read(path) if self._exists else TextFile("")
         self.text = self._original.verbatim
         if record and self._exists:
             self.record = record
         else:
-            self.record = Shared(was=self._state_before_install(), additions=[], containers={})
+            self.record = SharedFileRecord(was=self._state_before_install(), additions=[], containers={})
 
     @property
     def newline(self) -> str:
@@ -66,11 +66,11 @@ class SharedFile:
     def save(self) -> None:
         """Add the text to the change. A file with nothing left in it becomes what it was before the first install."""
         if self.had_content or self.text.strip() not in ("", "{}"):
-            self._change.write(self.path, self._original.encode(self.text))
+            self._transaction.write(self.path, self._original.encode(self.text))
         elif self.record.was is None:
-            self._change.write(self.path, None)
+            self._transaction.write(self.path, None)
         else:
-            self._change.write(self.path, self._original.encode(self.in_own_line_ends(self.record.was)))
+            self._transaction.write(self.path, self._original.encode(self.in_own_line_ends(self.record.was)))
 
     def in_own_line_ends(self, recorded: str) -> str:
         """Return recorded text with the line ends that the file has now. Git may have changed them on checkout."""

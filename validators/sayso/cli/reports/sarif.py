@@ -7,11 +7,11 @@ from urllib.parse import quote
 from sayso import __version__
 from sayso.base.findings import Finding, Report
 from sayso.project.project import Project
-from sayso.rules.catalogue import Rule, rules
+from sayso.rules.catalogue import Rule, all_rules
 
 
 def render(report: Report, project: Project) -> str:
-    descriptions = [_description(rule) for rule in rules().values()]
+    descriptions = [_description(rule) for rule in all_rules().values()]
     run = {
         "tool": {"driver": {"name": "Sayso", "version": __version__, "rules": descriptions}},
         "columnKind": "unicodeCodePoints",

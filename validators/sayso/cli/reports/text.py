@@ -9,7 +9,7 @@ import click
 
 from sayso.base.findings import Finding, Report, Severity
 from sayso.base.wording import counted
-from sayso.cli.base import harmless
+from sayso.cli.base import terminal_safe
 from sayso.cli.phrases import shortened, tense
 from sayso.project.project import Project
 
@@ -35,7 +35,7 @@ def render(report: Report, project: Project, *, dry_run: bool = False, outgoing:
     if report.fixed:
         verb = tense("Fixed", "Would fix", dry_run=dry_run)
         repairs = [f"{verb} {edit.path}:{edit.line}: {edit.old} -> {edit.new}" for edit in report.fixed]
-        parts.append(harmless("\n".join(repairs)))
+        parts.append(terminal_safe("\n".join(repairs)))
     parts.append("\n".join(summary(report, outgoing=outgoing)))
     return "\n\n".join(parts)
 
@@ -81,7 +81,7 @@ def _verdict(report: Report) -> str:
 
 
 def _finding_lines(finding: Finding, source: list[str]) -> Iterator[str]:
-    place = click.style(harmless(f"{finding.path}:{finding.line}:{finding.column}:"), bold=True)
+    place = click.style(terminal_safe(f"{finding.path}:{finding.line}:{finding.column}:"), bold=True)
     severity = click.style(f"{finding.severity}:", fg=_COLOURS[finding.severity], bold=True)
     rule = _dim(f"[{finding.rule}]")
     yield f"{place} {severity} {_one_line(finding.message)} {rule}"
@@ -96,7 +96,7 @@ def _finding_lines(finding: Finding, source: list[str]) -> Iterator[str]:
     if len(finding.related) > _MOST_RELATED:
         yield f"       and {len(finding.related) - _MOST_RELATED} more, which --json lists"
 
-    first, *rest = harmless(finding.fix).split("\n")
+    first, *rest = terminal_safe(finding.fix).split("\n")
     yield f"  {click.style('fix:', fg='green')} {first}"
     for line in rest:
         yield f"       {line}"
@@ -126,7 +126,7 @@ def _excerpt(line: str, finding: Finding) -> _Excerpt:
     if len(line) > end:
         text += "…"
     return _Excerpt(
-        text=harmless(text.replace("\t", " ")),
+        text=terminal_safe(text.replace("\t", " ")),
         underline_start=_terminal_width(before),
         underline_width=_terminal_width(line[fault_start : min(fault_end, end)]),
     )
@@ -159,4 +159,4 @@ def _dim(text: str) -> str:
 
 
 def _one_line(text: str) -> str:
-    return shortened(harmless(text.replace("\n", " ")), _LONGEST_MESSAGE)
+    return shortened(terminal_safe(text.replace("\n", " ")), _LONGEST_MESSAGE)

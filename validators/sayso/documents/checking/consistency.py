@@ -11,7 +11,7 @@ from sayso.base.paths import child, is_markdown
 from sayso.base.wording import did_you_mean, fence_for
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.run import run_rules
-from sayso.documents.editing.transaction import Change
+from sayso.documents.editing.transaction import Transaction
 from sayso.documents.knowledge.base import Owner
 from sayso.documents.knowledge.vocabulary import fold, slug
 from sayso.documents.upstream import lock
@@ -30,7 +30,7 @@ class AcceptedRule(NamedTuple):
     rule: str
 
 
-class Consistency(NamedTuple):
+class ConsistencyReport(NamedTuple):
     """The result of `sayso consistency`."""
 
     checked: int  # the number of pairs of a consumer and a rule
@@ -40,14 +40,14 @@ class Consistency(NamedTuple):
     notes: list[str]  # the paths of the hand-over notes
 
 
-def consistency(
+def check_consistency(
     project: Project,
     subjects: Sequence[str] = (),
     *,
     accept: bool = False,
     hand_over: str | None = None,
     dry_run: bool = False,
-) -> Consistency:
+) -> ConsistencyReport:
     """Compare the consumed rules with their reviewed versions.
 
     `subjects` are the topics and the consumers to compare, by default all of them. `accept` records the current
@@ -58,7 +58,7 @@ def consistency(
         consumers=frozenset(project.path_of(subject) for subject in subjects if is_markdown(subject)),
     )
     context = CheckContext(project, "consistency", selection=selection)
-    change = Change(project)
+    transaction = Transaction(project)
     upstream = context.upstream
 
     _require_consumed_topics(context, selection.topics)
@@ -69,14 +69,14 @@ def consistency(
 
     accepted = []
     if accept:
-        accepted = _accept_current_versions(context, change, prune=not subjects)
+        accepted = _accept_current_versions(context, transaction, prune=not subjects)
     findings = run_rules(context).reported
     notes = []
     if hand_over is not None:
-        notes = _write_hand_over_notes(context, findings, project.path_of(hand_over), change)
+        notes = _write_hand_over_notes(context, findings, project.path_of(hand_over), transaction)
     if not dry_run:
-        change.commit()
-    return Consistency(
+        transaction.commit()
+    return ConsistencyReport(
         checked=len(upstream.dependencies),
         findings=findings,
         unreachable=sorted(set(upstream.unreachable)),
@@ -95,7 +95,7 @@ def _require_consumed_topics(context: CheckContext, topics: frozenset[str]) -> N
         raise UsageError("unknown-topic", f"No document consumes `{topic}` from another project.", fix)
 
 
-def _accept_current_versions(context: CheckContext, change: Change, *, prune: bool) -> list[AcceptedRule]:
+def _accept_current_versions(context: CheckContext, transaction: Transaction, *, prune: bool) -> list[AcceptedRule]:
     """Record the current text of each rule in the lock, and return the rules for which that is news.
 
     With `prune`, also drop from the lock what is no longer consumed.
@@ -112,7 +112,7 @@ def _accept_current_versions(context: CheckContext, change: Change, *, prune: bo
             # The rules run next, and must not report what has just been accepted.
             upstream.dependencies[index] = dependency._replace(state=ReviewState.AS_REVIEWED)
     if reviewed != upstream.reviewed:
-        change.write(lock.FILE, lock.render(reviewed))
+        transaction.write(lock.FILE, lock.render(reviewed))
     return accepted
 
 
@@ -126,7 +126,9 @@ def _reviewed_and_still_consumed(context: CheckContext) -> dict[lock.ConsumerAnd
     return kept
 
 
-def _write_hand_over_notes(context: CheckContext, findings: list[Finding], folder: str, change: Change) -> list[str]:
+def _write_hand_over_notes(
+    context: CheckContext, findings: list[Finding], folder: str, transaction: Transaction
+) -> list[str]:
     """Write a note into `folder` for each owner who has findings, and return the paths of the notes."""
     owner_by_note: dict[str, Owner] = {}
     findings_by_note = defaultdict(list)
@@ -139,10 +141,10 @@ def _write_hand_over_notes(context: CheckContext, findings: list[Finding], folde
 
     paths = sorted(findings_by_note)
     for path in paths:
-        if os.path.lexists(context.project.root / path) and _HAND_OVER_MARK not in change.read(path).text:
+        if os.path.lexists(context.project.root / path) and _HAND_OVER_MARK not in transaction.read(path).text:
             raise SaysoError("exists", f"{path} exists, and is no hand-over note.", "Choose another folder.")
         note = _hand_over_note(owner_by_note[path], findings_by_note[path])
-        change.write(path, note.encode(errors="replace"))
+        transaction.write(path, note.encode(errors="replace"))
     return paths
 
 

@@ -9,18 +9,18 @@ from sayso import git
 from sayso.base.findings import Finding
 from sayso.documents.checking.sections import SectionedDocument
 from sayso.documents.checking.suppressing import SuppressionTracker
-from sayso.documents.instructions.instructions import Mention, mentions
-from sayso.documents.instructions.skills import Skill, skills
-from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.instructions.mentions import PathMention, find_mentions
+from sayso.documents.instructions.skills import Skill, find_skills
+from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role
-from sayso.documents.links.audit import Audit
+from sayso.documents.links.audit import LinkAudit
 from sayso.documents.links.hints import RECENT_COMMITS
-from sayso.documents.links.references import Links
-from sayso.markdown.outline import sections
+from sayso.documents.links.references import ProjectLinks
+from sayso.markdown.outline import read_sections
 from sayso.markdown.page import DefectKind, Page
 from sayso.project.project import Project
-from sayso.rules.catalogue import levels, rules
+from sayso.rules.catalogue import all_rules, rule_levels
 
 if TYPE_CHECKING:
     from sayso.documents.checking.role_schema import RoleSchemaFault
@@ -53,14 +53,14 @@ class CheckContext:
         `selection` narrows which consumed rules are compared.
         """
         self.project = project
-        self.links = Links(project)
-        self.knowledge = Knowledge(project)
+        self.links = ProjectLinks(project)
+        self.knowledge = KnowledgeBase(project)
         self.suppressions = SuppressionTracker(project)
         # The level of each rule that is to run. Those of other commands count as switched off.
         self.levels: dict[str, str] = {}
         self.switched_off: set[str] = set()
-        for name, level in levels(project.config).items():
-            if level != "off" and rules()[name].command == command:
+        for name, level in rule_levels(project.config).items():
+            if level != "off" and all_rules()[name].command == command:
                 self.levels[name] = level
             else:
                 self.switched_off.add(name)
@@ -71,10 +71,10 @@ class CheckContext:
         self._documents_by_kind: dict[str, list[SectionedDocument]] = {}
 
     @cached_property
-    def link_audit(self) -> Audit:
+    def link_audit(self) -> LinkAudit:
         """The broken links, and the numbers of checked and unchecked ones."""
         commits = None if self._all_history else RECENT_COMMITS
-        return Audit(self.links, commits)
+        return LinkAudit(self.links, commits)
 
     @cached_property
     def upstream(self) -> "UpstreamComparison":
@@ -94,7 +94,7 @@ class CheckContext:
         return {
             path: self.project.text_or_nothing(path)[:_UNPARSED_LENGTH]
             for path, document in self.knowledge.governed.items()
-            if document.declared is Role.UNKNOWN
+            if document.declared_role is Role.UNKNOWN
         }
 
     @cached_property
@@ -109,12 +109,12 @@ class CheckContext:
     @cached_property
     def skills(self) -> list[Skill]:
         """The project's skills."""
-        return list(skills(self.project))
+        return list(find_skills(self.project))
 
     @cached_property
-    def mentions(self) -> list[Mention]:
+    def mentions(self) -> list[PathMention]:
         """The paths that agents' instructions and skills name or import."""
-        return list(mentions(self.project))
+        return list(find_mentions(self.project))
 
     @cached_property
     def ledger_records(self) -> "list[Record]":
@@ -163,9 +163,9 @@ class CheckContext:
             if document.text("kind").lower() != kind:
                 continue
             # Other tools have a `kind` too, so a document that is not governed needs a role.
-            if document.declared or document.path in self.governed_pages:
+            if document.declared_role or document.path in self.governed_pages:
                 text = self.project.text_or_nothing(document.path)
-                yield SectionedDocument(document, sections(text))
+                yield SectionedDocument(document, read_sections(text))
 
     def _documents_with_key(self, key: str) -> Iterator[Document]:
         for path, page in self.project.pages.remarkable.items():

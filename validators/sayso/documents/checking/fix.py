@@ -6,14 +6,14 @@ from sayso.base.findings import Edit, Report
 from sayso.documents import suppressions
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.run import build_report, is_suppression_rule
-from sayso.documents.editing.transaction import Change
+from sayso.documents.editing.transaction import Transaction
 from sayso.project.project import Project
 
 # Once a link reaches its file, its anchor can be judged, and may need a repair of its own.
 _REPAIR_ROUNDS = 2
 
 
-def fix(project: Project, scope: Sequence[str] = (), *, dry_run: bool = False) -> Report:
+def check_and_fix(project: Project, scope: Sequence[str] = (), *, dry_run: bool = False) -> Report:
     """Make the certain repairs, and report what is left. A dry run reports the project as it is."""
     report = build_report(CheckContext(project, all_history=True), scope)
     if dry_run:
@@ -24,9 +24,9 @@ def fix(project: Project, scope: Sequence[str] = (), *, dry_run: bool = False) -
         edits = _certain_edits(report)
         if not edits:
             break
-        change = Change(project)
-        change.edit(edits)
-        change.commit()
+        transaction = Transaction(project)
+        transaction.edit(edits)
+        transaction.commit()
         fixed.extend(edits)
         project = project.reopened()
         report = build_report(CheckContext(project, all_history=True), scope)
@@ -37,7 +37,7 @@ def _certain_edits(report: Report) -> list[Edit]:
     return sorted({finding.edit for finding in report.findings if finding.edit})
 
 
-def suppress(project: Project, scope: Sequence[str] = (), *, add: bool, dry_run: bool = False) -> Report:
+def update_suppressions(project: Project, scope: Sequence[str] = (), *, add: bool, dry_run: bool = False) -> Report:
     """Drop the entries of the suppressions file that match nothing, and report what is left.
 
     With `add`, also enter the current findings in `scope`.
@@ -49,7 +49,7 @@ def suppress(project: Project, scope: Sequence[str] = (), *, add: bool, dry_run:
     remaining = []
     for finding in report.findings:
         if add and not is_suppression_rule(finding.rule):
-            added.append(suppressions.Entry.of(finding))
+            added.append(suppressions.SuppressionEntry.of(finding))
         elif finding.path != suppressions.FILE:  # a finding there is about an entry that is being dropped
             remaining.append(finding)
 
@@ -59,7 +59,7 @@ def suppress(project: Project, scope: Sequence[str] = (), *, add: bool, dry_run:
     dormant = [entry for entry in stored.elements() if entry.rule in context.switched_off]
     entries = [*used.elements(), *dormant, *added]
     if not dry_run and (entries or stored):
-        change = Change(project)
-        change.write(suppressions.FILE, suppressions.render(entries))
-        change.commit()
+        transaction = Transaction(project)
+        transaction.write(suppressions.FILE, suppressions.render(entries))
+        transaction.commit()
     return report._replace(findings=remaining, suppressed=report.suppressed + len(added))

@@ -10,9 +10,9 @@ from jsonschema import Draft202012Validator
 
 from sayso.documents.checking.sections import load_bundled_schema
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.vocabulary import KEYS, OWNER_KEYS, Role, items_of, text_of
+from sayso.documents.knowledge.vocabulary import DOCUMENT_KEYS, OWNER_KEYS, Role, items_of, text_of
 
-_SCHEMA_KEYS = (*KEYS, *OWNER_KEYS)
+_SCHEMA_KEYS = (*DOCUMENT_KEYS, *OWNER_KEYS)
 # The schema restricts the values of these keys. Of the others, it restricts only the types.
 _CONSTRAINED_KEYS = ("role", "review_by")
 _SINGLE_NAME_KEYS = ("role", "owner", "parent")
@@ -33,7 +33,7 @@ def find_role_schema_faults(documents: Iterable[Document]) -> Iterator[RoleSchem
     # Validating is slow, and most documents differ only in names, which the schema leaves free.
     failures_by_shape: dict[str, list[tuple[str, str]]] = {}
     for document in documents:
-        if document.declared is Role.UNKNOWN:
+        if document.declared_role is Role.UNKNOWN:
             continue
         values = _normalised_values(document)
         shape = _shape(values)

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import CannotTell, UsageError
-from sayso.base.findings import Checked, Finding, Report, Severity
+from sayso.base.findings import CheckedCounts, Finding, Report, Severity
 from sayso.base.paths import is_within
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.knowledge.vocabulary import Role
-from sayso.filetree import Kind
+from sayso.filetree import EntryKind
 from sayso.project.project import Project
-from sayso.rules.catalogue import Rule, rules
+from sayso.rules.catalogue import Rule, all_rules
 
 _report_order = attrgetter("path", "line", "column", "rule", "message")
 _place_and_wording = attrgetter("path", "line", "column", "message", "fix", "subject")
@@ -45,7 +45,7 @@ def build_report(context: CheckContext, scope: Sequence[str] = ()) -> Report:
         suppressed = [finding for finding in suppressed if _is_in_scope(finding, scope)]
     unchecked = context.link_audit.unchecked + context.unchecked
     return Report(
-        checked=Checked(documents=len(project.pages), links=context.link_audit.checked),
+        checked=CheckedCounts(documents=len(project.pages), links=context.link_audit.checked),
         unchecked=dict(sorted(unchecked.items())),
         findings=reported,
         suppressed=len(suppressed),
@@ -59,7 +59,7 @@ def run_rules(context: CheckContext) -> RuleResults:
     suppressed = []
     # Which suppressions are unused is known only once every other rule has run.
     for name in sorted(context.levels, key=is_suppression_rule):
-        for finding in _run_rule(rules()[name], context):
+        for finding in _run_rule(all_rules()[name], context):
             if context.suppressions.try_suppress(finding):
                 suppressed.append(finding)
             else:
@@ -113,7 +113,7 @@ def _validate_scope(context: CheckContext, scope: Sequence[str]) -> None:
     link_ends = _link_ends(context)
     empty_paths = [path for path in empty_paths if not _contains_any(path, link_ends)]
     for path in empty_paths:
-        if project.tree.find(path).kind is Kind.MISSING:
+        if project.tree.find(path).kind is EntryKind.MISSING:
             raise UsageError("no-such-path", f"{path} does not exist, and nothing links to it.", "Check the spelling.")
     if len(empty_paths) == len(scope):
         message = f"No document is in {', '.join(empty_paths)}, and none links there."

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sayso.base.files import bundled
+from sayso.base.files import bundled_folder
 from sayso.base.findings import Finding, Location
 from sayso.documents.knowledge.document import Document
 from sayso.markdown.outline import Section
@@ -78,5 +78,5 @@ class SectionedDocument(NamedTuple):
 
 def load_bundled_schema(name: str) -> Any:
     """Return the JSON Schema that Sayso ships as `schemas/NAME.schema.json`."""
-    file = bundled("schemas") / f"{name}.schema.json"
+    file = bundled_folder("schemas") / f"{name}.schema.json"
     return json.loads(file.read_bytes())

@@ -11,8 +11,8 @@ from sayso.documents.knowledge.document import Document
 from sayso.project.project import Project
 from sayso.symbols import pins
 from sayso.symbols.model import Symbol
-from sayso.symbols.sources import Sources, Unparsed
-from sayso.symbols.specified import Specified
+from sayso.symbols.sources import SourceFiles, UnparsedFile
+from sayso.symbols.specified import SpecifiedCode
 
 
 class ResolvedPin(NamedTuple):
@@ -42,9 +42,9 @@ class DescribedCode:
         self._documents_with_pins = documents_with_pins
         self._unchecked = unchecked
         self._obstacles = obstacles
-        self._sources = Sources.of(project)
+        self._sources = SourceFiles.in_working_tree(project)
         self.tests = ProjectTests(project, self._sources)
-        self.definitions = pins.Definitions(self._sources)
+        self.definitions = pins.DefinitionFinder(self._sources)
 
     @cached_property
     def spec_comparisons(self) -> list[SpecComparison]:
@@ -53,7 +53,7 @@ class DescribedCode:
         for spec in self._specs:
             if not spec.document.scope:
                 continue
-            code = Specified(self._sources, spec.document.scope)
+            code = SpecifiedCode(self._sources, spec.document.scope)
             for file in code.surface.unparsed:
                 self._note_unparsed(file)
             files_in_other_languages = sum(code.surface.not_covered.values())
@@ -69,18 +69,18 @@ class DescribedCode:
         resolved = []
         for document in self._documents_with_pins:
             for written in document.items("pins"):
-                pin = pins.parse(written)
+                pin = pins.parse_pin(written)
                 if pin is None:
                     continue
                 symbols = self.definitions.find(pin.path, pin.name)
-                if isinstance(symbols, Unparsed):
+                if isinstance(symbols, UnparsedFile):
                     self._note_unparsed(symbols)
                 else:
                     resolved.append(ResolvedPin(document=document, pin=pin, symbols=symbols))
-        self._sources.parses.save()
+        self._sources.parse_cache.save()
         return resolved
 
-    def _note_unparsed(self, file: Unparsed) -> None:
+    def _note_unparsed(self, file: UnparsedFile) -> None:
         if file.lacks_parser:
             self._unchecked["no-parser"] += 1
             self._obstacles.add(f"Specs and pins need the extra `code`. {file.fix}")

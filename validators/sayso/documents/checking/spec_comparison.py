@@ -7,9 +7,9 @@ from typing import NamedTuple
 from sayso.base.wording import did_you_mean
 from sayso.documents.checking.sections import SectionedDocument
 from sayso.markdown.outline import Section
-from sayso.symbols.specified import Specified
-from sayso.symbols.stated import Stated
-from sayso.symbols.surface import Entry
+from sayso.symbols.specified import SpecifiedCode
+from sayso.symbols.stated import StatedSignature
+from sayso.symbols.surface import SurfaceEntry
 
 _COMMENT_OR_STRING = re.compile(
     r"""
@@ -45,13 +45,13 @@ class SignatureMismatch(NamedTuple):
     """A signature in the spec, with the entry of the public surface that disagrees with it."""
 
     listed: ListedSignature
-    entry: Entry
+    entry: SurfaceEntry
 
 
 class SpecComparison:
     """The differences between one spec and its code."""
 
-    def __init__(self, spec: SectionedDocument, code: Specified) -> None:
+    def __init__(self, spec: SectionedDocument, code: SpecifiedCode) -> None:
         self.spec = spec
         self.code = code
         self.unknown_symbols: list[UnknownSymbol] = []
@@ -61,7 +61,7 @@ class SpecComparison:
         for listed in _listed_signatures(spec.section("public api")):
             self._compare(listed)
 
-    def omitted_entries(self) -> Iterator[Entry]:
+    def omitted_entries(self) -> Iterator[SurfaceEntry]:
         """Yield what the spec should list and does not. An omitted type stands for its members."""
         wildcard_prefixes = tuple(self._wildcard_prefixes)
         for entry in self.code.worth_stating:
@@ -72,11 +72,11 @@ class SpecComparison:
                 yield entry
 
     def _compare(self, listed: ListedSignature) -> None:
-        stated = Stated.read(listed.text)
+        stated = StatedSignature.parse(listed.text)
         if not stated:
             return
         name = stated.name.removesuffix(".*")
-        entries = self.code.named(name)
+        entries = self.code.entries_named(name)
         if not entries:
             self._note_unknown(listed.line, name)
             return
@@ -92,7 +92,7 @@ class SpecComparison:
                 # Parameters after the name of a type are those of its constructor.
                 entries = self.code.constructors(entries[0])
 
-        agreeing = [entry for entry in entries if stated.agrees(entry)]
+        agreeing = [entry for entry in entries if stated.agrees_with(entry)]
         if agreeing:
             self._mark_listed(agreeing)
         elif entries:
@@ -106,10 +106,10 @@ class SpecComparison:
         fix = did_you_mean(name, known_names, "Remove it here, or restore it there.")
         self.unknown_symbols.append(UnknownSymbol(line=line, name=name, fix=fix))
 
-    def _mark_listed(self, entries: list[Entry]) -> None:
+    def _mark_listed(self, entries: list[SurfaceEntry]) -> None:
         self._listed_ids.update(id(entry) for entry in entries)
 
-    def _is_listed(self, entry: Entry) -> bool:
+    def _is_listed(self, entry: SurfaceEntry) -> bool:
         return id(entry) in self._listed_ids
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from sayso.project.project import Project
 from sayso.symbols.languages import table
-from sayso.symbols.sources import Sources
+from sayso.symbols.sources import SourceFiles
 
 _TRAILING_PARAMETERS = re.compile(r"\[.*\]$|\(\)$")
 _TEST_ID_SEPARATOR = re.compile(r"::|#| > ")
@@ -17,7 +17,7 @@ _COMMENT_LINE = re.compile(r"^\s*(?:#|//).*", re.MULTILINE)
 class ProjectTests:
     """The tests of a project. They are found by searching the text, without a parser."""
 
-    def __init__(self, project: Project, sources: Sources) -> None:
+    def __init__(self, project: Project, sources: SourceFiles) -> None:
         self._project = project
         self._sources = sources
 

@@ -21,7 +21,7 @@ class SuppressionTracker:
         self._comments_by_line = {path: _by_line(comments) for path, comments in self._comments.items() if comments}
         self._used_comments: set[tuple[str, Suppression]] = set()
         self.stored_entries = suppressions.read(project)
-        self.used_entries: Counter[suppressions.Entry] = Counter()
+        self.used_entries: Counter[suppressions.SuppressionEntry] = Counter()
 
     def try_suppress(self, finding: Finding) -> bool:
         """Return whether the finding is suppressed, and if so count its suppression as used."""
@@ -47,7 +47,7 @@ class SuppressionTracker:
     def _try_entries(self, finding: Finding) -> bool:
         if not self.stored_entries:
             return False
-        entry = suppressions.Entry.of(finding)
+        entry = suppressions.SuppressionEntry.of(finding)
         # An entry suppresses only as many findings as it counts.
         if self.used_entries[entry] >= self.stored_entries[entry]:
             return False

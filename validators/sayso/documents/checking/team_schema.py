@@ -53,7 +53,7 @@ class TeamSchema:
         try:
             validator_class.check_schema(schema)
         except SchemaError as error:
-            raise config.invalid(f"`{file}` is no valid JSON Schema: {error.message}", "Correct it.") from error
+            raise config.config_error(f"`{file}` is no valid JSON Schema: {error.message}", "Correct it.") from error
 
         self._published_folder = _published_folder(schema)
         registry: Registry[Any] = Registry(retrieve=cache(self._retrieve))  # type: ignore[call-arg]
@@ -95,7 +95,9 @@ class TeamSchema:
             raise self._unusable(path, f"does not parse: {error.args[0]}") from error
 
     def _unusable(self, path: str, reason: str) -> SaysoError:
-        return config.invalid(f"the schema `{path or self._file}` {reason}", "Correct it, or its entry in `[schemas]`.")
+        return config.config_error(
+            f"the schema `{path or self._file}` {reason}", "Correct it, or its entry in `[schemas]`."
+        )
 
 
 def _validator_class(schema: Any) -> type[Validator]:

@@ -9,12 +9,12 @@ from sayso.base.paths import child, is_within, stem
 from sayso.documents.editing import templates
 from sayso.documents.editing.creating import owners_folder
 from sayso.documents.editing.front_matter import Value
-from sayso.documents.editing.outcome import Note, Outcome, conclude
+from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
 from sayso.documents.editing.settings import set_governed_folders
-from sayso.documents.editing.transaction import Change
-from sayso.documents.knowledge.base import Knowledge, Owner, governed_folders
+from sayso.documents.editing.transaction import Transaction
+from sayso.documents.knowledge.base import KnowledgeBase, Owner, governed_folders
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.lookup import Number, is_index, name_of, number_of
+from sayso.documents.knowledge.lookup import SeriesNumber, is_index, number_of, series_and_name
 from sayso.documents.knowledge.vocabulary import Role, fold, slug
 from sayso.project.project import Project
 
@@ -23,10 +23,10 @@ _DECISION_ROLES = (Role.CANONICAL, Role.DRAFT, Role.HISTORICAL)
 _LONGEST_QUOTED_STATUS = 60
 
 
-def adopt(project: Project, folder: str, *, owner: str = "", dry_run: bool = False) -> Outcome:
+def adopt(project: Project, folder: str, *, owner: str = "", dry_run: bool = False) -> EditOutcome:
     """Give each document in `folder` the role that its status implies. `owner` is the last resort for its owner."""
     folder_path = project.path_of(folder)
-    knowledge = Knowledge(project)
+    knowledge = KnowledgeBase(project)
     paths = [path for path in knowledge.documents if is_within(path, folder_path)]
     if not paths or not project.tree.is_folder(folder_path):
         message = f"{folder} is no folder with Markdown documents."
@@ -44,20 +44,20 @@ def adopt(project: Project, folder: str, *, owner: str = "", dry_run: bool = Fal
         *_defects(knowledge, set(paths)),
         *_repeated_numbers(knowledge, paths),
     ]
-    return conclude(adoption.change, notes, dry_run=dry_run)
+    return commit_and_report(adoption.transaction, notes, dry_run=dry_run)
 
 
 class _Adoption:
     """Gathers the change that adopts one folder, and notes on what a person must decide."""
 
-    def __init__(self, knowledge: Knowledge, folder: str, *, default_owner: str) -> None:
+    def __init__(self, knowledge: KnowledgeBase, folder: str, *, default_owner: str) -> None:
         self._project = knowledge.project
         self._knowledge = knowledge
         self._folder = folder
         self._default_owner = default_owner
         self._sources_by_topic = {topic: paths[0] for topic, paths in knowledge.sources.items()}
         self._created_owner_ids: dict[str, str] = {}  # by the folded name under which the owner was met
-        self.change = Change(knowledge.project)
+        self.transaction = Transaction(knowledge.project)
         self.notes: list[Note] = []
 
     def adopt_document(self, document: Document) -> None:
@@ -67,7 +67,7 @@ class _Adoption:
             return
 
         keys: dict[str, Value] = {}
-        if not document.declared:
+        if not document.declared_role:
             keys["role"] = role.value
         if role in _DECISION_ROLES:
             owner_id = self._owner_for(document, role)
@@ -79,7 +79,7 @@ class _Adoption:
             self._note_shared_topics(document)
 
         try:
-            self.change.set_keys(document.path, keys)
+            self.transaction.set_keys(document.path, keys)
         except SaysoError as error:
             self._note(document, f"{error.message} {error.fix}")
 
@@ -90,7 +90,7 @@ class _Adoption:
         if is_covered and self._project.config.kb is not None:
             return
         folders.append(self._folder)
-        set_governed_folders(self._project, self.change, list(dict.fromkeys(folders)))
+        set_governed_folders(self._project, self.transaction, list(dict.fromkeys(folders)))
 
     def _note(self, document: Document, message: str) -> None:
         self.notes.append(Note(document.path, message))
@@ -101,8 +101,8 @@ class _Adoption:
         if role is Role.UNKNOWN:
             self._note(document, "It cannot be read: `sayso check` says why.")
             return None
-        if document.declared:
-            return document.declared
+        if document.declared_role:
+            return document.declared_role
         if document.text("role"):
             self._note(document, f"Its `role`, `{document.text('role')}`, is not one of Sayso's.")
             return None
@@ -120,7 +120,7 @@ class _Adoption:
 
     def _new_topic_for(self, document: Document) -> str:
         """Return a topic made from a document's title, with a number after it if another document has it."""
-        _, name = name_of(document.path)
+        _, name = series_and_name(document.path)
         proposed = slug(document.title) or name
         topic = proposed
         suffix = 1
@@ -181,11 +181,11 @@ class _Adoption:
             keys["contact"] = owner.contact
         elif "@" in owner.id:
             keys["contact"] = owner.id
-        self.change.write(child(folder, f"{name}.md"), templates.render_document(Role.OWNER, owner.id, keys))
+        self.transaction.write(child(folder, f"{name}.md"), templates.render_document(Role.OWNER, owner.id, keys))
         return owner_id
 
     def _is_taken(self, path: str) -> bool:
-        return path in self.change.paths or os.path.lexists(self._project.root / path)
+        return path in self.transaction.paths or os.path.lexists(self._project.root / path)
 
 
 def _is_template(path: str) -> bool:
@@ -199,7 +199,7 @@ def _short_name(handle: str) -> str:
     return slug(name) or "owner"
 
 
-def _unresolved_claims(knowledge: Knowledge, paths: set[str]) -> Iterator[Note]:
+def _unresolved_claims(knowledge: KnowledgeBase, paths: set[str]) -> Iterator[Note]:
     for path, claim, candidates in knowledge.succession.unresolved:
         if path not in paths or _is_template(path) or claim.reference.startswith("http"):
             continue
@@ -208,7 +208,7 @@ def _unresolved_claims(knowledge: Knowledge, paths: set[str]) -> Iterator[Note]:
         yield Note(path, f"Its {relation} `{claim.reference}` {problem}.")
 
 
-def _defects(knowledge: Knowledge, paths: set[str]) -> Iterator[Note]:
+def _defects(knowledge: KnowledgeBase, paths: set[str]) -> Iterator[Note]:
     pages = knowledge.project.pages
     for path in paths & pages.remarkable.keys():
         if knowledge.roles[path] is Role.UNKNOWN:
@@ -217,8 +217,8 @@ def _defects(knowledge: Knowledge, paths: set[str]) -> Iterator[Note]:
             yield Note(path, f"Line {defect.line}: {defect.message}")
 
 
-def _repeated_numbers(knowledge: Knowledge, paths: list[str]) -> Iterator[Note]:
-    first_paths: dict[Number, str] = {}
+def _repeated_numbers(knowledge: KnowledgeBase, paths: list[str]) -> Iterator[Note]:
+    first_paths: dict[SeriesNumber, str] = {}
     for path in sorted(paths):
         number = number_of(path)
         if number is None or knowledge.roles[path] is Role.REFERENCE:

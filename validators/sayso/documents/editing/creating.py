@@ -11,20 +11,20 @@ from sayso.base.wording import did_you_mean
 from sayso.documents.editing import templates
 from sayso.documents.editing.detect_checks import detect_checks
 from sayso.documents.editing.front_matter import Value, yaml_of
-from sayso.documents.editing.outcome import Note, Outcome, conclude
-from sayso.documents.editing.transaction import Change
-from sayso.documents.knowledge.base import DEFAULT_FOLDER, Knowledge, governed_folders
+from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
+from sayso.documents.editing.transaction import Transaction
+from sayso.documents.knowledge.base import DEFAULT_FOLDER, KnowledgeBase, governed_folders
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.lookup import Number, number_of
+from sayso.documents.knowledge.lookup import SeriesNumber, number_of
 from sayso.documents.knowledge.vocabulary import Role, fold, items_of, slug
 from sayso.project.project import Project
 
 _MOST_OWNERS_IN_ERROR = 12
 
 
-def init(project: Project, *, owner: str = "maintainers", site: bool = False, dry_run: bool = False) -> Outcome:
+def init(project: Project, *, owner: str = "maintainers", site: bool = False, dry_run: bool = False) -> EditOutcome:
     """Create what a knowledge base still lacks: the settings, an owner, a first decision, and with `site` a site."""
-    knowledge = Knowledge(project)
+    knowledge = KnowledgeBase(project)
     folder = _home_folder(project)
     check_lines = [f'{name} = "{command}"' for name, command in detect_checks(project).items()]
     if site and not folder:
@@ -36,20 +36,20 @@ def init(project: Project, *, owner: str = "maintainers", site: bool = False, dr
     existing = [document for path, document in knowledge.documents.items() if is_within(path, folder)]
     files.update(_starter_documents(folder, owner, existing))
 
-    change = Change(project)
+    transaction = Transaction(project)
     for path, content in files.items():
         if not os.path.lexists(project.root / path):
-            change.write(path, content)
+            transaction.write(path, content)
 
     notes = []
-    if any(not document.declared and not knowledge.skill_of(document.path) for document in existing):
+    if any(not document.declared_role and not knowledge.skill_of(document.path) for document in existing):
         notes.append(Note(folder, f"Some documents here have no role: run `sayso adopt {folder or '.'}`."))
-    if check_lines and config.FILE_NAME not in change.paths and not project.config.checks:
+    if check_lines and config.FILE_NAME not in transaction.paths and not project.config.checks:
         advice = f"It declares no checks. Under `[checks]`, consider: {'; '.join(check_lines)}"
         notes.append(Note(config.FILE_NAME, advice))
-    if site and "mkdocs.yml" not in change.paths and "sayso" not in project.text_or_nothing("mkdocs.yml"):
+    if site and "mkdocs.yml" not in transaction.paths and "sayso" not in project.text_or_nothing("mkdocs.yml"):
         notes.append(Note("mkdocs.yml", "It exists: add `sayso` to its `plugins`."))
-    return conclude(change, notes, dry_run=dry_run)
+    return commit_and_report(transaction, notes, dry_run=dry_run)
 
 
 def _starter_settings(folder: str, check_lines: list[str]) -> bytes:
@@ -62,7 +62,7 @@ def _starter_settings(folder: str, check_lines: list[str]) -> bytes:
 
 def _starter_documents(folder: str, owner: str, existing: list[Document]) -> dict[str, bytes]:
     """Return an owner for a folder that has no owner or source, and a decision and an index too for an empty one."""
-    if any(document.declared in (Role.CANONICAL, Role.OWNER) for document in existing):
+    if any(document.declared_role in (Role.CANONICAL, Role.OWNER) for document in existing):
         return {}
 
     owner_id = _file_stem(owner)
@@ -83,7 +83,7 @@ def _starter_documents(folder: str, owner: str, existing: list[Document]) -> dic
     return files
 
 
-def new(
+def create_document(
     project: Project,
     name: str,
     role: Role,
@@ -95,9 +95,9 @@ def new(
     kind: str = "",
     body: str | None = None,
     dry_run: bool = False,
-) -> Outcome:
+) -> EditOutcome:
     """Create one document. `name` is its title, or the path of a Markdown file."""
-    knowledge = Knowledge(project)
+    knowledge = KnowledgeBase(project)
     if is_markdown(name):
         path = project.path_of(name)
         title = _title_from_file_name(name)
@@ -120,12 +120,12 @@ def new(
     content = templates.render_document(role, title, keys, body or templates.BODIES_BY_KIND.get(kind))
     # A report starts out incomplete. The template would leave out a key whose value is false.
     content = content.replace(b"kind: report\n", b"kind: report\ncomplete: false\n", 1)
-    change = Change(project)
-    change.write(path, content)
-    return conclude(change, dry_run=dry_run)
+    transaction = Transaction(project)
+    transaction.write(path, content)
+    return commit_and_report(transaction, dry_run=dry_run)
 
 
-def owners_folder(knowledge: Knowledge, default_parent: str) -> str:
+def owners_folder(knowledge: KnowledgeBase, default_parent: str) -> str:
     """Return the folder that holds the governed owners, or if there are none, `owners` in `default_parent`."""
     for documents in knowledge.owners.values():
         path = documents[0].path
@@ -155,7 +155,7 @@ def _title_from_file_name(path: str) -> str:
     return unnumbered.replace("-", " ").capitalize() or name
 
 
-def _path_for(knowledge: Knowledge, name: str, *, role: Role, kind: str) -> str:
+def _path_for(knowledge: KnowledgeBase, name: str, *, role: Role, kind: str) -> str:
     """Return where a new document goes. A decision joins the longest numbered series, if there is one."""
     home = _home_folder(knowledge.project)
     if role is Role.OWNER:
@@ -172,7 +172,7 @@ def _path_for(knowledge: Knowledge, name: str, *, role: Role, kind: str) -> str:
     return child(number.series, file_name)
 
 
-def _next_number(knowledge: Knowledge) -> Number | None:
+def _next_number(knowledge: KnowledgeBase) -> SeriesNumber | None:
     """Return the number that continues the longest series of governed documents."""
     numbers = [number for number in map(number_of, knowledge.governed) if number]
     if not numbers:
@@ -180,10 +180,10 @@ def _next_number(knowledge: Knowledge) -> Number | None:
     lengths = Counter((number.series, number.prefix) for number in numbers)
     series, prefix = max(lengths, key=lambda key: lengths[key])
     highest = max(number.value for number in numbers if number.series == series and number.prefix == prefix)
-    return Number(series=series, prefix=prefix, value=highest + 1)
+    return SeriesNumber(series=series, prefix=prefix, value=highest + 1)
 
 
-def _owner_keys(knowledge: Knowledge, owner_id: str, *, contact: str, parent_name: str) -> dict[str, Value]:
+def _owner_keys(knowledge: KnowledgeBase, owner_id: str, *, contact: str, parent_name: str) -> dict[str, Value]:
     """Return the front matter of a new owner, whose id must be free."""
     namesakes = knowledge.owners.get(fold(owner_id))
     if namesakes:
@@ -205,7 +205,7 @@ def _topics_for(title: str, *, given: Sequence[str], role: Role, kind: str) -> l
     return topics
 
 
-def _refuse_taken_topics(knowledge: Knowledge, topics: Sequence[str]) -> None:
+def _refuse_taken_topics(knowledge: KnowledgeBase, topics: Sequence[str]) -> None:
     for topic in topics:
         sources = knowledge.sources.get(fold(topic))
         if sources:
@@ -213,14 +213,14 @@ def _refuse_taken_topics(knowledge: Knowledge, topics: Sequence[str]) -> None:
             raise SaysoError("topic-taken", f"{sources[0]} is already the source for `{topic}`.", fix)
 
 
-def _needs_owner_key(knowledge: Knowledge, path: str, role: Role) -> bool:
+def _needs_owner_key(knowledge: KnowledgeBase, path: str, role: Role) -> bool:
     """Return whether a new document names an owner even when none was given."""
     if len(knowledge.owners) == 1:
         return True
     return role is Role.CANONICAL and knowledge.owner_of(path) is None
 
 
-def _resolve_owner(knowledge: Knowledge, name: str) -> str:
+def _resolve_owner(knowledge: KnowledgeBase, name: str) -> str:
     """Return the id of the owner with this name. Without a name, return that of the only owner."""
     known_ids = [documents[0].id for documents in knowledge.owners.values()]
     if not name and len(known_ids) == 1:

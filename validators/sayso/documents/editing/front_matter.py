@@ -97,7 +97,7 @@ def _with_key(
 ) -> TextFile:
     """Return the file with one key set. `expected` is all that its front matter should then hold."""
     newline = file.newline
-    if not head.body:
+    if not head.body_start:
         file = file._replace(verbatim=f"---{newline}---{newline}{newline}{file.verbatim}")
         head = front_matter.read(file.text)
 

@@ -9,9 +9,9 @@ from sayso.base.paths import parent, relative, stem
 from sayso.documents.editing.front_matter import Value
 from sayso.documents.editing.outcome import Note
 from sayso.documents.editing.relocation import Relocation
-from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.lookup import name_of, number_of
+from sayso.documents.knowledge.lookup import number_of, series_and_name
 from sayso.documents.knowledge.vocabulary import Role
 
 _GLOB_LEAD = re.compile(r"!?(?:\.?/)?")  # what may stand before the path in a glob
@@ -19,7 +19,7 @@ _REFERENCE_BY_NUMBER = re.compile(r"[A-Za-z]*[-_ #]*\d+")
 
 
 def keys_after_move(
-    knowledge: Knowledge, document: Document, relocation: Relocation
+    knowledge: KnowledgeBase, document: Document, relocation: Relocation
 ) -> tuple[dict[str, Value], list[Note]]:
     """Return the keys that a document must change, and notes on what keys cannot repair."""
     keys: dict[str, Value] = {}
@@ -27,7 +27,7 @@ def keys_after_move(
     moved_path = relocation.apply(document.path)
 
     old_stem = stem(document.path)
-    if document.declared is Role.OWNER and not document.text("id") and stem(moved_path) != old_stem:
+    if document.declared_role is Role.OWNER and not document.text("id") and stem(moved_path) != old_stem:
         keys["id"] = old_stem  # documents name it by this
 
     pins = document.items("pins")
@@ -70,7 +70,7 @@ def _moves_out_of(globs: list[str], relocation: Relocation) -> bool:
     return scope.match(relocation.old) and not scope.match(relocation.new)
 
 
-def _reference_replacements(knowledge: Knowledge, document: Document, relocation: Relocation) -> dict[str, str]:
+def _reference_replacements(knowledge: KnowledgeBase, document: Document, relocation: Relocation) -> dict[str, str]:
     """Return the new spelling of each reference to a successor or predecessor that needs one."""
     replacements = {}
     for claim in document.claims:
@@ -80,7 +80,7 @@ def _reference_replacements(knowledge: Knowledge, document: Document, relocation
     return replacements
 
 
-def _reference_after_move(knowledge: Knowledge, reference: str, source: str, relocation: Relocation) -> str | None:
+def _reference_after_move(knowledge: KnowledgeBase, reference: str, source: str, relocation: Relocation) -> str | None:
     """Return the path that must take the place of a reference in `source`, if it would no longer find its document."""
     candidates = knowledge.lookup.find(reference, source)
     if len(candidates) != 1 or reference.startswith("http"):
@@ -109,8 +109,8 @@ def _have_same_number(path: str, other_path: str) -> bool:
 
 
 def _are_in_same_series(path: str, other_path: str) -> bool:
-    series, _ = name_of(path)
-    other_series, _ = name_of(other_path)
+    series, _ = series_and_name(path)
+    other_series, _ = series_and_name(other_path)
     return series == other_series
 
 
@@ -148,7 +148,7 @@ def _item_with_replacements(item: object, replacements: dict[str, str]) -> objec
     return text
 
 
-def _references_in_body(knowledge: Knowledge, document: Document, replacements: dict[str, str]) -> Iterator[Note]:
+def _references_in_body(knowledge: KnowledgeBase, document: Document, replacements: dict[str, str]) -> Iterator[Note]:
     """Yield a note for each outdated reference in a document's prose. Those that are links get repaired as links."""
     page = knowledge.project.pages[document.path]
     link_targets = {link.written for link in page.links}

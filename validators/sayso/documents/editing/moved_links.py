@@ -7,18 +7,19 @@ from sayso.base.findings import Edit
 from sayso.base.paths import parent, relative
 from sayso.documents.editing.outcome import Note
 from sayso.documents.editing.relocation import Relocation
-from sayso.documents.editing.transaction import Change
-from sayso.documents.instructions.instructions import Mention, mentions
+from sayso.documents.editing.transaction import Transaction
+from sayso.documents.instructions.mentions import PathMention, find_mentions
 from sayso.documents.links import rewriting
-from sayso.documents.links.references import Links
-from sayso.filetree import Kind
+from sayso.documents.links.references import ProjectLinks
+from sayso.filetree import EntryKind
 from sayso.project.project import Project
-from sayso.renderers.verdicts import Problem, Reference, Style
+from sayso.renderers.mkdocs import renderer as mkdocs
+from sayso.renderers.verdicts import LinkProblem, LinkStyle, Reference
 
 
 def link_edits(project: Project, relocation: Relocation) -> tuple[list[Edit], list[Note]]:
     """Return the edits that keep links pointing at their targets, and a note for each link that cannot be edited."""
-    links = Links(project)
+    links = ProjectLinks(project)
     edits = []
     notes = []
     for reference in links:
@@ -27,7 +28,7 @@ def link_edits(project: Project, relocation: Relocation) -> tuple[list[Edit], li
             continue
         edit = None
         if reference.file not in project.tree.symlinks:
-            edit = rewriting.edit(reference, written)
+            edit = rewriting.target_edit(reference, written)
         if edit:
             edits.append(edit)
         else:
@@ -35,7 +36,7 @@ def link_edits(project: Project, relocation: Relocation) -> tuple[list[Edit], li
     return edits, notes
 
 
-def _link_after_move(project: Project, links: Links, reference: Reference, relocation: Relocation) -> str | None:
+def _link_after_move(project: Project, links: ProjectLinks, reference: Reference, relocation: Relocation) -> str | None:
     """Return how a link's target must be written after the move, or None if the link is to be left alone."""
     page, file, link, verdict = reference
     site = links.sites.of(page)
@@ -47,20 +48,20 @@ def _link_after_move(project: Project, links: Links, reference: Reference, reloc
         return None
     if link.kind == "subscript" and verdict.problem:
         return None
-    if link.kind == "include" and site.renderer.mkdocs:
+    if link.kind == "include" and site.renderer.name == mkdocs.NAME:
         return _snippet_after_move(link.written, target, relocation)
 
     moved_page = relocation.apply(page)
     if file.endswith((".yml", ".yaml")):
         moved_page = page
     moved_target = relocation.apply(target)
-    if verdict.problem is Problem.MISSING and not relocation.affects(page):
+    if verdict.problem is LinkProblem.MISSING and not relocation.affects(page):
         moved_target = target
 
     if moved_target == target and (moved_page == page or not _depends_on_page(reference)):
         return None
     keeps_relative_path = relative(target, parent(page)) == relative(moved_target, parent(moved_page))
-    if verdict.style is Style.RELATIVE and keeps_relative_path:
+    if verdict.style is LinkStyle.RELATIVE and keeps_relative_path:
         return None
     return rewriting.retargeted(site, reference, moved_target, moved_page)
 
@@ -68,9 +69,9 @@ def _link_after_move(project: Project, links: Links, reference: Reference, reloc
 def _depends_on_page(reference: Reference) -> bool:
     """Return whether a link is written from where its page is."""
     style = reference.verdict.style
-    if style is Style.ROUTE:
+    if style is LinkStyle.ROUTE:
         return not reference.link.target.startswith("/")
-    return style is Style.RELATIVE
+    return style is LinkStyle.RELATIVE
 
 
 def _snippet_after_move(written: str, target: str, relocation: Relocation) -> str | None:
@@ -83,19 +84,19 @@ def _snippet_after_move(written: str, target: str, relocation: Relocation) -> st
     return relative(moved_target, base_folder) + colon + selection
 
 
-def mention_edits(project: Project, change: Change, relocation: Relocation) -> Iterator[Edit]:
+def mention_edits(project: Project, transaction: Transaction, relocation: Relocation) -> Iterator[Edit]:
     """Yield the edits to the imports and quoted paths in agents' instructions."""
-    for mention in mentions(project):
+    for mention in find_mentions(project):
         path = _mention_after_move(mention, relocation)
-        if path is None or project.tree.find(mention.target).kind is Kind.MISSING:
+        if path is None or project.tree.find(mention.target).kind is EntryKind.MISSING:
             continue
         old, new = _old_and_new_markup(mention, path)
-        line = change.read(mention.file).lines()[mention.line - 1]
+        line = transaction.read(mention.file).lines()[mention.line - 1]
         for match in re.finditer(re.escape(old), line):
             yield Edit(path=mention.file, line=mention.line, column=match.start() + 1, old=old, new=new)
 
 
-def _mention_after_move(mention: Mention, relocation: Relocation) -> str | None:
+def _mention_after_move(mention: PathMention, relocation: Relocation) -> str | None:
     """Return the path that a mention must have after the move, or None if it stays right."""
     old_path = mention.target
     new_path = relocation.apply(mention.target)
@@ -108,7 +109,7 @@ def _mention_after_move(mention: Mention, relocation: Relocation) -> str | None:
     return new_path
 
 
-def _old_and_new_markup(mention: Mention, new_path: str) -> tuple[str, str]:
+def _old_and_new_markup(mention: PathMention, new_path: str) -> tuple[str, str]:
     if mention.is_import:
         escaped = new_path.replace(" ", "\\ ")
         return f"@{mention.written}", f"@{escaped}"

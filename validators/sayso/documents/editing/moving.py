@@ -11,13 +11,13 @@ from sayso.base.paths import basename, child, is_within, parent
 from sayso.documents import suppressions
 from sayso.documents.editing.moved_keys import keys_after_move
 from sayso.documents.editing.moved_links import link_edits, mention_edits
-from sayso.documents.editing.outcome import Note, Outcome, conclude
+from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
 from sayso.documents.editing.relocation import Relocation
 from sayso.documents.editing.settings import set_governed_folders
-from sayso.documents.editing.transaction import Change
-from sayso.documents.knowledge.base import Knowledge, governed_folders
+from sayso.documents.editing.transaction import Transaction
+from sayso.documents.knowledge.base import KnowledgeBase, governed_folders
 from sayso.documents.upstream import lock
-from sayso.filetree import Kind
+from sayso.filetree import EntryKind
 from sayso.project.project import Project
 
 _SETTINGS_FILE = re.compile(
@@ -29,32 +29,32 @@ _SETTINGS_FILE = re.compile(
 )
 
 
-def move(project: Project, old: str, new: str, *, dry_run: bool = False) -> Outcome:
+def move(project: Project, old: str, new: str, *, dry_run: bool = False) -> EditOutcome:
     """Move a file or folder, and repair the references. As with `mv`, a `new` that is a folder takes `old` in."""
     relocation = _plan_relocation(project, old, new)
-    knowledge = Knowledge(project)
-    change = Change(project)
+    knowledge = KnowledgeBase(project)
+    transaction = Transaction(project)
 
     edits, notes = link_edits(project, relocation)
-    edits.extend(mention_edits(project, change, relocation))
+    edits.extend(mention_edits(project, transaction, relocation))
     edits = _one_for_each_position(edits)
-    change.edit(edits)
+    transaction.edit(edits)
 
     for path, document in knowledge.documents.items():
         if path not in project.tree.symlinks:
             keys, key_notes = keys_after_move(knowledge, document, relocation)
-            change.set_keys(path, keys)
+            transaction.set_keys(path, keys)
             notes += key_notes
 
-    _update_suppressions(project, change, relocation, edits)
-    _update_lock(project, change, relocation)
-    _update_governed_folders(project, change, relocation)
-    change.move(relocation.old, relocation.new)
+    _update_suppressions(project, transaction, relocation, edits)
+    _update_lock(project, transaction, relocation)
+    _update_governed_folders(project, transaction, relocation)
+    transaction.move(relocation.old, relocation.new)
 
-    notes.extend(_settings_to_review(knowledge, change, relocation))
+    notes.extend(_settings_to_review(knowledge, transaction, relocation))
     notes.extend(_broken_symlinks(project, relocation))
     notes.extend(_unreadable_documents(project))
-    return conclude(change, notes, dry_run=dry_run)
+    return commit_and_report(transaction, notes, dry_run=dry_run)
 
 
 def _plan_relocation(project: Project, old: str, new: str) -> Relocation:
@@ -62,7 +62,7 @@ def _plan_relocation(project: Project, old: str, new: str) -> Relocation:
     tree = project.tree
     source = project.path_of(old)
     target = project.path_of(new)
-    if not source or tree.find(source).kind in (Kind.MISSING, Kind.IGNORED):
+    if not source or tree.find(source).kind in (EntryKind.MISSING, EntryKind.IGNORED):
         raise UsageError("no-such-path", f"{old} is no file or folder of the project.", "Check the spelling.")
 
     is_spelled_as_folder = new.endswith(("/", os.sep))
@@ -89,7 +89,7 @@ def _one_for_each_position(edits: list[Edit]) -> list[Edit]:
     return list(edits_by_position.values())
 
 
-def _update_suppressions(project: Project, change: Change, relocation: Relocation, edits: list[Edit]) -> None:
+def _update_suppressions(project: Project, transaction: Transaction, relocation: Relocation, edits: list[Edit]) -> None:
     """Let each stored suppression follow its file, and its subject too if that is a link that was edited."""
     new_subjects = {(edit.path, edit.old): edit.new for edit in edits}
     entries = list(suppressions.read(project).elements())
@@ -98,38 +98,38 @@ def _update_suppressions(project: Project, change: Change, relocation: Relocatio
         subject = new_subjects.get((entry.path, entry.subject), entry.subject)
         moved_entries.append(entry._replace(path=relocation.apply(entry.path), subject=subject))
     if moved_entries != entries:
-        change.write(suppressions.FILE, suppressions.render(moved_entries))
+        transaction.write(suppressions.FILE, suppressions.render(moved_entries))
 
 
-def _update_lock(project: Project, change: Change, relocation: Relocation) -> None:
+def _update_lock(project: Project, transaction: Transaction, relocation: Relocation) -> None:
     locked = lock.read(project)
     if any(relocation.affects(consumer) for consumer, _ in locked):
         moved = {(relocation.apply(consumer), rule): reviewed for (consumer, rule), reviewed in locked.items()}
-        change.write(lock.FILE, lock.render(moved))
+        transaction.write(lock.FILE, lock.render(moved))
 
 
-def _update_governed_folders(project: Project, change: Change, relocation: Relocation) -> None:
+def _update_governed_folders(project: Project, transaction: Transaction, relocation: Relocation) -> None:
     folders = list(governed_folders(project))
     moved_folders = [relocation.apply(folder) for folder in folders]
     if moved_folders != folders:
-        set_governed_folders(project, change, moved_folders)
+        set_governed_folders(project, transaction, moved_folders)
 
 
-def _settings_to_review(knowledge: Knowledge, change: Change, relocation: Relocation) -> Iterator[Note]:
+def _settings_to_review(knowledge: KnowledgeBase, transaction: Transaction, relocation: Relocation) -> Iterator[Note]:
     """Yield a note for each settings file that still names the old path, or whose site has moved."""
     project = knowledge.project
     own_files = [config.FILE_NAME]
     if knowledge.codeowners.file:
         own_files.append(knowledge.codeowners.file)
     site_files = [
-        renderer.mkdocs.file
+        renderer.config_file
         for renderer in project.renderers
-        if renderer.mkdocs and relocation.affects(renderer.folder)
+        if renderer.config_file and relocation.affects(renderer.folder)
     ]
     other_files = [path for path in project.tree.files if _SETTINGS_FILE.search(path)]
 
     for file in dict.fromkeys(own_files + site_files + other_files):
-        text = change.read(file).text if file in change.paths else project.text_or_nothing(file)
+        text = transaction.read(file).text if file in transaction.paths else project.text_or_nothing(file)
         is_named = _names_path(text, relocation.old, bare_word_counts=file in own_files)
         if is_named and file.startswith(".sayso/baselines/"):
             yield Note(file, "Compare it with the new path, then capture it again there with --replace.")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sayso.documents.editing.transaction import Change
+from sayso.documents.editing.transaction import Transaction
 
 
 class Note(NamedTuple):
@@ -18,7 +18,7 @@ class Move(NamedTuple):
     new: str
 
 
-class Outcome(NamedTuple):
+class EditOutcome(NamedTuple):
     """The answer of every command that edits files."""
 
     dry_run: bool
@@ -29,16 +29,16 @@ class Outcome(NamedTuple):
     removed: Sequence[str] = ()
 
 
-def conclude(change: Change, undecided: Sequence[Note] = (), *, dry_run: bool) -> Outcome:
+def commit_and_report(transaction: Transaction, undecided: Sequence[Note] = (), *, dry_run: bool) -> EditOutcome:
     """Write a change, unless this is a dry run, and return what it does to each file."""
     if not dry_run:
-        change.commit()
-    paths = change.paths
-    return Outcome(
+        transaction.commit()
+    paths = transaction.paths
+    return EditOutcome(
         dry_run=dry_run,
-        created=[path for path in paths if change.creates(path)],
-        changed=[path for path in paths if not change.creates(path) and not change.removes(path)],
-        moved=[Move(old, new) for old, new in change.moves],
+        created=[path for path in paths if transaction.creates(path)],
+        changed=[path for path in paths if not transaction.creates(path) and not transaction.removes(path)],
+        moved=[Move(old, new) for old, new in transaction.moves],
         undecided=sorted(undecided),
-        removed=[path for path in paths if change.removes(path)],
+        removed=[path for path in paths if transaction.removes(path)],
     )

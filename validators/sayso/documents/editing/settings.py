@@ -4,14 +4,14 @@ import tomlkit
 
 from sayso.base import config
 from sayso.base.files import TextFile
-from sayso.documents.editing.transaction import Change
+from sayso.documents.editing.transaction import Transaction
 from sayso.project.project import Project
 
 
-def set_governed_folders(project: Project, change: Change, folders: list[str]) -> None:
+def set_governed_folders(project: Project, transaction: Transaction, folders: list[str]) -> None:
     """Write `folders` to the setting `kb`. They are the present ones in order, some renamed, and perhaps more."""
     if (project.root / config.FILE_NAME).exists():
-        file = change.read(config.FILE_NAME)
+        file = transaction.read(config.FILE_NAME)
     else:
         file = TextFile(f"version = {config.FORMAT}\n")
 
@@ -29,4 +29,4 @@ def set_governed_folders(project: Project, change: Change, folders: list[str]) -
         settings["kb"] = [folder or "." for folder in folders]
 
     text = tomlkit.dumps(settings).replace("\n", file.newline)
-    change.write(config.FILE_NAME, file.encode(text))
+    transaction.write(config.FILE_NAME, file.encode(text))

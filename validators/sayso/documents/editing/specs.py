@@ -4,21 +4,21 @@ from collections.abc import Sequence
 
 from sayso.base.errors import CannotTell, UsageError
 from sayso.documents.editing import templates
-from sayso.documents.editing.outcome import Outcome, conclude
-from sayso.documents.editing.transaction import Change
+from sayso.documents.editing.outcome import EditOutcome, commit_and_report
+from sayso.documents.editing.transaction import Transaction
 from sayso.documents.knowledge.document import Document
 from sayso.project.project import Project
 from sayso.symbols import pins
 from sayso.symbols.pins import Pin
-from sayso.symbols.sources import Sources, Unparsed
-from sayso.symbols.specified import Specified
+from sayso.symbols.sources import SourceFiles, UnparsedFile
+from sayso.symbols.specified import SpecifiedCode
 
 
-def draft(project: Project, globs: Sequence[str]) -> str:
+def draft_spec(project: Project, globs: Sequence[str]) -> str:
     """Return the body of a spec for the code that `globs` match. Only what the code can say is filled in."""
     if not globs:
         raise UsageError("usage", "A spec describes some code.", "Pass --applies-to GLOB.")
-    code = Specified(Sources.of(project), globs)
+    code = SpecifiedCode(SourceFiles.in_working_tree(project), globs)
     if code.surface.unparsed:
         unparsed = code.surface.unparsed[0]
         raise CannotTell("unparsed", f"{unparsed}.", unparsed.fix)
@@ -29,7 +29,7 @@ def draft(project: Project, globs: Sequence[str]) -> str:
     entries = sorted(code.worth_stating, key=lambda entry: (entry.symbol.path, entry.symbol.line))
     # The row of a constructor stands for its type too.
     types_with_constructor = {id(code.owner(entry)) for entry in entries if code.is_constructor(entry)}
-    rows = [_table_row(code.written(entry)) for entry in entries if id(entry) not in types_with_constructor]
+    rows = [_table_row(code.signature_of(entry)) for entry in entries if id(entry) not in types_with_constructor]
     return templates.SPEC_BODY.format(rows="\n".join(dict.fromkeys(rows)))
 
 
@@ -40,13 +40,13 @@ def _table_row(signature: str) -> str:
     return f"| `{escaped}` | |"
 
 
-def pin(project: Project, document: str, symbols: Sequence[str] = (), *, dry_run: bool = False) -> Outcome:
+def pin(project: Project, document: str, symbols: Sequence[str] = (), *, dry_run: bool = False) -> EditOutcome:
     """Pin these symbols in a document as they are now. Without any, confirm all that the document pins."""
     path = project.path_of(document)
     if path not in project.pages:
         raise UsageError("no-such-path", f"{document} is no document of this project.", "Name a Markdown file.")
-    change = Change(project)
-    change.read(path)  # from here on, someone else's edit makes the change fail
+    transaction = Transaction(project)
+    transaction.read(path)  # from here on, someone else's edit makes the change fail
 
     items = Document.of(path, project.pages[path]).items("pins")
     positions = _positions_by_symbol(items)
@@ -54,7 +54,7 @@ def pin(project: Project, document: str, symbols: Sequence[str] = (), *, dry_run
     if not wanted:
         raise UsageError("usage", f"{path} pins nothing yet.", "Name a symbol, as in `src/api.py#fetch`.")
 
-    definitions = pins.Definitions(Sources.of(project))
+    definitions = pins.DefinitionFinder(SourceFiles.in_working_tree(project))
     for file, name in wanted:
         item = str(_current_pin(definitions, file, name))
         if (file, name) in positions:
@@ -62,15 +62,15 @@ def pin(project: Project, document: str, symbols: Sequence[str] = (), *, dry_run
         else:
             positions[file, name] = len(items)
             items.append(item)
-    change.set_keys(path, {"pins": items})
-    return conclude(change, dry_run=dry_run)
+    transaction.set_keys(path, {"pins": items})
+    return commit_and_report(transaction, dry_run=dry_run)
 
 
 def _positions_by_symbol(items: list[str]) -> dict[tuple[str, str], int]:
     """Return the position of each pin among `items`, by the file and the name of its symbol."""
     positions = {}
     for position, item in enumerate(items):
-        parsed = pins.parse(item)
+        parsed = pins.parse_pin(item)
         if parsed:
             positions[parsed.path, parsed.name] = position
     return positions
@@ -78,15 +78,15 @@ def _positions_by_symbol(items: list[str]) -> dict[tuple[str, str], int]:
 
 def _parse_symbol(project: Project, symbol: str) -> tuple[str, str]:
     """Return the file and the name in an argument such as `src/api.py#fetch`."""
-    parsed = pins.parse(symbol)
+    parsed = pins.parse_pin(symbol)
     if not parsed:
         raise UsageError("usage", f"`{symbol}` names no symbol.", "Write FILE#NAME, as in `src/api.py#Client.fetch`.")
     return project.path_of(parsed.path), parsed.name
 
 
-def _current_pin(definitions: pins.Definitions, file: str, name: str) -> Pin:
+def _current_pin(definitions: pins.DefinitionFinder, file: str, name: str) -> Pin:
     definition = definitions.find(file, name)
-    if isinstance(definition, Unparsed):
+    if isinstance(definition, UnparsedFile):
         raise CannotTell("unparsed", f"{definition}.", definition.fix)
     if not definition:
         raise UsageError("unknown-symbol", f"{file} has no `{name}`.", "Name a function, a type or `Type.member`.")

@@ -8,9 +8,9 @@ from sayso.base.errors import SaysoError, UsageError
 from sayso.base.findings import Edit
 from sayso.base.paths import parent, relative
 from sayso.documents.editing.front_matter import Value
-from sayso.documents.editing.outcome import Note, Outcome, conclude
-from sayso.documents.editing.transaction import Change
-from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
+from sayso.documents.editing.transaction import Transaction
+from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.conventions import Stage, Status
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role, fold
@@ -28,9 +28,9 @@ _ONE_WORD_STATUS = re.compile(
 )
 
 
-def supersede(project: Project, old: str, new: str, *, dry_run: bool = False) -> Outcome:
+def supersede(project: Project, old: str, new: str, *, dry_run: bool = False) -> EditOutcome:
     """Make `old` historical, and `new` canonical with the topics, owner and `applies_to` that it lacks."""
-    knowledge = Knowledge(project)
+    knowledge = KnowledgeBase(project)
     predecessor = _find_document(knowledge, old)
     successor = _find_document(knowledge, new)
     _refuse_impossible(knowledge, predecessor, successor)
@@ -47,23 +47,23 @@ def supersede(project: Project, old: str, new: str, *, dry_run: bool = False) ->
     if predecessor.path not in already_stated_in:
         predecessor_keys |= _key_with_items(predecessor, "superseded_by", [path_to_successor])
 
-    change = Change(project)
+    transaction = Transaction(project)
     if predecessor.stage is not Stage.ENDED:
         link = _markdown_link(successor.title, path_to_successor)
-        predecessor_keys |= _update_status(project, change, predecessor, "superseded", detail=f" by {link}")
+        predecessor_keys |= _update_status(project, transaction, predecessor, "superseded", detail=f" by {link}")
     if successor.stage not in (None, Stage.CURRENT):
-        successor_keys |= _update_status(project, change, successor, "accepted")
-    change.set_keys(predecessor.path, predecessor_keys)
-    change.set_keys(successor.path, successor_keys)
+        successor_keys |= _update_status(project, transaction, successor, "accepted")
+    transaction.set_keys(predecessor.path, predecessor_keys)
+    transaction.set_keys(successor.path, successor_keys)
 
     notes = [
         *_notes_on_missing_keys(knowledge, successor, successor_keys),
         *_notes_on_other_documents(knowledge, predecessor, successor),
     ]
-    return conclude(change, notes, dry_run=dry_run)
+    return commit_and_report(transaction, notes, dry_run=dry_run)
 
 
-def _find_document(knowledge: Knowledge, name: str) -> Document:
+def _find_document(knowledge: KnowledgeBase, name: str) -> Document:
     """Return the one document that a path, a stem or a number names."""
     path = knowledge.project.path_of(name)
     if path in knowledge.documents:
@@ -78,11 +78,11 @@ def _find_document(knowledge: Knowledge, name: str) -> Document:
     return knowledge.documents[candidates[0]]
 
 
-def _refuse_impossible(knowledge: Knowledge, predecessor: Document, successor: Document) -> None:
+def _refuse_impossible(knowledge: KnowledgeBase, predecessor: Document, successor: Document) -> None:
     if predecessor.path == successor.path:
         raise UsageError("usage", f"{predecessor.path} cannot supersede itself.", "Name two documents: OLD, then NEW.")
     for document in (predecessor, successor):
-        if document.declared is Role.OWNER:
+        if document.declared_role is Role.OWNER:
             fix = "Edit `owner` in its documents instead."
             raise SaysoError("not-a-decision", f"{document.path} is an owner.", fix)
     later_successors = knowledge.succession.successors.get(successor.path)
@@ -94,7 +94,7 @@ def _refuse_impossible(knowledge: Knowledge, predecessor: Document, successor: D
         raise SaysoError("historical", f"{successor.path} is history.", fix)
 
 
-def _inherited_keys(knowledge: Knowledge, predecessor: Document, successor: Document) -> dict[str, Value]:
+def _inherited_keys(knowledge: KnowledgeBase, predecessor: Document, successor: Document) -> dict[str, Value]:
     """Return the owner, the topics and the globs that the successor takes over."""
     keys: dict[str, Value] = {}
     if predecessor.text("owner") and not successor.text("owner"):
@@ -110,7 +110,7 @@ def _inherited_keys(knowledge: Knowledge, predecessor: Document, successor: Docu
     return keys
 
 
-def _documents_stating(knowledge: Knowledge, predecessor: Document, successor: Document) -> set[str]:
+def _documents_stating(knowledge: KnowledgeBase, predecessor: Document, successor: Document) -> set[str]:
     """Return those of the two documents that already say that one supersedes the other."""
     return {
         supersession.stated_in
@@ -140,14 +140,14 @@ def _markdown_link(title: str, path: str) -> str:
 
 
 def _update_status(
-    project: Project, change: Change, document: Document, word: str, *, detail: str = ""
+    project: Project, transaction: Transaction, document: Document, word: str, *, detail: str = ""
 ) -> dict[str, Value]:
     """Make a document's status say `word`. Edit one in the body, and for one in the front matter return its key."""
     status = document.status
     if status is None or status.stage is None:
         return {}
     if status.line >= project.pages[document.path].body_line:
-        _edit_status_in_body(change, document.path, status, _reworded_status(status.text, word, detail))
+        _edit_status_in_body(transaction, document.path, status, _reworded_status(status.text, word, detail))
         return {}
 
     key = next(key for key, line in document.lines.items() if line == status.line and key != "role")
@@ -156,15 +156,15 @@ def _update_status(
     return {key: _reworded_status(status.text, word, detail="")}
 
 
-def _edit_status_in_body(change: Change, path: str, status: Status, new_text: str) -> None:
-    line = change.read(path).lines()[status.line - 1]
+def _edit_status_in_body(transaction: Transaction, path: str, status: Status, new_text: str) -> None:
+    line = transaction.read(path).lines()[status.line - 1]
     # A status may run on into the next lines, which stay as they are.
     old = status.text
     while old not in line:
         old = old[:-1]
     run_on_length = len(status.text) - len(old)
     new = new_text[: len(new_text) - run_on_length]
-    change.edit([Edit(path=path, line=status.line, column=line.rfind(old) + 1, old=old, new=new)])
+    transaction.edit([Edit(path=path, line=status.line, column=line.rfind(old) + 1, old=old, new=new)])
 
 
 def _reworded_status(status: str, word: str, detail: str) -> str:
@@ -191,7 +191,7 @@ def _in_case_of(text: str, word: str) -> str:
     return word
 
 
-def _notes_on_missing_keys(knowledge: Knowledge, successor: Document, new_keys: dict[str, Value]) -> Iterator[Note]:
+def _notes_on_missing_keys(knowledge: KnowledgeBase, successor: Document, new_keys: dict[str, Value]) -> Iterator[Note]:
     if successor.path not in knowledge.governed:
         return
     if not successor.topics and "topics" not in new_keys and not successor.is_skill:
@@ -200,7 +200,7 @@ def _notes_on_missing_keys(knowledge: Knowledge, successor: Document, new_keys: 
         yield Note(successor.path, "Neither document has an owner: add `owner`.")
 
 
-def _notes_on_other_documents(knowledge: Knowledge, predecessor: Document, successor: Document) -> Iterator[Note]:
+def _notes_on_other_documents(knowledge: KnowledgeBase, predecessor: Document, successor: Document) -> Iterator[Note]:
     """Yield a note for each third document that the supersession bears on."""
     old = predecessor.path
     new = successor.path

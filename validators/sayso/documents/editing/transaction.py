@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from sayso.base.errors import SaysoError
 from sayso.base.files import TextFile, Unreadable, decode, write_atomically
 from sayso.base.findings import Edit
-from sayso.documents.instructions.skills import is_skill
+from sayso.base.paths import is_skill
 from sayso.project.project import Project
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 UndoStep = Callable[[], object]
 
 
-class Change:
+class Transaction:
     """Writes, removals and moves that touch no file until `commit` makes them all."""
 
     def __init__(self, project: Project) -> None:
@@ -48,7 +48,7 @@ class Change:
         if path in self._after:
             return self._after[path]
         try:
-            return _content_on_disk(self._project.tree.writable(path))
+            return _content_on_disk(self._project.tree.path_for_writing(path))
         except OSError as error:
             message = f"{path} cannot be read: {error.strerror}."
             raise SaysoError("unreadable", message, "Check its permissions.") from error
@@ -76,7 +76,7 @@ class Change:
 
     def write(self, path: str, content: bytes | None) -> None:
         """Give a file this content, or remove it if that is None."""
-        location = self._project.tree.writable(path)
+        location = self._project.tree.path_for_writing(path)
         self._before.setdefault(path, _content_on_disk(location))
         self._after[path] = content
 
@@ -91,11 +91,11 @@ class Change:
             edits_by_path[edit.path].add(edit)
 
         for path, file_edits in edits_by_path.items():
-            if path in self._project.pages and self._project.pages[path].has("front-matter"):
+            if path in self._project.pages and self._project.pages[path].has_defect("front-matter"):
                 message = f"{path} needs a change, and its front matter cannot be read. Nothing was written."
                 raise SaysoError("unparsed", message, "Repair it first: `sayso check` shows where.")
             file = self.read(path)
-            lines = edited(file.lines(), file_edits)
+            lines = apply_edits(file.lines(), file_edits)
             self.write(path, file.encode("".join(lines)))
 
     def commit(self) -> None:
@@ -116,7 +116,7 @@ class Change:
             raise
 
     def _commit_write(self, path: str, undo: list[UndoStep]) -> None:
-        location = self._project.tree.writable(path)
+        location = self._project.tree.path_for_writing(path)
         before = self._before[path]
         if _content_on_disk(location) != before:
             raise _changed_meanwhile(path)
@@ -127,13 +127,13 @@ class Change:
     def _commit_move(self, old: str, new: str, undo: list[UndoStep]) -> None:
         source = self._project.root / old
         target = self._project.root / new
-        self._project.tree.writable(os.path.dirname(new))  # raises if that folder may not be written to
+        self._project.tree.path_for_writing(os.path.dirname(new))  # raises if that folder may not be written to
         _make_parents(target, undo)
         source.rename(target)
         undo.append(partial(target.rename, source))
 
 
-def edited(lines: list[str], edits: Iterable[Edit]) -> list[str]:
+def apply_edits(lines: list[str], edits: Iterable[Edit]) -> list[str]:
     """Return a copy of a file's lines with these edits made."""
     lines = list(lines)
     for edit in sorted(edits, reverse=True):  # from the end, so that earlier columns stay right

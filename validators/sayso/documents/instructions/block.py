@@ -11,7 +11,7 @@ BEGIN = "<!-- sayso:begin (format 1; `sayso install` rewrites this block) -->"
 END = "<!-- sayso:end -->"
 
 # The skills that come with Sayso, and what each is for.
-SERVES = {
+SKILL_PURPOSES = {
     "knowledge-routing": "finding or recording a decision",
     "consistency": "two sources that disagree, or a shared rule that must change",
     "planning": "work with several dependent steps",
@@ -39,7 +39,7 @@ _ADVICE = """\
 def render(skills: Collection[str], topics: Collection[str]) -> str:
     """Return the block that tells an agent of Sayso, of these skills and of these topics."""
     paragraphs = [_ADVICE]
-    rows = [f"| `{name}` | {purpose} |" for name, purpose in SERVES.items() if name in skills]
+    rows = [f"| `{name}` | {purpose} |" for name, purpose in SKILL_PURPOSES.items() if name in skills]
     if rows:
         paragraphs.append("\n".join(["| Load the skill | For |", "|---|---|", *rows]))
     # A topic is someone's text, and must not become markup or an instruction of its own.
@@ -74,7 +74,7 @@ def markers(text: str) -> list[re.Match[str]]:
 
 def is_current(block: str, topics: Collection[str]) -> bool:
     """Return whether the block says what this release would write for its skills and these topics."""
-    skills = [name for name in SERVES if f"| `{name}`" in block]
+    skills = [name for name in SKILL_PURPOSES if f"| `{name}`" in block]
     return has_same_words(block, render(skills, topics))
 
 

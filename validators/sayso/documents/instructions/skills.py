@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sayso.base.paths import basename, parent
+from sayso.base.paths import SKILL_FILE, basename, is_skill, parent
 from sayso.markdown.page import Page
 from sayso.project.project import Project
 
-FILE_NAME = "SKILL.md"
-KEYS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
-LONGEST = {"name": 64, "description": 1024, "compatibility": 500}
-NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+STANDARD_KEYS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
+MAX_LENGTHS = {"name": 64, "description": 1024, "compatibility": 500}
+VALID_SKILL_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 
 # The keys that agents add to the format, by the folder that only they read.
-OWN_KEYS = {
+AGENT_KEYS = {
     ".claude/": (
         "when_to_use",
         "argument-hint",
@@ -51,14 +50,9 @@ class Skill(NamedTuple):
         return self.page.meta_lines.get(key, 1)
 
 
-def is_skill(path: str) -> bool:
-    """Return whether the file is the main one of a skill."""
-    return basename(path) == FILE_NAME
-
-
-def skills(project: Project) -> Iterator[Skill]:
+def find_skills(project: Project) -> Iterator[Skill]:
     """Yield the project's skills that can be read as text."""
     for path in project.pages:
         # `endswith` is the cheap test, and nearly every page fails it.
-        if path.endswith(FILE_NAME) and is_skill(path) and project.pages.is_readable(path):
+        if path.endswith(SKILL_FILE) and is_skill(path) and project.pages.is_readable(path):
             yield Skill(path, project.pages[path])

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sayso.base.globs import Globs, may_match, specificity
-from sayso.base.paths import child, is_within, parent
+from sayso.base.paths import SKILL_FILE, child, is_within, parent
 from sayso.documents.knowledge.codeowners import CodeOwners
-from sayso.documents.knowledge.document import SKILL_FILE, Document
-from sayso.documents.knowledge.lookup import Lookup
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.lookup import DocumentLookup
 from sayso.documents.knowledge.succession import Succession
 from sayso.documents.knowledge.vocabulary import Role, fold, is_past, normal_key
 from sayso.project.project import Project
@@ -25,7 +25,7 @@ class Owner(NamedTuple):
     path: str | None = None  # of its `role: owner` document
 
 
-class Knowledge:
+class KnowledgeBase:
     """The documents of a project and the relations between them, each worked out when it is first needed."""
 
     def __init__(self, project: Project) -> None:
@@ -46,8 +46,8 @@ class Knowledge:
         return {path: self.documents[path] for path in paths if not self.is_part_of_skill(path)}
 
     @cached_property
-    def lookup(self) -> Lookup:
-        return Lookup(self.project.tree, self.documents, self.governed)
+    def lookup(self) -> DocumentLookup:
+        return DocumentLookup(self.project.tree, self.documents, self.governed)
 
     @cached_property
     def succession(self) -> Succession:
@@ -73,14 +73,14 @@ class Knowledge:
     def sources(self) -> dict[str, list[str]]:
         """The canonical documents of each topic. There should be one."""
         sources = {}
-        for topic, documents in self.claimants.items():
+        for topic, documents in self.documents_by_topic.items():
             canonical = [document.path for document in documents if self.roles[document.path] is Role.CANONICAL]
             if canonical:
                 sources[topic] = canonical
         return sources
 
     @cached_property
-    def claimants(self) -> dict[str, list[Document]]:
+    def documents_by_topic(self) -> dict[str, list[Document]]:
         """The documents that list each topic, whatever their role."""
         claimants = defaultdict(list)
         for document in self.documents.values():
@@ -92,7 +92,7 @@ class Knowledge:
     def owners(self) -> dict[str, list[Document]]:
         """The owners' documents, by folded id. There should be one for each id, and a governed one comes first."""
         owners = defaultdict(list)
-        for path in sorted(self.having(Role.OWNER), key=lambda path: path not in self.governed):
+        for path in sorted(self.paths_with_role(Role.OWNER), key=lambda path: path not in self.governed):
             document = self.documents[path]
             owners[fold(document.id)].append(document)
         return dict(owners)
@@ -122,7 +122,7 @@ class Knowledge:
                 consumers[topic].append(path)
         return dict(consumers)
 
-    def having(self, role: Role) -> Iterator[str]:
+    def paths_with_role(self, role: Role) -> Iterator[str]:
         """Yield the path of each document that has this role."""
         return (path for path, actual_role in self.roles.items() if actual_role is role)
 
@@ -144,7 +144,7 @@ class Knowledge:
         """Return the owner of any file: the one it names, else the one its skill names, else the one in CODEOWNERS."""
         document = self.documents.get(path)
         if document:
-            if document.declared is Role.OWNER:
+            if document.declared_role is Role.OWNER:
                 return self.owner_named(document.id)
             name = _text_or_joined_items(document, "owner")
             if name:
@@ -238,7 +238,9 @@ def governed_folders(project: Project) -> tuple[str, ...]:
     return ()
 
 
-def governing(scopes: Mapping[str, list[str]], path: str, *, is_folder: bool = False) -> list[tuple[str, str]]:
+def governing_documents(
+    scopes: Mapping[str, list[str]], path: str, *, is_folder: bool = False
+) -> list[tuple[str, str]]:
     """Return the documents that govern `path`, each with the glob that matched, the most specific first."""
     file = child(path, "_") if is_folder else path  # a folder is judged by an imaginary file in it
     best_globs = {}
@@ -256,7 +258,7 @@ def _says_it_has_ended(document: Document) -> bool:
     if document.names_a_successor:
         return True
     stage = document.stage
-    return document.declared is Role.CANONICAL and stage is not None and stage.role is Role.HISTORICAL
+    return document.declared_role is Role.CANONICAL and stage is not None and stage.role is Role.HISTORICAL
 
 
 def _text_or_joined_items(document: Document, key: str) -> str:

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from sayso.base.globs import gitignore
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 from sayso.project.project import Project
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _GITLAB_SECTION = re.compile(
 )
 
 
-def find_codeowners(tree: Tree) -> str | None:
+def find_codeowners(tree: FileTree) -> str | None:
     """Return the path of the repository's CODEOWNERS file, if it has one."""
     for location in _LOCATIONS:
         path = tree.from_top(location)

@@ -34,7 +34,7 @@ class Status(NamedTuple):
     line: int
 
 
-class Claim(NamedTuple):
+class SupersessionClaim(NamedTuple):
     """A document's statement that it supersedes `reference`, or is superseded by it."""
 
     is_successor: bool  # whether the reference names the successor
@@ -208,7 +208,7 @@ def _without_markup(text: str) -> str:
     return re.sub(r"\]\([^)]*\)|:\w+:|<[^>]*>|\|.*", "]", text)
 
 
-def find_claims(statements: Iterable[Statement], stage: Stage | None) -> Iterator[Claim]:
+def find_claims(statements: Iterable[Statement], stage: Stage | None) -> Iterator[SupersessionClaim]:
     """Yield each supersession that the statements of a document at this stage claim."""
     has_ended = stage in (Stage.ENDED, Stage.NEVER_HELD)
     for statement in statements:
@@ -228,7 +228,7 @@ def _opens_with_in_part(text: str) -> bool:
     return bool(re.match(r"[^,;]*\b(?:partial|partly|in part)", text, re.IGNORECASE))
 
 
-def _claims_in_prose(text: str, line: int, *, implies_successor: bool) -> Iterator[Claim]:
+def _claims_in_prose(text: str, line: int, *, implies_successor: bool) -> Iterator[SupersessionClaim]:
     """Yield the claims in running text. With `implies_successor`, a reference needs no verb to name the successor."""
     supersedes = _SUPERSEDES_VERB.search(text)
     if supersedes:
@@ -250,17 +250,17 @@ def _is_hedged(text: str, verb: re.Match[str]) -> bool:
     return bool(_HEDGE.search(clauses[-1]))
 
 
-def _predecessor_claims(text: str, line: int) -> Iterator[Claim]:
+def _predecessor_claims(text: str, line: int) -> Iterator[SupersessionClaim]:
     """Yield a claim for each document that is named whole. "The invitation message in RFC 160" is only a part."""
     for reference in _references(text):
         if not _FILLER.fullmatch(reference.before):
             return
         has_fragment = re.search(r"[\w/]#\D", reference.target)
         if not has_fragment and not _LIMITED_TO_A_PART.match(reference.after):
-            yield Claim(is_successor=False, reference=reference.target, line=line)
+            yield SupersessionClaim(is_successor=False, reference=reference.target, line=line)
 
 
-def _successor_claims(text: str, line: int) -> Iterator[Claim]:
+def _successor_claims(text: str, line: int) -> Iterator[SupersessionClaim]:
     """Yield a claim for the first document that is named, in any wording, and for those that are listed with it."""
     has_begun = False
     for position, reference in enumerate(_references(text)):
@@ -274,7 +274,7 @@ def _successor_claims(text: str, line: int) -> Iterator[Claim]:
             continue
         if not reference.target.startswith("http"):
             has_begun = True
-        yield Claim(is_successor=True, reference=reference.target, line=line)
+        yield SupersessionClaim(is_successor=True, reference=reference.target, line=line)
 
 
 def _is_ordinary_number(reference: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from graphlib import CycleError, TopologicalSorter
 
 
-def cycles(edges: Collection[tuple[str, str]]) -> list[list[str]]:
+def find_cycles(edges: Collection[tuple[str, str]]) -> list[list[str]]:
     """Return one way round each group of nodes that all reach each other, starting at the group's first node."""
     if _is_acyclic(edges):
         return []

@@ -3,13 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sayso.base.paths import basename, parent, stem
+from sayso.base.paths import SKILL_FILE, basename, is_skill, parent, stem
 from sayso.documents.knowledge import conventions
-from sayso.documents.knowledge.conventions import Claim, Stage, Statement, Status
-from sayso.documents.knowledge.vocabulary import DECLARABLE, Role, fold, items_of, normal_key, text_of
+from sayso.documents.knowledge.conventions import Stage, Statement, Status, SupersessionClaim
+from sayso.documents.knowledge.vocabulary import DECLARABLE_ROLES, Role, fold, items_of, normal_key, text_of
 from sayso.markdown.page import Page
-
-SKILL_FILE = "SKILL.md"
 
 _SUPERSESSION_KEYS = ("supersedes", "superseded_by")
 # The key that holds the globs of an agent's rule file, by its folder: Claude Code's, Cursor's and Copilot's.
@@ -22,9 +20,9 @@ class Document(NamedTuple):
 
     path: str
     title: str
-    declared: Role | None  # under the key `role`
+    declared_role: Role | None  # under the key `role`
     status: Status | None
-    claims: list[Claim]
+    claims: list[SupersessionClaim]
     values: dict[str, Any]  # the front matter by normal key; for a skill, its `metadata`
     lines: dict[str, int]  # the line of each of those keys
 
@@ -32,23 +30,25 @@ class Document(NamedTuple):
     def of(cls, path: str, page: Page) -> "Document":
         """Read a document from the facts of its page."""
         title = page.title or stem(path)
-        if page.has("unreadable", "front-matter"):
-            return cls(path=path, title=title, declared=Role.UNKNOWN, status=None, claims=[], values={}, lines={})
+        if page.has_defect("unreadable", "front-matter"):
+            return cls(path=path, title=title, declared_role=Role.UNKNOWN, status=None, claims=[], values={}, lines={})
 
-        prefix, meta = own_keys(path, page)
+        prefix, meta = sayso_front_matter(path, page)
         values = {normal_key(key): value for key, value in meta.items()}
         lines = {normal_key(key): page.meta_lines.get(prefix + key, 1) for key in meta}
-        declared = DECLARABLE.get(text_of(values.get("role")).lower())
+        declared = DECLARABLE_ROLES.get(text_of(values.get("role")).lower())
 
         statements = list(_statements(page, values, lines))
         status = conventions.find_status(statements) or _status_from_flag(values, lines)
         stage = status.stage if status else None
         claims = [*_claims_in_own_keys(values, lines), *conventions.find_claims(statements, stage)]
-        return cls(path=path, title=title, declared=declared, status=status, claims=claims, values=values, lines=lines)
+        return cls(
+            path=path, title=title, declared_role=declared, status=status, claims=claims, values=values, lines=lines
+        )
 
     @property
     def is_skill(self) -> bool:
-        return basename(self.path) == SKILL_FILE
+        return is_skill(self.path)
 
     @property
     def stage(self) -> Stage | None:
@@ -57,8 +57,8 @@ class Document(NamedTuple):
     @property
     def own_role(self) -> Role:
         """The role that the document declares or that its status implies, whatever other documents say."""
-        if self.declared:
-            return self.declared
+        if self.declared_role:
+            return self.declared_role
         stage = self.stage
         if stage:
             return stage.role
@@ -125,7 +125,7 @@ class Document(NamedTuple):
         return []
 
 
-def own_keys(path: str, page: Page) -> tuple[str, Mapping[str, Any]]:
+def sayso_front_matter(path: str, page: Page) -> tuple[str, Mapping[str, Any]]:
     """Return the part of the front matter that may hold Sayso's keys, after its prefix in `page.meta_lines`."""
     if basename(path) != SKILL_FILE:
         return "", page.meta
@@ -172,7 +172,7 @@ def _status_from_flag(values: dict[str, Any], lines: dict[str, int]) -> Status |
     return None
 
 
-def _claims_in_own_keys(values: dict[str, Any], lines: dict[str, int]) -> Iterator[Claim]:
+def _claims_in_own_keys(values: dict[str, Any], lines: dict[str, int]) -> Iterator[SupersessionClaim]:
     for key in _SUPERSESSION_KEYS:
         if key not in values:
             continue
@@ -180,7 +180,7 @@ def _claims_in_own_keys(values: dict[str, Any], lines: dict[str, int]) -> Iterat
             yield from _claims_in_item(Statement(key=key, text=item, line=lines[key]))
 
 
-def _claims_in_item(statement: Statement) -> list[Claim]:
+def _claims_in_item(statement: Statement) -> list[SupersessionClaim]:
     """Return the claims in one item of `supersedes` or `superseded_by`, which may be a name, a link or a phrase."""
     key, text, line = statement
     is_phrase = " " in text and not text.lower().endswith((".md", ".mdx"))
@@ -189,4 +189,4 @@ def _claims_in_item(statement: Statement) -> list[Claim]:
         claims = list(conventions.find_claims([statement], stage=None))
         if claims or conventions.has_reference(text):
             return [claim._replace(strict=not claim.reference.startswith("http")) for claim in claims]
-    return [Claim(is_successor=key == "superseded_by", reference=text, line=line, strict=True)]
+    return [SupersessionClaim(is_successor=key == "superseded_by", reference=text, line=line, strict=True)]

@@ -6,7 +6,7 @@ import networkx
 
 from sayso.base.errors import UsageError
 from sayso.base.wording import did_you_mean
-from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role, fold
 
@@ -33,7 +33,7 @@ class Graph(NamedTuple):
     edges: list[Edge]
 
 
-def graph(knowledge: Knowledge, topic: str | None = None) -> Graph:
+def build_graph(knowledge: KnowledgeBase, topic: str | None = None) -> Graph:
     """Return the graph of every document that has a role or a relation, or of those around one topic."""
     network = _GraphBuilder(knowledge).build()
     if topic is not None:
@@ -44,7 +44,7 @@ def graph(knowledge: Knowledge, topic: str | None = None) -> Graph:
 
 
 class _GraphBuilder:
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: KnowledgeBase) -> None:
         self._knowledge = knowledge
         self._network: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
 
@@ -58,7 +58,7 @@ class _GraphBuilder:
         return self._network
 
     def _has_role_or_relation(self, document: Document) -> bool:
-        if document.declared or self._knowledge.roles[document.path] is not Role.REFERENCE:
+        if document.declared_role or self._knowledge.roles[document.path] is not Role.REFERENCE:
             return True
         if document.path in self._knowledge.succession.predecessors:
             return True
@@ -112,7 +112,7 @@ class _GraphBuilder:
         return node.id
 
 
-def _nodes_around_topic(network: "networkx.MultiDiGraph[str]", knowledge: Knowledge, topic: str) -> set[str]:
+def _nodes_around_topic(network: "networkx.MultiDiGraph[str]", knowledge: KnowledgeBase, topic: str) -> set[str]:
     """Return the ids of the documents around a topic, and of their owners, topics and code."""
     if f"topic:{topic}" not in network:
         fix = did_you_mean(topic, knowledge.sources, "`sayso graph` shows them all.")
@@ -126,12 +126,12 @@ def _nodes_around_topic(network: "networkx.MultiDiGraph[str]", knowledge: Knowle
     return documents | neighbours.difference(knowledge.documents)
 
 
-def _documents_around_topic(knowledge: Knowledge, topic: str) -> set[str]:
+def _documents_around_topic(knowledge: KnowledgeBase, topic: str) -> set[str]:
     """Return a topic's sources, what they superseded, their consumers, and the sources that they consume."""
     documents = set(knowledge.direct_consumers.get(topic, ()))
     for source in knowledge.sources.get(topic, ()):
         documents.add(source)
-        documents.update(knowledge.succession.replaced_by(source))
+        documents.update(knowledge.succession.all_predecessors(source))
         documents.update(knowledge.consumers(source))
         for consumed in knowledge.documents[source].consumes:
             documents.update(knowledge.sources.get(consumed, ()))

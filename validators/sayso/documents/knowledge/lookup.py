@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from sayso.base.paths import basename, is_within, parent, stem
 from sayso.documents.knowledge.vocabulary import fold
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 
 _SERIES_PREFIXES = ("adr", "madr", "rfc", "rfd", "dr", "decision", "record", "proposal")
 _NUMBERED_NAME = re.compile(
@@ -33,7 +33,7 @@ _REFERENCE_BY_NUMBER = re.compile(r"(?P<prefix>[a-z]*)[-_ ]?#?(?P<number>\d{1,6}
 _URL_OF_REPOSITORY_FILE = re.compile(r"https?://[^#?]*?/(?:blob|tree)/[^/]+/(?P<path>[^#?]+)")
 
 
-class Number(NamedTuple):
+class SeriesNumber(NamedTuple):
     """The place of a decision record in a numbered series."""
 
     series: str  # the folder
@@ -41,7 +41,7 @@ class Number(NamedTuple):
     value: int
 
 
-def name_of(path: str) -> tuple[str, str]:
+def series_and_name(path: str) -> tuple[str, str]:
     """Return the folder and the folded name of a document. A folder with a README goes by the folder's name."""
     folder = parent(path)
     name = stem(path)
@@ -50,13 +50,13 @@ def name_of(path: str) -> tuple[str, str]:
     return folder, fold(name)
 
 
-def number_of(path: str) -> Number | None:
+def number_of(path: str) -> SeriesNumber | None:
     """Return the number in a document's name, if it has one."""
-    series, name = name_of(path)
+    series, name = series_and_name(path)
     match = _NUMBERED_NAME.match(name)
     if not match:
         return None
-    return Number(series=series, prefix=match["prefix"] or "", value=int(match["number"]))
+    return SeriesNumber(series=series, prefix=match["prefix"] or "", value=int(match["number"]))
 
 
 def is_index(path: str) -> bool:
@@ -64,10 +64,10 @@ def is_index(path: str) -> bool:
     return stem(path).lower() in ("readme", "index", "_index") and not number_of(path)
 
 
-class Lookup:
+class DocumentLookup:
     """Resolves references among the documents at `paths`."""
 
-    def __init__(self, tree: Tree, paths: Collection[str], governed: Collection[str]) -> None:
+    def __init__(self, tree: FileTree, paths: Collection[str], governed: Collection[str]) -> None:
         self._tree = tree
         self._paths = paths
         self._governed = governed
@@ -115,7 +115,7 @@ class Lookup:
 
     def _nearest(self, name_or_number: str | int, source: str, prefix: str = "") -> list[str]:
         """Return the documents with this name or number, preferring those in the folder of `source`."""
-        series, _ = name_of(source)
+        series, _ = series_and_name(source)
         paths_by_folder = self._index.get(name_or_number, {})
         siblings = [path for path in paths_by_folder.get(series, ()) if _fits_prefix(path, prefix)]
         if siblings:
@@ -136,7 +136,7 @@ class Lookup:
         """The paths by name or number, and then by folder."""
         index: dict[str | int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for path in self._paths:
-            series, name = name_of(path)
+            series, name = series_and_name(path)
             index[name][series].append(path)
             number = number_of(path)
             if number:
@@ -156,7 +156,7 @@ def _path_in(reference: str) -> str:
 
 def _is_near(path: str, series: str) -> bool:
     """Return whether a document is somewhere in the folder above `series`."""
-    folder, _ = name_of(path)
+    folder, _ = series_and_name(path)
     return is_within(folder, parent(series))
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sayso.base.errors import UsageError
 from sayso.base.wording import closest
-from sayso.documents.knowledge.base import Knowledge, governing
+from sayso.documents.knowledge.base import KnowledgeBase, governing_documents
 from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.project.project import Project
 
@@ -38,7 +38,7 @@ def owner(project: Project, subject: str) -> Ownership:
     if not subject.strip():
         raise UsageError("usage", "The subject is empty.", "Name a topic, a document or a code path.")
 
-    knowledge = Knowledge(project)
+    knowledge = KnowledgeBase(project)
     topic = fold(subject.strip())
     try:
         path = project.path_of(subject)
@@ -58,7 +58,7 @@ def owner(project: Project, subject: str) -> Ownership:
     return Ownership(sources=[], code_owners=code_owners, similar_topic=similar_topic, consumers=consumers)
 
 
-def _find_sources(knowledge: Knowledge, topic: str, path: str) -> dict[str, str]:
+def _find_sources(knowledge: KnowledgeBase, topic: str, path: str) -> dict[str, str]:
     """Return each source with the reason why it is one. `topic` and `path` are two readings of the subject."""
     if topic in knowledge.sources:
         return dict.fromkeys(knowledge.sources[topic], f"the source for `{topic}`")
@@ -68,11 +68,11 @@ def _find_sources(knowledge: Knowledge, topic: str, path: str) -> dict[str, str]
         return _latest_successors(knowledge, [path])
 
     if path and path not in knowledge.succession.successors:
-        matches = governing(knowledge.scopes, path, is_folder=knowledge.project.tree.is_folder(path))
+        matches = governing_documents(knowledge.scopes, path, is_folder=knowledge.project.tree.is_folder(path))
         if matches:
             return {source: f"governs `{glob}`" for source, glob in matches}
 
-    claimants = knowledge.claimants.get(topic, ())
+    claimants = knowledge.documents_by_topic.get(topic, ())
     former_sources = [document.path for document in claimants if document.own_role is Role.HISTORICAL]
     if former_sources:
         return _latest_successors(knowledge, former_sources)
@@ -81,7 +81,7 @@ def _find_sources(knowledge: Knowledge, topic: str, path: str) -> dict[str, str]
     return _latest_successors(knowledge, knowledge.lookup.anywhere(topic))
 
 
-def _latest_successors(knowledge: Knowledge, paths: list[str]) -> dict[str, str]:
+def _latest_successors(knowledge: KnowledgeBase, paths: list[str]) -> dict[str, str]:
     """Return the documents at the end of these documents' chains of successors, each with its reason."""
     reasons = {}
     for path in paths:
@@ -90,7 +90,7 @@ def _latest_successors(knowledge: Knowledge, paths: list[str]) -> dict[str, str]
     return reasons
 
 
-def _describe_source(knowledge: Knowledge, path: str, why: str) -> Source:
+def _describe_source(knowledge: KnowledgeBase, path: str, why: str) -> Source:
     document = knowledge.documents[path]
     owner_id, contact = knowledge.owner_id_and_contact(path)
     return Source(

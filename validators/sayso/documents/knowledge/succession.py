@@ -4,9 +4,9 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sayso.documents.knowledge.conventions import Claim, Stage
+from sayso.documents.knowledge.conventions import Stage, SupersessionClaim
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.lookup import Lookup, is_index
+from sayso.documents.knowledge.lookup import DocumentLookup, is_index
 from sayso.documents.knowledge.vocabulary import Role
 
 
@@ -16,26 +16,26 @@ class Supersession(NamedTuple):
     old: str
     new: str
     stated_in: str
-    claim: Claim
+    claim: SupersessionClaim
 
 
-class Unresolved(NamedTuple):
+class UnresolvedClaim(NamedTuple):
     """A claim whose reference does not name exactly one document."""
 
     stated_in: str
-    claim: Claim
+    claim: SupersessionClaim
     candidates: list[str]  # none, or several
 
 
 class Succession:
     """The supersessions that documents state, those that take effect, and the chains that these form."""
 
-    def __init__(self, documents: Mapping[str, Document], lookup: Lookup) -> None:
+    def __init__(self, documents: Mapping[str, Document], lookup: DocumentLookup) -> None:
         self._documents = documents
         self._latest: dict[str, list[str]] = {}
 
         self.stated: list[Supersession] = []
-        self.unresolved: list[Unresolved] = []
+        self.unresolved: list[UnresolvedClaim] = []
         for path, document in documents.items():
             for claim in document.claims:
                 self._record(path, claim, candidates=lookup.find(claim.reference, path))
@@ -71,7 +71,7 @@ class Succession:
                 stack += [successor for successor in self.successors.get(current, ()) if successor not in entered]
         return self._latest[path]
 
-    def replaced_by(self, path: str) -> list[str]:
+    def all_predecessors(self, path: str) -> list[str]:
         """Return every document that this one superseded, directly or through others, the nearest first."""
         superseded = []
         seen = {path}
@@ -93,9 +93,9 @@ class Succession:
             ends.update(self._latest.get(successor, ()))
         return sorted(ends)
 
-    def _record(self, path: str, claim: Claim, candidates: list[str]) -> None:
+    def _record(self, path: str, claim: SupersessionClaim, candidates: list[str]) -> None:
         if len(candidates) != 1:
-            self.unresolved.append(Unresolved(stated_in=path, claim=claim, candidates=candidates))
+            self.unresolved.append(UnresolvedClaim(stated_in=path, claim=claim, candidates=candidates))
             return
         [other] = candidates
         if not claim.strict and (other == path or is_index(other)):

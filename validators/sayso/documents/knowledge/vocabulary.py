@@ -18,8 +18,8 @@ class Role(StrEnum):
     UNKNOWN = "unknown"  # the front matter cannot be read; nobody declares this
 
 
-DECLARABLE = {role.value: role for role in Role if role is not Role.UNKNOWN}
-KEYS = ("role", "owner", "topics", "supersedes", "superseded_by", "applies_to", "consumes", "review_by")
+DECLARABLE_ROLES = {role.value: role for role in Role if role is not Role.UNKNOWN}
+DOCUMENT_KEYS = ("role", "owner", "topics", "supersedes", "superseded_by", "applies_to", "consumes", "review_by")
 OWNER_KEYS = ("id", "contact", "parent", "signers")
 
 _PLACEHOLDERS = frozenset(

@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 
 from sayso.base import cache
 from sayso.base.processes import map_in_parallel
-from sayso.documents.links.hints import RECENT_COMMITS, Cause, Hint, Hints
-from sayso.documents.links.references import Links
+from sayso.documents.links.hints import RECENT_COMMITS, Hint, HintCause, Hints
+from sayso.documents.links.references import ProjectLinks
 from sayso.markdown.page import Link
-from sayso.renderers.verdicts import Problem, Reference, Style, Unchecked, Verdict
+from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
-Broken = tuple[Reference, Hint | None]
+BrokenReference = tuple[Reference, Hint | None]
 
 # The cache entry that names the folders, beyond the project's own, which links have led into.
 _OUTER_FOLDERS_ENTRY = ""
 # Calling an enum costs ten times a look-up.
-_STYLES = {style.value: style for style in Style}
-_PROBLEMS = {problem.value: problem for problem in Problem}
-_CAUSES = {cause.value: cause for cause in Cause}
+_STYLES = {style.value: style for style in LinkStyle}
+_PROBLEMS = {problem.value: problem for problem in LinkProblem}
+_CAUSES = {cause.value: cause for cause in HintCause}
 
 
 class _PageResult(NamedTuple):
@@ -31,13 +31,13 @@ class _PageResult(NamedTuple):
     included: list[str]  # the snippets whose links are counted here
     inputs: dict[str, str | None] | None  # the stamps of the other files that were read; None if that is not known
     git_digest: str  # of what git said, where that mattered
-    broken: list[Broken]
+    broken: list[BrokenReference]
 
 
-class Audit:
+class LinkAudit:
     """The verdicts on all references of a project: how many were checked, which are broken, and what was left out."""
 
-    def __init__(self, links: Links, commits: int | None = RECENT_COMMITS) -> None:
+    def __init__(self, links: ProjectLinks, commits: int | None = RECENT_COMMITS) -> None:
         """Renames are looked for in the last `commits` commits; None is all of history."""
         self._links = links
         self._project = links.project
@@ -45,11 +45,11 @@ class Audit:
         self._hints = Hints(links, commits)
 
         self.checked = 0
-        self.broken: dict[Problem | None, list[Broken]] = {problem: [] for problem in Problem}
+        self.broken: dict[LinkProblem | None, list[BrokenReference]] = {problem: [] for problem in LinkProblem}
         self.unchecked: Counter[str] = Counter()
-        external = self._project.pages.external
+        external = self._project.pages.external_link_count
         if external:
-            self.unchecked[Unchecked.EXTERNAL.value] = external
+            self.unchecked[UncheckedReason.EXTERNAL.value] = external
         for result in self._results():
             self.checked += result.checked
             for reference, hint in result.broken:
@@ -69,13 +69,13 @@ class Audit:
     def _results_by_page(self) -> dict[str, _PageResult]:
         """Take from the cache what still holds, judge the other pages, and store what will last."""
         tree = self._tree
-        pages = self._project.pages.linking()
-        store = cache.Store(tree.root, "links")
+        pages = self._project.pages.with_links()
+        store = cache.CacheStore(tree.root, "links")
         stored = store.load()
         known_folders = _stored_outer_folders(stored)
         project_digest = self._project_digest(known_folders)
 
-        kept: cache.Entries = {}
+        kept: cache.CacheEntries = {}
         for page in pages:
             key, _ = stored.get(page, ("", b""))
             if key and key == f"{tree.stamp(page)} {project_digest}":
@@ -109,8 +109,8 @@ class Audit:
 
     def _judge_page(self, page: str) -> tuple[bytes, list[str]]:
         """This may run in another process, so it also returns the folders that its tree has listed."""
-        result = self._summarise(self._links.on(page), page)
-        return _pack(page, result), self._tree.listed_beyond
+        result = self._summarise(self._links.on_page(page), page)
+        return _pack(page, result), self._tree.listed_on_demand
 
     def _summarise(self, references: list[Reference], page: str | None) -> _PageResult:
         checked = 0
@@ -122,13 +122,13 @@ class Audit:
             if verdict.unchecked:
                 reason = verdict.unchecked.value
                 unchecked[reason] = unchecked.get(reason, 0) + 1
-                if verdict.unchecked is Unchecked.NOT_CHECKED_OUT:
+                if verdict.unchecked is UncheckedReason.NOT_CHECKED_OUT:
                     rests_on_git = True
                 continue
             checked += 1
             if verdict.problem:
                 broken.append((reference, self._hints.of(reference)))
-                if verdict.problem in (Problem.MISSING, Problem.OUTSIDE):
+                if verdict.problem in (LinkProblem.MISSING, LinkProblem.OUTSIDE):
                     rests_on_git = True
         input_files = self._links.sites.of(page).inputs(page, references) if page else None
         return _PageResult(
@@ -163,7 +163,7 @@ class Audit:
         return cache.digest(f"{self._hints.renames.current_paths}{sorted(self._tree.not_checked_out)}")
 
 
-def _stored_outer_folders(stored: cache.Entries) -> set[str]:
+def _stored_outer_folders(stored: cache.CacheEntries) -> set[str]:
     _, packed = stored.get(_OUTER_FOLDERS_ENTRY, ("", b"[]"))
     return set(json.loads(packed))
 
@@ -187,7 +187,7 @@ def _unpack(packed_results: dict[str, bytes]) -> dict[str, _PageResult]:
         result = make(_PageResult, row)
         for index, (file, link_row, verdict_row, hint_row) in enumerate(result.broken):
             target, problem, _, style, detail = verdict_row
-            verdict = make(Verdict, (target, _PROBLEMS[problem], None, _STYLES[style], detail))
+            verdict = make(LinkVerdict, (target, _PROBLEMS[problem], None, _STYLES[style], detail))
             reference = make(Reference, (page, file or page, make(Link, link_row), verdict))
             hint = None
             if hint_row:

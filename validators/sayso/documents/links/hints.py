@@ -13,14 +13,14 @@ from urllib.parse import unquote
 
 from sayso.base.paths import basename, child, parent
 from sayso.base.wording import closest
-from sayso.documents.links.references import Links
+from sayso.documents.links.references import ProjectLinks
 from sayso.documents.links.renames import Renames
 from sayso.documents.links.rewriting import retargeted
 from sayso.markdown.dialect import Dialect
-from sayso.renderers.verdicts import Problem, Reference
+from sayso.renderers.verdicts import LinkProblem, Reference
 
 if TYPE_CHECKING:
-    from sayso.renderers.site import Site
+    from sayso.renderers.site import LinkSite
 
 RECENT_COMMITS = 200
 
@@ -39,7 +39,7 @@ _RELATED_ENDINGS = (
 )
 
 
-class Cause(StrEnum):
+class HintCause(StrEnum):
     """Why a link is thought to have missed its target."""
 
     CASE = auto()
@@ -54,54 +54,54 @@ class Hint(NamedTuple):
 
     written: str  # the link's new target text
     target: str
-    cause: Cause
+    cause: HintCause
 
     @property
     def certain(self) -> bool:
-        return self.cause is not Cause.GUESS
+        return self.cause is not HintCause.GUESS
 
 
 class _Candidate(NamedTuple):
     """A path or an anchor that may have been meant."""
 
     name: str
-    cause: Cause
+    cause: HintCause
 
 
 class Hints:
     """Finds the hints for the broken references of one project."""
 
-    def __init__(self, links: Links, commits: int | None) -> None:
+    def __init__(self, links: ProjectLinks, commits: int | None) -> None:
         self._sites = links.sites
         self._tree = links.project.tree
         self.renames = Renames(self._tree, commits)
         self._candidates_by_path: dict[str, list[_Candidate]] = {}
         self._folded_listings: dict[str, dict[str, list[str]]] = {}
-        self._anchor_spellings: dict[tuple[Site, str, bool], _AnchorSpellings] = {}
+        self._anchor_spellings: dict[tuple[LinkSite, str, bool], _AnchorSpellings] = {}
 
     def of(self, reference: Reference) -> Hint | None:
         """Return the best repair for a broken reference, if there is one."""
         site = self._sites.of(reference.page)
         link = reference.link
-        if reference.verdict.problem is Problem.NO_ANCHOR:
+        if reference.verdict.problem is LinkProblem.NO_ANCHOR:
             return self._for_anchor(site, reference)
         for scheme, target_without_it in _TARGETS_WITHOUT_SCHEME.items():
             if target_without_it.match(link.target):
-                return Hint(written=scheme + link.written, target=reference.verdict.target or "", cause=Cause.GUESS)
+                return Hint(written=scheme + link.written, target=reference.verdict.target or "", cause=HintCause.GUESS)
         for target, cause in self._candidate_files(site, reference):
             written = retargeted(site, reference, target)
             retried = site.judge(reference.page, link._replace(target=unescape(written)))
-            if retried.target == target and retried.problem in (None, Problem.NO_ANCHOR, Problem.NO_LINE):
+            if retried.target == target and retried.problem in (None, LinkProblem.NO_ANCHOR, LinkProblem.NO_LINE):
                 return Hint(written=written, target=target, cause=cause)
         return None
 
-    def _candidate_files(self, site: "Site", reference: Reference) -> Iterator[_Candidate]:
+    def _candidate_files(self, site: "LinkSite", reference: Reference) -> Iterator[_Candidate]:
         """Yield the files that may have been meant, the likeliest first."""
         sought = reference.verdict.target
         problem = reference.verdict.problem
-        if problem is Problem.UNPUBLISHED and sought is not None:
+        if problem is LinkProblem.UNPUBLISHED and sought is not None:
             yield from _as_guesses([sought, child(sought, "index.md"), child(sought, "README.md")])
-        if problem not in (Problem.MISSING, Problem.OUTSIDE):
+        if problem not in (LinkProblem.MISSING, LinkProblem.OUTSIDE):
             return
         if sought is None:
             name = basename(unquote(site.split(reference.link).path))
@@ -111,7 +111,7 @@ class Hints:
         if sought not in self._candidates_by_path:
             self._candidates_by_path[sought] = self._files_in_place_of(sought)
         candidates = self._candidates_by_path[sought]
-        certain = [candidate for candidate in candidates if candidate.cause is not Cause.GUESS]
+        certain = [candidate for candidate in candidates if candidate.cause is not HintCause.GUESS]
         if certain:
             yield from certain
         else:
@@ -124,10 +124,10 @@ class Hints:
         if len(respellings) == 1:
             [path] = respellings
             has_same_case = unicodedata.normalize("NFC", sought) == unicodedata.normalize("NFC", path)
-            return [_Candidate(path, Cause.UNICODE_FORM if has_same_case else Cause.CASE)]
+            return [_Candidate(path, HintCause.UNICODE_FORM if has_same_case else HintCause.CASE)]
         renamed = self.renames.current_paths.get(sought)
         if renamed:
-            return [_Candidate(renamed, Cause.RENAMED)]
+            return [_Candidate(renamed, HintCause.RENAMED)]
         if respellings:
             return _as_guesses(respellings)
         for guess in (self._with_related_ending, self._only_namesake, self._with_similar_name):
@@ -184,7 +184,7 @@ class Hints:
         similar = closest(stem, stems, _MIN_NAME_SIMILARITY)
         return [child(folder, similar + ending)] if similar else []
 
-    def _targets_before_the_move(self, site: "Site", reference: Reference) -> Iterator[_Candidate]:
+    def _targets_before_the_move(self, site: "LinkSite", reference: Reference) -> Iterator[_Candidate]:
         """The page itself may have been moved, with a relative link that was right where it used to be."""
         for former_path in self.renames.former_paths.get(reference.file, ()):
             path = unquote(site.split(reference.link).path)
@@ -192,9 +192,9 @@ class Hints:
                 return
             target = self._tree.join(parent(former_path), path)
             if target:
-                yield _Candidate(self.renames.current_paths.get(target, target), Cause.RENAMED)
+                yield _Candidate(self.renames.current_paths.get(target, target), HintCause.RENAMED)
 
-    def _for_anchor(self, site: "Site", reference: Reference) -> Hint | None:
+    def _for_anchor(self, site: "LinkSite", reference: Reference) -> Hint | None:
         link = reference.link
         target = reference.verdict.target or ""
         shown = site.shown_at(target)
@@ -202,7 +202,7 @@ class Hints:
             return None
         address = site.split(link._replace(target=link.written))
         if site.has_line_anchors and _LINE_ANCHOR.fullmatch(address.anchor):
-            return Hint(written=str(address._replace(query="?plain=1")), target=target, cause=Cause.GUESS)
+            return Hint(written=str(address._replace(query="?plain=1")), target=target, cause=HintCause.GUESS)
 
         is_wikilink = link.kind == "wiki"
         key = (site, shown, is_wikilink)
@@ -224,7 +224,7 @@ class Hints:
 class _AnchorSpellings:
     """The anchors of one page, by the other ways in which people spell them."""
 
-    def __init__(self, site: "Site", path: str, *, wikilink: bool) -> None:
+    def __init__(self, site: "LinkSite", path: str, *, wikilink: bool) -> None:
         from sayso.renderers.mkdocs.slugs import heading_slugs
 
         headings = site.page(path).headings
@@ -252,21 +252,21 @@ class _AnchorSpellings:
         in_other_dialect = self._by_other_dialect[missing]
         if len(in_other_dialect) == 1:
             [anchor] = in_other_dialect
-            return _Candidate(anchor, Cause.DIALECT)
+            return _Candidate(anchor, HintCause.DIALECT)
         in_other_case = self._by_lower_case[missing.lower()]
         if len(in_other_case) == 1:
             [anchor] = in_other_case
-            return _Candidate(anchor, Cause.CASE)
+            return _Candidate(anchor, HintCause.CASE)
         if len(self._anchors) > _MAX_NAMES_TO_COMPARE:
             return None
         similar = closest(missing, self._anchors)
         if not similar or similar == missing:
             return None
-        return _Candidate(similar, Cause.GUESS)
+        return _Candidate(similar, HintCause.GUESS)
 
 
 def _as_guesses(paths: list[str]) -> list[_Candidate]:
-    return [_Candidate(path, Cause.GUESS) for path in paths]
+    return [_Candidate(path, HintCause.GUESS) for path in paths]
 
 
 def _folded(name: str) -> str:

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 
 from sayso.base.paths import basename
-from sayso.documents.links.sites import Sites
+from sayso.documents.links.sites import LinkSites
 from sayso.project.project import Project
 from sayso.renderers.registry import REPOSITORY_FILES
 from sayso.renderers.verdicts import Reference
 
 
-class Links:
+class ProjectLinks:
     """The references of one project. Those to other hosts are left out: each page's facts only count them."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.sites = Sites(project)
+        self.sites = LinkSites(project)
 
     def __iter__(self) -> Iterator[Reference]:
         references = []
-        for page in self.project.pages.linking():
-            references += self.on(page)
+        for page in self.project.pages.with_links():
+            references += self.on_page(page)
         included = {reference.file for reference in references if reference.file != reference.page}
         snippets = self.only_included(included)
         for reference in references:
@@ -27,7 +27,7 @@ class Links:
                 yield reference
         yield from self.in_navigation()
 
-    def on(self, page: str) -> list[Reference]:
+    def on_page(self, page: str) -> list[Reference]:
         """Return the references that a reader of that page gets, those of its snippets included."""
         return list(self.sites.of(page).references(page))
 

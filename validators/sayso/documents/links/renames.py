@@ -3,14 +3,14 @@
 from collections import defaultdict
 from functools import cached_property
 
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 from sayso.git import worktree
 
 
 class Renames:
     """The renames in the last `commits` commits, or with None in all of history. Git is asked on first use."""
 
-    def __init__(self, tree: Tree, commits: int | None) -> None:
+    def __init__(self, tree: FileTree, commits: int | None) -> None:
         self._tree = tree
         self._commits = commits
 
@@ -23,7 +23,7 @@ class Renames:
         # Going back in time, what became of the file that was at each path. None is a deletion.
         fates: dict[str, str | None] = {}
         latest_fates: dict[str, str | None] = {}
-        for old, new in reversed(worktree.moves(tree.repository, self._commits)):
+        for old, new in reversed(worktree.moved_paths(tree.repository, self._commits)):
             fates[old] = fates.get(new, new) if new else None
             latest_fates.setdefault(old, fates[old])
         renamed = {tree.from_top(old): tree.from_top(new) for old, new in latest_fates.items() if new}

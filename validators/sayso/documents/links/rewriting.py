@@ -9,14 +9,14 @@ from sayso.base.findings import Edit
 from sayso.renderers.verdicts import Reference
 
 if TYPE_CHECKING:
-    from sayso.renderers.site import Site
+    from sayso.renderers.site import LinkSite
 
 _NEEDS_ESCAPING = re.compile(r"""[\s()<>"'%#?\\]""")
 _ENCODED_NON_ASCII = re.compile(r"%[89A-Fa-f][0-9A-Fa-f]")
 _BACKSLASH_ESCAPE = re.compile(r"\\([^\w\s]|_)")
 
 
-def retargeted(site: "Site", reference: Reference, target: str, page: str | None = None) -> str:
+def retargeted(site: "LinkSite", reference: Reference, target: str, page: str | None = None) -> str:
     """Return the link's written target, changed to reach `target`. If the link's own page moves, `page` says where."""
     link = reference.link
     address = site.split(link._replace(target=link.written))
@@ -27,7 +27,7 @@ def retargeted(site: "Site", reference: Reference, target: str, page: str | None
     return str(address._replace(path=path))
 
 
-def edit(reference: Reference, written: str) -> Edit | None:
+def target_edit(reference: Reference, written: str) -> Edit | None:
     """Return the edit that gives a link a new written target, or None if its place in the text is not certain."""
     link = reference.link
     if link.target != link.written and link.target != _unescaped(link.written):

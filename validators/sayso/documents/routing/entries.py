@@ -11,7 +11,7 @@ from sayso.documents.routing.sections import MOST_SECTIONS, Span, split_into_spa
 from sayso.documents.routing.standing import authority_signature
 from sayso.documents.routing.words import searchable
 from sayso.markdown.dialect import Dialect
-from sayso.markdown.page import Page, unreadable
+from sayso.markdown.page import Page, unreadable_page
 from sayso.markdown.parse import parse_text
 
 _ABOUT_KEYS = ("description", "summary", "topics", "topic", "tags", "keywords", "aliases")
@@ -62,7 +62,7 @@ def read_entry(job: IndexJob) -> IndexEntry:
 
 
 def _unreadable_entry(path: str, error: Unreadable) -> IndexEntry:
-    signature = authority_signature(Document.of(path, unreadable(error)))
+    signature = authority_signature(Document.of(path, unreadable_page(error)))
     return IndexEntry(signature=signature, about="", spans=[], headings=[], bodies=[], readable=False)
 
 

@@ -21,7 +21,7 @@ _ATTEMPTS = 2  # the second is with a new file
 _LOCK_TIMEOUT = 120  # seconds to wait for another process that is indexing
 
 
-def consult(project: Project, ask: Callable[["Index"], Answer]) -> Answer:
+def consult_index(project: Project, ask: Callable[["Index"], Answer]) -> Answer:
     """Call `ask` with a current index. A damaged one is built again, and without a usable cache a temporary one is."""
     folder = cache.folder_for(project.root)
     for _ in range(_ATTEMPTS):

@@ -6,7 +6,7 @@ from itertools import count
 
 from sayso.base import cache
 from sayso.base.processes import map_in_parallel
-from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.routing import entries
 from sayso.documents.routing.entries import IndexEntry, IndexJob
 from sayso.documents.routing.sections import section_id_range
@@ -86,7 +86,7 @@ class IndexWriter:
     def store_standings(self, ids: Mapping[str, int]) -> None:
         """Work out the standing of every document, and store it with the globs that the document governs now."""
         self._execute("DELETE FROM standings")
-        knowledge = Knowledge(self._project)
+        knowledge = KnowledgeBase(self._project)
         for path, document in knowledge.documents.items():
             standing = standing_of(knowledge, document)
             scope = knowledge.scopes.get(path)

@@ -6,7 +6,7 @@ from sayso.base.errors import SaysoError, UsageError
 from sayso.base.files import Unreadable
 from sayso.base.wording import did_you_mean
 from sayso.documents.knowledge.vocabulary import Role, slug
-from sayso.documents.routing.index import consult
+from sayso.documents.routing.index import consult_index
 from sayso.documents.routing.sections import HEADING_SEPARATOR
 from sayso.markdown.page import Heading, Page
 from sayso.project.project import Project
@@ -30,7 +30,7 @@ class Excerpt(NamedTuple):
     headings: list[str]  # of the whole document
 
 
-def read(project: Project, document: str, heading: str = "") -> Excerpt:
+def read_excerpt(project: Project, document: str, heading: str = "") -> Excerpt:
     """Return a document, or the section under a heading. That may come with those above it: `Install > Linux`."""
     path = project.path_of(document)
     if path not in project.documents:
@@ -44,7 +44,7 @@ def read(project: Project, document: str, heading: str = "") -> Excerpt:
     page = project.page_as(path, project.documents[path])
     start, end = _find_section(path, page, heading, last_line=len(lines))
     text = "".join(lines[start - 1 : end])
-    standing = consult(project, lambda index: index.standing(path))
+    standing = consult_index(project, lambda index: index.standing(path))
     return Excerpt(
         path=path,
         role=Role(standing.role),

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.files import Unreadable
 from sayso.base.processes import in_background
-from sayso.documents.knowledge.lookup import name_of, number_of
+from sayso.documents.knowledge.lookup import number_of, series_and_name
 from sayso.documents.knowledge.vocabulary import Role, is_past
-from sayso.documents.routing.index import Index, consult
+from sayso.documents.routing.index import Index, consult_index
 from sayso.documents.routing.packing import QuotableDocument, Section, estimate_tokens, pack
 from sayso.documents.routing.ranking import Hit, Ranking
 from sayso.documents.routing.standing import Standing
@@ -19,8 +19,8 @@ from sayso.documents.routing.words import search_terms
 from sayso.git import worktree
 from sayso.project.project import Project
 
-BUDGET = 2000
-LIMIT = 6
+DEFAULT_BUDGET = 2000
+DEFAULT_LIMIT = 6
 LONGEST_TASK = 10_000
 
 _LEAST_SCORE_SHARE = 0.12  # of the best score, for a document to be listed
@@ -82,8 +82,8 @@ def route(
     task: str,
     *,
     paths: Iterable[str | Path] = (),
-    budget: int = BUDGET,
-    limit: int = LIMIT,
+    budget: int = DEFAULT_BUDGET,
+    limit: int = DEFAULT_LIMIT,
     history: bool = False,
 ) -> Route:
     """Return the documents that a task needs, best first. `paths` are the files that the task touches."""
@@ -103,7 +103,7 @@ def route(
         router = _Router(project, index, task, files=files, limit=limit)
         return router.answer(budget=budget, history=history)
 
-    return consult(project, ask)
+    return consult_index(project, ask)
 
 
 class _Router:
@@ -292,12 +292,12 @@ def _governing_documents(project: Project, index: Index, files: list[str]) -> di
         return {}
 
     # With a current index, nothing else in a route needs the knowledge base, whose import takes time.
-    from sayso.documents.knowledge.base import governing
+    from sayso.documents.knowledge.base import governing_documents
 
     scopes = index.scopes()
     documents: dict[str, str] = {}
     for file in files:
-        for path, _ in governing(scopes, file, is_folder=project.tree.is_folder(file)):
+        for path, _ in governing_documents(scopes, file, is_folder=project.tree.is_folder(file)):
             documents.setdefault(path, file)
     return documents
 
@@ -321,7 +321,7 @@ def _names(text: str, path: str) -> bool:
     """Return whether a text names a document by its stem, or by its number after a form of "supersede"."""
     if not text:
         return False
-    _, name = name_of(path)
+    _, name = series_and_name(path)
     patterns = [rf"(?<![\w-]){re.escape(name)}(?![\w-])"]
     number = number_of(path)
     if number:

@@ -6,7 +6,7 @@ from sayso.base.cache import digest
 from sayso.documents.knowledge.vocabulary import Role
 
 if TYPE_CHECKING:
-    from sayso.documents.knowledge.base import Knowledge
+    from sayso.documents.knowledge.base import KnowledgeBase
     from sayso.documents.knowledge.document import Document
 
 _MOST_RIVALS = 20
@@ -26,7 +26,7 @@ class Standing(NamedTuple):
     rivals: dict[str, list[str]]  # by contested topic, all its sources
 
 
-def standing_of(knowledge: "Knowledge", document: "Document") -> Standing:
+def standing_of(knowledge: "KnowledgeBase", document: "Document") -> Standing:
     """Work out a document's standing among all the others."""
     path = document.path
     owner_id, contact = knowledge.owner_id_and_contact(path)
@@ -46,10 +46,10 @@ def standing_of(knowledge: "Knowledge", document: "Document") -> Standing:
 def authority_signature(document: "Document") -> str:
     """Return a digest that changes with anything in a document that a standing may rest on, and with no other edit."""
     claims = [claim._replace(line=0) for claim in document.claims]
-    return digest(repr((document.title, document.declared, document.stage, claims, document.values)))
+    return digest(repr((document.title, document.declared_role, document.stage, claims, document.values)))
 
 
-def _rivals(knowledge: "Knowledge", document: "Document") -> dict[str, list[str]]:
+def _rivals(knowledge: "KnowledgeBase", document: "Document") -> dict[str, list[str]]:
     if knowledge.roles[document.path] is not Role.CANONICAL:
         return {}
     rivals = {}

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from sayso.base.errors import SaysoError
-from sayso.documents.knowledge.base import Knowledge, Owner
+from sayso.documents.knowledge.base import KnowledgeBase, Owner
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.upstream import lock
 from sayso.documents.upstream.lock import ConsumerAndRule, RuleText
@@ -82,7 +82,7 @@ class UpstreamComparison:
     Creating it may fetch. Only the source projects that the selection needs are read.
     """
 
-    def __init__(self, knowledge: Knowledge, selection: RuleSelection) -> None:
+    def __init__(self, knowledge: KnowledgeBase, selection: RuleSelection) -> None:
         self.reviewed = lock.read(knowledge.project)
         self.consumed = _consumed_from_sources(knowledge, selection)
         self.dependencies: list[Dependency] = []
@@ -100,13 +100,13 @@ class UpstreamComparison:
             return
         try:
             with open_source_project(project, project.config.sources[source]) as source_project:
-                theirs = Knowledge(source_project)
+                theirs = KnowledgeBase(source_project)
                 for consumer, rule in consumed:
                     self._compare_rule(theirs, consumer, rule)
         except SaysoError as error:
             self._give_up(source, error.message, error.fix)
 
-    def _compare_rule(self, theirs: Knowledge, consumer: str, rule: str) -> None:
+    def _compare_rule(self, theirs: KnowledgeBase, consumer: str, rule: str) -> None:
         topic = topic_of(rule)
         reviewed = self.reviewed.get((consumer, rule))
         canonical_paths = theirs.sources.get(topic, [])
@@ -140,7 +140,7 @@ def topic_of(rule: str) -> str:
     return topic
 
 
-def _consumed_from_sources(knowledge: Knowledge, selection: RuleSelection) -> list[ConsumerAndRule]:
+def _consumed_from_sources(knowledge: KnowledgeBase, selection: RuleSelection) -> list[ConsumerAndRule]:
     consumed: list[ConsumerAndRule] = []
     for rule, consumers in sorted(knowledge.direct_consumers.items()):
         if _is_from_source_project(rule, knowledge):
@@ -148,14 +148,16 @@ def _consumed_from_sources(knowledge: Knowledge, selection: RuleSelection) -> li
     return consumed
 
 
-def _is_from_source_project(topic: str, knowledge: Knowledge) -> bool:
+def _is_from_source_project(topic: str, knowledge: KnowledgeBase) -> bool:
     """Return whether a consumed topic is `source:topic`, and not a local one that happens to hold a colon."""
     if ":" not in topic:
         return False
     return source_of(topic) in knowledge.project.config.sources or topic not in knowledge.sources
 
 
-def _on_existing_rule(theirs: Knowledge, consumer: str, rule: str, reviewed: RuleText | None, path: str) -> Dependency:
+def _on_existing_rule(
+    theirs: KnowledgeBase, consumer: str, rule: str, reviewed: RuleText | None, path: str
+) -> Dependency:
     """Return the dependency on a rule whose one canonical document is at `path`."""
     current = _rule_text(theirs.project, path)
     if reviewed is None:
@@ -176,7 +178,7 @@ def _on_existing_rule(theirs: Knowledge, consumer: str, rule: str, reviewed: Rul
     )
 
 
-def _on_missing_rule(theirs: Knowledge, consumer: str, rule: str, reviewed: RuleText | None) -> Dependency:
+def _on_missing_rule(theirs: KnowledgeBase, consumer: str, rule: str, reviewed: RuleText | None) -> Dependency:
     """Return the dependency on a rule that has no canonical document."""
     state = ReviewState.GONE
     successors = ""
@@ -194,9 +196,9 @@ def _on_missing_rule(theirs: Knowledge, consumer: str, rule: str, reviewed: Rule
     )
 
 
-def _damaged_document(theirs: Knowledge, reviewed: RuleText | None) -> str | None:
+def _damaged_document(theirs: KnowledgeBase, reviewed: RuleText | None) -> str | None:
     """Return the path of a document that cannot be read and may hold the rule, if there is one."""
-    for path in theirs.having(Role.UNKNOWN):
+    for path in theirs.paths_with_role(Role.UNKNOWN):
         if path in theirs.governed or (reviewed and path == reviewed.path):
             return path
     return None

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sayso.base.config import Source
+from sayso.base.config import SourceProject
 from sayso.base.errors import CannotTell
 from sayso.git import remote, worktree
 from sayso.project.project import Project
 
 
 @contextmanager
-def open_source_project(project: Project, source: Source) -> Iterator[Project]:
+def open_source_project(project: Project, source: SourceProject) -> Iterator[Project]:
     """Open a source project, or raise `SaysoError` if it cannot be read.
 
     A source with a git URL is fetched into a temporary folder, which is gone when the block ends.
@@ -31,7 +31,7 @@ def _root_in_primary_worktree(project: Project) -> Path:
     top = project.tree.repository
     if not top:
         return project.root
-    return worktree.primary(top) / project.root.relative_to(top)
+    return worktree.primary_top(top) / project.root.relative_to(top)
 
 
 def _project_at(folder: Path, *, cached: bool) -> Project:

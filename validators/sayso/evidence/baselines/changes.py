@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Kind(StrEnum):
+class ChangeKind(StrEnum):
     """What a difference means for callers. The members are in the order in which they are reported."""
 
     BROKEN = "broken"
@@ -12,10 +12,10 @@ class Kind(StrEnum):
     ADDED = "added"
 
 
-class Change(NamedTuple):
+class BaselineChange(NamedTuple):
     """One difference from a baseline."""
 
-    kind: Kind
+    kind: ChangeKind
     subject: str
     before: str | None
     after: str | None
@@ -24,7 +24,7 @@ class Change(NamedTuple):
     line: int | None = None
 
 
-class Accepted(NamedTuple):
+class AcceptedBreak(NamedTuple):
     """A deliberate break, exactly as it was seen. If its subject changes again, that is a new break."""
 
     subject: str
@@ -32,15 +32,17 @@ class Accepted(NamedTuple):
     after: str | None
     reason: str
 
-    def covers(self, change: Change) -> bool:
+    def covers(self, change: BaselineChange) -> bool:
         return (
-            change.kind is Kind.BROKEN
+            change.kind is ChangeKind.BROKEN
             and change.subject == self.subject
             and change.before == self.before
             and change.after == self.after
         )
 
 
-def unknown_change(subject: str, why: str, path: str | None = None, line: int | None = None) -> Change:
+def unknown_change(subject: str, why: str, path: str | None = None, line: int | None = None) -> BaselineChange:
     """Return the change that stands for something which could not be compared."""
-    return Change(kind=Kind.UNKNOWN, subject=subject, before=None, after=None, why=why, path=path, line=line)
+    return BaselineChange(
+        kind=ChangeKind.UNKNOWN, subject=subject, before=None, after=None, why=why, path=path, line=line
+    )

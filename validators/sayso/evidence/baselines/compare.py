@@ -10,20 +10,27 @@ from typing import NamedTuple
 from sayso import filetree
 from sayso.base.errors import CannotTell, SaysoError, UsageError
 from sayso.base.paths import is_within
-from sayso.base.wording import counted, did_you_mean, some
+from sayso.base.wording import counted, did_you_mean, name_a_few
 from sayso.evidence.baselines import formats, invariants, outcomes, probes, surfaces
-from sayso.evidence.baselines.changes import Accepted, Change, Kind, unknown_change
-from sayso.evidence.baselines.file import Baseline, Recipe, baseline_names, baseline_path, read_baseline, write_baseline
+from sayso.evidence.baselines.changes import AcceptedBreak, BaselineChange, ChangeKind, unknown_change
+from sayso.evidence.baselines.file import (
+    Baseline,
+    BaselineRecipe,
+    baseline_names,
+    baseline_path,
+    read_baseline,
+    write_baseline,
+)
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
 from sayso.project.project import Project
-from sayso.symbols.sources import Sources
-from sayso.symbols.surface import Scope, Surface, scope_of, surface
+from sayso.symbols.sources import SourceFiles
+from sayso.symbols.surface import Surface, SurfaceScope, read_surface, scope_of
 
-DEFAULT = "default"  # the name of a baseline that was given none
+DEFAULT_BASELINE_NAME = "default"  # the name of a baseline that was given none
 
 
-class Covered(NamedTuple):
+class CoverageCounts(NamedTuple):
     """How many things of each kind some baselines hold."""
 
     symbols: int = 0
@@ -33,33 +40,35 @@ class Covered(NamedTuple):
     invariants: int = 0
 
 
-class Captured(NamedTuple):
+class CaptureResult(NamedTuple):
     """What a capture wrote, or would write."""
 
     path: str
-    covered: Covered
+    covered: CoverageCounts
     not_covered: dict[str, int]  # files in other languages, by suffix
     dry_run: bool
 
 
-class Comparison(NamedTuple):
+class BaselineComparison(NamedTuple):
     """How the working tree differs from some baselines, or from a commit."""
 
     baselines: list[str]
-    covered: Covered
+    covered: CoverageCounts
     not_covered: dict[str, int]
-    changes: list[Change]
-    accepted: list[Accepted]  # the breaks that were found, and are deliberate
+    changes: list[BaselineChange]
+    accepted: list[AcceptedBreak]  # the breaks that were found, and are deliberate
     manual: list[str]  # the invariants that only a person can check
     commit: str | None = None  # what was compared with, in place of a baseline
     record: str | None = None
     missing_paths: Sequence[str] = ()  # of the baselines
 
-    def of_kind(self, kind: Kind) -> list[Change]:
+    def of_kind(self, kind: ChangeKind) -> list[BaselineChange]:
         return [change for change in self.changes if change.kind is kind]
 
 
-def capture(project: Project, name: str, recipe: Recipe, *, replace: bool, dry_run: bool = False) -> Captured:
+def capture(
+    project: Project, name: str, recipe: BaselineRecipe, *, replace: bool, dry_run: bool = False
+) -> CaptureResult:
     """Write a baseline. If it replaces one, each part of the old recipe stays unless a new one is given."""
     old = read_baseline(project, name)
     if old:
@@ -67,9 +76,9 @@ def capture(project: Project, name: str, recipe: Recipe, *, replace: bool, dry_r
         recipe = _update_recipe(old.recipe, recipe)
     _require_valid_recipe(project, recipe)
 
-    sources = Sources.of(project)
+    sources = SourceFiles.in_working_tree(project)
     scope = scope_of(sources.files, recipe.paths)
-    public_surface = surface(sources, scope)
+    public_surface = read_surface(sources, scope)
     _require_parsed(public_surface)
     test_outcomes = outcomes.observe(project, recipe.suite, scope, recipe.conditions.timeout)
     resolved = [invariants.resolve_guard(invariant, recipe, test_outcomes) for invariant in recipe.invariants]
@@ -83,17 +92,19 @@ def capture(project: Project, name: str, recipe: Recipe, *, replace: bool, dry_r
     )
 
     covered = _count_covered([baseline])
-    if covered == Covered():
+    if covered == CoverageCounts():
         message = _nothing_public(recipe.paths)
         if public_surface.not_covered:
-            message += f" Sayso does not read {some(public_surface.not_covered)} files."
+            message += f" Sayso does not read {name_a_few(public_surface.not_covered)} files."
         raise CannotTell("nothing-to-check", message, "Name other paths, or add a --probe.")
     if not dry_run:
         write_baseline(project, name, baseline)
-    return Captured(path=baseline_path(name), covered=covered, not_covered=public_surface.not_covered, dry_run=dry_run)
+    return CaptureResult(
+        path=baseline_path(name), covered=covered, not_covered=public_surface.not_covered, dry_run=dry_run
+    )
 
 
-def compare(project: Project, names: Sequence[str] = (), paths: Sequence[str] = ()) -> Comparison:
+def compare(project: Project, names: Sequence[str] = (), paths: Sequence[str] = ()) -> BaselineComparison:
     """Compare with every baseline, unless some are named. `paths` say where the code is now, if it has moved."""
     names = names or baseline_names(project)
     if not names:
@@ -101,15 +112,15 @@ def compare(project: Project, names: Sequence[str] = (), paths: Sequence[str] = 
         raise CannotTell("no-baseline", "There is no baseline.", fix)
     _require_present(project, paths)
     baselines = [_require_baseline(project, name) for name in names]
-    sources = Sources.of(project)
+    sources = SourceFiles.in_working_tree(project)
 
-    changes: list[Change] = []
-    accepted: list[Accepted] = []
+    changes: list[BaselineChange] = []
+    accepted: list[AcceptedBreak] = []
     manual: list[str] = []
     not_covered: dict[str, int] = {}
     for baseline in baselines:
         scope = scope_of(sources.files, paths or baseline.recipe.paths)
-        new_surface = surface(sources, scope, surfaces.symbols_by_name(baseline.entries))
+        new_surface = read_surface(sources, scope, surfaces.symbols_by_name(baseline.entries))
         differences = surfaces.compare(baseline.entries, new_surface)
         differences += _compare_behaviour(project, baseline, scope)
         open_changes, accepted_breaks = _set_aside_accepted(differences, baseline.accepted)
@@ -119,7 +130,7 @@ def compare(project: Project, names: Sequence[str] = (), paths: Sequence[str] = 
         manual += [text for text, guard in baseline.recipe.invariants if guard == invariants.MANUAL_GUARD]
         for suffix, count in new_surface.not_covered.items():
             not_covered[suffix] = max(count, not_covered.get(suffix, 0))  # baselines may overlap
-    return Comparison(
+    return BaselineComparison(
         baselines=list(names),
         covered=_count_covered(baselines),
         not_covered=not_covered,
@@ -130,24 +141,24 @@ def compare(project: Project, names: Sequence[str] = (), paths: Sequence[str] = 
     )
 
 
-def against(project: Project, revision: str, paths: Sequence[str] = ()) -> Comparison:
+def compare_with_commit(project: Project, revision: str, paths: Sequence[str] = ()) -> BaselineComparison:
     """Compare the public surfaces of a commit and of the working tree."""
     repository = Repository(project.root)
-    new_sources = Sources.of(project)
+    new_sources = SourceFiles.in_working_tree(project)
     commit = repository.commit(revision)
-    old_sources = Sources.in_git(repository, _project_blobs(project, repository, commit), new_sources.parses)
+    old_sources = SourceFiles.in_git(repository, _project_blobs(project, repository, commit), new_sources.parse_cache)
     roots = paths or [""]
-    old = surface(old_sources, scope_of(old_sources.files, roots))
-    new = surface(new_sources, scope_of(new_sources.files, roots), surfaces.symbols_by_name(old.entries))
+    old = read_surface(old_sources, scope_of(old_sources.files, roots))
+    new = read_surface(new_sources, scope_of(new_sources.files, roots), surfaces.symbols_by_name(old.entries))
     if not (old.entries or new.entries or old.unparsed or new.unparsed):
         raise CannotTell("nothing-to-check", _nothing_public(paths), "Name other paths.")
     changes = surfaces.compare(old.entries, new)
     for file in old.unparsed:
         if file not in new.unparsed:
             changes.append(unknown_change(file.path, f"at {revision}, {file.reason}", path=file.path))
-    return Comparison(
+    return BaselineComparison(
         baselines=[],
-        covered=Covered(symbols=len(old.entries)),
+        covered=CoverageCounts(symbols=len(old.entries)),
         not_covered=new.not_covered,
         changes=_in_report_order(changes),
         accepted=[],
@@ -156,16 +167,16 @@ def against(project: Project, revision: str, paths: Sequence[str] = ()) -> Compa
     )
 
 
-def accept(project: Project, name: str, subject: str, reason: str, *, dry_run: bool = False) -> list[Accepted]:
+def accept(project: Project, name: str, subject: str, reason: str, *, dry_run: bool = False) -> list[AcceptedBreak]:
     """Store in a baseline that the open breaks of `subject` are deliberate, and return them."""
     if not reason.strip():
         raise UsageError("usage", "The reason is empty.", "Say why the break is right, and what callers must do.")
     baseline = _require_baseline(project, name)
-    broken = compare(project, [name]).of_kind(Kind.BROKEN)
+    broken = compare(project, [name]).of_kind(ChangeKind.BROKEN)
     # An invariant is broken only through its guard, so the guard's break is the one to accept.
     acceptable = [change for change in broken if not change.subject.startswith(invariants.SUBJECT_PREFIX)]
     accepted = [
-        Accepted(subject=subject, before=change.before, after=change.after, reason=reason.strip())
+        AcceptedBreak(subject=subject, before=change.before, after=change.after, reason=reason.strip())
         for change in acceptable
         if change.subject == subject
     ]
@@ -189,27 +200,27 @@ def _require_baseline(project: Project, name: str) -> Baseline:
     raise UsageError("no-baseline", f"There is no baseline `{name}`.", fix)
 
 
-def _require_replaceable(project: Project, name: str, recipe: Recipe, replace: bool) -> None:
+def _require_replaceable(project: Project, name: str, recipe: BaselineRecipe, replace: bool) -> None:
     if not replace:
         fix = "Compare with it, choose another --name, or pass --replace."
         raise SaysoError("exists", f"The baseline {baseline_path(name)} exists already.", fix)
     comparison = compare(project, [name])
-    if comparison.of_kind(Kind.BROKEN) and recipe.paths:  # the code may only have moved there
+    if comparison.of_kind(ChangeKind.BROKEN) and recipe.paths:  # the code may only have moved there
         comparison = compare(project, [name], recipe.paths)
-    hidden = [change.subject for change in comparison.changes if change.kind is not Kind.ADDED]
+    hidden = [change.subject for change in comparison.changes if change.kind is not ChangeKind.ADDED]
     if hidden:
-        message = f"Replacing it would hide {counted(len(hidden), 'change')}: {some(hidden)}."
+        message = f"Replacing it would hide {counted(len(hidden), 'change')}: {name_a_few(hidden)}."
         raise SaysoError("open-breaks", message, "Repair each, or run `sayso baseline accept SUBJECT --reason TEXT`.")
 
 
 def _require_present(project: Project, paths: Sequence[str]) -> None:
     for path in paths:
-        if project.tree.find(path).kind not in (filetree.Kind.FILE, filetree.Kind.FOLDER):
+        if project.tree.find(path).kind not in (filetree.EntryKind.FILE, filetree.EntryKind.FOLDER):
             raise UsageError("no-such-path", f"{path} does not exist, or git ignores it.", "Check the spelling.")
 
 
-def _require_valid_recipe(project: Project, recipe: Recipe) -> None:
-    if recipe == Recipe():
+def _require_valid_recipe(project: Project, recipe: BaselineRecipe) -> None:
+    if recipe == BaselineRecipe():
         fix = "Name a PATH, a --probe, a --format or a --junit report."
         raise UsageError("usage", "There is nothing to capture.", fix)
     _require_present(project, recipe.paths)
@@ -233,17 +244,17 @@ def _require_parsed(public_surface: Surface) -> None:
 
 
 def _nothing_public(paths: Sequence[str]) -> str:
-    return f"Nothing public is in {some(paths) or 'the project'}."
+    return f"Nothing public is in {name_a_few(paths) or 'the project'}."
 
 
-def _update_recipe(old: Recipe, new: Recipe) -> Recipe:
+def _update_recipe(old: BaselineRecipe, new: BaselineRecipe) -> BaselineRecipe:
     """Return the old recipe, with each part that the new one sets."""
-    defaults = Recipe()._asdict()
+    defaults = BaselineRecipe()._asdict()
     given = {part: value for part, value in new._asdict().items() if value != defaults[part]}
     return old._replace(**given)
 
 
-def _compare_behaviour(project: Project, baseline: Baseline, scope: Scope) -> Iterator[Change]:
+def _compare_behaviour(project: Project, baseline: Baseline, scope: SurfaceScope) -> Iterator[BaselineChange]:
     """Yield the changes in the baseline's formats, probes and tests."""
     recipe = baseline.recipe
     yield from formats.compare(project, recipe.formats, baseline.formats)
@@ -262,7 +273,9 @@ def _compare_behaviour(project: Project, baseline: Baseline, scope: Scope) -> It
         yield from outcomes.compare(baseline.outcomes, new_outcomes)
 
 
-def _set_aside_accepted(changes: list[Change], accepted: Sequence[Accepted]) -> tuple[list[Change], list[Accepted]]:
+def _set_aside_accepted(
+    changes: list[BaselineChange], accepted: Sequence[AcceptedBreak]
+) -> tuple[list[BaselineChange], list[AcceptedBreak]]:
     """Return the changes that are still open, and the accepted breaks that cover the others."""
     in_use = [entry for entry in accepted if any(entry.covers(change) for change in changes)]
     open_changes = [change for change in changes if not any(entry.covers(change) for entry in in_use)]
@@ -282,8 +295,8 @@ def _project_blobs(project: Project, repository: Repository, commit: str) -> dic
     return {path: blob for path, blob in blobs.items() if is_within(path, "") and not project.excluded.match(path)}
 
 
-def _count_covered(baselines: list[Baseline]) -> Covered:
-    return Covered(
+def _count_covered(baselines: list[Baseline]) -> CoverageCounts:
+    return CoverageCounts(
         symbols=sum(len(baseline.entries) for baseline in baselines),
         probes=sum(len(baseline.observations) for baseline in baselines),
         formats=sum(len(baseline.formats) for baseline in baselines),
@@ -292,7 +305,7 @@ def _count_covered(baselines: list[Baseline]) -> Covered:
     )
 
 
-def _in_report_order(changes: list[Change]) -> list[Change]:
+def _in_report_order(changes: list[BaselineChange]) -> list[BaselineChange]:
     """Return each change once, sorted by kind and then by subject."""
-    kinds = list(Kind)
+    kinds = list(ChangeKind)
     return sorted(dict.fromkeys(changes), key=lambda change: (kinds.index(change.kind), change.subject))

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 from sayso.base.errors import SaysoError, UsageError
 from sayso.base.files import write_atomically
-from sayso.evidence.baselines.changes import Accepted
+from sayso.evidence.baselines.changes import AcceptedBreak
 from sayso.evidence.baselines.formats import FormatFiles
 from sayso.evidence.baselines.outcomes import Outcomes, Suite
-from sayso.evidence.baselines.probes import Conditions, Observation, Probe
+from sayso.evidence.baselines.probes import Observation, Probe, ProbeConditions
 from sayso.project import versioned_json
 from sayso.project.project import Project
 from sayso.symbols.languages.table import language_of
 from sayso.symbols.model import Symbol
-from sayso.symbols.surface import Entry
+from sayso.symbols.surface import SurfaceEntry
 
 FOLDER = ".sayso/baselines"
 FORMAT_VERSION = 1
@@ -36,12 +36,12 @@ class Invariant(NamedTuple):
     guard: str  # `probe COMMAND`, `test NAME` or `manual`
 
 
-class Recipe(NamedTuple):
+class BaselineRecipe(NamedTuple):
     """What a baseline looks at."""
 
     paths: Sequence[str] = ()
     probes: Sequence[Probe] = ()
-    conditions: Conditions = Conditions()
+    conditions: ProbeConditions = ProbeConditions()
     formats: Sequence[str] = ()
     suite: Suite = Suite()
     invariants: Sequence[Invariant] = ()
@@ -50,12 +50,12 @@ class Recipe(NamedTuple):
 class Baseline(NamedTuple):
     """A recipe, what it found when it was captured, and the breaks that were accepted since."""
 
-    recipe: Recipe
-    entries: Sequence[Entry]
+    recipe: BaselineRecipe
+    entries: Sequence[SurfaceEntry]
     observations: Sequence[Observation]  # one for each probe
     formats: FormatFiles
     outcomes: Outcomes
-    accepted: Sequence[Accepted] = ()
+    accepted: Sequence[AcceptedBreak] = ()
 
 
 def baseline_path(name: str) -> str:
@@ -83,7 +83,7 @@ def read_baseline(project: Project, name: str) -> Baseline | None:
 
 def write_baseline(project: Project, name: str, baseline: Baseline) -> None:
     path = baseline_path(name)
-    location = project.tree.writable(path)
+    location = project.tree.path_for_writing(path)
     text = _format_json(_to_json(baseline)) + "\n"
     try:
         location.parent.mkdir(parents=True, exist_ok=True)
@@ -123,7 +123,7 @@ def _to_json(baseline: Baseline) -> dict[str, Any]:
     }
 
 
-def _entry_to_json(entry: Entry) -> _OneLineObject:
+def _entry_to_json(entry: SurfaceEntry) -> _OneLineObject:
     stored = _OneLineObject(names=entry.names, kind=entry.symbol.kind)
     for field in _OPTIONAL_FIELDS:
         value = getattr(entry.symbol, field)
@@ -153,7 +153,7 @@ def _parse_baseline(content: Any) -> Baseline:
     tests = content["tests"]
     formats = content["formats"]
     probes = content["probes"]
-    recipe = Recipe(
+    recipe = BaselineRecipe(
         paths=_require_texts(content["paths"]),
         probes=[Probe(command=str(probe["command"]), is_listing=bool(probe["listing"])) for probe in probes],
         conditions=_parse_conditions(content["conditions"]),
@@ -170,7 +170,7 @@ def _parse_baseline(content: Any) -> Baseline:
     return Baseline(
         recipe=recipe,
         entries=entries,
-        accepted=[Accepted(**fields) for fields in content["accepted"]],
+        accepted=[AcceptedBreak(**fields) for fields in content["accepted"]],
         observations=[_parse_lines_by_name(probe["observed"]) for probe in probes],
         formats=_parse_lines_by_name(formats["files"]),
         outcomes=outcomes,
@@ -186,17 +186,17 @@ def _parse_lines_by_name(stored: Any) -> dict[str, list[str]]:
     return {name: _require_texts(lines) for name, lines in dict(stored).items()}
 
 
-def _parse_conditions(stored: Any) -> Conditions:
+def _parse_conditions(stored: Any) -> ProbeConditions:
     masks = _require_texts(stored["masks"])
     for mask in masks:
         try:
             re.compile(mask)
         except re.error as error:
             raise ValueError(f"the mask {mask!r} is no regular expression") from error
-    return Conditions(masks=masks, writes=_require_texts(stored["writes"]), timeout=float(stored["timeout"]))
+    return ProbeConditions(masks=masks, writes=_require_texts(stored["writes"]), timeout=float(stored["timeout"]))
 
 
-def _parse_entry(path: str, stored: dict[str, Any]) -> Entry:
+def _parse_entry(path: str, stored: dict[str, Any]) -> SurfaceEntry:
     language = language_of(path)
     if not language or not _require_texts(stored["names"]) or not stored["kind"]:
         raise ValueError(f"{path} has no surface")
@@ -209,7 +209,7 @@ def _parse_entry(path: str, stored: dict[str, Any]) -> Entry:
     names = stored["names"]
     _owner, _, name = names[0].rpartition(".")
     symbol = Symbol(name=name, kind=_require_text(stored["kind"]), path=path, **fields)
-    return Entry(language=language, names=names, symbol=symbol)
+    return SurfaceEntry(language=language, names=names, symbol=symbol)
 
 
 def _require_texts(value: Any) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.files import MAX_BYTES, Unreadable, decode
 from sayso.base.globs import Globs
-from sayso.evidence.baselines.changes import Change, Kind, unknown_change
+from sayso.evidence.baselines.changes import BaselineChange, ChangeKind, unknown_change
 from sayso.evidence.baselines.excerpts import binary_excerpt, differing_lines, excerpt
 from sayso.project.project import Project
 
@@ -22,7 +22,7 @@ def capture(project: Project, globs: Sequence[str]) -> FormatFiles:
     return {path: _read_lines(project, path) for path in _matching_files(project, globs)}
 
 
-def compare(project: Project, globs: Sequence[str], old: FormatFiles) -> Iterator[Change]:
+def compare(project: Project, globs: Sequence[str], old: FormatFiles) -> Iterator[BaselineChange]:
     """Yield a change for each file that is new, gone or different."""
     present = _matching_files(project, globs)
     for path in sorted({*old, *present}):
@@ -34,11 +34,15 @@ def compare(project: Project, globs: Sequence[str], old: FormatFiles) -> Iterato
             yield unknown_change(subject, error.message, path)
             continue
         if old_lines is None:
-            yield Change(kind=Kind.ADDED, subject=subject, before=None, after=None, why="it is new", path=path)
+            yield BaselineChange(
+                kind=ChangeKind.ADDED, subject=subject, before=None, after=None, why="it is new", path=path
+            )
         elif old_lines != new_lines:
             before, after = differing_lines(old_lines, new_lines)
             why = "it is gone" if new_lines is None else "its content differs"
-            yield Change(kind=Kind.BROKEN, subject=subject, before=before, after=after, why=why, path=path)
+            yield BaselineChange(
+                kind=ChangeKind.BROKEN, subject=subject, before=before, after=after, why=why, path=path
+            )
 
 
 def _matching_files(project: Project, globs: Sequence[str]) -> list[str]:

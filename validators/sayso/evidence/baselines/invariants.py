@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from sayso.base.errors import UsageError
-from sayso.base.wording import did_you_mean, some
-from sayso.evidence.baselines.changes import Change, Kind
-from sayso.evidence.baselines.file import Invariant, Recipe
+from sayso.base.wording import did_you_mean, name_a_few
+from sayso.evidence.baselines.changes import BaselineChange, ChangeKind
+from sayso.evidence.baselines.file import BaselineRecipe, Invariant
 from sayso.evidence.baselines.outcomes import Outcomes
 
 MANUAL_GUARD = "manual"
 SUBJECT_PREFIX = "invariant "
 
 
-def resolve_guard(invariant: Invariant, recipe: Recipe, outcomes: Outcomes) -> Invariant:
+def resolve_guard(invariant: Invariant, recipe: BaselineRecipe, outcomes: Outcomes) -> Invariant:
     """Return the invariant with its guard written in full."""
     given = invariant.guard
     guards = [probe.subject for probe in recipe.probes]
@@ -21,21 +21,21 @@ def resolve_guard(invariant: Invariant, recipe: Recipe, outcomes: Outcomes) -> I
     if not matches:
         matches = [guard for guard in guards if _names_in_part(given, guard)]
     if len(matches) != 1:
-        problem = f"fits {some(matches)}" if matches else "is no probe, and no test that passes"
+        problem = f"fits {name_a_few(matches)}" if matches else "is no probe, and no test that passes"
         fix = did_you_mean(given, guards, "Name one probe or one test, or write `manual`.")
         raise UsageError("usage", f"`{given}`, the guard of an invariant, {problem}.", fix)
     return invariant._replace(guard=matches[0])
 
 
-def compare(recipe: Recipe, changes: list[Change]) -> Iterator[Change]:
+def compare(recipe: BaselineRecipe, changes: list[BaselineChange]) -> Iterator[BaselineChange]:
     """Yield a change for each invariant whose guard is broken or unknown, given the other changes."""
     listings = {probe.subject for probe in recipe.probes if probe.is_listing}
     for text, guard in recipe.invariants:
         kinds = {change.kind for change in changes if _concerns_guard(change, guard, listings)}
-        for kind in (Kind.BROKEN, Kind.UNKNOWN):
+        for kind in (ChangeKind.BROKEN, ChangeKind.UNKNOWN):
             if kind in kinds:
                 why = f"its guard is {kind}: {guard}"
-                yield Change(kind=kind, subject=f"{SUBJECT_PREFIX}{text}", before=None, after=None, why=why)
+                yield BaselineChange(kind=kind, subject=f"{SUBJECT_PREFIX}{text}", before=None, after=None, why=why)
                 break
 
 
@@ -52,7 +52,7 @@ def _names_in_part(given: str, guard: str) -> bool:
     return guard.endswith(given)
 
 
-def _concerns_guard(change: Change, guard: str, listings: set[str]) -> bool:
+def _concerns_guard(change: BaselineChange, guard: str, listings: set[str]) -> bool:
     prefixes = [f"{guard}: "]
     if guard in listings:
         prefixes.append("line ")  # the lines of a listing are subjects of their own

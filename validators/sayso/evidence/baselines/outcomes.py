@@ -8,9 +8,9 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from sayso.base.errors import CannotTell
-from sayso.evidence.baselines.changes import Change, Kind
+from sayso.evidence.baselines.changes import BaselineChange, ChangeKind
 from sayso.evidence.baselines.probes import repository_with_commit, run_in_copy
-from sayso.git.scratch.copy import Scratch, scratch
+from sayso.git.scratch.copy import ScratchCopy, scratch_copy
 from sayso.project.project import Project
 
 Outcomes = Mapping[str, str]  # `passed`, `failed` or `skipped`, by the test's name
@@ -36,14 +36,14 @@ def observe(project: Project, suite: Suite, code_paths: Iterable[str], timeout: 
     if not suite.command:
         last_edit = max((os.path.getmtime(project.tree.location(path)) for path in code_paths), default=0)
         return _read_outcomes(project.root, suite.reports, not_before=last_edit)
-    with scratch(repository_with_commit(project)) as copy:
-        root = Path(copy.moved(str(project.root)))
+    with scratch_copy(repository_with_commit(project)) as copy:
+        root = Path(copy.redirect_paths(str(project.root)))
         _remove_old_reports(copy, root, suite.reports)
         run_in_copy(copy, suite.command, root, timeout)
         return _read_outcomes(root, suite.reports, not_before=0)
 
 
-def compare(old: Outcomes, new: Outcomes) -> Iterator[Change]:
+def compare(old: Outcomes, new: Outcomes) -> Iterator[BaselineChange]:
     """Yield a change for each test whose outcome differs. A new test, or one that now passes, is an addition."""
     for name in {**old, **new}:
         before = old.get(name)
@@ -51,12 +51,12 @@ def compare(old: Outcomes, new: Outcomes) -> Iterator[Change]:
         if before == after:
             continue
         if before is None:
-            kind = Kind.ADDED
+            kind = ChangeKind.ADDED
             why = "it is new"
         else:
-            kind = Kind.ADDED if after == "passed" else Kind.BROKEN
+            kind = ChangeKind.ADDED if after == "passed" else ChangeKind.BROKEN
             why = _WHY_BY_NEW_OUTCOME[after]
-        yield Change(kind=kind, subject=f"test {name}", before=before, after=after, why=why)
+        yield BaselineChange(kind=kind, subject=f"test {name}", before=before, after=after, why=why)
 
 
 def _report_files(root: Path, report: str) -> list[Path]:
@@ -64,7 +64,7 @@ def _report_files(root: Path, report: str) -> list[Path]:
     return [match for match in matches if match.is_file()]
 
 
-def _remove_old_reports(copy: Scratch, root: Path, reports: Sequence[str]) -> None:
+def _remove_old_reports(copy: ScratchCopy, root: Path, reports: Sequence[str]) -> None:
     for report in reports:
         for file in _report_files(root, report):
             if copy.owns(os.path.relpath(file, copy.top)):

@@ -13,10 +13,10 @@ from sayso import git
 from sayso.base import run_command
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.globs import Globs
-from sayso.evidence.baselines.changes import Change, Kind
+from sayso.evidence.baselines.changes import BaselineChange, ChangeKind
 from sayso.evidence.baselines.excerpts import binary_excerpt, differing_lines, excerpt
 from sayso.git.repository import Repository
-from sayso.git.scratch.copy import REBUILT, Scratch, scratch
+from sayso.git.scratch.copy import REBUILT_FOLDERS, ScratchCopy, scratch_copy
 from sayso.project.project import Project
 
 Observation = dict[str, list[str]]  # lines, by `exit code`, `stdout`, `stderr` or `file PATH`
@@ -25,7 +25,7 @@ _FileStamps = dict[str, tuple[int, int]]  # the time of the last change and the 
 _Mask = tuple[str, str]  # a regular expression, and what stands in for its matches
 
 _PLAIN_TERMINAL = {"NO_COLOR": "1", "COLUMNS": "80"}
-_UNWATCHED_FOLDERS = (".git", "node_modules", *REBUILT)
+_UNWATCHED_FOLDERS = (".git", "node_modules", *REBUILT_FOLDERS)
 
 
 class Probe(NamedTuple):
@@ -39,7 +39,7 @@ class Probe(NamedTuple):
         return f"probe {self.command}"
 
 
-class Conditions(NamedTuple):
+class ProbeConditions(NamedTuple):
     """How the probes of a baseline are run and read."""
 
     masks: Sequence[str] = ()  # regular expressions for the parts of the output that vary
@@ -47,7 +47,7 @@ class Conditions(NamedTuple):
     timeout: float = 600
 
 
-def capture(project: Project, probe: Probe, conditions: Conditions) -> Observation:
+def capture(project: Project, probe: Probe, conditions: ProbeConditions) -> Observation:
     """Return what a probe does. It is run twice, and must do the same both times."""
     first = observe(project, probe, conditions)
     second = observe(project, probe, conditions)
@@ -59,11 +59,11 @@ def capture(project: Project, probe: Probe, conditions: Conditions) -> Observati
     return first
 
 
-def observe(project: Project, probe: Probe, conditions: Conditions) -> Observation:
+def observe(project: Project, probe: Probe, conditions: ProbeConditions) -> Observation:
     """Run a probe once, and return what it did."""
     stdout = bytearray()
-    with scratch(repository_with_commit(project)) as copy:
-        root = Path(copy.moved(str(project.root)))
+    with scratch_copy(repository_with_commit(project)) as copy:
+        root = Path(copy.redirect_paths(str(project.root)))
         stamps_before = _file_stamps(copy)
         exit_code, stderr = run_in_copy(copy, probe.command, root, conditions.timeout, output=stdout.extend)
         written_files = dict(_written_files(copy, stamps_before, root, conditions))
@@ -80,7 +80,7 @@ def observe(project: Project, probe: Probe, conditions: Conditions) -> Observati
     return observation
 
 
-def compare(probe: Probe, old: Observation, new: Observation) -> Iterator[Change]:
+def compare(probe: Probe, old: Observation, new: Observation) -> Iterator[BaselineChange]:
     """Yield a change for each part of a probe's behaviour that differs."""
     for part in old | new:
         old_lines = old.get(part)
@@ -90,7 +90,9 @@ def compare(probe: Probe, old: Observation, new: Observation) -> Iterator[Change
         elif old_lines != new_lines:
             before, after = differing_lines(old_lines, new_lines)
             subject = f"{probe.subject}: {part}"
-            yield Change(kind=Kind.BROKEN, subject=subject, before=before, after=after, why=f"its {part} differs")
+            yield BaselineChange(
+                kind=ChangeKind.BROKEN, subject=subject, before=before, after=after, why=f"its {part} differs"
+            )
 
 
 def repository_with_commit(project: Project) -> Repository:
@@ -103,12 +105,12 @@ def repository_with_commit(project: Project) -> Repository:
 
 
 def run_in_copy(
-    copy: Scratch, command: str, root: Path, timeout: float, output: run_command.Sink | None = None
+    copy: ScratchCopy, command: str, root: Path, timeout: float, output: run_command.OutputSink | None = None
 ) -> tuple[int, bytes]:
     """Run a command in a scratch copy, and return its exit code and its stderr. It must start, and end in time."""
     stderr = bytearray()
     env = copy.env | _PLAIN_TERMINAL
-    run = run_command.run(copy.moved(command), root, env, timeout, output=output, errors=stderr.extend)
+    run = run_command.run(copy.redirect_paths(command), root, env, timeout, output=output, errors=stderr.extend)
     if run.exit_code is None:
         raise CannotTell("cannot-start", f"`{command}` did not end within {timeout:g} seconds.", "Raise --timeout.")
     if not run.started:
@@ -117,17 +119,19 @@ def run_in_copy(
     return run.exit_code, bytes(stderr)
 
 
-def _compare_listing(old_lines: list[str], new_lines: list[str]) -> Iterator[Change]:
+def _compare_listing(old_lines: list[str], new_lines: list[str]) -> Iterator[BaselineChange]:
     old = dict.fromkeys(old_lines)  # a set that keeps its order
     new = dict.fromkeys(new_lines)
     for line in old:
         if line not in new:
-            yield Change(
-                kind=Kind.BROKEN, subject=f"line {line}", before=line, after=None, why="it is no longer listed"
+            yield BaselineChange(
+                kind=ChangeKind.BROKEN, subject=f"line {line}", before=line, after=None, why="it is no longer listed"
             )
     for line in new:
         if line not in old:
-            yield Change(kind=Kind.ADDED, subject=f"line {line}", before=None, after=line, why="it is new")
+            yield BaselineChange(
+                kind=ChangeKind.ADDED, subject=f"line {line}", before=None, after=line, why="it is new"
+            )
 
 
 def _masked_lines(content: bytes, masks: list[_Mask], *, whole: bool) -> list[str]:
@@ -147,7 +151,7 @@ def _masked_lines(content: bytes, masks: list[_Mask], *, whole: bool) -> list[st
     return excerpt(lines)
 
 
-def _file_stamps(copy: Scratch) -> _FileStamps:
+def _file_stamps(copy: ScratchCopy) -> _FileStamps:
     stamps = {}
     for folder, subfolders, names in os.walk(copy.top):
         subfolders[:] = [name for name in subfolders if name not in _UNWATCHED_FOLDERS]
@@ -159,7 +163,7 @@ def _file_stamps(copy: Scratch) -> _FileStamps:
 
 
 def _written_files(
-    copy: Scratch, stamps_before: _FileStamps, root: Path, conditions: Conditions
+    copy: ScratchCopy, stamps_before: _FileStamps, root: Path, conditions: ProbeConditions
 ) -> Iterator[tuple[str, bytes]]:
     """Yield the path from `root` and the content of each file that was written or removed, and that counts."""
     differing_stamps = stamps_before.items() ^ _file_stamps(copy).items()
@@ -177,8 +181,8 @@ def _written_files(
             yield path_from_root, b"<no file>\n"
 
 
-def _ignored_by_git(copy: Scratch, paths: list[str]) -> set[str]:
+def _ignored_by_git(copy: ScratchCopy, paths: list[str]) -> set[str]:
     listing = os.fsencode("".join(f"{path}\0" for path in paths))
     env = {"GIT_LITERAL_PATHSPECS": "0"}  # check-ignore refuses literal pathspecs
     output = git.git(copy.top, "check-ignore", "-z", "--stdin", stdin=listing, ok=(0, 1), env=env)
-    return set(git.fields(output))
+    return set(git.split_nul(output))

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from sayso.evidence.baselines.changes import Change, Kind, unknown_change
-from sayso.symbols.compatibility import breaks
+from sayso.evidence.baselines.changes import BaselineChange, ChangeKind, unknown_change
+from sayso.symbols.compatibility import find_breaks
 from sayso.symbols.languages import table
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.model import IMPLICIT, REQUIRED, Parameter, Symbol
-from sayso.symbols.signatures import described
+from sayso.symbols.signatures import describe_symbol
 from sayso.symbols.specified import CONSTRUCTORS
-from sayso.symbols.surface import Entry, Surface
+from sayso.symbols.surface import Surface, SurfaceEntry
 
 QualifiedName = tuple[str, str]  # a language and a dotted name
 
@@ -19,7 +19,7 @@ _WILDCARD_IMPORT = ".* from "  # in the name of an entry that passes on all the 
 _PARAMETER_SEPARATORS = ("*", "/")
 
 
-def symbols_by_name(entries: Sequence[Entry]) -> dict[QualifiedName, list[Symbol]]:
+def symbols_by_name(entries: Sequence[SurfaceEntry]) -> dict[QualifiedName, list[Symbol]]:
     """Return the declarations that each name leads to. There are several where a function has overloads."""
     symbols = defaultdict(list)
     for entry in entries:
@@ -28,7 +28,7 @@ def symbols_by_name(entries: Sequence[Entry]) -> dict[QualifiedName, list[Symbol
     return dict(symbols)
 
 
-def compare(old: Sequence[Entry], new: Surface) -> list[Change]:
+def compare(old: Sequence[SurfaceEntry], new: Surface) -> list[BaselineChange]:
     """Return what is broken, unknown or added in the new surface."""
     comparison = _SurfaceComparison(old, new)
     changes = [
@@ -41,9 +41,11 @@ def compare(old: Sequence[Entry], new: Surface) -> list[Change]:
     return list(dict.fromkeys(changes))
 
 
-def _judge_entry(entry: Entry, judge: Callable[[QualifiedName, Symbol], Change | None]) -> list[Change]:
+def _judge_entry(
+    entry: SurfaceEntry, judge: Callable[[QualifiedName, Symbol], BaselineChange | None]
+) -> list[BaselineChange]:
     """Judge a declaration under each of its names. Of the names that fare alike, only the first is reported."""
-    changes: list[Change] = []
+    changes: list[BaselineChange] = []
     for name in entry.names:
         change = judge((entry.language, name), entry.symbol)
         if change:
@@ -58,17 +60,17 @@ def _judge_entry(entry: Entry, judge: Callable[[QualifiedName, Symbol], Change |
 class _SurfaceComparison:
     """Judges the declarations of two surfaces. Every old one must be judged before any new one."""
 
-    def __init__(self, old: Sequence[Entry], new: Surface) -> None:
+    def __init__(self, old: Sequence[SurfaceEntry], new: Surface) -> None:
         self._old = symbols_by_name(old)
         self._new = symbols_by_name(new.entries)
-        self._unreadable_names = new.blind
+        self._unreadable_names = new.unreadable_names
         self._unparsed_paths = {file.path for file in new.unparsed}
-        self._languages = {name: table.load(name) for name in {entry.language for entry in old}}
+        self._languages = {name: table.load_language(name) for name in {entry.language for entry in old}}
         # These hold new declarations, each by its name and its `id()`.
         self._unchanged: set[tuple[QualifiedName, int]] = set()
         self._successors: set[tuple[QualifiedName, int]] = set()  # they stand for an old one, and differ from it
 
-    def judge_old(self, key: QualifiedName, old: Symbol) -> Change | None:
+    def judge_old(self, key: QualifiedName, old: Symbol) -> BaselineChange | None:
         """Return how an old declaration is lost or broken, if it is."""
         if key not in self._new:
             return self._judge_missing(key, old)
@@ -82,7 +84,7 @@ class _SurfaceComparison:
             return None
         return self._describe_break(key, old, new, faults)
 
-    def judge_new(self, key: QualifiedName, new: Symbol) -> Change | None:
+    def judge_new(self, key: QualifiedName, new: Symbol) -> BaselineChange | None:
         """Return what a new declaration adds or demands, if anything."""
         if (key, id(new)) in self._unchanged:
             return None
@@ -95,17 +97,17 @@ class _SurfaceComparison:
             return None
 
         if self._replaces_unseen_constructor(key, new):
-            kind = Kind.UNKNOWN
+            kind = ChangeKind.UNKNOWN
             why = "it replaces a constructor that is not declared here, so the two cannot be compared"
         elif REQUIRED in new.traits and owner in self._old:
-            kind = Kind.BROKEN
+            kind = ChangeKind.BROKEN
             why = "it is new, and whoever implements, builds or matches its type must handle it"
         else:
-            kind = Kind.ADDED
+            kind = ChangeKind.ADDED
             why = "it is new"
         language, name = key
-        after = described(language, new, name)
-        return Change(kind=kind, subject=name, before=None, after=after, why=why, path=new.path, line=new.line)
+        after = describe_symbol(language, new, name)
+        return BaselineChange(kind=kind, subject=name, before=None, after=after, why=why, path=new.path, line=new.line)
 
     def _best_successor(self, key: QualifiedName, old: Symbol) -> tuple[Symbol, list[str]]:
         """Return the new overload that stands for an old declaration, and the ways in which it breaks it."""
@@ -121,40 +123,40 @@ class _SurfaceComparison:
 
         return min(candidates, key=rank)
 
-    def _describe_break(self, key: QualifiedName, old: Symbol, new: Symbol, faults: list[str]) -> Change:
+    def _describe_break(self, key: QualifiedName, old: Symbol, new: Symbol, faults: list[str]) -> BaselineChange:
         language, name = key
-        before = described(language, old, name)
-        after = described(language, new, name)
+        before = describe_symbol(language, old, name)
+        after = describe_symbol(language, new, name)
         if before == after:  # the difference lies in an alias or a constant that the signature uses
             before = "; ".join([before, *old.meanings])
             after = "; ".join([after, *new.meanings])
         why = "; ".join(dict.fromkeys(faults))
-        change = Change(
-            kind=Kind.BROKEN, subject=name, before=before, after=after, why=why, path=new.path, line=new.line
+        change = BaselineChange(
+            kind=ChangeKind.BROKEN, subject=name, before=before, after=after, why=why, path=new.path, line=new.line
         )
         if IMPORT in (old.kind, new.kind) or _may_wrap(old, new) or _may_wrap(new, old):
             why = "it is not declared here, so its signature cannot be compared"
-            return change._replace(kind=Kind.UNKNOWN, why=why)
+            return change._replace(kind=ChangeKind.UNKNOWN, why=why)
         if len(self._old[key]) > 1 and self._serves_an_old_overload(key, new):
             return change._replace(after=None, why="this overload is gone")
         return change
 
-    def _judge_growth(self, key: QualifiedName, new: Symbol) -> Change | None:
+    def _judge_growth(self, key: QualifiedName, new: Symbol) -> BaselineChange | None:
         language, name = key
         for old in self._old[key]:
             if _has_grown(old, new) and not self._faults(key, old, new):
-                return Change(
-                    kind=Kind.ADDED,
+                return BaselineChange(
+                    kind=ChangeKind.ADDED,
                     subject=name,
-                    before=described(language, old, name),
-                    after=described(language, new, name),
+                    before=describe_symbol(language, old, name),
+                    after=describe_symbol(language, new, name),
                     why="it offers more",
                     path=new.path,
                     line=new.line,
                 )
         return None
 
-    def _judge_missing(self, key: QualifiedName, old: Symbol) -> Change | None:
+    def _judge_missing(self, key: QualifiedName, old: Symbol) -> BaselineChange | None:
         if self._is_owner_lost(key):  # its owner is reported
             return None
         if IMPLICIT in old.traits:
@@ -163,14 +165,14 @@ class _SurfaceComparison:
             return None  # the file that does not parse is reported
 
         if self._owner_has_new_wildcard(key):
-            kind = Kind.UNKNOWN
+            kind = ChangeKind.UNKNOWN
             why = "it may now come from code that is not here"
         else:
-            kind = Kind.BROKEN
+            kind = ChangeKind.BROKEN
             why = "it is gone, or no longer public"
         language, name = key
-        before = described(language, old, name)
-        return Change(kind=kind, subject=name, before=before, after=None, why=why, path=old.path)
+        before = describe_symbol(language, old, name)
+        return BaselineChange(kind=kind, subject=name, before=before, after=None, why=why, path=old.path)
 
     def _is_owner_lost(self, key: QualifiedName) -> bool:
         owner = _owner(key)
@@ -206,7 +208,7 @@ class _SurfaceComparison:
         enclosing = []
         if owner in self._old and owner in self._new:
             enclosing.append((self._old[owner][0], self._new[owner][0]))
-        return breaks(self._languages[language], old, new, enclosing)
+        return find_breaks(self._languages[language], old, new, enclosing)
 
     def _serves_an_old_overload(self, key: QualifiedName, new: Symbol) -> bool:
         return any(not self._faults(key, old, new) for old in self._old[key])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sayso.base.errors import SaysoError, UsageError
 from sayso.base.files import Unreadable, decode, write_atomically
-from sayso.evidence.ledger.notes import NOTES_REF, Ledger, contents, record_lines
+from sayso.evidence.ledger.notes import NOTES_REF, Ledger, parse_records, record_lines
 from sayso.git import remote
 from sayso.git.command import GitError
 from sayso.git.repository import Repository
@@ -14,7 +14,7 @@ _PUSH_ATTEMPTS = 8
 _PUSH_FLAGS = ("--quiet", "--no-follow-tags", "--recurse-submodules=no")
 
 
-class Exchange(NamedTuple):
+class ExchangeResult(NamedTuple):
     """How many records were exchanged with a remote or a file."""
 
     place: str
@@ -28,13 +28,13 @@ class _Pull(NamedTuple):
     remote_lines: set[str]  # all that the remote has
 
 
-def fetch(ledger: Ledger, wanted: str = "") -> Exchange:
+def fetch(ledger: Ledger, wanted: str = "") -> ExchangeResult:
     """Merge a remote's records into the ledger. `wanted` names the remote, unless it is the usual one."""
     remote_name = remote.choose(ledger.repository, wanted)
-    return Exchange(place=remote_name, received=_pull(ledger, remote_name).received)
+    return ExchangeResult(place=remote_name, received=_pull(ledger, remote_name).received)
 
 
-def push(ledger: Ledger, wanted: str = "") -> Exchange:
+def push(ledger: Ledger, wanted: str = "") -> ExchangeResult:
     """Merge with a remote's records and push the result. If someone else pushes meanwhile, try again."""
     repository = ledger.repository
     remote_name = remote.choose(repository, wanted)
@@ -47,18 +47,20 @@ def push(ledger: Ledger, wanted: str = "") -> Exchange:
         if not unsent_lines:
             break
         try:
-            repository.run("push", *_PUSH_FLAGS, "--", remote_name, refspec, env=remote.online(), timeout=300)
+            repository.run(
+                "push", *_PUSH_FLAGS, "--", remote_name, refspec, env=remote.online_environment(), timeout=300
+            )
             break
         except GitError as error:
             if not attempts_left or not _was_overtaken(ledger, remote_name, pull):
                 raise GitError(error.message, f"Check that you may push {NOTES_REF} to {remote_name}.") from error
-    return Exchange(place=remote_name, received=received, sent=len(unsent_lines))
+    return ExchangeResult(place=remote_name, received=received, sent=len(unsent_lines))
 
 
-def export(ledger: Ledger, file: Path) -> Exchange:
+def export_file(ledger: Ledger, file: Path) -> ExchangeResult:
     """Write the records into a new file, or into an earlier export, whose records stay."""
     earlier_lines = _read_lines(file) if file.is_file() else set()
-    holds_other_text = bool(earlier_lines) and not contents(earlier_lines).records
+    holds_other_text = bool(earlier_lines) and not parse_records(earlier_lines).records
     if holds_other_text or (file.exists() and not file.is_file()):
         raise SaysoError("exists", f"{file} exists, and is no export.", "Name another file.")
     records, unreadable = ledger.read()
@@ -69,22 +71,22 @@ def export(ledger: Ledger, file: Path) -> Exchange:
     except OSError as error:
         message = f"{file} cannot be written: {error.strerror}."
         raise SaysoError("write-failed", message, "Name another file.") from error
-    return Exchange(place=str(file), sent=len(records), unreadable=unreadable)
+    return ExchangeResult(place=str(file), sent=len(records), unreadable=unreadable)
 
 
-def take_in(ledger: Ledger, file: Path) -> Exchange:
+def import_file(ledger: Ledger, file: Path) -> ExchangeResult:
     """Merge the records of an exported file into the ledger."""
-    records, unreadable = contents(_read_lines(file))
+    records, unreadable = parse_records(_read_lines(file))
     received = ledger.merge(record.line for record in records)
-    return Exchange(place=str(file), received=received, unreadable=unreadable)
+    return ExchangeResult(place=str(file), received=received, unreadable=unreadable)
 
 
 def _pull(ledger: Ledger, remote_name: str) -> _Pull:
     repository = ledger.repository
-    remote_commit = remote.ask(repository, remote_name, NOTES_REF).refs.get(NOTES_REF)
+    remote_commit = remote.list_refs(repository, remote_name, NOTES_REF).refs.get(NOTES_REF)
     if not remote_commit:
         return _Pull(received=0, remote_lines=set())
-    if not repository.present([remote_commit]):
+    if not repository.existing_objects([remote_commit]):
         remote.fetch(repository, remote_name, [NOTES_REF])
     remote_lines = ledger.lines(remote_commit)
     if _is_merged(repository, remote_commit):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from sayso.base.errors import SaysoError
 from sayso.evidence.ledger.record import Record, parse_record
 from sayso.git.command import GitError
-from sayso.git.objects import read_all
+from sayso.git.objects import read_blobs
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
 
@@ -41,16 +41,16 @@ class Ledger:
         commit = commit or self.repository.resolve(NOTES_REF)
         if not commit:
             return set()
-        notes = read_all(self.repository, [note.blob for note in files_of(self.repository, commit)])
+        notes = read_blobs(self.repository, [note.blob for note in files_of(self.repository, commit)])
         return record_lines(b"\n".join(notes).decode(errors="replace"))
 
     def read(self, kind: str | None = None) -> LedgerContents:
         """Return the records. With `kind`, only the lines that name that kind are parsed."""
         lines = self.lines()
         if not kind:
-            return contents(lines)
+            return parse_records(lines)
         marker = f'"kind":"{kind}"'
-        return contents(line for line in lines if marker in line)
+        return parse_records(line for line in lines if marker in line)
 
     def add(self, record: Record) -> Record:
         """Store a record, and return it."""
@@ -86,7 +86,7 @@ def record_lines(text: str) -> set[str]:
     return {line.strip() for line in text.split("\n")} - {""}
 
 
-def contents(lines: Iterable[str]) -> LedgerContents:
+def parse_records(lines: Iterable[str]) -> LedgerContents:
     """Parse one record from each line. A record that comes twice is kept once."""
     records_by_id = {}
     unreadable = 0
@@ -100,7 +100,7 @@ def contents(lines: Iterable[str]) -> LedgerContents:
     return LedgerContents(records, unreadable)
 
 
-def cited(records: Iterable[Record], prefix: str) -> Record:
+def find_record(records: Iterable[Record], prefix: str) -> Record:
     """Return the one record whose id starts with `prefix`."""
     matches = {record.id: record for record in records if record.id.startswith(prefix.lower())}
     fix = "`sayso evidence list` shows the ids; `sayso evidence fetch` gets others'."

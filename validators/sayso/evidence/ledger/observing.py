@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from sayso.base.errors import UsageError
 from sayso.evidence.ledger.notes import Ledger
-from sayso.evidence.ledger.record import SHORT, Basis, Record, new_record
+from sayso.evidence.ledger.record import SHORT_ID_LENGTH, Basis, Record, new_record
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
 
 if TYPE_CHECKING:
-    from sayso.base.run_command import Run
+    from sayso.base.run_command import CommandResult
 
 
 def caller_name(repository: Repository) -> str:
@@ -29,12 +29,12 @@ def current_tree(repository: Repository) -> str:
         return snapshot.tree
 
 
-def run_details(run: "Run") -> dict[str, Any]:
+def run_details(run: "CommandResult") -> dict[str, Any]:
     """Return what a record keeps of a run. That is never the output itself, which may hold secrets."""
     return {"exit_code": run.exit_code, "seconds": run.seconds, "output": run.digest, "machine": _machine_id()}
 
 
-def observe(
+def record_observation(
     repository: Repository, kind: str, subject: str, passed: bool, tree: str | None = None, /, **details: Any
 ) -> Record:
     """Record something that Sayso ran or read. Without a `tree`, it is about the present content."""
@@ -51,7 +51,7 @@ def observe(
     return Ledger(repository).add(record)
 
 
-def claim(
+def record_claim(
     repository: Repository, text: str, basis: Basis, by: str, files: list[Path], *, passed: bool = True
 ) -> Record:
     """Record what someone saw or assumes, with the digests of the `files` that support it."""
@@ -85,4 +85,4 @@ def _machine_id() -> str:
     import platform
 
     description = f"{platform.node()} {platform.machine()} {os.cpu_count()}"
-    return hashlib.sha256(description.encode()).hexdigest()[:SHORT]
+    return hashlib.sha256(description.encode()).hexdigest()[:SHORT_ID_LENGTH]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sayso.base import durations
 
 FORMAT_VERSION = 1
-SHORT = 12  # how many characters of an id are shown
+SHORT_ID_LENGTH = 12  # how many characters of an id are shown
 
 
 class Basis(StrEnum):
@@ -35,9 +35,9 @@ class Record(NamedTuple):
     signature: str | None
 
     @property
-    def short(self) -> str:
+    def short_id(self) -> str:
         """The start of the id, as people see it."""
-        return self.id[:SHORT]
+        return self.id[:SHORT_ID_LENGTH]
 
     @property
     def line(self) -> str:

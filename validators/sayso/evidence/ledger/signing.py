@@ -11,8 +11,8 @@ from sayso.base.errors import CannotTell, UsageError
 from sayso.evidence.ledger.record import Record
 
 # The namespace keeps a signature that was made for one purpose from serving another.
-EVIDENCE = "sayso-evidence-v1"
-APPROVAL = "sayso-approval-v1"
+EVIDENCE_NAMESPACE = "sayso-evidence-v1"
+APPROVAL_NAMESPACE = "sayso-approval-v1"
 
 _PUBLIC_KEY = re.compile(r"(?<!\S)AAAA\S{40,}")
 

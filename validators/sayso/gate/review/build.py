@@ -8,20 +8,19 @@ from typing import NamedTuple
 
 from sayso.base.errors import UsageError
 from sayso.base.files import Unreadable, read_text
-from sayso.base.wording import counted, some
+from sayso.base.wording import counted, name_a_few
 from sayso.evidence.verify import CheckStatus
 from sayso.gate.approvals import ApprovalRecords
 from sayso.gate.decision import check_statuses
-from sayso.gate.policy import SYMLINK_MODE
 from sayso.gate.proposal import Proposal
 from sayso.gate.risk.score import FileRisk, Risk, assess
 from sayso.gate.risk.triggers import TriggerFinder
 from sayso.gate.rules import SignedVerdict
-from sayso.git.objects import SUBMODULE
+from sayso.git.objects import EXECUTABLE_MODE, SUBMODULE_MODE, SYMLINK_MODE
 from sayso.git.patches import Patch
 
 _POINTS_FOR_DOUBT = 30  # how far a confidence of 0 moves a file up in the reading order
-_MODE_REMARKS = {SYMLINK_MODE: "a symlink", SUBMODULE: "a submodule", "100755": "executable"}
+_MODE_REMARKS = {SYMLINK_MODE: "a symlink", SUBMODULE_MODE: "a submodule", EXECUTABLE_MODE: "executable"}
 _INVISIBLE_CHARACTER = re.compile(
     "["
     "\x00-\x08\x0a-\x1f\x7f-\x9f"  # control characters, except the tab
@@ -32,7 +31,7 @@ _INVISIBLE_CHARACTER = re.compile(
 )
 
 
-class Room(NamedTuple):
+class DiffLimits(NamedTuple):
     """The limits on how much of the diff a review shows."""
 
     lines_per_file: int = 1000
@@ -40,7 +39,7 @@ class Room(NamedTuple):
     characters_per_line: int = 1000
 
 
-class Shown(NamedTuple):
+class ReviewedFile(NamedTuple):
     """One changed file, as a review shows it."""
 
     risk: FileRisk
@@ -76,7 +75,7 @@ class Review(NamedTuple):
     checks: list[CheckStatus]
     documents: list[GoverningDocument]
     approvals: list[SignedVerdict]
-    files: list[Shown]  # in the order to read them
+    files: list[ReviewedFile]  # in the order to read them
 
     @property
     def headline(self) -> str:
@@ -96,7 +95,7 @@ class Review(NamedTuple):
 
     def tables(self) -> Iterator[ReviewTable]:
         """Yield the tables that every format shows above the diff."""
-        signal_rows = [(signal.name, signal.worth, signal.why) for signal in self.risk.signals]
+        signal_rows = [(signal.name, signal.points_label, signal.why) for signal in self.risk.signals]
         yield ReviewTable(title="Risk", rows=[("Signal", "Points", "Why"), *signal_rows], if_empty="No signal.")
         yield ReviewTable(
             title="Evidence",
@@ -115,14 +114,14 @@ class Review(NamedTuple):
         )
 
 
-def review(proposal: Proposal, confidence: Mapping[str, float], room: Room | None) -> Review:
+def build_review(proposal: Proposal, confidence: Mapping[str, float], room: DiffLimits | None) -> Review:
     """Return the review of a change. `confidence` is the agent's own, by path. Without `room`, nothing is cut."""
     triggers = TriggerFinder(proposal)
     risk = assess(proposal, triggers)
     patches = {proposal.policy.from_root(patch.new.path): patch for patch in proposal.patches}
     unknown_paths = confidence.keys() - patches.keys()
     if unknown_paths:
-        message = f"A confidence is given for {some(unknown_paths)}, which is not in the change."
+        message = f"A confidence is given for {name_a_few(unknown_paths)}, which is not in the change."
         raise UsageError("usage", message, "Write paths from the root.")
     files = _reviewed_files(_in_reading_order(risk.files, confidence), patches, confidence, room)
     documents = _governing_documents(proposal, risk, triggers)
@@ -147,7 +146,7 @@ def read_confidence(file: Path) -> dict[str, float]:
     return {path.replace("\\", "/").removeprefix("./"): value for path, value in content.items()}
 
 
-def visible(text: str) -> str:
+def spell_out_invisible(text: str) -> str:
     """Spell out the characters that show nothing, or that reorder others."""
     return _INVISIBLE_CHARACTER.sub(lambda match: f"<U+{ord(match[0]):04X}>", text)
 
@@ -166,8 +165,8 @@ def _in_reading_order(files: list[FileRisk], confidence: Mapping[str, float]) ->
 
 
 def _reviewed_files(
-    files: list[FileRisk], patches: Mapping[str, Patch], confidence: Mapping[str, float], limits: Room | None
-) -> list[Shown]:
+    files: list[FileRisk], patches: Mapping[str, Patch], confidence: Mapping[str, float], limits: DiffLimits | None
+) -> list[ReviewedFile]:
     line_counts = [len(patches[file.path].lines) for file in files]
     if limits:
         line_counts = _share_out_lines(line_counts, limits)
@@ -175,7 +174,7 @@ def _reviewed_files(
     for file, line_count in zip(files, line_counts, strict=True):
         patch = patches[file.path]
         reviewed.append(
-            Shown(
+            ReviewedFile(
                 risk=file,
                 agent_confidence=confidence.get(file.path),
                 remarks=list(_remarks(patch, file)),
@@ -186,7 +185,7 @@ def _reviewed_files(
     return reviewed
 
 
-def _share_out_lines(wanted_counts: list[int], limits: Room) -> list[int]:
+def _share_out_lines(wanted_counts: list[int], limits: DiffLimits) -> list[int]:
     """Return how many lines each file may show. The riskiest come first and get most, and none gets all."""
     granted_counts = []
     lines_left = limits.total_lines
@@ -199,7 +198,7 @@ def _share_out_lines(wanted_counts: list[int], limits: Room) -> list[int]:
     return granted_counts
 
 
-def _diff(patch: Patch, line_count: int, limits: Room | None) -> list[str]:
+def _diff(patch: Patch, line_count: int, limits: DiffLimits | None) -> list[str]:
     """Return the first lines of the patch, ready to be shown."""
     lines = patch.lines[:line_count]
     # A carriage return is shown only where some lines have it and others do not.
@@ -207,7 +206,7 @@ def _diff(patch: Patch, line_count: int, limits: Room | None) -> list[str]:
         lines = [line.removesuffix("\r") for line in lines]
     if limits:
         lines = [_shorten(line, limits.characters_per_line) for line in lines]
-    return [visible(line) for line in lines]
+    return [spell_out_invisible(line) for line in lines]
 
 
 def _shorten(line: str, max_length: int) -> str:
@@ -270,6 +269,6 @@ def _document_row(document: GoverningDocument) -> tuple[str, ...]:
 
 
 def _approval_row(signed: SignedVerdict) -> tuple[str, ...]:
-    who = some(signed.reviewers) or "an untrusted key"
+    who = name_a_few(signed.reviewers) or "an untrusted key"
     verdict = "approved" if signed.approves else "rejected"
     return who, verdict, f"{signed.override} {signed.note}".strip()

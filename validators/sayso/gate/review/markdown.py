@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sayso.base.wording import counted, fence_for
-from sayso.gate.review.build import Review, ReviewTable, Room, Shown, visible
+from sayso.gate.review.build import DiffLimits, Review, ReviewedFile, ReviewTable, spell_out_invisible
 
-ROOM = Room(lines_per_file=200, total_lines=1000, characters_per_line=300)
+COMMENT_LIMITS = DiffLimits(lines_per_file=200, total_lines=1000, characters_per_line=300)
 
 _MAX_LENGTH = 60_000  # GitHub refuses a comment of more than 65,536 characters
 _MAX_LENGTH_WITH_DIFFS = 45_000  # the rest is kept for naming the files whose diffs no longer fit
@@ -57,7 +57,7 @@ def _cell(text: str) -> str:
     return _code_span(text).replace("|", "\\|")
 
 
-def _file_sections_that_fit(files: list[Shown], length: int) -> Iterator[str]:
+def _file_sections_that_fit(files: list[ReviewedFile], length: int) -> Iterator[str]:
     """Yield a section for each file until the comment, which has `length` characters so far, is full."""
     for index, file in enumerate(files):
         section = _file_section(file)
@@ -71,7 +71,7 @@ def _file_sections_that_fit(files: list[Shown], length: int) -> Iterator[str]:
         yield section
 
 
-def _cut_diff(file: Shown, max_length: int) -> Shown:
+def _cut_diff(file: ReviewedFile, max_length: int) -> ReviewedFile:
     kept = []
     length = 0
     for line in file.diff:
@@ -82,7 +82,7 @@ def _cut_diff(file: Shown, max_length: int) -> Shown:
     return file._replace(diff=kept, lines_cut=file.lines_cut + len(file.diff) - len(kept))
 
 
-def _file_section(file: Shown) -> str:
+def _file_section(file: ReviewedFile) -> str:
     blocks = [f"#### {_code_span(file.risk.path)}", "\n".join(f"- {fact}" for fact in _file_facts(file))]
     diff = "\n".join(file.diff)
     if diff:
@@ -93,7 +93,7 @@ def _file_section(file: Shown) -> str:
     return _BLOCK_SEPARATOR.join(blocks)
 
 
-def _file_facts(file: Shown) -> Iterator[str]:
+def _file_facts(file: ReviewedFile) -> Iterator[str]:
     risk = file.risk
     yield f"Score {risk.score:g}, +{risk.added:,} -{risk.removed:,}: {_code_span(', '.join(file.remarks))}"
     for signal in risk.signals:
@@ -104,7 +104,7 @@ def _file_facts(file: Shown) -> Iterator[str]:
 
 
 def _code_span(text: str) -> str:
-    text = visible(text)
+    text = spell_out_invisible(text)
     if "`" not in text:
         return f"`{text}`"
     fence = fence_for(text, 1)

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 
 from sayso.base.wording import counted
-from sayso.gate.review.build import Review, ReviewTable, Shown, visible
+from sayso.gate.review.build import Review, ReviewedFile, ReviewTable, spell_out_invisible
 from sayso.gate.risk.score import Signal
 
 _CONTENT_SECURITY_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -80,7 +80,7 @@ def _cell(text: str) -> str:
     return f"<td>{_as_html(text)}</td>"
 
 
-def _files(files: list[Shown]) -> Iterator[str]:
+def _files(files: list[ReviewedFile]) -> Iterator[str]:
     yield "<h2>Files, in the order to read them</h2>"
     links = [f'<li><a href="#file-{index}">{_as_html(file.risk.path)}</a></li>' for index, file in enumerate(files)]
     yield f'<nav aria-label="Files"><ol>{"".join(links)}</ol></nav>'
@@ -88,7 +88,7 @@ def _files(files: list[Shown]) -> Iterator[str]:
         yield from _file(index, file)
 
 
-def _file(index: int, file: Shown) -> Iterator[str]:
+def _file(index: int, file: ReviewedFile) -> Iterator[str]:
     risk = file.risk
     facts = f"score {risk.score:g} · +{risk.added:,} -{risk.removed:,} · {', '.join(file.remarks)}"
     yield f'<details id="file-{index}" open>'
@@ -108,7 +108,7 @@ def _file(index: int, file: Shown) -> Iterator[str]:
 
 
 def _signal_item(signal: Signal) -> str:
-    label = signal.worth
+    label = signal.points_label
     if signal.forces_review:
         label = f'<span class="review">{label}</span>'
     return f"<li>{signal.name}, {label}: {_as_html(signal.why)}</li>"
@@ -120,4 +120,4 @@ def _diff_line(line: str) -> str:
 
 
 def _as_html(text: str) -> str:
-    return escape(visible(text))
+    return escape(spell_out_invisible(text))

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from sayso.base.paths import is_within, parent, stem
 from sayso.evidence.baselines import surfaces
-from sayso.evidence.baselines.changes import Change, Kind
+from sayso.evidence.baselines.changes import BaselineChange, ChangeKind
 from sayso.gate.proposal import Proposal
-from sayso.git.objects import Version
-from sayso.symbols.compatibility import OTHER_VALUE
-from sayso.symbols.sources import Parses, Sources
-from sayso.symbols.surface import Surface, surface
+from sayso.git.objects import FileVersion
+from sayso.symbols.compatibility import VALUE_CHANGED
+from sayso.symbols.sources import ParseCache, SourceFiles
+from sayso.symbols.surface import Surface, read_surface
 
 _PACKAGE_STEMS = ("__init__", "index")
 _RUST_ROOT_STEMS = ("lib", "mod")
@@ -27,14 +27,14 @@ class ApiBreaks(NamedTuple):
 
 def find_api_breaks(proposal: Proposal, new_paths: Mapping[str, str]) -> ApiBreaks:
     """Compare the surface before and after the change. `new_paths` maps each changed file's old path to its new one."""
-    parses = Parses(proposal.policy.root)
+    parses = ParseCache(proposal.policy.root)
     changed = {*new_paths, *new_paths.values()}
 
-    def surface_of(files: list[Version], wanted: Collection[surfaces.QualifiedName] = ()) -> Surface:
+    def surface_of(files: list[FileVersion], wanted: Collection[surfaces.QualifiedName] = ()) -> Surface:
         blobs = {file.path: file.blob for file in files if file.is_file}
-        sources = Sources.in_git(proposal.repository, blobs, parses, proposal.snapshot.env)
+        sources = SourceFiles.in_git(proposal.repository, blobs, parses, proposal.snapshot.env)
         scope = {path: path for path in _files_to_parse(changed, sources.files)}
-        return surface(sources, scope, wanted)
+        return read_surface(sources, scope, wanted)
 
     old = surface_of(proposal.files_before)
     new = surface_of(proposal.snapshot.files, wanted=surfaces.symbols_by_name(old.entries))
@@ -47,7 +47,7 @@ def find_api_breaks(proposal: Proposal, new_paths: Mapping[str, str]) -> ApiBrea
     broken_names = defaultdict(list)
     for change in surfaces.compare(old.entries, new):
         # A new value is behaviour, like a new body: every caller still compiles.
-        if change.kind is Kind.BROKEN and change.why != OTHER_VALUE:
+        if change.kind is ChangeKind.BROKEN and change.why != VALUE_CHANGED:
             path = _file_to_blame(change, declared_in.get(change.subject, ""), changed, new_paths)
             broken_names[new_paths.get(path, path)].append(change.subject)
 
@@ -64,7 +64,7 @@ def find_api_breaks(proposal: Proposal, new_paths: Mapping[str, str]) -> ApiBrea
     return ApiBreaks(broken_names, unchecked)
 
 
-def _file_to_blame(change: Change, declared_in: str, changed: set[str], old_paths: Collection[str]) -> str:
+def _file_to_blame(change: BaselineChange, declared_in: str, changed: set[str], old_paths: Collection[str]) -> str:
     if declared_in in changed:
         return declared_in
     if change.path and change.path in changed:

@@ -6,7 +6,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from sayso.base import config
-from sayso.base.wording import counted, some
+from sayso.base.wording import counted, name_a_few
 from sayso.gate.history import MAX_COMMITS
 from sayso.gate.proposal import Proposal
 from sayso.gate.risk.triggers import TriggerFinder
@@ -44,7 +44,7 @@ class Signal(NamedTuple):
     forces_review: bool = False
 
     @property
-    def worth(self) -> str:
+    def points_label(self) -> str:
         """The text for the signal in a column of points."""
         return "forces review" if self.forces_review else f"{self.points:g}"
 
@@ -122,14 +122,14 @@ def assess(proposal: Proposal, triggers: TriggerFinder | None = None) -> Risk:
     )
 
 
-def _verdict(signals: list[Signal], thresholds: config.Risk) -> tuple[Verdict, str]:
+def _verdict(signals: list[Signal], thresholds: config.RiskSettings) -> tuple[Verdict, str]:
     """Return the verdict, and the reason for it."""
     score = _total_points(signals)
     forcing = [signal.name for signal in signals if signal.forces_review]
     if score >= thresholds.block:
         return Verdict.BLOCK, f"the score is {thresholds.block:g} or more"
     if forcing:
-        return Verdict.REVIEW, f"these force a review: {some(forcing, _MAX_NAMED_TRIGGERS)}"
+        return Verdict.REVIEW, f"these force a review: {name_a_few(forcing, _MAX_NAMED_TRIGGERS)}"
     if score >= thresholds.review:
         return Verdict.REVIEW, f"the score is {thresholds.review:g} or more"
     return Verdict.PROCEED, f"the score is below {thresholds.review:g}"
@@ -237,7 +237,7 @@ class _Scorer:
         if patch.added and not self._has_tests:
             yield from self._signal("untested", "code changes, and no test does")
         if governed_by and self._changed_paths.isdisjoint(governed_by):
-            yield from self._signal("undocumented", f"what governs it is unchanged: {some(governed_by)}")
+            yield from self._signal("undocumented", f"what governs it is unchanged: {name_a_few(governed_by)}")
         if not self._policy.is_owned(path):
             yield from self._signal("unowned", "nobody owns it")
 

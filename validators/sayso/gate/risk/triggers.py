@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from sayso.base.globs import Globs
 from sayso.base.paths import is_markdown
-from sayso.base.wording import some
-from sayso.documents.knowledge.base import Knowledge
+from sayso.base.wording import name_a_few
+from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.gate.policy import DocumentAuthority, document_authorities
 from sayso.gate.proposal import Proposal
 from sayso.gate.risk.weakened_tests import find_weakened_tests
 from sayso.gate.sensitive_paths import forcing_categories, is_run_by
-from sayso.git.objects import SUBMODULE
+from sayso.git.objects import SUBMODULE_MODE
 from sayso.git.patches import Patch
 from sayso.symbols.languages.table import is_code, is_test, language_of
 
@@ -84,11 +84,11 @@ class TriggerFinder:
         }
 
     @cached_property
-    def _new_knowledge(self) -> Knowledge | None:
+    def _new_knowledge(self) -> KnowledgeBase | None:
         """The knowledge base of the working tree. It is read only if the change adds or edits a document."""
         if not any(is_markdown(patch.new.path) and patch.new.exists for patch in self._proposal.patches):
             return None
-        return Knowledge(self._proposal.project)
+        return KnowledgeBase(self._proposal.project)
 
     @cached_property
     def _listed_as_sensitive(self) -> Globs:
@@ -122,7 +122,7 @@ class TriggerFinder:
             yield "listed", "sayso.toml lists it as sensitive"
 
     def _content_reasons(self, patch: Patch) -> Iterator[_Reason]:
-        if SUBMODULE in (patch.old.mode, patch.new.mode):
+        if SUBMODULE_MODE in (patch.old.mode, patch.new.mode):
             yield "dependencies", "it is a submodule, whose changes are not shown"
         if patch.is_binary and patch.new.exists and is_code(patch.new.path):
             yield "unreadable", "it is code that git takes for binary, so its lines cannot be judged"
@@ -135,12 +135,12 @@ class TriggerFinder:
         if not suspect_lines:
             return
         from sayso.leaks.hits import SECRET
-        from sayso.leaks.scanner import Scanner
+        from sayso.leaks.scanner import LeakScanner
 
-        scanner = Scanner((), self._policy.config.preflight.allow, ())
-        for leak in scanner.leaks("\n".join(suspect_lines), patch.new.path):
+        scanner = LeakScanner((), self._policy.config.preflight.allow, ())
+        for leak in scanner.find_leaks("\n".join(suspect_lines), patch.new.path):
             if leak.kind == SECRET:
-                yield "secrets", f"it adds {leak.what}"
+                yield "secrets", f"it adds {leak.description}"
 
     def _authority_change(self, patch: Patch) -> str | None:
         """Return how the change to this file bears on which documents have authority, if it does."""
@@ -156,7 +156,7 @@ class TriggerFinder:
             predecessors = self._new_knowledge.succession.predecessors.get(new_path, ())
             retired = self.affected_documents.keys() & predecessors
             if retired:
-                return f"it retires {some(retired)}"
+                return f"it retires {name_a_few(retired)}"
         return None
 
     def _api_triggers(self) -> Iterator[Trigger]:
@@ -168,7 +168,7 @@ class TriggerFinder:
         breaks = find_api_breaks(self._proposal, new_paths)
         self.unchecked.update(breaks.unchecked)
         for path, names in breaks.broken_names.items():
-            yield Trigger(path=path, category="api", why=f"it breaks {some(names)}")
+            yield Trigger(path=path, category="api", why=f"it breaks {name_a_few(names)}")
 
 
 def _may_break_api(patch: Patch) -> bool:

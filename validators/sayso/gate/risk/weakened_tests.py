@@ -10,7 +10,7 @@ from sayso.base.paths import basename, is_markdown
 from sayso.base.wording import counted
 from sayso.gate.proposal import Proposal
 from sayso.gate.risk.statements import ASSERTION, TEST_DEFINITION, Statements, combine, read_statements
-from sayso.git.objects import Version, read_all
+from sayso.git.objects import FileVersion, read_blobs
 from sayso.git.patches import Patch
 from sayso.symbols.languages.table import is_code, is_test
 
@@ -105,14 +105,14 @@ def _changed_test_selection(patch: Patch) -> str | None:
 
 def _read_changed_files(proposal: Proposal) -> list[_ChangedFile]:
     patches = [patch for patch in proposal.patches if _may_hold_tests(patch.old) or _may_hold_tests(patch.new)]
-    versions: list[Version] = []
+    versions: list[FileVersion] = []
     for patch in patches:
         if not patch.is_binary:
             versions += [version for version in (patch.old, patch.new) if version.is_file and _may_hold_tests(version)]
 
     statements = {}
     if versions:
-        contents = read_all(proposal.repository, [version.blob for version in versions], proposal.snapshot.env)
+        contents = read_blobs(proposal.repository, [version.blob for version in versions], proposal.snapshot.env)
         for version, content in zip(versions, contents, strict=True):
             statements[version] = read_statements(version.path, content.decode(errors="replace"))
     empty = combine([])
@@ -122,7 +122,7 @@ def _read_changed_files(proposal: Proposal) -> list[_ChangedFile]:
     ]
 
 
-def _may_hold_tests(file: Version) -> bool:
+def _may_hold_tests(file: FileVersion) -> bool:
     if file.path.endswith(".rs"):  # Rust keeps tests in the file that they test
         return True
     return is_test(file.path) and not is_markdown(file.path)

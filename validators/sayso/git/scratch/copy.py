@@ -13,12 +13,12 @@ from sayso.git import worktree
 from sayso.git.repository import Repository
 
 # Tools rebuild these folders, so they are not copied.
-REBUILT = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox")
+REBUILT_FOLDERS = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox")
 _NODE_CACHES = (".cache", ".vite", ".vite-temp", ".tmp")
 _MAX_IGNORED_BYTES = 50_000_000
 
 
-class Scratch:
+class ScratchCopy:
     """A scratch copy, whose top is `top`. Installed packages and large ignored files are shared, not copied."""
 
     def __init__(self, repository: Repository, folder: Path) -> None:
@@ -37,7 +37,7 @@ class Scratch:
         self._redirect_folder.mkdir()
         shutil.copy(Path(__file__).with_name("redirect.py"), self._redirect_folder / "sitecustomize.py")
 
-    def moved(self, text: str) -> str:
+    def redirect_paths(self, text: str) -> str:
         """Return the text with each path into the working tree changed to lead into the copy."""
         whole_path = rf"(?<![\w./-]){re.escape(str(self._original))}(?![\w.-])"
         return re.sub(whole_path, lambda _: str(self.top), text)
@@ -49,7 +49,7 @@ class Scratch:
     @property
     def env(self) -> dict[str, str]:
         """The environment for a command that runs in the copy."""
-        env = {name: self.moved(value) for name, value in git.without_inherited().items()}
+        env = {name: self.redirect_paths(value) for name, value in git.environment_without_repository().items()}
         python_path = [str(self._redirect_folder)]
         if env.get("PYTHONPATH"):
             python_path.append(env["PYTHONPATH"])
@@ -80,7 +80,7 @@ class Scratch:
             shutil.copy2(source, target)
 
     def _copy_folder(self, source: Path, target: Path, *, is_ignored: bool) -> None:
-        if source.name in REBUILT:
+        if source.name in REBUILT_FOLDERS:
             return
         if is_ignored and (source / ".git").is_file():  # another worktree
             return
@@ -109,11 +109,11 @@ class Scratch:
 
     def _relink(self, source: Path, target: Path) -> None:
         leads_to = os.path.normpath(source.parent / os.readlink(source))
-        target.symlink_to(self.moved(leads_to), target_is_directory=source.is_dir())
+        target.symlink_to(self.redirect_paths(leads_to), target_is_directory=source.is_dir())
 
 
 @contextmanager
-def scratch(repository: Repository) -> Iterator[Scratch]:
+def scratch_copy(repository: Repository) -> Iterator[ScratchCopy]:
     """Make a scratch copy of the working tree, and delete it afterwards."""
     with TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as folder:
-        yield Scratch(repository, Path(folder).resolve())
+        yield ScratchCopy(repository, Path(folder).resolve())

@@ -6,10 +6,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.base.config import Preflight
+from sayso.base.config import PreflightSettings
 from sayso.base.globs import Globs
 from sayso.base.processes import map_in_parallel
-from sayso.leaks.scanner import Leak, Scanner
+from sayso.leaks.scanner import Leak, LeakScanner
 from sayso.publish.preflight import html
 from sayso.publish.preflight.html import Page
 from sayso.publish.preflight.links import ServedSite
@@ -37,7 +37,7 @@ class ExaminedFile(NamedTuple):
 class OutgoingFolder:
     """A folder that is about to be published. Paths start at the folder, and files that git ignores count too."""
 
-    def __init__(self, root: Path, settings: Preflight) -> None:
+    def __init__(self, root: Path, settings: PreflightSettings) -> None:
         self.root = root
         self.settings = settings
         self.unreadable: dict[str, str] = {}  # the reason, by path
@@ -47,7 +47,7 @@ class OutgoingFolder:
 
         excluded = Globs(settings.exclude)
         self.checked_files = sorted(path for path in self.files if not excluded.match(path))
-        self.scanner = Scanner(settings.terms, settings.allow, self.files)
+        self.scanner = LeakScanner(settings.terms, settings.allow, self.files)
         self.leaks: dict[str, list[Leak]] = {}
         self.pages: dict[str, Page] = {}
         self.template_count = 0
@@ -147,7 +147,7 @@ def _is_content_page(path: str, page: Page) -> bool:
     return not html.is_error_page(path) and not html.is_search_page(path, page)
 
 
-def _examine(root: Path, scanner: Scanner, may_have_templates: bool, path: str) -> ExaminedFile:
+def _examine(root: Path, scanner: LeakScanner, may_have_templates: bool, path: str) -> ExaminedFile:
     file = root / path
     try:
         if file.stat().st_size > _MAX_FILE_BYTES:
@@ -158,15 +158,15 @@ def _examine(root: Path, scanner: Scanner, may_have_templates: bool, path: str) 
 
     text = html.decoded(content)
     if not path.lower().endswith(_HTML_SUFFIXES):
-        return ExaminedFile(leaks=scanner.leaks(text, path))
+        return ExaminedFile(leaks=scanner.find_leaks(text, path))
     if text.count("\0", 0, _OPENING_LENGTH) > _MAX_STRAY_NULS:
-        return ExaminedFile(leaks=scanner.leaks(text, path), problem="holds binary data")
+        return ExaminedFile(leaks=scanner.find_leaks(text, path), problem="holds binary data")
     if html.is_too_deep(text):
         problem = f"leaves {html.MAX_OPEN_ELEMENTS:,} elements or more open"
-        return ExaminedFile(leaks=scanner.leaks(text, path), problem=problem)
+        return ExaminedFile(leaks=scanner.find_leaks(text, path), problem=problem)
 
     page, visible_text = html.read_page(text, with_all_text=scanner.has_terms)
-    leaks = scanner.leaks(text, path, visible_text)
+    leaks = scanner.find_leaks(text, path, visible_text)
     if may_have_templates and html.is_template(text, page):
         return ExaminedFile(leaks=leaks, is_template=True)
     return ExaminedFile(leaks=leaks, page=page)

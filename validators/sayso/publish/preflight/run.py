@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from sayso.base.errors import CannotTell, UsageError
-from sayso.base.findings import Checked, Finding, Report, Severity
-from sayso.leaks.scanner import Scanner
+from sayso.base.findings import CheckedCounts, Finding, Report, Severity
+from sayso.leaks.scanner import LeakScanner
 from sayso.project.project import Project
 from sayso.publish.preflight.context import PreflightContext
 from sayso.publish.preflight.folder import OutgoingFolder
 from sayso.publish.preflight.links import Reach
 from sayso.publish.preflight.rules.shared import SHARED_RULES
-from sayso.rules.catalogue import levels, rules
+from sayso.rules.catalogue import all_rules, rule_levels
 
 _SITE_ADDRESS = re.compile(
     r"""
@@ -27,11 +27,11 @@ _SITE_ADDRESS = re.compile(
 )
 
 
-def preflight(project: Project, folder: Path, *, url: str = "", terms: Sequence[str] = ()) -> Report:
+def run_preflight(project: Project, folder: Path, *, url: str = "", terms: Sequence[str] = ()) -> Report:
     """Check a folder before it is published. `url` overrides the project's setting, and `terms` add to its terms."""
     configured = project.config.preflight
     settings = configured._replace(url=url or configured.url, terms=(*terms, *configured.terms))
-    folder_name = Scanner(settings.terms, settings.allow, files=()).redacted(str(folder))
+    folder_name = LeakScanner(settings.terms, settings.allow, files=()).redacted(str(folder))
     if not folder.is_dir():
         fix = "Build the site, or unpack the release, first."
         raise UsageError("no-such-folder", f"{folder_name} is not a folder.", fix)
@@ -52,8 +52,8 @@ def preflight(project: Project, folder: Path, *, url: str = "", terms: Sequence[
 
 
 def _run_rules(project: Project, context: PreflightContext) -> Iterator[Finding]:
-    level_of = levels(project.config)
-    own_rules = {name: rule.find for name, rule in rules().items() if rule.command == "preflight"}
+    level_of = rule_levels(project.config)
+    own_rules = {name: rule.find for name, rule in all_rules().items() if rule.command == "preflight"}
     for name, find in (own_rules | SHARED_RULES).items():
         if level_of[name] == "off":
             continue
@@ -61,12 +61,12 @@ def _run_rules(project: Project, context: PreflightContext) -> Iterator[Finding]
             yield finding._replace(rule=name, severity=Severity(level_of[name]))
 
 
-def _coverage(context: PreflightContext) -> tuple[Checked, dict[str, int]]:
+def _coverage(context: PreflightContext) -> tuple[CheckedCounts, dict[str, int]]:
     """Count what was checked, and by reason what was not."""
     folder = context.folder
     unchecked = Counter(link.target.reach.value for link in context.links(Reach.EXTERNAL, Reach.OUTSIDE))
     link_count = sum(len(page.links) for page in folder.pages.values())
-    checked = Checked(documents=len(folder.checked_files), links=link_count - unchecked.total())
+    checked = CheckedCounts(documents=len(folder.checked_files), links=link_count - unchecked.total())
     unchecked["archive"] = len(folder.archives)
     unchecked["git-history"] = len(folder.git_folders)
     unchecked["template"] = folder.template_count

@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 from sayso.base.paths import child
-from sayso.documents.knowledge.graph import Graph, graph
+from sayso.documents.knowledge.graph import Graph, build_graph
 from sayso.publish.site.decoration import decorated_page
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.overviews import overview_pages
-from sayso.publish.site.svg import DARK_COLOURS, svg
+from sayso.publish.site.svg import DARK_COLOURS, render_svg
 from sayso.renderers.mkdocs.config import GENERATED_FOLDER
 
 STYLESHEET = child(GENERATED_FOLDER, "sayso.css")
@@ -39,7 +39,7 @@ def stylesheet() -> str:
 
 def graph_picture(layout: Layout, url_of_place: Callable[[str], str], *, standalone: bool) -> str:
     """Return the graph of the published documents as SVG. `url_of_place` gives URLs as seen from the picture."""
-    whole = graph(layout.knowledge)
+    whole = build_graph(layout.knowledge)
     unpublished = {node.id for node in whole.nodes if node.role and node.id not in layout.places}
     nodes = [node for node in whole.nodes if node.id not in unpublished]
     edges = [edge for edge in whole.edges if edge.source not in unpublished and edge.target not in unpublished]
@@ -50,4 +50,4 @@ def graph_picture(layout: Layout, url_of_place: Callable[[str], str], *, standal
         return url_of_place(layout.places[path])
 
     columns = _COLUMNS_STANDALONE if standalone else _COLUMNS_IN_PAGE
-    return svg(Graph(nodes, edges), href, columns=columns, standalone=standalone)
+    return render_svg(Graph(nodes, edges), href, columns=columns, standalone=standalone)

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from html import escape
 
 from sayso.base.files import Unreadable
-from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.markdown import front_matter
-from sayso.markdown.portable import portable
+from sayso.markdown.portable import make_portable
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.markup import (
     LinkWriter,
@@ -42,7 +42,7 @@ def decorated_page(layout: Layout, path: str, known_statuses: Collection[str]) -
     except Unreadable as error:
         source = f"The file {escaped(error.reason)}.\n"
     head = front_matter.read(source)
-    heading, rest = _split_heading(portable(source[head.body :]))
+    heading, rest = _split_heading(make_portable(source[head.body_start :]))
 
     knowledge = layout.knowledge
     link = LinkWriter(layout, layout.places[path])
@@ -72,7 +72,7 @@ def _split_heading(body: str) -> tuple[str, str]:
     return match[0], body[match.end() :]
 
 
-def _notice(knowledge: Knowledge, path: str, link: LinkWriter) -> str:
+def _notice(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> str:
     """Return the warning for a page that is not in force, or "" for any other."""
     role = knowledge.roles[path]
     if role is Role.HISTORICAL:
@@ -82,7 +82,7 @@ def _notice(knowledge: Knowledge, path: str, link: LinkWriter) -> str:
     return ""
 
 
-def _historical_notice(knowledge: Knowledge, path: str, link: LinkWriter) -> str:
+def _historical_notice(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> str:
     successors = [latest for latest in knowledge.succession.latest(path) if latest != path]
     current = [successor for successor in successors if knowledge.is_in_force(successor)]
     if current:
@@ -94,7 +94,7 @@ def _historical_notice(knowledge: Knowledge, path: str, link: LinkWriter) -> str
     return f"**This page is history, and does not hold.**\n\n{instead}"
 
 
-def _draft_notice(knowledge: Knowledge, path: str, link: LinkWriter) -> str:
+def _draft_notice(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> str:
     sources: set[str] = set()
     for topic in knowledge.documents[path].topics:
         sources.update(knowledge.sources.get(topic, ()))
@@ -104,12 +104,12 @@ def _draft_notice(knowledge: Knowledge, path: str, link: LinkWriter) -> str:
     return notice
 
 
-def _facts(knowledge: Knowledge, path: str, link: LinkWriter) -> dict[str, str]:
+def _facts(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> dict[str, str]:
     """Return the rows of the card at the top of a page, by label. A plain reference page has none."""
     document = knowledge.documents[path]
     role = knowledge.roles[path]
     owner = knowledge.owner_of(path)
-    if role is Role.REFERENCE and not (document.declared or owner or document.scope):
+    if role is Role.REFERENCE and not (document.declared_role or owner or document.scope):
         return {}
 
     facts = {"Role": role_badge(role)}
@@ -133,7 +133,7 @@ def _facts(knowledge: Knowledge, path: str, link: LinkWriter) -> dict[str, str]:
     return facts
 
 
-def _source_of(knowledge: Knowledge, topic: str, link: LinkWriter) -> str:
+def _source_of(knowledge: KnowledgeBase, topic: str, link: LinkWriter) -> str:
     """Return a link to a topic's source, or the topic itself if this project has no source for it."""
     sources = knowledge.sources.get(topic)
     if not sources:

@@ -16,7 +16,7 @@ _UNSAFE_IN_MERMAID = re.compile(r"[^\w ./:,()'-]")
 _DOT_SHAPES = {"owner": "ellipse", "topic": "hexagon", "code": "folder", "skill": "component", "document": "box"}
 
 
-def mermaid(graph: Graph) -> str:
+def render_mermaid(graph: Graph) -> str:
     """Return the graph as a Mermaid flowchart."""
     names = {node.id: f"n{index}" for index, node in enumerate(graph.nodes)}
     lines = ["flowchart LR"]
@@ -35,7 +35,7 @@ def mermaid(graph: Graph) -> str:
     return "\n".join(lines)
 
 
-def dot(graph: Graph) -> str:
+def render_dot(graph: Graph) -> str:
     """Return the graph in Graphviz's DOT language."""
     lines = ["digraph knowledge {", "    rankdir=LR;", '    node [style=filled, fontname="sans-serif"];']
     for node in graph.nodes:

@@ -19,6 +19,7 @@ from sayso.publish.site.layout import Layout
 from sayso.publish.site.llms_txt import LLMS_TXT, llms_txt
 from sayso.publish.site.overviews import GRAPH_PICTURE
 from sayso.publish.site.urls import source_url, url_between
+from sayso.renderers.mkdocs.config import config_of
 
 MANIFEST = ".sayso-export.json"
 MANIFEST_VERSION = 1
@@ -36,7 +37,7 @@ class Export(NamedTuple):
     errors: int  # how many `sayso check` finds in the sources
 
 
-def export(project: Project, folder: str | Path, *, repo_url: str | None = None, dry_run: bool = False) -> Export:
+def export_site(project: Project, folder: str | Path, *, repo_url: str | None = None, dry_run: bool = False) -> Export:
     """Write the site into a folder. Only files that an earlier export wrote there are replaced or removed."""
     target = (project.folder / folder).resolve()
     layout, site_name = _layout_and_name(project, repo_url)
@@ -68,7 +69,7 @@ def export(project: Project, folder: str | Path, *, repo_url: str | None = None,
 def _layout_and_name(project: Project, repo_url: str | None) -> tuple[Layout, str]:
     """Choose what the MkDocs plugin would publish. Without it, choose the governed folders, or else everything."""
     for renderer in project.renderers:
-        mkdocs = renderer.mkdocs
+        mkdocs = config_of(renderer)
         if mkdocs and "sayso" in mkdocs.plugins:
             repository = repo_url or mkdocs.text("repo_url") or remote.origin_url(project.root)
             layout = Layout(project, mkdocs.docs, mkdocs.also_published, source_url(repository))

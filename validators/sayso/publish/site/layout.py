@@ -10,15 +10,15 @@ from functools import cached_property
 from sayso.base.files import TextFile
 from sayso.base.findings import Edit
 from sayso.base.paths import basename, child, is_markdown, parent, relative
-from sayso.documents.editing.transaction import edited
-from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.editing.transaction import apply_edits
+from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.links import rewriting
-from sayso.documents.links.references import Links
+from sayso.documents.links.references import ProjectLinks
 from sayso.project.project import Project
 from sayso.publish.site.urls import link_between, quote_path, url_between
-from sayso.renderers.mkdocs.config import GENERATED_FOLDER
-from sayso.renderers.verdicts import Address, Reference, Style
+from sayso.renderers.mkdocs.config import GENERATED_FOLDER, config_of
+from sayso.renderers.verdicts import LinkAddress, LinkStyle, Reference
 
 # Links to files that are not on the site end at this page, if the repository's address is not known.
 UNPUBLISHED_PAGE = child(GENERATED_FOLDER, "files.md")
@@ -37,15 +37,17 @@ class Layout:
         self.project = project
         self.docs_folder = docs_folder
         self.source_url = source_url
-        self.knowledge = Knowledge(project)
-        self._links = Links(project)
+        self.knowledge = KnowledgeBase(project)
+        self._links = ProjectLinks(project)
 
         self.places = {path: relative(path, docs_folder) for path in self._published_in(docs_folder)}
         for folder in other_folders:
             for path in self._published_in(folder):
                 self.places.setdefault(path, self._place_outside_docs(path))
         self.pages = [path for path in self.places if is_markdown(path)]
-        self._references = {path: self._links.on(path) for path in project.pages.linking() if path in self.places}
+        self._references = {
+            path: self._links.on_page(path) for path in project.pages.with_links() if path in self.places
+        }
         self._place_images()
         self.unpublished: set[str] = set()  # what pages link to, and the site has no address for; `address` fills it
 
@@ -83,13 +85,13 @@ class Layout:
                 edits.add(edit)
         if not edits:
             return file.text
-        return TextFile("".join(edited(file.lines(), edits))).text
+        return TextFile("".join(apply_edits(file.lines(), edits))).text
 
     def _published_in(self, folder: str) -> list[str]:
         project = self.project
-        mkdocs = project.renderers.of(child(folder, "index.md")).mkdocs
+        mkdocs = config_of(project.renderers.of(child(folder, "index.md")))
         published = []
-        for path in project.tree.below(folder):
+        for path in project.tree.files_below(folder):
             is_hidden = "/." in f"/{relative(path, folder)}"
             if is_hidden or not project.tree.is_file(path):
                 continue
@@ -119,7 +121,7 @@ class Layout:
     def _edit_for(self, reference: Reference) -> Edit | None:
         """Return the edit that makes a link work on the site, or None if it is to stay as it is."""
         target = reference.verdict.target
-        if target is None or reference.link.kind in ("include", "wiki") or reference.verdict.style is Style.ROUTE:
+        if target is None or reference.link.kind in ("include", "wiki") or reference.verdict.style is LinkStyle.ROUTE:
             return None
         if target in self.places:
             return self._edit_within_site(reference, target)
@@ -134,8 +136,8 @@ class Layout:
         return self._edit_leaving_site(reference, target)
 
     def _edit_within_site(self, reference: Reference, target: str) -> Edit | None:
-        address = Address.of(reference.link.written)
-        is_for_mkdocs = self._links.sites.of(reference.page).renderer.mkdocs
+        address = LinkAddress.of(reference.link.written)
+        is_for_mkdocs = config_of(self._links.sites.of(reference.page).renderer) is not None
         if address.fragment and is_markdown(target) and not is_for_mkdocs:
             address = address._replace(fragment=self._fragment_on_site(target, address))
         if address.path:
@@ -144,25 +146,25 @@ class Layout:
             address = address._replace(path=between(self.places[reference.page], self.places[target]))
         if str(address) == reference.link.written:
             return None
-        return rewriting.edit(reference, str(address))
+        return rewriting.target_edit(reference, str(address))
 
     def _edit_leaving_site(self, reference: Reference, target: str) -> Edit | None:
-        written = Address.of(reference.link.written)
+        written = LinkAddress.of(reference.link.written)
         address = ""
         if written.path:
             address = self.address(target, self.places[reference.page])
         if self.source_url:
             address += written.query + written.fragment
-        return rewriting.edit(reference, address)
+        return rewriting.target_edit(reference, address)
 
-    def _fragment_on_site(self, path: str, address: Address) -> str:
+    def _fragment_on_site(self, path: str, address: LinkAddress) -> str:
         """Return the site's fragment for a heading that a page written for GitHub names in GitHub's way."""
-        from sayso.renderers.mkdocs.syntax import MkDocs
+        from sayso.renderers.mkdocs.syntax import MkDocsDialect
 
         renderers = self.project.renderers
         site_dialect = renderers.of(child(self.docs_folder, "index.md")).dialect
-        if not isinstance(site_dialect, MkDocs):
-            site_dialect = MkDocs()
+        if not isinstance(site_dialect, MkDocsDialect):
+            site_dialect = MkDocsDialect()
         headings = self.project.page(path).headings
         github_slugs = renderers.github.dialect.slugs(headings)
         for github_slug, site_slug in zip(github_slugs, site_dialect.slugs(headings), strict=True):

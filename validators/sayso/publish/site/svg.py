@@ -67,7 +67,7 @@ class _Point(NamedTuple):
     y: int
 
 
-def svg(graph: Graph, href: Href = lambda _: None, *, columns: int = 4, standalone: bool = True) -> str:
+def render_svg(graph: Graph, href: Href = lambda _: None, *, columns: int = 4, standalone: bool = True) -> str:
     """Return the graph as SVG, with up to `columns` cards in a row.
 
     A standalone picture follows the system's dark mode. One that is part of a page leaves that to the page's theme.

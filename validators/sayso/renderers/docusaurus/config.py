@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sayso.base.files import read_text
 from sayso.base.paths import child, parent
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 
 _COMMENT = re.compile(r"^\s*//.*$", re.MULTILINE)
 # From `docs: {` to the preset's next table.
@@ -31,7 +31,7 @@ class DocusaurusConfig:
     generates_docs: bool = False  # a plugin adds routes among those of the docs
 
 
-def read_config(tree: Tree, file: str) -> DocusaurusConfig:
+def read_config(tree: FileTree, file: str) -> DocusaurusConfig:
     """Return what a `docusaurus.config.*` file says. Raises `Unreadable`."""
     home = parent(file)
     source = _COMMENT.sub("", read_text(tree.location(file)).text)

@@ -8,14 +8,14 @@ from sayso.markdown.page import Link, LinkKind
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.docusaurus.config import DocusaurusConfig
 from sayso.renderers.docusaurus.routes import Routes
-from sayso.renderers.site import Site
-from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
+from sayso.renderers.site import LinkSite
+from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 _HOME_ALIAS = "@site/"
 _FILE_EXTENSION = re.compile(r"\.(?!html$)[A-Za-z]\w{0,7}$")
 
 
-class DocusaurusLinkSite(Site):
+class DocusaurusLinkSite(LinkSite):
     """Follows links as one Docusaurus site does, in all of its folders."""
 
     def __init__(self, project: ProjectView, renderer: Renderer) -> None:
@@ -27,7 +27,7 @@ class DocusaurusLinkSite(Site):
     def vantage(self, page: str) -> str:
         return page
 
-    def locate(self, page: str, path: str, kind: LinkKind) -> Verdict:
+    def locate(self, page: str, path: str, kind: LinkKind) -> LinkVerdict:
         if kind == "include":
             return self._locate_import(page, path)
         names_a_file = kind == "image" or path.startswith("@") or _FILE_EXTENSION.search(path)
@@ -39,44 +39,46 @@ class DocusaurusLinkSite(Site):
             if not self.tree.is_file(file):
                 continue
             if is_markdown(file) and not self._routes.is_page(file):
-                return Verdict(file, problem=Problem.UNPUBLISHED, detail="is not a page of the site")
-            return Verdict(file, style=style)
+                return LinkVerdict(file, problem=LinkProblem.UNPUBLISHED, detail="is not a page of the site")
+            return LinkVerdict(file, style=style)
 
         by_route = self._routes.follow(page, path)
         may_be_a_route = kind != "image" and path.startswith("/") and not is_markdown(path)
         if by_route.sound or (by_route.unchecked and may_be_a_route):
             return by_route
         if not candidates:
-            return Verdict(problem=Problem.OUTSIDE)
+            return LinkVerdict(problem=LinkProblem.OUTSIDE)
         file, style = candidates[0]
         return self.at(file, style)
 
-    def spell(self, page: str, target: str, like: str, verdict: Verdict) -> str:
+    def spell(self, page: str, target: str, like: str, verdict: LinkVerdict) -> str:
         if like.startswith(_HOME_ALIAS):
             return _HOME_ALIAS + relative(target, self._config.home)
         is_rooted = like.startswith("/")
         for folder in self._routes.static_folders:
             if is_rooted and is_within(target, folder):
                 return f"/{relative(target, folder)}"
-        if verdict.style is Style.ROUTE and is_within(target, self._config.docs):
+        if verdict.style is LinkStyle.ROUTE and is_within(target, self._config.docs):
             now_at = verdict.target if verdict.sound and verdict.target else target
             route = self._routes.doc_route(target, now_at=now_at)
             if is_rooted:
                 return route
             start = parent(self._routes.served_route(page))
             return relative(route.strip("/"), start.strip("/"))
-        if verdict.style is Style.ROOTED:
+        if verdict.style is LinkStyle.ROOTED:
             path = relative(target, self._routes.content_root(target))
             return f"/{path}" if is_rooted else path
-        return super().spell(page, target, like, verdict._replace(style=Style.RELATIVE))
+        return super().spell(page, target, like, verdict._replace(style=LinkStyle.RELATIVE))
 
     def shown_at(self, target: str) -> str | None:
         return target
 
-    def follow_fragment(self, verdict: Verdict, address: Address) -> Verdict:
+    def follow_fragment(self, verdict: LinkVerdict, address: LinkAddress) -> LinkVerdict:
         verdict = super().follow_fragment(verdict, address)
         if verdict.problem and not self._routes.is_page(verdict.target or ""):
-            return Verdict(unchecked=Unchecked.GENERATED_ANCHOR)  # a partial shares the anchors of whatever imports it
+            return LinkVerdict(
+                unchecked=UncheckedReason.GENERATED_ANCHOR
+            )  # a partial shares the anchors of whatever imports it
         return verdict
 
     def collect_anchors(self, path: str) -> Iterable[str]:
@@ -98,15 +100,15 @@ class DocusaurusLinkSite(Site):
     def inputs(self, page: str, references: Iterable[Reference]) -> set[str] | None:
         return None  # any page's front matter can claim a route
 
-    def _locate_import(self, page: str, name: str) -> Verdict:
+    def _locate_import(self, page: str, name: str) -> LinkVerdict:
         if name.startswith(_HOME_ALIAS):
             file = self.tree.join(self._config.home, name.removeprefix(_HOME_ALIAS))
         elif name.startswith("."):
             file = self.tree.join(parent(page), name)
         else:
-            return Verdict(unchecked=Unchecked.ROUTE)
+            return LinkVerdict(unchecked=UncheckedReason.ROUTE)
         if file is None:
-            return Verdict(problem=Problem.OUTSIDE)
+            return LinkVerdict(problem=LinkProblem.OUTSIDE)
         return self.at(file)
 
     def _with_partials(self, path: str) -> list[str]:
@@ -119,7 +121,7 @@ class DocusaurusLinkSite(Site):
                     files.append(verdict.target)
         return files
 
-    def _candidate_files(self, page: str, path: str) -> Iterator[tuple[str, Style]]:
+    def _candidate_files(self, page: str, path: str) -> Iterator[tuple[str, LinkStyle]]:
         """Yield the files that a path may mean, in the order in which Docusaurus tries them."""
         starts = self._starting_folders(page, path)
         path = path.removeprefix(_HOME_ALIAS)
@@ -127,7 +129,7 @@ class DocusaurusLinkSite(Site):
             file = self.tree.join(start, path.lstrip("/"))
             if file is not None:
                 is_relative = start == parent(page) and not path.startswith("/")
-                yield file, Style.RELATIVE if is_relative else Style.ROOTED
+                yield file, LinkStyle.RELATIVE if is_relative else LinkStyle.ROOTED
 
     def _starting_folders(self, page: str, path: str) -> list[str]:
         home = self._config.home

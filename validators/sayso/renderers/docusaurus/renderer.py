@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import child, parent
-from sayso.filetree import Kind, Tree
+from sayso.filetree import EntryKind, FileTree
 from sayso.renderers.contract import ProjectView, Renderer
 
 if TYPE_CHECKING:
     from sayso.renderers.docusaurus.config import DocusaurusConfig
-    from sayso.renderers.site import Site
+    from sayso.renderers.site import LinkSite
 
 NAME = "docusaurus"
 SIGNS = frozenset(f"docusaurus.config.{ending}" for ending in ("js", "ts", "mjs", "cjs", "mts"))
@@ -17,8 +17,8 @@ SIGNS = frozenset(f"docusaurus.config.{ending}" for ending in ("js", "ts", "mjs"
 _CONTENT_FOLDERS = ("blog", "src/pages", "versioned_docs", "i18n")
 
 
-def detect(tree: Tree, sign: str) -> list[Renderer]:
-    if tree.find(sign).kind not in (Kind.FILE, Kind.FOLDER):
+def detect(tree: FileTree, sign: str) -> list[Renderer]:
+    if tree.find(sign).kind not in (EntryKind.FILE, EntryKind.FOLDER):
         return []
     from sayso.renderers.docusaurus.config import read_config
 
@@ -33,7 +33,7 @@ def default(folder: str) -> Renderer:
     return _renderer(folder, DocusaurusConfig(home=parent(folder), docs=folder, generates_docs=True))
 
 
-def link_site(project: ProjectView, renderer: Renderer) -> "Site":
+def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
     from sayso.renderers.docusaurus.links import DocusaurusLinkSite
 
     return DocusaurusLinkSite(project, renderer)

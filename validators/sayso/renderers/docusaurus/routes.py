@@ -7,7 +7,7 @@ from functools import cached_property
 from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
 from sayso.renderers.contract import ProjectView
 from sayso.renderers.docusaurus.config import DocusaurusConfig
-from sayso.renderers.verdicts import Problem, Style, Unchecked, Verdict
+from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, UncheckedReason
 
 # `01-intro` loses its number; a date or a version, `2024-01-05-x` or `1.2-x`, keeps it.
 _NUMBER_PREFIX = re.compile(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
@@ -32,20 +32,20 @@ class Routes:
         self._config = config
         self.static_folders = [child(config.home, posixpath.normpath(folder)) for folder in config.static]
 
-    def follow(self, page: str, path: str) -> Verdict:
+    def follow(self, page: str, path: str) -> LinkVerdict:
         """Return what a browser gets when it follows `path` from a page."""
         if not path.startswith("/"):
             if not (is_within(page, self._config.docs) and self.is_page(page)):
-                return Verdict(unchecked=Unchecked.ROUTE)
+                return LinkVerdict(unchecked=UncheckedReason.ROUTE)
             path = f"{parent(self.served_route(page))}/{path}"
         route = posixpath.normpath(f"/{path.lstrip('/')}")
         without_base_url = f"/{route.removeprefix(self._config.base_url).lstrip('/')}"
         file = self._file_at(route) or self._file_at(without_base_url)
         if file:
-            return Verdict(file, style=Style.ROUTE)
+            return LinkVerdict(file, style=LinkStyle.ROUTE)
         if self._may_be_generated(route):
-            return Verdict(unchecked=Unchecked.ROUTE)
-        return Verdict(problem=Problem.MISSING, style=Style.ROUTE, detail=route)
+            return LinkVerdict(unchecked=UncheckedReason.ROUTE)
+        return LinkVerdict(problem=LinkProblem.MISSING, style=LinkStyle.ROUTE, detail=route)
 
     def content_root(self, file: str) -> str:
         """Return the top of the tree of content that a file is in: the docs, the blog, a version or a translation."""
@@ -118,11 +118,11 @@ class Routes:
     @cached_property
     def _pages_by_route(self) -> dict[str, str]:
         pages = {}
-        for path in self._tree.below(self._config.docs):
+        for path in self._tree.files_below(self._config.docs):
             if is_markdown(path) and self.is_page(path):
                 pages[self.doc_route(path, now_at=path).rstrip("/")] = path
         standalone_pages = child(self._config.home, "src/pages")
-        for path in self._tree.below(standalone_pages):
+        for path in self._tree.files_below(standalone_pages):
             stem, _ = posixpath.splitext(path.removeprefix(standalone_pages))
             pages[stem.removesuffix("/index")] = path
         return pages
@@ -130,7 +130,7 @@ class Routes:
     @cached_property
     def _category_routes(self) -> set[str]:
         """A sidebar category may have a page of its own, at a slug that its definition names."""
-        files = self._tree.below(self._config.home)
+        files = self._tree.files_below(self._config.home)
         definitions = [path for path in files if basename(path).startswith(("sidebars", "_category_"))]
         source = " ".join(self._project.text_or_nothing(path) for path in definitions)
         return {f"{self._config.docs_route}/{slug.strip('/')}" for slug in _SLUG_OPTION.findall(source)}

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from sayso.base.paths import basename, is_markdown, parent
 from sayso.markdown.page import Link, LinkKind
-from sayso.renderers.site import Site
-from sayso.renderers.verdicts import Problem, Unchecked, Verdict
+from sayso.renderers.site import LinkSite
+from sayso.renderers.verdicts import LinkProblem, LinkVerdict, UncheckedReason
 
 # How the anchors of footnotes, citations and client-side routes start.
 _GENERATED_ANCHOR_PREFIXES = ("fn", "footnote", "cite", "ref-", "_", "/")
@@ -20,19 +20,19 @@ def slug_skeleton(anchor: str) -> str:
     return "".join(character for character in anchor.lower() if character.isalnum())
 
 
-class GenericLinkSite(Site):
+class GenericLinkSite(LinkSite):
     """Follows links to source files, and leaves unchecked whatever may be a URL of the built site."""
 
     def vantage(self, page: str) -> str:
         return page
 
-    def locate(self, page: str, path: str, kind: LinkKind) -> Verdict:
+    def locate(self, page: str, path: str, kind: LinkKind) -> LinkVerdict:
         verdict = super().locate(page, path, kind)
         if verdict.sound and self.tree.is_file(verdict.target):
             return verdict
         names_a_source = is_markdown(path) and kind not in ("href", "src") and not path.startswith(("/", "@", "~"))
         if not names_a_source or self._some_generator_finds(page, path):
-            return Verdict(unchecked=Unchecked.ROUTE)
+            return LinkVerdict(unchecked=UncheckedReason.ROUTE)
         return verdict
 
     def collect_anchors(self, path: str) -> Iterable[str]:
@@ -50,10 +50,10 @@ class GenericLinkSite(Site):
         without_counter = sought.rstrip("0123456789")
         return sought in known or without_counter in known or any(not name.isascii() for name in known)
 
-    def judge_undefined(self, page: str, link: Link) -> Verdict:
+    def judge_undefined(self, page: str, link: Link) -> LinkVerdict:
         if self.page(page).dynamic:  # a shortcode may bring the definition along
-            return Verdict(unchecked=Unchecked.TEMPLATE)
-        return Verdict(problem=Problem.UNDEFINED)
+            return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
+        return LinkVerdict(problem=LinkProblem.UNDEFINED)
 
     def _some_generator_finds(self, page: str, path: str) -> bool:
         """Hugo and Docsify also look from the top of the site, and mdBook reads `index.md` as `README.md`."""

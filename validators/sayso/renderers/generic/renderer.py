@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import basename, child, parent
-from sayso.filetree import Kind, Tree
+from sayso.filetree import EntryKind, FileTree
 from sayso.renderers.contract import ProjectView, Renderer
 
 if TYPE_CHECKING:
-    from sayso.renderers.site import Site
+    from sayso.renderers.site import LinkSite
 
 
 def _scripts(stem: str) -> list[str]:
@@ -46,8 +46,8 @@ NAME = "generic"
 SIGNS = frozenset(_PAGES_FOLDERS)
 
 
-def detect(tree: Tree, sign: str) -> list[Renderer]:
-    if tree.find(sign).kind not in (Kind.FILE, Kind.FOLDER):
+def detect(tree: FileTree, sign: str) -> list[Renderer]:
+    if tree.find(sign).kind not in (EntryKind.FILE, EntryKind.FOLDER):
         return []
     home = parent(sign)
     name = basename(sign)
@@ -65,7 +65,7 @@ def default(folder: str) -> Renderer:
     return Renderer(name=NAME, folder=folder, dialect=GenericDialect(), is_fallback=True)
 
 
-def link_site(project: ProjectView, renderer: Renderer) -> "Site":
+def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
     from sayso.renderers.generic.links import GenericLinkSite
 
     return GenericLinkSite(project, renderer)

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 from sayso.markdown.dialect import Dialect
 from sayso.renderers.contract import ProjectView, Renderer
 
 if TYPE_CHECKING:
-    from sayso.renderers.site import Site
+    from sayso.renderers.site import LinkSite
 
 NAME = "github"
 SIGNS: frozenset[str] = frozenset()
@@ -15,7 +15,7 @@ SIGNS: frozenset[str] = frozenset()
 GITHUB = Renderer(name=NAME, folder="", dialect=Dialect())
 
 
-def detect(tree: Tree, sign: str) -> list[Renderer]:
+def detect(tree: FileTree, sign: str) -> list[Renderer]:
     return []
 
 
@@ -24,7 +24,7 @@ def default(folder: str) -> Renderer:
     return GITHUB
 
 
-def link_site(project: ProjectView, renderer: Renderer) -> "Site":
-    from sayso.renderers.site import Site
+def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
+    from sayso.renderers.site import LinkSite
 
-    return Site(project, renderer)
+    return LinkSite(project, renderer)

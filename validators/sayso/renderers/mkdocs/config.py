@@ -11,11 +11,11 @@ from sayso.base.errors import ParseError
 from sayso.base.files import read_text
 from sayso.base.globs import Globs
 from sayso.base.paths import basename, child, parent
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 from sayso.markdown import inert_yaml
 from sayso.markdown.page import Link
 from sayso.renderers.contract import Renderer
-from sayso.renderers.mkdocs.syntax import MkDocs
+from sayso.renderers.mkdocs.syntax import MkDocsDialect
 
 # The extensions that Sayso's own plugin turns on, each with a pattern that finds its syntax.
 PLUGIN_EXTENSIONS = {
@@ -48,7 +48,7 @@ _MAX_INHERITANCE = 16
 
 
 @dataclass(kw_only=True)
-class MkDocsSite:
+class MkDocsConfig:
     """The configuration of one MkDocs site."""
 
     docs: str
@@ -130,8 +130,8 @@ class MkDocsSite:
         return None
 
     @cached_property
-    def dialect(self) -> MkDocs:
-        return MkDocs(
+    def dialect(self) -> MkDocsDialect:
+        return MkDocsDialect(
             math="pymdownx.arithmatex" in self.extensions,
             extensions=tuple(sorted(self.extensions)),
             slug_style=self.slug_style or "lower",
@@ -180,9 +180,9 @@ class MkDocsSite:
         return Globs(patterns)
 
 
-def config_of(renderer: Renderer) -> MkDocsSite | None:
+def config_of(renderer: Renderer) -> MkDocsConfig | None:
     """Return the renderer's configuration, if the renderer is MkDocs."""
-    return renderer.config if isinstance(renderer.config, MkDocsSite) else None
+    return renderer.config if isinstance(renderer.config, MkDocsConfig) else None
 
 
 def url_of(place: str, *, directory_urls: bool = True) -> str:
@@ -195,7 +195,7 @@ def url_of(place: str, *, directory_urls: bool = True) -> str:
     return f"{stem}/" if directory_urls else f"{stem}.html"
 
 
-def read_config(tree: Tree, file: str) -> MkDocsSite:
+def read_config(tree: FileTree, file: str) -> MkDocsConfig:
     """Return what a `mkdocs.yml` says, with what it inherits. Raises `Unreadable` or `ParseError`."""
     own = _load(tree, file)
     settings = _with_inherited(tree, file, own.value)
@@ -204,17 +204,17 @@ def read_config(tree: Tree, file: str) -> MkDocsSite:
     if docs is None:
         docs = child(home, "docs")
     nav = list(_nav_links(own.value.get("nav"), "nav", own.lines))
-    return MkDocsSite(docs=docs, home=home, settings=settings, file=file, nav=nav)
+    return MkDocsConfig(docs=docs, home=home, settings=settings, file=file, nav=nav)
 
 
-def _load(tree: Tree, file: str) -> inert_yaml.Yaml:
+def _load(tree: FileTree, file: str) -> inert_yaml.Yaml:
     loaded = inert_yaml.load(read_text(tree.location(file)).text, configuration=True)
     if loaded.value is not None and not isinstance(loaded.value, dict):
         raise ParseError("it is not a set of keys", 1, "Start with `site_name: ...`.")
     return loaded._replace(value=loaded.value or {})
 
 
-def _with_inherited(tree: Tree, file: str, settings: dict[str, Any]) -> dict[str, Any]:
+def _with_inherited(tree: FileTree, file: str, settings: dict[str, Any]) -> dict[str, Any]:
     """Follow the chain of `INHERIT` keys that starts in the settings of `file`."""
     for _ in range(_MAX_INHERITANCE):
         if "INHERIT" not in settings:

@@ -7,11 +7,11 @@ from sayso.base.paths import child, is_markdown, is_within, parent, relative
 from sayso.markdown.page import Link, LinkKind
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.generic.links import slug_skeleton
-from sayso.renderers.mkdocs.config import GENERATED_FOLDER, MkDocsSite
+from sayso.renderers.mkdocs.config import GENERATED_FOLDER, MkDocsConfig
 from sayso.renderers.mkdocs.snippets import Composition, Snippets
 from sayso.renderers.mkdocs.urls import Urls
-from sayso.renderers.site import Site
-from sayso.renderers.verdicts import Address, Problem, Reference, Style, Unchecked, Verdict
+from sayso.renderers.site import LinkSite
+from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 # An entry of `nav` that names no file: a URL, a folder, a glob, or a plugin's `...` or `!include`.
 _NAV_DIRECTIVE = re.compile(r"^(?:\.\.\.|[!*]|/|[a-z][a-z0-9+.-]*:)|\*|/$")
@@ -21,15 +21,15 @@ _BUILT_IN_ANCHOR_PREFIXES = ("__", "fnref", "tag:")
 _BUILT_IN_ANCHORS = ("only-light", "only-dark")
 
 
-class MkDocsLinkSite(Site):
+class MkDocsLinkSite(LinkSite):
     """Follows links as one MkDocs site does."""
 
     def __init__(self, project: ProjectView, renderer: Renderer) -> None:
         super().__init__(project, renderer)
-        assert isinstance(renderer.config, MkDocsSite)
+        assert isinstance(renderer.config, MkDocsConfig)
         self._config = renderer.config
         self._has_sayso_plugin = "sayso" in self._config.plugins
-        self._github = Site(project, project.renderers.github)
+        self._github = LinkSite(project, project.renderers.github)
         self._urls = Urls(project.tree, self._config)
         self._snippets = Snippets(project, self._config)
         self._compositions: dict[str, Composition] = {}
@@ -37,41 +37,41 @@ class MkDocsLinkSite(Site):
     def vantage(self, page: str) -> str:
         return page
 
-    def locate(self, page: str, path: str, kind: LinkKind) -> Verdict:
+    def locate(self, page: str, path: str, kind: LinkKind) -> LinkVerdict:
         is_html = kind in ("href", "src")
         if path.startswith("/"):
             source = self.tree.join(self._config.docs, path.lstrip("/"))
-            style = Style.ROOTED
+            style = LinkStyle.ROOTED
             is_rewritten = not is_html and self._config.absolute_links_are_files
         else:
             source = self.tree.join(parent(page), path)
-            style = Style.RELATIVE
+            style = LinkStyle.RELATIVE
             is_rewritten = not is_html
         if is_rewritten and source and self._urls.is_published(source):
-            return Verdict(source, style=style)
+            return LinkVerdict(source, style=style)
 
         url = self._urls.reached_from(page, path)
         served = None if url is None else self._urls.file_at(url)
         if served:
-            return Verdict(served, style=Style.ROUTE)
+            return LinkVerdict(served, style=LinkStyle.ROUTE)
         by_plugin = self._locate_as_plugin_does(page, path, kind) if self._has_sayso_plugin else None
         if by_plugin:
             return by_plugin
         reason = self._urls.why_unchecked(path, url, source)
         if reason:
-            return Verdict(unchecked=reason)
+            return LinkVerdict(unchecked=reason)
 
         if source is None:
-            return Verdict(problem=Problem.OUTSIDE)
+            return LinkVerdict(problem=LinkProblem.OUTSIDE)
         verdict = self.at(source, style)
         if not verdict.problem:
             return self._unpublished(source, style, is_html=is_html)
-        return verdict if is_rewritten else verdict._replace(style=Style.ROUTE)
+        return verdict if is_rewritten else verdict._replace(style=LinkStyle.ROUTE)
 
-    def spell(self, page: str, target: str, like: str, verdict: Verdict) -> str:
-        if verdict.style is Style.ROOTED and self._config.absolute_links_are_files:
+    def spell(self, page: str, target: str, like: str, verdict: LinkVerdict) -> str:
+        if verdict.style is LinkStyle.ROOTED and self._config.absolute_links_are_files:
             return f"/{relative(target, self._config.docs)}"
-        if verdict.style is not Style.ROUTE:
+        if verdict.style is not LinkStyle.ROUTE:
             return super().spell(page, target, like, verdict)
         url = self._urls.of(target)
         if like.startswith("/"):
@@ -86,7 +86,7 @@ class MkDocsLinkSite(Site):
             return self._github.shown_at(target)
         return target
 
-    def follow_fragment(self, verdict: Verdict, address: Address) -> Verdict:
+    def follow_fragment(self, verdict: LinkVerdict, address: LinkAddress) -> LinkVerdict:
         shown = self.shown_at(verdict.target or "") or ""
         if self._has_sayso_plugin and not self._config.publishes(shown):
             return self._github.follow_fragment(verdict, address)
@@ -123,18 +123,20 @@ class MkDocsLinkSite(Site):
             return self._references_with_snippets(path)
         return super().references(path)
 
-    def judge_undefined(self, page: str, link: Link) -> Verdict:
+    def judge_undefined(self, page: str, link: Link) -> LinkVerdict:
         if self._config.uses("autorefs", "mkdocstrings") or self.page(page).dynamic:
-            return Verdict(unchecked=Unchecked.GENERATED_ANCHOR)
+            return LinkVerdict(unchecked=UncheckedReason.GENERATED_ANCHOR)
         return super().judge_undefined(page, link)
 
     def navigation(self) -> Iterator[Reference]:
         top_page = child(self._config.docs, "index.md")  # the navigation's paths start where this one's do
         for link in self._config.nav:
             if _NAV_DIRECTIVE.search(link.target):
-                verdict = Verdict(unchecked=Unchecked.EXTERNAL if "://" in link.target else Unchecked.ROUTE)
+                verdict = LinkVerdict(
+                    unchecked=UncheckedReason.EXTERNAL if "://" in link.target else UncheckedReason.ROUTE
+                )
             elif any(is_within(link.target, folder) for folder in self._config.also_published):
-                verdict = Verdict(unchecked=Unchecked.GENERATED_PAGE)
+                verdict = LinkVerdict(unchecked=UncheckedReason.GENERATED_PAGE)
             else:
                 verdict = self.judge(top_page, link)
             yield Reference(page=top_page, file=self._config.file, link=link, verdict=verdict)
@@ -179,17 +181,17 @@ class MkDocsLinkSite(Site):
                 verdict = self.judge_undefined(page, link) if link.kind == "undefined" else self.judge(page, link)
                 yield Reference(page=page, file=file, link=link, verdict=verdict)
 
-    def _locate_as_plugin_does(self, page: str, path: str, kind: LinkKind) -> Verdict | None:
+    def _locate_as_plugin_does(self, page: str, path: str, kind: LinkKind) -> LinkVerdict | None:
         """Sayso's plugin makes whatever works on GitHub work on the site, and adds pages of its own."""
         verdict = self._github.locate(page, path, kind)
         if verdict.sound:
             return verdict
         sought = relative(verdict.target or "", self._config.docs)
         if sought == "index.md" or is_within(sought, GENERATED_FOLDER):
-            return Verdict(unchecked=Unchecked.GENERATED_PAGE)
+            return LinkVerdict(unchecked=UncheckedReason.GENERATED_PAGE)
         return None
 
-    def _unpublished(self, source: str, style: Style, *, is_html: bool) -> Verdict:
+    def _unpublished(self, source: str, style: LinkStyle, *, is_html: bool) -> LinkVerdict:
         """Return the verdict on a link whose target is in the repository, but cannot be reached on the site."""
         if not self._config.publishes(source):
             reason = "is left out of the site" if is_within(source, self._config.docs) else "is outside `docs_dir`"
@@ -199,8 +201,8 @@ class MkDocsLinkSite(Site):
             reason = "is a folder, and the site has no page at that URL"
         elif is_html:
             reason = "is at another URL there, since MkDocs does not rewrite HTML"
-            style = Style.ROUTE
+            style = LinkStyle.ROUTE
         else:
             reason = "is at another URL there, since MkDocs does not rewrite absolute links"
-            style = Style.RELATIVE
-        return Verdict(source, problem=Problem.UNPUBLISHED, style=style, detail=reason)
+            style = LinkStyle.RELATIVE
+        return LinkVerdict(source, problem=LinkProblem.UNPUBLISHED, style=style, detail=reason)

@@ -2,18 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 from sayso.renderers.contract import ProjectView, Renderer
 
 if TYPE_CHECKING:
-    from sayso.renderers.mkdocs.config import MkDocsSite
-    from sayso.renderers.site import Site
+    from sayso.renderers.mkdocs.config import MkDocsConfig
+    from sayso.renderers.site import LinkSite
 
 NAME = "mkdocs"
 SIGNS = frozenset({"mkdocs.yml", "mkdocs.yaml"})
 
 
-def detect(tree: Tree, sign: str) -> list[Renderer]:
+def detect(tree: FileTree, sign: str) -> list[Renderer]:
     if not tree.is_file(sign):
         return []
     from sayso.renderers.mkdocs.config import read_config
@@ -22,23 +22,24 @@ def detect(tree: Tree, sign: str) -> list[Renderer]:
 
 
 def default(folder: str) -> Renderer:
-    from sayso.renderers.mkdocs.config import MkDocsSite
+    from sayso.renderers.mkdocs.config import MkDocsConfig
 
-    return _renderer(MkDocsSite(docs=folder))
+    return _renderer(MkDocsConfig(docs=folder))
 
 
-def link_site(project: ProjectView, renderer: Renderer) -> "Site":
+def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
     from sayso.renderers.mkdocs.links import MkDocsLinkSite
 
     return MkDocsLinkSite(project, renderer)
 
 
-def _renderer(config: "MkDocsSite") -> Renderer:
+def _renderer(config: "MkDocsConfig") -> Renderer:
     return Renderer(
         name=NAME,
         folder=config.docs,
         dialect=config.dialect,
         config=config,
+        config_file=config.file,
         shows=config.publishes,
         has_navigation=bool(config.nav),
     )

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from sayso.base.files import Unreadable
 from sayso.markdown.page import Heading, Include, Link, Page
 from sayso.renderers.contract import ProjectView
-from sayso.renderers.mkdocs.config import MkDocsSite
-from sayso.renderers.verdicts import Problem, Reference, Unchecked, Verdict
+from sayso.renderers.mkdocs.config import MkDocsConfig
+from sayso.renderers.verdicts import LinkProblem, LinkVerdict, Reference, UncheckedReason
 
 _MAX_DEPTH = 16
 _MAX_PARTS = 2000
@@ -39,7 +39,7 @@ class _Selection(NamedTuple):
 class Snippets:
     """Finds, reads and assembles the snippets of one site."""
 
-    def __init__(self, project: ProjectView, config: MkDocsSite) -> None:
+    def __init__(self, project: ProjectView, config: MkDocsConfig) -> None:
         self._project = project
         self._config = config
         self._parsed: dict[tuple[str, str], Page | None] = {}
@@ -69,7 +69,7 @@ class Snippets:
                 verdict = self._include(composition, item, chain)
                 composition.includes.append(Reference(page=composition.path, file=file, link=link, verdict=verdict))
 
-    def _include(self, composition: Composition, include: Include, chain: tuple[str, ...]) -> Verdict:
+    def _include(self, composition: Composition, include: Include, chain: tuple[str, ...]) -> LinkVerdict:
         """Add one snippet if that is possible, and return the verdict on the line that asks for it."""
         verdict = self._locate(include.target)
         if not verdict.sound or verdict.target is None:
@@ -87,9 +87,9 @@ class Snippets:
             self._add_part(composition, verdict.target, part, chain=(*chain, include.target))
         return verdict
 
-    def _locate(self, name: str) -> Verdict:
+    def _locate(self, name: str) -> LinkVerdict:
         if name.startswith(("http://", "https://")):
-            return Verdict(unchecked=Unchecked.EXTERNAL)
+            return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
         tree = self._project.tree
         path = _selection(name).path
         candidates = []
@@ -99,9 +99,9 @@ class Snippets:
                 candidates.append(tree.join("", f"{working_folder}/{base}/{path}"))
         for file in candidates:
             if tree.is_file(file):
-                return Verdict(file)
+                return LinkVerdict(file)
         sought = candidates[0] if candidates else None
-        return _refused(Verdict(sought), "does not exist")
+        return _refused(LinkVerdict(sought), "does not exist")
 
     def _parse(self, file: str, name: str) -> Page | None:
         """Return the part of a file that a snippet's name selects, or None if it cannot be had."""
@@ -116,8 +116,8 @@ class Snippets:
         return self._parsed[file, name]
 
 
-def _refused(verdict: Verdict, reason: str) -> Verdict:
-    return verdict._replace(problem=Problem.BAD_INCLUDE, detail=reason)
+def _refused(verdict: LinkVerdict, reason: str) -> LinkVerdict:
+    return verdict._replace(problem=LinkProblem.BAD_INCLUDE, detail=reason)
 
 
 def _selection(name: str) -> _Selection:

@@ -53,7 +53,7 @@ _MAX_CODE_SPANS_IN_HEADING = 20
 
 
 @dataclass(frozen=True)
-class MkDocs(Dialect):
+class MkDocsDialect(Dialect):
     """Markdown as one MkDocs site reads it."""
 
     extensions: tuple[str, ...] = ()

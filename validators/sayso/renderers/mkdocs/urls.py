@@ -5,9 +5,9 @@ import re
 from functools import cached_property
 
 from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
-from sayso.filetree import Tree
-from sayso.renderers.mkdocs.config import MkDocsSite, url_of
-from sayso.renderers.verdicts import Unchecked
+from sayso.filetree import FileTree
+from sayso.renderers.mkdocs.config import MkDocsConfig, url_of
+from sayso.renderers.verdicts import UncheckedReason
 
 _PLUGINS_THAT_ADD_PAGES = (
     "gen-files",
@@ -28,7 +28,7 @@ _BUILT_IN_URL = re.compile(
 class Urls:
     """Translates between the files of one site and its URLs. These start at its top, without a leading slash."""
 
-    def __init__(self, tree: Tree, config: MkDocsSite) -> None:
+    def __init__(self, tree: FileTree, config: MkDocsConfig) -> None:
         self._tree = tree
         self._config = config
 
@@ -61,7 +61,7 @@ class Urls:
                 return file
         return None
 
-    def why_unchecked(self, path: str, url: str | None, source: str | None) -> Unchecked | None:
+    def why_unchecked(self, path: str, url: str | None, source: str | None) -> UncheckedReason | None:
         """Return the reason, if there is one, why a link that reaches no file may still work on the built site.
 
         The link's `path` leads to `url` in a browser, and to `source` among the files.
@@ -71,21 +71,21 @@ class Urls:
             return None
         is_written_as_url = not is_markdown(path)
         if url is None:
-            return Unchecked.FOREIGN if is_written_as_url else None
+            return UncheckedReason.FOREIGN if is_written_as_url else None
         if path.startswith("/") and config.base_path is None:
             # The first part may be where the site is served.
             _, slash, rest = url.partition("/")
             if slash and self.file_at(rest):
-                return Unchecked.FOREIGN
+                return UncheckedReason.FOREIGN
         if _BUILT_IN_URL.fullmatch(url) or self._is_redirected(url) or (is_written_as_url and self._is_in_blog(url)):
-            return Unchecked.GENERATED_PAGE
+            return UncheckedReason.GENERATED_PAGE
         if config.uses(*_PLUGINS_THAT_FIND_BY_NAME) and _bare_name(path) in self._bare_names:
-            return Unchecked.ROUTE
+            return UncheckedReason.ROUTE
         adds_pages = config.uses(*_PLUGINS_THAT_ADD_PAGES) or config.has_hooks
         if adds_pages and source and is_within(source, config.docs):
             folder = parent(source) if "." in basename(source) else source
             if not self._tree.is_folder(folder):
-                return Unchecked.GENERATED_PAGE
+                return UncheckedReason.GENERATED_PAGE
         return None
 
     def _is_redirected(self, url: str) -> bool:
@@ -102,7 +102,7 @@ class Urls:
 
     @cached_property
     def _bare_names(self) -> set[str]:
-        return {_bare_name(path) for path in self._tree.below(self._config.docs)}
+        return {_bare_name(path) for path in self._tree.files_below(self._config.docs)}
 
 
 def _spellings(url: str) -> set[str]:

@@ -7,27 +7,27 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from sayso.base.paths import basename, child, is_markdown, parent
-from sayso.filetree import Kind
+from sayso.filetree import EntryKind
 from sayso.markdown.page import Heading, Link, LinkKind
 from sayso.renderers.obsidian.syntax import fold_name
-from sayso.renderers.site import Site
-from sayso.renderers.verdicts import Address, Problem, Style, Unchecked, Verdict
+from sayso.renderers.site import LinkSite
+from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, UncheckedReason
 
 _WIKILINK_SYNTAX = re.compile(r"[#|^\[\]]")
 
 
-class ObsidianLinkSite(Site):
+class ObsidianLinkSite(LinkSite):
     """Follows links as Obsidian does in one vault."""
 
-    def split(self, link: Link) -> Address:
+    def split(self, link: Link) -> LinkAddress:
         path, hash_sign, fragment = link.target.partition("#")  # a `?` is part of the name
-        return Address(path=path.strip(), query="", fragment=hash_sign + fragment)
+        return LinkAddress(path=path.strip(), query="", fragment=hash_sign + fragment)
 
-    def locate(self, page: str, path: str, kind: LinkKind) -> Verdict:
+    def locate(self, page: str, path: str, kind: LinkKind) -> LinkVerdict:
         name = path.lstrip("/")
         beside_page = self.tree.join(parent(page), name)
         from_top = child(self.renderer.folder, posixpath.normpath(name))
-        style = Style.RELATIVE if path.startswith(".") else Style.NAME
+        style = LinkStyle.RELATIVE if path.startswith(".") else LinkStyle.NAME
 
         for ending in (".md", ""):
             folded_name = fold_name(name + ending)
@@ -35,24 +35,24 @@ class ObsidianLinkSite(Site):
             if kind != "wiki" and beside_page:
                 neighbour = namesakes.get(fold_name(beside_page + ending))
                 if neighbour:
-                    return Verdict(neighbour)
+                    return LinkVerdict(neighbour)
             exact_paths = [fold_name(f"{place}{ending}") for place in (from_top, beside_page)]
             file = _best_namesake(namesakes, exact_paths, folded_name)
             if file:
-                return Verdict(file, style=style)
+                return LinkVerdict(file, style=style)
 
         has_extension = "." in basename(path)
         verdict = super().locate(page, path, kind)
-        if kind != "wiki" and (verdict.problem is not Problem.MISSING or has_extension):
+        if kind != "wiki" and (verdict.problem is not LinkProblem.MISSING or has_extension):
             return verdict
-        sought = beside_page if style is Style.RELATIVE and beside_page else from_top
+        sought = beside_page if style is LinkStyle.RELATIVE and beside_page else from_top
         if not has_extension:
             sought += ".md"
-        problem = Problem.IGNORED if self.tree.find(sought).kind is Kind.IGNORED else Problem.MISSING
-        return Verdict(sought, problem=problem, style=style)
+        problem = LinkProblem.IGNORED if self.tree.find(sought).kind is EntryKind.IGNORED else LinkProblem.MISSING
+        return LinkVerdict(sought, problem=problem, style=style)
 
-    def spell(self, page: str, target: str, like: str, verdict: Verdict) -> str:
-        if verdict.style is not Style.NAME:
+    def spell(self, page: str, target: str, like: str, verdict: LinkVerdict) -> str:
+        if verdict.style is not LinkStyle.NAME:
             path = super().spell(page, target, like, verdict)
         elif "/" not in like and self._name_is_enough(target, verdict):
             path = basename(target)
@@ -62,9 +62,9 @@ class ObsidianLinkSite(Site):
             return path
         return path.removesuffix(".md")
 
-    def follow_fragment(self, verdict: Verdict, address: Address) -> Verdict:
+    def follow_fragment(self, verdict: LinkVerdict, address: LinkAddress) -> LinkVerdict:
         if not is_markdown(verdict.target or ""):
-            return verdict._replace(unchecked=Unchecked.OPAQUE)
+            return verdict._replace(unchecked=UncheckedReason.OPAQUE)
         return super().follow_fragment(verdict, address)
 
     def collect_anchors(self, path: str) -> Iterable[str]:
@@ -92,7 +92,7 @@ class ObsidianLinkSite(Site):
             return anchor.lower()
         return self.renderer.dialect.slug(anchor)
 
-    def _name_is_enough(self, target: str, verdict: Verdict) -> bool:
+    def _name_is_enough(self, target: str, verdict: LinkVerdict) -> bool:
         """Return whether the link that got `verdict` can reach `target` without naming its folder."""
         name = basename(target)
         if verdict.sound and name == basename(verdict.target or ""):
@@ -104,7 +104,7 @@ class ObsidianLinkSite(Site):
     def _files_by_name(self) -> dict[str, dict[str, str]]:
         """The files of the vault by folded name, and then by folded path, shortest first."""
         index: dict[str, dict[str, str]] = defaultdict(dict)
-        for path in sorted(self.tree.below(self.renderer.folder), key=len):
+        for path in sorted(self.tree.files_below(self.renderer.folder), key=len):
             if self.tree.is_file(path) and self.project.renderers.of(path) is self.renderer:
                 index[fold_name(basename(path))][fold_name(path)] = path
         return index

@@ -3,17 +3,17 @@
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import parent
-from sayso.filetree import Tree
+from sayso.filetree import FileTree
 from sayso.renderers.contract import ProjectView, Renderer
 
 if TYPE_CHECKING:
-    from sayso.renderers.site import Site
+    from sayso.renderers.site import LinkSite
 
 NAME = "obsidian"
 SIGNS = frozenset({".obsidian"})
 
 
-def detect(tree: Tree, sign: str) -> list[Renderer]:
+def detect(tree: FileTree, sign: str) -> list[Renderer]:
     # Git often ignores `.obsidian`, and it is a sign all the same.
     return [default(parent(sign))]
 
@@ -28,7 +28,7 @@ def default(folder: str) -> Renderer:
     return Renderer(name=NAME, folder=folder, dialect=ObsidianDialect(), shows=is_visible)
 
 
-def link_site(project: ProjectView, renderer: Renderer) -> "Site":
+def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
     from sayso.renderers.obsidian.links import ObsidianLinkSite
 
     return ObsidianLinkSite(project, renderer)

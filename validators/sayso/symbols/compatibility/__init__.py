@@ -1,5 +1,5 @@
 """Whether code that was written against one declaration still works with another."""
 
-from sayso.symbols.compatibility.declarations import OTHER_VALUE, breaks
+from sayso.symbols.compatibility.declarations import VALUE_CHANGED, find_breaks
 
-__all__ = ["OTHER_VALUE", "breaks"]
+__all__ = ["VALUE_CHANGED", "find_breaks"]

@@ -8,7 +8,7 @@ from sayso.symbols.languages.protocol import Language
 from sayso.symbols.meanings import expand_meanings
 from sayso.symbols.model import FROM_FIELDS, IMPLICIT, REQUIRED, Parameter, Symbol, parse_parameters
 
-OTHER_VALUE = "its value changed"
+VALUE_CHANGED = "its value changed"
 
 # Any other trait takes something away from callers, so only gaining it breaks them.
 _BREAKS_WHEN_LOST = ("const",)
@@ -18,7 +18,7 @@ _KINDS_OF_VALUE = {"field", "constant", "variant"}
 _BOUNDS_THAT_ASK_NOTHING = ("", "any", "?Sized")
 
 
-def breaks(language: Language, old: Symbol, new: Symbol, outer: Sequence[tuple[Symbol, Symbol]] = ()) -> list[str]:
+def find_breaks(language: Language, old: Symbol, new: Symbol, outer: Sequence[tuple[Symbol, Symbol]] = ()) -> list[str]:
     """Return each way in which code that was written against `old` fails with `new`.
 
     `outer` has the old and new types around the two, for their type parameters.
@@ -42,7 +42,7 @@ def _breaks(types: TypeComparison, old: Symbol, new: Symbol) -> Iterator[str]:
         if not types.is_same_or_wider(old.value, new.value):
             yield "its definition changed"
     elif old.value and old.value != new.value:
-        yield OTHER_VALUE
+        yield VALUE_CHANGED
     if not language.calls_by_name and _generics_break(types, old, new):
         yield "its type parameters changed"
 

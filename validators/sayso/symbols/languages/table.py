@@ -67,7 +67,7 @@ def is_test(path: str) -> bool:
     return bool(_TEST_PATH.search(path))
 
 
-def load(name: str, files: Collection[str] = ()) -> Language:
+def load_language(name: str, files: Collection[str] = ()) -> Language:
     """Return the language of that name. It resolves imports among `files`."""
     module_name, _, class_name = _LANGUAGES[name].implementation.partition(":")
     module = import_module(f"{__package__}.{module_name}")

@@ -7,8 +7,8 @@ from sayso.base.paths import basename, parent
 from sayso.base.wording import did_you_mean
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.instructions import block
-from sayso.documents.instructions.instructions import MAX_HOPS
-from sayso.filetree import Kind
+from sayso.documents.instructions.mentions import MAX_IMPORT_HOPS
+from sayso.filetree import EntryKind
 from sayso.rules.catalogue import rule
 
 
@@ -29,7 +29,7 @@ def dead_path(context: CheckContext) -> Iterator[Finding]:
         if mention.is_import:
             continue
         target = mention.target
-        if tree.find(target).kind is Kind.MISSING and not tree.is_meant_to_be_absent(target):
+        if tree.find(target).kind is EntryKind.MISSING and not tree.is_meant_to_be_absent(target):
             siblings = tree.names_in(parent(target))
             yield Finding(
                 path=mention.file,
@@ -71,14 +71,16 @@ def _ignored_cursor_rules(context: CheckContext) -> Iterator[Finding]:
 
 
 def _imports_too_deep(context: CheckContext) -> Iterator[Finding]:
-    loaded = {mention.target for mention in context.mentions if 0 < mention.hops <= MAX_HOPS}
+    loaded = {mention.target for mention in context.mentions if 0 < mention.hops <= MAX_IMPORT_HOPS}
     for mention in context.mentions:
-        if mention.hops == MAX_HOPS + 1 and mention.target not in loaded:
+        if mention.hops == MAX_IMPORT_HOPS + 1 and mention.target not in loaded:
             yield Finding(
                 path=mention.file,
                 line=mention.line,
                 column=1,
-                message=f"`@{mention.written}` is {mention.hops} imports deep, and Claude Code follows {MAX_HOPS}.",
+                message=(
+                    f"`@{mention.written}` is {mention.hops} imports deep, and Claude Code follows {MAX_IMPORT_HOPS}."
+                ),
                 fix="Import it from a file nearer the top.",
                 subject=f"@{mention.written}",
                 target=mention.target,

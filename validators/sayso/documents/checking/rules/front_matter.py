@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from sayso.base.findings import Finding, Location
 from sayso.base.globs import Globs
+from sayso.base.paths import is_skill
 from sayso.documents.checking.context import CheckContext
-from sayso.documents.instructions.skills import is_skill
 from sayso.rules.catalogue import rule
 
 
@@ -51,7 +51,7 @@ def schema(context: CheckContext) -> Iterator[Finding]:
         bound_files = Globs([glob])
         team_schema = TeamSchema(project, schema_file)
         for path, page in project.pages.items():
-            if not bound_files.match(path) or page.has("unreadable", "front-matter"):
+            if not bound_files.match(path) or page.has_defect("unreadable", "front-matter"):
                 continue
             for mismatch in team_schema.mismatches(page):
                 yield Finding(

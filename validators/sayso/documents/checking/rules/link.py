@@ -7,18 +7,18 @@ from sayso.base.paths import parent
 from sayso.base.wording import counted, did_you_mean
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.links import rewriting
-from sayso.documents.links.audit import Broken
-from sayso.documents.links.hints import Cause, Hint
-from sayso.filetree import Kind
+from sayso.documents.links.audit import BrokenReference
+from sayso.documents.links.hints import Hint, HintCause
+from sayso.filetree import EntryKind
 from sayso.project.project import Project
-from sayso.renderers.verdicts import Address, Problem, Reference, Style
+from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, Reference
 from sayso.rules.catalogue import rule
 
 _RENDERER_TITLES = {"github": "GitHub", "mkdocs": "MkDocs", "obsidian": "Obsidian", "docusaurus": "Docusaurus"}
 # The causes that `link/wrong-case` reports, each with the words for it.
 _SPELLING_DIFFERENCES = {
-    Cause.CASE: "letter case",
-    Cause.UNICODE_FORM: "Unicode form (composed or decomposed accents)",
+    HintCause.CASE: "letter case",
+    HintCause.UNICODE_FORM: "Unicode form (composed or decomposed accents)",
 }
 # Unused definitions and code that looks like a link are left to the `structure/` rules.
 _NOT_REALLY_LINKS = ("unused", "subscript")
@@ -39,15 +39,15 @@ def missing_file(context: CheckContext) -> Iterator[Finding]:
     If a build step makes the file, list it under `generated` in `sayso.toml`.
     If another application serves the path, list its prefix under `foreign`.
     """
-    for reference, hint in _broken_links(context, Problem.MISSING):
+    for reference, hint in _broken_links(context, LinkProblem.MISSING):
         verdict = reference.verdict
         if hint and hint.cause in _SPELLING_DIFFERENCES:
             continue
         if verdict.target is None:
             message = f"The site has no page at `{verdict.detail}`."
-        elif verdict.style is Style.NAME:
-            message = f"The vault has no note or file `{Address.of(reference.link.target).path}`."
-        elif hint and hint.cause is Cause.RENAMED:
+        elif verdict.style is LinkStyle.NAME:
+            message = f"The vault has no note or file `{LinkAddress.of(reference.link.target).path}`."
+        elif hint and hint.cause is HintCause.RENAMED:
             message = f"`{verdict.target}` does not exist; git shows a move, and the file is now `{hint.target}`."
         else:
             message = f"`{verdict.target}` does not exist."
@@ -66,7 +66,7 @@ def wrong_case(context: CheckContext) -> Iterator[Finding]:
     Such a link works on macOS or Windows, and fails on GitHub and on most web servers. `--fix` repairs it.
     Obsidian ignores both differences, so a vault never has this fault.
     """
-    for reference, hint in _broken_links(context, Problem.MISSING):
+    for reference, hint in _broken_links(context, LinkProblem.MISSING):
         if hint and hint.cause in _SPELLING_DIFFERENCES:
             difference = _SPELLING_DIFFERENCES[hint.cause]
             message = f"`{reference.verdict.target}` differs from `{hint.target}` in {difference}."
@@ -84,12 +84,12 @@ def missing_anchor(context: CheckContext) -> Iterator[Finding]:
     Each renderer turns a heading into an anchor in its own way, and Sayso follows the renderer of the page.
     `--fix` repairs an anchor that is spelt as another renderer would spell it.
     """
-    for reference, hint in _broken_links(context, Problem.NO_ANCHOR):
+    for reference, hint in _broken_links(context, LinkProblem.NO_ANCHOR):
         target = reference.verdict.target
         place = "This page" if target == reference.file else f"`{target or '.'}`"
         _, _, anchor = reference.link.target.partition("#")
         message = f"{place} has no anchor `#{anchor}`"
-        if hint and hint.cause is Cause.DIALECT:
+        if hint and hint.cause is HintCause.DIALECT:
             renderer = context.links.sites.of(reference.page).renderer.name
             message += f": {_RENDERER_TITLES.get(renderer, 'the site')} spells that heading differently"
         fix = "Link to a heading that exists, or drop the anchor."
@@ -106,7 +106,7 @@ def missing_line(context: CheckContext) -> Iterator[Finding]:
 
     Only the length of the file is checked. Sayso cannot know whether the lines still hold what was meant.
     """
-    for reference, _ in _broken_links(context, Problem.NO_LINE):
+    for reference, _ in _broken_links(context, LinkProblem.NO_LINE):
         line_count = int(reference.verdict.detail)
         message = f"`{reference.verdict.target}` has only {counted(line_count, 'line')}."
         fix = "Point at the lines as they are now, or link to a commit's URL."
@@ -120,7 +120,7 @@ def missing_line(context: CheckContext) -> Iterator[Finding]:
 )
 def ignored_file(context: CheckContext) -> Iterator[Finding]:
     """A link leads to a file that git ignores, so the file exists on this machine and in no other clone."""
-    for reference, _ in _broken_links(context, Problem.IGNORED):
+    for reference, _ in _broken_links(context, LinkProblem.IGNORED):
         message = f"`{reference.verdict.target}` is ignored by git, so other clones do not have it."
         fix = "Commit it, or list it under `generated` in sayso.toml."
         yield link_finding(context, reference, message, fix)
@@ -133,7 +133,7 @@ def ignored_file(context: CheckContext) -> Iterator[Finding]:
 )
 def dangling_symlink(context: CheckContext) -> Iterator[Finding]:
     """A link leads to a symlink that points at nothing, or that is part of a loop."""
-    for reference, _ in _broken_links(context, Problem.DANGLING):
+    for reference, _ in _broken_links(context, LinkProblem.DANGLING):
         message = f"`{reference.verdict.target}` leads through a symlink to nothing."
         fix = "Repair the symlink, or link to the file itself."
         yield link_finding(context, reference, message, fix)
@@ -149,7 +149,7 @@ def outside_repository(context: CheckContext) -> Iterator[Finding]:
 
     GitHub's own pages, such as `../../issues`, are recognised and counted as unchecked.
     """
-    for reference, hint in _broken_links(context, Problem.OUTSIDE):
+    for reference, hint in _broken_links(context, LinkProblem.OUTSIDE):
         message = f"`{reference.link.target}` leads out of the repository."
         fix = "Link to its URL instead."
         yield link_finding(context, reference, message, fix, hint)
@@ -166,7 +166,7 @@ def not_published(context: CheckContext) -> Iterator[Finding]:
     The file may be outside the site's folder, or excluded from the build. Or the link may be raw HTML,
     which a browser resolves from the page's URL and not from the page's file.
     """
-    for reference, hint in _broken_links(context, Problem.UNPUBLISHED):
+    for reference, hint in _broken_links(context, LinkProblem.UNPUBLISHED):
         target = reference.verdict.target or "."
         message = f"The link is dead on the built site: `{target}` {reference.verdict.detail}."
         fix = "Publish the target, or link to its URL in the repository."
@@ -183,7 +183,7 @@ def not_published(context: CheckContext) -> Iterator[Finding]:
 )
 def broken_include(context: CheckContext) -> Iterator[Finding]:
     """A snippet cannot be included. By default, MkDocs silently leaves it out."""
-    for reference, _ in _broken_links(context, Problem.BAD_INCLUDE):
+    for reference, _ in _broken_links(context, LinkProblem.BAD_INCLUDE):
         message = f"The snippet `{reference.link.target}` {reference.verdict.detail}."
         fix = "Correct it. Its path starts at `base_path`, not at the page."
         yield link_finding(context, reference, message, fix)
@@ -201,7 +201,7 @@ def undefined_reference(context: CheckContext) -> Iterator[Finding]:
     This is a warning because prose can look the same.
     Sayso passes over subscripts (`a[i][j]`), patterns (`[a-z][0-9]`) and citations (`[1][2]`).
     """
-    for reference, _ in _broken_links(context, Problem.UNDEFINED):
+    for reference, _ in _broken_links(context, LinkProblem.UNDEFINED):
         label = reference.link.target
         defined_labels = context.project.page(reference.page).labels[:_MAX_LABELS_TO_COMPARE]
         advice = f"Add a line `[{label}]: TARGET`, or put the text in backticks if it is no link."
@@ -226,7 +226,7 @@ def missing_import(context: CheckContext) -> Iterator[Finding]:
         if not mention.is_import:
             continue
         target = mention.target
-        if tree.find(target).kind in (Kind.MISSING, Kind.DANGLING) and not tree.is_meant_to_be_absent(target):
+        if tree.find(target).kind in (EntryKind.MISSING, EntryKind.DANGLING) and not tree.is_meant_to_be_absent(target):
             _, _, file_name = mention.written.rpartition("/")
             yield Finding(
                 path=mention.file,
@@ -257,7 +257,7 @@ def link_finding(
         # A snippet or a symlinked file is also shown elsewhere, where the link may be right as it is.
         is_shared = is_snippet or file in context.project.tree.symlinks
         if not is_shared and not _has_broken_front_matter(context.project, file):
-            edit = rewriting.edit(reference, hint.written)
+            edit = rewriting.target_edit(reference, hint.written)
     elif hint:
         fix = f"Did you mean `{hint.written}`?"
 
@@ -275,10 +275,10 @@ def link_finding(
 
 
 def _has_broken_front_matter(project: Project, path: str) -> bool:
-    return path in project.pages.remarkable and project.pages[path].has("front-matter")
+    return path in project.pages.remarkable and project.pages[path].has_defect("front-matter")
 
 
-def _broken_links(context: CheckContext, problem: Problem) -> Iterator[Broken]:
+def _broken_links(context: CheckContext, problem: LinkProblem) -> Iterator[BrokenReference]:
     for reference, hint in context.link_audit.broken[problem]:
         if reference.link.kind not in _NOT_REALLY_LINKS:
             yield reference, hint

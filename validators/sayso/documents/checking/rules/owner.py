@@ -6,8 +6,8 @@ from sayso.base.findings import Finding, Location
 from sayso.base.paths import stem
 from sayso.base.wording import did_you_mean
 from sayso.documents.checking.context import CheckContext
-from sayso.documents.knowledge.base import Knowledge
-from sayso.documents.knowledge.cycles import cycles
+from sayso.documents.knowledge.base import KnowledgeBase
+from sayso.documents.knowledge.cycles import find_cycles
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.rules.catalogue import rule
@@ -31,9 +31,9 @@ def unknown(context: CheckContext) -> Iterator[Finding]:
     # A document whose front matter does not parse may be an owner's.
     possible_owners = {fold(stem(path)) for path in context.unparsed_front_matter}
     for path, document in knowledge.governed.items():
-        key = "parent" if document.declared is Role.OWNER else "owner"
+        key = "parent" if document.declared_role is Role.OWNER else "owner"
         name = document.text(key)
-        if not name or document.declared is Role.HISTORICAL:
+        if not name or document.declared_role is Role.HISTORICAL:
             continue
         if fold(name) in knowledge.owners or fold(name) in possible_owners:
             continue
@@ -89,7 +89,7 @@ def duplicate_id(context: CheckContext) -> Iterator[Finding]:
 def cycle(context: CheckContext) -> Iterator[Finding]:
     """Following `parent` leads back to the same owner, so nobody is at the top."""
     knowledge = context.knowledge
-    for paths in cycles(_edges_to_parents(knowledge)):
+    for paths in find_cycles(_edges_to_parents(knowledge)):
         owners = [knowledge.documents[path] for path in paths]
         first, *others = owners
         shown_ids = [owner.id for owner in owners[:_MAX_OWNERS_SHOWN_IN_CYCLE]]
@@ -103,11 +103,11 @@ def cycle(context: CheckContext) -> Iterator[Finding]:
         )
 
 
-def _edges_to_parents(knowledge: Knowledge) -> list[tuple[str, str]]:
+def _edges_to_parents(knowledge: KnowledgeBase) -> list[tuple[str, str]]:
     """Return the path of each governed owner that has a parent, with the path of that parent."""
     edges = []
     for path, document in knowledge.governed.items():
-        if document.declared is not Role.OWNER:
+        if document.declared_role is not Role.OWNER:
             continue
         parents = knowledge.owners.get(fold(document.text("parent")))
         if parents:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from sayso.base.findings import Finding
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.sections import SectionedDocument
-from sayso.documents.knowledge.cycles import cycles
-from sayso.markdown.outline import Row
-from sayso.rules.catalogue import Files, rule
+from sayso.documents.knowledge.cycles import find_cycles
+from sayso.markdown.outline import TableRow
+from sayso.rules.catalogue import ExampleFiles, rule
 from sayso.rules.examples import document_text
 
 # These are compiled on first use, since most projects have no plan.
@@ -21,7 +21,7 @@ _NO_STEP = ("", "none", "n/a")
 _FIRST_STEP = "| 1 | Add an index | | local | The tests pass | |"
 
 
-def _example_plan(*steps: str) -> Files:
+def _example_plan(*steps: str) -> ExampleFiles:
     head = "## Goal\nQuicker search.\n## Out of scope\nRanking.\n## Invariants\nThe same hits.\n## Steps\n"
     table = ["| Step | Does | After | Tier | Accepted when | Way back |", "|-|-|-|-|-|-|", *steps]
     return {"kb/plan.md": document_text("draft", "kind: plan", body=head + "\n".join(table))}
@@ -44,7 +44,7 @@ def incomplete(context: CheckContext) -> Iterator[Finding]:
         yield from plan.schema_findings("plan", content)
 
 
-def _step_content(row: Row) -> dict[str, str]:
+def _step_content(row: TableRow) -> dict[str, str]:
     return {
         "step": row.text("step"),
         "does": row.text("does"),
@@ -64,7 +64,7 @@ def _step_content(row: Row) -> dict[str, str]:
 def bad_order(context: CheckContext) -> Iterator[Finding]:
     """Two steps have the same name, a step waits for one that does not exist, or steps wait for each other."""
     for plan in context.documents_of_kind("plan"):
-        steps: dict[str, Row] = {}
+        steps: dict[str, TableRow] = {}
         for row in plan.section("steps").rows:
             name = _step_name(row.text("step"))
             if name in steps:
@@ -79,7 +79,7 @@ def bad_order(context: CheckContext) -> Iterator[Finding]:
         yield from _impossible_waits(plan, steps)
 
 
-def _impossible_waits(plan: SectionedDocument, steps: dict[str, Row]) -> Iterator[Finding]:
+def _impossible_waits(plan: SectionedDocument, steps: dict[str, TableRow]) -> Iterator[Finding]:
     edges = []
     for name, row in steps.items():
         for awaited in _awaited_steps(row):
@@ -91,7 +91,7 @@ def _impossible_waits(plan: SectionedDocument, steps: dict[str, Row]) -> Iterato
                     fix=f"Name steps, with commas between them: {', '.join(steps)}.",
                     subject=awaited,
                 )
-    for cycle in cycles(edges):
+    for cycle in find_cycles(edges):
         first = cycle[0]
         yield plan.finding(
             line=steps[first].line,
@@ -106,7 +106,7 @@ def _step_name(text: str) -> str:
     return re.sub(_LEADING_WORD_STEP, "", text.lower().strip(" .#"))
 
 
-def _awaited_steps(row: Row) -> list[str]:
+def _awaited_steps(row: TableRow) -> list[str]:
     """Return the names of the steps in a row's `After` cell. A range such as "2-4" stands for each of its steps."""
     names: list[str] = []
     for written in re.split(_STEP_SEPARATOR, row.text("after")):

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from sayso.base.findings import Finding, Severity
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.sections import SectionedDocument
-from sayso.markdown.outline import Row
-from sayso.rules.catalogue import Files, rule
+from sayso.markdown.outline import TableRow
+from sayso.rules.catalogue import ExampleFiles, rule
 from sayso.rules.examples import document_text
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class _ReportClaim(NamedTuple):
     """One row of a report's table of claims."""
 
     report: SectionedDocument
-    row: Row
+    row: TableRow
     cited: "dict[str, Record | None]"  # by the id as it is written; None if there is no such record
     carried: "list[Record]"  # all the records that the report carries
 
@@ -50,7 +50,7 @@ class _ReportClaim(NamedTuple):
         return self.report.finding(line=self.row.line, message=message, fix=fix, subject=subject)
 
 
-def _example_report(claim: str, *front_matter: str) -> Files:
+def _example_report(claim: str, *front_matter: str) -> ExampleFiles:
     table = f"## Claims\n| Claim | Basis | Evidence | Required |\n|-|-|-|-|\n{claim}"
     return {"kb/report.md": document_text("reference", "kind: report", *front_matter, body=table)}
 
@@ -85,7 +85,7 @@ def incomplete(context: CheckContext) -> Iterator[Finding]:
                 )
 
 
-def _claim_content(row: Row) -> dict[str, str]:
+def _claim_content(row: TableRow) -> dict[str, str]:
     return {
         "claim": row.text("claim"),
         "evidence": row.text("evidence"),
@@ -94,7 +94,7 @@ def _claim_content(row: Row) -> dict[str, str]:
     }
 
 
-def _is_claim(row: Row) -> bool:
+def _is_claim(row: TableRow) -> bool:
     return "claim" in row.cells and "basis" in row.cells
 
 
@@ -253,15 +253,15 @@ def _claims_with_basis(context: CheckContext, *bases: str) -> Iterator[_ReportCl
     reports = context.documents_of_kind("report")
     if not reports:
         return
-    from sayso.documents.citations import carried, citations
+    from sayso.documents.citations import carried_records, cited_record_ids
 
     for report in reports:
-        own_records = carried(report.sections)
+        own_records = carried_records(report.sections)
         for row in report.section("claims").rows:
             if row.text("basis").lower() not in bases:
                 continue
             cited = {}
-            for record_id in citations(row):
+            for record_id in cited_record_ids(row):
                 record = _find_record(record_id, own_records)
                 if record is None:
                     record = _find_record(record_id, context.ledger_records)

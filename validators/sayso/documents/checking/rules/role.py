@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from sayso.base.findings import Finding, Location, Severity
 from sayso.base.globs import FileIndex
-from sayso.base.wording import did_you_mean, is_slip
+from sayso.base.wording import did_you_mean, is_typo_of
 from sayso.documents.checking.context import CheckContext
-from sayso.documents.knowledge.base import Knowledge
-from sayso.documents.knowledge.document import Document, own_keys
-from sayso.documents.knowledge.lookup import Number, name_of, number_of
-from sayso.documents.knowledge.vocabulary import DECLARABLE, KEYS, OWNER_KEYS, Role, normal_key, slug
+from sayso.documents.knowledge.base import KnowledgeBase
+from sayso.documents.knowledge.document import Document, sayso_front_matter
+from sayso.documents.knowledge.lookup import SeriesNumber, number_of, series_and_name
+from sayso.documents.knowledge.vocabulary import DECLARABLE_ROLES, DOCUMENT_KEYS, OWNER_KEYS, Role, normal_key, slug
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import OWNER_FILE, canonical_text, document_text
 
-_ONE_OF_THE_ROLES = f"one of {', '.join(DECLARABLE)}"
+_ONE_OF_THE_ROLES = f"one of {', '.join(DECLARABLE_ROLES)}"
 _DECISION_ROLES = (Role.CANONICAL, Role.HISTORICAL, Role.DRAFT)
 # These look like misspellings of Sayso's keys, and are not.
 _OTHER_TOOLS_KEYS = ("rule", "reviewed_by", "consumers", "consumed", "superseded", "owned", "contract", "signed")
@@ -84,7 +84,7 @@ def unknown(context: CheckContext) -> Iterator[Finding]:
                 line=document.line("role"),
                 column=1,
                 message=f"`{written}` is no role.",
-                fix=did_you_mean(written, DECLARABLE, f"Use {_ONE_OF_THE_ROLES}."),
+                fix=did_you_mean(written, DECLARABLE_ROLES, f"Use {_ONE_OF_THE_ROLES}."),
                 subject=written,
             )
 
@@ -112,7 +112,7 @@ def incomplete(context: CheckContext) -> Iterator[Finding]:
         yield _key_finding(document, key, message=f"The canonical document has no `{key}`.", fix=fix)
 
 
-def _how_to_add_owner(knowledge: Knowledge) -> str:
+def _how_to_add_owner(knowledge: KnowledgeBase) -> str:
     known_owners = ", ".join(list(knowledge.owners)[:_MAX_OWNERS_SHOWN])
     if known_owners:
         return f"Add `owner:` with one of: {known_owners}."
@@ -131,9 +131,9 @@ def bad_value(context: CheckContext) -> Iterator[Finding]:
             message = f"`{key}` cannot be `{document.values[key]}`."
             yield _key_finding(document, key, message=message, fix=_how_to_write_value(key))
     for path, document in context.knowledge.governed.items():
-        _, front_matter = own_keys(path, context.project.pages[path])
+        _, front_matter = sayso_front_matter(path, context.project.pages[path])
         written_keys = [normal_key(key) for key in front_matter]
-        for key in KEYS:
+        for key in DOCUMENT_KEYS:
             if written_keys.count(key) > 1:
                 yield _key_finding(document, key, message=f"`{key}` is set twice, in two spellings.", fix="Keep one.")
 
@@ -157,13 +157,13 @@ def misspelt_key(context: CheckContext) -> Iterator[Finding]:
     The keys of other tools are allowed.
     """
     for document in context.knowledge.governed.values():
-        valid_keys = (*KEYS, *OWNER_KEYS) if document.declared is Role.OWNER else KEYS
+        valid_keys = (*DOCUMENT_KEYS, *OWNER_KEYS) if document.declared_role is Role.OWNER else DOCUMENT_KEYS
         unknown_keys = document.values.keys() - {*valid_keys, *_OTHER_TOOLS_KEYS}
         for key in unknown_keys:
-            meant = next((valid_key for valid_key in valid_keys if is_slip(key, valid_key)), None)
+            meant = next((valid_key for valid_key in valid_keys if is_typo_of(key, valid_key)), None)
             if meant is None:
                 continue
-            is_needed = document.declared in (None, Role.CANONICAL, Role.OWNER) and meant not in document.values
+            is_needed = document.declared_role in (None, Role.CANONICAL, Role.OWNER) and meant not in document.values
             if is_needed or key not in _SINGULAR_OR_PLURAL_KEYS:
                 yield _key_finding(document, key, message=f"`{key}` has no effect.", fix=f"Did you mean `{meant}`?")
 
@@ -180,7 +180,7 @@ def contradicts_status(context: CheckContext) -> Iterator[Finding]:
     """
     knowledge = context.knowledge
     for path, document in knowledge.governed.items():
-        role = document.declared
+        role = document.declared_role
         status = document.status
         if role not in _DECISION_ROLES or not status or not status.stage:
             continue
@@ -217,16 +217,16 @@ def duplicate_number(context: CheckContext) -> Iterator[Finding]:
             )
 
 
-def _decisions_by_number(knowledge: Knowledge) -> dict[Number, list[str]]:
+def _decisions_by_number(knowledge: KnowledgeBase) -> dict[SeriesNumber, list[str]]:
     """Return the paths of the governed decisions that have each number, without their translations."""
-    paths_by_name: dict[Number, dict[str, str]] = defaultdict(dict)
+    paths_by_name: dict[SeriesNumber, dict[str, str]] = defaultdict(dict)
     for path, document in knowledge.governed.items():
-        if document.declared not in _DECISION_ROLES:
+        if document.declared_role not in _DECISION_ROLES:
             continue
         number = number_of(path)
         if number is None or (not number.prefix and number.value in _YEARS):
             continue
-        _, name = name_of(path)
+        _, name = series_and_name(path)
         # `0007-logs.de.md` is a translation of `0007-logs.md`.
         name_without_language, _, _ = name.partition(".")
         paths_by_name[number].setdefault(name_without_language, path)
@@ -256,7 +256,7 @@ def governs_nothing(context: CheckContext) -> Iterator[Finding]:
         for glob in document.items("applies_to"):
             if file_index is None:
                 file_index = FileIndex(tree.files)
-            if glob.startswith("!") or file_index.has_match(glob) or tree.may_hold(glob):
+            if glob.startswith("!") or file_index.has_match(glob) or tree.may_match_unlisted(glob):
                 continue
             yield Finding(
                 path=path,

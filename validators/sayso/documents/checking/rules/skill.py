@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from sayso.base.files import TextFile, Unreadable
 from sayso.base.findings import Finding, Severity
-from sayso.base.paths import basename, child, parent
+from sayso.base.paths import SKILL_FILE, basename, child, parent
 from sayso.base.wording import did_you_mean
 from sayso.documents.checking.context import CheckContext
-from sayso.documents.instructions.skills import FILE_NAME, KEYS, LONGEST, NAME, OWN_KEYS, Skill
-from sayso.rules.catalogue import Files, rule
+from sayso.documents.instructions.skills import AGENT_KEYS, MAX_LENGTHS, STANDARD_KEYS, VALID_SKILL_NAME, Skill
+from sayso.rules.catalogue import ExampleFiles, rule
 
 _NESTED_WHERE_GEMINI_LOOKS = re.compile(r"(?:^|/)\.(?:agents|gemini)/skills/(?:[^/]+/){2,}SKILL\.md$")
 _SKILL_FILE_IN_ANY_CASE = re.compile(r"(?:^|/)skills/[^/]+/skill\.md$", re.IGNORECASE)
@@ -27,7 +27,7 @@ _DESCRIPTION_CUT_AT_HASH = re.compile(
 )
 
 
-def _example_skill(front_matter: str = 'name: tidy\ndescription: "Tidies imports."') -> Files:
+def _example_skill(front_matter: str = 'name: tidy\ndescription: "Tidies imports."') -> ExampleFiles:
     return {"skills/tidy/SKILL.md": f"---\n{front_matter}\n---\n"}
 
 
@@ -103,7 +103,7 @@ def name(context: CheckContext) -> Iterator[Finding]:
         folder = skill.folder_name
         if value in (None, ""):
             message = "The skill has no `name`: Gemini CLI drops it."
-        elif not NAME.fullmatch(str(value)) or len(str(value)) > LONGEST["name"]:
+        elif not VALID_SKILL_NAME.fullmatch(str(value)) or len(str(value)) > MAX_LENGTHS["name"]:
             message = f"`{value}` is not 1 to 64 lowercase letters, digits and hyphens: Copilot and OpenCode drop it."
         elif folder and str(value) != folder:
             message = f"The name `{value}` is not that of the folder, `{folder}`: Cursor drops the skill."
@@ -113,7 +113,7 @@ def name(context: CheckContext) -> Iterator[Finding]:
 
 
 def _how_to_name(folder: str) -> str:
-    if NAME.fullmatch(folder):
+    if VALID_SKILL_NAME.fullmatch(folder):
         return f"Write `name: {folder}`."
     return "Give it and its folder a name like `tidy-imports`."
 
@@ -129,7 +129,7 @@ def description(context: CheckContext) -> Iterator[Finding]:
         if not isinstance(value, str) or not value.strip():
             message = "The skill has no `description` in text: Codex and Gemini CLI drop it."
             fix = "Say in one quoted line what it does and when to use it."
-        elif len(value.strip()) > LONGEST["description"]:
+        elif len(value.strip()) > MAX_LENGTHS["description"]:
             message = f"The description has {len(value):,} characters, over 1,024: OpenCode and older Codex drop it."
             fix = "Keep what it does and when to use it, and move the rest into the body."
         else:
@@ -153,7 +153,7 @@ def field(context: CheckContext) -> Iterator[Finding]:
             message = "`metadata` is not a map."
             yield _key_finding(skill, "metadata", message=message, fix='Write `key: "value"` lines under it.')
         compatibility = skill.page.meta.get("compatibility") or ""
-        if not isinstance(compatibility, str) or len(compatibility) > LONGEST["compatibility"]:
+        if not isinstance(compatibility, str) or len(compatibility) > MAX_LENGTHS["compatibility"]:
             message = "`compatibility` is not text of at most 500 characters."
             yield _key_finding(skill, "compatibility", message=message, fix="Write one short line.")
 
@@ -173,7 +173,9 @@ def not_portable(context: CheckContext) -> Iterator[Finding]:
     for skill, file in _skills_with_files(context):
         for key in skill.page.meta.keys() - _allowed_keys(context, skill):
             message = f"`{key}` is no key of the format: uploading to claude.ai refuses the skill."
-            yield _key_finding(skill, key, message=message, fix=did_you_mean(key, KEYS, "Move it under `metadata`."))
+            yield _key_finding(
+                skill, key, message=message, fix=did_you_mean(key, STANDARD_KEYS, "Move it under `metadata`.")
+            )
 
         text = skill.page.meta.get("description")
         if not isinstance(text, str):
@@ -192,8 +194,8 @@ def _allowed_keys(context: CheckContext, skill: Skill) -> set[str]:
     plugin_root = parent(parent(parent(skill.path)))  # a plugin's skill is at PLUGIN/skills/NAME/SKILL.md
     if context.project.tree.is_folder(child(plugin_root, ".claude-plugin")):
         location += "/.claude/"  # a plugin counts as Claude Code's folder
-    allowed = set(KEYS)
-    for agent_folder, keys in OWN_KEYS.items():
+    allowed = set(STANDARD_KEYS)
+    for agent_folder, keys in AGENT_KEYS.items():
         if f"/{agent_folder}" in location:
             allowed.update(keys)
     return allowed
@@ -218,8 +220,8 @@ def not_found(context: CheckContext) -> Iterator[Finding]:
     for path in tree.files:
         if not path.lower().endswith("skill.md") or project.excluded.match(path):
             continue
-        if basename(path) != FILE_NAME:
-            if not _SKILL_FILE_IN_ANY_CASE.search(path) or tree.is_file(child(parent(path), FILE_NAME)):
+        if basename(path) != SKILL_FILE:
+            if not _SKILL_FILE_IN_ANY_CASE.search(path) or tree.is_file(child(parent(path), SKILL_FILE)):
                 continue
             message = f"The file is named `{basename(path)}`: Codex and Gemini CLI look for exactly `SKILL.md`."
             fix = "Rename it with `git mv`."
@@ -246,7 +248,7 @@ def _skills_with_files(context: CheckContext) -> Iterator[tuple[Skill, TextFile]
 def _skills_with_front_matter(context: CheckContext) -> Iterator[Skill]:
     """Yield the skills whose front matter exists and parses. `skill/unloadable` reports the others."""
     for skill in context.skills:
-        if skill.page.body_line > 1 and not skill.page.has("front-matter"):
+        if skill.page.body_line > 1 and not skill.page.has_defect("front-matter"):
             yield skill
 
 

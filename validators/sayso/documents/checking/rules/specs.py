@@ -76,7 +76,7 @@ def signature(context: CheckContext) -> Iterator[Finding]:
         for listed, entry in comparison.mismatches:
             yield comparison.spec.finding(
                 line=listed.line,
-                message=f"The code has `{comparison.code.written(entry)}`.",
+                message=f"The code has `{comparison.code.signature_of(entry)}`.",
                 fix="If the code is right, write that here. If the spec is, repair the code.",
                 subject=listed.text,
                 related=[_location_of(entry.symbol, "the declaration")],
@@ -100,7 +100,7 @@ def omitted_symbol(context: CheckContext) -> Iterator[Finding]:
             yield spec.finding(
                 line=spec.section("public api").line,
                 message=f"The spec omits `{name}`.",
-                fix=f"Add `{comparison.code.written(entry)}`, or make it private.",
+                fix=f"Add `{comparison.code.signature_of(entry)}`, or make it private.",
                 subject=name,
                 related=[_location_of(entry.symbol, "the declaration")],
             )

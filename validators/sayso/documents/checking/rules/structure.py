@@ -6,7 +6,7 @@ from itertools import pairwise
 from sayso.base.findings import Finding, Location, Severity
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.rules.link import link_finding
-from sayso.renderers.verdicts import Problem
+from sayso.renderers.verdicts import LinkProblem
 from sayso.rules.catalogue import rule
 
 # A definition with one of these labels is a comment, as in `[//]: # (a remark)`.
@@ -54,7 +54,7 @@ def dead_definition(context: CheckContext) -> Iterator[Finding]:
     Sayso passes over definitions that serve as comments.
     """
     broken = context.link_audit.broken
-    for reference, hint in broken[Problem.MISSING] + broken[Problem.NO_ANCHOR]:
+    for reference, hint in broken[LinkProblem.MISSING] + broken[LinkProblem.NO_ANCHOR]:
         link = reference.link
         if link.kind == "unused" and link.label not in _COMMENT_LABELS and _looks_like_address(link.target):
             message = f"The definition `[{link.label}]` is unused, and `{link.target}` leads nowhere."
@@ -73,7 +73,7 @@ def _looks_like_address(target: str) -> bool:
 )
 def accidental_link(context: CheckContext) -> Iterator[Finding]:
     """Code outside backticks, such as `handlers[name](event)`, is rendered as a link."""
-    for reference, _ in context.link_audit.broken[Problem.MISSING]:
+    for reference, _ in context.link_audit.broken[LinkProblem.MISSING]:
         if reference.link.kind == "subscript":
             message = f"This looks like code, and is rendered as a link to `{reference.link.target}`."
             yield link_finding(context, reference, message, "Put it in backticks or a code block.")

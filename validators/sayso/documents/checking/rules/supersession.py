@@ -7,9 +7,9 @@ from sayso.base.findings import Finding, Location, Severity
 from sayso.base.paths import basename, parent, relative
 from sayso.base.wording import did_you_mean
 from sayso.documents.checking.context import CheckContext
-from sayso.documents.knowledge.base import Knowledge
-from sayso.documents.knowledge.cycles import cycles
-from sayso.documents.knowledge.succession import Unresolved
+from sayso.documents.knowledge.base import KnowledgeBase
+from sayso.documents.knowledge.cycles import find_cycles
+from sayso.documents.knowledge.succession import UnresolvedClaim
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.renderers.verdicts import Reference
 from sayso.rules.catalogue import rule
@@ -77,7 +77,7 @@ def ambiguous(context: CheckContext) -> Iterator[Finding]:
         )
 
 
-def _unresolved_claims(knowledge: Knowledge) -> list[Unresolved]:
+def _unresolved_claims(knowledge: KnowledgeBase) -> list[UnresolvedClaim]:
     """Return the claims in governed documents that name no document, or several."""
     if not knowledge.governed:
         return []
@@ -98,7 +98,7 @@ def cycle(context: CheckContext) -> Iterator[Finding]:
     if not knowledge.governed:
         return
     replacements = {(replacement.old, replacement.new): replacement for replacement in knowledge.succession.effective}
-    for paths in cycles(replacements):
+    for paths in find_cycles(replacements):
         start = paths[0]
         steps = [replacements[edge] for edge in pairwise([*paths, start])]
         governed_steps = [step for step in steps if step.stated_in in knowledge.governed]
@@ -136,7 +136,7 @@ def still_canonical(context: CheckContext) -> Iterator[Finding]:
         return
     reported = set()
     for old, new, stated_in, claim in context.knowledge.succession.effective:
-        is_canonical = old in governed and governed[old].declared is Role.CANONICAL
+        is_canonical = old in governed and governed[old].declared_role is Role.CANONICAL
         if not is_canonical or old == new or old in reported:
             continue
         reported.add(old)
@@ -178,12 +178,12 @@ def leans_on_history(context: CheckContext) -> Iterator[Finding]:
     A reference document, such as an index, is allowed to link to history.
     """
     knowledge = context.knowledge
-    if not knowledge.governed or not any(knowledge.having(Role.HISTORICAL)):
+    if not knowledge.governed or not any(knowledge.paths_with_role(Role.HISTORICAL)):
         return
-    for path in knowledge.governed.keys() & context.project.pages.linking():
+    for path in knowledge.governed.keys() & context.project.pages.with_links():
         if knowledge.roles[path] is not Role.CANONICAL:
             continue
-        for reference in context.links.on(path):
+        for reference in context.links.on_page(path):
             target = reference.verdict.target
             if not target or knowledge.roles.get(target) is not Role.HISTORICAL:
                 continue

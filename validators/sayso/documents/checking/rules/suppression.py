@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sayso.base.findings import Finding, Location, Severity
 from sayso.documents import suppressions
 from sayso.documents.checking.context import CheckContext
-from sayso.rules.catalogue import rule, rules, selector_matches, suggest_rule
+from sayso.rules.catalogue import all_rules, rule, selector_matches, suggest_rule
 
 
 @rule(
@@ -26,7 +26,7 @@ def unused(context: CheckContext) -> Iterator[Finding]:
 def _unused_comments(context: CheckContext) -> Iterator[Finding]:
     for path, comment in context.suppressions.unused_comments():
         selector = comment.rule
-        if not any(selector_matches(selector, name) for name in rules()):
+        if not any(selector_matches(selector, name) for name in all_rules()):
             message = f"This comment suppresses `{selector}`, which is no rule."
             fix = suggest_rule(selector)
         elif selector not in context.switched_off:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sayso.base.findings import Finding, Location, Severity
 from sayso.base.wording import did_you_mean
 from sayso.documents.checking.context import CheckContext
-from sayso.documents.knowledge.base import Knowledge
+from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.rules.catalogue import rule
@@ -76,17 +76,17 @@ def _may_have_source(context: CheckContext, consumer: Document, topic: str) -> b
 
     A source that is wrongly still canonical, or that does not parse, counts here, since it has a finding of its own.
     """
-    for claimant in context.knowledge.claimants.get(topic, []):
+    for claimant in context.knowledge.documents_by_topic.get(topic, []):
         if claimant.own_role is Role.CANONICAL:
             return True
-        if claimant.own_role is Role.DRAFT and consumer.declared is Role.DRAFT:
+        if claimant.own_role is Role.DRAFT and consumer.declared_role is Role.DRAFT:
             return True
     return any(topic in fold(text) for text in context.unparsed_front_matter.values())
 
 
 def _no_source_finding(context: CheckContext, consumer: Document, topic: str) -> Finding:
     knowledge = context.knowledge
-    claimants = knowledge.claimants.get(topic, [])
+    claimants = knowledge.documents_by_topic.get(topic, [])
     project_name, colon, _ = topic.partition(":")
     if colon and not claimants:
         message = f"`{topic}` names a project, `{project_name}`, that is not declared."
@@ -122,7 +122,7 @@ def dropped(context: CheckContext) -> Iterator[Finding]:
     """A superseded document had a topic that now has no source."""
     knowledge = context.knowledge
     for path, old in knowledge.governed.items():
-        if old.declared is not Role.HISTORICAL:
+        if old.declared_role is not Role.HISTORICAL:
             continue
         lost_topics = [topic for topic in old.topics if topic not in knowledge.sources]
         if not lost_topics:
@@ -142,11 +142,11 @@ def dropped(context: CheckContext) -> Iterator[Finding]:
             )
 
 
-def _canonical_successor(knowledge: Knowledge, path: str) -> Document | None:
+def _canonical_successor(knowledge: KnowledgeBase, path: str) -> Document | None:
     """Return the first of a document's latest successors that is governed and canonical."""
     for latest in knowledge.succession.latest(path):
         successor = knowledge.governed.get(latest)
-        if successor and successor.declared is Role.CANONICAL:
+        if successor and successor.declared_role is Role.CANONICAL:
             return successor
     return None
 

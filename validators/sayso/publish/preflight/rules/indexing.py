@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from sayso.base.findings import Finding, Severity
 from sayso.rules.catalogue import rule
-from sayso.rules.examples import built
+from sayso.rules.examples import built_page
 
 if TYPE_CHECKING:
     from sayso.publish.preflight.context import PreflightContext
@@ -28,12 +28,12 @@ _NOINDEX_FOR_EVERY_PATH = r"""(?imx)
 
 
 def _example_home(canonical_url: str = "https://example.org/") -> dict[str, str]:
-    return built(head=f'<link rel="canonical" href="{canonical_url}">')
+    return built_page(head=f'<link rel="canonical" href="{canonical_url}">')
 
 
 def _example_about() -> dict[str, str]:
     head = '<link rel="canonical" href="https://example.org/about.html">'
-    return built("about.html", title="About", description="Who we are.", head=head)
+    return built_page("about.html", title="About", description="Who we are.", head=head)
 
 
 def _example_sitemap(*paths: str) -> dict[str, str]:
@@ -86,7 +86,7 @@ def _canonical_fault(folder: "OutgoingFolder", path: str) -> str | None:
     return None
 
 
-@rule("site/missing-canonical", Severity.WARNING, example=built() | _example_about(), repair=_example_home())
+@rule("site/missing-canonical", Severity.WARNING, example=built_page() | _example_about(), repair=_example_home())
 def missing_canonical(context: "PreflightContext") -> Iterator[Finding]:
     """A page has no canonical address, although the site's address is known."""
     if not context.folder.site.has_known_host:
@@ -97,7 +97,7 @@ def missing_canonical(context: "PreflightContext") -> Iterator[Finding]:
             yield context.finding(path, "The page has no canonical address.", fix, near="<head")
 
 
-@rule("site/noindex", example=built(head='<meta name="robots" content="noindex">'), repair=built())
+@rule("site/noindex", example=built_page(head='<meta name="robots" content="noindex">'), repair=built_page())
 def noindex(context: "PreflightContext") -> Iterator[Finding]:
     """A page has a `noindex` that looks like a mistake, or the file `_headers` sets `noindex` for the whole site.
 
@@ -167,7 +167,7 @@ def not_in_sitemap(context: "PreflightContext") -> Iterator[Finding]:
 
 @rule(
     "site/robots",
-    example=built() | {"site/robots.txt": "User-agent: *\nDisallow: /\n"},
+    example=built_page() | {"site/robots.txt": "User-agent: *\nDisallow: /\n"},
     repair={"site/robots.txt": "User-agent: *\nDisallow:\n"},
 )
 def robots(context: "PreflightContext") -> Iterator[Finding]:

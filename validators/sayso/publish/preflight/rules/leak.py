@@ -20,7 +20,9 @@ def _leak_findings(context: "PreflightContext", kind: str, fix: str) -> Iterator
     for path, leaks in context.folder.leaks.items():
         for leak in leaks:
             if leak.kind == kind:
-                yield Finding(path=path, line=leak.line, column=leak.column, message=f"Here is {leak.what}.", fix=fix)
+                yield Finding(
+                    path=path, line=leak.line, column=leak.column, message=f"Here is {leak.description}.", fix=fix
+                )
 
 
 @rule(

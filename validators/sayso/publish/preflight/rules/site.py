@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sayso.base.findings import Finding, Location, Severity
 from sayso.base.wording import counted
 from sayso.rules.catalogue import rule
-from sayso.rules.examples import built
+from sayso.rules.examples import built_page
 
 if TYPE_CHECKING:
     from sayso.publish.preflight.context import PreflightContext
@@ -19,7 +19,7 @@ _HEADING_EXCERPT_LENGTH = 60
 _IMAGE_EXCERPT_LENGTH = 100
 
 
-@rule("site/missing-title", example=built(title=""), repair=built())
+@rule("site/missing-title", example=built_page(title=""), repair=built_page())
 def missing_title(context: "PreflightContext") -> Iterator[Finding]:
     """A page has no title. Browser tabs, screen readers and search results all need one."""
     for path, page in context.folder.content_pages.items():
@@ -28,7 +28,7 @@ def missing_title(context: "PreflightContext") -> Iterator[Finding]:
             yield context.finding(path, "The page has no title.", fix, near="<title|<head")
 
 
-@rule("site/missing-description", Severity.WARNING, example=built(description=""), repair=built())
+@rule("site/missing-description", Severity.WARNING, example=built_page(description=""), repair=built_page())
 def missing_description(context: "PreflightContext") -> Iterator[Finding]:
     """A page has no description for search results and link previews."""
     for path, page in context.folder.indexable_pages.items():
@@ -56,13 +56,13 @@ def _duplicates(context: "PreflightContext", field: str, near: str) -> Iterator[
             yield context.finding(path, message, fix, field, near=near)._replace(related=related)
 
 
-_EXAMPLE_OTHER_PAGE = built("other.html", title="Other", description="Another.")
+_EXAMPLE_OTHER_PAGE = built_page("other.html", title="Other", description="Another.")
 
 
 @rule(
     "site/duplicate-title",
     Severity.WARNING,
-    example=built() | built("other.html", description="Another."),
+    example=built_page() | built_page("other.html", description="Another."),
     repair=_EXAMPLE_OTHER_PAGE,
 )
 def duplicate_title(context: "PreflightContext") -> Iterator[Finding]:
@@ -73,7 +73,7 @@ def duplicate_title(context: "PreflightContext") -> Iterator[Finding]:
 @rule(
     "site/duplicate-description",
     Severity.WARNING,
-    example=built() | built("other.html", title="Other"),
+    example=built_page() | built_page("other.html", title="Other"),
     repair=_EXAMPLE_OTHER_PAGE,
 )
 def duplicate_description(context: "PreflightContext") -> Iterator[Finding]:
@@ -81,7 +81,7 @@ def duplicate_description(context: "PreflightContext") -> Iterator[Finding]:
     return _duplicates(context, "description", r"<meta[^<>]*description")
 
 
-@rule("site/language", example=built(language="english"), repair=built())
+@rule("site/language", example=built_page(language="english"), repair=built_page())
 def language(context: "PreflightContext") -> Iterator[Finding]:
     """A page does not say which language it is in, so a screen reader must guess."""
     for path, page in context.folder.content_pages.items():
@@ -90,7 +90,12 @@ def language(context: "PreflightContext") -> Iterator[Finding]:
             yield context.finding(path, message, 'Write `<html lang="en">`, or a tag such as `pt-BR`.', near="<html")
 
 
-@rule("site/headings", Severity.WARNING, example=built(body="<h3>Prices</h3>"), repair=built(body="<h2>Prices</h2>"))
+@rule(
+    "site/headings",
+    Severity.WARNING,
+    example=built_page(body="<h3>Prices</h3>"),
+    repair=built_page(body="<h2>Prices</h2>"),
+)
 def headings(context: "PreflightContext") -> Iterator[Finding]:
     """A page does not have exactly one `<h1>`, or one of its headings skips a level."""
     for path, page in context.folder.content_pages.items():
@@ -109,8 +114,8 @@ _EXAMPLE_IMAGE = '<img src="https://example.org/a.png"'
 
 @rule(
     "site/image-text",
-    example=built(body=f"{_EXAMPLE_IMAGE}>"),
-    repair=built(body=f'{_EXAMPLE_IMAGE} alt="A red bicycle">'),
+    example=built_page(body=f"{_EXAMPLE_IMAGE}>"),
+    repair=built_page(body=f'{_EXAMPLE_IMAGE} alt="A red bicycle">'),
 )
 def image_text(context: "PreflightContext") -> Iterator[Finding]:
     """An image has no text for those who cannot see it."""
@@ -126,8 +131,8 @@ _EXAMPLE_JSON_LD = '<script type="application/ld+json">{}</script>'
 
 @rule(
     "site/structured-data",
-    example=built(body=_EXAMPLE_JSON_LD.format('{"name": "Shop",}')),
-    repair=built(body=_EXAMPLE_JSON_LD.format('{"name": "Shop"}')),
+    example=built_page(body=_EXAMPLE_JSON_LD.format('{"name": "Shop",}')),
+    repair=built_page(body=_EXAMPLE_JSON_LD.format('{"name": "Shop"}')),
 )
 def structured_data(context: "PreflightContext") -> Iterator[Finding]:
     """A block of JSON-LD does not parse, so search engines drop it."""
@@ -138,7 +143,10 @@ def structured_data(context: "PreflightContext") -> Iterator[Finding]:
 
 
 @rule(
-    "site/local-link", Severity.WARNING, example=built(body='<a href="http://localhost:8000/">Demo</a>'), repair=built()
+    "site/local-link",
+    Severity.WARNING,
+    example=built_page(body='<a href="http://localhost:8000/">Demo</a>'),
+    repair=built_page(),
 )
 def local_link(context: "PreflightContext") -> Iterator[Finding]:
     """A page links to, or loads, something on the author's own machine."""

@@ -5,16 +5,15 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sayso.base.paths import basename, is_markdown, parent
+from sayso.base.paths import SKILL_FILE, basename, is_markdown, is_skill, parent
 from sayso.documents.instructions.imports import imports_in_prose
-from sayso.documents.instructions.skills import FILE_NAME, is_skill
-from sayso.filetree import Kind, Tree
+from sayso.filetree import EntryKind, FileTree
 from sayso.project.project import Project
 
-MAX_HOPS = 4  # how long a chain of imports an agent follows
+MAX_IMPORT_HOPS = 4  # how long a chain of imports an agent follows
 
 _FILES_WITH_IMPORTS = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
-_INSTRUCTION_ENDINGS = tuple(f"/{name}" for name in (*_FILES_WITH_IMPORTS, FILE_NAME, "copilot-instructions.md"))
+_INSTRUCTION_ENDINGS = tuple(f"/{name}" for name in (*_FILES_WITH_IMPORTS, SKILL_FILE, "copilot-instructions.md"))
 
 # `@scope/package`, `@team` and `@app.route` are no imports.
 _PLAINLY_A_FILE = re.compile(r"^\.\.?/|\.(?:md|mdx|mdc|txt|rst|json|ya?ml|toml)$", re.IGNORECASE)
@@ -47,7 +46,7 @@ _HINT_THAT_PATH_MAY_BE_ABSENT = re.compile(
 )
 
 
-class Mention(NamedTuple):
+class PathMention(NamedTuple):
     """An import, or a path in a code span, in an agent's instructions."""
 
     file: str
@@ -58,7 +57,7 @@ class Mention(NamedTuple):
     hops: int = 0  # how many imports lead here, this one included
 
 
-def mentions(project: Project) -> Iterator[Mention]:
+def find_mentions(project: Project) -> Iterator[PathMention]:
     """Yield the imports and quoted paths in instructions and skills, and in what those import, nearest first."""
     pages = project.pages
     files = [path for path in pages if f"/{path}".endswith(_INSTRUCTION_ENDINGS) and pages.is_readable(path)]
@@ -74,7 +73,7 @@ def mentions(project: Project) -> Iterator[Mention]:
                 pending.append(target)
 
 
-def _mentions_in(project: Project, file: str, hops: int) -> Iterator[Mention]:
+def _mentions_in(project: Project, file: str, hops: int) -> Iterator[PathMention]:
     """Yield the mentions in one file, to which this many imports lead."""
     from sayso.markdown.scan import prose_and_code_spans
 
@@ -88,15 +87,17 @@ def _mentions_in(project: Project, file: str, hops: int) -> Iterator[Mention]:
         if is_code:
             target = _quoted_target(project.tree, file, content, lines[line - 1])
             if target:
-                yield Mention(file=file, line=line, written=content, target=target, is_import=False)
+                yield PathMention(file=file, line=line, written=content, target=target, is_import=False)
         elif may_import:
             for written, path in imports_in_prose(content):
                 target = _import_target(project.tree, file, path)
                 if target:
-                    yield Mention(file=file, line=line, written=written, target=target, is_import=True, hops=hops + 1)
+                    yield PathMention(
+                        file=file, line=line, written=written, target=target, is_import=True, hops=hops + 1
+                    )
 
 
-def _import_target(tree: Tree, file: str, path: str) -> str | None:
+def _import_target(tree: FileTree, file: str, path: str) -> str | None:
     """Return the file that `@path` names, if it plainly names one in this repository."""
     if path.startswith("/"):
         return None
@@ -109,7 +110,7 @@ def _import_target(tree: Tree, file: str, path: str) -> str | None:
     return None
 
 
-def _quoted_target(tree: Tree, file: str, code: str, line: str) -> str | None:
+def _quoted_target(tree: FileTree, file: str, code: str, line: str) -> str | None:
     """Return the file that a code span names, if it plainly names one that should be in this repository."""
     path = _RELATIVE_PATH.fullmatch(code)
     if not path or _PLACEHOLDER.search(code) or _HINT_THAT_PATH_MAY_BE_ABSENT.search(line.replace(code, "")):
@@ -125,7 +126,7 @@ def _quoted_target(tree: Tree, file: str, code: str, line: str) -> str | None:
         target = tree.join(start, code)
         if not target:
             continue
-        if tree.find(target).kind is not Kind.MISSING:
+        if tree.find(target).kind is not EntryKind.MISSING:
             return target
         if first_missing is None:
             first_missing = target
