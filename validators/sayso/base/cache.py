@@ -81,12 +81,13 @@ def package_stamp() -> str:
 def folder_stamp(top: Path) -> str:
     """Return a text that changes when a Python file below `top` is added, removed or written."""
     sources = []
-    for folder, subfolders, names in os.walk(top):
-        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
-        for name in names:
-            if name.endswith(".py"):
-                path = f"{folder}/{name}"
-                sources.append(f"{path}:{_change_time(os.stat(path))}")
+    pending = [str(top)]
+    while pending:
+        for entry in os.scandir(pending.pop()):
+            if entry.name.endswith(".py"):
+                sources.append(f"{entry.path}:{_change_time(entry.stat())}")
+            elif entry.name != "__pycache__" and entry.is_dir():
+                pending.append(entry.path)
     listing = " ".join(sorted(sources))
     return f"{crc32(os.fsencode(listing)):08x}"
 

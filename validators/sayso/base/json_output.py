@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from enum import Enum
+from enum import Enum, EnumType
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -33,7 +33,11 @@ def to_json(value: Any) -> Any:
 @cache
 def _nested_fields(record: type) -> list[str]:
     """Return the names of the fields that may hold other records. The rest need no converting."""
-    return [name for name, kind in record.__annotations__.items() if kind not in (*_SCALARS, str | None)]
+    return [name for name, kind in record.__annotations__.items() if not _is_plain(kind)]
+
+
+def _is_plain(kind: object) -> bool:
+    return kind in (*_SCALARS, str | None) or isinstance(kind, EnumType)
 
 
 def document(record: tuple[Any, ...]) -> dict[str, Any]:

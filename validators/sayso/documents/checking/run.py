@@ -76,8 +76,8 @@ def is_suppression_rule(name: str) -> bool:
 def _run_rule(rule: Rule, context: CheckContext) -> Iterator[Finding]:
     """Yield each of a rule's findings once, with the rule's name and its severity filled in."""
     severity = Severity(context.levels[rule.name])
-    is_link_rule = rule.name.startswith("link/")
     knowledge = context.knowledge
+    lenient_paths = knowledge.governed if rule.name.startswith("link/") else {}
     seen = set()
     for finding in rule.find(context):
         # A fault in a snippet is found once for each page that includes it.
@@ -85,11 +85,9 @@ def _run_rule(rule: Rule, context: CheckContext) -> Iterator[Finding]:
         if key in seen:
             continue
         seen.add(key)
-        if is_link_rule and finding.path in knowledge.governed and knowledge.roles[finding.path] is Role.HISTORICAL:
-            # History is not rewritten, so a link that has since died in it is only a warning.
-            yield finding._replace(rule=rule.name, severity=Severity.WARNING)
-        else:
-            yield finding._replace(rule=rule.name, severity=severity)
+        # History is not rewritten, so a link that has since died in it is only a warning.
+        is_history = finding.path in lenient_paths and knowledge.roles[finding.path] is Role.HISTORICAL
+        yield finding._replace(rule=rule.name, severity=Severity.WARNING if is_history else severity)
 
 
 def _is_in_scope(finding: Finding, scope: Sequence[str]) -> bool:

@@ -11,8 +11,8 @@ from sayso.documents.editing.front_matter import Value
 from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
 from sayso.documents.editing.transaction import Transaction
 from sayso.documents.knowledge.base import KnowledgeBase
-from sayso.documents.knowledge.conventions import Stage, Status
 from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.statements import Stage, Status
 from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.project.project import Project
 

@@ -1,15 +1,13 @@
 """What one document says about itself, before it is compared with the others."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from sayso.base.paths import SKILL_FILE, basename, is_skill, parent, stem
-from sayso.documents.knowledge import conventions
-from sayso.documents.knowledge.conventions import Stage, Statement, Status, SupersessionClaim
+from sayso.documents.knowledge.statements import Stage, Status, SupersessionClaim
 from sayso.documents.knowledge.vocabulary import DECLARABLE_ROLES, Role, fold, items_of, normal_key, text_of
 from sayso.markdown.page import Page
 
-_SUPERSESSION_KEYS = ("supersedes", "superseded_by")
 # The key that holds the globs of an agent's rule file, by its folder: Claude Code's, Cursor's and Copilot's.
 _SCOPE_KEYS_BY_FOLDER = {".claude/rules/": "paths", ".cursor/rules/": "globs", ".github/instructions/": "applyto"}
 _INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md")
@@ -29,6 +27,9 @@ class Document(NamedTuple):
     @classmethod
     def of(cls, path: str, page: Page) -> "Document":
         """Read a document from the facts of its page."""
+        # Compiling its patterns takes time, and a check of an ungoverned project never gets here.
+        from sayso.documents.knowledge.standing import read_standing
+
         title = page.title or stem(path)
         if page.has_defect("unreadable", "front-matter"):
             return cls(path=path, title=title, declared_role=Role.UNKNOWN, status=None, claims=[], values={}, lines={})
@@ -38,10 +39,7 @@ class Document(NamedTuple):
         lines = {normal_key(key): page.meta_lines.get(prefix + key, 1) for key in meta}
         declared = DECLARABLE_ROLES.get(text_of(values.get("role")).lower())
 
-        statements = list(_statements(page, values, lines))
-        status = conventions.find_status(statements) or _status_from_flag(values, lines)
-        stage = status.stage if status else None
-        claims = [*_claims_in_own_keys(values, lines), *conventions.find_claims(statements, stage)]
+        status, claims = read_standing(page, values, lines)
         return cls(
             path=path, title=title, declared_role=declared, status=status, claims=claims, values=values, lines=lines
         )
@@ -150,43 +148,3 @@ def _is_nested_instruction_file(path: str) -> bool:
         return False
     folder = parent(path)
     return folder != "" and not folder.startswith(".")
-
-
-def _statements(page: Page, values: dict[str, Any], lines: dict[str, int]) -> Iterator[Statement]:
-    """Yield what other conventions' keys say in the front matter, and then the fields in the body."""
-    for key, value in values.items():
-        if key in _SUPERSESSION_KEYS or not conventions.is_statement_key(key):
-            continue
-        items = value if isinstance(value, list) else [value]
-        for item in items:
-            yield Statement(key=key, text=text_of(item), line=lines[key])
-    for key, text, line in page.fields:
-        yield Statement(key=normal_key(key), text=text, line=line)
-
-
-def _status_from_flag(values: dict[str, Any], lines: dict[str, int]) -> Status | None:
-    """Return the status that `deprecated: true` or `draft: true` gives, as site generators have them."""
-    for key in ("deprecated", "draft"):
-        if values.get(key) is True:
-            return Status(stage=conventions.stage_of(key), text=key, line=lines[key])
-    return None
-
-
-def _claims_in_own_keys(values: dict[str, Any], lines: dict[str, int]) -> Iterator[SupersessionClaim]:
-    for key in _SUPERSESSION_KEYS:
-        if key not in values:
-            continue
-        for item in items_of(values[key]):
-            yield from _claims_in_item(Statement(key=key, text=item, line=lines[key]))
-
-
-def _claims_in_item(statement: Statement) -> list[SupersessionClaim]:
-    """Return the claims in one item of `supersedes` or `superseded_by`, which may be a name, a link or a phrase."""
-    key, text, line = statement
-    is_phrase = " " in text and not text.lower().endswith((".md", ".mdx"))
-    is_link = text.startswith(("[", "http"))
-    if is_phrase or is_link:
-        claims = list(conventions.find_claims([statement], stage=None))
-        if claims or conventions.has_reference(text):
-            return [claim._replace(strict=not claim.reference.startswith("http")) for claim in claims]
-    return [SupersessionClaim(is_successor=key == "superseded_by", reference=text, line=line, strict=True)]

@@ -4,9 +4,9 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sayso.documents.knowledge.conventions import Stage, SupersessionClaim
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.lookup import DocumentLookup, is_index
+from sayso.documents.knowledge.statements import Stage, SupersessionClaim
 from sayso.documents.knowledge.vocabulary import Role
 
 

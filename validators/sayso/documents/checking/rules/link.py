@@ -261,24 +261,14 @@ def link_finding(
     elif hint:
         fix = f"Did you mean `{hint.written}`?"
 
-    return Finding(
-        path=file,
-        line=link.line,
-        column=link.column,
-        message=message,
-        fix=fix,
-        subject=link.target,
-        target=verdict.target,
-        related=related,
-        edit=edit,
-    )
+    # Keywords would be slower, and a large project has thousands of these.
+    return Finding(file, link.line, link.column, message, fix, link.target, verdict.target, related, edit)
 
 
 def _has_broken_front_matter(project: Project, path: str) -> bool:
     return path in project.pages.remarkable and project.pages[path].has_defect("front-matter")
 
 
-def _broken_links(context: CheckContext, problem: LinkProblem) -> Iterator[BrokenReference]:
-    for reference, hint in context.link_audit.broken[problem]:
-        if reference.link.kind not in _NOT_REALLY_LINKS:
-            yield reference, hint
+def _broken_links(context: CheckContext, problem: LinkProblem) -> list[BrokenReference]:
+    broken = context.link_audit.broken[problem]
+    return [(reference, hint) for reference, hint in broken if reference.link.kind not in _NOT_REALLY_LINKS]

@@ -1,0 +1,49 @@
+"""The records for what a document states about its status and its successors."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from sayso.documents.knowledge.vocabulary import Role
+
+
+class Stage(Enum):
+    """How far a decision has come. The members are in the order in which a decision can reach them."""
+
+    NOT_YET = auto()
+    CURRENT = auto()
+    ENDED = auto()
+    NEVER_HELD = auto()
+
+    @property
+    def role(self) -> Role:
+        """The role that this stage implies."""
+        if self is Stage.CURRENT:
+            return Role.CANONICAL
+        if self is Stage.NOT_YET:
+            return Role.DRAFT
+        return Role.HISTORICAL
+
+
+class Status(NamedTuple):
+    """A document's status as it is written, and the stage that it stands for, if that is known."""
+
+    stage: Stage | None
+    text: str
+    line: int
+
+
+class SupersessionClaim(NamedTuple):
+    """A document's statement that it supersedes `reference`, or is superseded by it."""
+
+    is_successor: bool  # whether the reference names the successor
+    reference: str
+    line: int
+    strict: bool = False  # made with one of Sayso's own keys, so that it must resolve
+
+
+class Statement(NamedTuple):
+    """A key and its text, from the front matter or from the opening of a document."""
+
+    key: str  # as `normal_key` gives it
+    text: str
+    line: int
