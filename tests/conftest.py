@@ -20,6 +20,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(settings_file))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("SAYSO_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("SAYSO_STATE_DIR", str(tmp_path / "state"))
 
 
 @pytest.fixture

@@ -29,3 +29,9 @@ def test_it_overwrites_nothing_of_the_users(box):
     box.json("export", "kb/out", code=2)
     box.json("export", "fresh", "--dry-run", code=0)
     assert box.snapshot() == before
+
+
+def test_a_manifest_cannot_remove_what_lies_outside_its_folder(box):
+    box.write(BASE | {"out/.sayso-export.json": '{"version": 1, "files": ["../src/auth/login.py"]}'})
+    box.json("export", "out", code=0)
+    assert box.read("src/auth/login.py") == BASE["src/auth/login.py"]

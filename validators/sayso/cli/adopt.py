@@ -20,5 +20,5 @@ def adopt(invocation: Invocation, folder: str, owner: str, dry_run: bool, as_jso
     Roles come from their statuses, owners from CODEOWNERS, and topics from their titles.
     What cannot be decided is listed.
     """
-    outcome = adopting.adopt(invocation.project(), folder, owner=owner, dry_run=dry_run)
+    outcome = adopting.adopt(invocation.project_to_edit(dry_run=dry_run), folder, owner=owner, dry_run=dry_run)
     return print_outcome(outcome, as_json)

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from sayso.base import durations, json_output
-from sayso.base.errors import Exit, SaysoError
+from sayso.base.errors import Exit, SaysoError, UsageError
 
 if TYPE_CHECKING:
     from sayso.git.repository import Repository
     from sayso.project.project import Project
+    from sayso.project.writing.writer import Writer
 
 _USUAL_EXITS = {Exit.USAGE: "wrong usage or configuration", Exit.CANNOT_TELL: "cannot tell"}
 _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -47,6 +48,39 @@ class Invocation(NamedTuple):
 
             progress = ProgressBar()
         return Project(self.folder, dialect=dialect, progress=progress)
+
+    def project_to_edit(self, *, dry_run: bool, dialect: str | None = None) -> "Project":
+        """Return the project, once no other Sayso is changing it and no change is left unfinished."""
+        from sayso.project.writing.unfinished import unfinished_changes
+
+        if dry_run:
+            for change in unfinished_changes(self._root()):
+                click.echo(terminal_safe(f"{change} A real run would undo it first, and may then differ."), err=True)
+        else:
+            self.lock_files()
+        return self.project(dialect)
+
+    def lock_files(self) -> "Writer":
+        """Keep other writers out until the command ends, and say if an unfinished change had to be undone."""
+        from sayso.project.writing.writer import writing
+
+        context = click.get_current_context()
+        writer = context.with_resource(writing(self._root(), context.command_path))
+        for name in writer.undone:
+            click.echo(
+                terminal_safe(f"An unfinished `{name}` was undone: its files are as they were before it."), err=True
+            )
+        return writer
+
+    def _root(self) -> Path:
+        """Return the project's root without opening it, since its settings may be in the middle of a change."""
+        from sayso import git
+        from sayso.base.config import find_root
+
+        folder = self.folder.resolve()
+        if not folder.is_dir():
+            raise UsageError("no-such-folder", f"{self.folder} is not a folder.", "Name a folder of the project.")
+        return find_root(folder, git.find_top(folder))
 
     def path(self, given: str) -> Path:
         """Return where a path that the user typed leads."""

@@ -46,16 +46,17 @@ def check(
     if [fix, suppress_all, prune_suppressions].count(True) > 1:
         message = "--fix, --suppress-all and --prune-suppressions are separate steps."
         raise UsageError("usage", message, "Run them one after the other, --fix first.")
-    project = invocation.project(dialect)
     if fix or suppress_all or prune_suppressions:
         from sayso.documents.checking.fix import check_and_fix, update_suppressions
 
+        project = invocation.project_to_edit(dry_run=dry_run, dialect=dialect)
         scope = [project.path_of(path) for path in paths]
         if fix:
             report = check_and_fix(project, scope, dry_run=dry_run)
         else:
             report = update_suppressions(project, scope, add=suppress_all, dry_run=dry_run)
     else:
+        project = invocation.project(dialect)
         report = run.check(project, paths)
 
     if as_json or form == "json":

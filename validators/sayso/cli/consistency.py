@@ -36,7 +36,8 @@ def consistency(
     Topics and documents narrow it to those rules and those consumers.
     It fetches the git URLs in `[sources]`, and sends nothing.
     """
-    project = invocation.project()
+    writes = accept or hand_over is not None
+    project = invocation.project_to_edit(dry_run=dry_run) if writes else invocation.project()
     result = check_consistency(project, topics, accept=accept, hand_over=hand_over, dry_run=dry_run)
     if as_json:
         print_json(result)

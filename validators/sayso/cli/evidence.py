@@ -123,7 +123,9 @@ def run(invocation: Invocation, words: tuple[str, ...], timeout: float, as_json:
 @dry_run_option
 def attach(invocation: Invocation, report: str, dry_run: bool, as_json: bool) -> Exit:
     """Copy the records that a report cites into it, so that any clone can check it."""
-    outcome = attaching.attach(invocation.project(), Ledger(invocation.repository()), report, dry_run=dry_run)
+    outcome = attaching.attach(
+        invocation.project_to_edit(dry_run=dry_run), Ledger(invocation.repository()), report, dry_run=dry_run
+    )
     return print_outcome(outcome, as_json)
 
 
@@ -152,6 +154,7 @@ def push(invocation: Invocation, remote: str, as_json: bool) -> Exit:
 @click.argument("file")
 def export(invocation: Invocation, file: str, as_json: bool) -> Exit:
     """Write the records to a file, one on each line."""
+    invocation.lock_files()
     result = exchange.export_file(Ledger(invocation.repository()), invocation.path(file))
     _print_exchange(result, as_json)
     return Exit.HOLDS

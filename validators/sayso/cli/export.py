@@ -19,7 +19,7 @@ def export(invocation: Invocation, folder: str, repo_url: str | None, dry_run: b
 
     It replaces and removes only what an earlier export wrote.
     """
-    result = export_site(invocation.project(), folder, repo_url=repo_url, dry_run=dry_run)
+    result = export_site(invocation.project_to_edit(dry_run=dry_run), folder, repo_url=repo_url, dry_run=dry_run)
     if as_json:
         print_json(result)
         return Exit.HOLDS

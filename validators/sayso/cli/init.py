@@ -17,5 +17,5 @@ def init(invocation: Invocation, owner: str, site: bool, dry_run: bool, as_json:
 
     It overwrites nothing.
     """
-    outcome = creating.init(invocation.project(), owner=owner, site=site, dry_run=dry_run)
+    outcome = creating.init(invocation.project_to_edit(dry_run=dry_run), owner=owner, site=site, dry_run=dry_run)
     return print_outcome(outcome, as_json)

@@ -38,5 +38,7 @@ def install(
 
     It merges with what is there. Run it again to bring all of it up to date.
     """
-    outcome = installing.install(invocation.project(), agents, skills, hooks=hooks, dry_run=dry_run)
+    outcome = installing.install(
+        invocation.project_to_edit(dry_run=dry_run), agents, skills, hooks=hooks, dry_run=dry_run
+    )
     return print_outcome(outcome, as_json)

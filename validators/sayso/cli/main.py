@@ -25,6 +25,7 @@ SECTIONS = {
         "adopt",
         "supersede",
         "mv",
+        "recover",
         "pin",
         "consistency",
         "recall",

@@ -17,5 +17,5 @@ def mv(invocation: Invocation, old: str, new: str, dry_run: bool, as_json: bool)
 
     Settings that name it are listed for you, and imports are not looked at. It does not touch git's index.
     """
-    outcome = moving.move(invocation.project(), old, new, dry_run=dry_run)
+    outcome = moving.move(invocation.project_to_edit(dry_run=dry_run), old, new, dry_run=dry_run)
     return print_outcome(outcome, as_json)

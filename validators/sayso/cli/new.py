@@ -47,7 +47,7 @@ def new(
     A decision gets the next number of the governed series, if there is one.
     A TITLE that ends in `.md` is taken for the file's path.
     """
-    project = invocation.project()
+    project = invocation.project_to_edit(dry_run=dry_run)
     if not role:
         role = "reference" if kind == "report" else "draft"
     body = None

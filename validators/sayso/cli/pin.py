@@ -17,5 +17,5 @@ def pin(invocation: Invocation, document: str, symbols: tuple[str, ...], dry_run
 
     Without symbols, it confirms all that the document pins. `sayso check` flags it when one changes.
     """
-    outcome = specs.pin(invocation.project(), document, symbols, dry_run=dry_run)
+    outcome = specs.pin(invocation.project_to_edit(dry_run=dry_run), document, symbols, dry_run=dry_run)
     return print_outcome(outcome, as_json)

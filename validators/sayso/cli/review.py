@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import click
 
 from sayso.base import json_output
-from sayso.base.errors import Exit, SaysoError
-from sayso.base.files import write_atomically
+from sayso.base.errors import Exit
 from sayso.base.wording import counted
 from sayso.cli import risk, verify
 from sayso.cli.base import Invocation, command, print_json
@@ -14,6 +13,9 @@ from sayso.cli.tables import table
 from sayso.gate.proposal import Proposal
 from sayso.gate.review import build, markdown, page
 from sayso.gate.review.build import DiffLimits, Review, ReviewedFile, spell_out_invisible
+from sayso.project.writing.steps import WriteFile
+from sayso.project.writing.swapping import content_of
+from sayso.project.writing.writer import apply_steps
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
@@ -36,16 +38,16 @@ def review(
     as_json: bool,
 ) -> Exit:
     """Show an approver the change: the diff in order of risk, the evidence, and who owns what."""
+    if output:
+        invocation.lock_files()
     confidences = build.read_confidence(invocation.path(confidence)) if confidence else {}
     with Proposal(invocation.repository(), base) as proposal:
         result = build.build_review(proposal, confidences, _diff_limits(form, full=full))
     text = _render(result, form, full=full)
     if output:
-        try:
-            write_atomically(invocation.path(output), click.unstyle(text).encode())
-        except OSError as error:
-            message = f"{output} could not be written: {error.strerror}."
-            raise SaysoError("write-failed", message, "Name another file.") from error
+        file = invocation.path(output).resolve()
+        step = WriteFile(path=file, before=content_of(file), after=click.unstyle(text).encode())
+        apply_steps(proposal.repository.top, [step])
 
     if as_json:
         print_json(result)

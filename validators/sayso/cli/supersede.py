@@ -17,5 +17,5 @@ def supersede(invocation: Invocation, old: str, new: str, dry_run: bool, as_json
 
     NEW inherits the topics, owner and `applies_to` that it lacks. Each is a path, a stem or a number.
     """
-    outcome = superseding.supersede(invocation.project(), old, new, dry_run=dry_run)
+    outcome = superseding.supersede(invocation.project_to_edit(dry_run=dry_run), old, new, dry_run=dry_run)
     return print_outcome(outcome, as_json)

@@ -12,5 +12,5 @@ from sayso.cli.outcomes import dry_run_option, editing_command, print_outcome
 @dry_run_option
 def uninstall(invocation: Invocation, agents: tuple[str, ...], dry_run: bool, as_json: bool) -> Exit:
     """Take out exactly what `install` put in."""
-    outcome = installing.uninstall(invocation.project(), agents, dry_run=dry_run)
+    outcome = installing.uninstall(invocation.project_to_edit(dry_run=dry_run), agents, dry_run=dry_run)
     return print_outcome(outcome, as_json)

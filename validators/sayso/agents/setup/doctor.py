@@ -8,11 +8,13 @@ from sayso.agents.setup.diagnoses import Checkup, Observation, note, ok, problem
 from sayso.agents.setup.examination import EXTRAS, AgentExamination, Extra
 from sayso.agents.setup.installing import detect_agents
 from sayso.agents.vendors.table import AGENTS
+from sayso.base.config import find_root
 from sayso.base.errors import MissingExtra, SaysoError
 from sayso.base.wording import counted
 from sayso.project import installed
 from sayso.project.installed import Installation
 from sayso.project.project import Project
+from sayso.project.writing.unfinished import HOW_TO_RECOVER, unfinished_changes
 
 _OLDEST_GIT = (2, 36)
 
@@ -22,6 +24,9 @@ def examine(folder: Path, agents: list[str]) -> Checkup:
     diagnoses = [_git(folder).about("git")]
     for name, extra in EXTRAS.items():
         diagnoses.append(_extra(name, extra).about(f"extra {name}"))
+    root = find_root(folder.resolve(), git.find_top(folder.resolve()))
+    for change in unfinished_changes(root):
+        diagnoses.append(problem(change, HOW_TO_RECOVER).about("files"))
     try:
         project = Project(folder)
         record = installed.read(project.tree) or Installation.empty()

@@ -4,7 +4,6 @@ import os
 import shutil
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +12,7 @@ from sayso.agents.setup import copies, json_entries, marked_blocks
 from sayso.agents.setup.shared_file import SharedFile
 from sayso.agents.vendors.agent import Agent
 from sayso.agents.vendors.table import AGENTS
-from sayso.base.errors import SaysoError, UsageError
+from sayso.base.errors import UsageError
 from sayso.base.paths import parent
 from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
 from sayso.documents.editing.transaction import Transaction
@@ -122,10 +121,10 @@ class _Installer:
             self._transaction.write(installed.FILE, None)
         elif new != self._old:
             self._transaction.write(installed.FILE, new.render())
-        outcome = commit_and_report(self._transaction, self._notes, dry_run=dry_run)
-        if outcome.removed and not dry_run:
-            self._remove_empty(new.folders)
-        return outcome
+        if any(self._transaction.removes(path) for path in self._transaction.paths):
+            for folder in reversed(new.folders):
+                self._transaction.remove_if_empty(folder)
+        return commit_and_report(self._transaction, self._notes, dry_run=dry_run)
 
     # What an agent's module may ask
 
@@ -247,11 +246,6 @@ class _Installer:
                 folders.add(folder)
                 folder = parent(folder)
         return folders
-
-    def _remove_empty(self, folders: list[str]) -> None:
-        for folder in reversed(folders):
-            with suppress(OSError, SaysoError):  # it holds something else
-                (self.root / self._real_path(folder)).rmdir()
 
     def _file(self, path: str) -> SharedFile:
         return self._open(self._real_path(path))

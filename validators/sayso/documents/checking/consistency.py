@@ -59,6 +59,8 @@ def check_consistency(
     )
     context = CheckContext(project, "consistency", selection=selection)
     transaction = Transaction(project)
+    if accept:
+        transaction.watch(lock.FILE)  # fetching the sources can take minutes
     upstream = context.upstream
 
     _require_consumed_topics(context, selection.topics)

@@ -8,6 +8,7 @@ from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.run import build_report, is_suppression_rule
 from sayso.documents.editing.transaction import Transaction
 from sayso.project.project import Project
+from sayso.project.writing.writer import writing
 
 # Once a link reaches its file, its anchor can be judged, and may need a repair of its own.
 _REPAIR_ROUNDS = 2
@@ -20,16 +21,17 @@ def check_and_fix(project: Project, scope: Sequence[str] = (), *, dry_run: bool 
         return report._replace(fixed=_certain_edits(report))
 
     fixed: list[Edit] = []
-    for _ in range(_REPAIR_ROUNDS):
-        edits = _certain_edits(report)
-        if not edits:
-            break
-        transaction = Transaction(project)
-        transaction.edit(edits)
-        transaction.commit()
-        fixed.extend(edits)
-        project = project.reopened()
-        report = build_report(CheckContext(project, all_history=True), scope)
+    with writing(project.root) as writer, writer.one_change():
+        for _ in range(_REPAIR_ROUNDS):
+            edits = _certain_edits(report)
+            if not edits:
+                break
+            transaction = Transaction(project)
+            transaction.edit(edits)
+            transaction.commit()
+            fixed.extend(edits)
+            project = project.reopened()
+            report = build_report(CheckContext(project, all_history=True), scope)
     return report._replace(fixed=fixed)
 
 
@@ -42,6 +44,8 @@ def update_suppressions(project: Project, scope: Sequence[str] = (), *, add: boo
 
     With `add`, also enter the current findings in `scope`.
     """
+    transaction = Transaction(project)
+    transaction.watch(suppressions.FILE)
     context = CheckContext(project)
     report = build_report(context, scope)
 
@@ -59,7 +63,6 @@ def update_suppressions(project: Project, scope: Sequence[str] = (), *, add: boo
     dormant = [entry for entry in stored.elements() if entry.rule in context.switched_off]
     entries = [*used.elements(), *dormant, *added]
     if not dry_run and (entries or stored):
-        transaction = Transaction(project)
         transaction.write(suppressions.FILE, suppressions.render(entries))
         transaction.commit()
     return report._replace(findings=remaining, suppressed=report.suppressed + len(added))

@@ -12,6 +12,7 @@ from sayso.documents.checking.context import CheckContext
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
+from sayso.project.writing.unfinished import HOW_TO_RECOVER, unfinished_changes
 from sayso.rules.catalogue import Rule, all_rules
 
 _report_order = attrgetter("path", "line", "column", "rule", "message")
@@ -36,7 +37,8 @@ def build_report(context: CheckContext, scope: Sequence[str] = ()) -> Report:
     """Run the rules, and report the findings that concern the paths in `scope`, or all if there are none."""
     project = context.project
     reported, suppressed = run_rules(context)
-    if not project.pages and not reported:
+    unfinished = [f"{change} {HOW_TO_RECOVER}" for change in unfinished_changes(project.root)]
+    if not project.pages and not reported and not unfinished:
         fix = "Run Sayso in a folder that has some, and see that `exclude` and .gitignore leave them in."
         raise CannotTell("nothing-to-check", f"There is no Markdown document in {project.root}.", fix)
     if scope:
@@ -49,7 +51,7 @@ def build_report(context: CheckContext, scope: Sequence[str] = ()) -> Report:
         unchecked=dict(sorted(unchecked.items())),
         findings=reported,
         suppressed=len(suppressed),
-        cannot_tell=sorted(context.obstacles),
+        cannot_tell=unfinished + sorted(context.obstacles),
     )
 
 

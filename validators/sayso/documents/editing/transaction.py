@@ -1,23 +1,21 @@
 """A change to several files, gathered in memory and then written whole or not at all."""
 
-import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sayso.base.errors import SaysoError
-from sayso.base.files import TextFile, Unreadable, decode, write_atomically
+from sayso.base.files import TextFile, Unreadable, decode
 from sayso.base.findings import Edit
-from sayso.base.paths import is_skill
+from sayso.base.paths import basename, is_skill, parent
 from sayso.project.project import Project
+from sayso.project.writing.steps import MovePath, RemoveFolder, Step, WriteFile
+from sayso.project.writing.swapping import content_of
+from sayso.project.writing.writer import apply_steps, changed_meanwhile
 
 if TYPE_CHECKING:
     from sayso.documents.editing.front_matter import Value
-
-UndoStep = Callable[[], object]
 
 
 class Transaction:
@@ -29,6 +27,7 @@ class Transaction:
         self._before: dict[str, bytes | None] = {}
         self._after: dict[str, bytes | None] = {}
         self.moves: list[tuple[str, str]] = []
+        self._emptied_folders: list[str] = []
 
     @property
     def paths(self) -> list[str]:
@@ -47,8 +46,15 @@ class Transaction:
         """Return a file's bytes as this change leaves them, or None if there is then no such file."""
         if path in self._after:
             return self._after[path]
+        self.watch(path)
+        return self._before[path]
+
+    def watch(self, path: str) -> None:
+        """Note what a file holds now. If this change writes it, committing fails should it hold something else."""
+        if path in self._before:
+            return
         try:
-            return _content_on_disk(self._project.tree.path_for_writing(path))
+            self._before[path] = content_of(self._project.tree.path_for_writing(path))
         except OSError as error:
             message = f"{path} cannot be read: {error.strerror}."
             raise SaysoError("unreadable", message, "Check its permissions.") from error
@@ -76,13 +82,16 @@ class Transaction:
 
     def write(self, path: str, content: bytes | None) -> None:
         """Give a file this content, or remove it if that is None."""
-        location = self._project.tree.path_for_writing(path)
-        self._before.setdefault(path, _content_on_disk(location))
+        self.watch(path)
         self._after[path] = content
 
     def move(self, old: str, new: str) -> None:
         """Move a file or folder, after all the writes."""
         self.moves.append((old, new))
+
+    def remove_if_empty(self, folder: str) -> None:
+        """Remove a folder at the very end, unless it then holds something."""
+        self._emptied_folders.append(folder)
 
     def edit(self, edits: Iterable[Edit]) -> None:
         """Make these edits, unless one of them is in a document whose front matter cannot be read."""
@@ -99,38 +108,22 @@ class Transaction:
             self.write(path, file.encode("".join(lines)))
 
     def commit(self) -> None:
-        """Write the whole change to disk. If any step fails or is interrupted, undo those before it."""
-        undo: list[UndoStep] = []
-        path = ""  # the file at hand, for the message
-        try:
-            for path in self.paths:
-                self._commit_write(path, undo)
-            for path, new in self.moves:
-                self._commit_move(path, new, undo)
-        except OSError as error:
-            _roll_back(undo)
-            message = f"{path} could not be changed: {error.strerror}. Every file is as it was."
-            raise SaysoError("write-failed", message, "Remove the cause, and run the command again.") from error
-        except BaseException:
-            _roll_back(undo)
-            raise
+        """Write the whole change to disk, or none of it."""
+        tree = self._project.tree
+        steps: list[Step] = [
+            WriteFile(path=tree.path_for_writing(path), before=self._before[path], after=self._after[path])
+            for path in self.paths
+        ]
+        for old, new in self.moves:
+            steps.append(MovePath(path=self._location_of_entry(old), to=self._location_of_entry(new)))
+        for folder in self._emptied_folders:
+            if tree.contains(folder) and tree.path_for_writing(folder).is_dir():
+                steps.append(RemoveFolder(tree.path_for_writing(folder)))
+        apply_steps(self._project.root, steps)
 
-    def _commit_write(self, path: str, undo: list[UndoStep]) -> None:
-        location = self._project.tree.path_for_writing(path)
-        before = self._before[path]
-        if _content_on_disk(location) != before:
-            raise _changed_meanwhile(path)
-        _make_parents(location, undo)
-        undo.append(partial(_write_or_remove, location, before))
-        _write_or_remove(location, self._after[path])
-
-    def _commit_move(self, old: str, new: str, undo: list[UndoStep]) -> None:
-        source = self._project.root / old
-        target = self._project.root / new
-        self._project.tree.path_for_writing(os.path.dirname(new))  # raises if that folder may not be written to
-        _make_parents(target, undo)
-        source.rename(target)
-        undo.append(partial(target.rename, source))
+    def _location_of_entry(self, path: str) -> Path:
+        """Return where a name lies in its folder. If it is a symlink, that is not followed."""
+        return self._project.tree.path_for_writing(parent(path)) / basename(path)
 
 
 def apply_edits(lines: list[str], edits: Iterable[Edit]) -> list[str]:
@@ -142,37 +135,7 @@ def apply_edits(lines: list[str], edits: Iterable[Edit]) -> list[str]:
         if not line.startswith(edit.old, start):
             start = line.rfind(edit.old)  # for a value in YAML only the line is known
         if start < 0:
-            raise _changed_meanwhile(edit.path)
+            raise changed_meanwhile(edit.path)
         end = start + len(edit.old)
         lines[edit.line - 1] = line[:start] + edit.new + line[end:]
     return lines
-
-
-def _content_on_disk(location: Path) -> bytes | None:
-    if not location.is_file():
-        return None
-    return location.read_bytes()
-
-
-def _write_or_remove(location: Path, content: bytes | None) -> None:
-    if content is None:
-        location.unlink()
-    else:
-        write_atomically(location, content)
-
-
-def _make_parents(location: Path, undo: list[UndoStep]) -> None:
-    for folder in reversed(location.parents):
-        if not folder.exists():
-            folder.mkdir()
-            undo.append(folder.rmdir)
-
-
-def _roll_back(undo: list[UndoStep]) -> None:
-    for step in reversed(undo):
-        with suppress(OSError):
-            step()
-
-
-def _changed_meanwhile(path: str) -> SaysoError:
-    return SaysoError("changed-meanwhile", f"{path} changed while Sayso worked. Nothing was written.", "Run it again.")

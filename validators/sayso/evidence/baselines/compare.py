@@ -19,6 +19,7 @@ from sayso.evidence.baselines.file import (
     baseline_names,
     baseline_path,
     read_baseline,
+    stored_bytes,
     write_baseline,
 )
 from sayso.git.repository import Repository
@@ -71,6 +72,7 @@ def capture(
 ) -> CaptureResult:
     """Write a baseline. If it replaces one, each part of the old recipe stays unless a new one is given."""
     old = read_baseline(project, name)
+    old_bytes = stored_bytes(project, name)
     if old:
         _require_replaceable(project, name, recipe, replace)
         recipe = _update_recipe(old.recipe, recipe)
@@ -98,7 +100,7 @@ def capture(
             message += f" Sayso does not read {name_a_few(public_surface.not_covered)} files."
         raise CannotTell("nothing-to-check", message, "Name other paths, or add a --probe.")
     if not dry_run:
-        write_baseline(project, name, baseline)
+        write_baseline(project, name, baseline, replacing=old_bytes)
     return CaptureResult(
         path=baseline_path(name), covered=covered, not_covered=public_surface.not_covered, dry_run=dry_run
     )
@@ -172,6 +174,7 @@ def accept(project: Project, name: str, subject: str, reason: str, *, dry_run: b
     if not reason.strip():
         raise UsageError("usage", "The reason is empty.", "Say why the break is right, and what callers must do.")
     baseline = _require_baseline(project, name)
+    old_bytes = stored_bytes(project, name)
     broken = compare(project, [name]).of_kind(ChangeKind.BROKEN)
     # An invariant is broken only through its guard, so the guard's break is the one to accept.
     acceptable = [change for change in broken if not change.subject.startswith(invariants.SUBJECT_PREFIX)]
@@ -185,7 +188,8 @@ def accept(project: Project, name: str, subject: str, reason: str, *, dry_run: b
         fix = did_you_mean(subject, subjects, "`sayso baseline compare` shows the subjects.")
         raise UsageError("usage", f"`{subject}` is no open break of the baseline `{name}`.", fix)
     if not dry_run:
-        write_baseline(project, name, baseline._replace(accepted=[*baseline.accepted, *accepted]))
+        baseline = baseline._replace(accepted=[*baseline.accepted, *accepted])
+        write_baseline(project, name, baseline, replacing=old_bytes)
     return accepted
 
 

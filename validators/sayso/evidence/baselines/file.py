@@ -5,14 +5,16 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sayso.base.errors import SaysoError, UsageError
-from sayso.base.files import write_atomically
+from sayso.base.errors import UsageError
 from sayso.evidence.baselines.changes import AcceptedBreak
 from sayso.evidence.baselines.formats import FormatFiles
 from sayso.evidence.baselines.outcomes import Outcomes, Suite
 from sayso.evidence.baselines.probes import Observation, Probe, ProbeConditions
 from sayso.project import versioned_json
 from sayso.project.project import Project
+from sayso.project.writing.steps import WriteFile
+from sayso.project.writing.swapping import content_of
+from sayso.project.writing.writer import apply_steps
 from sayso.symbols.languages.table import language_of
 from sayso.symbols.model import Symbol
 from sayso.symbols.surface import SurfaceEntry
@@ -81,16 +83,17 @@ def read_baseline(project: Project, name: str) -> Baseline | None:
     )
 
 
-def write_baseline(project: Project, name: str, baseline: Baseline) -> None:
-    path = baseline_path(name)
-    location = project.tree.path_for_writing(path)
+def stored_bytes(project: Project, name: str) -> bytes | None:
+    """Return what a baseline's file holds now, or None if there is none."""
+    return content_of(project.tree.path_for_writing(baseline_path(name)))
+
+
+def write_baseline(project: Project, name: str, baseline: Baseline, *, replacing: bytes | None) -> None:
+    """Write a baseline, unless its file no longer holds `replacing`. Its commands may have run for minutes."""
+    location = project.tree.path_for_writing(baseline_path(name))
     text = _format_json(_to_json(baseline)) + "\n"
-    try:
-        location.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(location, text.encode(errors="backslashreplace"))
-    except OSError as error:
-        message = f"{path} could not be written: {error.strerror}."
-        raise SaysoError("write-failed", message, "Remove the cause.") from error
+    step = WriteFile(path=location, before=replacing, after=text.encode(errors="backslashreplace"))
+    apply_steps(project.root, [step])
 
 
 class _OneLineObject(dict[str, Any]):

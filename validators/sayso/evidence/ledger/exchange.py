@@ -4,11 +4,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import SaysoError, UsageError
-from sayso.base.files import Unreadable, decode, write_atomically
+from sayso.base.files import Unreadable, decode
 from sayso.evidence.ledger.notes import NOTES_REF, Ledger, parse_records, record_lines
 from sayso.git import remote
 from sayso.git.command import GitError
 from sayso.git.repository import Repository
+from sayso.project.writing.steps import WriteFile
+from sayso.project.writing.swapping import content_of
+from sayso.project.writing.writer import apply_steps
 
 _PUSH_ATTEMPTS = 8
 _PUSH_FLAGS = ("--quiet", "--no-follow-tags", "--recurse-submodules=no")
@@ -63,14 +66,12 @@ def export_file(ledger: Ledger, file: Path) -> ExchangeResult:
     holds_other_text = bool(earlier_lines) and not parse_records(earlier_lines).records
     if holds_other_text or (file.exists() and not file.is_file()):
         raise SaysoError("exists", f"{file} exists, and is no export.", "Name another file.")
+    before = content_of(file)
     records, unreadable = ledger.read()
     lines = [record.line for record in records]
     lines += sorted(earlier_lines.difference(lines))
-    try:
-        write_atomically(file.resolve(), "".join(f"{line}\n" for line in lines).encode())
-    except OSError as error:
-        message = f"{file} cannot be written: {error.strerror}."
-        raise SaysoError("write-failed", message, "Name another file.") from error
+    after = "".join(f"{line}\n" for line in lines).encode()
+    apply_steps(ledger.repository.top, [WriteFile(path=file.resolve(), before=before, after=after)])
     return ExchangeResult(place=str(file), sent=len(records), unreadable=unreadable)
 
 

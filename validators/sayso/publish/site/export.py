@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +13,9 @@ from sayso.documents.checking.run import check
 from sayso.documents.knowledge.base import governed_folders
 from sayso.git import remote
 from sayso.project.project import Project
+from sayso.project.writing.steps import WriteFile
+from sayso.project.writing.swapping import content_of
+from sayso.project.writing.writer import apply_steps
 from sayso.publish.site.content import MARKER_FILE, MARKER_TEXT, STYLESHEET, graph_picture, site_pages, stylesheet
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.llms_txt import LLMS_TXT, llms_txt
@@ -56,7 +58,7 @@ def export_site(project: Project, folder: str | Path, *, repo_url: str | None = 
             raise SaysoError("exists", f"{target / place} exists, and no export wrote it.", "Name an empty folder.")
     if not dry_run:
         manifest = json.dumps({"version": MANIFEST_VERSION, "files": sorted(files)}, indent=2).encode()
-        _replace_folder(target, files | {MANIFEST: manifest}, exported_before)
+        apply_steps(project.root, _steps(target, files | {MANIFEST: manifest}, exported_before))
     return Export(
         dry_run=dry_run,
         folder=str(folder),
@@ -109,33 +111,18 @@ def _read_manifest(target: Path) -> set[str]:
     raise UsageError("bad-stored-file", f"{path} is damaged, or from a later release.", "Name an empty folder.")
 
 
-def _replace_folder(target: Path, files: dict[str, bytes], exported_before: set[str]) -> None:
-    """Write all the files or none.
-
-    The new folder is made beside the old one, with whatever else the old one holds, and then takes its place.
-    """
-    token = os.urandom(4).hex()
-    new = target.with_name(f".{target.name}-new-{token}")
-    old = target.with_name(f".{target.name}-old-{token}")
-    ours = exported_before | {MANIFEST}
-
-    def skip_ours(folder: str, names: list[str]) -> list[str]:
-        return [name for name in names if Path(folder, name).relative_to(target).as_posix() in ours]
-
-    try:
-        if target.exists():
-            shutil.copytree(target, new, symlinks=True, ignore=skip_ours)
-        for place, content in files.items():
-            (new / place).parent.mkdir(parents=True, exist_ok=True)
-            (new / place).write_bytes(content)
-        if target.exists():
-            target.rename(old)
-        new.rename(target)
-    except OSError as error:
-        message = f"{target} could not be written: {error.strerror}."
-        raise SaysoError("write-failed", message, "It is as it was.") from error
-    finally:
-        if old.exists() and not target.exists():
-            old.rename(target)
-        for leftover in (new, old):
-            shutil.rmtree(leftover, ignore_errors=True)
+def _steps(target: Path, files: dict[str, bytes], exported_before: set[str]) -> list[WriteFile]:
+    """Return the removal of each file that is no longer exported, and then the writing of each that differs."""
+    contents: dict[str, bytes | None] = dict.fromkeys(sorted(exported_before - files.keys()))
+    contents.update(files)
+    steps = []
+    for place, content in contents.items():
+        path = (target / place).resolve()
+        if not path.is_relative_to(target):
+            if content is None:
+                continue
+            raise SaysoError("exists", f"{target / place} leads out of {target}.", "Remove the symlink on its way.")
+        before = content_of(path)
+        if before != content:
+            steps.append(WriteFile(path=path, before=before, after=content))
+    return steps
