@@ -62,3 +62,9 @@ def test_paths_in_instructions(box):
 def test_imports_go_four_hops(box):
     box.write({"CLAUDE.md": "@1.md\n", **{f"{n}.md": f"@{n + 1}.md\n" for n in range(1, 5)}, "5.md": "@1.md\n"})
     assert box.findings() == [("4.md", 1, "agent/not-loaded")]
+
+
+def test_the_length_of_a_description_leaves_out_the_spaces_around_it(box):
+    box.write({"skills/tidy/SKILL.md": f'---\nname: tidy\ndescription: "  {"x" * 1025}  "\n---\n'})
+    [finding] = box.json("check")["findings"]
+    assert "has 1,025 characters" in finding["message"]

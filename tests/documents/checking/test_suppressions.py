@@ -49,3 +49,10 @@ def test_a_damaged_file_is_named_and_never_overwritten(box):
     box.write({"a.md": "[x](gone.md)\n", FILE: "<<<<<<< HEAD\n"})
     assert FILE in box.json("check", "--suppress-all", code=2)["error"]["message"]
     assert box.read(FILE) == "<<<<<<< HEAD\n"
+
+
+def test_a_comment_for_a_family_that_is_off_is_not_unused(box):
+    box.write({"a.md": "<!-- sayso-ignore link/* -->\n[a](gone.md)\n", "sayso.toml": '[rules]\n"link/*" = "off"\n'})
+    assert box.findings() == []
+    box.write({"a.md": "<!-- sayso-ignore link/* -->\nText.\n", "sayso.toml": '[rules]\n"link/wrong-case" = "off"\n'})
+    assert box.findings() == [("a.md", 1, "suppression/unused")]

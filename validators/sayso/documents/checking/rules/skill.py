@@ -130,7 +130,8 @@ def description(context: CheckContext) -> Iterator[Finding]:
             message = "The skill has no `description` in text: Codex and Gemini CLI drop it."
             fix = "Say in one quoted line what it does and when to use it."
         elif len(value.strip()) > MAX_LENGTHS["description"]:
-            message = f"The description has {len(value):,} characters, over 1,024: OpenCode and older Codex drop it."
+            length = len(value.strip())
+            message = f"The description has {length:,} characters, over 1,024: OpenCode and older Codex drop it."
             fix = "Keep what it does and when to use it, and move the rest into the body."
         else:
             continue

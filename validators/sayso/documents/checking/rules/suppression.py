@@ -26,10 +26,11 @@ def unused(context: CheckContext) -> Iterator[Finding]:
 def _unused_comments(context: CheckContext) -> Iterator[Finding]:
     for path, comment in context.suppressions.unused_comments():
         selector = comment.rule
-        if not any(selector_matches(selector, name) for name in all_rules()):
+        selected_rules = {name for name in all_rules() if selector_matches(selector, name)}
+        if not selected_rules:
             message = f"This comment suppresses `{selector}`, which is no rule."
             fix = suggest_rule(selector)
-        elif selector not in context.switched_off:
+        elif not selected_rules <= context.switched_off:
             selected = f"`{selector}`" if selector else "every rule"
             message = f"This comment suppresses {selected}, and there is no such finding."
             fix = "Remove it."
