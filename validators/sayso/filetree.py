@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     IgnoreRules = list[tuple[str, GitIgnoreSpec]]  # each with its folder, innermost first
 
 _MAX_DEPTH = 200
+_MAX_PATH_LENGTH = 4096  # no file system opens a longer path
 # A folder that holds one of these is another repository, another project or a virtual environment.
 _FOREIGN_FOLDER_MARKERS = (".git", config.FILE_NAME, "pyvenv.cfg")
 _SKIPPED_FOLDERS = ("node_modules", ".trash")
@@ -182,6 +183,7 @@ class FileTree:
 
     def is_meant_to_be_absent(self, path: str) -> bool:
         """Return whether git would ignore a file at `path`, or has not checked it out."""
+        path = path[:_MAX_PATH_LENGTH]
         folder = parent(path)
         while not self.is_folder(folder):
             folder = parent(folder)
@@ -198,7 +200,7 @@ class FileTree:
         """Return whether `path` is in a submodule or outside a sparse checkout, so that its absence says nothing."""
         if not self.not_checked_out:
             return False
-        path = self.to_top(path)
+        path = self.to_top(path)[:_MAX_PATH_LENGTH]
         if f"{path}/" in self.not_checked_out:
             return True
         while path and path not in self.not_checked_out:

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from sayso.base import durations
+from sayso.base import durations, toml_depth
 from sayso.base.errors import UsageError
 from sayso.base.files import Unreadable, read_text
 from sayso.base.wording import did_you_mean
@@ -159,6 +159,9 @@ def parse(text: str) -> Config:
     """Return the settings in the text of a `sayso.toml`. Raise `UsageError` at the first mistake."""
     import tomllib
 
+    deep_line = toml_depth.line_of_deep_key(text)
+    if deep_line:
+        raise config_error(f"the key on line {deep_line} is nested over {toml_depth.MAX_LEVELS} deep", "Flatten it.")
     try:
         table = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

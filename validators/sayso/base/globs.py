@@ -6,12 +6,27 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from sayso.base.errors import UsageError
+
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-_INNERMOST_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+_INNERMOST_BRACES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
 _WILDCARD = re.compile(r"[*?\[\\]")
 _MAX_ALTERNATIVES = 1024
+_MAX_EXPANDED_LENGTH = 256_000
+_QUOTED_LENGTH = 60
+
+
+class TooManyAlternatives(UsageError):
+    """The braces of a glob stand for more than Sayso writes out."""
+
+    def __init__(self, glob: str) -> None:
+        message = (
+            f"The braces in the glob that starts `{glob[:_QUOTED_LENGTH]}` are over the limit of "
+            f"{_MAX_ALTERNATIVES:,} alternatives or {_MAX_EXPANDED_LENGTH:,} characters."
+        )
+        super().__init__("glob-too-large", message, "Use `*` or `[abc]` in place of some braces.")
 
 
 class Globs:
@@ -39,14 +54,16 @@ def gitignore(lines: Iterable[str]) -> "GitIgnoreSpec":
     """Compile gitignore lines. As in git, a malformed one matches nothing."""
     from pathspec import GitIgnoreSpec
 
+    from sayso.base.glob_matching import compile_line
+
     lines = list(lines)
     try:
-        return GitIgnoreSpec.from_lines(lines)
+        return GitIgnoreSpec.from_lines(lines, compile_line)
     except (ValueError, re.error):
         if len(lines) == 1:
             return GitIgnoreSpec.from_lines([])
         well_formed = [line for line in lines if gitignore([line]).patterns]
-        return GitIgnoreSpec.from_lines(well_formed)
+        return GitIgnoreSpec.from_lines(well_formed, compile_line)
 
 
 class FileIndex:
@@ -104,19 +121,23 @@ def specificity(glob: str) -> int:
 
 
 def expand_braces(pattern: str) -> list[str]:
-    """Return the patterns that a pattern with `{a,b}` stands for, each once."""
+    """Return the patterns that a pattern with `{a,b}` stands for, each once. Raises `TooManyAlternatives`."""
     expanded: list[str] = []
     pending = [pattern]
     while pending:
         current = pending.pop()
         braces = _INNERMOST_BRACES.search(current)
-        if braces and len(expanded) + len(pending) < _MAX_ALTERNATIVES:
-            before = current[: braces.start()]
-            after = current[braces.end() :]
-            options = braces.group(1).split(",")
-            pending += [before + option.strip() + after for option in reversed(options)]
-        else:
+        if not braces:
             expanded.append(current)
+            continue
+        before = current[: braces.start()]
+        after = current[braces.end() :]
+        options = braces.group(1).split(",")
+        count = len(expanded) + len(pending)
+        expanded_length = (count + len(options)) * (len(before) + len(after))
+        if count >= _MAX_ALTERNATIVES or expanded_length > _MAX_EXPANDED_LENGTH:
+            raise TooManyAlternatives(pattern)
+        pending += [before + option.strip() + after for option in reversed(options)]
     return list(dict.fromkeys(expanded))
 
 

@@ -6,12 +6,15 @@ from functools import lru_cache
 
 _MIN_LENGTH_FOR_ONE_TYPO = 4
 _MIN_LENGTH_FOR_TWO_TYPOS = 9
+_MAX_LENGTH_TO_COMPARE = 300  # comparing takes time that grows with the square of the length, or faster
 
 
 def closest(word: str, candidates: Iterable[str], cutoff: float = 0.75) -> str | None:
     """Return the candidate most like `word`, ignoring case, if any is at least `cutoff` alike."""
     from difflib import SequenceMatcher
 
+    if len(word) > _MAX_LENGTH_TO_COMPARE:
+        return None
     word = word.lower()
     letters = set(word)
     matcher: SequenceMatcher[str] | None = None

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from frontmatter import detect_format
 from frontmatter.default_handlers import BaseHandler
 
+from sayso.base import toml_depth
 from sayso.base.errors import ParseError
 from sayso.markdown import inert_yaml
 
@@ -81,6 +82,9 @@ class _TomlHandler(_Handler):
     def parse(self, data: str, first_line: int) -> _KeysAndLines:
         import tomllib
 
+        deep_line = toml_depth.line_of_deep_key(data)
+        if deep_line:
+            raise ParseError(f"nested over {toml_depth.MAX_LEVELS} deep", first_line + deep_line - 1, "Flatten it.")
         try:
             table = tomllib.loads(data)
         except tomllib.TOMLDecodeError as error:

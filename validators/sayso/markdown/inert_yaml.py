@@ -12,6 +12,8 @@ TAG = "!tag"
 
 _MAX_NODES = 10_000
 _MAX_NODES_IN_CONFIGURATION = 1_000_000
+_MAX_CHARACTERS = 10_000_000
+_MAX_CHARACTERS_IN_CONFIGURATION = 100_000_000
 _MAX_DEPTH = 64
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _KEYWORDS = {
@@ -65,6 +67,14 @@ def _explained(error: yaml.MarkedYAMLError, first_line: int) -> ParseError:
     return ParseError(problem, line, "Correct the YAML, or quote the value.")
 
 
+class _Anchored(NamedTuple):
+    """A value that has an anchor, and what it expands to."""
+
+    value: Any
+    nodes: int
+    characters: int
+
+
 class _Reader:
     """Builds plain values from the parser's events. A `prefix` is the path of a node, with a closing slash."""
 
@@ -73,9 +83,11 @@ class _Reader:
         self._events = events
         self._first_line = first_line
         self._is_configuration = is_configuration
-        self._anchors: dict[str, tuple[Any, int]] = {}  # the value, and how many nodes it expands to
+        self._anchors: dict[str, _Anchored] = {}
         self._node_count = 0
         self._node_limit = _MAX_NODES_IN_CONFIGURATION if is_configuration else _MAX_NODES
+        self._character_count = 0  # of the values, and of the path of each
+        self._character_limit = _MAX_CHARACTERS_IN_CONFIGURATION if is_configuration else _MAX_CHARACTERS
 
     def read_document(self) -> Any:
         value = None
@@ -90,11 +102,14 @@ class _Reader:
     def _read_node(self, event: Any, prefix: str, depth: int) -> Any:
         if depth > _MAX_DEPTH:
             raise ParseError(f"nested over {_MAX_DEPTH} deep", self._line_of(event), "Flatten it.")
+        self._character_count += len(prefix)
         if isinstance(event, yaml.AliasEvent):
             return self._read_alias(event)
-        count_before = self._node_count
+        nodes_before = self._node_count
+        characters_before = self._character_count
         self._count_nodes(1, event)
         if isinstance(event, yaml.ScalarEvent):
+            self._character_count += len(event.value)
             value = event.value if event.style or event.tag else _unquoted_value(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = self._read_sequence(prefix, depth)
@@ -103,16 +118,19 @@ class _Reader:
         if event.tag and self._is_configuration:
             value = {TAG: event.tag, "value": value}
         if event.anchor:
-            self._anchors[event.anchor] = (value, self._node_count - count_before)
+            self._anchors[event.anchor] = _Anchored(
+                value=value, nodes=self._node_count - nodes_before, characters=self._character_count - characters_before
+            )
         return value
 
     def _read_alias(self, event: Any) -> Any:
         if event.anchor not in self._anchors:
             fix = "Put a value that starts with `*` in quotes."
             raise ParseError(f"`*{event.anchor}` is an alias of nothing", self._line_of(event), fix)
-        value, node_count = self._anchors[event.anchor]
-        self._count_nodes(node_count, event)
-        return value
+        anchored = self._anchors[event.anchor]
+        self._character_count += anchored.characters
+        self._count_nodes(anchored.nodes, event)
+        return anchored.value
 
     def _read_sequence(self, prefix: str, depth: int) -> list[Any]:
         items: list[Any] = []
@@ -148,7 +166,11 @@ class _Reader:
         self._node_count += count
         if self._node_count > self._node_limit:
             message = f"over the limit of {self._node_limit:,} nodes once its aliases are expanded"
-            raise ParseError(message, self._line_of(event), "Move the data to a file of its own.")
+        elif self._character_count > self._character_limit:
+            message = f"over the limit of {self._character_limit:,} characters once its aliases and keys are expanded"
+        else:
+            return
+        raise ParseError(message, self._line_of(event), "Move the data to a file of its own.")
 
     def _line_of(self, event: Any) -> int:
         return int(self._first_line + event.start_mark.line)

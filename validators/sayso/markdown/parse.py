@@ -117,11 +117,19 @@ def _merge_conflicts(scan: Scan) -> Iterator[Defect]:
 
 def _suppressions(scan: Scan) -> Iterator[Suppression]:
     lines = scan.original.split("\n")
+    previous_line = 0
     for located in scan.located_tags():
+        is_first_on_its_line = located.line != previous_line
+        previous_line = located.line
         comment = re.fullmatch(_SUPPRESSION, scan.source_of(located.tag))
         if not comment:
             continue
-        covers = 0 if comment["whole_file"] else _covered_line(located, lines)
+        if comment["whole_file"]:
+            covers = 0
+        elif is_first_on_its_line:
+            covers = _covered_line(located, lines)
+        else:
+            covers = located.line
         rule_list, *_reason = re.split(r"\s--\s", comment["text"])
         rules = rule_list.replace(",", " ").split()
         if not rules:

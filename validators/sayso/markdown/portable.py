@@ -19,12 +19,16 @@ _LIST_ITEM = re.compile(r"(?P<indent> *)(?P<marker>[-*+]|\d{1,9}[.)]) {1,4}(?=\S
 _NUMBER_AND_PARENTHESIS = re.compile(r" *\d+\)")
 _HORIZONTAL_RULE = re.compile(r" *([-*_])(?: *\1){2,} *")
 _FENCE = re.compile(r"[ \t]*(?:(?:[-*+]|\d+[.)]) +)?(?P<marks>`{3,}(?=[^`]*$)|~{3,})")
-_FENCE_AND_OPTIONS = re.compile(r"(?P<up_to_language>.*?(?:`{3,}|~{3,}) ?[\w#.+-]+)(?P<options>.*)")
+_FENCE_AND_OPTIONS = re.compile(r"^(?P<up_to_language>.*?(?:(?<!`)`{3,}+|(?<!~)~{3,}+) ?[\w#.+-]+)(?P<options>.*)")
+_FENCE_UP_TO_EQUALS_SIGN = re.compile(r"(?:```|~~~)[^=\n]*+(=?)")
+_KNOWN_OPTION = r" ++(?:title|linenums|hl_lines|exec|source|result)="
 _KNOWN_FENCE_OPTIONS = re.compile(
-    r"""(?: +(?:title|linenums|hl_lines|exec|source|result)=(["']).*?\1)* *"""
+    rf"""(?:{_KNOWN_OPTION}(["'])"""
+    r"(?:.*\1"  # options that end with the quotation mark of the first
+    rf"""|(?>.*?\1{_KNOWN_OPTION}(?!\1)(["'])).*\2))? *"""  # or with the other mark, which a later one uses
     r"| *\{ *[.#a-z].*"  # an attribute list
 )
-_TABLE_RULE = re.compile(r"(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
+_TABLE_RULE = re.compile(r"(?=.*\|)\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*\|? *+")
 _CALLOUT = re.compile(r"\[!(?P<kind>note|tip|important|warning|caution)\] *", re.IGNORECASE)
 _QUOTED_CALLOUT = re.compile(rf"^(?P<quote> *> ?){_CALLOUT.pattern}$", re.IGNORECASE)
 # The classes that Material and Zensical style. Any other theme shows a titled block.
@@ -48,7 +52,7 @@ def make_portable(text: str) -> str:
 
 def without_fence_options(text: str) -> str:
     """Return the text for a site whose extensions would take ` ```py title="a" ` for no fence at all."""
-    if not re.search(r"(?:```|~~~).*=", text):
+    if not any(_FENCE_UP_TO_EQUALS_SIGN.findall(text)):
         return text
     lines = []
     for line, in_fence in _mark_fences(text.split("\n")):

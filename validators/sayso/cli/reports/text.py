@@ -18,6 +18,7 @@ _STRUCTURE_ONLY = "Sayso checks structure and references, not whether a document
 _PATTERNS_ONLY = "Sayso checks known patterns, not whether all of this may be published."
 _EXCERPT_WIDTH = 110
 _CONTEXT_BEFORE = 30  # characters that stay in front of the fault when a long line is cut
+_FARTHEST_SUBJECT = 10_000  # characters after the column; a line may be long and have many findings
 _LONGEST_MESSAGE = 500
 _MOST_RELATED = 5
 
@@ -136,7 +137,7 @@ def _fault_span(line: str, finding: Finding) -> tuple[int, int]:
     """Return where the fault starts and ends in its line. The span is empty if the whole line is meant."""
     column = finding.column - 1
     if finding.subject:
-        start = line.find(finding.subject, column)
+        start = line.find(finding.subject, column, column + _FARTHEST_SUBJECT + len(finding.subject))
         if start >= 0:
             return start, start + len(finding.subject)
     if column > 0:

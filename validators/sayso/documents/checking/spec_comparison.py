@@ -23,7 +23,7 @@ _COMMENT_OR_STRING = re.compile(
 _STARTS_WITH_WORD = re.compile(r"\w")
 _NOT_A_DECLARATION = re.compile(r"pass$|(?:import|from|package|use|impl) +[\w.{*\"(]|impl<")
 # What may follow a signature in a fenced block: `...`, `pass`, an opening or empty pair of braces, or a comma.
-_EMPTY_BODY = re.compile(r"\s*(?:\.\.\.|(?<=:) pass|(?<= )\{[ .]*\}?|,)$")
+_EMPTY_BODY = re.compile(r"(?:\.\.\.|(?<=:) pass|(?<= )\{[ .]*\}?|,)$")
 
 
 class ListedSignature(NamedTuple):
@@ -128,10 +128,16 @@ def _listed_signatures(section: Section) -> Iterator[ListedSignature]:
 
 def _declarations(code: str, first_line: int) -> Iterator[ListedSignature]:
     """Yield the signatures in a fenced block, where they may stand among comments, imports and empty bodies."""
-    code = _COMMENT_OR_STRING.sub(_blank_out_comment, code)
-    for line, statement in _statements(code, first_line):
+    for line, statement in _statements(_without_comments(code), first_line):
         if _STARTS_WITH_WORD.match(statement) and not _NOT_A_DECLARATION.match(statement):
-            yield ListedSignature(line, _EMPTY_BODY.sub("", statement))
+            yield ListedSignature(line, _EMPTY_BODY.sub("", statement).rstrip())
+
+
+def _without_comments(code: str) -> str:
+    # Each `/*` that nothing closes would start a search to the end, so it is hidden. Parsed Markdown holds no NUL.
+    closed, last_closing, rest = code.rpartition("*/")
+    code = closed + last_closing + rest.replace("/*", "/\0")
+    return _COMMENT_OR_STRING.sub(_blank_out_comment, code).replace("\0", "*")
 
 
 def _blank_out_comment(match: re.Match[str]) -> str:
@@ -144,13 +150,18 @@ def _blank_out_comment(match: re.Match[str]) -> str:
 def _statements(code: str, first_line: int) -> Iterator[tuple[int, str]]:
     """Yield each statement after the number of its first line. Lines are joined while a parenthesis is open."""
     start = first_line
-    statement = ""
+    parts: list[str] = []
+    open_parentheses = 0
     for line, text in enumerate(code.split("\n"), first_line):
-        if not statement:
+        if not text.strip():
+            continue
+        if not parts:
             start = line
-        statement = f"{statement} {text}".strip()
-        if statement.count("(") <= statement.count(")"):
-            yield start, statement
-            statement = ""
-    if statement:
-        yield start, statement
+        parts.append(text.rstrip())
+        open_parentheses += text.count("(") - text.count(")")
+        if open_parentheses <= 0:
+            yield start, " ".join(parts).lstrip()
+            parts = []
+            open_parentheses = 0
+    if parts:
+        yield start, " ".join(parts).lstrip()

@@ -7,11 +7,10 @@ from sayso.project.project import Project
 from sayso.symbols.languages import table
 from sayso.symbols.sources import SourceFiles
 
-_TRAILING_PARAMETERS = re.compile(r"\[.*\]$|\(\)$")
 _TEST_ID_SEPARATOR = re.compile(r"::|#| > ")
 _QUALIFIER_SEPARATOR = re.compile(r"[./]")
 _TEST_NAME = re.compile(r"(?:test_|[Tt]est[A-Z])\w+")
-_COMMENT_LINE = re.compile(r"^\s*(?:#|//).*", re.MULTILINE)
+_COMMENT_LINE = re.compile(r"^[^\S\n]*+(?:#|//).*", re.MULTILINE)
 
 
 class ProjectTests:
@@ -23,8 +22,7 @@ class ProjectTests:
 
     def is_missing(self, code_span: str) -> bool:
         """Return whether a code span names a test, and that test does not exist."""
-        test_id = _TRAILING_PARAMETERS.sub("", code_span)
-        parts = _TEST_ID_SEPARATOR.split(test_id)
+        parts = _TEST_ID_SEPARATOR.split(_without_parameters(code_span))
         path, *names = parts
         if table.is_code(path) and (names or table.is_test(path)):
             return not self._some_file_defines(path, names)
@@ -53,10 +51,18 @@ class ProjectTests:
         return _COMMENT_LINE.sub("", self._project.text_or_nothing(path))
 
 
+def _without_parameters(code_span: str) -> str:
+    """Return `test_a` for `test_a[case]` and for `test_a()`."""
+    if code_span.endswith("]"):
+        test_id, _, _ = code_span.partition("[")
+        return test_id
+    return code_span.removesuffix("()")
+
+
 def _defines(code: str, name: str) -> bool:
     """Return whether the code has a function, a class or a module of this name, or a JavaScript test of this title."""
     word = re.escape(name.strip())
-    go_receiver = r"(?:\(.*?\) )?"
+    go_receiver = r"(?:\(.{0,200}?\) )?"
     definition = rf"\b(?:def|class|fn|mod|func|fun|void)\s+{go_receiver}{word}(?!\w)"
     quoted_title = rf"\(\s*['\"`]{word}['\"`]"
     return re.search(f"{definition}|{quoted_title}", code) is not None

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from sayso.base.findings import Finding
 from sayso.documents import suppressions
@@ -19,6 +20,8 @@ class SuppressionTracker:
     def __init__(self, project: Project) -> None:
         self._comments = {path: page.suppressions for path, page in project.pages.remarkable.items()}
         self._comments_by_line = {path: _by_line(comments) for path, comments in self._comments.items() if comments}
+        # Many findings may meet the same many comments.
+        self._covering_comment = cache(self._find_covering_comment)
         self._used_comments: set[tuple[str, Suppression]] = set()
         self.stored_entries = suppressions.read(project)
         self.used_entries: Counter[suppressions.SuppressionEntry] = Counter()
@@ -35,14 +38,19 @@ class SuppressionTracker:
                     yield path, comment
 
     def _try_comments(self, finding: Finding) -> bool:
-        by_line = self._comments_by_line.get(finding.path)
-        if by_line is None:
+        if finding.path not in self._comments_by_line:
             return False
-        for comment in by_line[finding.line] + by_line[_WHOLE_FILE]:
-            if selector_matches(comment.rule, finding.rule):
+        for line in (finding.line, _WHOLE_FILE):
+            comment = self._covering_comment(finding.path, line, finding.rule)
+            if comment:
                 self._used_comments.add((finding.path, comment))
                 return True
         return False
+
+    def _find_covering_comment(self, path: str, line: int, rule: str) -> Suppression | None:
+        """Return the first comment that covers this line and this rule."""
+        comments = self._comments_by_line[path][line]
+        return next((comment for comment in comments if selector_matches(comment.rule, rule)), None)
 
     def _try_entries(self, finding: Finding) -> bool:
         if not self.stored_entries:

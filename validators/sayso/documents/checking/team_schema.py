@@ -19,6 +19,7 @@ from referencing.jsonschema import DRAFT202012
 from sayso.base import config
 from sayso.base.errors import CannotTell, ParseError, SaysoError
 from sayso.base.files import Unreadable
+from sayso.base.time_limit import OutOfTime, processor_time_limit
 from sayso.markdown import inert_yaml
 from sayso.markdown.page import Page
 from sayso.project.project import Project
@@ -29,6 +30,9 @@ _REPOSITORY_URI = "file:///"
 # The messages of jsonschema quote whole values and schemas, so they are cut to these lengths.
 _MAX_MISMATCH_LENGTH = 300
 _MAX_REFERENCE_ERROR_LENGTH = 200
+
+# Of processor time, for one document. A `pattern` such as `^(a+)+$` could otherwise take years.
+_MAX_SECONDS = 1
 
 
 class SchemaMismatch(NamedTuple):
@@ -61,10 +65,15 @@ class TeamSchema:
             {"$ref": self._uri}, registry=registry, format_checker=validator_class.FORMAT_CHECKER
         )
 
-    def mismatches(self, page: Page) -> Iterator[SchemaMismatch]:
+    def mismatches(self, path: str, page: Page) -> Iterator[SchemaMismatch]:
         """Yield the ways in which the page's front matter fails this schema."""
         try:
-            errors = list(self._validator.iter_errors(dict(page.meta)))
+            with processor_time_limit(_MAX_SECONDS):
+                errors = list(self._validator.iter_errors(dict(page.meta)))
+        except OutOfTime as error:
+            message = f"Matching {path} with the schema `{self._file}` is over the limit of {_MAX_SECONDS} second."
+            fix = "Look for a `pattern` that can match one text in many ways, such as `(a+)+`, and simplify it."
+            raise CannotTell("schema-too-slow", message, fix) from error
         except (Unresolvable, RecursionError) as error:
             reason = str(error)[:_MAX_REFERENCE_ERROR_LENGTH]
             message = f"The schema `{self._file}` has a `$ref` that cannot be followed: {reason}."

@@ -27,7 +27,8 @@ SKILL_PURPOSES = {
 _MOST_TOPICS = 60
 _PLAIN_TOPIC = r"[\w./: -]{1,60}"
 _BLOCK = re.compile(r"(?ms)^(?:<!--|#) sayso:begin.*?^(?:<!-- sayso:end -->|# sayso:end)")
-_FENCED_CODE_OR_MARKER = re.compile(r"(?ms)^(?P<fence>`{3,}|~{3,}).*?^(?P=fence)|^(?:<!--|#) sayso:(?:begin|end)")
+_BEGINNING = re.compile(r"(?m)^(?:<!--|#) sayso:begin")
+_FENCE_OR_MARKER = re.compile(r"(?m)^(?:(?P<fence>`{3,}|~{3,})|(?:<!--|#) sayso:(?:begin|end))")
 _ADVICE = """\
 - Before you design or change behaviour, run `sayso route "TASK" --path FILE`.
   Canonical documents hold; historical ones do not.
@@ -62,14 +63,42 @@ def find(text: str) -> re.Match[str] | None:
     all_markers = markers(text)
     if not all_markers:
         return None
-    return _BLOCK.search(text, all_markers[0].start())
+    beginning = _BEGINNING.search(text, all_markers[0].start())
+    if not beginning:
+        return None
+    return _BLOCK.match(text, beginning.start())
 
 
 def markers(text: str) -> list[re.Match[str]]:
     """Return each marker that begins or ends a block. One in fenced code is only an example."""
     if "sayso:" not in text:
         return []
-    return [match for match in _FENCED_CODE_OR_MARKER.finditer(text) if not match["fence"]]
+    matches = list(_FENCE_OR_MARKER.finditer(text))
+    closing_marks = _closing_marks(matches)
+    found = []
+    awaited = ""
+    for match in matches:
+        if awaited:
+            if match[0].startswith(awaited):
+                awaited = ""
+        elif match["fence"]:
+            awaited = closing_marks[match.start()]
+        else:
+            found.append(match)
+    return found
+
+
+def _closing_marks(matches: list[re.Match[str]]) -> dict[int, str]:
+    """Return, by the offset of each fence, the marks that close it. A fence that nothing closes hides nothing."""
+    closing_marks = {}
+    longest_later = {"`": 0, "~": 0}
+    for match in reversed(matches):
+        fence = match["fence"]
+        if fence:
+            mark = fence[0]
+            closing_marks[match.start()] = fence[: longest_later[mark]]
+            longest_later[mark] = max(longest_later[mark], len(fence))
+    return closing_marks
 
 
 def is_current(block: str, topics: Collection[str]) -> bool:

@@ -8,7 +8,8 @@ _IMPORT = re.compile(
     r"""
     (?<![^\s(]) @                           # at the start of a word, unlike in a mail address
     (?P<path> (?:[\w./-]|\\[ ])* [\w/] )    # a space is escaped, and a full stop may end the sentence
-    (?![\w/-]*[*{<$@])                      # no glob, placeholder or version follows
+    (?!-*+[\w/])                            # the word ends here
+    (?!-*+[*{<$@])                          # no glob, placeholder or version follows
     """,
     re.VERBOSE,
 )

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from sayso.base.paths import SKILL_FILE, basename, is_markdown, is_skill, parent
@@ -11,6 +12,8 @@ from sayso.filetree import EntryKind, FileTree
 from sayso.project.project import Project
 
 MAX_IMPORT_HOPS = 4  # how long a chain of imports an agent follows
+
+_LONG_LINE = 2000  # characters
 
 _FILES_WITH_IMPORTS = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 _INSTRUCTION_ENDINGS = tuple(f"/{name}" for name in (*_FILES_WITH_IMPORTS, SKILL_FILE, "copilot-instructions.md"))
@@ -113,7 +116,7 @@ def _import_target(tree: FileTree, file: str, path: str) -> str | None:
 def _quoted_target(tree: FileTree, file: str, code: str, line: str) -> str | None:
     """Return the file that a code span names, if it plainly names one that should be in this repository."""
     path = _RELATIVE_PATH.fullmatch(code)
-    if not path or _PLACEHOLDER.search(code) or _HINT_THAT_PATH_MAY_BE_ABSENT.search(line.replace(code, "")):
+    if not path or _PLACEHOLDER.search(code) or _may_be_absent(code, line):
         return None
     starts = [parent(file)]
     # A skill is used in other people's repositories: only its own folders can be judged.
@@ -131,3 +134,15 @@ def _quoted_target(tree: FileTree, file: str, code: str, line: str) -> str | Non
         if first_missing is None:
             first_missing = target
     return first_missing
+
+
+def _may_be_absent(code: str, line: str) -> bool:
+    """Return whether the words around a path hint that it need not exist."""
+    if len(line) > _LONG_LINE:
+        return _has_hint(line)  # once, for all the paths on it
+    return _has_hint(line.replace(code, ""))
+
+
+@lru_cache(maxsize=1)
+def _has_hint(text: str) -> bool:
+    return _HINT_THAT_PATH_MAY_BE_ABSENT.search(text) is not None

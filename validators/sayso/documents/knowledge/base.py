@@ -30,6 +30,7 @@ class KnowledgeBase:
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self._nearest_contacts: dict[str, str] = {}  # by the path of the owner
 
     @cached_property
     def documents(self) -> Mapping[str, Document]:
@@ -172,12 +173,16 @@ class KnowledgeBase:
     def consumers(self, path: str) -> list[str]:
         """Return every document that relies on this one, directly or through others."""
         reached = {path}
+        followed_topics = set()
         pending = [path]
         while pending:
             source = pending.pop()
             if self.roles[source] is not Role.CANONICAL:
                 continue
             for topic in self.documents[source].topics:
+                if topic in followed_topics:
+                    continue
+                followed_topics.add(topic)
                 unseen = [consumer for consumer in self.direct_consumers.get(topic, ()) if consumer not in reached]
                 reached.update(unseen)
                 pending += unseen
@@ -197,15 +202,18 @@ class KnowledgeBase:
 
     def _nearest_contact(self, owner: Document) -> str:
         """Return an owner's contact. An owner without one is reached through its parent's."""
+        contact = ""
         seen = set()
         current: Document | None = owner
-        while current and current.path not in seen:
-            contact = _text_or_joined_items(current, "contact")
-            if contact:
-                return contact
+        while current and current.path not in seen and not contact:
+            if current.path in self._nearest_contacts:
+                contact = self._nearest_contacts[current.path]
+                break
             seen.add(current.path)
+            contact = _text_or_joined_items(current, "contact")
             current = self._owner_document(current.text("parent"))
-        return ""
+        self._nearest_contacts.update(dict.fromkeys(seen, contact))
+        return contact
 
     def _owner_from_codeowners(self, path: str) -> Owner | None:
         handles = self.codeowners.of(path)

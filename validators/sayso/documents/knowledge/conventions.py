@@ -69,8 +69,8 @@ _OTHER_RELATION = re.compile(
 )
 _REFERENCE = re.compile(
     r"""
-    \[\[(?P<wiki>[^\]|]+)[^\]]*\]\]                         # [[target|label]]
-    | \[[^\[\]]*\]\(\s*<?(?P<link>[^()\s>]+)[^()]*\)        # [label](target)
+    \[\[(?P<wiki>[^\]|]++)[^\]]*+\]\]                       # [[target|label]]
+    | \[[^\[\]]*\]\(\s*<?(?P<link>[^()\s>]++)[^()]*+\)      # [label](target)
     | (?P<url>https?://[^\s)>]+)
     | (?P<file>
         (?<![\w./-])[\w./-]+\.mdx?\b                        # adr/logging.md
@@ -110,7 +110,7 @@ def is_statement_key(key: str) -> bool:
 
 def has_reference(text: str) -> bool:
     """Return whether a text holds anything that could name a document."""
-    return bool(_REFERENCE.search(text))
+    return bool(_REFERENCE.search(text[:_LONGEST_STATEMENT]))
 
 
 def find_status(statements: Iterable[Statement]) -> Status | None:
@@ -157,7 +157,7 @@ def stage_of(text: str) -> Stage | None:
 def _after_last_arrow(text: str) -> str:
     """Return the last step of a status such as "proposed -> accepted"."""
     without_comment = re.sub(r"<!--.*", "", text)
-    return re.split(r"-+>|=>|→", without_comment)[-1]
+    return re.split(r"->|=>|→", without_comment)[-1]
 
 
 def _without_markup(text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -71,6 +71,8 @@ class DocumentLookup:
         self._tree = tree
         self._paths = paths
         self._governed = governed
+        # Many documents may name the same number, which many folders may have.
+        self._in_any_folder = cache(self._find_in_any_folder)
 
     def find(self, reference: str, source: str) -> list[str]:
         """Return the documents that `reference` may mean in the document `source`. Several make it ambiguous."""
@@ -120,16 +122,20 @@ class DocumentLookup:
         siblings = [path for path in paths_by_folder.get(series, ()) if _fits_prefix(path, prefix)]
         if siblings:
             return siblings
+        return self._in_any_folder(name_or_number, prefix, near=parent(series), is_governed=source in self._governed)
 
+    def _find_in_any_folder(self, name_or_number: str | int, prefix: str, *, near: str, is_governed: bool) -> list[str]:
+        """Return the documents with this name, or those with this number that are somewhere in the folder `near`."""
+        paths_by_folder = self._index.get(name_or_number, {})
         others = [path for path in chain.from_iterable(paths_by_folder.values()) if _fits_prefix(path, prefix)]
-        if source in self._governed:
+        if is_governed:
             governed = [path for path in others if path in self._governed]
             if governed:
                 return governed
         if isinstance(name_or_number, str):
             return others
         # A distant folder's number 3 belongs to another series.
-        return [path for path in others if _is_near(path, series)]
+        return [path for path in others if _is_series_within(path, near)]
 
     @cached_property
     def _index(self) -> dict[str | int, dict[str, list[str]]]:
@@ -154,10 +160,10 @@ def _path_in(reference: str) -> str:
     return unquote(reference).replace("\\", "/")
 
 
-def _is_near(path: str, series: str) -> bool:
-    """Return whether a document is somewhere in the folder above `series`."""
-    folder, _ = series_and_name(path)
-    return is_within(folder, parent(series))
+def _is_series_within(path: str, folder: str) -> bool:
+    """Return whether the series of a document is somewhere in a folder."""
+    series, _ = series_and_name(path)
+    return is_within(series, folder)
 
 
 def _fits_prefix(path: str, prefix: str) -> bool:

@@ -3,6 +3,7 @@
 import tomllib
 from typing import Any, NamedTuple
 
+from sayso.base import toml_depth
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.files import Unreadable
 from sayso.base.paths import child
@@ -67,7 +68,11 @@ def _try_route(project: Project, expected: _ExpectedRoute) -> Trial:
 
 def _read_routes(project: Project, path: str) -> list[_ExpectedRoute]:
     try:
-        content = tomllib.loads(project.read(path).text)
+        text = project.read(path).text
+        if toml_depth.line_of_deep_key(text):
+            message = f"{path} has a key that is nested over {toml_depth.MAX_LEVELS} deep."
+            raise UsageError("bad-routes", message, _HOW_TO_WRITE)
+        content = tomllib.loads(text)
     except Unreadable as error:
         raise UsageError("bad-routes", f"{path} {error.reason}.", _HOW_TO_WRITE) from error
     except tomllib.TOMLDecodeError as error:

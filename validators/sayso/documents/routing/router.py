@@ -325,5 +325,5 @@ def _names(text: str, path: str) -> bool:
     patterns = [rf"(?<![\w-]){re.escape(name)}(?![\w-])"]
     number = number_of(path)
     if number:
-        patterns.append(rf"supersede\w*\W+(?:[a-z]+\W?)?0*{number.value}\b")
+        patterns.append(rf"supersede\w{{0,20}}\W+(?:[a-z]+\W?)?0*{number.value}\b")
     return bool(re.search("|".join(patterns), text, re.IGNORECASE))

@@ -43,7 +43,8 @@ def split_into_spans(page: Page, lines: list[str]) -> Iterator[Span]:
     for heading, following in pairwise([None, *headings, None]):
         if heading:
             trail = [above for above in trail if above.level < heading.level]
-            trail.append(heading)
+            short_text = " ".join(heading.text.split())[:_LONGEST_HEADING]
+            trail.append(heading._replace(text=short_text))
             text_start = heading.line + 1
 
         end = following.line - 1 if following else len(lines)
@@ -59,8 +60,7 @@ def _trail_text(trail: list[Heading]) -> str:
     """Return a heading with those above it, but without the document's title."""
     if len(trail) > 1 and trail[0].level == 1:
         trail = trail[1:]
-    texts = [" ".join(heading.text.split())[:_LONGEST_HEADING] for heading in trail]
-    return HEADING_SEPARATOR.join(texts)
+    return HEADING_SEPARATOR.join(heading.text for heading in trail)
 
 
 def _pieces(lines: list[str], start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -14,6 +14,8 @@ TOKENIZER = "porter unicode61 remove_diacritics 0 categories 'L* N* Co M*'"
 _UNSPACED_SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED_SCRIPTS}]+")
 _ACCENT = re.compile("[\u0300-\u036f\ufe00-\ufe0f]")
+# Normalising sorts a run of combining marks in quadratic time. No language has such a run, so it is broken up.
+_LONG_RUN_OF_MARKS = re.compile(r"[^\x00-\x7f\w]{30}")
 _PLAIN_LETTERS = str.maketrans(
     {"ß": "ss", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"}
 )
@@ -166,7 +168,7 @@ def _lowercase_parts(text: str) -> list[str]:
 def _without_accents(text: str) -> str:
     if text.isascii():
         return text
-    decomposed = unicodedata.normalize("NFKD", text)
+    decomposed = unicodedata.normalize("NFKD", _LONG_RUN_OF_MARKS.sub(r"\g<0> ", text))
     recomposed = unicodedata.normalize("NFC", _ACCENT.sub("", decomposed))
     return recomposed.translate(_PLAIN_LETTERS)
 

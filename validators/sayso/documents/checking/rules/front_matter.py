@@ -53,7 +53,7 @@ def schema(context: CheckContext) -> Iterator[Finding]:
         for path, page in project.pages.items():
             if not bound_files.match(path) or page.has_defect("unreadable", "front-matter"):
                 continue
-            for mismatch in team_schema.mismatches(page):
+            for mismatch in team_schema.mismatches(path, page):
                 yield Finding(
                     path=path,
                     line=mismatch.line,

@@ -1,6 +1,7 @@
 """Rules that make sure that each owner exists, and exists once."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from sayso.base.findings import Finding, Location
 from sayso.base.paths import stem
@@ -37,7 +38,7 @@ def unknown(context: CheckContext) -> Iterator[Finding]:
             continue
         if fold(name) in knowledge.owners or fold(name) in possible_owners:
             continue
-        known_owners = list(knowledge.owners)[:_MAX_OWNERS_TO_COMPARE]
+        known_owners = islice(knowledge.owners, _MAX_OWNERS_TO_COMPARE)
         yield Finding(
             path=path,
             line=document.line(key),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from sayso.base.findings import Finding
 from sayso.documents.checking.context import CheckContext
@@ -17,6 +18,7 @@ _STEP_SEPARATOR = r"[,;]| and "
 _STEP_RANGE = r"(?P<first>\d{1,3}) ?(?:[-–]|to) ?(?P<last>\d{1,3})"
 
 _NO_STEP = ("", "none", "n/a")
+_MAX_STEPS_SHOWN = 30
 
 _FIRST_STEP = "| 1 | Add an index | | local | The tests pass | |"
 
@@ -88,7 +90,7 @@ def _impossible_waits(plan: SectionedDocument, steps: dict[str, TableRow]) -> It
                 yield plan.finding(
                     line=row.line,
                     message=f"Step `{name}` waits for `{awaited}`, which is no step.",
-                    fix=f"Name steps, with commas between them: {', '.join(steps)}.",
+                    fix=f"Name steps, with commas between them: {', '.join(islice(steps, _MAX_STEPS_SHOWN))}.",
                     subject=awaited,
                 )
     for cycle in find_cycles(edges):

@@ -12,22 +12,25 @@ from sayso.rules.catalogue import ExampleFiles, rule
 from sayso.rules.examples import document_text
 
 if TYPE_CHECKING:
+    from sayso.documents.citations import RecordIndex
     from sayso.evidence.ledger.record import Record
 
 # These are compiled on first use, since most projects have no report.
+# `^(?>.*?WORD)` tries only the first such word, since whatever follows a later one follows that too.
 _ABOUT_SPEED = (
     # "is faster", "a speed-up", "sped it up", but not "the faster of the two"
     r"(?i)\b(?<!the )(?:faster|quicker|slower|speed-?ups?|(?:speeds?|sped) (?:\w+ )?up)\b"
     # "twice as fast", "in half the time"
     r"|\b(?:as (?:fast|quick)|(?:less|half the) time)\b"
     # "from 3 s to 1 s"
-    r"|\b[\d.,]+ ?(?:[mµn]?s|sec\w*|min\w*) ?(?:(?:down )?to|instead of|→|->) ?\d"
+    r"|\b[\d.,]{1,30} ?(?:[mµn]?s|sec\w*|min\w*) ?(?:(?:down )?to|instead of|→|->) ?\d"
     # "cuts the build time by a third"
-    r"|\b(?:cuts?|reduce[sd]|halve[sd])\b.*\b(?:time|latency) by\b"
+    r"|^(?>.*?\b(?:cuts?|reduce[sd]|halve[sd])\b).*\b(?:time|latency) by\b"
     # "performance is up 20%"
-    r"|\bperformance\b.*\b\d+ ?[x×%]"
+    r"|^(?>.*?\bperformance\b).*\b\d+ ?[x×%]"
     # "latency fell"
-    r"|\b(?:latency|throughput|run ?time)\b.*\b(?:fell|drop\w+|rose|doubled|halved|improved|reduced|lower|higher)\b"
+    r"|^(?>.*?\b(?:latency|throughput|run ?time)\b)"
+    r".*\b(?:fell|drop\w+|rose|doubled|halved|improved|reduced|lower|higher)\b"
 )
 _SAYS_FASTER = r"(?i)\b(?:faster|quicker)\b"
 _DENIES_FASTER = r"(?i)\b(?:not?|slower)\b"
@@ -44,7 +47,7 @@ class _ReportClaim(NamedTuple):
     report: SectionedDocument
     row: TableRow
     cited: "dict[str, Record | None]"  # by the id as it is written; None if there is no such record
-    carried: "list[Record]"  # all the records that the report carries
+    carried: "RecordIndex"  # all the records that the report carries
 
     def finding(self, *, message: str, fix: str, subject: str = "") -> Finding:
         return self.report.finding(line=self.row.line, message=message, fix=fix, subject=subject)
@@ -253,21 +256,19 @@ def _claims_with_basis(context: CheckContext, *bases: str) -> Iterator[_ReportCl
     reports = context.documents_of_kind("report")
     if not reports:
         return
-    from sayso.documents.citations import carried_records, cited_record_ids
+    from sayso.documents.citations import RecordIndex, carried_records, cited_record_ids
 
+    ledger = None  # read only if a report lacks a record
     for report in reports:
-        own_records = carried_records(report.sections)
+        own_records = RecordIndex(carried_records(report.sections))
         for row in report.section("claims").rows:
             if row.text("basis").lower() not in bases:
                 continue
             cited = {}
             for record_id in cited_record_ids(row):
-                record = _find_record(record_id, own_records)
+                record = own_records.find(record_id)
                 if record is None:
-                    record = _find_record(record_id, context.ledger_records)
+                    ledger = ledger or RecordIndex(context.ledger_records)
+                    record = ledger.find(record_id)
                 cited[record_id] = record
             yield _ReportClaim(report=report, row=row, cited=cited, carried=own_records)
-
-
-def _find_record(id_prefix: str, records: "list[Record]") -> "Record | None":
-    return next((record for record in records if record.id.startswith(id_prefix)), None)

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 
 from sayso.base.findings import Finding, Location, Severity
-from sayso.base.globs import FileIndex
+from sayso.base.globs import FileIndex, TooManyAlternatives
 from sayso.base.wording import did_you_mean, is_typo_of
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.knowledge.base import KnowledgeBase
@@ -113,7 +114,7 @@ def incomplete(context: CheckContext) -> Iterator[Finding]:
 
 
 def _how_to_add_owner(knowledge: KnowledgeBase) -> str:
-    known_owners = ", ".join(list(knowledge.owners)[:_MAX_OWNERS_SHOWN])
+    known_owners = ", ".join(islice(knowledge.owners, _MAX_OWNERS_SHOWN))
     if known_owners:
         return f"Add `owner:` with one of: {known_owners}."
     return "Add one: `sayso new --role owner NAME`."
@@ -256,16 +257,15 @@ def governs_nothing(context: CheckContext) -> Iterator[Finding]:
         for glob in document.items("applies_to"):
             if file_index is None:
                 file_index = FileIndex(tree.files)
-            if glob.startswith("!") or file_index.has_match(glob) or tree.may_match_unlisted(glob):
-                continue
-            yield Finding(
-                path=path,
-                line=document.line("applies_to"),
-                column=1,
-                message=f"`{glob}` matches no file.",
-                fix="Point it at where the code is now. Globs start at the root, not at the document.",
-                subject=glob,
-            )
+            try:
+                if glob.startswith("!") or file_index.has_match(glob) or tree.may_match_unlisted(glob):
+                    continue
+                message = f"`{glob}` matches no file."
+                fix = "Point it at where the code is now. Globs start at the root, not at the document."
+            except TooManyAlternatives as error:
+                message = error.message
+                fix = error.fix
+            yield Finding(path=path, line=document.line("applies_to"), column=1, message=message, fix=fix, subject=glob)
 
 
 @rule(

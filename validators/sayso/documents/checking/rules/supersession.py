@@ -1,6 +1,7 @@
 """Rules that keep a sound line from each old decision to the current one."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from sayso.base.findings import Finding, Location, Severity
@@ -32,10 +33,11 @@ def dangling(context: CheckContext) -> Iterator[Finding]:
 
     Other conventions, such as `replaces` or a status line, are allowed to name something that is not here.
     """
+    names_in = cache(context.project.tree.names_in)
     for path, claim, candidates in _unresolved_claims(context.knowledge):
         if candidates or not claim.strict:
             continue
-        names = context.project.tree.names_in(parent(path))[:_MAX_NAMES_TO_COMPARE]
+        names = names_in(parent(path))[:_MAX_NAMES_TO_COMPARE]
         siblings = [name for name in names if name != basename(path)]
         advice = "Name it by its path from this file, its stem or its number."
         yield Finding(
