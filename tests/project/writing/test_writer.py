@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import signal
@@ -64,7 +65,7 @@ def test_reading_names_an_unfinished_change_and_the_next_edit_undoes_it(box, in_
     half_done = box.snapshot()
 
     [obstacle] = box.json("check", "x.md", code=3)["cannot_tell"]
-    assert obstacle.startswith("There is an unfinished `sayso mv`, which has reached a.md.")
+    assert obstacle.startswith("There is an unfinished `sayso mv`, which changes a.md, b.md, x.md.")
     assert "unfinished `sayso mv`" in box.run("doctor").output
     assert "unfinished `sayso mv`" in box.run(*MOVE, "--dry-run").stderr
     box.json("route", "x", code=0)
@@ -119,6 +120,7 @@ def test_writers_take_turns(box):
 
 
 def test_a_writer_that_waits_too_long_says_so(box, monkeypatch):
+    monkeypatch.setattr(writer, "_SILENT_WAIT_SECONDS", 0)
     monkeypatch.setattr(writer, "_LOCK_TIMEOUT_SECONDS", 0)
     with FileLock(box.commit(FILES).root / ".git/sayso/edit.lock"):
         assert box.json(*MOVE, code=3)["error"]["code"] == "busy"
@@ -167,3 +169,42 @@ def test_a_removed_file_comes_back_with_its_mode(box):
     with pytest.raises(SaysoError, match="Every file is as it was"):
         writer.apply_steps(box.root, steps)
     assert (script.read_text(), script.stat().st_mode & 0o777) == ("true\n", 0o750)
+
+
+def test_a_write_in_place_that_fails_half_way_keeps_the_whole_version(box, monkeypatch):
+    def tear(path, expected, content):
+        path.write_bytes(content[:5])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(swapping, "_try_to_give", lambda *_: False)
+    monkeypatch.setattr(swapping, "_overwrite", tear)
+    message = box.commit(FILES).json(*MOVE, code=1)["error"]["message"]
+    [kept] = box.root.glob(".git/sayso/kept-*/*")
+    assert (kept.read_text(), str(kept) in message) == (FILES["a.md"], True)
+
+
+@pytest.mark.parametrize(("choice", "link"), [("--keep", "y.md"), ("--undo", "x.md")])
+def test_what_was_committed_since_is_not_undone_unasked(box, choice, link):
+    half_way(box.commit(FILES), kill)
+    committed = box.commit().snapshot()
+    assert box.json("new", "Note", code=1)["error"]["code"] == "unfinished-change"
+    assert box.snapshot() == committed
+    box.json("recover", choice, code=0)
+    assert box.read("a.md") == page("A", f"[x]({link})")
+    assert not (box.root / JOURNAL).exists()
+
+
+def test_a_commit_of_other_files_is_no_obstacle(box):
+    half_way(box.commit(FILES), kill)
+    box.write({"other.txt": "x", "$": "git add other.txt && git commit --message Other"})
+    assert box.json("recover", code=0)["undone"] == ["sayso mv"]
+
+
+def test_a_moved_file_that_has_vanished_is_named(box):
+    def kill_once_moved():
+        if (box.root / "y.md").exists():
+            kill()
+
+    run_disturbed(box.commit(FILES), MOVE, dict.fromkeys(range(100), kill_once_moved))
+    box.write({"y.md": ""})
+    assert "x.md was moved to y.md" in box.json("recover", code=1)["error"]["message"]

@@ -16,7 +16,6 @@ from sayso.base.errors import Exit, SaysoError, UsageError
 if TYPE_CHECKING:
     from sayso.git.repository import Repository
     from sayso.project.project import Project
-    from sayso.project.writing.writer import Writer
 
 _USUAL_EXITS = {Exit.USAGE: "wrong usage or configuration", Exit.CANNOT_TELL: "cannot tell"}
 _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -49,30 +48,29 @@ class Invocation(NamedTuple):
             progress = ProgressBar()
         return Project(self.folder, dialect=dialect, progress=progress)
 
-    def project_to_edit(self, *, dry_run: bool, dialect: str | None = None) -> "Project":
-        """Return the project, once no other Sayso is changing it and no change is left unfinished."""
-        from sayso.project.writing.unfinished import unfinished_changes
+    def project_to_edit(self, *, dry_run: bool, dialect: str | None = None, is_slow: bool = False) -> "Project":
+        """Return the project, once no other Sayso is changing it and no change is left unfinished.
+
+        Other writers are kept out until the command ends, unless it `is_slow`: it then takes the lock again to write.
+        """
+        from sayso.cli import locking
 
         if dry_run:
-            for change in unfinished_changes(self._root()):
-                click.echo(terminal_safe(f"{change} A real run would undo it first, and may then differ."), err=True)
+            locking.warn_of_unfinished_changes(self.root())
+        elif is_slow:
+            with locking.locked(self.root()):
+                pass
         else:
             self.lock_files()
         return self.project(dialect)
 
-    def lock_files(self) -> "Writer":
-        """Keep other writers out until the command ends, and say if an unfinished change had to be undone."""
-        from sayso.project.writing.writer import writing
+    def lock_files(self) -> None:
+        """Keep other writers out until the command ends."""
+        from sayso.cli import locking
 
-        context = click.get_current_context()
-        writer = context.with_resource(writing(self._root(), context.command_path))
-        for name in writer.undone:
-            click.echo(
-                terminal_safe(f"An unfinished `{name}` was undone: its files are as they were before it."), err=True
-            )
-        return writer
+        click.get_current_context().with_resource(locking.locked(self.root()))
 
-    def _root(self) -> Path:
+    def root(self) -> Path:
         """Return the project's root without opening it, since its settings may be in the middle of a change."""
         from sayso import git
         from sayso.base.config import find_root

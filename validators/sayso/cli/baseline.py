@@ -107,7 +107,7 @@ def capture(
 
     Commands and globs start at the project's root.
     """
-    project = invocation.project_to_edit(dry_run=dry_run)
+    project = invocation.project_to_edit(dry_run=dry_run, is_slow=True)
     exact_probes = [Probe(probe) for probe in probes]
     listing_probes = [Probe(listing, is_listing=True) for listing in listings]
     report_paths = tuple(project.path_of(report) for report in reports)
@@ -181,7 +181,9 @@ def compare(
 @dry_run_option
 def accept(invocation: Invocation, subject: str, reason: str, name: str, dry_run: bool, as_json: bool) -> Exit:
     """Accept one deliberate break."""
-    accepted = baselines.accept(invocation.project_to_edit(dry_run=dry_run), name, subject, reason, dry_run=dry_run)
+    accepted = baselines.accept(
+        invocation.project_to_edit(dry_run=dry_run, is_slow=True), name, subject, reason, dry_run=dry_run
+    )
     if as_json:
         print_json(Acceptance(accepted=accepted, dry_run=dry_run))
     else:

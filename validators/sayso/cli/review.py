@@ -13,8 +13,7 @@ from sayso.cli.tables import table
 from sayso.gate.proposal import Proposal
 from sayso.gate.review import build, markdown, page
 from sayso.gate.review.build import DiffLimits, Review, ReviewedFile, spell_out_invisible
-from sayso.project.writing.steps import WriteFile
-from sayso.project.writing.swapping import content_of
+from sayso.project.writing.steps import WriteFile, present_content
 from sayso.project.writing.writer import apply_steps
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -46,7 +45,7 @@ def review(
     text = _render(result, form, full=full)
     if output:
         file = invocation.path(output).resolve()
-        step = WriteFile(path=file, before=content_of(file), after=click.unstyle(text).encode())
+        step = WriteFile(path=file, before=present_content(file), after=click.unstyle(text).encode())
         apply_steps(proposal.repository.top, [step])
 
     if as_json:

@@ -10,8 +10,7 @@ from sayso.base.files import TextFile, Unreadable, decode
 from sayso.base.findings import Edit
 from sayso.base.paths import basename, is_skill, parent
 from sayso.project.project import Project
-from sayso.project.writing.steps import MovePath, RemoveFolder, Step, WriteFile
-from sayso.project.writing.swapping import content_of
+from sayso.project.writing.steps import MovePath, RemoveFolder, Step, WriteFile, present_content
 from sayso.project.writing.writer import apply_steps, changed_meanwhile
 
 if TYPE_CHECKING:
@@ -51,13 +50,8 @@ class Transaction:
 
     def watch(self, path: str) -> None:
         """Note what a file holds now. If this change writes it, committing fails should it hold something else."""
-        if path in self._before:
-            return
-        try:
-            self._before[path] = content_of(self._project.tree.path_for_writing(path))
-        except OSError as error:
-            message = f"{path} cannot be read: {error.strerror}."
-            raise SaysoError("unreadable", message, "Check its permissions.") from error
+        if path not in self._before:
+            self._before[path] = present_content(self._project.tree.path_for_writing(path))
 
     def read(self, path: str) -> TextFile:
         """Return a file's text as this change leaves it. Committing fails if someone else changes it from here on."""

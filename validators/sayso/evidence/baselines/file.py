@@ -12,8 +12,7 @@ from sayso.evidence.baselines.outcomes import Outcomes, Suite
 from sayso.evidence.baselines.probes import Observation, Probe, ProbeConditions
 from sayso.project import versioned_json
 from sayso.project.project import Project
-from sayso.project.writing.steps import WriteFile
-from sayso.project.writing.swapping import content_of
+from sayso.project.writing.steps import WriteFile, present_content
 from sayso.project.writing.writer import apply_steps
 from sayso.symbols.languages.table import language_of
 from sayso.symbols.model import Symbol
@@ -85,7 +84,7 @@ def read_baseline(project: Project, name: str) -> Baseline | None:
 
 def stored_bytes(project: Project, name: str) -> bytes | None:
     """Return what a baseline's file holds now, or None if there is none."""
-    return content_of(project.tree.path_for_writing(baseline_path(name)))
+    return present_content(project.tree.path_for_writing(baseline_path(name)))
 
 
 def write_baseline(project: Project, name: str, baseline: Baseline, *, replacing: bytes | None) -> None:
@@ -93,7 +92,7 @@ def write_baseline(project: Project, name: str, baseline: Baseline, *, replacing
     location = project.tree.path_for_writing(baseline_path(name))
     text = _format_json(_to_json(baseline)) + "\n"
     step = WriteFile(path=location, before=replacing, after=text.encode(errors="backslashreplace"))
-    apply_steps(project.root, [step])
+    apply_steps(project.root, [step], "sayso baseline")
 
 
 class _OneLineObject(dict[str, Any]):

@@ -9,8 +9,7 @@ from sayso.evidence.ledger.notes import NOTES_REF, Ledger, parse_records, record
 from sayso.git import remote
 from sayso.git.command import GitError
 from sayso.git.repository import Repository
-from sayso.project.writing.steps import WriteFile
-from sayso.project.writing.swapping import content_of
+from sayso.project.writing.steps import WriteFile, present_content
 from sayso.project.writing.writer import apply_steps
 
 _PUSH_ATTEMPTS = 8
@@ -66,7 +65,7 @@ def export_file(ledger: Ledger, file: Path) -> ExchangeResult:
     holds_other_text = bool(earlier_lines) and not parse_records(earlier_lines).records
     if holds_other_text or (file.exists() and not file.is_file()):
         raise SaysoError("exists", f"{file} exists, and is no export.", "Name another file.")
-    before = content_of(file)
+    before = present_content(file)
     records, unreadable = ledger.read()
     lines = [record.line for record in records]
     lines += sorted(earlier_lines.difference(lines))

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.project.writing.swapping import Access
+from sayso.base.errors import SaysoError
+from sayso.project.writing.swapping import Access, content_of
 
 
 class WriteFile(NamedTuple):
@@ -33,3 +34,18 @@ class RemoveFolder(NamedTuple):
 
 
 Step = WriteFile | MovePath | MakeFolder | RemoveFolder
+
+
+def present_content(path: Path) -> bytes | None:
+    """Return what a step would replace: the file's bytes, or None if there is no file."""
+    try:
+        return content_of(path)
+    except OSError as error:
+        raise SaysoError("unreadable", f"{path} cannot be read: {error.strerror}.", "Check its permissions.") from error
+
+
+def paths_of(step: Step) -> list[Path]:
+    """Return the names that a step changes."""
+    if isinstance(step, MovePath):
+        return [step.path, step.to]
+    return [step.path]

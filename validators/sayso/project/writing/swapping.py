@@ -61,6 +61,16 @@ def give_to_owner_of_parent(path: Path) -> None:
             os.chown(path, parent.st_uid, parent.st_gid)
 
 
+def sync_folder(folder: Path) -> None:
+    """Make the names in a folder last through a power cut, where the system allows that."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 def _remove(path: Path, expected: bytes | None, spare: Path) -> None:
     rename_to_free_name(path, spare)
     if content_of(spare) != expected:
@@ -107,6 +117,9 @@ def _replace(path: Path, expected: bytes, content: bytes, spare: Path) -> None:
 
 
 def _overwrite(path: Path, expected: bytes, content: bytes) -> None:
+    if not os.access(path, os.W_OK):
+        reason = f"It belongs to user {path.stat().st_uid}, and you may not write to it. Make it yours with chown"
+        raise PermissionError(errno.EACCES, reason, str(path))
     with path.open("r+b") as file:
         if file.read() != expected:
             raise ChangedMeanwhile

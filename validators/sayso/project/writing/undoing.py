@@ -15,24 +15,19 @@ from sayso.project.writing.steps import MakeFolder, MovePath, RemoveFolder, Step
 from sayso.project.writing.swapping import ChangedMeanwhile, content_of, give_to_owner_of_parent, swap_content
 
 
-def undo(journal: Journal, *, failed: Step | None = None) -> list[str]:
+def undo(journal: Journal, *, refused: Step | None = None) -> list[str]:
     """Undo a change and close its journal. Return a sentence for each path that could not be put back.
 
-    `failed` is the last step, if that is known to have raised an error.
+    `refused` is the last step, if that is known not to have been taken.
     """
     try:
-        conflicts = _Undoing(journal).run(failed)
-        journal.close()
+        conflicts = _Undoing(journal).run(refused)
     except OSError as error:
-        message = f"An unfinished `{journal.command}` could not be undone: {error.filename}: {error.strerror}."
-        fix = f"Remove the cause, and run `sayso recover`. To keep the files as they are, delete {journal.file}."
+        message = f"An unfinished `{journal.header.command}` could not be undone: {error.filename}: {error.strerror}."
+        fix = "Remove the cause, and run `sayso recover`. `sayso recover --keep` leaves the files as they are."
         raise SaysoError("write-failed", message, fix) from error
+    journal.close()
     return conflicts
-
-
-def _is_written(step: Step) -> bool:
-    """Return whether a step has given its file the new content, which it may have done before it failed."""
-    return isinstance(step, WriteFile) and content_of(step.path) == step.after
 
 
 class _Undoing:
@@ -42,12 +37,12 @@ class _Undoing:
         # For each file that someone else has changed, the first step that wrote it.
         self._not_put_back: dict[Path, WriteFile] = {}
 
-    def run(self, failed: Step | None) -> list[str]:
+    def run(self, refused: Step | None) -> list[str]:
         steps = list(self._journal.steps)
-        if steps and steps[-1] is failed and not _is_written(failed):
+        if steps and steps[-1] is refused:
             steps.pop()
-            if isinstance(failed, WriteFile):
-                self._clear_spare(failed)
+            if isinstance(refused, WriteFile):
+                self._clear_spare(refused)
 
         for step in reversed(steps):
             match step:
@@ -82,15 +77,17 @@ class _Undoing:
         self._clear_spare(step)
 
     def _undo_move(self, step: MovePath) -> None:
-        if not exists_as_spelt(step.to):
-            return
-        if exists_as_spelt(step.path):
-            old = self._journal.name_of(step.path)
-            new = self._journal.name_of(step.to)
+        old = self._journal.name_of(step.path)
+        new = self._journal.name_of(step.to)
+        old_exists = exists_as_spelt(step.path)
+        new_exists = exists_as_spelt(step.to)
+        if old_exists and new_exists:
             self._conflicts.append(f"Both {old} and {new} exist now, and both stay.")
-            return
-        step.path.parent.mkdir(parents=True, exist_ok=True)
-        rename_to_free_name(step.to, step.path)
+        elif new_exists:
+            step.path.parent.mkdir(parents=True, exist_ok=True)
+            rename_to_free_name(step.to, step.path)
+        elif not old_exists:
+            self._conflicts.append(f"{old} was moved to {new}, and someone has taken it from there.")
 
     def _clear_spare(self, step: WriteFile) -> None:
         """Remove what a swap has left beside a file, and keep it if it is someone's work."""
@@ -113,14 +110,14 @@ class _Undoing:
         return any(version.startswith(content) for version in versions)
 
     def _report_changed_file(self, step: WriteFile) -> None:
-        sentence = f"Someone has changed {self._journal.name_of(step.path)} since, so it stays as they left it."
+        sentence = f"{self._journal.name_of(step.path)} does not hold what Sayso wrote, so it stays as it is."
         if step.before is not None:
             sentence += f" What it held before Sayso's change is in {self._keep(step.path, step.before)}."
         self._conflicts.append(sentence)
 
     def _keep(self, path: Path, content: bytes) -> Path:
         """Save a version of a file beside the journal, and return where. Sayso never deletes it."""
-        folder = self._journal.file.with_name(f"kept-{self._journal.id}")
+        folder = self._journal.file.with_name(f"kept-{self._journal.header.id}")
         folder.mkdir(mode=0o700, exist_ok=True)
         give_to_owner_of_parent(folder)
         candidates = (folder / f"{number}-{path.name}" for number in count(1))

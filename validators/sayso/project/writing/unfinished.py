@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from sayso.base.errors import SaysoError
-from sayso.base.wording import name_a_few
 from sayso.project.writing import places
 
 HOW_TO_RECOVER = "Unless that command is still running, `sayso recover` undoes it, and so does any command that edits."
@@ -19,10 +18,9 @@ def _describe(file: Path, top: Path) -> str:
     from sayso.project.writing.journal import Journal
 
     try:
-        journal = Journal.read(file, top)
+        header = Journal.read(file, top, with_steps=False).header
     except SaysoError as error:
         return error.message
-    sentence = f"There is an unfinished `{journal.command}`"
-    if journal.steps:
-        sentence += f", which has reached {name_a_few(journal.name_of(step.path) for step in journal.steps)}"
-    return f"{sentence}."
+    if not header.files:
+        return f"There is an unfinished `{header.command}`."
+    return f"There is an unfinished `{header.command}`, which changes {header.files}."

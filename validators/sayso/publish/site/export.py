@@ -13,8 +13,7 @@ from sayso.documents.checking.run import check
 from sayso.documents.knowledge.base import governed_folders
 from sayso.git import remote
 from sayso.project.project import Project
-from sayso.project.writing.steps import WriteFile
-from sayso.project.writing.swapping import content_of
+from sayso.project.writing.steps import WriteFile, present_content
 from sayso.project.writing.writer import apply_steps
 from sayso.publish.site.content import MARKER_FILE, MARKER_TEXT, STYLESHEET, graph_picture, site_pages, stylesheet
 from sayso.publish.site.layout import Layout
@@ -122,7 +121,7 @@ def _steps(target: Path, files: dict[str, bytes], exported_before: set[str]) -> 
             if content is None:
                 continue
             raise SaysoError("exists", f"{target / place} leads out of {target}.", "Remove the symlink on its way.")
-        before = content_of(path)
+        before = present_content(path)
         if before != content:
             steps.append(WriteFile(path=path, before=before, after=content))
     return steps
