@@ -1,6 +1,6 @@
 """Replacing the name of a constant with its value, where it is the whole value of another symbol."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from sayso.symbols.model import Symbol
 
@@ -19,9 +19,11 @@ def inline_constants(symbols: Sequence[Symbol], constants: Sequence[Symbol]) -> 
     return inlined
 
 
-def _final_value(value: str, values: Mapping[str, str]) -> str:
+def _final_value(value: str, values: dict[str, str]) -> str:
+    """Follow a chain of names to its end, and note that end in `values`, so that no chain is followed twice."""
     seen = set()
     while value in values and value not in seen:
         seen.add(value)
         value = values[value]
+    values.update(dict.fromkeys(seen, value))
     return value

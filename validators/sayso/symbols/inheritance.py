@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sayso.symbols.limits import TooComplex
 from sayso.symbols.linking import IMPORT, UNKNOWN, Declaration, Linker
 from sayso.symbols.model import FROM_FIELDS, IMPLICIT, Parameter, Symbol, parse_parameters
 
 _KINDS_OF_TYPE = ("class", "interface", "enum", "type")
+_MAX_GENERATIONS = 100
 _TYPE_ARGUMENTS_START = re.compile(r"[<\[]")
 
 # What is attached to the types of one unit, by the key of the type's module and the type's name.
@@ -41,8 +42,7 @@ class Inheritance:
         return self._completed[id(symbol)]
 
     def _complete(self, declaration: Declaration) -> Symbol:
-        ancestors = list(self._ancestors(declaration, frozenset()))
-        owners = [declaration, *_in_resolution_order(ancestors)]
+        owners, ancestors = self._lineage(declaration)
         overloads_by_name: dict[str, list[Symbol]] = {}
         for owner in owners:
             for name, overloads in self._members_by_name(owner, is_ancestor=owner is not declaration).items():
@@ -54,15 +54,30 @@ class Inheritance:
         bases = {ancestor.public_name for ancestor in ancestors if ancestor.public_name}
         return declaration.symbol._replace(members=members, bases=sorted(bases))
 
-    def _ancestors(self, heir: Declaration, visited: frozenset[int]) -> Iterator[_Ancestor]:
-        """Yield the ancestors of a type depth first, each as often as it is inherited."""
-        if id(heir.symbol) in visited:
-            return
-        for part in self._parts(heir):
-            for base in part.symbol.bases:
-                ancestor = self._resolve_base(base, part.key, heir.symbol)
-                yield ancestor
-                yield from self._ancestors(ancestor.declaration, visited | {id(heir.symbol)})
+    def _lineage(self, declaration: Declaration) -> tuple[list[Declaration], list[_Ancestor]]:
+        """Return a type and each of its ancestors once, and every base that one of those names.
+
+        The first list is in the order of resolution: an ancestor that is shared comes after all of its heirs.
+        """
+        visited = set()
+        finished = []
+        ancestors = []
+
+        def visit(heir: Declaration, generation: int) -> None:
+            if generation > _MAX_GENERATIONS:
+                name = f"`{declaration.symbol.name}` in {declaration.symbol.path}"
+                raise TooComplex(f"{name} is over the limit of {_MAX_GENERATIONS} generations of bases.")
+            visited.add(id(heir.symbol))
+            for part in reversed(self._parts(heir)):
+                for base in reversed(part.symbol.bases):
+                    ancestor = self._resolve_base(base, part.key, heir.symbol)
+                    ancestors.append(ancestor)
+                    if id(ancestor.declaration.symbol) not in visited:
+                        visit(ancestor.declaration, generation + 1)
+            finished.append(heir)
+
+        visit(declaration, generation=0)
+        return finished[::-1], ancestors
 
     def _resolve_base(self, base: str, key: str, heir: Symbol) -> _Ancestor:
         base = base.removeprefix("*")  # Go may embed a pointer
@@ -115,18 +130,8 @@ class Inheritance:
             return [_with_inherited_fields(own[0], inherited[0])]
         if self._language.types_are_optional or own[0].parameters is None:
             return own
-        overridden = [_parameter_types(member) for member in own]
+        overridden = {_parameter_types(member) for member in own}
         return own + [member for member in inherited if _parameter_types(member) not in overridden]
-
-
-def _in_resolution_order(ancestors: Sequence[_Ancestor]) -> list[Declaration]:
-    """Return each ancestor once. One that is shared comes after all of its heirs."""
-    by_id: dict[int, Declaration] = {}
-    for declaration, _ in ancestors:
-        symbol_id = id(declaration.symbol)
-        first_seen = by_id.pop(symbol_id, declaration)
-        by_id[symbol_id] = first_seen
-    return list(by_id.values())
 
 
 def _with_inherited_fields(constructor: Symbol, inherited: Symbol) -> Symbol:
@@ -138,5 +143,5 @@ def _with_inherited_fields(constructor: Symbol, inherited: Symbol) -> Symbol:
     return constructor._replace(parameters=list(fields.values()))
 
 
-def _parameter_types(function: Symbol) -> list[str]:
-    return [parameter.type for parameter in parse_parameters(function.parameters)]
+def _parameter_types(function: Symbol) -> tuple[str, ...]:
+    return tuple(parameter.type for parameter in parse_parameters(function.parameters))

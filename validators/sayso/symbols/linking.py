@@ -13,8 +13,9 @@ MODULE = "module"
 IMPORT = "import"  # it is declared outside the project
 UNKNOWN = "unknown"  # it may be declared in a file that does not parse
 
-# The names that are being resolved, each after the key of its module. Imports may run in a circle.
-_Visited = frozenset[tuple[str, str]]
+# The names that are being resolved or have led nowhere, each after the key of its module, in the order of their
+# visits. Imports may run in a circle, and may reach one module in many ways.
+_Visited = dict[tuple[str, str], None]
 
 
 class Declaration(NamedTuple):
@@ -32,6 +33,7 @@ class Linker:
         self.unparsed: dict[str, list[UnparsedFile]] = {}  # by the key of their module
         self._sources = sources
         self._modules: dict[str, Module | None] = {}
+        self._exported: dict[str, dict[str, list[Declaration]]] = {}
         self._declarations: dict[str, dict[str, list[Declaration]]] = {}
 
     def module(self, key: str) -> Module | None:
@@ -45,17 +47,25 @@ class Linker:
         for key in self.language.modules_of(unit):
             yield from self._with_nested(key)
 
-    def exports(self, key: str, visited: frozenset[str] = frozenset()) -> dict[str, list[Declaration]]:
+    def exports(self, key: str) -> dict[str, list[Declaration]]:
         """Return what a module exports, by name. The name `*` stands for whatever cannot be read."""
+        if key not in self._exported:
+            self._exported[key] = self._exports(key, visited=set())
+        return self._exported[key]
+
+    def _exports(self, key: str, visited: set[str]) -> dict[str, list[Declaration]]:
         module = self.module(key)
         if not module or key in visited:
             return {}
+        visited.add(key)
         exports = {}
         if key in self.unparsed:
             exports["*"] = [Declaration(key, Symbol("*", UNKNOWN))]
-        for address, is_exported in module.wildcards.items():
-            if is_exported:
-                exports |= self._wildcard_exports(key, address, visited)
+        # A later wildcard wins, so it is the one to get a module that several of them reach.
+        addresses = [address for address, is_exported in module.wildcards.items() if is_exported]
+        last_first = [self._wildcard_exports(key, address, visited) for address in reversed(addresses)]
+        for offered in reversed(last_first):
+            exports |= offered
         for public_name, local_name in module.exported.items():
             exports[public_name] = self.resolve(key, local_name)
         for hoisted in self._hoisted(key):
@@ -63,12 +73,22 @@ class Linker:
             exports[name] = [*exports.get(name, ()), hoisted]
         return exports
 
-    def resolve(self, key: str, name: str, visited: _Visited = frozenset()) -> list[Declaration]:
+    def resolve(self, key: str, name: str, visited: _Visited | None = None) -> list[Declaration]:
         """Return what a name, which may be dotted, means inside a module. Overloads give several declarations."""
         module = self.module(key)
+        if visited is None:
+            visited = {}
         if not module or (key, name) in visited:
             return []
-        visited |= {(key, name)}
+        earlier_visits = len(visited)
+        visited[key, name] = None
+        declarations = self._resolve_in(key, module, name, visited)
+        # Another part of a dotted name may need to go the same way.
+        while declarations and len(visited) > earlier_visits:
+            visited.popitem()
+        return declarations
+
+    def _resolve_in(self, key: str, module: Module, name: str, visited: _Visited) -> list[Declaration]:
         declared = self._declared_in(key, module)
         if name in declared:
             return declared[name]
@@ -85,7 +105,7 @@ class Linker:
         declarations = self.resolve(key, name)
         return declarations[0] if declarations else None
 
-    def resolve_public(self, key: str, name: str, visited: _Visited = frozenset()) -> list[Declaration]:
+    def resolve_public(self, key: str, name: str, visited: _Visited | None = None) -> list[Declaration]:
         """Return what a name means to someone who imports it from a module."""
         module = self.module(key)
         if not module:
@@ -120,12 +140,12 @@ class Linker:
         for name in module.nested:
             yield from self._with_nested(f"{key}#{name}")
 
-    def _wildcard_exports(self, key: str, address: str, visited: frozenset[str]) -> dict[str, list[Declaration]]:
+    def _wildcard_exports(self, key: str, address: str, visited: set[str]) -> dict[str, list[Declaration]]:
         source_key = self.language.locate(address, key)
         if not source_key or not self.module(source_key):
             outside = Symbol(name="*", kind=IMPORT, value=address)
             return {f"* from {address}": [Declaration(key, outside)]}
-        exports = self.exports(source_key, visited | {key})
+        exports = self._exports(source_key, visited)
         exports.pop("default", None)
         return exports
 

@@ -8,10 +8,12 @@ from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 
 from sayso.symbols.inheritance import Inheritance
+from sayso.symbols.limits import TooComplex
 from sayso.symbols.linking import Declaration
 from sayso.symbols.model import CAPITALISED_NAME, Parameter, Position, Symbol, parse_parameters
 
 _MAX_ALIAS_DEPTH = 4
+_MAX_EXPANDED_CHARACTERS = 2_000_000
 
 
 class MeaningFinder:
@@ -110,11 +112,12 @@ def expand_meanings(symbol: Symbol, other: Symbol) -> Symbol:
     if not meanings:
         return symbol
 
-    symbol = symbol._replace(type=_expand(symbol.type, meanings), generics=_expand_each(symbol.generics, meanings))
+    expander = _Expander(meanings)
+    symbol = symbol._replace(type=expander.expand(symbol.type), generics=expander.expand_each(symbol.generics))
     if symbol.parameters:
-        symbol = symbol._replace(parameters=_expand_each(symbol.parameters, meanings))
+        symbol = symbol._replace(parameters=expander.expand_each(symbol.parameters))
     if symbol.kind == "type":
-        symbol = symbol._replace(value=_expand(symbol.value, meanings))
+        symbol = symbol._replace(value=expander.expand(symbol.value))
     return symbol
 
 
@@ -126,19 +129,33 @@ def _unexplained_names(symbol: Symbol) -> set[str]:
     return used - explained
 
 
-def _expand_each(parameters: Sequence[str], meanings: Mapping[str, str]) -> list[str]:
-    expanded = []
-    for name, type_text, default in parse_parameters(parameters):
-        parameter = Parameter(name=name, type=_expand(type_text, meanings), default=_expand(default, meanings))
-        expanded.append(str(parameter))
-    return expanded
+class _Expander:
+    """Writes out the names in one signature. Each level of aliases multiplies its length, so that has a limit."""
 
+    def __init__(self, meanings: Mapping[str, str]) -> None:
+        self._meanings = meanings
+        self._characters_left = _MAX_EXPANDED_CHARACTERS
 
-def _expand(text: str, meanings: Mapping[str, str], enclosing: tuple[str, ...] = ()) -> str:
-    def replace(match: re.Match[str]) -> str:
-        name = match[0]
-        if name not in meanings or name in enclosing or len(enclosing) >= _MAX_ALIAS_DEPTH:
-            return name
-        return _expand(meanings[name], meanings, (*enclosing, name))
+    def expand_each(self, parameters: Sequence[str]) -> list[str]:
+        expanded = []
+        for name, type_text, default in parse_parameters(parameters):
+            parameter = Parameter(name=name, type=self.expand(type_text), default=self.expand(default))
+            expanded.append(str(parameter))
+        return expanded
 
-    return CAPITALISED_NAME.sub(replace, text)
+    def expand(self, text: str, enclosing: tuple[str, ...] = ()) -> str:
+        if len(enclosing) >= _MAX_ALIAS_DEPTH:
+            return text
+
+        def replace(match: re.Match[str]) -> str:
+            name = match[0]
+            if name not in self._meanings or name in enclosing:
+                return name
+            self._characters_left -= len(self._meanings[name])
+            if self._characters_left < 0:
+                raise TooComplex(
+                    f"its aliases stand for more than the limit of {_MAX_EXPANDED_CHARACTERS:,} characters"
+                )
+            return self.expand(self._meanings[name], (*enclosing, name))
+
+        return CAPITALISED_NAME.sub(replace, text)

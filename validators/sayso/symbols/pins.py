@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sayso.symbols.inheritance import Inheritance
 from sayso.symbols.languages import table
+from sayso.symbols.limits import limited_nesting
 from sayso.symbols.linking import IMPORT, MODULE, UNKNOWN, Declaration, Linker
 from sayso.symbols.model import Symbol
 from sayso.symbols.sources import SourceFiles, UnparsedFile
@@ -51,7 +52,8 @@ class DefinitionFinder:
             return []
         inheritance = self._inheritance(language)
         linker = inheritance.linker
-        declarations = _look_up(inheritance, linker.language.module_key(path), name.replace("::", "."))
+        with limited_nesting(path):
+            declarations = _look_up(inheritance, linker.language.module_key(path), name.replace("::", "."))
         for key, symbol in declarations:
             if symbol.kind == UNKNOWN and key in linker.unparsed:
                 return linker.unparsed[key][0]
@@ -62,7 +64,8 @@ class DefinitionFinder:
         language = table.load_language(str(table.language_of(symbols[0].path)))
         tokens: list[str] = []
         for symbol in symbols:
-            tokens += language.tokens(self._sources.content(symbol.path), symbol)
+            with limited_nesting(symbol.path):
+                tokens += language.tokens(self._sources.content(symbol.path), symbol)
         content = "\0".join(tokens).encode(errors="backslashreplace")
         return sha256(content).hexdigest()[:_DIGEST_LENGTH]
 

@@ -29,6 +29,7 @@ class SpecifiedCode:
 
         self._by_name: dict[str, list[SurfaceEntry]] = defaultdict(list)
         self._by_ending: dict[str, list[SurfaceEntry]] = defaultdict(list)
+        self._meant: dict[str, list[SurfaceEntry]] = {}
         for entry in self.surface.entries:
             endings = set()
             for name in entry.names:
@@ -39,9 +40,11 @@ class SpecifiedCode:
 
     def entries_named(self, written: str) -> list[SurfaceEntry]:
         """Return the entries that a name in a spec may mean. Something of a module goes before a member."""
-        entries = self._by_ending.get(written, [])
-        top_level = [entry for entry in entries if not self.owner(entry)]
-        return top_level or entries
+        if written not in self._meant:
+            entries = self._by_ending.get(written, [])
+            top_level = [entry for entry in entries if not self.owner(entry)]
+            self._meant[written] = top_level or entries
+        return self._meant[written]
 
     def owner(self, entry: SurfaceEntry) -> SurfaceEntry | None:
         """Return the type that an entry is a member of, if it is a member."""

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from sayso.symbols.languages import table
 from sayso.symbols.languages.protocol import Language
+from sayso.symbols.limits import TooComplex
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.meanings import expand_meanings
 from sayso.symbols.model import Parameter, Symbol, parse_parameters
@@ -33,7 +34,8 @@ _CALL = re.compile(
     """,
     re.VERBOSE,
 )
-_VALUE = re.compile(rf"(?P<name>{_NAME})(?P<rest>.*)")
+_LONGEST_CALL_HEAD = 1000  # what stands before the parameters; `_CALL` tries each word of it as the name
+_VALUE = re.compile(rf"(?P<name>(?>{_NAME}))(?P<rest>.*)")
 # Where one of these comes first, parentheses belong to the type or the value of a variable.
 _TYPE_OR_VALUE_START = re.compile(r"[:=]|\bfunc\(")
 
@@ -84,7 +86,11 @@ class StatedSignature(NamedTuple):
             return self._agrees_as_value(language, symbol)
         if self._agrees_as_call(language, symbol):
             return True
-        return self._agrees_as_call(language, expand_meanings(symbol, symbol))
+        try:
+            expanded = expand_meanings(symbol, symbol)
+        except TooComplex:
+            return False  # no document spells out so much
+        return self._agrees_as_call(language, expanded)
 
     def _agrees_as_value(self, language: Language, symbol: Symbol) -> bool:
         if self.after.startswith("="):
@@ -115,6 +121,8 @@ def _collapse_space(text: str) -> str:
 
 
 def _match_call(signature: str) -> re.Match[str] | None:
+    if "(" not in signature[:_LONGEST_CALL_HEAD]:
+        return None
     match = _CALL.fullmatch(signature)
     if not match:
         return None

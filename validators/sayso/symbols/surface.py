@@ -7,12 +7,14 @@ from typing import NamedTuple
 from sayso.base.paths import basename, is_within
 from sayso.symbols.inheritance import Inheritance
 from sayso.symbols.languages import table
+from sayso.symbols.limits import TooComplex, limited_nesting
 from sayso.symbols.linking import MODULE, UNKNOWN, Declaration, Linker
 from sayso.symbols.meanings import MeaningFinder
 from sayso.symbols.model import Module, Symbol
 from sayso.symbols.sources import SourceFiles, UnparsedFile
 
 _MAX_NAME_DEPTH = 16  # a class may inherit itself as a member
+_MAX_REPEATED_NAMES = 100_000  # from one module or type; each way to reach it repeats all the names inside it
 
 SurfaceScope = Mapping[str, str]  # each file, with its path below the one that was asked for
 
@@ -68,9 +70,10 @@ def read_surface(sources: SourceFiles, scope: SurfaceScope, wanted: Collection[t
     for language in sorted(scopes):
         linker = Linker(table.load_language(language, sources.files), sources)
         wanted_names = {name for wanted_language, name in wanted if wanted_language == language}
-        collector = _SurfaceCollector(linker, scopes[language], wanted_names)
-        result.entries.extend(collector.collect())
-        result.unparsed.extend(collector.unparsed_files())
+        with limited_nesting(f"the {language} code"):
+            collector = _SurfaceCollector(linker, scopes[language], wanted_names)
+            result.entries.extend(collector.collect())
+            result.unparsed.extend(collector.unparsed_files())
         result.unreadable_names.update((language, name) for name in collector.unreadable_names)
     sources.parse_cache.save()
     return result
@@ -90,6 +93,7 @@ class _SurfaceCollector:
         self._entries: dict[tuple[object, ...], SurfaceEntry] = {}  # by what tells one declaration from another
         self._inherited_names: set[str] = set()
         self._facade_names: set[str] = set()
+        self._repeated_names: dict[object, int] = {}  # by the key of a module, or the position of a type
         self._module_names = self._public_modules()
 
     def collect(self) -> list[SurfaceEntry]:
@@ -140,7 +144,9 @@ class _SurfaceCollector:
     def _add_module(self, key: str, module_name: str, visited: frozenset[str], *, via_facade: bool) -> None:
         visited |= {key}
         file = key.partition("#")[0]
-        for name, declarations in self._exports(key, module_name).items():
+        exports = self._exports(key, module_name)
+        self._count_names(key, len(exports), file)
+        for name, declarations in exports.items():
             for declaration in declarations:
                 symbol = declaration.symbol
                 if symbol.kind == MODULE and self._module_names.get(declaration.key) == name:
@@ -177,12 +183,22 @@ class _SurfaceCollector:
             self._facade_names.add(name)
         if not symbol.members or name.count(".") >= _MAX_NAME_DEPTH:
             return
+        self._count_names(symbol.position, len(symbol.members), file)
         own_positions = {member.position for member in declaration.symbol.members}
         for member in symbol.members:
             member_name = f"{name}.{member.name}"
             if member.position not in own_positions:
                 self._inherited_names.add(member_name)
             self._add_declaration(Declaration(declaration.key, member), member_name, file, via_facade=via_facade)
+
+    def _count_names(self, scope: object, count: int, file: str) -> None:
+        """Note that a module or a type is walked. Only the walks after the first count towards the limit."""
+        if scope not in self._repeated_names:
+            self._repeated_names[scope] = 0
+            return
+        self._repeated_names[scope] += count
+        if self._repeated_names[scope] > _MAX_REPEATED_NAMES:
+            raise TooComplex(f"A module or type of {file} is over the limit of {_MAX_REPEATED_NAMES:,} repeated names.")
 
     def _entry_for(self, symbol: Symbol, file: str) -> SurfaceEntry:
         """Return a symbol's entry. A symbol from outside the project counts as part of the `file` that exports it."""

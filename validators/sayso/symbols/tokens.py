@@ -7,11 +7,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from sayso.symbols.syntax import children, field, first_child, raw_text
+from sayso.base.errors import ParseError
+from sayso.symbols.syntax import children, field, first_child, line_of, raw_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_MAX_TEXT_LENGTH = 20_000_000  # only replacements reach it, as when each constant is twice the one before
 _CLOSING_BRACKETS = (")", "]", "}", ">")
 # After one of these, a bar only opens a union that is spread over several lines.
 _BEFORE_A_UNION = (":", "=", "<", "(", "[", ",", "=>", "?", "extends")
@@ -30,7 +32,7 @@ _ENCLOSING_NODES = (
 )
 
 _ESCAPED_QUOTE = re.compile(r"\\(['\"])")
-_TRAILING_ZEROS = re.compile(r"(\.\d*?)0+(?=e|$)")
+_TRAILING_ZEROS = re.compile(r"(\.(?:\d*[1-9])?)0+(?=e|$)")
 _TRAILING_POINT = re.compile(r"\.(?=e|$)")
 
 
@@ -59,6 +61,9 @@ def text(node: "Node | None", replacements: Mapping[str, str] | None = None) -> 
             line += " "
         line += token
         previous = token
+        if node and len(line) > _MAX_TEXT_LENGTH:
+            message = f"a value or type is over the limit of {_MAX_TEXT_LENGTH:,} characters when it is written out"
+            raise ParseError(message, line_of(node), "List the file under `exclude` in sayso.toml.")
     # A type annotation includes its colon.
     return line.removeprefix(": ")
 
@@ -72,33 +77,34 @@ def _needs_space(left: str, right: str) -> bool:
 def _leaves(root: "Node | None") -> Iterator[str]:
     if root is None:
         return
-    pending: list[Node | str] = [root]
+    # Each item comes with its parent, for which tree-sitter would walk down from the top of the file.
+    pending: list[tuple[Node | str, Node | None]] = [(root, None)]
     while pending:
-        item = pending.pop()
+        item, parent = pending.pop()
         if isinstance(item, str):
             yield item
             continue
-        respelt = _respell(item)
+        respelt = _respell(item, parent)
         if respelt is not None:
-            pending += reversed(respelt)
+            pending += [(part, item) for part in reversed(respelt)]
         elif item.child_count and not item.type.endswith(_SINGLE_TOKENS):
-            pending += reversed(item.children)
+            pending += [(child, item) for child in reversed(item.children)]
         elif not item.type.endswith("comment"):
             token = raw_text(item).strip()
             if token:
                 yield token
 
 
-def _respell(node: "Node") -> "Sequence[Node | str] | None":
+def _respell(node: "Node", parent: "Node | None") -> "Sequence[Node | str] | None":
     """Return one spelling for what formatters of TypeScript respell, and None for any other node."""
     match node.type:
         case "string" | "template_string" if node.is_named and not first_child(node, "template_substitution"):
-            return [_respell_string(node)]
+            return [_respell_string(node, parent or node.parent)]
         case "number":
             return [_respell_number(raw_text(node))]
         case "arrow_function" if field(node, "parameter"):
             return _with_parameter_in_parentheses(node)
-        case "parenthesized_expression" | "parenthesized_type" if node.parent and node.parent.type in _ENCLOSING_NODES:
+        case "parenthesized_expression" | "parenthesized_type" if _is_enclosing(parent or node.parent):
             return children(node)
         case "parenthesized_expression" if first_child(node, "jsx_element", "jsx_self_closing_element"):
             return children(node)
@@ -109,10 +115,14 @@ def _respell(node: "Node") -> "Sequence[Node | str] | None":
     return None
 
 
-def _respell_string(node: "Node") -> str:
+def _is_enclosing(node: "Node | None") -> bool:
+    return node is not None and node.type in _ENCLOSING_NODES
+
+
+def _respell_string(node: "Node", parent: "Node | None") -> str:
     """Return a string in double quotes, or without any if it is a key that needs none."""
     content = _ESCAPED_QUOTE.sub(r"\1", raw_text(node)[1:-1])
-    is_key = node in (field(node.parent, "key"), field(node.parent, "name"))
+    is_key = node in (field(parent, "key"), field(parent, "name"))
     if is_key and content.isidentifier():
         return content
     return f'"{content}"'

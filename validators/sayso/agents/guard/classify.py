@@ -3,7 +3,7 @@
 import re
 import shlex
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from sayso.agents.guard.tiers import Rating, Tier
 from sayso.base.config import GuardSettings
 
 _DEEPEST_NESTING = 12
+_MOST_REREADINGS = 30  # of a command's text, in the commands that it runs
+_TOO_NESTED = Rating(Tier.UNKNOWN, "nests more commands than the guard follows")
 # These are compiled on use, since most commands redirect nothing.
 _HARMLESS_TARGET = r"/dev/(?:null|stdout|stderr|tty|fd/\d+)|-"
 _DISK_DEVICE = r"/dev/(?:[shv]d|xvd|nvme|r?disk|mmcblk|mapper/)"
@@ -46,9 +48,17 @@ class _Row(NamedTuple):
     rating: Rating
 
 
+class _Nesting:
+    """How deep a command lies in others, and how much more text may be read for the outermost of them."""
+
+    def __init__(self, outermost: SimpleCommand) -> None:
+        self.depth = 0
+        self.characters_left = _MOST_REREADINGS * _length(outermost)
+
+
 def guard(line: str, settings: GuardSettings) -> RatedLine:
     """Return the tier of a line of shell and of each step in it, without running anything."""
-    steps = list(_line_steps(line, _team_table(settings), depth=0))
+    steps = list(_line_steps(line, _team_table(settings), nesting=None))
     if not steps:
         steps = [RatedStep(tier=Tier.READ, command=line.strip(), why="runs nothing")]
     highest = max(steps, key=lambda step: step.tier.rank)
@@ -77,12 +87,12 @@ def _rows(why: str, patterns_by_tier: Mapping[str, Sequence[str]]) -> list[_Row]
     return rows
 
 
-def _line_steps(line: str, team_table: list[_Row], depth: int) -> Iterator[RatedStep]:
+def _line_steps(line: str, team_table: list[_Row], nesting: _Nesting | None) -> Iterator[RatedStep]:
     script = parse_script(line)
     if not script.is_whole:
         yield RatedStep(tier=Tier.UNKNOWN, command=line.strip(), why="does not parse")
     for command in script.commands:
-        yield from _command_steps(command, team_table, depth)
+        yield from _command_steps(command, team_table, nesting or _Nesting(command))
     for target in script.written_files:
         if re.match(_DISK_DEVICE, target):
             yield RatedStep(tier=Tier.DESTRUCTIVE, command=f"> {target}", why="overwrites a disk")
@@ -90,33 +100,50 @@ def _line_steps(line: str, team_table: list[_Row], depth: int) -> Iterator[Rated
             yield RatedStep(tier=Tier.LOCAL, command=f"> {target}", why="writes a file")
 
 
-def _command_steps(command: SimpleCommand, team_table: list[_Row], depth: int) -> Iterator[RatedStep]:
+def _command_steps(command: SimpleCommand, team_table: list[_Row], nesting: _Nesting) -> Iterator[RatedStep]:
     if not command.words:
         return
-    if DYNAMIC in program_name(command.words[0]) or depth > _DEEPEST_NESTING:
+    if DYNAMIC in program_name(command.words[0]):
         yield _step(command, Rating(Tier.UNKNOWN, "is not known until it runs"))
         return
     plain = command._replace(words=wrappers.without_global_options(command.words))
     wrapped = wrappers.unwrap(plain)
     if wrapped is None:
         yield _step(command, _rate(plain, team_table))
-        for inner in wrappers.side_commands(plain):
-            yield from _inner_steps(inner, team_table, depth + 1)
+        yield from _inner_steps(command, wrappers.side_commands(plain), team_table, nesting)
         return
     # A team may list a wrapper with what it runs, as in `uv run ship`. That is then no longer unknown.
     team_row = _highest_match(team_table, plain)
     if team_row:
         yield _step(command, team_row.rating)
-    for inner in wrapped:
-        for step in _inner_steps(inner, team_table, depth + 1):
-            if not team_row or step.tier is not Tier.UNKNOWN:
-                yield step
+    for step in _inner_steps(command, wrapped, team_table, nesting):
+        if not team_row or step.tier is not Tier.UNKNOWN or step.why == _TOO_NESTED.why:
+            yield step
 
 
-def _inner_steps(inner: wrappers.InnerCommand, team_table: list[_Row], depth: int) -> Iterator[RatedStep]:
-    if isinstance(inner, str):
-        return _line_steps(inner, team_table, depth)
-    return _command_steps(inner, team_table, depth)
+def _inner_steps(
+    outer: SimpleCommand, commands: Iterable[wrappers.InnerCommand], team_table: list[_Row], nesting: _Nesting
+) -> list[RatedStep]:
+    """Return the steps of the commands that `outer` runs, as far as the limits on nesting allow."""
+    steps: list[RatedStep] = []
+    nesting.depth += 1
+    for inner in commands:
+        nesting.characters_left -= _length(inner)
+        if nesting.depth > _DEEPEST_NESTING or nesting.characters_left < 0:
+            steps.append(_step(outer, _TOO_NESTED))
+            break
+        if isinstance(inner, str):
+            steps += _line_steps(inner, team_table, nesting)
+        else:
+            steps += _command_steps(inner, team_table, nesting)
+    nesting.depth -= 1
+    return steps
+
+
+def _length(command: wrappers.InnerCommand) -> int:
+    if isinstance(command, str):
+        return len(command)
+    return len(" ".join(command.words)) + len(command.stdin)
 
 
 def _rate(command: SimpleCommand, team_table: list[_Row]) -> Rating:

@@ -67,18 +67,30 @@ def program_name(program: str) -> str:
 
 def _starts_with(operands: list[Operand], words: list[Alternatives]) -> bool:
     """Return whether the operands start with these words. One that may be an option's value can be passed over."""
-    if not words:
-        return True
-    if words[0] == [_NO_MORE_WORDS]:
-        return all(operand.may_be_value for operand in operands)
-    may_stand_anywhere = words[0] == [_ANY_WORDS]
-    if may_stand_anywhere:
-        words = words[1:] or [["*"]]
-    alternatives, *later_words = words
-    for position, operand in enumerate(operands):
-        fits = any(fnmatchcase(operand.text, alternative) for alternative in alternatives)
-        if fits and _starts_with(operands[position + 1 :], later_words):
-            return True
-        if not may_stand_anywhere and not operand.may_be_value:
+    starts = {0}  # where the operands may go on, after the words so far
+    remaining = iter(words)
+    for alternatives in remaining:
+        if alternatives == [_NO_MORE_WORDS]:
+            return all(operand.may_be_value for operand in operands[max(starts) :])
+        may_stand_anywhere = alternatives == [_ANY_WORDS]
+        if may_stand_anywhere:
+            alternatives = next(remaining, ["*"])
+        starts = _positions_after(alternatives, operands, starts, may_stand_anywhere=may_stand_anywhere)
+        if not starts:
             return False
-    return False
+    return True
+
+
+def _positions_after(
+    alternatives: Alternatives, operands: list[Operand], starts: set[int], *, may_stand_anywhere: bool
+) -> set[int]:
+    """Return the position after each operand that fits the word, and that can be reached from one of the starts."""
+    ends = set()
+    is_reached = False
+    for position, operand in enumerate(operands):
+        if not is_reached and position not in starts:
+            continue
+        if any(fnmatchcase(operand.text, alternative) for alternative in alternatives):
+            ends.add(position + 1)
+        is_reached = may_stand_anywhere or operand.may_be_value
+    return ends

@@ -11,12 +11,21 @@ _LOCAL_CLIENTS = ("sqlite3", "duckdb")
 
 # These are compiled on use, since few commands are database clients.
 _OPTION_JOINED_TO_QUERY = r"^-[ce](?=\w+\s)"
-_STRING_OR_COMMENT = r"(?s)'(?:[^']|'')*'|--\s[^\n]*|/\*.*?\*/"
-_STATEMENT_START = r"(?:^|[;(=)]|^-\w) \s* (?:explain\s+analyze\s+)?"
+_STRING_OR_LINE_COMMENT = r"'(?:[^']|'')*'|--\s[^\n]*"
+_STRING_OR_COMMENT = rf"(?s){_STRING_OR_LINE_COMMENT}|/\*.*?\*/|(?P<unclosed>/\*.*)"
+_STATEMENT_START = r"(?:^|[;(=)]|^-\w) [^\S\n]* (?:explain\s+analyze\s+)?"
+# These two match up to the end of the statement where they find nothing sooner, so that no text is searched twice.
+_ALTER = rf"""
+    {_STATEMENT_START} alter\s [^;]*?
+    (?: (?P<drop> \bdrop\b (?!\s+(?:not\s+null|default)\b) ) | (?=;) | \Z )   # drops more than a column's rule
+"""
+_UPDATE = rf"""
+    {_STATEMENT_START} update\s+ (?:\S+\s+){{1,3}} set\b [^;]*?
+    (?: (?P<where> \bwhere\b ) | (?=;) | \Z )
+"""
+_FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
 _DESTROYS = rf"""
       {_STATEMENT_START} (?: drop\s+\w+[\s"`] | truncate\s | delete\s+from\b )
-    | {_STATEMENT_START} alter\s [^;]* \bdrop\b (?!\s+(?:not\s+null|default)\b)   # drops more than a column's rule
-    | {_STATEMENT_START} update\s+ (?:\S+\s+){{1,3}} set\b (?![^;]*\bwhere\b)     # updates every row
     | \. (?: drop\w* | delete(?:Many|One) | remove ) \(                           # MongoDB
 """
 _CHANGES = rf"""
@@ -33,8 +42,8 @@ _READS = rf"""
 def query_tier(client: str, arguments: list[str], stdin: str) -> Tier:
     """Return the tier of the statements in the client's arguments and on its standard input."""
     texts = [re.sub(_OPTION_JOINED_TO_QUERY, "", argument) for argument in arguments]
-    statements = re.sub(_STRING_OR_COMMENT, "''", "\n;".join([*texts, stdin]))
-    if _contains(statements, _DESTROYS):
+    statements = re.sub(_STRING_OR_COMMENT, _blanked, "\n;".join([*texts, stdin]))
+    if _destroys(statements):
         return Tier.DESTRUCTIVE
     if _contains(statements, _CHANGES):
         return Tier.LOCAL if client in _LOCAL_CLIENTS else Tier.PRODUCTIVE
@@ -45,5 +54,18 @@ def query_tier(client: str, arguments: list[str], stdin: str) -> Tier:
     return Tier.UNKNOWN
 
 
+def _blanked(match: re.Match[str]) -> str:
+    """Return an empty string in place of a string or a comment. A comment that never ends hides nothing."""
+    if match["unclosed"]:
+        return re.sub(_STRING_OR_LINE_COMMENT, "''", match["unclosed"])
+    return "''"
+
+
+def _destroys(statements: str) -> bool:
+    drops_a_part = any(alter["drop"] for alter in re.finditer(_ALTER, statements, _FLAGS))
+    updates_every_row = any(not update["where"] for update in re.finditer(_UPDATE, statements, _FLAGS))
+    return drops_a_part or updates_every_row or _contains(statements, _DESTROYS)
+
+
 def _contains(statements: str, pattern: str) -> bool:
-    return bool(re.search(pattern, statements, re.IGNORECASE | re.MULTILINE | re.VERBOSE))
+    return bool(re.search(pattern, statements, _FLAGS))

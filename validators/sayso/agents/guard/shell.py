@@ -1,7 +1,7 @@
 """Finding the commands in a line of shell, as bash would."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.base.treesitter import parser
@@ -32,15 +32,24 @@ class Script(NamedTuple):
     is_whole: bool  # whether all of it parsed
 
 
+class _PlacedNode(NamedTuple):
+    """A node, and what surrounds it. Asking tree-sitter for a parent or a sibling costs a walk from the root."""
+
+    node: "Node"
+    outer_redirects: Sequence["Node"] = ()  # those that the grammar hangs on a statement around it
+    feeder: "Node | None" = None  # the command or here-document that is piped into it
+
+
 def parse_script(line: str) -> Script:
     """Return the commands and redirections of those statements that parse, nested ones included."""
     source = line.replace("\r\n", "\n").encode(errors="replace") + b"\n"
     root = parser("bash").parse(source).root_node
     commands = []
     written_files = []
-    for node in _parsed_nodes(root):
+    for placed in _parsed_nodes(root):
+        node = placed.node
         if node.type == "command":
-            commands.append(SimpleCommand(_words(node), _stdin(node)))
+            commands.append(SimpleCommand(_words(placed, source), _stdin(placed, source)))
         elif node.type == "file_redirect":
             target = _written_file(node)
             if target is not None:
@@ -48,15 +57,36 @@ def parse_script(line: str) -> Script:
     return Script(commands=commands, written_files=written_files, is_whole=not root.has_error)
 
 
-def _parsed_nodes(root: "Node") -> Iterator["Node"]:
-    """Yield every node of the statements that have no error, in the order of the text."""
+def _parsed_nodes(root: "Node") -> Iterator[_PlacedNode]:
+    """Yield every named node of the statements that have no error, in the order of the text."""
     if root.is_error:
         return
-    pending = [statement for statement in reversed(root.children) if not statement.has_error]
+    pending = [_PlacedNode(statement) for statement in reversed(root.children) if not statement.has_error]
     while pending:
-        node = pending.pop()
-        pending += reversed(node.children)
-        yield node
+        placed = pending.pop()
+        if placed.node.named_child_count:
+            pending += reversed(_placed_children(placed))
+        yield placed
+
+
+def _placed_children(parent: _PlacedNode) -> list[_PlacedNode]:
+    kind = parent.node.type
+    children = parent.node.named_children
+    if kind == "redirected_statement":
+        redirects = [child for child in children if child.type.endswith("_redirect")]
+        return [_PlacedNode(child, outer_redirects=redirects) for child in children]
+    placed = [_PlacedNode(child) for child in children]
+    if kind == "heredoc_redirect":
+        # The grammar puts the pipeline that follows `<<EOF` inside that redirection.
+        for index, child in enumerate(children):
+            if child.type == "pipeline":
+                placed[index] = _PlacedNode(child, feeder=parent.node)
+    elif kind == "pipeline":
+        feeders = [parent.feeder, *children[:-1]]
+        placed = [_PlacedNode(child, feeder=feeder) for child, feeder in zip(children, feeders, strict=True)]
+    if kind in _COMPOUNDS:
+        placed[-1] = placed[-1]._replace(outer_redirects=parent.outer_redirects)
+    return placed
 
 
 def _written_file(redirect: "Node") -> str | None:
@@ -69,9 +99,10 @@ def _written_file(redirect: "Node") -> str | None:
     return _word(targets[0])
 
 
-def _words(command: "Node") -> list[str]:
+def _words(placed: _PlacedNode, source: bytes) -> list[str]:
+    command = placed.node
     parts = [*command.children_by_field_name("name"), *command.children_by_field_name("argument")]
-    for redirect in _redirects(command):
+    for redirect in _redirects(placed):
         # The grammar takes the words after a redirection for further targets.
         parts += redirect.children_by_field_name("destination")[1:]
         parts += redirect.children_by_field_name("argument")
@@ -79,7 +110,7 @@ def _words(command: "Node") -> list[str]:
     previous = None
     for part in parts:
         # A line may break in the middle of a word.
-        if previous and _text_between(command, previous, part) == b"\\\n":
+        if previous and source[previous.end_byte : part.start_byte] == b"\\\n":
             words[-1] += _word(part)
         else:
             words.append(_word(part))
@@ -87,21 +118,11 @@ def _words(command: "Node") -> list[str]:
     return words
 
 
-def _text_between(command: "Node", left: "Node", right: "Node") -> bytes:
-    source = command.text or b""
-    return source[left.end_byte - command.start_byte : right.start_byte - command.start_byte]
+def _redirects(command: _PlacedNode) -> list["Node"]:
+    return [*command.node.children_by_field_name("redirect"), *command.outer_redirects]
 
 
-def _redirects(command: "Node") -> Iterator["Node"]:
-    yield from command.children_by_field_name("redirect")
-    node = command
-    while node.parent and node.parent.type in _COMPOUNDS and not node.next_named_sibling:
-        node = node.parent
-    if node.parent and node.parent.type == "redirected_statement":
-        yield from (part for part in node.parent.named_children if part.type.endswith("_redirect"))
-
-
-def _stdin(command: "Node") -> str:
+def _stdin(command: _PlacedNode, source: bytes) -> str:
     for redirect in _redirects(command):
         if redirect.type == "herestring_redirect":
             return _word(redirect.named_children[-1])
@@ -109,20 +130,17 @@ def _stdin(command: "Node") -> str:
             return _heredoc(redirect)
         if _has_child(redirect, "<"):
             return DYNAMIC
-    return _piped_text(command)
+    return _piped_text(command.feeder, source)
 
 
-def _piped_text(command: "Node") -> str:
-    """Return what `echo`, `printf` or a here-document pipes into the command."""
-    pipeline = command.parent
-    if not pipeline or pipeline.type != "pipeline":
+def _piped_text(feeder: "Node | None", source: bytes) -> str:
+    """Return what `echo`, `printf` or a here-document pipes into a command."""
+    if not feeder:
         return ""
-    source = command.prev_named_sibling
-    if not source:
-        # The grammar puts the pipeline that follows `<<EOF` inside that redirection.
-        return _heredoc(pipeline.parent) if pipeline.parent else ""
-    if source.type == "command":
-        match _words(source):
+    if feeder.type == "heredoc_redirect":
+        return _heredoc(feeder)
+    if feeder.type == "command":
+        match _words(_PlacedNode(feeder), source):
             case ["echo" | "printf", *printed]:
                 return " ".join(printed).replace("\\n", "\n")
     return ""
@@ -134,13 +152,13 @@ def _heredoc(redirect: "Node") -> str:
 
 def _word(node: "Node") -> str:
     """Return the word as the program receives it."""
-    text = _text(node)
     match node.type:
         case "word" | "number" | "regex" | "extglob_pattern" | "==" | "=~":
-            return re.sub(r"\\(.)", r"\1", text)
+            return re.sub(r"\\(.)", r"\1", _text(node))
         case "raw_string":
-            return text[1:-1]
+            return _text(node)[1:-1]
         case "ansi_c_string":
+            text = _text(node)
             has_other_escapes = "\\" in text.replace("\\n", "")
             if has_other_escapes:
                 return DYNAMIC
@@ -155,15 +173,19 @@ def _word(node: "Node") -> str:
 def _double_quoted(string: "Node") -> str:
     """Return the content of a string in double quotes, with `DYNAMIC` for each expansion."""
     source = string.text or b""
-    for part in reversed(string.named_children):
+    pieces = []
+    copied_to = 0
+    for part in string.named_children:
         if part.type == "string_content":
             continue
         start = part.start_byte - string.start_byte
         end = part.end_byte - string.start_byte
         expansion = source[start:end]
         leading_space = expansion.removesuffix(expansion.lstrip())
-        source = source[:start] + leading_space + DYNAMIC.encode() + source[end:]
-    content = source.decode(errors="replace")[1:-1]
+        pieces += [source[copied_to:start], leading_space, DYNAMIC.encode()]
+        copied_to = end
+    pieces.append(source[copied_to:])
+    content = b"".join(pieces).decode(errors="replace")[1:-1]
     return re.sub(_ESCAPE_IN_DOUBLE_QUOTES, r"\g<character>", content)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from sayso.agents.guard.mild_cases import only_clears_caches
@@ -12,7 +12,7 @@ from sayso.agents.guard.shell import DYNAMIC, SimpleCommand
 InnerCommand = SimpleCommand | str  # a command, or a line for a shell
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "pwsh", "powershell", "su")
-_SHELL_COMMAND_OPTION = r"-[a-zA-Z]*c[a-zA-Z]*|--command|-Command"
+_SHELL_COMMAND_OPTION = r"-[abd-zA-Z]*c[a-zA-Z]*|--command|-Command"
 _FIND_EXEC_OPTIONS = ("-exec", "-execdir", "-ok", "-okdir", "-x", "-X", "--exec", "--exec-batch")
 
 # These name the options that take a value, which must not be mistaken for the inner command.
@@ -155,7 +155,8 @@ def _run_by_xargs(arguments: list[str], stdin: str) -> SimpleCommand:
 def _run_by_find(arguments: list[str]) -> Iterator[SimpleCommand]:
     for position, argument in enumerate(arguments):
         if argument in _FIND_EXEC_OPTIONS:
-            words = takewhile(lambda word: word not in (";", "+"), arguments[position + 1 :])
+            following = (arguments[index] for index in range(position + 1, len(arguments)))
+            words = takewhile(lambda word: word not in (";", "+"), following)
             yield SimpleCommand([word.replace("{}", DYNAMIC) for word in words])
 
 
@@ -180,9 +181,7 @@ def _first_as_line(words: list[str]) -> list[InnerCommand]:
 def _after_prefix(arguments: list[str], prefix: _Prefix) -> list[str]:
     """Return the command in a wrapper's arguments, without assignments such as `NAME=value` before it."""
     words = _after_options(arguments, prefix.options_with_value)[prefix.own_operands :]
-    while words and (words[0] == "--" or re.match(r"\w+=", words[0])):
-        words = words[1:]
-    return words
+    return list(dropwhile(lambda word: word == "--" or re.match(r"\w+=", word), words))
 
 
 def _after_word(words: list[str], word: str) -> list[str]:

@@ -44,4 +44,6 @@ def explain(error: Exception) -> str:
     """Return an error as a warning for the user."""
     if isinstance(error, SaysoError):
         return f"{error.message} {error.fix}"
+    if isinstance(error, RecursionError):
+        return "The event, or a file that it names, is nested too deeply to be judged."
     return f"{type(error).__name__}: {error}."

@@ -5,16 +5,27 @@ from pathlib import Path
 
 from sayso import git
 from sayso.agents.hooks.context import HookContext
+from sayso.base import config
 
 
 def objections(context: HookContext) -> str:
     """Return, for each historical document that the event edits, where the change belongs instead."""
-    texts: list[str] = []
+    files_by_root: dict[Path, list[Path]] = {}
     for path in context.event.edited:
         file = context.folder / path.replace("\\", os.sep)
         if _may_be_document(context, file):
-            texts += _objections_to(context, file)
+            files_by_root.setdefault(_project_root(context, file), []).append(file)
+    texts: list[str] = []
+    for root, files in files_by_root.items():
+        texts += _objections_to(context, root, files)
     return " ".join(texts)
+
+
+def _project_root(context: HookContext, file: Path) -> Path:
+    if not git.find_top(file.resolve()):
+        return context.root
+    folder = file.parent.resolve()
+    return config.find_root(folder, git.find_top(folder))
 
 
 def _may_be_document(context: HookContext, file: Path) -> bool:
@@ -23,22 +34,26 @@ def _may_be_document(context: HookContext, file: Path) -> bool:
     return bool(git.find_top(file.resolve())) or file.resolve().is_relative_to(context.root)
 
 
-def _objections_to(context: HookContext, file: Path) -> list[str]:
+def _objections_to(context: HookContext, root: Path, files: list[Path]) -> list[str]:
     # Most edits are to code, and should not wait for these imports.
     from sayso.documents.routing.index import consult_index
     from sayso.project.project import Project
 
-    is_in_repository = git.find_top(file.resolve())
-    project = Project(file.parent if is_in_repository else context.folder)
-    path = project.path_of(file.resolve())
-    if path not in project.documents:
+    project = Project(root)
+    paths = [project.path_of(file.resolve()) for file in files]
+    documents = [path for path in paths if path in project.documents]
+    if not documents:
         return []
-    standing = consult_index(project, lambda index: index.standing(path))
-    if standing.role != "historical":
-        return []
-    instead = " or ".join(standing.latest) or "a new document, which `sayso new` starts"
-    text = f"{path} is historical, and history is not rewritten. A change to the decision belongs in {instead}."
-    if context.event.can_ask:
-        return [text]
+    standings = consult_index(project, lambda index: {path: index.standing(path) for path in documents})
+    texts = {}
+    for path, standing in standings.items():
+        if standing.role != "historical":
+            continue
+        instead = " or ".join(standing.latest) or "a new document, which `sayso new` starts"
+        text = f"{path} is historical, and history is not rewritten. A change to the decision belongs in {instead}."
+        texts[path] = text
+    if context.event.can_ask or not texts:
+        return list(texts.values())
     # Nobody can overrule a refusal, so each document is refused only once.
-    return context.session().tell_once({path: f"{text} To repair only a slip, make the edit again."})
+    refusals = {path: f"{text} To repair only a slip, make the edit again." for path, text in texts.items()}
+    return context.session().tell_once(refusals)

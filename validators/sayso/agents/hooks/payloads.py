@@ -13,7 +13,7 @@ from sayso.agents.vendors.table import AGENTS
 
 _SHELL_TOOL = re.compile(r"bash|shell|powershell|run_shell_command|run_?in_?terminal", re.IGNORECASE)
 _EDITING_VERBS = ("edit", "write", "create", "replace", "delete", "patch")
-_PATCHED_FILE = r"(?m)^\*\*\* (?:Update|Delete) File: (.+?)\s*$"  # compiled on use, since few events have a patch
+_PATCHED_FILE = r"(?m)^\*\*\* (?:Update|Delete) File: (.*\S)"  # compiled on use, since few events have a patch
 
 
 def read_event(agent: Agent, payload: Payload) -> Event:

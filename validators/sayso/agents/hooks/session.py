@@ -28,10 +28,11 @@ class Session:
     def tell_once(self, texts: dict[str, str]) -> list[str]:
         """Return the texts whose keys have not come up in this session, and remember that they now have."""
         told = self.facts.get("told", [])
+        known = set(told)
         untold = {}
         for key, text in texts.items():
             digest = cache.digest(key)
-            if digest not in told:
+            if digest not in known:
                 untold[digest] = text
         if untold:
             self.note(told=[*told, *untold])

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple
 
 from sayso.agents.hooks.context import HookContext
@@ -31,6 +33,14 @@ class _Turn(NamedTuple):
     @property
     def changed_nothing(self) -> bool:
         return self.changed == {}
+
+
+class _Edit(NamedTuple):
+    """What the turn has done to one file."""
+
+    front_matter_lines: int
+    changes_front_matter: bool
+    new_line_numbers: set[int]
 
 
 def objections(context: HookContext) -> str:
@@ -93,9 +103,10 @@ def _is_touched(project: Project, path: str, since: float) -> bool:
 def _new_errors(project: Project, session: Session, turn: _Turn) -> list[str]:
     if turn.changed_nothing or not project.documents:
         return []
+    edit_of = cache(partial(_edit_of, project, turn.changed or {}))
     errors = {}
     for finding in check(project).findings:
-        if finding.severity is Severity.ERROR and _is_new(project, finding, turn.changed):
+        if finding.severity is Severity.ERROR and _is_new(finding, turn.changed, edit_of):
             key = f"{finding.path} {finding.rule} {finding.subject or finding.message}"
             text = " ".join(f"{finding.path}:{finding.line}: {finding.message} {finding.fix}".split())
             errors[key] = f"- {text[:_LONGEST_ERROR]}"
@@ -105,7 +116,19 @@ def _new_errors(project: Project, session: Session, turn: _Turn) -> list[str]:
     return [f"`sayso check` has {counted(len(untold), 'new error')}:", *untold[:_MOST_ERRORS]]
 
 
-def _is_new(project: Project, finding: Finding, changed: OldLines | None) -> bool:
+def _edit_of(project: Project, changed: OldLines, path: str) -> _Edit:
+    text = project.text_or_nothing(path)
+    match = _FRONT_MATTER.match(text)
+    front_matter = match[0] if match else ""
+    old_lines = set(changed[path])
+    return _Edit(
+        front_matter_lines=front_matter.count("\n") + 1 if match else 0,
+        changes_front_matter=not "\n".join(changed[path]).startswith(front_matter),
+        new_line_numbers={number for number, line in enumerate(text.split("\n"), 1) if line not in old_lines},
+    )
+
+
+def _is_new(finding: Finding, changed: OldLines | None, edit_of: Callable[[str], _Edit]) -> bool:
     """Return whether the turn may have caused the finding."""
     if changed is None:
         return True
@@ -117,16 +140,13 @@ def _is_new(project: Project, finding: Finding, changed: OldLines | None) -> boo
             return False
         return any(finding.subject in path for path in changed)
 
-    old_lines = changed[finding.path]
-    text = project.text_or_nothing(finding.path)
-    front_matter = _FRONT_MATTER.match(text)
-    if front_matter and finding.line <= front_matter[0].count("\n") + 1:
-        return not "\n".join(old_lines).startswith(front_matter[0])
+    edit = edit_of(finding.path)
+    if edit.front_matter_lines and finding.line <= edit.front_matter_lines:
+        return edit.changes_front_matter
     if not is_about_link:
         return True
     # A link on a line that was there, to a file that has not changed, was broken before.
-    its_lines = text.split("\n")[finding.line - 1 : finding.line]
-    return any(line not in old_lines for line in its_lines)
+    return finding.line in edit.new_line_numbers
 
 
 def _lacking_evidence(project: Project, repository: Repository, session: Session, turn: _Turn) -> list[str]:

@@ -169,7 +169,7 @@ def calls_hook(text: str, *, verbatim: bool = False) -> bool:
     """
     if verbatim:
         return HOOK_COMMAND in text
-    return bool(re.search(r"sayso\S* hook\b", text))
+    return bool(re.search(r"sayso(?:(?!sayso)\S)* hook\b", text))
 
 
 def hook_entry(path: str, event: str, hook: dict[str, Any]) -> Entry:

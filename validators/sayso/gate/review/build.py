@@ -139,7 +139,7 @@ def read_confidence(file: Path) -> dict[str, float]:
     fix = 'Write JSON such as {"src/a.py": 0.4}, with numbers from 0 to 1.'
     try:
         content = json.loads(read_text(file).text)
-    except (Unreadable, ValueError) as error:
+    except (Unreadable, ValueError, RecursionError) as error:
         raise UsageError("usage", f"{file} cannot be read as JSON.", fix) from error
     if not isinstance(content, dict) or not all(_is_confidence(value) for value in content.values()):
         raise UsageError("usage", f"{file} does not give each path a confidence.", fix)

@@ -32,7 +32,8 @@ ASSERTION = re.compile(
     re.VERBOSE,
 )
 
-_RUST_ASSERTION = re.compile(r"(?<!debug_)assert\w*!|#\[should_panic")  # its `expect` is everyday code
+# Rust's `expect` is everyday code.
+_RUST_ASSERTION = re.compile(r"(?<!debug_)assert(?:(?!(?<!debug_)assert)\w)*!|#\[should_panic")
 _IMPORT = re.compile(r"(?:import|from|use) ")
 _TABLE_ROW = re.compile(r"(?:[({\[]|pytest\.param\(|Arguments\.of\().*[)}\]],$|#\[(?:test_)?case\b")
 _FAILURE_REPORT = re.compile(r"t\.|(?:\w+\.)?fail\(")

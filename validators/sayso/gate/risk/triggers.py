@@ -24,7 +24,7 @@ _WHY_BY_CATEGORY = {
     "policy": "it is part of the policy",
     "instructions": "it instructs or configures agents",
 }
-_MAY_BE_SECRET = re.compile(r"[\w-]{20}|PRIVATE KEY|://[^/\s]+:[^/\s]+@|(?i:password|secret|token|api.?key)")
+_MAY_BE_SECRET = re.compile(r"[\w-]{20}|PRIVATE KEY|://[^/\s][^/\s:]*:[^/\s]+@|(?i:password|secret|token|api.?key)")
 _SUPPRESSION = re.compile(r"(?:^|<!--|<\?\?)\s*sayso-ignore")
 
 _Reason = tuple[str, str]  # a trigger's category, and why it applies

@@ -1,6 +1,7 @@
 """Reading a folder that is about to be published, once and on every core."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
@@ -18,6 +19,8 @@ from sayso.publish.preflight.sitemaps import Sitemaps
 from sayso.publish.preflight.urls import INDEX_FILES
 
 _MAX_FILE_BYTES = 200_000_000
+_MAX_FOLDER_DEPTH = 100
+_MAX_PATHS_TO_A_FOLDER = 1000  # symlinks to folders with symlinks multiply them
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _ARCHIVES = (".zip", ".whl", ".jar", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".pdf", ".docx", ".xlsx", ".pptx")
 # A file is binary if its opening has more NUL characters than a stray one or two.
@@ -43,6 +46,7 @@ class OutgoingFolder:
         self.unreadable: dict[str, str] = {}  # the reason, by path
         self.escaping_symlinks: list[str] = []
         self.git_folders: list[str] = []
+        self._paths_to: Counter[str] = Counter()  # by real folder
         self.files = set(self._walk("", frozenset()))
 
         excluded = Globs(settings.exclude)
@@ -106,6 +110,13 @@ class OutgoingFolder:
         """Yield the regular files below a folder, and note whatever else is there."""
         real_folder = os.path.realpath(self.root / folder)
         if real_folder in real_ancestors:  # a loop of symlinks
+            return
+        if len(real_ancestors) > _MAX_FOLDER_DEPTH:
+            self.unreadable[folder] = f"is over the limit of {_MAX_FOLDER_DEPTH} nested folders"
+            return
+        self._paths_to[real_folder] += 1
+        if self._paths_to[real_folder] > _MAX_PATHS_TO_A_FOLDER:
+            self.unreadable[folder] = f"is over the limit of {_MAX_PATHS_TO_A_FOLDER:,} paths to one folder"
             return
         try:
             entries = sorted(os.scandir(real_folder), key=lambda entry: entry.name)

@@ -13,10 +13,11 @@ if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 MAX_OPEN_ELEMENTS = 10_000
+_STRETCH_LENGTH = 10_000  # in characters; too short to open half of those elements
 
 _DOCUMENT_TAG = re.compile(r"<(?:!doctype|html|head|body)\b", re.IGNORECASE)
 _NESTING_TAG = re.compile(
-    r"<(/?)(?:div|section|article|ul|ol|dl|blockquote|span|font|b|i|em|strong)[\s>]", re.IGNORECASE
+    r"<(/?)(?:div|section|article|nav|aside|ul|ol|dl|blockquote|span|font|b|i|em|strong)[\s>]", re.IGNORECASE
 )
 _ERROR_PAGE_PATH = re.compile(r"(?:^|/)(?:40[134]|50[023x])(?:/index)?\.html?$")
 _SEARCH_PAGE_PATH = re.compile(r"(?:^|/)search(?:/index)?\.html?$")
@@ -87,12 +88,30 @@ def is_template(text: str, page: Page) -> bool:
 
 def is_too_deep(text: str) -> bool:
     """Tell whether a page leaves too many elements open. The parser's time grows with the square of the depth."""
-    closing = text.count("</")
-    opening = text.count("<") - closing
-    if opening - closing < MAX_OPEN_ELEMENTS:  # a quick estimate, which clears nearly every page
+    if _estimated_depth(text) < MAX_OPEN_ELEMENTS // 2:  # this is quick, and clears nearly every page
         return False
-    slashes = _NESTING_TAG.findall(text)
-    return slashes.count("") - slashes.count("/") >= MAX_OPEN_ELEMENTS
+    depth = 0
+    for is_closing in _NESTING_TAG.findall(text):
+        if is_closing:
+            depth = max(0, depth - 1)
+        else:
+            depth += 1
+        if depth >= MAX_OPEN_ELEMENTS:
+            return True
+    return False
+
+
+def _estimated_depth(text: str) -> int:
+    """Return the most tags that are open at the end of any stretch of the text."""
+    depth = 0
+    deepest = 0
+    for start in range(0, len(text), _STRETCH_LENGTH):
+        end = start + _STRETCH_LENGTH
+        closing = text.count("</", start, end + 1)
+        opening = text.count("<", start, end) - closing
+        depth = max(0, depth + opening - closing)
+        deepest = max(deepest, depth)
+    return deepest
 
 
 def decoded(content: bytes) -> str:
@@ -181,7 +200,10 @@ def _outline(tree: "LexborHTMLParser") -> list[_Heading]:
     if levels.count(1) == 1 and all(level <= previous + 1 for previous, level in pairwise(levels)):
         return headings  # they are faultless as they are
 
-    in_asides = {node.mem_id for aside in tree.css(_ASIDES) for node in aside.css(_HEADINGS)}
+    in_asides: set[int] = set()
+    for aside in tree.css(_ASIDES):
+        if aside.mem_id not in in_asides:  # one inside another has been searched with it
+            in_asides.update(node.mem_id for node in aside.css(f"{_HEADINGS},{_ASIDES}"))
     in_content = [heading for heading in headings if heading.node.mem_id not in in_asides]
     if any(heading.level == 1 for heading in in_content):
         return in_content

@@ -7,6 +7,8 @@ from functools import cached_property
 
 # A few findings are placed by searching. A page may have thousands, and from this many on it is indexed.
 _LOOKUPS_BEFORE_INDEXING = 50
+# What the index lacks costs a search of the whole text. From this many on, such a finding is placed at the start.
+_MOST_SEARCHES = 1000
 _VALUE_PATTERNS = (
     r'="([^"<>]*)"',  # an attribute in double quotes
     r"='([^'<>]*)'",  # in single quotes
@@ -21,6 +23,7 @@ class PositionFinder:
     def __init__(self, text: str) -> None:
         self._text = text
         self._lookups = 0
+        self._searches = 0
         self._offsets_by_pattern: dict[str, int] = {}
 
     def offset_of_pattern(self, pattern: str) -> int:
@@ -40,6 +43,9 @@ class PositionFinder:
                 return offset + len('="')
         if value in self._offsets_by_value:
             return self._offsets_by_value[value]
+        self._searches += 1
+        if self._searches > _MOST_SEARCHES:
+            return 0
         return max(0, self._text.find(value))
 
     def line_and_column(self, offset: int) -> tuple[int, int]:

@@ -25,7 +25,7 @@ class Robots:
     def __init__(self, text: str) -> None:
         self.sitemaps: list[SitemapLine] = []
         self._rules_by_agent: dict[str, list[PathRule]] = {}
-        group_agents: list[str] = []
+        group_agents: set[str] = set()
         group_has_rules = False
         for number, line in enumerate(text.splitlines(), 1):
             key, value = _key_and_value(line)
@@ -33,9 +33,10 @@ class Robots:
                 self.sitemaps.append(SitemapLine(number, value))
             elif key == "user-agent":
                 if group_has_rules:  # so this line starts the next group
-                    group_agents = []
+                    group_agents = set()
                     group_has_rules = False
-                group_agents.append(value.lower())
+                if value.lower() in _SEARCH_ENGINES:
+                    group_agents.add(value.lower())
             elif key in ("allow", "disallow"):
                 group_has_rules = True
                 if value:
@@ -52,7 +53,7 @@ class Robots:
                 return deciding
         return None
 
-    def _add(self, rule: PathRule, agents: list[str]) -> None:
+    def _add(self, rule: PathRule, agents: set[str]) -> None:
         for agent in agents:
             self._rules_by_agent.setdefault(agent, []).append(rule)
 

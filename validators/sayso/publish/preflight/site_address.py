@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterable, Mapping
 from urllib.parse import unquote
 
 from sayso.publish.preflight.html import Page
-from sayso.publish.preflight.urls import served_file, split_url
+from sayso.publish.preflight.urls import LONGEST_FILE_PATH, served_file, split_url
 
 _OPTIONAL_ENDING = re.compile(r"/?index\.html?$|\.html?$")
 _FROM_ROOT = re.compile("/[^/]")
+_SLASH = re.compile("/")
 
 
 def claimed_url(files: Collection[str], pages: Mapping[str, Page], sitemap_urls: Iterable[str]) -> str:
@@ -70,7 +71,7 @@ def _votes_of_sitemap(files: Collection[str], urls: Iterable[str]) -> Counter[st
 
 def _shortest_prefix(url_path: str, files: Collection[str], *, may_be_home_page: bool) -> str | None:
     """Return the shortest start of a path after which the rest reaches a file."""
-    for slash in re.finditer("/", url_path):
+    for slash in _SLASH.finditer(url_path, len(url_path) - LONGEST_FILE_PATH):
         rest = url_path[slash.end() :]
         if (rest or may_be_home_page) and served_file(rest, files):
             return url_path[: slash.end()]

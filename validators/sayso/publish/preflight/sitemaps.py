@@ -8,10 +8,12 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from sayso.publish.preflight.robots import Robots
+from sayso.publish.preflight.urls import LONGEST_FILE_PATH
 
 _USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap-index.xml", "sitemap.xml.gz")
 _MAX_BYTES = 52_428_800  # the protocol's own limit
 _GZIP_FORMAT = 16 + zlib.MAX_WBITS
+_ENDING_START = re.compile("^|/")
 
 
 class SitemapEntry(NamedTuple):
@@ -27,6 +29,7 @@ class Sitemaps:
         self.nested: list[SitemapEntry] = []  # the sitemaps that an index names
         self.faults: dict[str, str] = {}  # by file; each completes "The sitemap ..."
         self.files = _top_sitemaps(site_files, robots)
+        listed = set(self.files)
         for path in self.files:  # an index adds to this list
             try:
                 root = _parse(path, read(path))
@@ -39,7 +42,8 @@ class Sitemaps:
             elif root.tag.endswith("sitemapindex"):
                 self.nested += entries
                 named = _files_at((entry.url for entry in entries), site_files)
-                self.files += sorted(set(named) - set(self.files))
+                self.files += sorted(set(named) - listed)
+                listed.update(named)
             else:
                 self.entries += entries
 
@@ -67,7 +71,7 @@ def _files_at(urls: Iterable[str], site_files: Collection[str]) -> list[str]:
     """
     files = []
     for url in urls:
-        for boundary in re.finditer("^|/", url):
+        for boundary in _ENDING_START.finditer(url, len(url) - LONGEST_FILE_PATH):
             ending = unquote(url[boundary.end() :])
             if ending in site_files:
                 files.append(ending)

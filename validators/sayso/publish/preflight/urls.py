@@ -9,6 +9,7 @@ from sayso.base.paths import child
 INDEX_FILES = ("index.html", "index.htm")
 LOCAL_HOST = re.compile(r"localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|::1")
 
+LONGEST_FILE_PATH = 4096  # so a longer ending of a URL names no file
 _INVALID_URL = "invalid:"
 
 

@@ -49,6 +49,7 @@ class Layout:
             path: self._links.on_page(path) for path in project.pages.with_links() if path in self.places
         }
         self._place_images()
+        self._site_slugs: dict[str, dict[str, str]] = {}  # by page, and then by GitHub's slug
         self.unpublished: set[str] = set()  # what pages link to, and the site has no address for; `address` fills it
 
     def pages_with_role(self, *roles: Role) -> list[str]:
@@ -159,6 +160,15 @@ class Layout:
 
     def _fragment_on_site(self, path: str, address: LinkAddress) -> str:
         """Return the site's fragment for a heading that a page written for GitHub names in GitHub's way."""
+        if path not in self._site_slugs:
+            self._site_slugs[path] = self._slugs_on_site(path)
+        site_slug = self._site_slugs[path].get(address.anchor.lower())
+        if site_slug is None:
+            return address.fragment
+        return f"#{site_slug}"
+
+    def _slugs_on_site(self, path: str) -> dict[str, str]:
+        """Return the site's slug for each heading of a page, by GitHub's slug."""
         from sayso.renderers.mkdocs.syntax import MkDocsDialect
 
         renderers = self.project.renderers
@@ -167,7 +177,7 @@ class Layout:
             site_dialect = MkDocsDialect()
         headings = self.project.page(path).headings
         github_slugs = renderers.github.dialect.slugs(headings)
+        slugs: dict[str, str] = {}
         for github_slug, site_slug in zip(github_slugs, site_dialect.slugs(headings), strict=True):
-            if github_slug == address.anchor.lower():
-                return f"#{site_slug}"
-        return address.fragment
+            slugs.setdefault(github_slug, site_slug)
+        return slugs

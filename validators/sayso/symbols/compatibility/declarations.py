@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from sayso.symbols.compatibility.parameters import parameter_breaks
 from sayso.symbols.compatibility.types import TypeComparison, split_outside_brackets
 from sayso.symbols.languages.protocol import Language
+from sayso.symbols.limits import TooComplex
 from sayso.symbols.meanings import expand_meanings
 from sayso.symbols.model import FROM_FIELDS, IMPLICIT, REQUIRED, Parameter, Symbol, parse_parameters
 
@@ -26,16 +27,17 @@ def find_breaks(language: Language, old: Symbol, new: Symbol, outer: Sequence[tu
     if old.kind != new.kind and not {old.kind, new.kind} <= _KINDS_OF_VALUE:
         return [f"it was {_with_article(old.kind)} and is {_with_article(new.kind)}"]
     types = TypeComparison(language, old, new, outer)
-    return list(_breaks(types, expand_meanings(old, new), expand_meanings(new, old)))
+    try:
+        return list(_breaks(types, expand_meanings(old, new), expand_meanings(new, old)))
+    except TooComplex as error:
+        return [f"{error.message}, so it may be broken"]
 
 
 def _breaks(types: TypeComparison, old: Symbol, new: Symbol) -> Iterator[str]:
     language = types.language
     yield from _trait_breaks(types, old, new)
-    for base in old.bases:
-        if not any(types.is_unchanged(base, new_base) for new_base in new.bases):
-            yield f"it is no longer a `{base}`"
-
+    for base in types.lost_types(old.bases, new.bases):
+        yield f"it is no longer a `{base}`"
     if not types.is_same_or_narrower(old.type, new.type):
         yield "its result has another type" if old.kind == "function" else "its type changed"
     if old.kind == "type":

@@ -16,6 +16,7 @@ class _ParameterList:
         parameters = parse_parameters(texts)
         self.ordinary = [parameter for parameter in parameters if _is_ordinary(parameter)]
         self.by_position = _passed_by_position(parameters)
+        self.positional = set(self.by_position)
         self.by_name = _passed_by_name(parameters, calls_by_name=calls_by_name)
         self.rest = next((parameter for parameter in parameters if _REST_NAME.match(parameter.name)), None)
         self.rest_by_name = next((parameter for parameter in parameters if parameter.name.startswith("**")), None)
@@ -68,7 +69,7 @@ def parameter_breaks(types: TypeComparison, old_texts: Sequence[str], new_texts:
             matched.add(after)
             yield from _type_and_default_breaks(types, before, after)
 
-    only_by_name = [parameter for parameter in old.by_name.values() if parameter not in old.by_position]
+    only_by_name = [parameter for parameter in old.by_name.values() if parameter not in old.positional]
     for before in only_by_name:
         after = new.by_name.get(before.name)
         if after:
@@ -92,7 +93,7 @@ def _displacement(name: str, in_its_place: Parameter | None, new: _ParameterList
         namesake = new.by_name[name]
         if namesake == in_its_place:
             return
-        if namesake in new.by_position:
+        if namesake in new.positional:
             yield f"`{name}` has moved"
         else:
             yield f"`{name}` must be passed by name"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sayso.symbols.languages.protocol import Language
+from sayso.symbols.limits import TooComplex
 from sayso.symbols.model import Symbol, parse_parameters
 
 _NEXT_WIDER_TYPE = {
@@ -26,10 +27,17 @@ _NAME_OR_LIFETIME = re.compile(r"'?\w+")
 _STRING_OR_QUALIFIED_NAME = re.compile(r"""('[^']*'|"[^"]*"|\w+(?:(?:\.|::)[A-Za-z_]\w*)*)""")
 _SHAPE_MEMBER = re.compile(r"(?:readonly )?(?P<name>[\w$]+)(?P<optional>\??): (?P<type>.*)")
 
+_MAX_SHAPE_DEPTH = 50
+_MAX_COMPARED_CHARACTERS = 20_000_000
+_CHARACTERS_PER_STEP = 50  # what a step costs, however short its texts are
+
 
 class _ShapeMember(NamedTuple):
     type: str
     is_optional: bool
+
+
+_Shape = dict[str, list[_ShapeMember]]  # by name; overloads share one
 
 
 class TypeComparison:
@@ -42,6 +50,10 @@ class TypeComparison:
         self.language = language
         self._old_names: dict[str, str] = {}  # of the type parameters, by their new names
         self._owner_types: list[str] = []
+        self._shapes: dict[str, _Shape | None] = {}
+        self._verdicts: dict[tuple[str, str, bool], bool] = {}
+        self._depth = 0
+        self._characters_left = _MAX_COMPARED_CHARACTERS
         for old_owner, new_owner in outer:
             self._old_names |= _old_generic_names(old_owner, new_owner)
             if language.self_type:
@@ -54,9 +66,10 @@ class TypeComparison:
             return new_text
         return _NAME_OR_LIFETIME.sub(lambda name: self._old_names.get(name[0], name[0]), new_text)
 
-    def is_unchanged(self, old: str, new: str) -> bool:
-        """Tell whether two types differ in nothing but their spelling."""
-        return self._normalise(old) == self._normalise(self.with_old_names(new))
+    def lost_types(self, old_types: Sequence[str], new_types: Sequence[str]) -> list[str]:
+        """Return the old types that are not among the new ones in any spelling."""
+        kept = {self._normalise(self.with_old_names(new)) for new in new_types}
+        return [old for old in old_types if self._normalise(old) not in kept]
 
     def is_same_or_wider(self, old: str, new: str) -> bool:
         """Tell whether every value of the old type is one of the new, as a parameter needs."""
@@ -76,6 +89,24 @@ class TypeComparison:
         return text
 
     def _is_subtype(self, narrow: str, wide: str, *, narrow_is_old: bool) -> bool:
+        if narrow == wide:
+            return True
+        question = (narrow, wide, narrow_is_old)
+        if question not in self._verdicts:
+            self._spend(len(narrow) + len(wide))
+            self._depth += 1
+            if self._depth > _MAX_SHAPE_DEPTH:
+                raise TooComplex(f"its types are over the limit of {_MAX_SHAPE_DEPTH} nested shapes")
+            self._verdicts[question] = self._compare(narrow, wide, narrow_is_old=narrow_is_old)
+            self._depth -= 1
+        return self._verdicts[question]
+
+    def _spend(self, characters: int) -> None:
+        self._characters_left -= characters + _CHARACTERS_PER_STEP
+        if self._characters_left < 0:
+            raise TooComplex(f"its types are over the limit of {_MAX_COMPARED_CHARACTERS:,} compared characters")
+
+    def _compare(self, narrow: str, wide: str, *, narrow_is_old: bool) -> bool:
         if is_same_but_for_modules(narrow, wide, separator="::"):
             return True
         if self.language.types_are_optional and (not narrow or not wide or wide in _WIDEST_TYPES):
@@ -83,31 +114,47 @@ class TypeComparison:
         if not self.language.has_unions:
             return False
         wide_options = split_outside_brackets(wide, " | ")
-        for option in split_outside_brackets(narrow, " | "):
+        wide_shapes = sorted(option for option in wide_options if option.startswith("{"))
+        for option in sorted(split_outside_brackets(narrow, " | ")):
             if not wide_options.isdisjoint(_with_wider_types(option)):
                 continue
-            if not any(self._has_shape(option, shape, narrow_is_old=narrow_is_old) for shape in wide_options):
+            if not any(self._has_shape(option, shape, narrow_is_old=narrow_is_old) for shape in wide_shapes):
                 return False
         return True
 
     def _has_shape(self, narrow: str, wide: str, *, narrow_is_old: bool) -> bool:
         """Tell whether one type written `{a: T, b?: U}` is a subtype of another."""
-        offered = _shape_members(narrow)
-        needed = _shape_members(wide)
+        self._spend(0)
+        offered = self._shape(narrow)
+        needed = self._shape(wide)
         if offered is None or needed is None:
             return False
         # Callers may name any member of the old one, optional or not.
         lost = offered.keys() - needed.keys() if narrow_is_old else needed.keys() - offered.keys()
         if lost:
             return False
-        for name, need in needed.items():
-            offer = offered.get(name)
-            may_be_missing = offer is None or offer.is_optional
-            if may_be_missing and not need.is_optional:
-                return False
-            if offer and not self._is_subtype(offer.type, need.type, narrow_is_old=narrow_is_old):
+        for name, needs in needed.items():
+            offers = offered.get(name, [])
+            if not all(self._is_met(need, offers, narrow_is_old=narrow_is_old) for need in needs):
                 return False
         return True
+
+    def _is_met(self, need: _ShapeMember, offers: list[_ShapeMember], *, narrow_is_old: bool) -> bool:
+        """Tell whether one of the overloads on offer serves for a member."""
+        if not offers:
+            return need.is_optional
+        for offer in offers:
+            self._spend(0)
+            if offer.is_optional and not need.is_optional:
+                continue
+            if self._is_subtype(offer.type, need.type, narrow_is_old=narrow_is_old):
+                return True
+        return False
+
+    def _shape(self, text: str) -> _Shape | None:
+        if text not in self._shapes:
+            self._shapes[text] = _shape_members(text)
+        return self._shapes[text]
 
 
 def is_same_but_for_modules(left: str, right: str, *, separator: str) -> bool:
@@ -158,21 +205,22 @@ def _own_type(owner: Symbol) -> str:
     return f"{owner.name}<{names}>"
 
 
-def _shape_members(text: str) -> dict[str, _ShapeMember] | None:
+def _shape_members(text: str) -> _Shape | None:
     """Return the members of a type written `{a: T, b?: U}` by their names, or None for any other type."""
     if not (text.startswith("{") and text.endswith("}")):
         return None
     is_intersection = len(split_outside_brackets(text, "&")) > 1
     if is_intersection:
         return None
-    members = {}
-    for part in split_outside_brackets(text[1:-1], ", "):
+    members: _Shape = {}
+    for part in sorted(split_outside_brackets(text[1:-1], ", ")):
         if not part:
             continue
         match = _SHAPE_MEMBER.fullmatch(part)
         if not match:
             return None
-        members[match["name"]] = _ShapeMember(type=match["type"], is_optional=bool(match["optional"]))
+        member = _ShapeMember(type=match["type"], is_optional=bool(match["optional"]))
+        members.setdefault(match["name"], []).append(member)
     return members
 
 

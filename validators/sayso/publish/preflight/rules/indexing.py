@@ -21,7 +21,7 @@ _HEADERS_FILE = "_headers"
 _CANONICAL_TAG = r"<link[^<>]*canonical"
 _NOINDEX_TAG = r"<meta[^<>]*(?:noindex|none)"
 _NOINDEX_FOR_EVERY_PATH = r"""(?imx)
-    ^/\*\s*\n                     # the block for `/*`
+    ^/\*(?>\s*\n)                 # the block for `/*`
     (?:[ \t].*\n)*?               # its other headers
     [ \t]+x-robots-tag:.*noindex
 """
@@ -181,7 +181,7 @@ def _disallowed_pages(context: "PreflightContext") -> Iterator[Finding]:
     folder = context.folder
     wanted_pages = (context.files_in_sitemap | {_HOME_PAGE}) & folder.pages.keys()
     reported = set()
-    for path in sorted(wanted_pages, key=len):
+    for path in sorted(wanted_pages, key=lambda path: (len(path), path)):
         url_path = folder.site.url_path_of(path)
         disallow = folder.robots.rule_against(url_path)
         if not disallow or disallow in reported:

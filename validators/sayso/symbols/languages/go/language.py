@@ -65,8 +65,11 @@ class Go(TreeSitterLanguage):
         is_standard_library = "." not in address.partition("/")[0]
         if is_standard_library:
             return None
-        candidates = [other for other in self._packages if address.endswith(f"/{parent(other)}") and other != key]
-        return max(candidates, key=len, default=None)
+        for slash in re.finditer("/", address):  # the longest ending that is a package's folder
+            other = child(address[slash.end() :], "*.go")
+            if other in self._packages and other != key:
+                return other
+        return None
 
     def module_name(self, key: str, module: Module) -> str:
         return parent(key) or module.package

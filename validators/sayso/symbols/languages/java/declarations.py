@@ -36,6 +36,7 @@ _ANNOTATION_OR_PACKAGE = re.compile(
     r"""
       @[ ]? [\w.]+ (?:\([^()]*\))? [ ]?     # @Size(max = 3)
     | \b (?:[a-z]\w*\.)+ (?=[A-Z])          # java.util.
+    | (?P<kept> \b (?:[a-z]\w*\.)+ )        # any other dotted name, so that it is not searched again from each dot
     """,
     re.VERBOSE,
 )
@@ -170,7 +171,7 @@ def _parameter(node: "Node") -> Parameter:
 
 def _type_text(node: "Node | None") -> str:
     """Return a type without its annotations. Whether it is imported or written with its package is no part of it."""
-    return _ANNOTATION_OR_PACKAGE.sub("", text(node))
+    return _ANNOTATION_OR_PACKAGE.sub(r"\g<kept>", text(node))
 
 
 def _generics(node: "Node") -> list[str]:

@@ -58,8 +58,8 @@ class DeclarationReader:
             elif isinstance(node, FunctionNode):
                 self._add_function(scope, overloaded, node, in_class=in_class)
             elif isinstance(node, ast.Delete):
-                for target in node.targets:
-                    scope.pop(last_name(target), None)
+                for name in _deleted_names(node.targets):
+                    scope.pop(name, None)
             elif type(node).__name__ == "TypeAlias":  # `ast` has this class from Python 3.12 on
                 alias = self._type_alias(node)
                 scope[alias.name] = [alias]
@@ -207,6 +207,15 @@ class DeclarationReader:
                 attribute = symbol_at(statement, "field", name, type=self._write.type(annotation))
                 attributes[name] = attributes.pop(name, attribute)
         return list(attributes.values())
+
+
+def _deleted_names(targets: list[ast.expr]) -> Iterator[str]:
+    """Yield the names that a `del` unbinds. Deleting an item or an attribute unbinds none."""
+    for target in targets:
+        if isinstance(target, ast.Name):
+            yield target.id
+        elif isinstance(target, ast.Tuple | ast.List):
+            yield from _deleted_names(target.elts)
 
 
 def _is_public(name: str) -> bool:

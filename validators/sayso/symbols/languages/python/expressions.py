@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+from sayso.base.errors import ParseError
+
 _CANONICAL_NAMES = {
     "List": "list",
     "Dict": "dict",
@@ -20,6 +22,7 @@ _LITERAL_NODES = (
     *(ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.Load),
 )
 _MAX_ALIAS_DEPTH = 8
+_MAX_ALIASES_FOLLOWED = 1000  # in one type; aliases of aliases multiply
 _PRIVATE = "_"  # stands for any private name
 
 
@@ -28,6 +31,7 @@ class ExpressionWriter:
 
     def __init__(self, constants: dict[str, ast.expr]) -> None:
         self._constants = constants  # the module's names that are assigned once
+        self._aliases_followed = 0
 
     def value(self, node: ast.expr | None, depth: int = 0) -> str:
         """Return a value as text. A constant stands for its value, and a private name for nothing."""
@@ -48,10 +52,14 @@ class ExpressionWriter:
             return self.is_literal(self._constants[node.id], depth + 1)
         return all(isinstance(part, _LITERAL_NODES) for part in ast.walk(node))
 
-    def type(self, node: ast.expr | None, depth: int = 0) -> str:
+    def type(self, node: ast.expr | None) -> str:
         """Return a type as text. The options of a union are sorted, with `None` last."""
         if node is None:
             return ""
+        self._aliases_followed = 0
+        return self._type(node, depth=0)
+
+    def _type(self, node: ast.expr, depth: int) -> str:
         options = set(self._union_options(node, depth))
         return " | ".join(sorted(options, key=lambda option: (option == "None", option)))
 
@@ -62,6 +70,12 @@ class ExpressionWriter:
         if not name.startswith("_") or not self._can_follow(name, depth):
             return False
         return isinstance(self._constants[name], ast.Subscript | ast.BinOp)
+
+    def _count_alias(self, node: ast.expr) -> None:
+        self._aliases_followed += 1
+        if self._aliases_followed > _MAX_ALIASES_FOLLOWED:
+            message = f"a type is over the limit of {_MAX_ALIASES_FOLLOWED:,} private aliases when it is written out"
+            raise ParseError(message, node.lineno, "List the file under `exclude` in sayso.toml.")
 
     def _union_options(self, node: ast.expr, depth: int) -> Iterator[str]:
         match node:
@@ -74,15 +88,16 @@ class ExpressionWriter:
                 yield from self._union_options(left, depth)
                 yield from self._union_options(right, depth)
             case ast.Name(id=name) if self._is_private_alias(name, depth):
+                self._count_alias(node)
                 yield from self._union_options(self._constants[name], depth + 1)
             case ast.Name(id=name) | ast.Attribute(attr=name):
                 yield _PRIVATE if name.startswith("_") else _CANONICAL_NAMES.get(name, name)
             case ast.List(elts=items):
                 yield self._type_list(items, depth)
             case ast.Subscript(value=generic, slice=ast.Tuple(elts=arguments)):
-                yield from self._subscript_options(self.type(generic), arguments, depth)
+                yield from self._subscript_options(self._type(generic, depth=0), arguments, depth)
             case ast.Subscript(value=generic, slice=argument):
-                yield from self._subscript_options(self.type(generic), [argument], depth)
+                yield from self._subscript_options(self._type(generic, depth=0), [argument], depth)
             case _:
                 yield ast.unparse(node)
 
@@ -102,4 +117,4 @@ class ExpressionWriter:
             yield name + self._type_list(arguments, depth)
 
     def _type_list(self, types: list[ast.expr], depth: int) -> str:
-        return "[" + ", ".join(self.type(node, depth) for node in types) + "]"
+        return "[" + ", ".join(self._type(node, depth) for node in types) + "]"

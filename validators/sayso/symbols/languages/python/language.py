@@ -3,7 +3,7 @@
 import ast
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 
 from sayso.base.errors import ParseError
@@ -25,6 +25,11 @@ class Python(Language):
     has_unions = True
     types_are_optional = True
     harmless_traits = ("static",)
+
+    def __init__(self, name: str, files: Collection[str]) -> None:
+        super().__init__(name, files)
+        self._locations_by_name: dict[str, set[str]] = {}
+        self._indexed_last_names: set[str] = set()
 
     def read(self, source: bytes, path: str) -> Module:
         return read_module(_parse(source), path)
@@ -58,8 +63,9 @@ class Python(Language):
         if not locations:
             return self._file_at(address.replace(".", "/"))
         nearby = [location for location in locations if key.startswith(parent(location))]
-        candidates = nearby or list(locations)
-        return self._file_at(candidates[0])
+        if nearby:
+            return self._file_at(min(nearby, key=_deepest_first))
+        return self._file_at(min(locations))
 
     def submodule(self, key: str, name: str) -> str | None:
         if stem(key) != "__init__":
@@ -90,8 +96,12 @@ class Python(Language):
 
     def _locations(self, import_name: str) -> set[str]:
         """Return the location of each module that has this dotted name."""
-        candidates = self._files_by_last_name.get(import_name.rpartition(".")[2], [])
-        return {_location(path) for path in candidates if self._import_name(path) == import_name}
+        last_name = import_name.rpartition(".")[2]
+        if last_name not in self._indexed_last_names:
+            self._indexed_last_names.add(last_name)
+            for path in self._files_by_last_name.get(last_name, []):
+                self._locations_by_name.setdefault(self._import_name(path), set()).add(_location(path))
+        return self._locations_by_name.get(import_name, set())
 
     @cached_property
     def _files_by_last_name(self) -> dict[str, list[str]]:
@@ -108,6 +118,10 @@ def _location(path: str) -> str:
     if stem(path) == "__init__":
         return parent(path)
     return child(parent(path), basename(path).rpartition(".")[0])
+
+
+def _deepest_first(location: str) -> tuple[int, str]:
+    return -len(parent(location)), location
 
 
 def _relative_location(address: str, importer: str) -> str:

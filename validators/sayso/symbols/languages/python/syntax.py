@@ -28,7 +28,7 @@ def flatten(body: list[ast.stmt], *, into_loops: bool = False) -> Iterator[ast.s
                 inner = node.orelse
             case ast.If():
                 inner = node.body + node.orelse
-            case ast.Try():
+            case ast.Try() | ast.TryStar():
                 handling = [statement for handler in node.handlers for statement in handler.body]
                 inner = node.body + node.orelse + handling + node.finalbody
             case ast.With() | ast.AsyncWith():

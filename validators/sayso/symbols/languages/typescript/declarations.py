@@ -1,5 +1,6 @@
 """The symbols that TypeScript statements declare."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from sayso.symbols.tokens import text
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_WHOLE_NUMBER = re.compile(r"-?\d{1,400}")  # no longer one is finite in JavaScript
 _FUNCTION_NODES = (
     *("function_declaration", "generator_function_declaration", "function_signature", "method_definition"),
     *("function_expression", "generator_function", "arrow_function"),
@@ -283,6 +285,6 @@ def _variants(body: "Node | None") -> Iterator[Symbol]:
 
 
 def _next_number(value: str) -> str:
-    if not value.lstrip("-").isdecimal():
+    if not _WHOLE_NUMBER.fullmatch(value):
         return ""
     return str(int(value) + 1)

@@ -39,7 +39,7 @@ class TypeScript(TreeSitterLanguage):
         # The variance of a type parameter.
         rb"(?:(?<=<)|(?<=, ))(?:in out|in|out)(?= [A-Z])",
         # A generic call signature after no semicolon.
-        rb"(?P<end>[ \t])(?<=[ \t]{2}|\n[ \t])(?=<[A-Z][^\n]*>\(|<\n)",
+        rb"(?P<end>[ \t])(?<=[ \t]{2}|\n[ \t])(?=<[A-Z][^\n]{0,1000}>\(|<\n)",
     )
 
     def grammar(self, path: str) -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sayso.symbols.languages.typescript.declarations import DeclarationReader
 from sayso.symbols.languages.typescript.syntax import properties, unquoted
-from sayso.symbols.model import Module
+from sayso.symbols.model import Module, Symbol
 from sayso.symbols.syntax import children, field, first_child, keywords, raw_text
 from sayso.symbols.tokens import text
 
@@ -31,6 +31,11 @@ class ModuleReader:
         self._module = Module()
         self._declarations = DeclarationReader(root)
         self._exports_aliases: set[str] = set()  # other names for CommonJS's `exports`
+        # These hold positions in the module's list of declarations, which is put right only at the end.
+        self._positions_by_name: dict[str, list[int]] = {}
+        self._indexed_count = 0
+        self._replaced_by_imports: set[int] = set()
+        self._attached_members: dict[int, list[Symbol]] = {}
 
     def read(self) -> Module:
         for statement in children(self._root):
@@ -43,7 +48,23 @@ class ModuleReader:
                 self._read_assignment(assignment)
             else:
                 self._read_declaration(statement)
+        self._module.declared = self._final_declarations()
         return self._module
+
+    def _final_declarations(self) -> list[Symbol]:
+        declared = list(self._module.declared)
+        for position, members in self._attached_members.items():
+            owner = declared[position]
+            declared[position] = owner._replace(members=[*owner.members, *members])
+        return [symbol for position, symbol in enumerate(declared) if position not in self._replaced_by_imports]
+
+    def _positions_of(self, name: str) -> list[int]:
+        """Return where the declarations so far have this name."""
+        declared = self._module.declared
+        for position in range(self._indexed_count, len(declared)):
+            self._positions_by_name.setdefault(declared[position].name, []).append(position)
+        self._indexed_count = len(declared)
+        return self._positions_by_name.get(name, [])
 
     def _read_import(self, statement: "Node") -> None:
         address = unquoted(field(statement, "source"))
@@ -117,7 +138,8 @@ class ModuleReader:
         if not address or not pattern:
             return
         name = raw_text(pattern)
-        self._module.declared = [symbol for symbol in self._module.declared if symbol.name != name]
+        self._replaced_by_imports.update(self._positions_of(name))
+        self._positions_by_name.pop(name, None)
         if pattern.type == "identifier":
             self._module.imported[name] = (address, "")
         for item in children(pattern):
@@ -175,9 +197,8 @@ class ModuleReader:
         member = self._declarations.for_value(match["member"], value)
         if not match["prototype"]:
             member = member._replace(traits=["static", *member.traits])
-        for index, owner in enumerate(self._module.declared):
-            if owner.name == match["owner"]:
-                self._module.declared[index] = owner._replace(members=[*owner.members, member])
+        for position in self._positions_of(match["owner"]):
+            self._attached_members.setdefault(position, []).append(member)
 
 
 def _name_and_alias(specifier: "Node") -> tuple[str, str]:
@@ -192,10 +213,9 @@ def _assignment_chain(node: "Node | None") -> "tuple[list[str], Node | None]":
     targets = []
     while node and node.type == "assignment_expression":
         target = text(field(node, "left")).replace("module.exports", "exports")
-        if target not in targets:
-            targets.append(target)
+        targets.append(target)
         node = field(node, "right")
-    return targets, node
+    return list(dict.fromkeys(targets)), node
 
 
 def _is_exports(value: "Node | None") -> bool:
