@@ -111,6 +111,22 @@ class GateSettings(NamedTuple):
     signed_evidence: bool = False
 
 
+class StatusWords(NamedTuple):
+    """The settings under `[decisions.statuses]`: a team's own words for each status."""
+
+    proposed: tuple[str, ...] = ()
+    accepted: tuple[str, ...] = ()
+    superseded: tuple[str, ...] = ()
+    rejected: tuple[str, ...] = ()
+
+
+class DecisionSettings(NamedTuple):
+    """The settings under `[decisions]`."""
+
+    accepted_when_merged: tuple[str, ...] = ()  # folders
+    statuses: StatusWords = StatusWords()
+
+
 class Config(NamedTuple):
     """All settings of a project, with their defaults."""
 
@@ -129,6 +145,7 @@ class Config(NamedTuple):
     hooks: bool = True
     risk: RiskSettings = RiskSettings()
     gate: GateSettings = GateSettings()
+    decisions: DecisionSettings = DecisionSettings()
 
     @property
     def hooks_are_on(self) -> bool:
@@ -352,4 +369,9 @@ _READERS: dict[str, Reader] = {
         sensitive=_texts,
     ),
     "gate": _table_reader(GateSettings, approvers=_path, agents=_path, signed_evidence=_flag),
+    "decisions": _table_reader(
+        DecisionSettings,
+        accepted_when_merged=_folders,
+        statuses=_table_reader(StatusWords, **dict.fromkeys(StatusWords._fields, _texts)),
+    ),
 }

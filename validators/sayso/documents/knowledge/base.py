@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sayso.base.globs import Globs, may_match, specificity
 from sayso.base.paths import SKILL_FILE, child, is_within, parent
+from sayso.documents.knowledge.amendments import Amendments
 from sayso.documents.knowledge.codeowners import CodeOwners
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.lookup import DocumentLookup
@@ -35,7 +36,8 @@ class KnowledgeBase:
     @cached_property
     def documents(self) -> Mapping[str, Document]:
         """Every document of the project, by path."""
-        return {path: Document.of(path, page) for path, page in self.project.pages.items()}
+        settings = self.project.config.decisions
+        return {path: Document.of(path, page, settings) for path, page in self.project.pages.items()}
 
     @cached_property
     def governed(self) -> dict[str, Document]:
@@ -53,6 +55,10 @@ class KnowledgeBase:
     @cached_property
     def succession(self) -> Succession:
         return Succession(self.documents, self.lookup)
+
+    @cached_property
+    def amendments(self) -> Amendments:
+        return Amendments(self.documents, self.lookup, self.succession)
 
     @cached_property
     def codeowners(self) -> CodeOwners:

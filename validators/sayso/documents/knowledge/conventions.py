@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from sayso.documents.knowledge.statements import Stage, Statement, Status, SupersessionClaim
-from sayso.documents.knowledge.vocabulary import means_none
+from sayso.base.config import StatusWords
+from sayso.documents.knowledge.statements import Claim, Stage, Statement, Status
+from sayso.documents.knowledge.vocabulary import fold, means_none
 
 
 class _ReferenceInText(NamedTuple):
@@ -113,17 +114,27 @@ def has_reference(text: str) -> bool:
     return bool(_REFERENCE.search(text[:_LONGEST_STATEMENT]))
 
 
-def find_status(statements: Iterable[Statement]) -> Status | None:
+def find_status(statements: Iterable[Statement], own_words: StatusWords) -> Status | None:
     """Return the first status, or a later line of a Status section that has moved it on."""
     status = None
     for key, text, line in statements:
         if status is None and _STATUS_KEY.fullmatch(key) and not means_none(text):
-            status = Status(stage=stage_of(text), text=text, line=line)
+            status = Status(stage=_own_stage(text, own_words) or stage_of(text), text=text, line=line)
         elif key == "status_line":
-            stage = stage_of(text)
+            stage = _own_stage(text, own_words) or stage_of(text)
             if stage and not _HEDGE.search(text) and _is_later(stage, status):
                 status = Status(stage=stage, text=text, line=line)
     return status
+
+
+def _own_stage(text: str, own_words: StatusWords) -> Stage | None:
+    """Return the stage of the longest of a team's own words that a status starts with."""
+    stages = {}
+    for stage, words in zip(Stage, own_words, strict=True):
+        for word in words:
+            if re.match(rf"[\W_]*?{re.escape(fold(word))}(?![a-z])", fold(text[:_LONGEST_STATUS])):
+                stages[word] = stage
+    return stages.get(max(stages, key=len, default=""))
 
 
 def _is_later(stage: Stage, status: Status | None) -> bool:
@@ -165,7 +176,7 @@ def _without_markup(text: str) -> str:
     return re.sub(r"\]\([^)]*\)|:\w+:|<[^>]*>|\|.*", "]", text)
 
 
-def find_claims(statements: Iterable[Statement], stage: Stage | None) -> Iterator[SupersessionClaim]:
+def find_claims(statements: Iterable[Statement], stage: Stage | None) -> Iterator[Claim]:
     """Yield each supersession that the statements of a document at this stage claim."""
     has_ended = stage in (Stage.ENDED, Stage.NEVER_HELD)
     for statement in statements:
@@ -185,7 +196,7 @@ def _opens_with_in_part(text: str) -> bool:
     return bool(re.match(r"[^,;]*\b(?:partial|partly|in part)", text, re.IGNORECASE))
 
 
-def _claims_in_prose(text: str, line: int, *, implies_successor: bool) -> Iterator[SupersessionClaim]:
+def _claims_in_prose(text: str, line: int, *, implies_successor: bool) -> Iterator[Claim]:
     """Yield the claims in running text. With `implies_successor`, a reference needs no verb to name the successor."""
     supersedes = _SUPERSEDES_VERB.search(text)
     if supersedes:
@@ -207,17 +218,17 @@ def _is_hedged(text: str, verb: re.Match[str]) -> bool:
     return bool(_HEDGE.search(clauses[-1]))
 
 
-def _predecessor_claims(text: str, line: int) -> Iterator[SupersessionClaim]:
+def _predecessor_claims(text: str, line: int) -> Iterator[Claim]:
     """Yield a claim for each document that is named whole. "The invitation message in RFC 160" is only a part."""
     for reference in _references(text):
         if not _FILLER.fullmatch(reference.before):
             return
         has_fragment = re.search(r"[\w/]#\D", reference.target)
         if not has_fragment and not _LIMITED_TO_A_PART.match(reference.after):
-            yield SupersessionClaim(is_successor=False, reference=reference.target, line=line)
+            yield Claim(is_successor=False, reference=reference.target, line=line)
 
 
-def _successor_claims(text: str, line: int) -> Iterator[SupersessionClaim]:
+def _successor_claims(text: str, line: int) -> Iterator[Claim]:
     """Yield a claim for the first document that is named, in any wording, and for those that are listed with it."""
     has_begun = False
     for position, reference in enumerate(_references(text)):
@@ -231,7 +242,7 @@ def _successor_claims(text: str, line: int) -> Iterator[SupersessionClaim]:
             continue
         if not reference.target.startswith("http"):
             has_begun = True
-        yield SupersessionClaim(is_successor=True, reference=reference.target, line=line)
+        yield Claim(is_successor=True, reference=reference.target, line=line)
 
 
 def _is_ordinary_number(reference: str) -> bool:

@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from sayso.base.config import DecisionSettings
 from sayso.base.paths import SKILL_FILE, basename, is_skill, parent, stem
-from sayso.documents.knowledge.statements import Stage, Status, SupersessionClaim
+from sayso.documents.knowledge.statements import Change, Claim, Stage, Status
 from sayso.documents.knowledge.vocabulary import DECLARABLE_ROLES, Role, fold, items_of, normal_key, text_of
 from sayso.markdown.page import Page
 
 # The key that holds the globs of an agent's rule file, by its folder: Claude Code's, Cursor's and Copilot's.
 _SCOPE_KEYS_BY_FOLDER = {".claude/rules/": "paths", ".cursor/rules/": "globs", ".github/instructions/": "applyto"}
 _INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md")
+_NO_SETTINGS = DecisionSettings()
 
 
 class Document(NamedTuple):
@@ -20,12 +22,12 @@ class Document(NamedTuple):
     title: str
     declared_role: Role | None  # under the key `role`
     status: Status | None
-    claims: list[SupersessionClaim]
+    claims: list[Claim]
     values: dict[str, Any]  # the front matter by normal key; for a skill, its `metadata`
     lines: dict[str, int]  # the line of each of those keys
 
     @classmethod
-    def of(cls, path: str, page: Page) -> "Document":
+    def of(cls, path: str, page: Page, settings: DecisionSettings = _NO_SETTINGS) -> "Document":
         """Read a document from the facts of its page."""
         # Compiling its patterns takes time, and a check of an ungoverned project never gets here.
         from sayso.documents.knowledge.standing import read_standing
@@ -39,7 +41,7 @@ class Document(NamedTuple):
         lines = {normal_key(key): page.meta_lines.get(prefix + key, 1) for key in meta}
         declared = DECLARABLE_ROLES.get(text_of(values.get("role")).lower())
 
-        status, claims = read_standing(page, values, lines)
+        status, claims = read_standing(path, page, values, lines, settings)
         return cls(
             path=path, title=title, declared_role=declared, status=status, claims=claims, values=values, lines=lines
         )
@@ -65,7 +67,7 @@ class Document(NamedTuple):
     @property
     def names_a_successor(self) -> bool:
         """Whether `superseded_by` names a successor. What prose seems to name counts only once it is found."""
-        return any(claim.is_successor and claim.strict for claim in self.claims)
+        return any(claim.is_successor and claim.strict and claim.change is Change.REPLACES for claim in self.claims)
 
     @property
     def id(self) -> str:

@@ -29,6 +29,9 @@ _NUMBERED_NAME = re.compile(
     """,
     re.VERBOSE,
 )
+_TEMPLATE_NAME = re.compile(
+    rf"(?:[\W_]|0|x{{3}}|n{{3}}|yyyy|mm|dd|{'|'.join(_SERIES_PREFIXES)}|design)*template(?:[\W_](?:short|long|full|minimal|bare))?"
+)
 _REFERENCE_BY_NUMBER = re.compile(r"(?P<prefix>[a-z]*)[-_ ]?#?(?P<number>\d{1,6})")
 _URL_OF_REPOSITORY_FILE = re.compile(r"https?://[^#?]*?/(?:blob|tree)/[^/]+/(?P<path>[^#?]+)")
 
@@ -62,6 +65,12 @@ def number_of(path: str) -> SeriesNumber | None:
 def is_index(path: str) -> bool:
     """Return whether a document is the one that lists a series, rather than one of its decision records."""
     return stem(path).lower() in ("readme", "index", "_index") and not number_of(path)
+
+
+def is_template(path: str) -> bool:
+    """Return whether a document is the blank form of a series, such as `0000-template.md` or `templates/design.md`."""
+    series, name = series_and_name(path)
+    return bool(_TEMPLATE_NAME.fullmatch(name)) or basename(series).lower().strip("_.") in ("template", "templates")
 
 
 class DocumentLookup:

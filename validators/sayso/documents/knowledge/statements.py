@@ -29,16 +29,25 @@ class Status(NamedTuple):
 
     stage: Stage | None
     text: str
-    line: int
+    line: int  # 0 if the document states none, and being merged is acceptance
 
 
-class SupersessionClaim(NamedTuple):
-    """A document's statement that it supersedes `reference`, or is superseded by it."""
+class Change(Enum):
+    """What a later document does to an earlier one."""
 
-    is_successor: bool  # whether the reference names the successor
+    REPLACES = auto()
+    AMENDS = auto()  # or replaces a part, so that the earlier one stays in force
+    UNSURE = auto()  # there are words of change, and it is not clear what they change
+
+
+class Claim(NamedTuple):
+    """A document's statement that it changes `reference`, or is changed by it."""
+
+    is_successor: bool  # whether the reference names the later document
     reference: str
     line: int
     strict: bool = False  # made with one of Sayso's own keys, so that it must resolve
+    change: Change = Change.REPLACES
 
 
 class Statement(NamedTuple):

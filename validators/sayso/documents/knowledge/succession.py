@@ -6,25 +6,49 @@ from typing import NamedTuple
 
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.lookup import DocumentLookup, is_index
-from sayso.documents.knowledge.statements import Stage, SupersessionClaim
+from sayso.documents.knowledge.statements import Change, Claim, Stage
 from sayso.documents.knowledge.vocabulary import Role
 
 
-class Supersession(NamedTuple):
-    """A claim that `new` supersedes `old`, made in one of the two."""
+class Relation(NamedTuple):
+    """A claim that `new` changes `old`, made in one of the two."""
 
     old: str
     new: str
     stated_in: str
-    claim: SupersessionClaim
+    claim: Claim
 
 
 class UnresolvedClaim(NamedTuple):
     """A claim whose reference does not name exactly one document."""
 
     stated_in: str
-    claim: SupersessionClaim
+    claim: Claim
     candidates: list[str]  # none, or several
+
+
+def resolve_claims(
+    documents: Mapping[str, Document], lookup: DocumentLookup, change: Change
+) -> tuple[list[Relation], list[UnresolvedClaim]]:
+    """Return the relations that the claims of one kind state, and the claims that name no single document."""
+    stated = []
+    unresolved = []
+    for path, document in documents.items():
+        for claim in document.claims:
+            if claim.change is not change:
+                continue
+            candidates = lookup.find(claim.reference, path)
+            if len(candidates) != 1:
+                unresolved.append(UnresolvedClaim(stated_in=path, claim=claim, candidates=candidates))
+                continue
+            [other] = candidates
+            if not claim.strict and (other == path or is_index(other)):
+                continue
+            if claim.is_successor:
+                stated.append(Relation(old=path, new=other, stated_in=path, claim=claim))
+            else:
+                stated.append(Relation(old=other, new=path, stated_in=path, claim=claim))
+    return stated, unresolved
 
 
 class Succession:
@@ -34,11 +58,7 @@ class Succession:
         self._documents = documents
         self._latest: dict[str, list[str]] = {}
 
-        self.stated: list[Supersession] = []
-        self.unresolved: list[UnresolvedClaim] = []
-        for path, document in documents.items():
-            for claim in document.claims:
-                self._record(path, claim, candidates=lookup.find(claim.reference, path))
+        self.stated, self.unresolved = resolve_claims(documents, lookup, Change.REPLACES)
 
         self._said_to_be_superseded = {
             supersession.old for supersession in self.stated if documents[supersession.new].own_role is not Role.DRAFT
@@ -93,19 +113,7 @@ class Succession:
             ends.update(self._latest.get(successor, ()))
         return sorted(ends)
 
-    def _record(self, path: str, claim: SupersessionClaim, candidates: list[str]) -> None:
-        if len(candidates) != 1:
-            self.unresolved.append(UnresolvedClaim(stated_in=path, claim=claim, candidates=candidates))
-            return
-        [other] = candidates
-        if not claim.strict and (other == path or is_index(other)):
-            return
-        if claim.is_successor:
-            self.stated.append(Supersession(old=path, new=other, stated_in=path, claim=claim))
-        else:
-            self.stated.append(Supersession(old=other, new=path, stated_in=path, claim=claim))
-
-    def _takes_effect(self, supersession: Supersession) -> bool:
+    def _takes_effect(self, supersession: Relation) -> bool:
         """Return whether a claim counts: always if the old document makes it, else if the new one holds or held."""
         if supersession.claim.is_successor:
             return True
