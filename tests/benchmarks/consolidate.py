@@ -1,7 +1,14 @@
-"""200 branches and 20 worktrees, beside git-delete-merged-branches: python -m tests.benchmarks.consolidate."""
+"""Speed and growth of `consolidate`: python -m tests.benchmarks.consolidate.
+
+It judges 200 branches and 20 worktrees beside git-delete-merged-branches, and then 50 and 500 that share one file.
+"""
+
+import os
+import resource
+import subprocess
 
 from tests.benchmarks.speed import BIN, compare, repository
-from tests.support.repositories import LINES
+from tests.support.repositories import LINES, lay_changelog
 
 
 def lay(box):
@@ -35,7 +42,29 @@ def lay(box):
         box.git("config", *key.split("="))
 
 
+def cost_of_changelog(count):
+    """Return the git calls and the CPU seconds for that many squashed branches."""
+    with repository() as box:
+        lay_changelog(box, count)
+        trace = box.root.with_name("trace")
+        env = os.environ | {"GIT_TRACE": str(trace)}
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run(
+            [BIN / "sayso", "consolidate", "--local"], cwd=box.root, env=env, check=True, capture_output=True
+        )
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        return trace.read_text().count("built-in: git "), seconds
+
+
+def growth():
+    for count in (50, 500):
+        calls, seconds = cost_of_changelog(count)
+        print(f"{count:3} squashed branches{seconds:14.2f} s of CPU, {calls} git calls", flush=True)
+
+
 def main():
+    growth()
     with repository() as box:
         lay(box)
         yardstick = [BIN / "git-delete-merged-branches", "--effort", "3", "--dry-run", "--yes"]

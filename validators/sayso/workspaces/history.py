@@ -51,7 +51,7 @@ class History:
 
     def include(self, tips: Iterable[str]) -> None:
         """Load these commits and their ancestors."""
-        unknown = set(tips) - self.commits.keys()
+        unknown = {tip for tip in tips if tip not in self.commits}
         if unknown:
             self._load([*unknown, f"^{self.main}"])
 

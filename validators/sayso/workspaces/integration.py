@@ -133,10 +133,11 @@ class IntegrationChecker:
     def _with_earlier_merges(self, branch: Branch, latest: IntegrationResult) -> IntegrationResult:
         """Check the earlier merges of a branch that was merged more than once."""
         history = self.history
+        latest_commits = set(latest.own_commits)
         merged_tips = {}  # for each position, the last of the branch's commits that arrived there
         for sha in _commits_made(branch.log):
             was_merged = history.is_in_main(sha) and not history.is_on_mainline(sha)
-            if was_merged and sha not in latest.own_commits:
+            if was_merged and sha not in latest_commits:
                 merged_tips[history.arrival[sha]] = sha
         missing_paths: set[str] = set()
         for tip in merged_tips.values():
@@ -251,7 +252,7 @@ class IntegrationChecker:
             if work.base is not None:
                 pairs.add((work.base, work.tip))
                 pairs.update(self._single_commit_pairs(work))
-        unloaded = list(pairs - self._diffs.keys())
+        unloaded = [pair for pair in pairs if pair not in self._diffs]
         if unloaded:
             diffs = changes_between(self.history.repository, unloaded, remote.online_environment())
             self._diffs.update(zip(unloaded, diffs, strict=True))

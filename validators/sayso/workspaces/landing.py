@@ -4,17 +4,20 @@ Only blobs are compared, so no merge driver, attribute or white-space setting ha
 """
 
 import tempfile
-from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
 from pathlib import Path
 
 from sayso.git import remote
-from sayso.git.objects import BlobReader, FileChange, FileVersion, changes_between
+from sayso.git.objects import BlobReader, FileChange, FileVersion
+from sayso.workspaces.file_history import FileHistory, MainlineFiles
+from sayso.workspaces.footprints import Footprint, footprint_of
 from sayso.workspaces.history import History
 
 _CACHED_BLOBS = 512
+_CACHED_LINE_SETS = 32
+_TRIES_PER_MARK = 4  # a mark that more edits share is no sign of one change
 _BINARY_TEST_BYTES = 8000  # git looks this far for a NUL
 _MERGE_FILE_EXIT_CODES = range(128)  # `git merge-file` exits with the number of conflicts
 
@@ -33,85 +36,92 @@ class ChangeTracker:
     def __init__(self, history: History, blobs: BlobReader) -> None:
         self._history = history
         self._read_blob = lru_cache(_CACHED_BLOBS)(blobs.read)
-        self._first_loaded = len(history.mainline)
-        self._edits: dict[str, list[tuple[int, FileChange]]] = defaultdict(list)  # by path, each with its position
+        self._added_lines = lru_cache(_CACHED_LINE_SETS)(self._read_added_lines)
+        self._lines_added_at = lru_cache(_CACHED_LINE_SETS)(self._read_lines_added_at)
+        self._files = MainlineFiles(history, self._footprint)
 
     def load(self, since: int) -> None:
         """Read what main did to its files after this position."""
-        mainline = self._history.mainline
-        positions = range(since + 1, self._first_loaded)
-        if not positions:
-            return
-        pairs = [(mainline[position - 1], mainline[position]) for position in positions]
-        diffs = changes_between(self._history.repository, pairs, remote.online_environment())
-        earlier_edits: dict[str, list[tuple[int, FileChange]]] = defaultdict(list)
-        for position, diff in zip(positions, diffs, strict=True):
-            for delta in diff:
-                for path in {delta.old.path, delta.new.path}:
-                    earlier_edits[path].append((position, delta))
-        for path, edits in earlier_edits.items():
-            self._edits[path] = edits + self._edits[path]
-        self._first_loaded = since + 1
+        self._files.load(since)
 
     def position_of(self, wanted: FileVersion, since: int) -> int | None:
         """Return the first position after `since` at which main took exactly this version of a file."""
-        for position, version in self._versions(wanted.path, since):
-            if version == wanted:
-                return position
-        return None
+        return self._files.follow(wanted.path, since).position_of(wanted)
 
     def status(self, change: FileChange, since: int, merged_at: int | None = None) -> ChangeStatus:
         """Return what became of a change that was made on top of `since`, and perhaps merged at `merged_at`."""
-        versions = list(self._versions(change.old.path, since))
-        positions = [position for position, _ in versions]
-        if merged_at not in positions:  # a merge that left the file alone brought nothing
-            merged_at = self._first_to_contain(change, versions)
+        file = self._files.follow(change.old.path, since)
+        if merged_at is None or not file.was_edited_at(merged_at):  # a merge that left the file alone brought nothing
+            merged_at = self._first_to_contain(change, file)
         if merged_at is None:
             return ChangeStatus.MISSING
-        taken_back_at = self._taken_back_at(change, versions, merged_at)
+        taken_back_at = self._taken_back_at(change, file, merged_at)
         if taken_back_at is None or self._was_moved_elsewhere(change, taken_back_at):
             return ChangeStatus.LANDED
         if taken_back_at == merged_at:
             return ChangeStatus.MISSING
         return ChangeStatus.TAKEN_BACK
 
-    def _versions(self, path: str, since: int) -> Iterator[tuple[int, FileVersion]]:
-        """Yield each later version of a file with its position, oldest first, following it through renames."""
-        self.load(since)
-        for position, delta in self._edits[path]:
-            if position <= since:
-                continue
-            yield position, delta.new
-            if delta.new.path != path:
-                yield from self._versions(delta.new.path, position)
-                return
-
-    def _first_to_contain(self, change: FileChange, versions: list[tuple[int, FileVersion]]) -> int | None:
-        for position, version in versions:
-            if self._contains(version, change):
+    def _first_to_contain(self, change: FileChange, file: FileHistory) -> int | None:
+        for position in self._possible_landings(change, file):
+            if self._contains(file.version_at(position), change):
                 return position
         return None
 
-    def _taken_back_at(self, change: FileChange, versions: list[tuple[int, FileVersion]], merged_at: int) -> int | None:
+    def _possible_landings(self, change: FileChange, file: FileHistory) -> Iterator[int]:
+        """Yield the positions of the first edit, of those that do some of what the change does, and of the last."""
+        first = file.first_edit()
+        last = file.last_edit()
+        if first is None or last is None:
+            return
+        yield first
+        if first == last:
+            return
+        positions = file.edits_like(self._footprint(change), _TRIES_PER_MARK)
+        positions.add(last)
+        exact = file.position_of(change.new)
+        if exact is not None:
+            positions.add(exact)
+        yield from sorted(positions - {first})
+
+    def _taken_back_at(self, change: FileChange, file: FileHistory, merged_at: int) -> int | None:
         """Return the position since which main lacks the change, or None if it still has it.
 
         The newest version that clearly has or lacks the change decides. One that rewrote those lines does not.
         """
-        until_merge = [version for position, version in versions if position <= merged_at]
-        previous = until_merge[-1]
-        edits = [(merged_at, FileChange(previous, previous))]  # the merged version itself is examined too
-        for position, version in versions:
-            if position > merged_at:
-                edits.append((position, FileChange(previous, version)))
-                previous = version
-
         taken_back_at = None
-        for position, edit in reversed(edits):
-            if self._contains(edit.new, change):
+        for position in self._possible_reverts(change, file, merged_at):
+            version = file.version_at(position)
+            if self._contains(version, change):
                 break
-            if self._lacks(edit.new, change) or self._undoes(edit, change):
+            previous = file.version_at(max(merged_at, file.edit_before(position) or 0))
+            if self._lacks(version, change) or self._undoes(FileChange(old=previous, new=version), change):
                 taken_back_at = position
         return taken_back_at
+
+    def _possible_reverts(self, change: FileChange, file: FileHistory, merged_at: int) -> Iterator[int]:
+        """Yield the positions of the versions that can decide whether the change was taken back, newest first.
+
+        They are the last, the merged one, and those before and after each edit that goes against the change.
+        """
+        last = file.last_edit() or merged_at
+        yield last
+        if last == merged_at:
+            return
+        positions = {merged_at}
+        for position in file.edits_like(self._footprint(change).opposite()):
+            if position > merged_at:
+                positions.add(position)
+                positions.add(file.edit_before(position) or merged_at)
+        yield from sorted(positions - {last}, reverse=True)
+
+    def _footprint(self, change: FileChange) -> Footprint:
+        return footprint_of(change, self._text_or_empty(change.old), self._text_or_empty(change.new))
+
+    def _text_or_empty(self, version: FileVersion) -> bytes:
+        if not self._are_text(version):
+            return b""
+        return self._read_blob(version.blob)
 
     def _contains(self, version: FileVersion, change: FileChange) -> bool:
         """Return whether the version clearly has the change."""
@@ -165,14 +175,17 @@ class ChangeTracker:
             return False
         if old.exists and not self._are_text(old):
             return False
-        before, after = self._history.mainline[position - 1 : position + 1]
-        patch = self._history.repository.run("diff-tree", "-p", "-U0", before, after, env=remote.online_environment())
-        added_by_commit = {line[1:].strip() for line in patch.splitlines() if line.startswith(b"+")}
         added_by_change = {line.strip() for line in self._added_lines(change) if line.strip()}
         distinctive = [line for line in added_by_change if len(line.split()) > 1]  # a lone word is found anywhere
-        return len(distinctive) > 1 and added_by_change.issubset(added_by_commit)
+        return len(distinctive) > 1 and added_by_change.issubset(self._lines_added_at(position))
 
-    def _added_lines(self, change: FileChange) -> set[bytes]:
+    def _read_lines_added_at(self, position: int) -> set[bytes]:
+        """Return the lines, stripped, that a commit of the mainline added to any file."""
+        before, after = self._history.mainline[position - 1 : position + 1]
+        patch = self._history.repository.run("diff-tree", "-p", "-U0", before, after, env=remote.online_environment())
+        return {line[1:].strip() for line in patch.splitlines() if line.startswith(b"+")}
+
+    def _read_added_lines(self, change: FileChange) -> set[bytes]:
         before = self._read_blob(change.old.blob) if change.old.exists else b""
         after = self._read_blob(change.new.blob)
         return set(after.splitlines()).difference(before.splitlines())

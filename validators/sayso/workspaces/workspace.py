@@ -1,5 +1,6 @@
 """Grouping branches and worktrees into workspaces, each of which is kept or removed as a whole."""
 
+from collections import defaultdict
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -68,10 +69,11 @@ class Workspace(NamedTuple):
 
 def group_into_workspaces(existing: Inventory) -> list[Workspace]:
     """Return a workspace for each branch, and then one for each worktree that serves no branch."""
-    workspaces = []
-    for branch in existing.branches:
-        serving = [worktree for worktree in existing.worktrees if branch.name in worktree.serves]
-        workspaces.append(Workspace(branch=branch, worktrees=serving))
+    serving = defaultdict(list)  # by branch
+    for worktree in existing.worktrees:
+        for name in set(worktree.serves):
+            serving[name].append(worktree)
+    workspaces = [Workspace(branch=branch, worktrees=serving[branch.name]) for branch in existing.branches]
     branch_names = {branch.name for branch in existing.branches}
     for worktree in existing.worktrees:
         if branch_names.isdisjoint(worktree.serves):
