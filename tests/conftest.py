@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from tests.support.repositories import Team
+from tests.support.repositories import Team, ref_formats
 from tests.support.sandbox import GIT_SETTINGS, Sandbox
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
@@ -21,6 +21,8 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("SAYSO_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setenv("SAYSO_STATE_DIR", str(tmp_path / "state"))
+    if "SAYSO_TEST_REF_FORMAT" in os.environ:
+        monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", os.environ["SAYSO_TEST_REF_FORMAT"])
 
 
 @pytest.fixture
@@ -28,6 +30,8 @@ def box(tmp_path):
     return Sandbox(tmp_path / "project")
 
 
-@pytest.fixture
-def team(box):
+@pytest.fixture(params=ref_formats())
+def team(box, request, monkeypatch):
+    """A test with a team runs once for each format of refs that the git at hand has."""
+    monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", request.param)
     return Team(box)

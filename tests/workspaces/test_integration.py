@@ -181,6 +181,28 @@ def tidied_by_a_soft_reset_and_then_continued(team):
     team.merge("--squash")
 
 
+@holds("reverted")
+def a_deletion_taken_back_among_other_edits_and_then_rewritten(team):
+    team.edit(team.topic, "line 10\n", "")
+    team.merge("--squash")
+    team.edit(team.main, "line 2\n", "early\n")
+    team.edit(team.main, "line 9\n", "line 9\nline 10\n")
+    team.edit(team.main, "line 25\n", "late\n")
+    team.edit(team.main, "line 9\nline 10\n", "rewritten\n")
+
+
+@holds("reverted")
+def a_swap_of_paragraphs_taken_back_and_then_rewritten(team):
+    team.edit(team.main, "line 10\n", "\none\n\ntwo\n\n")
+    team.topic.git("merge", "main")
+    team.edit(team.topic, "one\n\ntwo", "two\n\none")
+    team.merge("--squash")
+    team.edit(team.main, "line 2\n", "early\n")
+    team.edit(team.main, "two\n\none", "one\n\ntwo")
+    team.edit(team.main, "line 25\n", "late\n")
+    team.edit(team.main, "\none\n\ntwo\n\n", "rewritten\n")
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_content(team, name):
     steps, content = CASES[name]
@@ -210,6 +232,38 @@ def test_a_commit_that_someone_else_pushed_counts(team, remote):
     team.merge()
     other = team.worktree("other").commit({"more.txt": "more\n"})
     other.git("push", remote, "other:shared")
+    assert team.verdict()["reasons"] == ["work on the remote branch that main lacks: more.txt"]
+
+
+def fork(team):
+    """Make `origin` a fork of `upstream`, which the local main follows."""
+    upstream = team.origin.with_name("upstream.git")
+    team.main.git("clone", "--bare", team.origin, upstream)
+    team.main.git("remote", "add", "upstream", upstream)
+    team.main.git("fetch", "upstream")
+    team.main.git("branch", "--set-upstream-to", "upstream/main")
+    return team
+
+
+def test_in_a_fork_the_remote_that_main_follows_decides(team):
+    fork(team).develop().topic.git("push", "origin", "topic:main")
+    assert team.consolidate()["remote"]["name"] == "upstream"
+    assert team.verdict()["content"] == "unique"
+    assert team.verdict("--remote", "origin")["removable"]
+    team.topic.git("push", "upstream", "topic:main")
+    assert team.verdict()["removable"]
+
+
+def test_in_a_fork_main_may_have_any_name(team):
+    fork(team).main.git("branch", "--move", "main", "next")
+    team.main.git("push", "origin", "next")
+    team.main.git("remote", "set-head", "origin", "next")
+    assert team.consolidate()["remote"]["name"] == "upstream"
+
+
+def test_in_a_fork_what_was_pushed_to_the_fork_still_counts(team):
+    fork(team).develop().merge()
+    team.worktree("other").commit({"more.txt": "more\n"}).git("push", "origin", "other:topic")
     assert team.verdict()["reasons"] == ["work on the remote branch that main lacks: more.txt"]
 
 

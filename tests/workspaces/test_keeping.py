@@ -31,6 +31,8 @@ STATES = {
     "git switch --detach; echo x >app.txt; git commit -am Try; git tag kept; git switch topic": None,
     "git update-ref refs/worktree/mine HEAD": "own-refs",
     "git bisect start": "operation",
+    "git cherry-pick HEAD || true": "operation",
+    "git revert --no-commit HEAD; git restore --staged --worktree --source=HEAD .": "operation",
     "git worktree lock .": "locked",
     "mv ../topic ../elsewhere": "missing",
 }
@@ -45,6 +47,28 @@ def test_state(team, script):
     team.develop().merge()
     subprocess.run(["sh", "-ec", script], cwd=team.topic.root, check=True)
     assert codes(team) == [STATES[script]] * bool(STATES[script])
+
+
+def test_a_filter_hides_nothing_in_a_file_with_a_newline_in_its_name(team):
+    team.main.git("config", "filter.f.clean", "sed s/x/e/")
+    team.topic.commit({".gitattributes": "*.nb filter=f\n", "two\nlines.nb": "true\n"})
+    assert codes(team.merge()) == []
+    team.topic.write({"two\nlines.nb": "trux\n"})
+    assert codes(team) == ["hidden"]
+
+
+def test_an_unusual_path_and_reason_for_a_lock_are_read_whole(team):
+    path = team.topic.root.with_name('caf\u00e9 "one"\n\nworktree two')
+    team.develop().merge().main.git("worktree", "move", team.topic.root, path)
+    team.main.git("worktree", "lock", "--reason", 'd\u00e9j\u00e0 "vu"\n\nagain', path)
+    found = team.verdict()
+    assert (found["worktree"], found["reasons"]) == (str(path), ['locked: d\u00e9j\u00e0 "vu"\n\nagain'])
+
+
+def test_no_file_system_monitor_is_run(team, tmp_path):
+    team.develop().merge("--squash").main.git("config", "core.fsmonitor", f"touch {tmp_path}/monitored #")
+    assert codes(team) == []
+    assert not (tmp_path / "monitored").exists()
 
 
 def test_an_amended_or_rebased_draft_is_fine(team):

@@ -78,6 +78,36 @@ def test_a_kill_at_any_step_loses_nothing(team):
     assert step > 6 and state(team) == before
 
 
+def cut_an_undo_short(team):
+    """Have git refuse, once, to bring the branch back to its tip. With reftable it is then at an earlier commit."""
+    tip = team.main.git("rev-parse", "topic")
+    team.consolidate("--apply")
+    hook = team.main.root / ".git/hooks/reference-transaction"
+    hook.write_text(f"""#!/bin/sh
+[ "$1" = prepared ] && [ -e .git/tried ] && grep -q "{tip} refs/heads/topic" && exit 1
+touch .git/tried
+""")
+    hook.chmod(0o755)
+    team.consolidate("--undo", code=1)
+    hook.unlink()
+    return tip
+
+
+def test_an_undo_that_git_refused_halfway_is_finished_by_the_next(team):
+    before = state(finished(team))
+    cut_an_undo_short(team)
+    assert team.consolidate("--undo")["restored"] == ["topic"]
+    assert state(team) == before
+
+
+def test_a_branch_that_someone_moved_after_half_an_undo_is_left_to_them(team):
+    tip = cut_an_undo_short(finished(team))
+    team.main.git("branch", "--force", "topic", "main")
+    team.main.run("consolidate", "--undo")
+    assert team.main.git("rev-parse", "topic") == team.main.git("rev-parse", "main")
+    assert tip in team.main.git("for-each-ref", "refs/sayso")
+
+
 def test_two_runs_at_once_remove_each_workspace_once(team):
     before = state(finished(team))
     command = [sys.executable, "-m", "sayso", *APPLY]

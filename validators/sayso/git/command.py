@@ -18,7 +18,11 @@ _QUIET = {
 }
 # A partial clone fetches what it lacks, even to answer a question.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_UNKNOWN_OPTION = ("unknown option", "unknown switch", "unrecognized argument", "usage: git")
 
+# A repository's own settings can name a file system monitor, which is a command. Before 2.36, `false` is one too.
+GIT_COMMAND = ("git", "-c", "core.fsmonitor=")
+OLDEST_VERSION = (2, 34)
 LONG_TIMEOUT = 600  # in seconds, for a command that may read every file or every commit
 
 
@@ -27,6 +31,10 @@ class GitError(CannotTell):
 
     def __init__(self, message: str, fix: str = "Run `git status` there to see what git needs.") -> None:
         super().__init__("git-failed", message, fix)
+
+
+class DistrustedOwnerError(GitError):
+    """Git refuses a repository that belongs to another user. The fix is git's own advice."""
 
 
 def find_top(folder: Path) -> Path | None:
@@ -63,8 +71,7 @@ def git(
     subcommand = next(word for word in args if not word.startswith("-") and "=" not in word)
     try:
         process = subprocess.Popen(
-            # A repository's own settings can name a file system monitor, which is a command.
-            ["git", "-c", "core.fsmonitor=false", *args],
+            [*GIT_COMMAND, *args],
             cwd=folder,
             env=environment(env),
             stdin=subprocess.PIPE,
@@ -81,13 +88,32 @@ def git(
             end_group(process)
             raise GitError(f"`git {subcommand}` did not answer within {timeout:g} seconds.", "Try again.") from error
     if process.returncode not in ok:
-        raise GitError(f"`git {subcommand}` failed: {without_credentials(_error_line(stderr))}")
+        raise _failure(folder, subcommand, stderr.decode(errors="replace"))
     return output
 
 
-def _error_line(stderr: bytes) -> str:
+def require_supported_version(folder: Path) -> None:
+    """Raise `GitError` if git is older than Sayso needs. Ask only once git has failed, since this starts a process."""
+    version = re.search(r"(\d+)\.(\d+)", git(folder, "version").decode(errors="replace"))
+    if version and (int(version[1]), int(version[2])) < OLDEST_VERSION:
+        needed = ".".join(map(str, OLDEST_VERSION))
+        raise GitError(f"Sayso needs git {needed} or later, and this is git {version[0]}.", "Upgrade git.")
+
+
+def _failure(folder: Path, subcommand: str, stderr: str) -> GitError:
+    """Return the error for a command that failed, with the most useful next step."""
+    message = f"`git {subcommand}` failed: {without_credentials(_error_line(stderr))}"
+    advice = re.search(r"git config --global --add safe\.directory .*", stderr)
+    if advice:
+        return DistrustedOwnerError(message, f"If you trust its owner, run `{advice[0]}`.")
+    if subcommand != "version" and any(sign in stderr for sign in _UNKNOWN_OPTION):
+        require_supported_version(folder)
+    return GitError(message)
+
+
+def _error_line(stderr: str) -> str:
     """Return the line that says what went wrong. Hints and warnings may come before it."""
-    lines = stderr.decode(errors="replace").strip().split("\n")
+    lines = stderr.strip().split("\n")
     for line in lines:
         if line.startswith(("fatal:", "error:")):
             return line

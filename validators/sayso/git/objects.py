@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple, Self
 
-from sayso.git.command import LONG_TIMEOUT, GitError, environment, split_nul
+from sayso.git.command import GIT_COMMAND, LONG_TIMEOUT, GitError, environment, split_nul
 from sayso.git.repository import Repository, as_lines
 
 # Modes of the entries of a tree.
@@ -100,7 +100,7 @@ class BlobReader:
 
     def __init__(self, repository: Repository, env: Mapping[str, str] | None = None) -> None:
         self._process = subprocess.Popen(
-            ["git", "cat-file", "--batch"],
+            [*GIT_COMMAND, "cat-file", "--batch"],
             cwd=repository.top,
             env=environment(env),
             stdin=subprocess.PIPE,

@@ -1,17 +1,19 @@
 """Asking and fetching from remotes, without ever prompting for a password."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import CannotTell, UsageError
-from sayso.git.command import GitError, git
+from sayso.git.command import DistrustedOwnerError, GitError, git
 from sayso.git.repository import Repository, as_lines
 
 _SECURE_PROTOCOLS = ("https", "ssh", "file")
 _ALL_PROTOCOLS = (*_SECURE_PROTOCOLS, "http", "git")
 _NO_PROMPT = {"GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
+_OBJECT_FORMATS = {40: "sha1", 64: "sha256"}  # by the length of an id
 _NO_SIDE_EFFECTS = (
     "--quiet",
     "--no-tags",
@@ -57,6 +59,8 @@ def list_refs(repository: Repository, remote: str, *patterns: str, timeout: floa
         rows = repository.lines(
             "ls-remote", "--symref", "--", remote, *patterns, timeout=timeout, env=online_environment()
         )
+    except DistrustedOwnerError:
+        raise
     except GitError as error:
         raise GitError(error.message, f"Check that `git ls-remote {remote}` works without a prompt.") from error
     refs = {}
@@ -78,16 +82,29 @@ def fetch(repository: Repository, remote: str, refspecs: Iterable[str], *flags: 
 
 def check_out(url: str, ref: str, folder: Path) -> None:
     """Put one commit's files into an empty folder. Nothing in them runs, and a symlink becomes a plain file."""
-    git(folder, "init", "--quiet", "--template=")
-    git(folder, "config", "core.symlinks", "false")
-    git(folder, "config", "core.hooksPath", os.devnull)
     env = online_environment(_SECURE_PROTOCOLS)
     try:
+        object_format = _object_format(url, ref, folder, env)
+        git(folder, "init", "--quiet", "--template=", f"--object-format={object_format}")
+        git(folder, "config", "core.symlinks", "false")
+        git(folder, "config", "core.hooksPath", os.devnull)
         git(folder, "fetch", "--quiet", "--depth=1", "--no-tags", "--", url, ref, timeout=120, env=env)
+    except DistrustedOwnerError:
+        raise
     except GitError as error:
         fix = "Check the URL, your access, and that `ref` is a branch, tag or full id."
         raise GitError(error.message, fix) from error
     git(folder, "checkout", "--quiet", "--detach", "FETCH_HEAD", env={"GIT_LFS_SKIP_SMUDGE": "1"})
+
+
+def _object_format(url: str, ref: str, folder: Path, env: dict[str, str]) -> str:
+    """Return the hash function of the repository at the URL. Git fetches only into one that has the same."""
+    if re.fullmatch(r"[0-9a-fA-F]+", ref) and len(ref) in _OBJECT_FORMATS:
+        return _OBJECT_FORMATS[len(ref)]
+    outside_any_repository = env | {"GIT_CEILING_DIRECTORIES": str(folder.parent)}
+    listing = git(folder, "ls-remote", "--", url, ref, timeout=30, env=outside_any_repository)
+    first_id, _, _ = listing.partition(b"\t")
+    return _OBJECT_FORMATS.get(len(first_id), "sha1")  # if it lacks the ref, the fetch will say so
 
 
 def origin_url(folder: Path) -> str | None:

@@ -1,14 +1,14 @@
 """One repository, seen from one of its worktrees."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from sayso.base.errors import CannotTell, UsageError
-from sayso.git.command import GitError, git
+from sayso.git.command import GitError, git, require_supported_version
 
 _LOCK_TIMEOUT_SECONDS = 600
 
@@ -25,10 +25,14 @@ class Repository:
                 folder, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir"
             )
         except GitError as error:
-            fix = "Run it inside a git worktree, or start one with `git init`."
+            fix = error.fix
+            if "not a git repository (or any" in error.message:
+                fix = "Run it inside a git worktree, or start one with `git init`."
             if "must be run in a work tree" in error.message:
                 fix = "Run it in one of this repository's worktrees, which `git worktree list` shows."
             raise CannotTell("no-repository", error.message, fix) from error
+        if output.startswith(b"--path-format"):  # `rev-parse` repeats an option that it does not know
+            require_supported_version(folder)
         top, git_dir, common, *_ = os.fsdecode(output).split("\n")
         self.top = Path(top).resolve()  # of this worktree
         self.git_dir = Path(git_dir).resolve()  # this worktree's own git folder
@@ -71,9 +75,20 @@ class Repository:
         rows = self.lines("cat-file", "--batch-check=%(objectname)", stdin=as_lines(objects))
         return {row for row in rows if not row.endswith(" missing")}
 
+    def existing_refs(self, names: Sequence[str]) -> set[str]:
+        """Return those of the refs that exist. They may be such as `worktrees/NAME/REVERT_HEAD`."""
+        rows = self.lines("cat-file", "--batch-check=found", stdin=as_lines(names))
+        return {name for name, row in zip(names, rows, strict=True) if row == "found"}
+
     @property
     def is_shallow(self) -> bool:
-        return (self.common_dir / "shallow").exists()
+        return self.text("rev-parse", "--is-shallow-repository") == "true"
+
+    @cached_property
+    def keeps_refs_in_files(self) -> bool:
+        """Whether each ref and each reflog is a file of its own, which with reftable it is not."""
+        storage = self.text("config", "--local", "--default=files", "--get", "extensions.refStorage")
+        return storage == "files"
 
     @cached_property
     def email(self) -> str:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import UsageError
-from sayso.git.command import split_nul
 from sayso.git.repository import Repository, as_lines
+from sayso.git.worktree_list import ListedWorktree, list_worktrees
 
 HEADS = "refs/heads/"
 _TAGS = "refs/tags/"
@@ -22,13 +22,13 @@ _COMMIT_ID = r"[0-9a-f]{40,}"
 _CHECKED_OUT = re.compile(r"checkout: moving from (?P<previous>\S+) to ")
 _RENAMED = re.compile(r"(?i)branch: renamed refs/heads/(?P<old_name>\S+) to ")
 
-# A paused operation leaves these in the worktree's git folder.
-_OPERATION_MARKERS = {
+# A paused operation leaves these refs, which with reftable are no files.
+_OPERATION_REFS = {"CHERRY_PICK_HEAD": "a cherry-pick", "REVERT_HEAD": "a revert"}
+# It leaves these in the worktree's git folder, whatever the format of refs. No command of git reports them.
+_OPERATION_FILES = {
     "rebase-merge": "a rebase",
     "rebase-apply": "a rebase or `git am`",
     "MERGE_HEAD": "a merge",
-    "CHERRY_PICK_HEAD": "a cherry-pick",
-    "REVERT_HEAD": "a revert",
     "sequencer": "a cherry-pick or revert",
     "BISECT_LOG": "a bisection",
     "index.lock": "a git command",
@@ -107,23 +107,37 @@ class _Ref(NamedTuple):
     object_type: str
 
 
-def take_inventory(repository: Repository) -> Inventory:
-    """Return the branches, worktrees, stashes and tags as they are now."""
+class _LocatedWorktree(NamedTuple):
+    listed: ListedWorktree
+    git_folder: Path | None
+    is_primary: bool
+
+    @property
+    def ref_prefix(self) -> str:
+        """What goes before the name of one of its own refs, to read that from any worktree."""
+        if self.is_primary or not self.git_folder:
+            return "main-worktree/"
+        return f"worktrees/{self.git_folder.name}/"
+
+
+def take_inventory(repository: Repository, only: str | None = None) -> Inventory:
+    """Return the branches, worktrees, stashes and tags as they are now.
+
+    With `only`, the branches of other names come without their reflogs.
+    """
     refs = _list_refs(repository)
     heads = [ref for ref in refs if ref.name.startswith(HEADS)]
-    listed_worktrees = _list_worktrees(repository)
-    head_refs = {}  # for the git folder of each linked worktree that is at a commit, the name of its HEAD
-    for attributes, git_folder in listed_worktrees[1:]:
-        if git_folder and is_commit(attributes.get("HEAD", "")):
-            head_refs[git_folder] = f"worktrees/{git_folder.name}/HEAD"
-    logs = _read_reflogs(repository, [ref.name for ref in heads] + list(head_refs.values()))
-
-    worktrees = []
-    for attributes, git_folder in listed_worktrees:
-        if "bare" in attributes:
-            continue
-        log = logs[head_refs[git_folder]] if git_folder in head_refs else []
-        worktrees.append(_worktree(attributes, git_folder, log, is_primary=git_folder == repository.common_dir))
+    logged_heads = [ref.name for ref in heads if only is None or ref.name == HEADS + only]
+    located = _locate_worktrees(repository)
+    linked_heads = [
+        f"{worktree.ref_prefix}HEAD"
+        for worktree in located
+        if worktree.git_folder and not worktree.is_primary and is_commit(worktree.listed.sha)
+    ]
+    logs = read_reflogs(repository, logged_heads + linked_heads)
+    operation_refs = [worktree.ref_prefix + name for worktree in located for name in _OPERATION_REFS]
+    paused = repository.existing_refs(operation_refs)
+    worktrees = [_worktree(worktree, logs[f"{worktree.ref_prefix}HEAD"], paused) for worktree in located]
     has_stashes = any(ref.name == _STASH for ref in refs)
     return Inventory(
         branches=[_branch(ref, logs[ref.name]) for ref in heads],
@@ -159,25 +173,17 @@ def _branch(ref: _Ref, log: list[ReflogEntry]) -> Branch:
     )
 
 
-def _list_worktrees(repository: Repository) -> list[tuple[dict[str, str], Path | None]]:
-    """Return what `git worktree list` says of each worktree, with its git folder. The primary one comes first."""
+def _locate_worktrees(repository: Repository) -> list[_LocatedWorktree]:
+    """Return each worktree with its git folder. The primary one comes first, unless the repository is bare."""
     git_folders = _linked_git_folders(repository)
-    lines = split_nul(repository.run("worktree", "list", "--porcelain", "-z"))
-    blocks = "\0".join(lines).rstrip("\0").split("\0\0")  # an empty line ends each worktree
-    primary, *linked = [_parse_attributes(block) for block in blocks]
-    worktrees: list[tuple[dict[str, str], Path | None]] = [(primary, repository.common_dir)]
-    for attributes in linked:
-        path = Path(attributes["worktree"]).resolve()
-        worktrees.append((attributes, git_folders.get(path)))
-    return worktrees
-
-
-def _parse_attributes(block: str) -> dict[str, str]:
-    attributes = {}
-    for line in block.split("\0"):
-        name, _, value = line.partition(" ")
-        attributes[name] = value
-    return attributes
+    primary, *linked = list_worktrees(repository.top)
+    located = []
+    if not primary.is_bare:
+        located.append(_LocatedWorktree(listed=primary, git_folder=repository.common_dir, is_primary=True))
+    for listed in linked:
+        git_folder = git_folders.get(listed.path.resolve())
+        located.append(_LocatedWorktree(listed=listed, git_folder=git_folder, is_primary=False))
+    return located
 
 
 def _linked_git_folders(repository: Repository) -> dict[Path, Path]:
@@ -190,26 +196,30 @@ def _linked_git_folders(repository: Repository) -> dict[Path, Path]:
     return git_folders
 
 
-def _worktree(
-    attributes: dict[str, str], git_folder: Path | None, log: list[ReflogEntry], *, is_primary: bool
-) -> Worktree:
-    branch = attributes.get("branch", "").removeprefix(HEADS) or None
+def _worktree(located: _LocatedWorktree, log: list[ReflogEntry], existing_refs: set[str]) -> Worktree:
+    listed = located.listed
+    branch = listed.ref.removeprefix(HEADS) or None
     return Worktree(
-        path=Path(attributes["worktree"]),
-        git_folder=git_folder,
-        sha=attributes.get("HEAD", ""),
+        path=listed.path,
+        git_folder=located.git_folder,
+        sha=listed.sha,
         branch=branch,
-        serves=_served_branches(branch, git_folder, log),
-        is_primary=is_primary,
-        lock=attributes.get("locked"),
-        operation=_paused_operation(git_folder) if git_folder else None,
+        serves=_served_branches(branch, located.git_folder, log),
+        is_primary=located.is_primary,
+        lock=listed.lock,
+        operation=_paused_operation(located, existing_refs),
         log=log,
     )
 
 
-def _paused_operation(git_folder: Path) -> str | None:
-    for marker, operation in _OPERATION_MARKERS.items():
-        if (git_folder / marker).exists():
+def _paused_operation(worktree: _LocatedWorktree, existing_refs: set[str]) -> str | None:
+    if not worktree.git_folder:
+        return None
+    for name, operation in _OPERATION_FILES.items():
+        if (worktree.git_folder / name).exists():
+            return operation
+    for name, operation in _OPERATION_REFS.items():
+        if worktree.ref_prefix + name in existing_refs:
             return operation
     return None
 
@@ -232,7 +242,7 @@ def _served_branches(checked_out: str | None, git_folder: Path | None, log: list
     return []
 
 
-def _read_reflogs(repository: Repository, refs: list[str]) -> dict[str, list[ReflogEntry]]:
+def read_reflogs(repository: Repository, refs: list[str]) -> dict[str, list[ReflogEntry]]:
     """Return the reflog of each ref, oldest entry first. A ref that has none gets an empty one."""
     logs: dict[str, list[ReflogEntry]] = defaultdict(list)
     if not refs:

@@ -23,7 +23,7 @@ from sayso.workspaces.integration import IntegrationChecker, IntegrationResult, 
 from sayso.workspaces.inventory import Branch, Inventory, Stash
 from sayso.workspaces.lost_commits import find_lost_commits
 from sayso.workspaces.reasons import Reason
-from sayso.workspaces.target import RemoteState, Target, read_local_state, read_remote_state
+from sayso.workspaces.target import RemoteState, Target, choose_remotes, read_local_state, read_remote_state
 from sayso.workspaces.workspace import Workspace, group_into_workspaces
 from sayso.workspaces.worktree_state import reasons_to_keep_worktree
 
@@ -82,7 +82,7 @@ class Judge(ExitStack):
 
     def assess(self, only: str | None = None) -> Assessment:
         """Judge the workspaces that the request covers, or `only` the one of that name."""
-        existing = inventory.take_inventory(self.repository)
+        existing = inventory.take_inventory(self.repository, only)
         workspaces = self._select(group_into_workspaces(existing))
         if only is not None:
             workspaces = [workspace for workspace in workspaces if workspace.name == only]
@@ -116,11 +116,12 @@ class Judge(ExitStack):
         """Return the workspaces that the request names, or all if it names none."""
         if not self.request.named:
             return workspaces
+        by_name = {workspace.name: [workspace] for workspace in workspaces}
         selected = {}
         for given in self.request.named:
-            path = (self.repository.folder / given).resolve()
-            matching = [workspace for workspace in workspaces if workspace.name == given]
+            matching = by_name.get(given, [])
             if not matching:
+                path = (self.repository.folder / given).resolve()
                 matching = [workspace for workspace in workspaces if workspace.has_worktree_at(path)]
             if not matching and self._checker is None:  # in a later assessment, it may have been removed
                 raise inventory.no_such_workspace(given)
@@ -156,15 +157,15 @@ class Judge(ExitStack):
         if self.request.local:
             return read_local_state(self.repository, existing.branches, settings.into), None
         try:
-            remote_name = remote.choose(self.repository, settings.remote)
+            remotes = choose_remotes(self.repository, existing.branches, settings.remote, settings.into)
         except CannotTell as error:
             problem = CannotTell(error.code, error.message, "To judge against the local main, pass --local.")
             return RemoteState.unknown(remote_name=None, into=settings.into), problem
         branches = [workspace.branch for workspace in workspaces if workspace.branch]
         try:
-            return read_remote_state(self.repository, branches, remote_name, settings.into, self.request.timeout), None
+            return read_remote_state(self.repository, branches, remotes, settings.into, self.request.timeout), None
         except CannotTell as error:
-            return RemoteState.unknown(remote_name=remote_name, into=settings.into), error
+            return RemoteState.unknown(remote_name=remotes.main, into=settings.into), error
 
     def _load_history(self, state: RemoteState, workspaces: list[Workspace]) -> None:
         """Load, in a few large requests, the commits and diffs that judging these workspaces needs."""

@@ -12,7 +12,6 @@ from sayso.base.paths import child, is_within
 from sayso.base.wording import name_a_few
 from sayso.git.command import git, split_nul
 from sayso.git.objects import SUBMODULE_MODE
-from sayso.git.repository import as_lines
 from sayso.workspaces.reasons import Reason
 
 CACHES = (
@@ -181,7 +180,7 @@ def _hidden_by_filters(top: Path, paths: list[str]) -> Iterator[str]:
     """Yield the changed files that look unchanged through a clean filter, such as one that strips notebook output."""
     if not _may_use_filters(top, paths):
         return
-    request = as_lines(paths).replace(b"\n", b"\0")
+    request = os.fsencode("".join(f"{path}\0" for path in paths))
     answer = split_nul(git(top, "check-attr", "-z", "--stdin", "filter", stdin=request))
     # The answer has three fields for each file: its path, the word "filter", and the filter's name.
     for path, filter_name in zip(answer[::3], answer[2::3], strict=True):

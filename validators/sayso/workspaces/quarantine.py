@@ -7,6 +7,8 @@ import os
 import re
 import shutil
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +17,7 @@ from sayso.base.files import write_atomically
 from sayso.git.command import GitError, split_nul
 from sayso.git.repository import Repository, as_lines
 from sayso.workspaces import journal
-from sayso.workspaces.inventory import HEADS
+from sayso.workspaces.inventory import HEADS, read_reflogs
 from sayso.workspaces.journal import JournalEntry, QuarantineState
 from sayso.workspaces.workspace import Workspace
 
@@ -49,7 +51,8 @@ def remove(repository: Repository, workspace: Workspace, run: str, number: int) 
 def restore(repository: Repository, entry: JournalEntry) -> None:
     """Bring a workspace back. Each step is skipped if it is already done, so this mends a run that was cut short."""
     current_tip = repository.resolve(HEADS + entry.branch) if entry.branch else None
-    branch_has_moved = current_tip is not None and current_tip != entry.sha
+    replayed = _replayed_so_far(repository, entry, current_tip)
+    branch_has_moved = current_tip not in (None, entry.sha) and not replayed
     moves = [move for move in _folder_moves(repository, entry) if move.quarantined.exists()]
 
     if branch_has_moved and entry.state is QuarantineState.QUARANTINED:
@@ -63,8 +66,8 @@ def restore(repository: Repository, entry: JournalEntry) -> None:
 
     entry = journal.write(repository, entry, QuarantineState.MOVING)
     if entry.branch:
-        if not current_tip:
-            _recreate_branch(repository, entry.branch, entry)
+        if not current_tip or replayed:
+            _recreate_branch(repository, entry.branch, entry, replayed)
         _restore_settings(repository, entry.branch, entry.settings)
     for move in reversed(moves):
         move.original.parent.mkdir(parents=True, exist_ok=True)
@@ -106,7 +109,9 @@ def _new_entry(repository: Repository, workspace: Workspace, run: str, number: i
     if not branch:
         return entry
     reflog_file = _reflog_file(repository, branch.name)
-    reflog = os.fsdecode(reflog_file.read_bytes()) if reflog_file.is_file() else None
+    reflog = None
+    if repository.keeps_refs_in_files and reflog_file.is_file():
+        reflog = os.fsdecode(reflog_file.read_bytes())
     moves = []
     if not reflog:
         moves = [[logged.sha, str(logged.time), logged.message] for logged in branch.log]
@@ -149,16 +154,42 @@ def _check_branch_can_be_created(repository: Repository, branch: str, sha: str) 
         raise SaysoError("in-the-way", error.message, "Rename that branch, and undo again.") from error
 
 
-def _recreate_branch(repository: Repository, branch: str, entry: JournalEntry) -> None:
-    """Create the branch with its old reflog, from the saved file or by replaying each entry."""
+def _moves_to_replay(entry: JournalEntry) -> list[list[str]]:
+    """Return the saved reflog entries that moved the branch. Git logs no update that leaves a ref where it is."""
+    return [next(moves) for _sha, moves in groupby(entry.moves, key=itemgetter(0))]
+
+
+def _replayed_so_far(repository: Repository, entry: JournalEntry, current_tip: str | None) -> int:
+    """Return how many entries of its reflog the branch got back before an undo was cut short.
+
+    That is 0 if there is no such branch, or if anyone else has made or moved it.
+    """
+    if not entry.branch or not current_tip or not entry.moves or entry.state is not QuarantineState.MOVING:
+        return 0
+    ref = HEADS + entry.branch
+    log = read_reflogs(repository, [ref])[ref]
+    if not log or log[-1].sha != current_tip:
+        return 0
+    present = [(logged.sha, logged.time) for logged in log]
+    saved = [(sha, int(timestamp)) for sha, timestamp, _message in _moves_to_replay(entry)]
+    if present != saved[: len(present)]:
+        return 0
+    return len(present)
+
+
+def _recreate_branch(repository: Repository, branch: str, entry: JournalEntry, replayed: int) -> None:
+    """Create the branch with its old reflog: from the saved file, or by replaying the entries after `replayed`."""
     if entry.reflog:
         reflog_file = _reflog_file(repository, branch)
         reflog_file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(reflog_file, os.fsencode(entry.reflog))
     ref = HEADS + branch
     previous = ""  # to git, this means that the ref must not exist yet
-    for sha, timestamp, message in entry.moves:
-        env = {"GIT_COMMITTER_DATE": f"{timestamp} +0000"}
+    moves = _moves_to_replay(entry)
+    if replayed:
+        previous, _timestamp, _message = moves[replayed - 1]
+    for sha, timestamp, message in moves[replayed:]:
+        env = {"GIT_COMMITTER_DATE": f"@{timestamp} +0000"}
         repository.run("update-ref", "--create-reflog", "-m", message or "restored", ref, sha, previous, env=env)
         previous = sha
     repository.run("update-ref", "-m", "sayso: restored from the quarantine", ref, entry.sha, previous)

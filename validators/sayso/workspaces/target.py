@@ -1,5 +1,6 @@
 """Finding what work is judged against: the main branch, as the remote reports it now."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from sayso.base.errors import CannotTell, UsageError
@@ -18,6 +19,13 @@ class Target(NamedTuple):
     name: str | None  # that of the remote; None when the local branch is taken at its word
     branch: str | None
     sha: str | None
+
+
+class Remotes(NamedTuple):
+    """The remotes that matter for every branch."""
+
+    main: str  # the one that has main
+    fork: str | None  # `origin`, if main follows another: branches are pushed there, whether or not they track it
 
 
 class RemoteState(NamedTuple):
@@ -48,10 +56,38 @@ def read_local_state(repository: Repository, branches: list[Branch], into: str) 
     raise UsageError("usage", f"There is no branch `{candidates[0]}`.", "Name the branch with --into.")
 
 
+def choose_remotes(repository: Repository, branches: list[Branch], wanted: str, into: str) -> Remotes:
+    """Return the remote that was asked for, else the one that the local main follows, else the usual one."""
+    if wanted:
+        return Remotes(main=remote.choose(repository, wanted), fork=None)
+    names = repository.lines("remote")
+    if len(names) == 1:
+        return Remotes(main=names[0], fork=None)
+    followed = {branch.name: branch.remote for branch in branches if branch.remote in names}
+    candidates = [into] if into else [*_recorded_default_branches(repository, names), *_USUAL_MAIN_NAMES]
+    for candidate in candidates:
+        if candidate in followed:
+            is_fork = followed[candidate] != "origin" and "origin" in names
+            return Remotes(main=followed[candidate], fork="origin" if is_fork else None)
+    return Remotes(main=remote.choose(repository), fork=None)
+
+
+def _recorded_default_branches(repository: Repository, remote_names: list[str]) -> list[str]:
+    """Return the default branch of each remote for which git has noted one, with that of `origin` first."""
+    defaults = []
+    for name in sorted(remote_names, key=lambda name: name != "origin"):
+        prefix = f"refs/remotes/{name}/"
+        target = repository.text("symbolic-ref", "--quiet", f"{prefix}HEAD", ok=(0, 1))
+        if target:
+            defaults.append(target.removeprefix(prefix))
+    return defaults
+
+
 def read_remote_state(
-    repository: Repository, branches: list[Branch], remote_name: str, into: str, timeout: float
+    repository: Repository, branches: list[Branch], remotes: Remotes, into: str, timeout: float
 ) -> RemoteState:
     """Ask the remotes where main and these branches are, and fetch the commits that are not here yet."""
+    remote_name = remotes.main
     refs, default_branch = remote.list_refs(repository, remote_name, "HEAD", f"{HEADS}*", timeout=timeout)
     main_name = into or default_branch or ""
     main_ref = HEADS + main_name
@@ -74,9 +110,7 @@ def read_remote_state(
 
     target = Target(name=remote_name, branch=main_name, sha=refs[main_ref])
     state = RemoteState(target=target, pushed=pushed, unreachable={}, published=sorted(present))
-    other_remotes = {branch.remote for branch in branches} - {remote_name, *_NO_REMOTE}
-    for other_remote in other_remotes:
-        tracking = [branch for branch in branches if branch.remote == other_remote]
+    for other_remote, tracking in _branches_by_other_remote(branches, remotes).items():
         try:
             _add_other_remote(repository, state, other_remote, tracking, timeout)
         except GitError as error:
@@ -85,17 +119,30 @@ def read_remote_state(
     return state
 
 
+def _branches_by_other_remote(branches: list[Branch], remotes: Remotes) -> dict[str, list[Branch]]:
+    """Return, for each remote but that of main, the branches that may have work there."""
+    by_remote = defaultdict(list)
+    for branch in branches:
+        if branch.remote not in (remotes.main, *_NO_REMOTE):
+            by_remote[branch.remote].append(branch)
+    if remotes.fork:
+        by_remote[remotes.fork] = branches
+    return by_remote
+
+
 def _add_other_remote(
     repository: Repository, state: RemoteState, remote_name: str, branches: list[Branch], timeout: float
 ) -> None:
-    """Add to `state.pushed` where these branches are on the other remote that they track, such as a fork."""
+    """Add to `state.pushed` where these branches are on another remote, such as a fork."""
     main_ref = f"{HEADS}{state.target.branch}"
     refs = remote.list_refs(repository, remote_name, f"{HEADS}*", timeout=timeout).refs
-    for branch in branches:
-        for ref in _counterparts(branch, remote_name, refs, main_ref):
-            state.pushed[branch.name].append(refs[ref])
-            if not repository.existing_objects([refs[ref]]):
-                remote.fetch(repository, remote_name, [ref])
+    counterparts = {branch.name: _counterparts(branch, remote_name, refs, main_ref) for branch in branches}
+    present = repository.existing_objects(refs.values())
+    missing_refs = {ref for its_refs in counterparts.values() for ref in its_refs if refs[ref] not in present}
+    if missing_refs:
+        remote.fetch(repository, remote_name, missing_refs)
+    for name, its_refs in counterparts.items():
+        state.pushed[name] += [refs[ref] for ref in its_refs]
 
 
 def _counterparts(branch: Branch, remote_name: str, refs: dict[str, str], main_ref: str) -> list[str]:

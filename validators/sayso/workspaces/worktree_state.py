@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sayso.base.globs import Globs
 from sayso.base.wording import name_a_few
-from sayso.git.command import GitError
+from sayso.git.command import DistrustedOwnerError, GitError
 from sayso.workspaces import leftovers
 from sayso.workspaces.activity import RunningProcesses, recent_activity
 from sayso.workspaces.inventory import Worktree
@@ -36,6 +36,9 @@ def reasons_to_keep_worktree(
         scan = leftovers.scan(path)
         in_files = leftovers.in_files(path, scan.repositories, caches)
         in_git_folder = leftovers.in_git_folder(worktree.git_folder)
+    except DistrustedOwnerError as error:
+        reasons.append(Reason("unreadable", f"its worktree cannot be read: {error}. {error.fix}"))
+        return reasons
     except (OSError, GitError) as error:
         reasons.append(Reason("unreadable", f"its worktree cannot be read: {error}"))
         return reasons

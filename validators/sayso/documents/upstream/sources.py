@@ -7,7 +7,8 @@ from pathlib import Path
 
 from sayso.base.config import SourceProject
 from sayso.base.errors import CannotTell
-from sayso.git import remote, worktree
+from sayso.git import remote
+from sayso.git.worktree_list import primary_top
 from sayso.project.project import Project
 
 
@@ -31,7 +32,7 @@ def _root_in_primary_worktree(project: Project) -> Path:
     top = project.tree.repository
     if not top:
         return project.root
-    return worktree.primary_top(top) / project.root.relative_to(top)
+    return primary_top(top) / project.root.relative_to(top)
 
 
 def _project_at(folder: Path, *, cached: bool) -> Project:
