@@ -1,6 +1,10 @@
 """What git knows about the files of a worktree. Paths are from its top."""
 
+import io
+import os
 import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,10 +33,33 @@ class UpstreamChanges(NamedTuple):
     added_supersedes: str  # the lines of the patch that add a `supersedes` claim
 
 
+class Departure(NamedTuple):
+    """A path that went away in one commit."""
+
+    old_path: str
+    new_path: str | None  # the file that git takes for its successor
+    old_blob: str
+    new_blob: str
+    has_twin: bool  # another file with the same content came or went in that commit
+
+
 def ignored(top: Path) -> set[str]:
     """Return the untracked files and folders that git ignores. What is in such a folder is not listed."""
     output = git(top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
     return {path.rstrip("/") for path in split_nul(output)}
+
+
+def matching_ignore_rules(top: Path, paths: list[str]) -> list[str] | None:
+    """Return those of these paths that an ignore rule matches, or None if git cannot say. They need not exist."""
+    if not paths:
+        return []
+    # The leading `./` keeps a colon from being read as the start of a pathspec's magic.
+    question = b"".join(os.fsencode(f"./{path}\0") for path in paths)
+    try:
+        output = git(top, "check-ignore", "--no-index", "-z", "--stdin", stdin=question, ok=(0, 1))
+    except GitError:
+        return None
+    return [path.removeprefix("./") for path in split_nul(output)]
 
 
 def not_checked_out(top: Path) -> set[str]:
@@ -47,28 +74,63 @@ def not_checked_out(top: Path) -> set[str]:
     return absent
 
 
-def moved_paths(top: Path, commits: int | None) -> list[tuple[str, str | None]]:
+def moved_paths(top: Path, commits: int | None) -> list[Departure]:
     """Return each path that went away, with its new name if it was renamed.
 
     They come oldest first, from the last `commits` commits (or all) and then from the index.
     """
-    flags = ("-z", "--raw", "--no-abbrev", "--find-renames", "--diff-filter=RD")
+    flags = ("-z", "--raw", "--no-abbrev", "--find-renames", "--diff-filter=RDA")
     try:
         revisions = git(top, "rev-list", "--reverse", "--topo-order", f"--max-count={commits or -1}", "HEAD", "--")
-        committed = git(top, "diff-tree", "--stdin", "-r", "--no-commit-id", *flags, stdin=revisions)
+        committed = git(top, "diff-tree", "--stdin", "-r", *flags, stdin=revisions)
         staged = git(top, "diff-index", "--cached", *flags, "HEAD", "--")
     except GitError:
         return []  # no commits yet, or a partial clone without the content: renames are only ever a hint
-    moved = []
-    rows = iter(split_nul(committed + staged))
-    for details in rows:
-        _old_mode, _new_mode, old_blob, _new_blob, status = details.split()
-        old_path = next(rows)
-        new_path = next(rows) if status.startswith("R") else None
-        if old_blob in _EMPTY_BLOBS:
-            new_path = None  # git pairs up any two empty files
-        moved.append((old_path, new_path))
-    return moved
+    return [departure for changes in _by_commit(committed, staged) for departure in _departures(changes)]
+
+
+def _by_commit(*outputs: bytes) -> Iterator[list[tuple[str, Departure]]]:
+    """Yield the changes of each commit in git's raw output, each after its status."""
+    for output in outputs:
+        changes: list[tuple[str, Departure]] = []
+        rows = iter(split_nul(output))
+        for row in rows:
+            if not row.startswith(":"):  # the id of the next commit
+                yield changes
+                changes = []
+                continue
+            _old_mode, _new_mode, old_blob, new_blob, status = row.split()
+            path = next(rows)
+            new_path = next(rows) if status.startswith("R") else None
+            change = Departure(old_path=path, new_path=new_path, old_blob=old_blob, new_blob=new_blob, has_twin=False)
+            changes.append((status, change))
+        yield changes
+
+
+def _departures(changes: list[tuple[str, Departure]]) -> Iterator[Departure]:
+    gone = Counter(change.old_blob for _, change in changes)
+    come = Counter(change.new_blob for _, change in changes)
+    for status, change in changes:
+        if change.old_blob in _EMPTY_BLOBS:
+            yield change._replace(new_path=None)  # git pairs up any two empty files
+        elif status != "A":
+            yield change._replace(has_twin=gone[change.old_blob] > 1 or come[change.new_blob] > 1)
+
+
+def blobs(top: Path, ids: Iterable[str]) -> dict[str, bytes]:
+    """Return the content of each of these blobs that the repository has."""
+    try:
+        output = git(top, "cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in ids).encode())
+    except GitError:
+        return {}
+    contents = {}
+    stream = io.BytesIO(output)
+    for header in stream:
+        blob, _kind, *size = header.decode().split()
+        if size:  # a missing object has none
+            contents[blob] = stream.read(int(size[0]))
+            stream.readline()
+    return contents
 
 
 def primary_top(top: Path) -> Path:

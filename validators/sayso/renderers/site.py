@@ -15,7 +15,7 @@ from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 _TEMPLATE_EXPRESSION = re.compile(
-    r"\{.*\}|\{[{%]"  # {name}, {{ name }}, {% tag %}
+    r"\{[^{}]*\}|\{[{%]"  # {name}, {{ name }}, {% tag %}
     r"|<%|<\?"  # ERB, PHP
     r"|\$[A-Z_({]"  # $NAME, $(name), ${name}
     r"|^%\w+%|<[\w -]+>|^__\w+__/|^@@"  # %NAME%, <name>, __NAME__/, @@name
@@ -47,6 +47,8 @@ _PROBLEMS = {
 
 class LinkSite:
     """Judges and spells the links of the pages that one renderer shows."""
+
+    never_decoded = ""  # the characters that a link must not percent-encode
 
     def __init__(self, project: ProjectView, renderer: Renderer) -> None:
         self.project = project
@@ -113,6 +115,17 @@ class LinkSite:
         if like.endswith("/") and like != "/" and not is_markdown(target):
             path += "/"
         return path
+
+    def style_for(self, kind: LinkKind, target: str) -> LinkStyle:
+        """Return the style in which a link of this kind best reaches `target`."""
+        return LinkStyle.RELATIVE
+
+    def can_name(self, target: str, *, like: str) -> bool:
+        """Return whether a route, a name or a rooted path that reaches `like` can be changed to reach `target`."""
+        renderers = self.project.renderers
+        if self.renderer is renderers.github or renderers.of(like) is not self.renderer:
+            return True
+        return renderers.of(target) is self.renderer
 
     def at(self, target: str, style: LinkStyle = LinkStyle.RELATIVE) -> LinkVerdict:
         """Return the verdict on a link that leads to this path of the project."""

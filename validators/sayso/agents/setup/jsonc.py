@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from sayso.base.errors import ParseError
 
 _COMMENT = r"//[^\r\n]*|/\*.*?\*/"
-_SPACE_AND_COMMENTS = re.compile(rf"(?:\s+|{_COMMENT})*", re.DOTALL)
-_BLANK_REST_OF_LINE = re.compile(rf"(?:[ \t]+|{_COMMENT})*(?=[\r\n])", re.DOTALL)
+_SPACE_AND_COMMENTS = re.compile(rf"(?:\s+|{_COMMENT})*+", re.DOTALL)
+_BLANK_REST_OF_LINE = re.compile(rf"(?:[ \t]+|{_COMMENT})*+(?=[\r\n])", re.DOTALL)
 _INDENTED_STRING = re.compile(r'\n(?P<indent>[ \t]+)"')
 _CLOSERS = {"{": "}", "[": "]"}
 _read_scalar = json.JSONDecoder().raw_decode
@@ -83,6 +83,9 @@ def append(text: str, container: Node, key: str | None, value: Any) -> str:
 
     last = container.members[-1]
     is_on_one_line = "\n" not in text[container.start : last.key_start]
+    if is_on_one_line and last.comma is not None:
+        end = last.end_with_comma
+        return f"{text[:end]} {label}{json.dumps(value)},{text[end:]}"
     if is_on_one_line:
         return f"{text[: last.end]}, {label}{json.dumps(value)}{text[last.end :]}"
 

@@ -51,6 +51,9 @@ def with_keys(
         table = head.meta
         if under:
             table = head.meta.get(under) or {}
+        if not isinstance(table, dict):
+            message = f"The `{under}` of {path} is no set of keys, so Sayso cannot add to it."
+            raise SaysoError("uneditable", message, f"Put each key under `{under}:` on an indented line of its own.")
         if not exactly:
             key = _spelling_in(table, key)
         if under and isinstance(value, list):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from sayso.base.globs import Globs, may_match
+from sayso.base.globs import Globs, expand_braces, may_match
 from sayso.base.paths import parent, relative, stem
 from sayso.documents.editing.front_matter import Value
 from sayso.documents.editing.outcome import Note
@@ -12,14 +12,16 @@ from sayso.documents.editing.relocation import Relocation
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.lookup import number_of, series_and_name
-from sayso.documents.knowledge.vocabulary import Role
+from sayso.documents.knowledge.vocabulary import Role, items_of
 
 _GLOB_LEAD = re.compile(r"!?(?:\.?/)?")  # what may stand before the path in a glob
+_GLOB_SYNTAX = re.compile(r"[*?\[\]]")
+_SYNTAX_IN_A_REFERENCE = re.compile(r"[^\w./\x80-\U0010ffff-]")
 _REFERENCE_BY_NUMBER = re.compile(r"[A-Za-z]*[-_ #]*\d+")
 
 
 def keys_after_move(
-    knowledge: KnowledgeBase, document: Document, relocation: Relocation
+    knowledge: KnowledgeBase, document: Document, relocation: Relocation, moved_files: list[str]
 ) -> tuple[dict[str, Value], list[Note]]:
     """Return the keys that a document must change, and notes on what keys cannot repair."""
     keys: dict[str, Value] = {}
@@ -31,17 +33,18 @@ def keys_after_move(
         keys["id"] = old_stem  # documents name it by this
 
     pins = document.items("pins")
-    moved_pins = [_pin_after_move(pin, relocation) for pin in pins]
+    moved_pins = [_pin_after_move(pin, document, relocation) for pin in pins]
     if moved_pins != pins:
         keys["pins"] = moved_pins
 
     globs = document.items("applies_to")
-    moved_globs = [_glob_after_move(glob, relocation) for glob in globs]
+    moved_globs = [_glob_after_move(glob, document, relocation) for glob in globs]
     if moved_globs != globs:
         keys["applies_to"] = moved_globs
-    elif _moves_out_of(globs, relocation):
-        message = f"Its `applies_to` covered {relocation.old}, and does not cover {relocation.new}."
-        notes.append(Note(moved_path, message))
+    if globs:
+        notes.extend(_lost_coverage(moved_path, globs, moved_globs, relocation, moved_files))
+    elif moved_path == document.path and document.scope:  # an agent's rule file
+        notes.extend(_lost_coverage(moved_path, document.scope, document.scope, relocation, moved_files))
 
     replacements = _reference_replacements(knowledge, document, relocation)
     if replacements:
@@ -50,24 +53,53 @@ def keys_after_move(
     return keys, notes
 
 
-def _pin_after_move(pin: str, relocation: Relocation) -> str:
+def _pin_after_move(pin: str, document: Document, relocation: Relocation) -> str:
     path, separator, symbol = pin.partition("#")
-    if not separator:
+    if not separator or not relocation.affects(path):
         return pin
-    return f"{relocation.apply(path)}#{symbol}"
+    moved_pin = f"{relocation.apply(path)}#{symbol}"
+    if "#" in relocation.new or not _stays_one_item(moved_pin, document):
+        raise relocation.unspellable("A pin", document.path)
+    return moved_pin
 
 
-def _glob_after_move(glob: str, relocation: Relocation) -> str:
+def _glob_after_move(glob: str, document: Document, relocation: Relocation) -> str:
     match = _GLOB_LEAD.match(glob)
     lead = match[0] if match else ""
-    return lead + relocation.apply(glob.removeprefix(lead))
+    pattern = glob.removeprefix(lead)
+    as_globs = Relocation(old=_as_glob(relocation.old), new=_as_glob(relocation.new))
+    if not as_globs.affects(pattern):
+        return glob
+    moved_pattern = as_globs.apply(pattern)
+    # Without a slash a glob matches at any depth, and at its start `!` and `#` are syntax.
+    loses_anchor = "/" in pattern.rstrip("/") and "/" not in moved_pattern.rstrip("/")
+    if not lead.endswith("/") and (loses_anchor or moved_pattern.startswith(("!", "#"))):
+        lead += "/"
+    if expand_braces(as_globs.new) != [as_globs.new] or not _stays_one_item(lead + moved_pattern, document):
+        raise relocation.unspellable("A glob", document.path)
+    return lead + moved_pattern
 
 
-def _moves_out_of(globs: list[str], relocation: Relocation) -> bool:
-    if not any(may_match(glob, relocation.old) for glob in globs):
-        return False
+def _as_glob(path: str) -> str:
+    return _GLOB_SYNTAX.sub(r"\\\g<0>", path)
+
+
+def _stays_one_item(item: str, document: Document) -> bool:
+    """Return whether an item of a list is read back as it is. A skill's lists are text with commas."""
+    return items_of(item if document.is_skill else [item]) == [item]
+
+
+def _lost_coverage(
+    path: str, globs: list[str], moved_globs: list[str], relocation: Relocation, moved_files: list[str]
+) -> Iterator[Note]:
+    """Yield a note on the document at `path` if its globs covered one of the moved files, and no longer do."""
     scope = Globs(globs)
-    return scope.match(relocation.old) and not scope.match(relocation.new)
+    moved_scope = Globs(moved_globs)
+    for file in moved_files:
+        was_covered = any(may_match(glob, file) for glob in globs) and scope.match(file)
+        if was_covered and not moved_scope.match(relocation.apply(file)):
+            yield Note(path, f"Its `applies_to` covered {file}, and does not cover {relocation.apply(file)}.")
+            return
 
 
 def _reference_replacements(knowledge: KnowledgeBase, document: Document, relocation: Relocation) -> dict[str, str]:
@@ -95,9 +127,7 @@ def _reference_after_move(knowledge: KnowledgeBase, reference: str, source: str,
     is_by_number = _REFERENCE_BY_NUMBER.fullmatch(reference)
     if is_by_number and _have_same_number(target, moved_target) and _are_in_same_series(moved_source, moved_target):
         return None
-    if "%" in reference:
-        return quote(path)
-    return path
+    return _SYNTAX_IN_A_REFERENCE.sub(lambda match: quote(match[0]), path)
 
 
 def _have_same_number(path: str, other_path: str) -> bool:
@@ -131,10 +161,7 @@ def _keys_with_replacements(document: Document, replacements: dict[str, str]) ->
 def _value_with_replacements(value: Value, replacements: dict[str, str]) -> Value:
     if isinstance(value, list):
         return [_item_with_replacements(item, replacements) for item in value]
-    item = _item_with_replacements(value, replacements)
-    if "," in str(item) and "," not in str(value):
-        return [item]  # outside a list, the comma would split it
-    return item
+    return _item_with_replacements(value, replacements)
 
 
 def _item_with_replacements(item: object, replacements: dict[str, str]) -> object:

@@ -1,69 +1,123 @@
 """Repairing the links, and the paths in agents' instructions, that a move would break."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from sayso.base.findings import Edit
-from sayso.base.paths import parent, relative
-from sayso.documents.editing.outcome import Note
+from sayso.base.paths import basename, is_within, parent, relative
 from sayso.documents.editing.relocation import Relocation
 from sayso.documents.editing.transaction import Transaction
+from sayso.documents.instructions.imports import imports_in_prose
 from sayso.documents.instructions.mentions import PathMention, find_mentions
-from sayso.documents.links import rewriting
+from sayso.documents.links import rewriting, yaml_scalars
 from sayso.documents.links.references import ProjectLinks
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
 from sayso.renderers.mkdocs import renderer as mkdocs
+from sayso.renderers.mkdocs.snippets import path_in_snippet_name
+from sayso.renderers.site import LinkSite
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, Reference
 
 
-def link_edits(project: Project, relocation: Relocation) -> tuple[list[Edit], list[Note]]:
-    """Return the edits that keep links pointing at their targets, and a note for each link that cannot be edited."""
-    links = ProjectLinks(project)
-    edits = []
-    notes = []
-    for reference in links:
-        written = _link_after_move(project, links, reference, relocation)
-        if written is None or written == reference.link.written:
-            continue
-        edit = None
+def link_edits(links: ProjectLinks, references: Sequence[Reference], relocation: Relocation) -> list[Edit]:
+    """Return the edits that keep links pointing at their targets. A link that no edit can save is left alone."""
+    project = links.project
+    scalars = yaml_scalars.Scalars(project)
+    # A link in a snippet has a reference for each page that shows it.
+    references_by_place = defaultdict(list)
+    for reference in (*references, *_revealed_references(links, relocation)):
+        link = reference.link
         if reference.file not in project.tree.symlinks:
+            references_by_place[reference.file, link.target_line, link.target_column, link.written].append(reference)
+
+    edits = []
+    for readings in references_by_place.values():
+        written = _agreed_spelling(links, readings, relocation)
+        if written is None or written == readings[0].link.written:
+            continue
+        for reference in scalars.occurrences(readings[0]):
             edit = rewriting.target_edit(reference, written)
-        if edit:
-            edits.append(edit)
-        else:
-            notes.append(Note(reference.file, f"Line {reference.link.line} should now link to `{written}`."))
-    return edits, notes
+            if edit:
+                edits.append(edit)
+    return edits
 
 
-def _link_after_move(project: Project, links: ProjectLinks, reference: Reference, relocation: Relocation) -> str | None:
+def _revealed_references(links: ProjectLinks, relocation: Relocation) -> Iterator[Reference]:
+    """Yield the links that only a page's new renderer sees, such as those in an indented admonition."""
+    project = links.project
+    for page, renderer in project.documents.items():
+        if not relocation.affects(page) or relocation.affects(renderer.folder):
+            continue
+        new_renderer = project.renderers.of(relocation.apply(page))
+        if new_renderer.dialect == renderer.dialect:
+            continue
+        seen = {(link.target_line, link.target_column) for link in project.page(page).links}
+        for link in project.page_as(page, new_renderer).links:
+            if link.kind not in ("wiki", "undefined") and (link.target_line, link.target_column) not in seen:
+                yield Reference(page=page, file=page, link=link, verdict=links.sites.of(page).judge(page, link))
+
+
+def _agreed_spelling(links: ProjectLinks, readings: list[Reference], relocation: Relocation) -> str | None:
+    """Return the new target of a link, unless the pages on which it holds would need different ones."""
+    holding = [reference for reference in readings if not reference.verdict.problem]
+    spellings = {_link_after_move(links, reference, relocation) for reference in holding or readings}
+    if len(spellings) > 1:
+        return None
+    return spellings.pop()
+
+
+def _link_after_move(links: ProjectLinks, reference: Reference, relocation: Relocation) -> str | None:
     """Return how a link's target must be written after the move, or None if the link is to be left alone."""
     page, file, link, verdict = reference
     site = links.sites.of(page)
     target = verdict.target
-    if target is None or not site.split(link).path:
+    is_in_navigation = yaml_scalars.is_in_navigation(reference)
+    if target is None or not (relocation.affects(page) or relocation.affects(target)):
         return None
-    is_template = verdict.unchecked and not project.tree.is_file(target) and "{" in link.target
-    if is_template:
+    is_template = verdict.unchecked and not site.tree.is_file(target) and "{" in link.target
+    if is_template or not (is_in_navigation or site.split(link).path):
         return None
     if link.kind == "subscript" and verdict.problem:
         return None
     if link.kind == "include" and site.renderer.name == mkdocs.NAME:
-        return _snippet_after_move(link.written, target, relocation)
+        return _snippet_after_move(reference, target, relocation)
 
+    site_moves = relocation.affects(site.renderer.folder)
+    if site_moves and relocation.affects(target):
+        return None
     moved_page = relocation.apply(page)
-    if file.endswith((".yml", ".yaml")):
+    if is_in_navigation and not site_moves:
         moved_page = page
     moved_target = relocation.apply(target)
-    if verdict.problem is LinkProblem.MISSING and not relocation.affects(page):
-        moved_target = target
+    if verdict.problem is LinkProblem.MISSING and moved_page == page:
+        return None
 
+    new_site = site if site_moves else links.sites.of(moved_page)
+    if new_site is not site and link.kind not in ("wiki", "include") and verdict.sound:
+        return _spelling_for_new_site(new_site, reference, moved_target, moved_page)
     if moved_target == target and (moved_page == page or not _depends_on_page(reference)):
         return None
     keeps_relative_path = relative(target, parent(page)) == relative(moved_target, parent(moved_page))
     if verdict.style is LinkStyle.RELATIVE and keeps_relative_path:
         return None
-    return rewriting.retargeted(site, reference, moved_target, moved_page)
+    if verdict.style is not LinkStyle.RELATIVE and not site.can_name(moved_target, like=target):
+        return None
+    written = rewriting.retargeted(site, reference, moved_target, moved_page)
+    if written is None:
+        raise relocation.unspellable("A wikilink" if link.kind == "wiki" else "An import", file)
+    return written
+
+
+def _spelling_for_new_site(site: LinkSite, reference: Reference, target: str, page: str) -> str | None:
+    """Return a link's target as the renderer that its page moves to needs it."""
+    link = reference.link
+    style = site.style_for(link.kind, target)
+    if reference.verdict.style is not LinkStyle.RELATIVE:
+        address = site.split(link._replace(target=link.written))
+        link = link._replace(written=str(address._replace(path=basename(reference.verdict.target or ""))))
+    reference = reference._replace(link=link, verdict=reference.verdict._replace(style=style))
+    return rewriting.retargeted(site, reference, target, page)
 
 
 def _depends_on_page(reference: Reference) -> bool:
@@ -74,25 +128,43 @@ def _depends_on_page(reference: Reference) -> bool:
     return style is LinkStyle.RELATIVE
 
 
-def _snippet_after_move(written: str, target: str, relocation: Relocation) -> str | None:
+def _snippet_after_move(reference: Reference, target: str, relocation: Relocation) -> str | None:
     """Return the new path of a MkDocs snippet, which starts at a base folder wherever its page is."""
-    path, colon, selection = written.removeprefix("./").partition(":")
+    written = reference.link.written
+    written_path = path_in_snippet_name(written)
+    path = written_path.removeprefix("./")
     moved_target = relocation.apply(target)
-    if moved_target == target or not target.endswith(path):
+    if moved_target == target or reference.verdict.problem or not target.endswith(path):
         return None
-    base_folder = target.removesuffix(path).rstrip("/")
-    return relative(moved_target, base_folder) + colon + selection
+    base_folder = relocation.apply(target.removesuffix(path).rstrip("/"))
+    if not is_within(moved_target, base_folder):
+        return None  # the extension reads nothing outside its base folder
+
+    new_path = relative(moved_target, base_folder)
+    if written_path != path or new_path.startswith(";"):  # a semicolon would turn the snippet off
+        new_path = f"./{new_path}"
+    name = new_path + written.removeprefix(written_path)
+    if path_in_snippet_name(name) != new_path or re.search("[\"']", new_path):
+        raise relocation.unspellable("A snippet", reference.file)
+    return name
 
 
 def mention_edits(project: Project, transaction: Transaction, relocation: Relocation) -> Iterator[Edit]:
     """Yield the edits to the imports and quoted paths in agents' instructions."""
-    for mention in find_mentions(project):
+    lines_by_file: dict[str, list[str]] = {}
+    for mention in dict.fromkeys(find_mentions(project)):
         path = _mention_after_move(mention, relocation)
         if path is None or project.tree.find(mention.target).kind is EntryKind.MISSING:
             continue
-        old, new = _old_and_new_markup(mention, path)
-        line = transaction.read(mention.file).lines()[mention.line - 1]
-        for match in re.finditer(re.escape(old), line):
+        if mention.file in project.tree.symlinks:
+            continue  # the file that it leads to has the same mention
+        if mention.file not in lines_by_file:
+            lines_by_file[mention.file] = transaction.read(mention.file).lines()
+        old, new = _old_and_new_markup(mention, path, relocation)
+        whole_mention = re.escape(old)
+        if mention.is_import:
+            whole_mention = rf"(?<![^\s(*_>]){whole_mention}(?![\w/-]|\.\w|\\ )"
+        for match in re.finditer(whole_mention, lines_by_file[mention.file][mention.line - 1]):
             yield Edit(path=mention.file, line=mention.line, column=match.start() + 1, old=old, new=new)
 
 
@@ -109,10 +181,16 @@ def _mention_after_move(mention: PathMention, relocation: Relocation) -> str | N
     return new_path
 
 
-def _old_and_new_markup(mention: PathMention, new_path: str) -> tuple[str, str]:
+def _old_and_new_markup(mention: PathMention, new_path: str, relocation: Relocation) -> tuple[str, str]:
+    if mention.written.startswith("./") and not new_path.startswith("../"):
+        new_path = f"./{new_path}"
     if mention.is_import:
-        escaped = new_path.replace(" ", "\\ ")
-        return f"@{mention.written}", f"@{escaped}"
+        markup = "@" + new_path.replace(" ", "\\ ")
+        if [found.path for found in imports_in_prose(markup)] != [new_path]:
+            raise relocation.unspellable("An import", mention.file)
+        return f"@{mention.written}", markup
+    if "`" in new_path:
+        raise relocation.unspellable("A quoted path", mention.file)
     if mention.written.endswith("/"):
         new_path += "/"
     return f"`{mention.written}`", f"`{new_path}`"

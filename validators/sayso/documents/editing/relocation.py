@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from sayso.base.errors import SaysoError
 from sayso.base.paths import is_within
 
 
@@ -20,3 +21,8 @@ class Relocation(NamedTuple):
         if not self.affects(path):
             return path
         return self.new + path[len(self.old) :]
+
+    def unspellable(self, reference: str, file: str) -> SaysoError:
+        """Return the refusal of a new name that a kind of reference in `file`, such as "A pin", cannot express."""
+        message = f"{reference} in {file} could not name {self.new}, as it would read a part of that name as syntax."
+        return SaysoError("unsafe-move", message, "Choose a name of letters, digits and hyphens.")

@@ -10,6 +10,7 @@ from sayso.base import cache
 from sayso.base.processes import map_in_parallel
 from sayso.documents.links.hints import RECENT_COMMITS, Hint, HintCause, Hints
 from sayso.documents.links.references import ProjectLinks
+from sayso.documents.links.yaml_scalars import Scalars
 from sayso.markdown.page import Link
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
@@ -43,6 +44,7 @@ class LinkAudit:
         self._project = links.project
         self._tree = links.project.tree
         self._hints = Hints(links, commits)
+        self._scalars = Scalars(links.project)
 
         self.checked = 0
         self.broken: dict[LinkProblem | None, list[BrokenReference]] = {problem: [] for problem in LinkProblem}
@@ -127,7 +129,7 @@ class LinkAudit:
                 continue
             checked += 1
             if verdict.problem:
-                broken.append((reference, self._hints.of(reference)))
+                broken.append(self._with_hint(reference))
                 if verdict.problem in (LinkProblem.MISSING, LinkProblem.OUTSIDE):
                     rests_on_git = True
         input_files = self._links.sites.of(page).inputs(page, references) if page else None
@@ -139,6 +141,16 @@ class LinkAudit:
             git_digest=self._git_digest if rests_on_git else "",
             broken=broken,
         )
+
+    def _with_hint(self, reference: Reference) -> BrokenReference:
+        """Return a broken reference with its hint, and with its exact place if `--fix` may edit it."""
+        hint = self._hints.of(reference)
+        if hint is None or not hint.certain:
+            return reference, hint
+        for placed in self._scalars.occurrences(reference):
+            if placed.link.target_line >= reference.link.target_line:
+                return placed, hint
+        return reference, hint._replace(cause=HintCause.GUESS)
 
     def _stamps(self, files: Iterable[str]) -> dict[str, str | None] | None:
         """Return the stamp of each file, or None if one of them has none."""
@@ -160,7 +172,7 @@ class LinkAudit:
 
     @cached_property
     def _git_digest(self) -> str:
-        return cache.digest(f"{self._hints.renames.current_paths}{sorted(self._tree.not_checked_out)}")
+        return cache.digest(f"{self._hints.renames.chains}{sorted(self._tree.not_checked_out)}")
 
 
 def _stored_outer_folders(stored: cache.CacheEntries) -> set[str]:

@@ -16,6 +16,7 @@ from sayso.base.wording import closest
 from sayso.documents.links.references import ProjectLinks
 from sayso.documents.links.renames import Renames
 from sayso.documents.links.rewriting import retargeted
+from sayso.filetree import EntryKind
 from sayso.markdown.dialect import Dialect
 from sayso.renderers.verdicts import LinkProblem, Reference
 
@@ -90,6 +91,8 @@ class Hints:
                 return Hint(written=scheme + link.written, target=reference.verdict.target or "", cause=HintCause.GUESS)
         for target, cause in self._candidate_files(site, reference):
             written = retargeted(site, reference, target)
+            if written is None:
+                continue
             retried = site.judge(reference.page, link._replace(target=unescape(written)))
             if retried.target == target and retried.problem in (None, LinkProblem.NO_ANCHOR, LinkProblem.NO_LINE):
                 return Hint(written=written, target=target, cause=cause)
@@ -127,7 +130,8 @@ class Hints:
             return [_Candidate(path, HintCause.UNICODE_FORM if has_same_case else HintCause.CASE)]
         renamed = self.renames.current_paths.get(sought)
         if renamed:
-            return [_Candidate(renamed, HintCause.RENAMED)]
+            cause = HintCause.RENAMED if self.renames.is_certain(sought) else HintCause.GUESS
+            return [_Candidate(renamed, cause)]
         if respellings:
             return _as_guesses(respellings)
         for guess in (self._with_related_ending, self._only_namesake, self._with_similar_name):
@@ -186,13 +190,21 @@ class Hints:
 
     def _targets_before_the_move(self, site: "LinkSite", reference: Reference) -> Iterator[_Candidate]:
         """The page itself may have been moved, with a relative link that was right where it used to be."""
+        path = unquote(site.split(reference.link).path)
+        if path.startswith("/"):
+            return
+        is_certain_by_target = {}
         for former_path in self.renames.former_paths.get(reference.file, ()):
-            path = unquote(site.split(reference.link).path)
-            if path.startswith("/"):
-                return
             target = self._tree.join(parent(former_path), path)
-            if target:
-                yield _Candidate(self.renames.current_paths.get(target, target), HintCause.RENAMED)
+            is_certain = self.renames.is_certain(former_path)
+            if target in self.renames.current_paths:
+                is_certain = is_certain and self.renames.is_certain(target)
+                target = self.renames.current_paths[target]
+            if target and self._tree.find(target).kind is not EntryKind.MISSING:
+                is_certain_by_target[target] = is_certain
+        for target, is_certain in is_certain_by_target.items():
+            is_only_answer = is_certain and len(is_certain_by_target) == 1
+            yield _Candidate(target, HintCause.RENAMED if is_only_answer else HintCause.GUESS)
 
     def _for_anchor(self, site: "LinkSite", reference: Reference) -> Hint | None:
         link = reference.link

@@ -68,7 +68,16 @@ class DocusaurusLinkSite(LinkSite):
         if verdict.style is LinkStyle.ROOTED:
             path = relative(target, self._routes.content_root(target))
             return f"/{path}" if is_rooted else path
-        return super().spell(page, target, like, verdict._replace(style=LinkStyle.RELATIVE))
+        path = super().spell(page, target, like, verdict._replace(style=LinkStyle.RELATIVE))
+        if path.startswith("@"):  # which would be an alias
+            return f"./{path}"
+        return path
+
+    def can_name(self, target: str, *, like: str) -> bool:
+        for folder in (self._config.docs, *self._routes.static_folders):
+            if is_within(like, folder):
+                return is_within(target, folder)
+        return True
 
     def shown_at(self, target: str) -> str | None:
         return target

@@ -81,6 +81,11 @@ class MkDocsLinkSite(LinkSite):
             path += "/"
         return path
 
+    def style_for(self, kind: LinkKind, target: str) -> LinkStyle:
+        if kind in ("href", "src") and self._config.publishes(target):
+            return LinkStyle.ROUTE  # MkDocs does not rewrite HTML
+        return LinkStyle.RELATIVE
+
     def shown_at(self, target: str) -> str | None:
         if self.tree.is_folder(target):
             return self._github.shown_at(target)
@@ -131,7 +136,10 @@ class MkDocsLinkSite(LinkSite):
     def navigation(self) -> Iterator[Reference]:
         top_page = child(self._config.docs, "index.md")  # the navigation's paths start where this one's do
         for link in self._config.nav:
-            if _NAV_DIRECTIVE.search(link.target):
+            file = self.tree.join(self._config.docs, link.target)
+            if file and not link.target.startswith("/") and self._urls.is_published(file):
+                verdict = LinkVerdict(file)  # MkDocs first takes the whole entry for the name of a file
+            elif _NAV_DIRECTIVE.search(link.target):
                 verdict = LinkVerdict(
                     unchecked=UncheckedReason.EXTERNAL if "://" in link.target else UncheckedReason.ROUTE
                 )

@@ -116,6 +116,11 @@ class Snippets:
         return self._parsed[file, name]
 
 
+def path_in_snippet_name(name: str) -> str:
+    """Return a snippet's name without its selection of lines or of a section."""
+    return _selection(name).path
+
+
 def _refused(verdict: LinkVerdict, reason: str) -> LinkVerdict:
     return verdict._replace(problem=LinkProblem.BAD_INCLUDE, detail=reason)
 

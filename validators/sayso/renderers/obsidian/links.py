@@ -19,6 +19,8 @@ _WIKILINK_SYNTAX = re.compile(r"[#|^\[\]]")
 class ObsidianLinkSite(LinkSite):
     """Follows links as Obsidian does in one vault."""
 
+    never_decoded = "&$,"
+
     def split(self, link: Link) -> LinkAddress:
         path, hash_sign, fragment = link.target.partition("#")  # a `?` is part of the name
         return LinkAddress(path=path.strip(), query="", fragment=hash_sign + fragment)
