@@ -10,6 +10,7 @@ from sayso.base.errors import ParseError
 _COMMENT = r"//[^\r\n]*|/\*.*?\*/"
 _SPACE_AND_COMMENTS = re.compile(rf"(?:\s+|{_COMMENT})*+", re.DOTALL)
 _BLANK_REST_OF_LINE = re.compile(rf"(?:[ \t]+|{_COMMENT})*+(?=[\r\n])", re.DOTALL)
+_LINE_END = re.compile(r"[ \t]*[\r\n]")
 _INDENTED_STRING = re.compile(r'\n(?P<indent>[ \t]+)"')
 _CLOSERS = {"{": "}", "[": "]"}
 _read_scalar = json.JSONDecoder().raw_decode
@@ -101,15 +102,21 @@ def remove(text: str, container: Node, node: Node) -> str:
     """Return the text without this member of the container."""
     position = container.members.index(node)
     previous = container.members[position - 1] if position else None
-    start = len(text[: node.key_start].rstrip())
     end = node.end_with_comma
-    gap_start = previous.end if previous else container.start
+    gap = text[previous.end if previous else container.start : node.key_start]
+    kept_gap = gap.rstrip(" \t").removesuffix("\n").removesuffix("\r")
     # The line end after a comment must stay, unless another follows.
-    if "//" in text[gap_start:start] and not _BLANK_REST_OF_LINE.match(text, end):
-        start = node.key_start
+    if _ends_in_line_comment(kept_gap) and not _LINE_END.match(text, end):
+        kept_gap = gap
+    start = node.key_start - len(gap) + len(kept_gap)
     if previous and previous.comma is not None and node.comma is None:
         return text[: previous.comma] + text[previous.comma + 1 : start] + text[end:]
     return text[:start] + text[end:]
+
+
+def _ends_in_line_comment(gap: str) -> bool:
+    comments = re.finditer(_COMMENT, gap, re.DOTALL)
+    return any(comment[0].startswith("//") and comment.end() == len(gap) for comment in comments)
 
 
 def _on_new_line(text: str, indent: str, label: str, value: Any) -> str:

@@ -27,12 +27,16 @@ _SAFE_WITHOUT_QUOTES = re.compile(
     """,
     re.VERBOSE,
 )
-_KEY_AND_COLON = re.compile(r"""[ \t]*["']?[\w -]+?["']?[ \t]*:""")
+_KEY_AND_COLON = re.compile(r"""[ \t]*+["']?[\w -]++["']?[ \t]*+:""")
 _LIST_DASH = re.compile(r"[ \t]*- +")
 _LINE_WITH_COMMENT = re.compile(
     r"""
-    (?:"(?:\\.|[^"\\])*"|'[^']*'|.)*?   # in quotes, a hash sign starts no comment
-    (?P<comment>[ \t]+\#.*)?$
+    (?:
+        "(?:\\.|[^"\\])*+" | '[^']*+'   # in quotes, a hash sign starts no comment
+        | [ \t]++(?!\#)
+        | \\" | [^ \t]
+    )*+
+    (?P<comment>.*)
     """,
     re.VERBOSE,
 )
@@ -212,7 +216,7 @@ def _trailing_comment(line: str) -> str:
     match = _LINE_WITH_COMMENT.match(line.rstrip("\r\n"))
     if not match:
         return ""
-    return match["comment"] or ""
+    return match["comment"]
 
 
 def _toml_with(data: str, key: str, value: Any) -> str:

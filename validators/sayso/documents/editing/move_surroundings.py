@@ -141,6 +141,10 @@ def references_in_other_projects(project: Project, relocation: Relocation) -> It
             yield note._replace(path=relocation.apply(tree.from_top(note.path)))
 
 
+def _followed(page: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(parent(page), path)).lstrip("/")
+
+
 def _nested_projects(project: Project) -> Iterator[str]:
     tree = project.tree
     for folder in tree.folders:
@@ -157,13 +161,8 @@ def _references_in(other: Project, folder: str, relocation: Relocation) -> Itera
         page = child(folder, file)
         if not path or link.kind in ("wiki", "undefined") or not is_markdown(file):
             continue
-        target = posixpath.normpath(posixpath.join(parent(page), path)).lstrip("/")
-        moved_target = relocation.apply(target)
-        if path.startswith("/"):
-            is_broken = moved_target != target
-        else:
-            is_broken = relative(moved_target, parent(relocation.apply(page))) != relative(target, parent(page))
-        if is_broken:
+        moved_target = relocation.apply(_followed(page, path))
+        if _followed(relocation.apply(page), path) != moved_target:
             yield Note(page, f"Line {link.line} should now link to {moved_target}. It is in another project.")
 
     settings_file = child(folder, config.FILE_NAME)

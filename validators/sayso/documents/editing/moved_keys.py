@@ -93,11 +93,12 @@ def _lost_coverage(
     path: str, globs: list[str], moved_globs: list[str], relocation: Relocation, moved_files: list[str]
 ) -> Iterator[Note]:
     """Yield a note on the document at `path` if its globs covered one of the moved files, and no longer do."""
+    if not any(may_match(glob, relocation.old) or relocation.affects(glob.lstrip("/")) for glob in globs):
+        return
     scope = Globs(globs)
     moved_scope = Globs(moved_globs)
     for file in moved_files:
-        was_covered = any(may_match(glob, file) for glob in globs) and scope.match(file)
-        if was_covered and not moved_scope.match(relocation.apply(file)):
+        if scope.match(file) and not moved_scope.match(relocation.apply(file)):
             yield Note(path, f"Its `applies_to` covered {file}, and does not cover {relocation.apply(file)}.")
             return
 

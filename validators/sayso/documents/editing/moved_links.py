@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
 
 from sayso.base.findings import Edit
 from sayso.base.paths import basename, is_within, parent, relative
@@ -98,8 +99,7 @@ def _link_after_move(links: ProjectLinks, reference: Reference, relocation: Relo
         return _spelling_for_new_site(new_site, reference, moved_target, moved_page)
     if moved_target == target and (moved_page == page or not _depends_on_page(reference)):
         return None
-    keeps_relative_path = relative(target, parent(page)) == relative(moved_target, parent(moved_page))
-    if verdict.style is LinkStyle.RELATIVE and keeps_relative_path:
+    if verdict.style is LinkStyle.RELATIVE and _still_arrives(site, reference, moved_target, moved_page):
         return None
     if verdict.style is not LinkStyle.RELATIVE and not site.can_name(moved_target, like=target):
         return None
@@ -107,6 +107,17 @@ def _link_after_move(links: ProjectLinks, reference: Reference, relocation: Relo
     if written is None:
         raise relocation.unspellable("A wikilink" if link.kind == "wiki" else "An import", file)
     return written
+
+
+def _still_arrives(site: LinkSite, reference: Reference, moved_target: str, moved_page: str) -> bool:
+    """Return whether a relative link reaches its target as it is. One that takes a detour may not."""
+    path = unquote(site.split(reference.link).path)
+    target = reference.verdict.target or ""
+    start = parent(reference.page)
+    moved_start = parent(moved_page)
+    if site.tree.join(start, path) == target:
+        return site.tree.join(moved_start, path) == moved_target
+    return relative(target, start) == relative(moved_target, moved_start)
 
 
 def _spelling_for_new_site(site: LinkSite, reference: Reference, target: str, page: str) -> str | None:

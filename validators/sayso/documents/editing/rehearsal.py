@@ -46,6 +46,12 @@ class _MovedTree(FileTree):
         present_path = self._way_back.apply(self.find(path).path)
         return self._drafts.get(present_path) or self._present.location(present_path)
 
+    def stamp(self, path: str) -> str | None:
+        """Return None for a file that moves or is edited, since what the cache knows of it does not hold."""
+        if self.location(path) != self._present.location(path):
+            return None
+        return self._present.stamp(path)
+
     def _list(self, folder: str) -> dict[str, EntryKind]:
         old, new = self._relocation
         present_folder = self._way_back.apply(folder)

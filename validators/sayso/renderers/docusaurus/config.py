@@ -7,7 +7,7 @@ from sayso.base.files import read_text
 from sayso.base.paths import child, parent
 from sayso.filetree import FileTree
 
-_COMMENT = re.compile(r"^\s*//.*$", re.MULTILINE)
+_COMMENT = re.compile(r"^[ \t]*//.*$", re.MULTILINE)
 # From `docs: {` to the preset's next table.
 _DOCS_OPTIONS = re.compile(r"\bdocs['\"]?\s*:\s*\{(.*?)(?:\b(?:blog|theme|pages)['\"]?\s*:|\Z)", re.DOTALL)
 _STATIC_DIRECTORIES = re.compile(r"staticDirectories\s*:\s*\[(?P<items>[^\]]*)")

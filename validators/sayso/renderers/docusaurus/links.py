@@ -123,10 +123,12 @@ class DocusaurusLinkSite(LinkSite):
     def _with_partials(self, path: str) -> list[str]:
         """Return the page and every partial that it imports, directly or through others."""
         files = [path]
+        seen = {path}
         for file in files:  # the list grows as it is read
             for include in self.page(file).includes:
                 verdict = self._locate_import(file, include.target)
-                if verdict.sound and verdict.target and verdict.target not in files:
+                if verdict.sound and verdict.target and verdict.target not in seen:
+                    seen.add(verdict.target)
                     files.append(verdict.target)
         return files
 

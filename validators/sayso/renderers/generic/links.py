@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from sayso.base.paths import basename, is_markdown, parent
 from sayso.markdown.page import Link, LinkKind
+from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.site import LinkSite
 from sayso.renderers.verdicts import LinkProblem, LinkVerdict, UncheckedReason
 
@@ -22,6 +23,11 @@ def slug_skeleton(anchor: str) -> str:
 
 class GenericLinkSite(LinkSite):
     """Follows links to source files, and leaves unchecked whatever may be a URL of the built site."""
+
+    def __init__(self, project: ProjectView, renderer: Renderer) -> None:
+        super().__init__(project, renderer)
+        # By page, with None where a generator may transliterate its headings into anything.
+        self._skeletons: dict[str, set[str] | None] = {}
 
     def vantage(self, page: str) -> str:
         return page
@@ -45,10 +51,13 @@ class GenericLinkSite(LinkSite):
         page = self.page(path)
         if page.dynamic or not anchor.isascii() or anchor.startswith(_GENERATED_ANCHOR_PREFIXES):
             return True
-        known = {slug_skeleton(name) for name in (*self.anchors(path), page.title)}
+        if path not in self._skeletons:
+            known = {slug_skeleton(name) for name in (*self.anchors(path), page.title)}
+            self._skeletons[path] = known if all(map(str.isascii, known)) else None
+        skeletons = self._skeletons[path]
         sought = slug_skeleton(anchor)
         without_counter = sought.rstrip("0123456789")
-        return sought in known or without_counter in known or any(not name.isascii() for name in known)
+        return skeletons is None or sought in skeletons or without_counter in skeletons
 
     def judge_undefined(self, page: str, link: Link) -> LinkVerdict:
         if self.page(page).dynamic:  # a shortcode may bring the definition along

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
 
 # `{#id}`, `{: #id .class}` or `[#id]` at the end of a heading.
-_HEADING_ID = re.compile(r"(?:\{:? ?|\[)#(?P<id>[^\s{}\[\]]+)[^{}\[\]]*[}\]]\s*$")
+_HEADING_ID = re.compile(r"(?:\{:? ?|\[)#(?P<id>[^\s{}\[\]]++)[^{}\[\]]*+[}\]]\s*$")
 
 # Each of these patterns opens with a fixed character, which makes the search for it quick.
 _KRAMDOWN_ID = re.compile(r"\{:? ?#(?P<id>[^\s{}]+)")

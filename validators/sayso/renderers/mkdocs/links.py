@@ -33,6 +33,7 @@ class MkDocsLinkSite(LinkSite):
         self._urls = Urls(project.tree, self._config)
         self._snippets = Snippets(project, self._config)
         self._compositions: dict[str, Composition] = {}
+        self._skeletons: dict[str, set[str]] = {}
 
     def vantage(self, page: str) -> str:
         return page
@@ -118,7 +119,9 @@ class MkDocsLinkSite(LinkSite):
         if anchor.startswith(_BUILT_IN_ANCHOR_PREFIXES) or anchor in _BUILT_IN_ANCHORS:
             return True
         if self._config.slug_style is None:
-            return not anchor.isascii() or slug_skeleton(anchor) in map(slug_skeleton, self.anchors(path))
+            if path not in self._skeletons:
+                self._skeletons[path] = set(map(slug_skeleton, self.anchors(path)))
+            return not anchor.isascii() or slug_skeleton(anchor) in self._skeletons[path]
         extensions = self._config.extensions
         tabs_have_slugs = any("tab" in name and "slugify" in options for name, options in extensions.items())
         return tabs_have_slugs and bool(_TAB.search(self.project.text_or_nothing(path)))

@@ -13,7 +13,7 @@ from sayso.renderers.verdicts import LinkProblem, LinkVerdict, Reference, Unchec
 _MAX_DEPTH = 16
 _MAX_PARTS = 2000
 # `file.md`, `file.md:3:9,12:` or `file.md:section`
-_SNIPPET_NAME = re.compile(r"(?P<path>.*?)(?::(?P<ranges>[-\d:,]*)|:(?P<section>[a-z][\w-]*))?", re.IGNORECASE)
+_SNIPPET_NAME = re.compile(r"(?P<path>.*?)(?::(?P<ranges>[-\d:,]{0,200})|:(?P<section>[a-z][\w-]*))?", re.IGNORECASE)
 # `--8<-- [start:section]`
 _SECTION_MARKER = re.compile(r"8<-+[ \t]+\[[ \t]*(?P<edge>start|end)[ \t]*:[ \t]*(?P<section>[\w-]+)[ \t]*\]")
 _LINE_NUMBER = re.compile(r"-?\d{1,9}")
