@@ -192,6 +192,18 @@ def test_a_note_that_takes_over_a_wikilink_is_named(box):
     assert notes(box, "c.md", "a.md") == {"b.md": "Line 1: after the move, `a` no longer leads to deep/er/a.md."}
 
 
+def test_a_link_that_leaves_its_folder_and_returns(box):
+    box.write({"d/a.md": "[b](../d/b.md)\n", "d/b.md": "# B\n"})
+    assert notes(box, "d", "e") == {}
+    assert box.read("e/a.md") == "[b](b.md)\n"
+
+
+def test_a_wikilink_names_as_many_folders_as_it_did(box):
+    box.write({".obsidian/app.json": "{}", "en/d/a.md": "# A\n", "b.md": "[[a]] [[d/a]] [[en/d/a]]\n"})
+    assert notes(box, "en/d", "en/x/e") == {}
+    assert box.read("b.md") == "[[a]] [[e/a]] [[en/x/e/a]]\n"
+
+
 def test_a_shared_snippet_is_not_repaired_for_one_page_only(box):
     including = '--8<-- "part.md"\n'
     box.write({"mkdocs.yml": MKDOCS, "part.md": "[b](b.md)\n", "docs/a.md": including, "docs/b.md": including})

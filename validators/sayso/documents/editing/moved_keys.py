@@ -25,7 +25,7 @@ def keys_after_move(
 ) -> tuple[dict[str, Value], list[Note]]:
     """Return the keys that a document must change, and notes on what keys cannot repair."""
     keys: dict[str, Value] = {}
-    notes = []
+    notes: list[Note] = []
     moved_path = relocation.apply(document.path)
 
     old_stem = stem(document.path)
@@ -93,7 +93,8 @@ def _lost_coverage(
     path: str, globs: list[str], moved_globs: list[str], relocation: Relocation, moved_files: list[str]
 ) -> Iterator[Note]:
     """Yield a note on the document at `path` if its globs covered one of the moved files, and no longer do."""
-    if not any(may_match(glob, relocation.old) or relocation.affects(glob.lstrip("/")) for glob in globs):
+    unchanged = set(globs) & set(moved_globs)  # the others have followed their files
+    if not any(may_match(glob, relocation.old) or relocation.affects(glob.lstrip("/")) for glob in unchanged):
         return
     scope = Globs(globs)
     moved_scope = Globs(moved_globs)
@@ -167,6 +168,8 @@ def _value_with_replacements(value: Value, replacements: dict[str, str]) -> Valu
 
 def _item_with_replacements(item: object, replacements: dict[str, str]) -> object:
     """Replace whole references in an item. One without any keeps its type, so that a number stays a number."""
+    if str(item) in replacements:
+        return replacements[str(item)]
     longest_first = sorted(replacements, key=len, reverse=True)
     any_reference = "|".join(map(re.escape, longest_first))
     whole_reference = rf"(?<![\w./-])(?:{any_reference})(?![\w/-]|\.\w)"

@@ -76,13 +76,13 @@ def _link_after_move(links: ProjectLinks, reference: Reference, relocation: Relo
     is_in_navigation = yaml_scalars.is_in_navigation(reference)
     if target is None or not (relocation.affects(page) or relocation.affects(target)):
         return None
+    if link.kind == "include" and site.renderer.name == mkdocs.NAME:
+        return _snippet_after_move(reference, target, relocation)
     is_template = verdict.unchecked and not site.tree.is_file(target) and "{" in link.target
     if is_template or not (is_in_navigation or site.split(link).path):
         return None
     if link.kind == "subscript" and verdict.problem:
         return None
-    if link.kind == "include" and site.renderer.name == mkdocs.NAME:
-        return _snippet_after_move(reference, target, relocation)
 
     site_moves = relocation.affects(site.renderer.folder)
     if site_moves and relocation.affects(target):
@@ -115,8 +115,8 @@ def _still_arrives(site: LinkSite, reference: Reference, moved_target: str, move
     target = reference.verdict.target or ""
     start = parent(reference.page)
     moved_start = parent(moved_page)
-    if site.tree.join(start, path) == target:
-        return site.tree.join(moved_start, path) == moved_target
+    if site.tree.join(start, path) == target and site.tree.join(moved_start, path) != moved_target:
+        return False
     return relative(target, start) == relative(moved_target, moved_start)
 
 

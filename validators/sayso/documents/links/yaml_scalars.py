@@ -9,7 +9,7 @@ from sayso.project.project import Project
 from sayso.renderers.verdicts import Reference
 
 # A path that is text without quotes, in a flow list too. Its extension keeps it from being a number or a flag.
-_SAFE_WITHOUT_QUOTES = re.compile(r"[\w.](?:[\w./()+-]| (?! ))*\.[A-Za-z]\w*")
+_SAFE_WITHOUT_QUOTES = re.compile(r"[\w.](?:[\w./()'+-]| (?! ))*\.[A-Za-z]\w*")
 _QUOTED_WIKILINK = re.compile(r"""["']\[\[(?P<target>[^\[\]|]+)""")
 
 

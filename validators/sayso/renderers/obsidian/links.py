@@ -56,10 +56,8 @@ class ObsidianLinkSite(LinkSite):
     def spell(self, page: str, target: str, like: str, verdict: LinkVerdict) -> str:
         if verdict.style is not LinkStyle.NAME:
             path = super().spell(page, target, like, verdict)
-        elif "/" not in like and self._name_is_enough(target, verdict):
-            path = basename(target)
         else:
-            path = target.removeprefix(child(self.renderer.folder, ""))
+            path = self._name_for(target, like, verdict)
         if like.lower().endswith(".md"):
             return path
         return path.removesuffix(".md")
@@ -94,13 +92,21 @@ class ObsidianLinkSite(LinkSite):
             return anchor.lower()
         return self.renderer.dialect.slug(anchor)
 
-    def _name_is_enough(self, target: str, verdict: LinkVerdict) -> bool:
-        """Return whether the link that got `verdict` can reach `target` without naming its folder."""
-        name = basename(target)
-        if verdict.sound and name == basename(verdict.target or ""):
-            return True
-        namesakes = self._files_by_name.get(fold_name(name), {})
-        return all(file in (target, verdict.target) for file in namesakes.values())
+    def _name_for(self, target: str, like: str, verdict: LinkVerdict) -> str:
+        """Return as much of the end of the target's path as `like` had, or all of it if that would be ambiguous."""
+        vault = child(self.renderer.folder, "")
+        whole_path = target.removeprefix(vault)
+        depth = like.count("/") + 1
+        present_names = (verdict.target or "").removeprefix(vault).split("/")
+        if depth > 1 and depth >= len(present_names):
+            return whole_path
+        name = "/".join(whole_path.split("/")[-depth:])
+        if verdict.sound and name == "/".join(present_names[-depth:]):
+            return name
+        for path, file in self._files_by_name.get(fold_name(basename(name)), {}).items():
+            if file not in (target, verdict.target) and f"/{path}".endswith(f"/{fold_name(name)}"):
+                return whole_path
+        return name
 
     @cached_property
     def _files_by_name(self) -> dict[str, dict[str, str]]:
