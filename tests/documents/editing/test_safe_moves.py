@@ -204,6 +204,12 @@ def test_a_wikilink_names_as_many_folders_as_it_did(box):
     assert box.read("b.md") == "[[a]] [[e/a]] [[en/x/e/a]]\n"
 
 
+def test_routes_of_an_unknown_generator_are_named(box):
+    links = {"docs/a.md": "[x](./d/b)\n", "docs/z.md": "[x](/d/b.html#top)\n", "docs/other.md": "[x](/a)\n"}
+    box.write({"docs/.vitepress/config.mjs": "x", "docs/d/b.md": "# B\n", **links})
+    assert list(notes(box, "docs/d/b.md", "docs/d/c.md")) == ["docs/a.md", "docs/z.md"]
+
+
 def test_a_shared_snippet_is_not_repaired_for_one_page_only(box):
     including = '--8<-- "part.md"\n'
     box.write({"mkdocs.yml": MKDOCS, "part.md": "[b](b.md)\n", "docs/a.md": including, "docs/b.md": including})

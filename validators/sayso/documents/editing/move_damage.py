@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
 
-from sayso.base.paths import is_within
+from sayso.base.paths import is_within, parent, relative
 from sayso.documents.editing.outcome import Note
 from sayso.documents.editing.relocation import Relocation
 from sayso.documents.knowledge.base import KnowledgeBase, governed_folders
 from sayso.documents.links.references import ProjectLinks
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
-from sayso.renderers.verdicts import LinkProblem, Reference
+from sayso.renderers.verdicts import LinkAddress, LinkProblem, Reference, UncheckedReason
 
+_PAGE_ENDINGS = (".md", ".mdx", ".html", "/index.md", "/index.mdx", "/_index.md", "/README.md")
 _CONSEQUENCES = {
     LinkProblem.UNPUBLISHED: "leads to something that is not on this page's site",
     LinkProblem.NO_ANCHOR: "names an anchor that the page lacks under its new renderer",
@@ -55,6 +57,43 @@ def damaged_links(
         if arrivals[file, line, target] < 0 and (file, line) not in named_places:
             message = f"Line {line}: after the move, `{reference.link.target}` no longer leads to {target or '.'}."
             yield Note(file, message)
+
+
+def doubtful_routes(project: Project, references: Sequence[Reference], relocation: Relocation) -> Iterator[Note]:
+    """Yield a note for each link that only a site's generator can follow, if it seems to name what moves."""
+    for page, file, link, verdict in references:
+        if verdict.unchecked is not UncheckedReason.ROUTE or file != page:
+            continue
+        site_folder = project.renderers.of(page).folder
+        if relocation.affects(site_folder):
+            continue
+        target = _likely_file(project, page, link.target, site_folder)
+        if target is None:
+            continue
+        moved_page = relocation.apply(page)
+        moved_target = relocation.apply(target)
+        if link.target.startswith("/"):
+            is_in_doubt = moved_target != target
+        else:
+            is_in_doubt = relative(moved_target, parent(moved_page)) != relative(target, parent(page))
+        if is_in_doubt:
+            message = f"Line {link.line}: `{link.target}` seems to name {moved_target}. Give it that page's new URL."
+            yield Note(moved_page, message)
+
+
+def _likely_file(project: Project, page: str, address: str, site_folder: str) -> str | None:
+    """Return the file that most generators would serve at an address."""
+    path = unquote(LinkAddress.of(address).path)
+    starts = [site_folder] if path.startswith("/") else [parent(page), page]
+    for start in starts:
+        place = project.tree.join(start, path.strip("/").removesuffix(".html"))
+        if place is None:
+            continue
+        pages = [place + ending for ending in _PAGE_ENDINGS]
+        for file in (place, *pages):
+            if project.tree.is_file(file):
+                return file
+    return None
 
 
 def damaged_symlinks(project: Project, moved: Project, relocation: Relocation) -> Iterator[Note]:

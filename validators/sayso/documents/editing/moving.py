@@ -47,6 +47,7 @@ def move(project: Project, old: str, new: str, *, dry_run: bool = False) -> Edit
         notes.extend(move_damage.damaged_links(project, references, moved, relocation))
         notes.extend(move_damage.damaged_symlinks(project, moved, relocation))
         notes.extend(move_damage.damaged_knowledge(knowledge, moved, relocation))
+    notes.extend(move_damage.doubtful_routes(project, references, relocation))
     notes.extend(move_surroundings.settings_to_review(knowledge, transaction, relocation))
     notes.extend(move_surroundings.changes_in_ignoring(project, relocation))
     notes.extend(move_surroundings.references_in_other_projects(project, relocation))
