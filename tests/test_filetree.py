@@ -46,6 +46,7 @@ def test_what_is_not_checked_out_is_not_blamed(box, tmp_path):
     box.commit({"a.md": "[x](lib/x.md) [y](far/y.md) [z](far)\n", "far/y.md": "# Y\n"})
     box.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.root), "lib")
     box.commit().git("submodule", "deinit", "lib")
+    box.git("sparse-checkout", "init", "--cone")
     box.git("sparse-checkout", "set", "elsewhere")
     assert box.json("check", code=0)["unchecked"] == {"not-checked-out": 3}
 

@@ -49,7 +49,7 @@ class _Row(NamedTuple):
     help="Delete all runs, or this one, for good.",
 )
 @click.option("--dry-run", is_flag=True, help="With one of the three above: report, and change nothing.")
-@click.option("--remote", metavar="NAME", help="By default `origin`, or the only one.")
+@click.option("--remote", metavar="NAME", help="By default the one that the local main follows, or else `origin`.")
 @click.option("--into", metavar="BRANCH", help="By default, the remote's default branch.")
 @click.option("--local", is_flag=True, help="In a repository with no remote, judge against the local main.")
 @click.option("--grace", type=Duration(), help="How long a workspace must have been at rest. By default 1d.")

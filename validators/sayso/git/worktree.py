@@ -133,17 +133,6 @@ def blobs(top: Path, ids: Iterable[str]) -> dict[str, bytes]:
     return contents
 
 
-def primary_top(top: Path) -> Path:
-    """Return the top of the repository's first worktree, or `top` if that is no ordinary checkout."""
-    if (top / ".git").is_dir():
-        return top
-    first_line, second_line, *_ = split_nul(git(top, "worktree", "list", "--porcelain", "-z"))
-    folder = Path(first_line.removeprefix("worktree "))
-    if second_line == "bare" or not (folder / ".git").exists():  # a submodule lists its git folder
-        return top
-    return folder
-
-
 def changed_upstream(top: Path) -> UpstreamChanges:
     """Compare HEAD with the tracking ref of the default branch. Nothing is fetched."""
     nothing = UpstreamChanges(ref=None, paths=set(), added_supersedes="")

@@ -11,12 +11,11 @@ from sayso.agents.vendors.table import AGENTS
 from sayso.base.config import find_root
 from sayso.base.errors import MissingExtra, SaysoError
 from sayso.base.wording import counted
+from sayso.git.command import OLDEST_VERSION
 from sayso.project import installed
 from sayso.project.installed import Installation
 from sayso.project.project import Project
 from sayso.project.writing.unfinished import HOW_TO_RECOVER, unfinished_changes
-
-_OLDEST_GIT = (2, 36)
 
 
 def examine(folder: Path, agents: list[str]) -> Checkup:
@@ -51,9 +50,9 @@ def _git(folder: Path) -> Observation:
     except SaysoError as error:
         return problem(error.message, error.fix)
     numbers = tuple(int(number) for number in re.findall(r"\d+", version))
-    if numbers < _OLDEST_GIT:
-        major, minor = _OLDEST_GIT
-        return problem(f"{version} is too old for consolidate.", f"Install git {major}.{minor} or later.")
+    if numbers < OLDEST_VERSION:
+        major, minor = OLDEST_VERSION
+        return problem(f"{version} is too old.", f"Install git {major}.{minor} or later.")
     if not git.find_top(folder.resolve()):
         return note("This is no repository, so evidence and the gate will not work.", "Run `git init`.")
     return ok(version)
