@@ -175,3 +175,41 @@ def test_a_scope_is_inherited_or_implied_and_never_dropped_in_silence(box):
     box.write(BASE | {"kb/a.md": page("A", superseded_by="3", applies_to="web/**"), "web/AGENTS.md": page("Web")})
     assert paths(box, "sourdough", "--path", "web/a.ts")[:2] == ["kb/0003-rollout.md", "web/AGENTS.md"]
     assert box.json("route", "x", "--path", "web/a.ts", "--limit", "1")["unchecked"] == {"governing-beyond-limit": 1}
+
+
+@pytest.mark.parametrize(("scope", "place"), [("**", 0), ("**/*", 0), ("src/**", 5)])
+def test_wide_scopes_do_not_crowd_out_the_match(box, scope, place):
+    rules = {f"kb/{name}.md": canonical(name, name, applies_to=f'["{scope}"]') for name in "abcdefg"}
+    box.write(rules | {"kb/retry.md": canonical("Bounces", "retry", "Retry bounced mail three times.")})
+    answer = box.json("route", "retry bounced mail", "--path", "src/mail.py")
+    assert answer["documents"][place]["path"] == "kb/retry.md"
+    assert answer["documents"][place]["sections"]
+    assert [document["path"] for document in answer["further"]] == ["kb/f.md", "kb/g.md"]
+    assert answer["unchecked"] == {"governing-beyond-limit": 2}
+
+
+def test_a_catch_all_scope_is_listed_but_is_no_match(box):
+    box.write({"kb/style.md": canonical("Style", "style", applies_to='["**"]')})
+    answer = box.json("route", "sourdough", "--path", "src/mail.py")
+    assert (answer["weak"], answer["documents"][0]["why"]) == (True, "governs src/mail.py")
+
+
+def test_further_titles_say_their_role_and_keep_to_the_budget(box):
+    box.write({f"{n:02}.md": page("Kafka", role="draft") for n in range(20)})
+    further = box.json("route", "kafka")["further"]
+    assert [document["path"] for document in further] == [f"{n:02}.md" for n in range(6, 16)]
+    assert "- 06.md (DRAFT, not in force): Kafka" in box.run("route", "kafka").output
+    assert box.json("route", "kafka", "--budget", "0")["further"] == []
+
+
+@pytest.mark.parametrize("heading", ["Decision", "Decision Outcome", "2. Decision"])
+def test_a_record_is_quoted_with_its_decision(box, heading):
+    body = f"## Decision drivers\n\nCost.\n\n## Context\n\nQueues grow at noon.\n\n## {heading}\n\nWe buy an urn."
+    [document] = box.write({"adr/0001-tea.md": page("Tea", body)}).json("route", "queues at noon")["documents"]
+    assert [section["heading"] for section in document["sections"]] == ["Context", heading]
+
+
+def test_a_document_without_text_says_why(box):
+    box.write(BASE)
+    assert "not quoted: too little of it matches" in box.run("route", "canary").output
+    assert "not quoted: no room in the budget" in box.run("route", "canary", "--budget", "10").output

@@ -1,5 +1,6 @@
 """Choosing which sections to quote within a budget of tokens."""
 
+import re
 from collections.abc import Iterator
 from math import ceil
 from typing import NamedTuple
@@ -14,6 +15,9 @@ _MOST_SECTIONS_OF_A_DOCUMENT = 60
 _OPENING_SECTIONS = 4
 _DECAY = 0.85  # each further section of a document is worth less, so that a long one does not crowd out the next
 _GOVERNING_BONUS = 1  # for the best section of a document that governs a file of the task
+_WEAK_SHARE = 0.5  # of the budget, when no document really matches
+
+_DECISION_HEADING = re.compile(r"(?:^| > )[\d. ]*(?:the )?decisions?(?: outcome)?:?(?:$| > )", re.IGNORECASE)
 
 
 class Section(NamedTuple):
@@ -50,8 +54,10 @@ def estimate_tokens(text: str) -> int:
     return ceil(twelfths / 12)
 
 
-def pack(documents: list[QuotableDocument], budget: int) -> tuple[dict[str, list[Section]], int]:
+def pack(documents: list[QuotableDocument], budget: int, *, is_weak: bool) -> tuple[dict[str, list[Section]], int]:
     """Return the sections to quote from each document, in its own order, and the tokens that they cost."""
+    if is_weak:
+        budget = int(budget * _WEAK_SHARE)
     candidates: list[_Candidate] = []
     for rank, document in enumerate(documents):
         candidates += _candidates(document, rank)
@@ -72,6 +78,15 @@ def pack(documents: list[QuotableDocument], budget: int) -> tuple[dict[str, list
     return sections, spent
 
 
+def why_not_quoted(document: QuotableDocument | None) -> str:
+    """Return why `pack` took nothing from a document. None stands for one that is empty or cannot be read."""
+    if document is None or not document.spans:
+        return "it has no readable text"
+    if all(candidate.value < _LEAST_VALUE for candidate in _candidates(document, rank=0)):
+        return "too little of it matches"
+    return "no room in the budget"
+
+
 def _candidates(document: QuotableDocument, rank: int) -> Iterator[_Candidate]:
     """Yield the best sections of a document, each with the value of quoting it."""
     scores = document.scores
@@ -83,11 +98,24 @@ def _candidates(document: QuotableDocument, rank: int) -> Iterator[_Candidate]:
         scores = dict.fromkeys(opening, best_score)
 
     best_first = sorted(scores, key=lambda number: (-round(scores[number], SCORE_DIGITS), number))
+    decision = _decision_section(document)
+    if decision is not None:
+        # A task is worded like a record's context, but what holds is its decision.
+        scores = scores | {decision: best_score}
+        best_first = list(dict.fromkeys([decision, *best_first]))
     for position, number in enumerate(best_first[:_MOST_SECTIONS_OF_A_DOCUMENT]):
         value = round(document.weight**2 * scores[number] / best_score * _DECAY**position, SCORE_DIGITS)
         if document.governs and position == 0:
             value += _GOVERNING_BONUS
         yield _Candidate(value=value, rank=rank, number=number)
+
+
+def _decision_section(document: QuotableDocument) -> int | None:
+    """Return the number of the section where a decision record states its decision, if it has one."""
+    for number, span in enumerate(document.spans):
+        if _DECISION_HEADING.search(span.heading):
+            return number
+    return None
 
 
 def _cost(document: QuotableDocument, number: int) -> int:

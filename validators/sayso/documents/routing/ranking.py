@@ -1,19 +1,23 @@
 """Scoring how well each document and section matches a task, and weighing that by the document's authority.
 
 A document's score adds up three views: the whole text, its best section, and its title and opening.
+Co-change with the task's files is added to that.
 The weights are round numbers from the middle of a plateau; kb/figures.md says what each part is worth.
 """
 
-import re
 from collections import defaultdict
+from collections.abc import Mapping
 from heapq import nsmallest
 from math import log
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.routing.index import Index
 from sayso.documents.routing.packing import SCORE_DIGITS
-from sayso.documents.routing.words import Term
+from sayso.documents.routing.words import NEWS_PATH, Term
+
+if TYPE_CHECKING:
+    from sayso.documents.routing.cochange import CoChange
 
 # What each view adds to a document's score.
 _WHOLE_TEXT_WEIGHT = 5.0
@@ -35,10 +39,12 @@ _ROLE_FACTORS = {
     "owner": 0.85,
     "historical": 0.8,
 }
-# News mentions every feature once, and is the source for none.
-_NEWS_PATH = re.compile(r"(?:^|/)(?:blog|_?posts|news|changelogs?|changes|release.?notes)(?:/|[-_.])", re.IGNORECASE)
 _NEWS_FACTOR = 0.6
 
+_COCHANGE_WEIGHT = 0.5  # what the closest tie in history adds, as a share of the best text's score
+_MOST_COCHANGED = 10  # documents that are candidates for their history alone
+
+_MOST_MATCHED_WORDS = 4
 _EXTRA_CANDIDATES = 30  # documents beyond the limit whose sections are scored
 
 # A route is weak unless one of its best hits has a fair share of the task's words, and of the score they could earn.
@@ -50,20 +56,31 @@ _HIGHEST_SCORE_SHARE = 0.24
 
 
 class Hit(NamedTuple):
-    """A document that matches the task, itself or through a document that it superseded."""
+    """A document that matches the task, itself or through one that it superseded, or that changed with its files."""
 
     path: str
     score: float
+    text_score: float  # without what co-change adds
     via: str | None  # the superseded document whose match this is
 
 
 class Ranking:
     """The scores of the documents that match a task's terms best, and of their sections."""
 
-    def __init__(self, index: Index, terms: list[Term], *, limit: int, always_score: list[str]) -> None:
+    def __init__(
+        self,
+        index: Index,
+        terms: list[Term],
+        *,
+        limit: int,
+        always_score: list[str],
+        cochanges: Mapping[str, "CoChange"],
+    ) -> None:
         """Score the best documents for `terms`, and those in `always_score` however they rank."""
         self._index = index
         self._terms = terms
+        closest = nsmallest(_MOST_COCHANGED, cochanges, key=lambda path: (-cochanges[path].strength, path))
+        self._cochanges = {path: cochanges[path] for path in closest}
         self._worth: dict[Term, float] = {}  # its weight, times its rarity
         self._matching_ids: dict[Term, set[int]] = {}
         self._document_scores: dict[int, float] = defaultdict(float)
@@ -71,7 +88,7 @@ class Ranking:
 
         for term in terms:
             self._score_documents(term)
-        candidates = self._best_with_successors(limit + _EXTRA_CANDIDATES) + always_score
+        candidates = self._best_with_successors(limit + _EXTRA_CANDIDATES) + always_score + closest
         candidate_ids = {index.ids[path] for path in candidates}
         for term in terms:
             if self._matching_ids[term] & candidate_ids:
@@ -80,8 +97,44 @@ class Ranking:
         # How well each candidate's own text matches, before its authority counts.
         self.similarity = {index.paths[document_id]: self._similarity(document_id) for document_id in candidate_ids}
 
+        self._text_hits = self._rank_by_text()
+        self.best_text_score = max((hit.text_score for hit in self._text_hits), default=1.0)
+
     def hits(self) -> list[Hit]:
-        """Return the hits, best first. A superseded document's match counts for the end of its chain instead."""
+        """Return the hits, best first. Co-change never puts one above a successor that is the best match."""
+        hits = {hit.path: hit for hit in self._text_hits}
+        for path, cochange in self._cochanges.items():
+            hit = hits.get(path, Hit(path=path, score=0, text_score=0, via=None))
+            bonus = _COCHANGE_WEIGHT * cochange.strength * self.best_text_score
+            hits[path] = hit._replace(score=round(hit.score + bonus, SCORE_DIGITS))
+        ranked = sorted(hits.values(), key=_best_first)
+
+        if self._text_hits and self._text_hits[0].via:
+            successor = hits[self._text_hits[0].path]
+            ranked.remove(successor)
+            ranked.insert(0, successor)
+        return ranked
+
+    def explain(self, hit: Hit) -> str:
+        """Return why a document is a hit."""
+        reasons = []
+        if hit.via:
+            reasons.append(f"replaces {hit.via}, which {self.explain_match(hit.via)}")
+        elif self._matched_words(hit.path):
+            reasons.append(self.explain_match(hit.path))
+        if hit.path in self._cochanges:
+            reasons.append(self._cochanges[hit.path].why)
+        return "; ".join(reasons) or self.explain_match(hit.path)
+
+    def explain_match(self, path: str) -> str:
+        """Return which of the task's words a document has."""
+        words = self._matched_words(path)[:_MOST_MATCHED_WORDS]
+        if not words:
+            return "matches words of the task, written as one"
+        return f"matches {', '.join(words)}"
+
+    def _rank_by_text(self) -> list[Hit]:
+        """Return the matches, best first. A superseded document's match counts for the end of its chain instead."""
         best: dict[str, Hit] = {}
         for path, similarity in sorted(self.similarity.items()):
             for latest in self._index.standing(path).latest or [path]:
@@ -90,27 +143,27 @@ class Ranking:
                 score_to_beat = best[latest].score if latest in best else 0
                 if score > score_to_beat:
                     via = None if latest == path else path
-                    best[latest] = Hit(path=latest, score=score, via=via)
-        return sorted(best.values(), key=lambda hit: (-hit.score, hit.path))
+                    best[latest] = Hit(path=latest, score=score, text_score=score, via=via)
+        return sorted(best.values(), key=_best_first)
 
     def section_scores(self, path: str) -> dict[int, float]:
         """Return the score of each matching section of a document, by the section's number."""
         return self._section_scores.get(self._index.ids[path], {})
 
-    def matched_words(self, path: str) -> list[str]:
+    def _matched_words(self, path: str) -> list[str]:
         """Return the task's words that a document has, the rarest first."""
         matched = [term for term in self._terms if term.word and self._has_term(path, term)]
         matched.sort(key=lambda term: -self._worth[term])
         return [term.word for term in matched]
 
-    def is_weak(self, hits: list[Hit]) -> bool:
-        """Return whether none of the best hits really matches the task."""
+    def is_weak(self) -> bool:
+        """Return whether none of the best hits really matches the task. Co-change has no say in that."""
         task_terms = [term for term in self._terms if term.word and not term.is_hint]
         total_worth = sum(self._worth[term] for term in task_terms)
         score_share = _LEAST_SCORE_SHARE + _SCORE_SHARE_GROWTH * log(len(self._index.ids))
         least_similarity = min(score_share, _HIGHEST_SCORE_SHARE) * total_worth * _TOTAL_WEIGHT
 
-        for hit in hits[:_HITS_JUDGED]:
+        for hit in self._text_hits[:_HITS_JUDGED]:
             path = hit.via or hit.path
             matched_worth = sum(self._worth[term] for term in task_terms if self._has_term(path, term))
             if self.similarity[path] >= least_similarity and matched_worth > _LEAST_WORD_SHARE * total_worth:
@@ -171,10 +224,14 @@ class Ranking:
         return score
 
     def _is_unwanted_news(self, path: str) -> bool:
-        if not _NEWS_PATH.search(path):
+        if not NEWS_PATH.search(path):
             return False
-        task_asks_for_news = any(_NEWS_PATH.search(f"{term.word}/") for term in self._terms)
+        task_asks_for_news = any(NEWS_PATH.search(f"{term.word}/") for term in self._terms)
         return not task_asks_for_news and self._index.standing(path).role != Role.CANONICAL
+
+
+def _best_first(hit: Hit) -> tuple[float, str]:
+    return -hit.score, hit.path
 
 
 def _inverse_document_frequency(*, matching: int, total: int) -> float:

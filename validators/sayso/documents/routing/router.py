@@ -4,30 +4,35 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.files import Unreadable
 from sayso.base.processes import in_background
 from sayso.documents.knowledge.lookup import number_of, series_and_name
 from sayso.documents.knowledge.vocabulary import Role, is_past
+from sayso.documents.routing.further import FurtherDocument, further_titles
+from sayso.documents.routing.governing import governing_documents
 from sayso.documents.routing.index import Index, consult_index
-from sayso.documents.routing.packing import QuotableDocument, Section, estimate_tokens, pack
-from sayso.documents.routing.ranking import Hit, Ranking
+from sayso.documents.routing.packing import QuotableDocument, Section, estimate_tokens, pack, why_not_quoted
+from sayso.documents.routing.ranking import Ranking
 from sayso.documents.routing.standing import Standing
 from sayso.documents.routing.words import search_terms
 from sayso.git import worktree
 from sayso.project.project import Project
+
+if TYPE_CHECKING:
+    from sayso.documents.routing.cochange import CoChange
 
 DEFAULT_BUDGET = 2000
 DEFAULT_LIMIT = 6
 LONGEST_TASK = 10_000
 
 _LEAST_SCORE_SHARE = 0.12  # of the best score, for a document to be listed
-_BEST_HITS = 3  # whose consumed rules come along
+_BEST_HITS = 3  # which come before catch-all scopes, and whose consumed rules come along
 _MOST_PREDECESSORS = 20
 _MOST_UNPARSED = 10
-_MOST_MATCHED_WORDS = 4
+_CATCH_ALL_WEIGHT = 0.5
 
 # What the list of documents is taken to cost, besides its text.
 _LISTING_TOKENS = 20
@@ -50,6 +55,7 @@ class RoutedDocument(NamedTuple):
     changed_on: str | None  # the tracking ref on which it has changed since this worktree's last commit from there
     named_by_unparsed: list[str]  # documents whose broken front matter names this one, and so may supersede it
     sections: list[Section]
+    not_quoted: str | None  # why there are no sections, unless the budget is 0
 
 
 class Conflict(NamedTuple):
@@ -68,6 +74,7 @@ class Route(NamedTuple):
     unchecked: dict[str, int]
     unparsed: list[str]  # the first few
     documents: list[RoutedDocument]
+    further: list[FurtherDocument]  # the titles that came next
 
 
 class _Choice(NamedTuple):
@@ -115,59 +122,88 @@ class _Router:
         self._limit = limit
         repository = project.tree.repository
         self._wait_for_upstream = in_background(lambda: _upstream_changes(repository))
-        self._governing = _governing_documents(project, index, files)
-        self._ranking = Ranking(index, search_terms(task, files), limit=limit, always_score=list(self._governing))
+        self._governing = governing_documents(project.tree, index, files)
+        self._ranking = Ranking(
+            index,
+            search_terms(task, files),
+            limit=limit,
+            always_score=list(self._governing),
+            cochanges=_cochanges(project, index, files),
+        )
         self._hits = self._ranking.hits()
+        self._has_match = not self._ranking.is_weak()
 
     def answer(self, *, budget: int, history: bool) -> Route:
-        choices = self._limit_and_add_pointers(self._choose(history=history))
+        candidates = self._choose(history=history)
+        choices = self._limit_and_add_pointers(candidates)
+        weak = not self._has_match and not any(choice.governs for choice in choices.values())
         unparsed = self._index.unparsed()
         broken_front_matter = {path: self._front_matter_text(path) for path in list(unparsed)[:_MOST_UNPARSED]}
         documents = [self._describe(path, choice, broken_front_matter) for path, choice in choices.items()]
 
-        # The list of documents costs tokens too, though a small budget still goes mostly to text.
+        # The lists cost tokens too, though a small budget still goes mostly to text.
         reserved = min(_listing_tokens(documents), budget // 4)
-        sections, spent = pack(list(self._quotable(choices)), budget - reserved)
+        left_out = [path for path in candidates if path not in choices]
+        further, further_tokens = further_titles(self._index, left_out, room=budget // 4 - reserved)
+        reserved += further_tokens
+
+        quotable = {document.path: document for document in self._quotable(choices)}
+        sections, spent = pack(list(quotable.values()), budget - reserved, is_weak=weak)
+        for position, document in enumerate(documents):
+            if sections.get(document.path):
+                documents[position] = document._replace(sections=sections[document.path])
+            elif budget:
+                documents[position] = document._replace(not_quoted=why_not_quoted(quotable.get(document.path)))
         return Route(
             tokens=spent + reserved,
-            weak=not self._governing and self._ranking.is_weak(self._hits),
+            weak=weak,
             conflicts=self._conflicts(choices),
             unchecked=self._count_unchecked(choices, unparsed),
             unparsed=list(broken_front_matter),
-            documents=[document._replace(sections=sections.get(document.path, [])) for document in documents],
+            documents=documents,
+            further=further,
         )
 
     def _choose(self, *, history: bool) -> dict[str, _Choice]:
-        """Return the documents that are worth listing: first those that govern a file, then the hits, best first."""
-        choices = {}
-        for path, file in self._governing.items():
-            choices[path] = _Choice(why=f"governs {file}", weight=1, governs=True)
-        if not self._hits:
-            return choices
+        """Return the documents worth listing: what governs a file, the best hits, catch-all scopes, the other hits."""
+        hits = self._choose_hits(history=history)
+        specific = {}
+        catch_alls = {}
+        for path, governed in self._governing.items():
+            why = f"governs {governed.file}"
+            if governed.by_catch_all:
+                weight = hits[path].weight if path in hits else 0
+                catch_alls[path] = _Choice(why=why, weight=max(weight, _CATCH_ALL_WEIGHT))
+            else:
+                specific[path] = _Choice(why=why, weight=1, governs=True)
 
-        best_score = self._hits[0].score
+        best_hits = list(hits)[:_BEST_HITS] if self._has_match else []
+        # However many documents govern the files, the last place is kept for the best hit.
+        leading = list(specific)[: max(self._limit - 1, 1)]
+        if best_hits and best_hits[0] not in leading:
+            leading.append(best_hits[0])
+        choices = hits | catch_alls | specific
+        return {path: choices[path] for path in [*leading, *specific, *best_hits, *catch_alls, *hits]}
+
+    def _choose_hits(self, *, history: bool) -> dict[str, _Choice]:
+        """Return the hits that are worth listing, best first. Their text alone earns them a share of the budget."""
+        choices: dict[str, _Choice] = {}
+        best_score = self._ranking.best_text_score
         least_score = best_score * _LEAST_SCORE_SHARE
         for hit in self._hits:
             if hit.score < least_score:
                 break
-            choices.setdefault(hit.path, _Choice(why=self._explain(hit), weight=hit.score / best_score, via=hit.via))
+            choice = _Choice(why=self._ranking.explain(hit), weight=hit.text_score / best_score, via=hit.via)
+            choices.setdefault(hit.path, choice)
             if not history:
                 continue
             for predecessor in self._predecessors(hit.path, hit.via):
                 similarity = self._ranking.similarity.get(predecessor, 0)
                 if similarity >= least_score:
                     weight = min(similarity / best_score, 1)
-                    choices.setdefault(predecessor, _Choice(why=self._explain_match(predecessor), weight=weight))
+                    why = self._ranking.explain_match(predecessor)
+                    choices.setdefault(predecessor, _Choice(why=why, weight=weight))
         return choices
-
-    def _explain(self, hit: Hit) -> str:
-        if hit.via:
-            return f"replaces {hit.via}, which {self._explain_match(hit.via)}"
-        return self._explain_match(hit.path)
-
-    def _explain_match(self, path: str) -> str:
-        words = self._ranking.matched_words(path)[:_MOST_MATCHED_WORDS]
-        return f"matches {', '.join(words)}"
 
     def _limit_and_add_pointers(self, choices: dict[str, _Choice]) -> dict[str, _Choice]:
         """Return the best choices and the sources that the very best of them consume, within the limit."""
@@ -175,8 +211,9 @@ class _Router:
         pointers = self._pointers_from(ranked[:_BEST_HITS])
 
         # A pointer may take the place of a lesser hit, and never that of a best one or of a governing document.
-        protected = max(_BEST_HITS, len(self._governing))
-        dispensable = [path for path in ranked[protected:] if path not in pointers]
+        protected = {*ranked[:_BEST_HITS], *self._governing, *pointers}
+        protected.update(hit.path for hit in self._hits[:1])
+        dispensable = [path for path in ranked if path not in protected]
         while dispensable and len({*ranked, *pointers}) > self._limit:
             ranked.remove(dispensable.pop())
 
@@ -232,6 +269,7 @@ class _Router:
             changed_on=self._upstream_ref_if_changed(path),
             named_by_unparsed=named_by,
             sections=[],
+            not_quoted=None,
         )
 
     def _upstream_ref_if_changed(self, path: str) -> str | None:
@@ -242,8 +280,6 @@ class _Router:
 
     def _quotable(self, choices: dict[str, _Choice]) -> Iterator[QuotableDocument]:
         for path, choice in choices.items():
-            if not choice.weight:
-                continue
             try:
                 lines = self._project.read(path).lines()
             except Unreadable:
@@ -286,20 +322,12 @@ def _upstream_changes(repository: Path | None) -> tuple[str | None, set[str], st
     return worktree.changed_upstream(repository)
 
 
-def _governing_documents(project: Project, index: Index, files: list[str]) -> dict[str, str]:
-    """Return each document that governs any of these files, with the first file that it governs."""
+def _cochanges(project: Project, index: Index, files: list[str]) -> dict[str, "CoChange"]:
     if not files:
         return {}
+    from sayso.documents.routing.cochange import cochanges
 
-    # With a current index, nothing else in a route needs the knowledge base, whose import takes time.
-    from sayso.documents.knowledge.base import governing_documents
-
-    scopes = index.scopes()
-    documents: dict[str, str] = {}
-    for file in files:
-        for path, _ in governing_documents(scopes, file, is_folder=project.tree.is_folder(file)):
-            documents.setdefault(path, file)
-    return documents
+    return cochanges(project.tree, index, files)
 
 
 def _overdue_review_date(standing: Standing) -> str | None:

@@ -10,6 +10,9 @@ from sayso.base.paths import stem
 
 TOKENIZER = "porter unicode61 remove_diacritics 0 categories 'L* N* Co M*'"
 
+# News mentions every feature once, and is the source for none.
+NEWS_PATH = re.compile(r"(?:^|/)(?:blog|_?posts|news|changelogs?|changes|release.?notes)(?:/|[-_.])", re.IGNORECASE)
+
 # Scripts that put no spaces between words: Thai, Lao, Myanmar, Khmer, kana, Han and Hangul.
 _UNSPACED_SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _UNSPACED_RUN = re.compile(f"[{_UNSPACED_SCRIPTS}]+")

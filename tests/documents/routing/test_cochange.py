@@ -1,0 +1,114 @@
+import shutil
+
+import pytest
+
+from sayso.git import log
+from tests.support.documents import BASE, canonical, page
+from tests.support.sandbox import Sandbox
+
+METER = "src/meter.py"
+QUOTAS = "docs/quotas.md"
+FILLER = "".join(f"Line {n} of the page.\n" for n in range(20))
+
+
+def reasons(box, task="raise the limit", path=METER):
+    documents = box.json("route", task, "--path", path, code=0)["documents"]
+    return {document["path"]: document["why"] for document in documents}
+
+
+def change_together(box, *documents, times=1, source=METER):
+    for _ in range(times):
+        box.commit({path: box.read(path) + "More.\n" for path in (source, *documents)})
+
+
+@pytest.fixture
+def metered(box):
+    box.commit({"docs/limits.md": page("Limits", "Raise the limit."), QUOTAS: page("Quotas", FILLER), METER: FILLER})
+    change_together(box, QUOTAS, times=2)
+    return box
+
+
+def test_a_document_that_changes_with_the_file_is_listed_and_says_why(metered):
+    assert reasons(metered) == {
+        "docs/limits.md": "matches raise, limit",
+        QUOTAS: "changed with src/meter.py in 2 commits",
+    }
+    assert reasons(metered, path="src")[QUOTAS] == "changed with src in 2 commits"
+    assert QUOTAS not in reasons(metered, path="src/other.py")
+
+
+def test_the_words_alone_decide_what_is_weak_and_what_is_quoted(metered):
+    answer = metered.json("route", "sourdough", "--path", METER)
+    [document] = answer["documents"]
+    assert (answer["weak"], document["sections"], document["not_quoted"]) == (True, [], "too little of it matches")
+
+
+def test_renames_of_both_sides_are_followed(metered):
+    metered.commit({QUOTAS: "", "docs/caps ü.md": metered.read(QUOTAS) + "Moved.\n"})
+    metered.commit({METER: "", "src/:gauge\n.py": metered.read(METER)})
+    assert reasons(metered, path="src/:gauge\n.py")["docs/caps ü.md"].endswith("in 2 commits")
+
+
+def test_news_and_sweeps_count_for_nothing(box):
+    sweep = [f"docs/{n}.md" for n in range(9)]
+    box.commit({METER: FILLER} | dict.fromkeys(["README.md", "CHANGELOG.md", *sweep], page("Page")))
+    change_together(box, "README.md", "CHANGELOG.md")
+    change_together(box, *sweep)
+    assert reasons(box) == {}
+
+
+def test_a_citation_counts_and_goes_to_the_successor(box):
+    box.commit(BASE | {METER: FILLER}).write({METER: "Changed.\n"})
+    box.git("commit", "--all", "--message", "Follow ADR-1 and RFC 3\n\n:100644 100644 a b M")
+    assert reasons(box) == {"kb/0002-sessions.md": f"replaces kb/0001-jwt.md, which is cited in 1 commit to {METER}"}
+
+
+def test_a_successor_that_matches_best_stays_first(box):
+    box.commit(BASE | {METER: FILLER, QUOTAS: canonical("Quotas", "quotas", "A bearer token.")})
+    change_together(box, QUOTAS)
+    assert list(reasons(box, "JWT bearer token"))[:2] == ["kb/0002-sessions.md", QUOTAS]
+
+
+def test_a_project_below_the_top_of_its_repository(box):
+    box.commit({"app/sayso.toml": "\n", f"app/{QUOTAS}": page("Quotas"), f"app/{METER}": FILLER, "other.md": "# A\n"})
+    change_together(box, f"app/{QUOTAS}", "other.md", source=f"app/{METER}")
+    box.root /= "app"
+    assert reasons(box) == {QUOTAS: "changed with src/meter.py in 1 commit"}
+
+
+def test_each_commit_is_read_once_and_the_cache_changes_no_answer(metered, monkeypatch, tmp_path):
+    asked = []
+    read_commits = log.read_commits
+    monkeypatch.setattr(log, "read_commits", lambda top, ids: asked.append(len(ids)) or read_commits(top, ids))
+    metered.json("route", "raise the limit")
+    reasons(metered)
+    reasons(metered)
+    change_together(metered, QUOTAS)
+    assert reasons(metered)[QUOTAS].endswith("in 3 commits")
+    assert asked == [3, 1]
+
+    metered.git("reset", "--hard", "HEAD~2")
+    warm = reasons(metered)
+    shutil.rmtree(tmp_path / "cache")
+    assert warm == reasons(metered)
+    assert warm[QUOTAS].endswith("in 1 commit")
+
+
+@pytest.mark.parametrize(
+    ("option", "has_history"), [("--depth=2", False), ("--filter=blob:none", True), ("--filter=tree:0", False)]
+)
+def test_an_incomplete_clone_fetches_nothing(metered, tmp_path, option, has_history):
+    metered.commit({"src/old.py": FILLER})
+    metered.commit({"src/old.py": "", "src/new.py": FILLER + "Moved.\n"})
+    change_together(metered, QUOTAS)
+    metered.git("config", "uploadpack.allowFilter", "true")
+    clone = Sandbox(tmp_path / "clone")
+    clone.git("clone", "--quiet", option, metered.root.as_uri(), ".")
+    objects = clone.git("count-objects", "-v")
+    assert (QUOTAS in reasons(clone)) is has_history
+    assert clone.git("count-objects", "-v") == objects
+
+
+def test_a_repository_without_commits(box):
+    box.write({QUOTAS: page("Quotas", "Raise the limit.")}).git("init")
+    assert list(reasons(box)) == [QUOTAS]
