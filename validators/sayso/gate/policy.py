@@ -45,6 +45,7 @@ class _BaseKnowledge(NamedTuple):
 
     documents: dict[str, DocumentAuthority]
     codeowners_text: str
+    codeowners_location: str
     imported_paths: list[str]  # the files that agents' instructions import
 
 
@@ -137,7 +138,7 @@ class Policy:
 
     @cached_property
     def _code_owners(self) -> OwnerRules:
-        return OwnerRules(self._knowledge.codeowners_text)
+        return OwnerRules(self._knowledge.codeowners_text, self._knowledge.codeowners_location)
 
     @cached_property
     def _knowledge(self) -> _BaseKnowledge:
@@ -149,10 +150,11 @@ class Policy:
         if stored_stamp != stamp:
             packed = cache.pack(self._read_knowledge(blobs))
             store.save({"base": (stamp, packed)})
-        documents, codeowners_text, imported_paths = json.loads(packed)
+        documents, codeowners_text, codeowners_location, imported_paths = json.loads(packed)
         return _BaseKnowledge(
             documents={path: DocumentAuthority(*values) for path, values in documents.items()},
             codeowners_text=codeowners_text,
+            codeowners_location=codeowners_location,
             imported_paths=imported_paths,
         )
 
@@ -173,6 +175,7 @@ class Policy:
             return _BaseKnowledge(
                 documents=dict(document_authorities(knowledge)),
                 codeowners_text=project.text_or_nothing(knowledge.codeowners.file or ""),
+                codeowners_location=knowledge.codeowners.location,
                 imported_paths=sorted(imported_paths),
             )
 

@@ -198,4 +198,4 @@ def _settings_digest(project: Project) -> str:
     """Return a digest of what standings rest on besides the documents: the governed folders and CODEOWNERS."""
     codeowners = find_codeowners(project.tree)
     codeowners_text = project.text_or_nothing(codeowners) if codeowners else None
-    return cache.digest(f"{project.config.kb}{codeowners_text}")
+    return cache.digest(f"{project.config.kb}{codeowners}{codeowners_text}")
