@@ -112,3 +112,12 @@ def test_an_incomplete_clone_fetches_nothing(metered, tmp_path, option, has_hist
 def test_a_repository_without_commits(box):
     box.write({QUOTAS: page("Quotas", "Raise the limit.")}).git("init")
     assert list(reasons(box)) == [QUOTAS]
+
+
+def test_a_file_that_changes_with_everything_counts_less(box):
+    box.commit({"src/hub.py": FILLER, METER: FILLER} | {f"docs/{name}.md": page("Page") for name in "abcz"})
+    change_together(box, "docs/z.md")
+    for name in "abc":
+        change_together(box, f"docs/{name}.md", source="src/hub.py")
+    documents = box.json("route", "sourdough", "--path", "src/hub.py", "--path", METER)["documents"]
+    assert documents[0]["path"] == "docs/z.md"

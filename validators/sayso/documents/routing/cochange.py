@@ -12,7 +12,7 @@ from sayso.documents.routing.events import Event, recent_events
 from sayso.documents.routing.index import Index
 from sayso.filetree import FileTree
 
-_HALF_LIFE = 180  # days
+_HALF_LIFE = 365  # days
 
 
 class CoChange(NamedTuple):
@@ -36,13 +36,13 @@ def cochanges(tree: FileTree, index: Index, files: list[str]) -> dict[str, CoCha
     if not tree.repository:
         return {}
     ballot = _Ballot(tree, index, files)
-    for event in recent_events(tree.repository):
-        ballot.count(event)
+    ballot.count(recent_events(tree.repository))
 
     totals = {path: sum(vote.weight for vote in votes) for path, votes in ballot.votes.items()}
     highest = max(totals.values(), default=0)
+    # The root keeps one busy document from leaving nothing to the others.
     return {
-        path: CoChange(strength=total / highest, why=_explain(ballot.votes[path]))
+        path: CoChange(strength=sqrt(total / highest), why=_explain(ballot.votes[path]))
         for path, total in totals.items()
         if total
     }
@@ -59,22 +59,27 @@ class _Ballot:
         self._folders = [path for path, file in self._files.items() if tree.is_folder(file)]
         self.votes: dict[str, list[_Vote]] = defaultdict(list)
 
-    def count(self, event: Event) -> None:
-        """Give an event's votes, if it changed any of the files. A small and recent commit counts most."""
-        shared = list(self._files_among(event.sources))
-        if not shared:
-            return
+    def count(self, events: list[Event]) -> None:
+        """Give the votes of the events that changed any of the files. A small and recent commit counts most."""
+        shared_files = [list(self._files_among(event.sources)) for event in events]
+        # A file that changes with everything says little about any one document.
+        event_counts = Counter(file for files in shared_files for file in files)
+        for event, files in zip(events, shared_files, strict=True):
+            if not files:
+                continue
+            overlap = sum(1 / sqrt(event_counts[file]) for file in files) / sqrt(len(event.sources))
+            recency = 0.5 ** (event.age / _HALF_LIFE)
+            self._share_out(overlap * recency, event, files)
+
+    def _share_out(self, weight: float, event: Event, files: list[str]) -> None:
+        """Divide an event's weight among its documents."""
         changed = [self._tree.from_top(path) for path in event.documents]
         documents = list(dict.fromkeys([*changed, *self._cited(event)]))
-        if not documents:
-            return
-
-        weight = len(shared) / sqrt(len(event.sources)) * 0.5 ** (event.age / _HALF_LIFE) / len(documents)
         votes: dict[str, _Vote] = {}
         for path in documents:
             if path not in self._index.ids:
                 continue
-            vote = _Vote(weight=weight, files=shared, is_cited=path not in changed, via=None)
+            vote = _Vote(weight=weight / len(documents), files=files, is_cited=path not in changed, via=None)
             successors = self._index.standing(path).latest
             if not successors:
                 votes[path] = vote

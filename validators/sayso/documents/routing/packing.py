@@ -13,6 +13,7 @@ _FRAME_TOKENS = 8  # for the line numbers and fences around a quotation
 _LEAST_VALUE = 0.12  # of the best section's value
 _MOST_SECTIONS_OF_A_DOCUMENT = 60
 _OPENING_SECTIONS = 4
+_FOCUS = 3  # the power of a document's weight, so that most of the budget goes to the best few
 _DECAY = 0.85  # each further section of a document is worth less, so that a long one does not crowd out the next
 _GOVERNING_BONUS = 1  # for the best section of a document that governs a file of the task
 _WEAK_SHARE = 0.5  # of the budget, when no document really matches
@@ -104,7 +105,7 @@ def _candidates(document: QuotableDocument, rank: int) -> Iterator[_Candidate]:
         scores = scores | {decision: best_score}
         best_first = list(dict.fromkeys([decision, *best_first]))
     for position, number in enumerate(best_first[:_MOST_SECTIONS_OF_A_DOCUMENT]):
-        value = round(document.weight**2 * scores[number] / best_score * _DECAY**position, SCORE_DIGITS)
+        value = round(document.weight**_FOCUS * scores[number] / best_score * _DECAY**position, SCORE_DIGITS)
         if document.governs and position == 0:
             value += _GOVERNING_BONUS
         yield _Candidate(value=value, rank=rank, number=number)

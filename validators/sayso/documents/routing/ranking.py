@@ -41,7 +41,7 @@ _ROLE_FACTORS = {
 }
 _NEWS_FACTOR = 0.6
 
-_COCHANGE_WEIGHT = 0.5  # what the closest tie in history adds, as a share of the best text's score
+_COCHANGE_WEIGHT = 0.6  # what the closest tie in history adds, as a share of the best text's score
 _MOST_COCHANGED = 10  # documents that are candidates for their history alone
 
 _MOST_MATCHED_WORDS = 4
