@@ -1,7 +1,8 @@
 """Routing as an agent meets it, beside ripgrep: python -m tests.benchmarks.replay REPOSITORY...
 
 Each task (see `replay_tasks`) is asked in a checkout of the parent of its commit, so neither the documents nor the
-history know the answer. The repositories are only read. It needs `rg` on the PATH.
+history know the answer. With `--today` it is asked of the latest commit instead, whose documents hold the answer.
+The repositories are only read. It needs `rg` on the PATH.
 """
 
 import argparse
@@ -14,19 +15,22 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
 
 from sayso.documents.routing.packing import estimate_tokens
-from tests.benchmarks.replay_tasks import Task, edited_lines, git, sample_tasks
+from tests.benchmarks.replay_tasks import Task, all_tasks, edited_lines, git, sample, surviving_lines
 
 BUDGET = 2000
 LIMIT = 10
 RAREST_WORDS = 3
 FILES_READ = 5
 CONTEXT_LINES = 3
+
+Trial = tuple[Task, set[tuple[str, int]]]  # a task, and the path and number of each line that answers it
 
 
 class Answer(NamedTuple):
@@ -44,7 +48,7 @@ class Score(NamedTuple):
     commit: str
     tool: str
     rank: int  # of the first right page; 0 if there is none
-    answer_in_budget: bool  # whether it showed a line that the commit went on to change, or to write next to
+    answer_in_budget: bool  # whether it showed a line that answers the task
     tokens: int
 
 
@@ -104,22 +108,37 @@ def lines_within_budget(texts: dict[str, str], matches: dict[str, set[int]]) -> 
             yield path, number
 
 
+def trials_at_parents(checkout: Path, *, count: int, seed: int) -> Iterator[Trial]:
+    """Move the checkout to the parent of each task's commit. The answer is the lines that the commit then edited."""
+    for task in sample(all_tasks(checkout), count=count, seed=seed):
+        git(checkout, "checkout", "--quiet", "--force", "--detach", f"{task.commit}^")
+        yield task, edited_lines(checkout, task)
+
+
+def trials_today(checkout: Path, *, count: int, seed: int) -> Iterator[Trial]:
+    """Stay at the latest commit. The answer is the lines that a task's commit wrote, and that are still there."""
+    git(checkout, "checkout", "--quiet", "--force")
+    tasks = [task for task in all_tasks(checkout) if surviving_lines(checkout, task)]
+    for task in sample(tasks, count=count, seed=seed):
+        # Without its files, since today's history holds the task's own commit.
+        yield task._replace(files=[]), surviving_lines(checkout, task)
+
+
 def answers(checkout: Path, task: Task, commands: dict[str, str]) -> Iterator[tuple[str, Answer]]:
     yield "ripgrep", ask_ripgrep(checkout, task.text)
     for name, command in commands.items():
         yield name, ask_sayso(command, checkout, task.text, files=[])
-        yield f"{name} --path", ask_sayso(command, checkout, task.text, files=task.files)
+        if task.files:
+            yield f"{name} --path", ask_sayso(command, checkout, task.text, files=task.files)
 
 
-def replay(repository: Path, tasks: list[Task], commands: dict[str, str]) -> Iterator[Score]:
-    """Score each tool on each task. One checkout moves along the history, so that the caches stay warm."""
+def replay(repository: Path, trials: Callable[[Path], Iterator[Trial]], commands: dict[str, str]) -> Iterator[Score]:
+    """Score each tool on each task. One checkout serves them all, so that the caches stay warm."""
     with tempfile.TemporaryDirectory() as scratch:
         checkout = Path(scratch, "checkout")
         git(repository, "clone", "--quiet", "--shared", "--no-checkout", ".", str(checkout))
         git(checkout, "remote", "remove", "origin")  # its branches are the future
-        for task in tasks:
-            git(checkout, "checkout", "--quiet", "--force", "--detach", f"{task.commit}^")
-            edited = edited_lines(checkout, task)
+        for task, answer_lines in trials(checkout):
             for tool, answer in answers(checkout, task, commands):
                 ranks = [rank for rank, path in enumerate(answer.ranking, 1) if path in task.pages]
                 yield Score(
@@ -127,7 +146,7 @@ def replay(repository: Path, tasks: list[Task], commands: dict[str, str]) -> Ite
                     commit=task.commit,
                     tool=tool,
                     rank=min(ranks, default=0),
-                    answer_in_budget=bool(edited & answer.lines),
+                    answer_in_budget=bool(answer_lines & answer.lines),
                     tokens=answer.tokens,
                 )
 
@@ -149,6 +168,7 @@ def main() -> None:
     parser.add_argument("repositories", nargs="+", type=Path, metavar="REPOSITORY", help="a clone with its history")
     parser.add_argument("--tasks", type=int, default=40, help="how many to take from each repository")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--today", action="store_true", help="ask at the latest commit, and not at each task's parent")
     parser.add_argument("--old", metavar="COMMAND", help="another release of Sayso, to compare with")
     parser.add_argument("--scores", type=Path, metavar="FILE", help="where to write every score, as JSON")
     options = parser.parse_args()
@@ -158,12 +178,14 @@ def main() -> None:
     if options.old:
         commands["old"] = options.old
 
+    choose_trials = trials_today if options.today else trials_at_parents
+    trials = partial(choose_trials, count=options.tasks, seed=options.seed)
+
     everything: list[Score] = []
     for repository in options.repositories:
-        tasks = sample_tasks(repository, count=options.tasks, seed=options.seed)
-        scores = list(replay(repository.resolve(), tasks, commands))
+        scores = list(replay(repository.resolve(), trials, commands))
         head = git(repository, "rev-parse", "--short=8", "HEAD").strip()
-        report(f"{repository.name} at {head}: {len(tasks)} tasks", scores)
+        report(f"{repository.name} at {head}", scores)
         everything += scores
     report("All", everything)
     if options.scores:

@@ -14,6 +14,7 @@ COMMITS = 3000
 MOST_FILES = 8
 MOST_PAGES = 2
 FEWEST_WORDS = 3
+SHORTEST_ANSWER = 30  # characters of a line
 
 PAGE = re.compile(r"(?:^|/)(?:docs?|documentation|www|content)/.*\.mdx?$")
 NEWS = re.compile(r"change.?log|release|blog|posts/|news|history", re.IGNORECASE)
@@ -26,6 +27,7 @@ CHORE = re.compile(
 )
 LABELS = re.compile(r"^(?:feat|fix|refactor|perf)(?:\(.*?\))?!?: *|\(?#\d+\)?", re.IGNORECASE)
 HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? ", re.MULTILINE)
+ADDED_LINE = re.compile(r"^\+(?!\+\+ )(.*)", re.MULTILINE)
 
 
 class Task(NamedTuple):
@@ -42,11 +44,15 @@ def git(repository: Path, *args: str) -> str:
     return output.decode(errors="replace")
 
 
-def sample_tasks(repository: Path, *, count: int, seed: int) -> list[Task]:
-    """Return a seeded sample of the repository's tasks, oldest first."""
+def all_tasks(repository: Path) -> list[Task]:
+    """Return the repository's tasks, oldest first."""
     options = ("--no-merges", "--no-renames", "--name-status", f"--max-count={COMMITS}", "--format=%x00%H %s")
     entries = git(repository, "log", *options).split("\0")[1:]
-    tasks = [task for task in map(_task_of, reversed(entries)) if task]
+    return [task for task in map(_task_of, reversed(entries)) if task]
+
+
+def sample(tasks: list[Task], *, count: int, seed: int) -> list[Task]:
+    """Return a seeded sample of the tasks, in their order."""
     chosen = random.Random(seed).sample(range(len(tasks)), min(count, len(tasks)))
     return [tasks[position] for position in sorted(chosen)]
 
@@ -72,10 +78,28 @@ def edited_lines(repository: Path, task: Task) -> set[tuple[str, int]]:
     """Return the page and number of each line that the commit changed or wrote next to, as its parent has them."""
     lines = set()
     for page in task.pages:
-        patch = git(repository, "diff-tree", "--patch", "--unified=0", task.commit, "--", page)
-        for start, length in HUNK.findall(patch):
+        for start, length in HUNK.findall(_patch(repository, task, page)):
             count = int(length or 1)
             if count == 0:
                 count = 2  # an insertion, which stands between this line and the next
             lines.update((page, int(start) + offset) for offset in range(count))
     return lines
+
+
+def surviving_lines(checkout: Path, task: Task) -> set[tuple[str, int]]:
+    """Return the page and number of each line that the commit wrote, and that the checkout still has just once."""
+    lines = set()
+    for page in task.pages:
+        if not (checkout / page).is_file():
+            continue
+        text = (checkout / page).read_text(encoding="utf-8", errors="replace")
+        today = [line.strip() for line in text.split("\n")]
+        for added in ADDED_LINE.findall(_patch(checkout, task, page)):
+            line = added.strip()
+            if len(line) >= SHORTEST_ANSWER and today.count(line) == 1:
+                lines.add((page, today.index(line) + 1))
+    return lines
+
+
+def _patch(repository: Path, task: Task, page: str) -> str:
+    return git(repository, "diff-tree", "--patch", "--unified=0", task.commit, "--", page)
