@@ -121,3 +121,17 @@ def test_a_file_that_changes_with_everything_counts_less(box):
         change_together(box, f"docs/{name}.md", source="src/hub.py")
     documents = box.json("route", "sourdough", "--path", "src/hub.py", "--path", METER)["documents"]
     assert documents[0]["path"] == "docs/z.md"
+
+
+def test_what_co_change_puts_first_is_quoted(box):
+    best_match = page("Limits", "".join(f"## Part {n}\n\nRaise the limit.\n\n" for n in range(9)))
+    box.commit({"docs/limits.md": best_match, QUOTAS: page("Quotas", "Raise the limit."), METER: FILLER})
+    change_together(box, QUOTAS)
+    first = box.json("route", "raise the limit", "--path", METER, "--budget", "60")["documents"][0]
+    assert (first["path"], first["not_quoted"]) == (QUOTAS, None)
+
+
+def test_a_commit_without_a_message_counts(metered):
+    metered.write({METER: "Changed.\n", QUOTAS: page("Quotas")})
+    metered.git("commit", "--all", "--allow-empty-message", "--message", "")
+    assert reasons(metered)[QUOTAS].endswith("in 3 commits")

@@ -202,7 +202,9 @@ def test_further_titles_say_their_role_and_keep_to_the_budget(box):
     assert box.json("route", "kafka", "--budget", "0")["further"] == []
 
 
-@pytest.mark.parametrize("heading", ["Decision", "Decision Outcome", "2. Decision"])
+@pytest.mark.parametrize(
+    "heading", ["Decision", "Decision Outcome", "2. Decision", "✅ Decision and rationale", "Décision"]
+)
 def test_a_record_is_quoted_with_its_decision(box, heading):
     body = f"## Decision drivers\n\nCost.\n\n## Context\n\nQueues grow at noon.\n\n## {heading}\n\nWe buy an urn."
     [document] = box.write({"adr/0001-tea.md": page("Tea", body)}).json("route", "queues at noon")["documents"]
@@ -213,3 +215,11 @@ def test_a_document_without_text_says_why(box):
     box.write(BASE)
     assert "not quoted: too little of it matches" in box.run("route", "canary").output
     assert "not quoted: no room in the budget" in box.run("route", "canary", "--budget", "10").output
+
+
+def test_a_weak_answer_quotes_a_third_as_much(box):
+    box.write({"a.md": page("Kafka", "".join(f"## Part {n}\n\n{'Kafka runs. ' * 40}\n\n" for n in range(20)))})
+    strong = box.json("route", "kafka")
+    weak = box.json("route", "kafka sourdough banneton levain")
+    assert (strong["weak"], weak["weak"]) == (False, True)
+    assert 0 < weak["tokens"] < 600 < 1500 < strong["tokens"]

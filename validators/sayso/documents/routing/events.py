@@ -50,11 +50,11 @@ def recent_events(top: Path) -> list[Event]:
     """Return the events among the latest commits, newest first. A history that is cut short or unreadable has none."""
     try:
         head = log.head_of_whole_history(top)
-        if not head:
-            return []
-        return _cached_events(top, head)
     except GitError:
         return []  # history is only ever a hint
+    if not head:
+        return []
+    return _cached_events(top, head)
 
 
 def _cached_events(top: Path, head: str) -> list[Event]:
@@ -64,7 +64,10 @@ def _cached_events(top: Path, head: str) -> list[Event]:
     if stored_stamp == stamp:
         return [Event(*fields) for fields in json.loads(line)]
 
-    events = _events_up_to(top, head)
+    try:
+        events = _events_up_to(top, head)
+    except GitError:
+        events = []  # cached too, or a history that takes too long to read would hold up every route
     store.save({head: (stamp, cache.pack(events))})
     return events
 

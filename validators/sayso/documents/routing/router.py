@@ -38,6 +38,7 @@ _CATCH_ALL_WEIGHT = 0.5
 _LISTING_TOKENS = 20
 _LISTING_TOKENS_PER_DOCUMENT = 6
 _PREDECESSORS_IN_LISTING = 3
+_LEAST_TOKENS_FOR_LISTS = 350  # so that a short list of documents leaves room for further titles
 
 
 class RoutedDocument(NamedTuple):
@@ -142,20 +143,19 @@ class _Router:
         documents = [self._describe(path, choice, broken_front_matter) for path, choice in choices.items()]
 
         # The lists cost tokens too, though a small budget still goes mostly to text.
-        reserved = min(_listing_tokens(documents), budget // 4)
-        left_out = [path for path in candidates if path not in choices]
-        further, further_tokens = further_titles(self._index, left_out, room=budget // 4 - reserved)
-        reserved += further_tokens
-
+        listing = _listing_tokens(documents)
+        reserved = min(max(listing, _LEAST_TOKENS_FOR_LISTS), budget // 4)
         quotable = {document.path: document for document in self._quotable(choices)}
         sections, spent = pack(list(quotable.values()), budget - reserved, is_weak=weak)
+        left_out = [path for path in candidates if path not in choices]
+        further, further_tokens = further_titles(self._index, left_out, room=budget - spent - listing)
         for position, document in enumerate(documents):
             if sections.get(document.path):
                 documents[position] = document._replace(sections=sections[document.path])
             elif budget:
                 documents[position] = document._replace(not_quoted=why_not_quoted(quotable.get(document.path)))
         return Route(
-            tokens=spent + reserved,
+            tokens=spent + min(listing, reserved) + further_tokens,
             weak=weak,
             conflicts=self._conflicts(choices),
             unchecked=self._count_unchecked(choices, unparsed),
@@ -186,15 +186,17 @@ class _Router:
         return {path: choices[path] for path in [*leading, *specific, *best_hits, *catch_alls, *hits]}
 
     def _choose_hits(self, *, history: bool) -> dict[str, _Choice]:
-        """Return the hits that are worth listing, best first. Their text alone earns them a share of the budget."""
+        """Return the hits that are worth listing, best first. Their text earns them a share of the budget."""
         choices: dict[str, _Choice] = {}
         best_score = self._ranking.best_text_score
         least_score = best_score * _LEAST_SCORE_SHARE
         for hit in self._hits:
             if hit.score < least_score:
                 break
-            choice = _Choice(why=self._ranking.explain(hit), weight=hit.text_score / best_score, via=hit.via)
-            choices.setdefault(hit.path, choice)
+            weight = hit.text_score / best_score
+            if weight and not choices:
+                weight = 1  # what co-change puts first is quoted like the best match
+            choices.setdefault(hit.path, _Choice(why=self._ranking.explain(hit), weight=weight, via=hit.via))
             if not history:
                 continue
             for predecessor in self._predecessors(hit.path, hit.via):
