@@ -98,6 +98,7 @@ class Tools:
         Phrase the task in several ways, and give the files that it touches as `paths`: they bring in the documents
         that govern them or changed with them. A match on an outdated decision leads to its successor.
         Canonical documents hold, and drafts and historical ones do not. If `weak` is true, nothing really matches.
+        Read a document together with those in its `amended_by` and `maybe_changed_by`: the later one wins.
         `further` has the titles that came next: read one that fits with `read_section`.
         """
         route = router.route(self._project(worktree), task, paths=paths, budget=budget, history=history)
@@ -109,7 +110,7 @@ class Tools:
         heading: Annotated[str, Field(description="By default, the whole document.")] = "",
         worktree: Worktree = "",
     ) -> Answer:
-        """Read one section of a document verbatim, with the document's role, its successors and its other headings."""
+        """Read one section of a document verbatim, with the document's role, later changes and other headings."""
         return json_output.document(reading.read_excerpt(self._project(worktree), path, heading))
 
     def owner(

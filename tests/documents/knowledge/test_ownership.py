@@ -33,6 +33,14 @@ def test_no_source(box):
     assert box.json("owner", "a.txt", code=1)["code_owners"] == ["@ada"]
 
 
+def test_a_scope_of_everything_answers_for_paths_only(box):
+    box.write(BASE | {"kb/style.md": canonical("Style", "[code/style]", applies_to='["**"]'), "code/a.py": "pass"})
+    assert box.json("owner", "deplyo", code=1)["similar_topic"] == "deploy"
+    assert box.json("owner", "code/stlye", code=1)["similar_topic"] == "code/style"
+    for path in ("code", "code/a.py", "code/Makefile", "lib/unwritten.py"):
+        assert [source["path"] for source in box.json("owner", path)["sources"]] == ["kb/style.md"]
+
+
 def test_a_long_chain(box):
     chain = {f"kb/c/{n}-d.md": page("D", role="historical", supersedes=n - 1) for n in range(11, 1300)}
     box.write(

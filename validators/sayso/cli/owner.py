@@ -8,6 +8,8 @@ from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, print_json, terminal_safe
 from sayso.documents.knowledge import ownership
 
+_LABELS = {"amended_by": "amended by", "maybe_changed_by": "see also"}
+
 
 @command(ownership.Ownership, {Exit.HOLDS: "there is a source", Exit.FAILS: "there is none"})
 @click.argument("subject", metavar="TOPIC_OR_PATH")
@@ -47,6 +49,11 @@ def _source_lines(source: ownership.Source) -> Iterator[str]:
     yield _fact("owner", who)
     if source.topics:
         yield _fact("topics", ", ".join(source.topics))
+    for ground in source.grounds:
+        if ground.kind in _LABELS:
+            yield _fact(_LABELS[ground.kind], f"{ground.other} (from {ground.file}:{ground.line})")
+    if source.amends:
+        yield _fact("amends", ", ".join(source.amends))
     label = "consumers"
     for consumer in source.consumers:
         yield _fact(label, consumer)

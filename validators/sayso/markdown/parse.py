@@ -57,8 +57,12 @@ def parse(text: str, dialect: Dialect, *, lenient: bool = False) -> Page:
         suppressions=list(_suppressions(scan)) if may_suppress else (),
     )
     page, headings = dialect.refine(page, scan)
+    fields = preamble.read_fields(scan, headings, page.body_line)
+    if head.error:
+        first_line = text.count("\n", 0, head.start) + 1
+        fields = preamble.read_broken_front_matter(text[head.start : head.end], first_line) + fields
     return page._replace(
-        fields=preamble.read_fields(scan, headings, page.body_line),
+        fields=fields,
         title=" ".join(_title(head, headings).split()),
         outline=cache.pack(headings).decode(),
         slugs=dialect.slugs(headings),

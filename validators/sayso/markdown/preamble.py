@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from sayso.markdown.page import Heading, PreambleField
+from sayso.markdown.preamble_keys import FOREIGN_STATUS_KEYS, RELATION_KEYS
 
 if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
@@ -13,16 +15,27 @@ _KEYS = (
     r"status[ _-]notes?"
     r"|(?:status|withdrawal|deprecation|rejection)[ _-]reason"
     r"|(?:current |decision |adr |rfc )?status|state"
-    r"|(?:super[sc]eded|replaced|obsoleted)[ _-]by"
-    r"|super[sc]edes|replaces|obsoletes"
+    rf"|{FOREIGN_STATUS_KEYS}|{RELATION_KEYS}"
 )
 _KEY = re.compile(_KEYS, re.IGNORECASE)
 # Every key holds one of these, and looking for them is quicker than trying the patterns on each line.
-_KEY_FRAGMENTS = ("stat", "super", "replace", "obsolete", "reason")
+_KEY_FRAGMENTS = (
+    "stat",
+    "super",
+    "replace",
+    "obsolete",
+    "reason",
+    "amend",
+    "revise",
+    "refine",
+    *FOREIGN_STATUS_KEYS.split("|"),
+)
 _QUOTE_OR_BULLET = r"[ \t>]*+(?:[-*+][ \t]++)?"
 # "Status: accepted", "- **Status** accepted"
 _LABELLED_LINE = re.compile(
-    rf"{_QUOTE_OR_BULLET}[*_]*+(?P<key>{_KEYS})(?:[*_]*+[ \t]*+:[*_]*+|\*\*|__)[ \t]*+(?P<text>.*)", re.IGNORECASE
+    rf"{_QUOTE_OR_BULLET}[*_]*+(?P<key>{_KEYS})"
+    r"(?:[*_]*+[ \t]*+[:\N{FULLWIDTH COLON}][*_]*+|\*\*|__)[ \t]*+(?P<text>.*)",
+    re.IGNORECASE,
 )
 # "Superseded by X", "**Note:** this decision has been replaced by X"
 _SENTENCE = re.compile(
@@ -35,6 +48,9 @@ _METADATA_COLUMN = re.compile(r"date|authors?|deciders|owner|created|super[sc]ed
 _FIELD_SEPARATOR = re.compile(r" [|·] |<br ?/?>")
 _CONTINUATION = re.compile(r"[ \t]+(?:[-*+] +)?(?P<text>\S.*)")
 _LINE_MARKERS = re.compile(r"^[ \t>]*(?:[-*+] +(?:\[[xX]\] +)?)?")  # of a quote, a bullet and a ticked box
+# A line that ends so, or one that starts so, is a piece of a wrapped sentence.
+_UNFINISHED_LINE = re.compile(r"(?:[,(\N{EM DASH}]|\b(?:by|in|of|and|the|see)|^.{50,}[^.!?:\s])$")
+_CONTINUING_LINE = re.compile(r"[a-z(]")
 _METADATA_SECTIONS = ("metadata", "meta", "links")
 
 _MAX_PREAMBLE_LINES = 60
@@ -57,9 +73,25 @@ def read_fields(scan: "Scan", headings: Sequence[Heading], body_line: int) -> li
 
     for index, heading in enumerate(headings[:_MAX_METADATA_HEADINGS]):
         name = heading.text[:_MAX_KEY_LENGTH].lower().rstrip(": ")
-        if name in _METADATA_SECTIONS or (index < _MAX_KEY_HEADINGS and _KEY.match(name)):
+        is_key = index < _MAX_KEY_HEADINGS and _KEY.match(name)
+        is_late_status = name == "status" and heading.level <= 2 and not _has_status(fields)
+        if name in _METADATA_SECTIONS or is_key or is_late_status:
             fields += _fields_in_section(scan, heading, _section_lines(scan, headings, index))
     return fields
+
+
+def read_broken_front_matter(data: str, first_line: int) -> list[PreambleField]:
+    """Return the statements in front matter that does not parse, as far as single lines show them."""
+    fields = []
+    for number, line in enumerate(data[:_MAX_PREAMBLE_CHARACTERS].split("\n"), first_line):
+        key, _, text = line.partition(":")
+        if _KEY.fullmatch(key) or key.lower() == "role":
+            fields.append(PreambleField(key=key, text=text.strip().strip("\"'"), line=number))
+    return fields
+
+
+def _has_status(fields: list[PreambleField]) -> bool:
+    return any(field.key.lower().endswith("status") for field in fields)
 
 
 def _preamble_end(headings: Sequence[Heading], body_line: int) -> int:
@@ -101,17 +133,39 @@ def _fields_in_section(scan: "Scan", heading: Heading, lines: list[str]) -> Iter
 
 def _fields_under_key(scan: "Scan", key: str, lines: list[str], first_line: int) -> Iterator[PreambleField]:
     """Yield each line of prose in a section whose heading is a key, such as `## Status`."""
-    for number, line in enumerate(lines, first_line):
-        text = _LINE_MARKERS.sub("", line).rstrip()
-        if not re.search(r"\w", text) or text.startswith(("<!--", "|", "[ ]")) or scan.in_code(number):
+    for number, text in _unwrapped(lines, first_line):
+        if not re.search(r"\w", text) or text.startswith(("|", "[ ]")) or scan.in_code(number):
             continue
-        labelled = _LABELLED_LINE.fullmatch(text)
+        labelled = _LABELLED_LINE.fullmatch(text.replace("\n", " "))
         if labelled:
             yield PreambleField(key=labelled["key"], text=labelled["text"], line=number)
         else:
             yield PreambleField(key=key, text=text, line=number)
-        if key.lower().endswith(("status", "state")):
+        if re.search(rf"(?:status|state|{FOREIGN_STATUS_KEYS})$", key.lower()):
             key = "status-line"  # only the first line is the status itself
+
+
+def _unwrapped(lines: list[str], first_line: int) -> Iterator[tuple[int, str]]:
+    """Yield the number and the text of each line, together with the lines that its sentence runs on to."""
+    without_comments = re.sub(r"(?s)<!--.*?(?:-->|$)", lambda match: "\n" * match[0].count("\n"), "\n".join(lines))
+    start = first_line
+    pieces: list[str] = []
+    for number, line in enumerate(without_comments.split("\n"), first_line):
+        if pieces and not _runs_on(pieces[-1], line):
+            yield start, "\n".join(pieces)
+            pieces = []
+        if not pieces:
+            start = number
+        pieces.append(_LINE_MARKERS.sub("", line).rstrip())
+    yield start, "\n".join(pieces)
+
+
+def _runs_on(previous: str, line: str) -> bool:
+    """Return whether a line continues the sentence of the one before."""
+    text = line.lstrip(" \t>")
+    if not previous or not text or re.match(r"[-*+] |[|#]|[*_]*[A-Za-z][\w -]{0,24}[*_]*:(?!//)", text):
+        return False
+    return bool(_CONTINUING_LINE.match(text) or _UNFINISHED_LINE.search(previous.rstrip()))
 
 
 def _fields_in_lines(scan: "Scan", lines: list[str], first_line: int) -> Iterator[PreambleField]:
@@ -141,20 +195,25 @@ def _fields_starting_at(lines: list[str], index: int, number: int) -> list[Pream
         return [PreambleField(key=match["key"], text=match["text"].strip(), line=number) for match in matches if match]
 
     sentence = _SENTENCE.fullmatch(line)
-    if sentence:
+    is_mid_sentence = index > 0 and not lines[index - 1].startswith("#") and _runs_on(lines[index - 1], line)
+    if sentence and not is_mid_sentence:
         key = re.sub(r"[*_]", "", sentence["key"])
-        return [PreambleField(key=key, text=sentence["text"].strip(), line=number)]
+        text = " ".join([sentence["text"], *_continuation(line, lines[index + 1 :])])
+        return [PreambleField(key=key, text=text.strip(), line=number)]
     return []
 
 
 def _continuation(line: str, following_lines: list[str]) -> Iterator[str]:
-    """Yield the text of the next lines, for as long as they are indented deeper than `line`."""
+    """Yield the text of the next lines, for as long as they are indented deeper than `line` or its sentence runs on."""
     indent = len(line) - len(line.lstrip())
-    for following in following_lines:
+    for previous, following in pairwise([line, *following_lines]):
         continued = _CONTINUATION.fullmatch(following[indent:])
-        if not continued:
+        if continued:
+            yield continued["text"]
+        elif _runs_on(previous, following):
+            yield following.lstrip(" \t>")
+        else:
             return
-        yield continued["text"]
 
 
 def _fields_in_table(lines: list[str], index: int, number: int) -> list[PreambleField]:

@@ -17,7 +17,7 @@ _RENEW_HOLD_AFTER_SECONDS = 600  # renewing costs more than all else
 _MOST_DOCUMENTS = 3
 _MOST_NAMED_FILES = 5
 _LONGEST_TITLE = 80
-_LONGEST_LINE = 300
+_LONGEST_LINE = 400
 _OPENING = "These documents of the repository bear on this task. `sayso route` gives their relevant sections."
 
 
@@ -68,6 +68,10 @@ def _relevant_documents(project: Project, prompt: str) -> str:
     lines = []
     for document in route.documents:
         authority = f"{document.role}, owner {document.owner or 'none'}"
+        if document.amended_by:
+            authority += f", AMENDED by {', '.join(document.amended_by)}"
+        if document.maybe_changed_by:
+            authority += f", may be changed by {', '.join(document.maybe_changed_by)}"
         lines.append(f"- {document.path} ({authority}): {document.title[:_LONGEST_TITLE]}; {document.why}")
     for topic, paths in route.conflicts:
         lines.append(f"- {' and '.join(paths)} conflict on `{topic}`.")

@@ -1,4 +1,4 @@
-"""Repairing the front matter that a move would break: owners' ids, pins, `applies_to` and supersessions."""
+"""Repairing the front matter that a move would break: owners' ids, pins, `applies_to` and relations."""
 
 import re
 from collections.abc import Iterator
@@ -105,7 +105,7 @@ def _lost_coverage(
 
 
 def _reference_replacements(knowledge: KnowledgeBase, document: Document, relocation: Relocation) -> dict[str, str]:
-    """Return the new spelling of each reference to a successor or predecessor that needs one."""
+    """Return the new spelling of each reference to a replaced, amended or later document that needs one."""
     replacements = {}
     for claim in document.claims:
         replacement = _reference_after_move(knowledge, claim.reference, document.path, relocation)

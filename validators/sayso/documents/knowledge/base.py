@@ -11,6 +11,8 @@ from sayso.documents.knowledge.amendments import Amendments
 from sayso.documents.knowledge.codeowners import CodeOwners
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.lookup import DocumentLookup
+from sayso.documents.knowledge.records import read_documents
+from sayso.documents.knowledge.relations import Relations
 from sayso.documents.knowledge.succession import Succession
 from sayso.documents.knowledge.vocabulary import Role, fold, is_past, normal_key
 from sayso.project.project import Project
@@ -36,8 +38,7 @@ class KnowledgeBase:
     @cached_property
     def documents(self) -> Mapping[str, Document]:
         """Every document of the project, by path."""
-        settings = self.project.config.decisions
-        return {path: Document.of(path, page, settings) for path, page in self.project.pages.items()}
+        return read_documents(self.project)
 
     @cached_property
     def governed(self) -> dict[str, Document]:
@@ -53,12 +54,16 @@ class KnowledgeBase:
         return DocumentLookup(self.project.tree, self.documents, self.governed)
 
     @cached_property
+    def relations(self) -> Relations:
+        return Relations(self.documents, self.lookup)
+
+    @cached_property
     def succession(self) -> Succession:
-        return Succession(self.documents, self.lookup)
+        return Succession(self.documents, self.relations)
 
     @cached_property
     def amendments(self) -> Amendments:
-        return Amendments(self.documents, self.lookup, self.succession)
+        return Amendments(self.documents, self.relations, self.succession)
 
     @cached_property
     def codeowners(self) -> CodeOwners:
@@ -68,9 +73,12 @@ class KnowledgeBase:
     def roles(self) -> dict[str, Role]:
         """The role that each document really has. A superseded one is historical, whatever it declares."""
         successors = self.succession.successors
+        # What `superseded_by` names counts even if it cannot be found.
+        unresolved = self.succession.unresolved
+        with_lost_successor = {path for path, claim, _ in unresolved if claim.is_successor and claim.strict}
         roles = {}
         for path, document in self.documents.items():
-            if path in successors or _says_it_has_ended(document):
+            if path in successors or path in with_lost_successor or _says_it_has_ended(document):
                 roles[path] = Role.HISTORICAL
             else:
                 roles[path] = document.own_role
@@ -268,9 +276,7 @@ def governing_documents(
 
 
 def _says_it_has_ended(document: Document) -> bool:
-    """Return whether a document says that it no longer holds, which counts even if no successor can be found."""
-    if document.names_a_successor:
-        return True
+    """Return whether a document says that it no longer holds, in spite of the role that it declares."""
     stage = document.stage
     return document.declared_role is Role.CANONICAL and stage is not None and stage.role is Role.HISTORICAL
 

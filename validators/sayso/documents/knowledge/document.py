@@ -34,7 +34,13 @@ class Document(NamedTuple):
 
         title = page.title or stem(path)
         if page.has_defect("unreadable", "front-matter"):
-            return cls(path=path, title=title, declared_role=Role.UNKNOWN, status=None, claims=[], values={}, lines={})
+            status, claims = read_standing(path, page, {}, {}, settings._replace(accepted_when_merged=()))
+            has_role = any(field.key.lower() == "role" for field in page.fields)
+            if has_role and status and status.stage in (Stage.NOT_YET, Stage.CURRENT):
+                status = None  # the role would overrule it, and cannot be trusted either
+            return cls(
+                path=path, title=title, declared_role=Role.UNKNOWN, status=status, claims=claims, values={}, lines={}
+            )
 
         prefix, meta = sayso_front_matter(path, page)
         values = {normal_key(key): value for key, value in meta.items()}
@@ -57,12 +63,12 @@ class Document(NamedTuple):
     @property
     def own_role(self) -> Role:
         """The role that the document declares or that its status implies, whatever other documents say."""
-        if self.declared_role:
+        if self.declared_role and self.declared_role is not Role.UNKNOWN:
             return self.declared_role
         stage = self.stage
         if stage:
             return stage.role
-        return Role.REFERENCE
+        return self.declared_role or Role.REFERENCE
 
     @property
     def names_a_successor(self) -> bool:

@@ -11,7 +11,7 @@ from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role, fold
 
 NodeKind = Literal["document", "skill", "owner", "topic", "code"]
-EdgeKind = Literal["owns", "parent", "source-of", "supersedes", "consumes", "governs"]
+EdgeKind = Literal["owns", "parent", "source-of", "supersedes", "amends", "consumes", "governs"]
 
 
 class Node(NamedTuple):
@@ -54,13 +54,16 @@ class _GraphBuilder:
                 self._add_owner_document(document)
             elif self._has_role_or_relation(document):
                 self._add_document(document)
-        self._add_supersessions()
+        self._add_relations("supersedes", self._knowledge.succession.predecessors)
+        self._add_relations("amends", self._knowledge.amendments.amends)
         return self._network
 
     def _has_role_or_relation(self, document: Document) -> bool:
         if document.declared_role or self._knowledge.roles[document.path] is not Role.REFERENCE:
             return True
-        if document.path in self._knowledge.succession.predecessors:
+        amendments = self._knowledge.amendments
+        relations = (self._knowledge.succession.predecessors, amendments.amends, amendments.amended_by)
+        if any(document.path in related for related in relations):
             return True
         return bool(document.scope or document.consumes)
 
@@ -90,11 +93,11 @@ class _GraphBuilder:
             for glob in document.scope:
                 self._network.add_edge(path, self._add_code(glob), "governs")
 
-    def _add_supersessions(self) -> None:
-        for successor, predecessors in self._knowledge.succession.predecessors.items():
-            for predecessor in predecessors:
-                if successor in self._network and predecessor in self._network:
-                    self._network.add_edge(successor, predecessor, "supersedes")
+    def _add_relations(self, kind: EdgeKind, earlier_by_later: dict[str, list[str]]) -> None:
+        for later, earlier_ones in earlier_by_later.items():
+            for earlier in earlier_ones:
+                if later in self._network and earlier in self._network:
+                    self._network.add_edge(later, earlier, kind)
 
     def _add_owner(self, name: str) -> str:
         owner = self._knowledge.owner_named(name)
@@ -127,11 +130,13 @@ def _nodes_around_topic(network: "networkx.MultiDiGraph[str]", knowledge: Knowle
 
 
 def _documents_around_topic(knowledge: KnowledgeBase, topic: str) -> set[str]:
-    """Return a topic's sources, what they superseded, their consumers, and the sources that they consume."""
+    """Return a topic's sources, their predecessors, amendments and consumers, and the sources that they consume."""
     documents = set(knowledge.direct_consumers.get(topic, ()))
     for source in knowledge.sources.get(topic, ()):
         documents.add(source)
         documents.update(knowledge.succession.all_predecessors(source))
+        documents.update(knowledge.amendments.amends.get(source, ()))
+        documents.update(knowledge.amendments.amended_by.get(source, ()))
         documents.update(knowledge.consumers(source))
         for consumed in knowledge.documents[source].consumes:
             documents.update(knowledge.sources.get(consumed, ()))

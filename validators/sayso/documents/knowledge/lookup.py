@@ -33,6 +33,7 @@ _TEMPLATE_NAME = re.compile(
     rf"(?:[\W_]|0|x{{3}}|n{{3}}|yyyy|mm|dd|{'|'.join(_SERIES_PREFIXES)}|design)*template(?:[\W_](?:short|long|full|minimal|bare))?"
 )
 _REFERENCE_BY_NUMBER = re.compile(r"(?P<prefix>[a-z]*)[-_ ]?#?(?P<number>\d{1,6})")
+_NUMBER_IN_LABEL = re.compile(r"\W*(?:(?P<prefix>[a-z]{2,8})[-_ #]{0,2})?(?P<number>\d{1,6})(?![\d]|[.-]\d)")
 _URL_OF_REPOSITORY_FILE = re.compile(r"https?://[^#?]*?/(?:blob|tree)/[^/]+/(?P<path>[^#?]+)")
 
 
@@ -100,6 +101,26 @@ class DocumentLookup:
                 return numbered
         return self._nearest(name, source)
 
+    def behind_stale_link(self, target: str, label: str, source: str) -> list[str]:
+        """Return the records that a link which leads nowhere may mean: by its file's name, else by its number.
+
+        The link may be to the published page, or the record may have been moved, renumbered or renamed.
+        """
+        written = unquote(target).partition("#")[0].rstrip("/")
+        _, name = series_and_name(re.sub(r"(?:\.html|\.mdx?)?$", ".md", written, count=1))
+        if re.fullmatch(r".*\d.*[a-z]{3}.*", name):
+            same_name = self._nearest(name, source)
+            series, _ = series_and_name(source)
+            paths = same_name or self._by_words.get((series, _without_number(name)), [])
+            if paths:
+                return paths
+        if "://" in target:
+            return []
+        number = _NUMBER_IN_LABEL.match(fold(label)) or _NUMBER_IN_LABEL.match(name)
+        if not number or not (label or target.endswith((".md", ".html"))):
+            return []
+        return self._nearest(int(number["number"]), source, prefix=number["prefix"] or "")
+
     def anywhere(self, name: str) -> list[str]:
         """Return the documents that a stem or number on the command line may mean. Governed ones are preferred."""
         paths = self.find(name, source="")
@@ -157,6 +178,19 @@ class DocumentLookup:
             if number:
                 index[number.value][series].append(path)
         return index
+
+    @cached_property
+    def _by_words(self) -> dict[tuple[str, str], list[str]]:
+        """The paths of the numbered records, by their folder and the rest of their name."""
+        paths = defaultdict(list)
+        for path in filter(number_of, self._paths):
+            series, name = series_and_name(path)
+            paths[series, _without_number(name)].append(path)
+        return paths
+
+
+def _without_number(name: str) -> str:
+    return re.sub(r"^[a-z]*[-_ ]?\d+", "", name)
 
 
 def _path_in(reference: str) -> str:

@@ -3,12 +3,15 @@
 from typing import NamedTuple
 
 from sayso.base.errors import UsageError
+from sayso.base.paths import basename, parent
 from sayso.base.wording import closest
 from sayso.documents.knowledge.base import KnowledgeBase, governing_documents
+from sayso.documents.knowledge.grounds import Ground, grounds_of
 from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.project.project import Project
 
 _LEAST_TOPIC_SIMILARITY = 0.6
+_LEAST_TYPO_SIMILARITY = 0.8
 
 
 class Source(NamedTuple):
@@ -22,6 +25,10 @@ class Source(NamedTuple):
     owner: str | None
     contact: str | None
     consumers: list[str]
+    amended_by: list[str]
+    amends: list[str]
+    maybe_changed_by: list[str]
+    grounds: list[Ground]
 
 
 class Ownership(NamedTuple):
@@ -69,6 +76,8 @@ def _find_sources(knowledge: KnowledgeBase, topic: str, path: str) -> dict[str, 
 
     if path and path not in knowledge.succession.successors:
         matches = governing_documents(knowledge.scopes, path, is_folder=knowledge.project.tree.is_folder(path))
+        if not _is_surely_a_path(knowledge, path):
+            matches = [(source, glob) for source, glob in matches if _has_a_name(glob)]
         if matches:
             return {source: f"governs `{glob}`" for source, glob in matches}
 
@@ -79,6 +88,20 @@ def _find_sources(knowledge: KnowledgeBase, topic: str, path: str) -> dict[str, 
     if is_document:
         return _latest_successors(knowledge, [path])
     return _latest_successors(knowledge, knowledge.lookup.anywhere(topic))
+
+
+def _is_surely_a_path(knowledge: KnowledgeBase, path: str) -> bool:
+    """Return whether a subject exists, or has an extension or an existing folder, as a file that is yet to be made."""
+    tree = knowledge.project.tree
+    if tree.is_file(path) or tree.is_folder(path) or "." in basename(path):
+        return True
+    is_like_a_topic = closest(path, knowledge.sources, _LEAST_TYPO_SIMILARITY)
+    return "/" in path and tree.is_folder(parent(path)) and not is_like_a_topic
+
+
+def _has_a_name(glob: str) -> bool:
+    """Return whether a glob says anything about a path, unlike `**`, which would also match a misspelt topic."""
+    return any(character.isalnum() for character in glob)
 
 
 def _latest_successors(knowledge: KnowledgeBase, paths: list[str]) -> dict[str, str]:
@@ -102,4 +125,8 @@ def _describe_source(knowledge: KnowledgeBase, path: str, why: str) -> Source:
         owner=owner_id,
         contact=contact,
         consumers=knowledge.consumers(path),
+        amended_by=knowledge.amendments.amended_by.get(path, []),
+        amends=knowledge.amendments.amends.get(path, []),
+        maybe_changed_by=[sign.new for sign in knowledge.amendments.signs.get(path, [])],
+        grounds=grounds_of(knowledge, path),
     )

@@ -36,7 +36,8 @@ class Change(Enum):
     """What a later document does to an earlier one."""
 
     REPLACES = auto()
-    AMENDS = auto()  # or replaces a part, so that the earlier one stays in force
+    REPLACES_PART = auto()  # an amendment that says outright that the rest stays in force
+    AMENDS = auto()
     UNSURE = auto()  # there are words of change, and it is not clear what they change
 
 
@@ -48,6 +49,18 @@ class Claim(NamedTuple):
     line: int
     strict: bool = False  # made with one of Sayso's own keys, so that it must resolve
     change: Change = Change.REPLACES
+    in_prose: bool = False  # as opposed to the front matter and the header
+    assumes_order: bool = False  # it is a claim only if the document that it takes for the later one is so
+    label: str = ""  # of the link, which may still have the right number when its target is stale
+    gloss: str = ""  # the words after the reference, which may be its title or may name a part of it
+    sentence: str = ""
+
+
+class Body(NamedTuple):
+    """What the running text of a decision record says."""
+
+    banner: Status | None  # a sentence at the top that ends the record
+    claims: list[Claim]
 
 
 class Statement(NamedTuple):

@@ -2,63 +2,22 @@
 
 from collections import defaultdict, deque
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.lookup import DocumentLookup, is_index
-from sayso.documents.knowledge.statements import Change, Claim, Stage
+from sayso.documents.knowledge.relations import Relation, Relations
+from sayso.documents.knowledge.statements import Change, Stage
 from sayso.documents.knowledge.vocabulary import Role
-
-
-class Relation(NamedTuple):
-    """A claim that `new` changes `old`, made in one of the two."""
-
-    old: str
-    new: str
-    stated_in: str
-    claim: Claim
-
-
-class UnresolvedClaim(NamedTuple):
-    """A claim whose reference does not name exactly one document."""
-
-    stated_in: str
-    claim: Claim
-    candidates: list[str]  # none, or several
-
-
-def resolve_claims(
-    documents: Mapping[str, Document], lookup: DocumentLookup, change: Change
-) -> tuple[list[Relation], list[UnresolvedClaim]]:
-    """Return the relations that the claims of one kind state, and the claims that name no single document."""
-    stated = []
-    unresolved = []
-    for path, document in documents.items():
-        for claim in document.claims:
-            if claim.change is not change:
-                continue
-            candidates = lookup.find(claim.reference, path)
-            if len(candidates) != 1:
-                unresolved.append(UnresolvedClaim(stated_in=path, claim=claim, candidates=candidates))
-                continue
-            [other] = candidates
-            if not claim.strict and (other == path or is_index(other)):
-                continue
-            if claim.is_successor:
-                stated.append(Relation(old=path, new=other, stated_in=path, claim=claim))
-            else:
-                stated.append(Relation(old=other, new=path, stated_in=path, claim=claim))
-    return stated, unresolved
 
 
 class Succession:
     """The supersessions that documents state, those that take effect, and the chains that these form."""
 
-    def __init__(self, documents: Mapping[str, Document], lookup: DocumentLookup) -> None:
+    def __init__(self, documents: Mapping[str, Document], relations: Relations) -> None:
         self._documents = documents
         self._latest: dict[str, list[str]] = {}
 
-        self.stated, self.unresolved = resolve_claims(documents, lookup, Change.REPLACES)
+        self.stated = relations.stated(Change.REPLACES)
+        self.unresolved = relations.unresolved(Change.REPLACES)
 
         self._said_to_be_superseded = {
             supersession.old for supersession in self.stated if documents[supersession.new].own_role is not Role.DRAFT
@@ -67,8 +26,10 @@ class Succession:
 
         successors = defaultdict(list)
         predecessors = defaultdict(list)
-        pairs = {(supersession.old, supersession.new) for supersession in self.effective}
-        for old, new in sorted(pairs):
+        self.first_claims: dict[tuple[str, str], Relation] = {}  # by the old and the new document
+        for supersession in sorted(self.effective, key=lambda supersession: not supersession.claim.strict):
+            self.first_claims.setdefault((supersession.old, supersession.new), supersession)
+        for old, new in sorted(self.first_claims):
             successors[old].append(new)
             predecessors[new].append(old)
         self.successors = dict(successors)
@@ -119,7 +80,7 @@ class Succession:
             return True
         old = self._documents[supersession.old]
         new = self._documents[supersession.new]
-        if new.own_role is Role.DRAFT or new.stage is Stage.NEVER_HELD:
+        if new.own_role in (Role.DRAFT, Role.UNKNOWN) or new.stage is Stage.NEVER_HELD:
             return False
         if new.own_role is Role.HISTORICAL and new.stage is None:
             # The role alone does not say whether it was rejected, or superseded in its turn.

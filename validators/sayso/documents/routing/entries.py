@@ -3,9 +3,11 @@
 import re
 from typing import NamedTuple
 
+from sayso.base.config import DecisionSettings
 from sayso.base.files import Unreadable, read_text
 from sayso.documents.instructions import block
 from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.records import with_body_read
 from sayso.documents.knowledge.vocabulary import items_of
 from sayso.documents.routing.sections import MOST_SECTIONS, Span, split_into_spans
 from sayso.documents.routing.standing import authority_signature
@@ -24,6 +26,8 @@ class IndexJob(NamedTuple):
     location: str | None  # of the file; None if it may not be read
     path: str
     dialect: Dialect
+    settings: DecisionSettings
+    is_new: bool  # to the index
 
 
 class IndexEntry(NamedTuple):
@@ -47,7 +51,10 @@ def read_entry(job: IndexJob) -> IndexEntry:
         return _unreadable_entry(job.path, error)
 
     page = parse_text(file.text, job.path, job.dialect)
-    document = Document.of(job.path, page)
+    document = Document.of(job.path, page, job.settings)
+    if not job.is_new:
+        # The signature tells whether the standings must be worked out again, which a new document needs anyway.
+        document = with_body_read(document, page, file.text)
     lines = file.lines()
     _blank_out_own_block(file.text, lines)
     spans = list(split_into_spans(page, lines))[:MOST_SECTIONS]

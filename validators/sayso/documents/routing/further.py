@@ -18,6 +18,7 @@ class FurtherDocument(NamedTuple):
     path: str
     title: str
     role: Role
+    amended_by: list[str]
 
 
 def further_titles(index: Index, paths: Iterable[str], *, room: int) -> tuple[list[FurtherDocument], int]:
@@ -28,8 +29,10 @@ def further_titles(index: Index, paths: Iterable[str], *, room: int) -> tuple[li
         standing = index.standing(path)
         if standing.latest:
             continue  # superseded, and a bare title could not say by what
-        document = FurtherDocument(path=path, title=standing.title[:_LONGEST_TITLE], role=Role(standing.role))
-        cost = estimate_tokens(f"- {document.path} ({document.role}): {document.title}\n")
+        document = FurtherDocument(
+            path=path, title=standing.title[:_LONGEST_TITLE], role=Role(standing.role), amended_by=standing.amended_by
+        )
+        cost = estimate_tokens(f"- {document.path} ({document.role}): {document.title}{''.join(standing.amended_by)}\n")
         if len(documents) == _MOST_TITLES or spent + cost > min(room, _MOST_TOKENS):
             break
         documents.append(document)

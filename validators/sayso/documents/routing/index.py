@@ -110,7 +110,7 @@ class Index:
         if path not in self._standings:
             rows = self._connection.execute("SELECT standing FROM standings WHERE id = ?", [self.ids[path]])
             (packed,) = rows.fetchone()
-            self._standings[path] = Standing(*json.loads(packed))
+            self._standings[path] = Standing.unpack(packed)
         return self._standings[path]
 
     def scopes(self) -> dict[str, list[str]]:
@@ -121,7 +121,7 @@ class Index:
 
     def unparsed(self) -> dict[str, bool]:
         """Return the documents whose front matter cannot be read, each with whether the rest of it can."""
-        select = "SELECT id, readable FROM standings JOIN documents USING (id) WHERE role = 'unknown'"
+        select = "SELECT id, readable FROM standings JOIN documents USING (id) WHERE is_unparsed = 1"
         rows = self._connection.execute(select)
         unparsed = {self.paths[document_id]: bool(readable) for document_id, readable in rows}
         return dict(sorted(unparsed.items()))
@@ -195,7 +195,7 @@ def _document_stamps(project: Project) -> dict[str, str | None]:
 
 
 def _settings_digest(project: Project) -> str:
-    """Return a digest of what standings rest on besides the documents: the governed folders and CODEOWNERS."""
+    """Return a digest of what standings rest on besides the documents: some settings, and CODEOWNERS."""
     codeowners = find_codeowners(project.tree)
     codeowners_text = project.text_or_nothing(codeowners) if codeowners else None
-    return cache.digest(f"{project.config.kb}{codeowners}{codeowners_text}")
+    return cache.digest(f"{project.config.kb}{project.config.decisions}{codeowners}{codeowners_text}")

@@ -1,12 +1,13 @@
 """The tables of the search index, and writing to them. A run that finds the index current does not import this."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from itertools import count
 
 from sayso.base import cache
 from sayso.base.processes import map_in_parallel
 from sayso.documents.knowledge.base import KnowledgeBase
+from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.routing import entries
 from sayso.documents.routing.entries import IndexEntry, IndexJob
 from sayso.documents.routing.sections import section_id_range
@@ -19,9 +20,9 @@ _LONGEST_BARE_TITLE = 200  # characters; a first section no longer than this is 
 _SCHEMA = (
     "CREATE TABLE state (key PRIMARY KEY, value)",
     "CREATE TABLE documents (id INTEGER PRIMARY KEY, path UNIQUE, stamp, signature, readable)",
-    "CREATE TABLE standings (id INTEGER PRIMARY KEY, role, scope, standing)",
+    "CREATE TABLE standings (id INTEGER PRIMARY KEY, is_unparsed, scope, standing)",
     "CREATE INDEX scoped ON standings (id) WHERE scope IS NOT NULL",
-    "CREATE INDEX roles ON standings (role)",
+    "CREATE INDEX unparsed ON standings (is_unparsed)",
     "CREATE TABLE spans (id INTEGER PRIMARY KEY, heading, start_line, end_line)",
     f'CREATE VIRTUAL TABLE fronts USING fts5(about, opening, tokenize="{TOKENIZER}")',
     f'CREATE VIRTUAL TABLE sections USING fts5(heading, body, tokenize="{TOKENIZER}")',
@@ -55,7 +56,7 @@ class IndexWriter:
         A document that is in `ids` is stored already, and keeps its id.
         """
         authority_changed = False
-        for done, (path, entry) in enumerate(self._read_entries(list(stamps)), start=1):
+        for done, (path, entry) in enumerate(self._read_entries(list(stamps), ids), start=1):
             document_id = ids.get(path)
             old_signature = None
             if document_id is not None:
@@ -91,20 +92,26 @@ class IndexWriter:
             standing = standing_of(knowledge, document)
             scope = knowledge.scopes.get(path)
             packed_scope = cache.pack(scope) if scope else None
-            row = [ids[path], standing.role, packed_scope, cache.pack(standing)]
+            row = [ids[path], document.declared_role is Role.UNKNOWN, packed_scope, cache.pack(standing)]
             self._execute("INSERT INTO standings VALUES (?, ?, ?, ?)", row)
             self._execute("UPDATE documents SET signature = ? WHERE id = ?", [authority_signature(document), ids[path]])
 
-    def _read_entries(self, paths: list[str]) -> Iterator[tuple[str, IndexEntry]]:
+    def _read_entries(self, paths: list[str], known: Container[str]) -> Iterator[tuple[str, IndexEntry]]:
         for start in range(0, len(paths), _BATCH_SIZE):
             batch = paths[start : start + _BATCH_SIZE]
-            jobs = [self._job_for(path) for path in batch]
+            jobs = [self._job_for(path, is_new=path not in known) for path in batch]
             yield from zip(batch, map_in_parallel(entries.read_entry, jobs), strict=True)
 
-    def _job_for(self, path: str) -> IndexJob:
+    def _job_for(self, path: str, *, is_new: bool) -> IndexJob:
         tree = self._project.tree
         location = tree.location(path) if tree.is_file(path) else None
-        return IndexJob(location=location, path=path, dialect=self._project.documents[path].dialect)
+        return IndexJob(
+            location=location,
+            path=path,
+            dialect=self._project.documents[path].dialect,
+            settings=self._project.config.decisions,
+            is_new=is_new,
+        )
 
     def _stored_signature(self, document_id: int) -> object:
         (signature,) = self._execute("SELECT signature FROM documents WHERE id = ?", [document_id]).fetchone()

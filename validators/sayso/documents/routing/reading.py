@@ -23,6 +23,8 @@ class Excerpt(NamedTuple):
     role: Role
     owner: str | None
     superseded_by: list[str]
+    amended_by: list[str]
+    maybe_changed_by: list[str]
     start_line: int
     end_line: int
     is_cut: bool
@@ -50,6 +52,8 @@ def read_excerpt(project: Project, document: str, heading: str = "") -> Excerpt:
         role=Role(standing.role),
         owner=standing.owner,
         superseded_by=standing.latest,
+        amended_by=standing.amended_by,
+        maybe_changed_by=standing.maybe_changed_by,
         start_line=start,
         end_line=end,
         is_cut=len(text) > _LONGEST_TEXT,

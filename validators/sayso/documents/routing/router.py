@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.files import Unreadable
 from sayso.base.processes import in_background
+from sayso.documents.knowledge.grounds import Ground
 from sayso.documents.knowledge.lookup import number_of, series_and_name
 from sayso.documents.knowledge.vocabulary import Role, is_past
+from sayso.documents.routing import companions
 from sayso.documents.routing.further import FurtherDocument, further_titles
 from sayso.documents.routing.governing import governing_documents
 from sayso.documents.routing.index import Index, consult_index
@@ -29,10 +31,11 @@ DEFAULT_LIMIT = 6
 LONGEST_TASK = 10_000
 
 _LEAST_SCORE_SHARE = 0.12  # of the best score, for a document to be listed
-_BEST_HITS = 3  # which come before catch-all scopes, and whose consumed rules come along
+_BEST_HITS = 3  # which come before catch-all scopes, and whose companions come along
 _MOST_PREDECESSORS = 20
 _MOST_UNPARSED = 10
 _CATCH_ALL_WEIGHT = 0.5
+_AMENDMENT_WEIGHT = 0.8  # of the weight of the document that it amends
 
 # What the list of documents is taken to cost, besides its text.
 _LISTING_TOKENS = 20
@@ -52,6 +55,10 @@ class RoutedDocument(NamedTuple):
     why: str
     replaces: list[str]
     superseded_by: list[str]  # only with `history`, since otherwise such a document is not shown
+    amended_by: list[str]  # the later documents that change a part of it; the rest holds
+    amends: list[str]
+    maybe_changed_by: list[str]  # the later documents that speak of it in words of change, which Sayso cannot classify
+    grounds: list[Ground]  # where its role and these relations were read
     review_overdue: str | None  # the date
     changed_on: str | None  # the tracking ref on which it has changed since this worktree's last commit from there
     named_by_unparsed: list[str]  # documents whose broken front matter names this one, and so may supersede it
@@ -136,7 +143,7 @@ class _Router:
 
     def answer(self, *, budget: int, history: bool) -> Route:
         candidates = self._choose(history=history)
-        choices = self._limit_and_add_pointers(candidates)
+        choices = self._limit_and_add_companions(candidates)
         weak = not self._has_match and not any(choice.governs for choice in choices.values())
         unparsed = self._index.unparsed()
         broken_front_matter = {path: self._front_matter_text(path) for path in list(unparsed)[:_MOST_UNPARSED]}
@@ -207,33 +214,25 @@ class _Router:
                     choices.setdefault(predecessor, _Choice(why=why, weight=weight))
         return choices
 
-    def _limit_and_add_pointers(self, choices: dict[str, _Choice]) -> dict[str, _Choice]:
-        """Return the best choices and the sources that the very best of them consume, within the limit."""
+    def _limit_and_add_companions(self, choices: dict[str, _Choice]) -> dict[str, _Choice]:
+        """Return the best choices and the documents that must come with them, within the limit."""
         ranked = list(choices)[: self._limit]
-        pointers = self._pointers_from(ranked[:_BEST_HITS])
+        leading = [path for path in ranked if path in self._governing or path in (hit.path for hit in self._hits[:1])]
+        best = ranked[:_BEST_HITS]
+        needed = companions.find(self._index, leading=leading, best=best, ranked=ranked)
 
-        # A pointer may take the place of a lesser hit, and never that of a best one or of a governing document.
-        protected = {*ranked[:_BEST_HITS], *self._governing, *pointers}
-        protected.update(hit.path for hit in self._hits[:1])
-        dispensable = [path for path in ranked if path not in protected]
-        while dispensable and len({*ranked, *pointers}) > self._limit:
-            ranked.remove(dispensable.pop())
-
-        listed = {path: choices[path] for path in ranked}
-        for path, pointer in pointers.items():
-            if len(listed) < self._limit:
-                listed.setdefault(path, pointer)
+        kept = list(needed)[: self._limit]
+        listed = {path: choices[path] for path in ranked if path in kept}
+        for path in kept:
+            companion = needed[path]
+            if not companion:
+                continue
+            choice = listed.get(path, _Choice(why=companion.why))
+            if companion.is_amendment:
+                weight = choices[companion.of].weight * _AMENDMENT_WEIGHT
+                choice = choice._replace(weight=max(choice.weight, weight))
+            listed[path] = choice
         return listed
-
-    def _pointers_from(self, consumers: list[str]) -> dict[str, _Choice]:
-        """Return a pointer to each source that these documents consume. Its reason names the first that does."""
-        pointers = {}
-        for consumer in reversed(consumers):
-            for topic, sources in self._index.standing(consumer).consumes.items():
-                for source in sources:
-                    if source not in consumers:
-                        pointers[source] = _Choice(why=f"{consumer} consumes its rule `{topic}`")
-        return pointers
 
     def _predecessors(self, path: str, via: str | None) -> list[str]:
         """Return the nearest documents that this one superseded, and always `via`, the one that matched."""
@@ -267,6 +266,10 @@ class _Router:
             why=choice.why,
             replaces=self._predecessors(path, choice.via),
             superseded_by=standing.latest,
+            amended_by=standing.amended_by,
+            amends=standing.amends,
+            maybe_changed_by=standing.maybe_changed_by,
+            grounds=standing.grounds,
             review_overdue=_overdue_review_date(standing),
             changed_on=self._upstream_ref_if_changed(path),
             named_by_unparsed=named_by,
@@ -343,6 +346,7 @@ def _listing_tokens(documents: list[RoutedDocument]) -> int:
     for document in documents:
         predecessors = document.replaces[:_PREDECESSORS_IN_LISTING]
         text = f"{document.path}{document.title}{document.role}{document.owner}{document.why}{predecessors}"
+        text += "".join(f"{ground.other}{ground.text}" for ground in document.grounds if ground.kind.endswith("_by"))
         tokens += estimate_tokens(text) + _LISTING_TOKENS_PER_DOCUMENT
     return tokens
 

@@ -1,8 +1,10 @@
 """What routing must know of each document's authority, worked out once and kept in the index."""
 
+import json
 from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.base.cache import digest
+from sayso.documents.knowledge.grounds import Ground, grounds_of
 from sayso.documents.knowledge.vocabulary import Role
 
 if TYPE_CHECKING:
@@ -24,6 +26,18 @@ class Standing(NamedTuple):
     predecessors: list[str]  # the direct ones
     consumes: dict[str, list[str]]  # by topic, the sources
     rivals: dict[str, list[str]]  # by contested topic, all its sources
+    amended_by: list[str]
+    amends: list[str]
+    maybe_changed_by: list[str]
+    grounds: list[Ground]
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Standing":
+        """Return the standing that `cache.pack` turned into these bytes."""
+        standing = cls(*json.loads(packed))
+        if not standing.grounds:
+            return standing
+        return standing._replace(grounds=[Ground(*row) for row in standing.grounds])
 
 
 def standing_of(knowledge: "KnowledgeBase", document: "Document") -> Standing:
@@ -40,13 +54,16 @@ def standing_of(knowledge: "KnowledgeBase", document: "Document") -> Standing:
         predecessors=knowledge.succession.predecessors.get(path, []),
         consumes={topic: knowledge.sources.get(topic, []) for topic in document.consumes},
         rivals=_rivals(knowledge, document),
+        amended_by=knowledge.amendments.amended_by.get(path, []),
+        amends=knowledge.amendments.amends.get(path, []),
+        maybe_changed_by=[sign.new for sign in knowledge.amendments.signs.get(path, [])],
+        grounds=grounds_of(knowledge, path),
     )
 
 
 def authority_signature(document: "Document") -> str:
     """Return a digest that changes with anything in a document that a standing may rest on, and with no other edit."""
-    claims = [claim._replace(line=0) for claim in document.claims]
-    return digest(repr((document.title, document.declared_role, document.stage, claims, document.values)))
+    return digest(repr((document.title, document.declared_role, document.status, document.claims, document.values)))
 
 
 def _rivals(knowledge: "KnowledgeBase", document: "Document") -> dict[str, list[str]]:

@@ -28,7 +28,7 @@ _PANEL_FOOTER = 2
 _LEGEND_HEIGHT = 44
 _LEGEND_ROLE_WIDTH = 86
 _LEGEND_ARROW_WIDTH = 112
-_CONSUMES_SHIFT = 12  # keeps these arrows clear of those for `supersedes`
+_ARROW_SHIFT = 12  # keeps the other arrows clear of those for `supersedes`
 
 # How much text fits, in cells. A wide character, as in Chinese, takes two.
 _TITLE_CELLS = 28
@@ -54,6 +54,7 @@ _STYLE = """
 .sayso-graph .card{fill:var(--paper);stroke:var(--line)}.sayso-graph a:is(:hover,:focus) .card{stroke:var(--ink)}
 .sayso-graph .historical .card{fill:var(--panel);stroke-dasharray:4 3}.sayso-graph .historical .name{fill:var(--soft)}
 .sayso-graph .supersedes{fill:none;stroke:var(--soft);stroke-width:1.6}
+.sayso-graph .amends{fill:none;stroke:var(--soft);stroke-width:1.2;stroke-dasharray:7 3}
 .sayso-graph .consumes{fill:none;stroke:var(--reference);stroke-width:1.2;stroke-dasharray:3 3;opacity:.7}
 """
 DARK_COLOURS = """--paper:#171a20;--panel:#23272f;--ink:#e8eaee;--soft:#a5adb9;--line:#464d59;--canonical:#4cc38a;
@@ -171,9 +172,11 @@ class _Picture:
         for document, corner in self._card_corners.items():
             for topic in self._index.targets(document, "consumes"):
                 for source in self._index.sources(topic, "source-of"):
-                    yield _arrow("consumes", _path_between(corner, self._card_corners[source], _CONSUMES_SHIFT))
+                    yield _arrow("consumes", _path_between(corner, self._card_corners[source], _ARROW_SHIFT))
             for replaced in self._index.targets(document, "supersedes"):
                 yield _arrow("supersedes", _path_between(corner, self._card_corners[replaced]))
+            for amended in self._index.targets(document, "amends"):
+                yield _arrow("amends", _path_between(corner, self._card_corners[amended], -_ARROW_SHIFT))
 
     def _linked(self, node: Node | None, markup: str) -> str:
         if not node or not node.path:
@@ -190,7 +193,7 @@ def _legend() -> Iterator[str]:
         dot = f'<circle cx="{x + 5}" cy="22" r="5" style="fill:var(--{role})"/>'
         yield dot + _text(x + 15, 26, role, "soft")
         x += _LEGEND_ROLE_WIDTH
-    for kind in ("supersedes", "consumes"):
+    for kind in ("supersedes", "amends", "consumes"):
         yield _arrow(kind, f"M{x} 22h24")
         yield _text(x + 30, 26, kind, "soft")
         x += _LEGEND_ARROW_WIDTH

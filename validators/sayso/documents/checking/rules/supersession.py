@@ -10,7 +10,7 @@ from sayso.base.wording import did_you_mean
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.cycles import find_cycles
-from sayso.documents.knowledge.succession import UnresolvedClaim
+from sayso.documents.knowledge.relations import UnresolvedClaim
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.renderers.verdicts import Reference
 from sayso.rules.catalogue import rule
@@ -160,6 +160,64 @@ def still_canonical(context: CheckContext) -> Iterator[Finding]:
             target=new,
             related=[related],
         )
+
+
+@rule(
+    "supersession/dangling-amendment",
+    Severity.WARNING,
+    example={"kb/jwt.md": document_text("reference"), "kb/expiry.md": document_text("reference", "amends: jtw.md")},
+    repair={"kb/expiry.md": document_text("reference", "amends: jwt.md")},
+)
+def dangling_amendment(context: CheckContext) -> Iterator[Finding]:
+    """`amends` or `amended_by` names no document, or could mean several.
+
+    The amended document is then shown without the one that changes it.
+    """
+    knowledge = context.knowledge
+    if not knowledge.governed:
+        return
+    for path, claim, candidates in knowledge.amendments.unresolved:
+        if path not in knowledge.governed or not claim.strict:
+            continue
+        if candidates:
+            message = f"`{claim.reference}` may mean any of {len(candidates)} documents."
+            fix = f"Write the path, as in `{relative(candidates[0], parent(path))}`."
+        else:
+            message = f"There is no document `{claim.reference}`."
+            names = context.project.tree.names_in(parent(path))[:_MAX_NAMES_TO_COMPARE]
+            fix = did_you_mean(claim.reference, names, "Name it by its path from this file, its stem or its number.")
+        yield Finding(path=path, line=claim.line, column=1, message=message, fix=fix, subject=claim.reference)
+
+
+@rule(
+    "supersession/only-in-prose",
+    Severity.WARNING,
+    example={
+        **OWNER_FILE,
+        "kb/jwt.md": canonical_text("tokens"),
+        "kb/sessions.md": canonical_text("auth", body="This decision replaces [the old one](jwt.md)."),
+    },
+    repair={"$": "sayso supersede kb/jwt.md kb/sessions.md"},
+)
+def only_in_prose(context: CheckContext) -> Iterator[Finding]:
+    """A sentence says that a document is replaced, and the document still declares that it is canonical.
+
+    Prose does not overrule a declared role, so `sayso route` shows both documents, with the sentence.
+    """
+    knowledge = context.knowledge
+    if not knowledge.governed:
+        return
+    for old, new, stated_in, claim in knowledge.relations.overruled:
+        if old in knowledge.governed and knowledge.roles[old] is Role.CANONICAL and knowledge.is_in_force(new):
+            yield Finding(
+                path=stated_in,
+                line=claim.line,
+                column=1,
+                message=f"This says that `{new}` replaces `{old}`, which is still canonical.",
+                fix=f"Run `sayso supersede {old} {new}`, or list it under `amends` if only a part is replaced.",
+                subject=old,
+                target=new,
+            )
 
 
 @rule(

@@ -1,0 +1,137 @@
+"""Splitting a text into sentences, and reducing each to a shape that patterns can read."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from sayso.documents.knowledge.claims.lexicon import SYNONYMS
+from sayso.documents.knowledge.claims.references import Mention, find_mentions
+from sayso.documents.knowledge.lookup import number_of, series_and_name
+
+REF = "<ref>"
+SELF = "<self>"
+
+_LONGEST_SENTENCE = 1000  # characters that are read
+_LONGEST_QUOTATION = 240
+_LINK = r"\[(?P<label>[^\[\]]*+)\]\([^()]*+\)"
+_CODE_OR_QUOTATION = r'`[^`]*+`|"[^"]{0,300}+"|“[^”]{0,300}+”'
+_UNBREAKABLE = re.compile(rf"{_LINK}|{_CODE_OR_QUOTATION}|\b(?:e\.g|i\.e|vs|cf|etc)\.")
+_BOUNDARY = re.compile(
+    r"""
+    (?<=[.!?])\s+(?![a-z\d(]) | 。 | [ ][|·][ ]
+    | \n(?=[A-Z][\w -]{0,24}:|(?:Super[sc]ede|Replace|Amend|Refine|Relate|Extend)[sd]\b)   # the next field of a header
+    """,
+    re.VERBOSE,
+)
+_THIS_RECORD = re.compile(
+    r"\b(?:this|the present)(?: (?:architecture|design|whole|entire))? "
+    r"(?:decision record|adr|madr|rfc|rfd|[a-z][ei]p|record|decision|document|proposal|page|one|version of the \w+)\b"
+)
+_SYNONYMS = [(re.compile(rf"\b(?:{others})(?!\w)"), words) for words, others in SYNONYMS.items()]
+
+
+class Place(Enum):
+    """Where in a record a sentence stands."""
+
+    FIELD = auto()  # the front matter, the header or the Status section
+    OPENING = auto()  # above the first ordinary section
+    BODY = auto()
+
+
+class Sentence(NamedTuple):
+    """A sentence. Its shape has `<self>` for the record itself, and `<ref>` for each of the mentions."""
+
+    shape: str
+    mentions: list[Mention]
+    text: str
+    line: int
+    place: Place
+    preceding: str = ""  # the shape of the sentence before it in its paragraph
+    following: str = ""  # the next sentence of its paragraph, in lower case
+    heading: str = ""  # of its section, in lower case
+
+    def mentions_between(self, start: int, end: int) -> list[Mention]:
+        """Return the mentions in a stretch of the shape."""
+        first = self.shape.count(REF, 0, start)
+        return self.mentions[first : first + self.shape.count(REF, start, end)]
+
+    @property
+    def quotation(self) -> str:
+        """The sentence as a reader sees it, on one line and cut short."""
+        text = " ".join(re.sub(_LINK, r"\g<label>", self.text).split())
+        if len(text) > _LONGEST_QUOTATION:
+            return f"{text[:_LONGEST_QUOTATION]}…"
+        return text
+
+
+def read_sentences(text: str, *, path: str, line: int, place: Place) -> Iterator[Sentence]:
+    """Yield the sentences of a text that starts on `line` of the record at `path`."""
+    masked = _UNBREAKABLE.sub(lambda match: "X" * len(match[0]), text)
+    start = 0
+    preceding = ""
+    for boundary in [*_BOUNDARY.finditer(masked), None]:
+        end, next_start = boundary.span() if boundary else (len(text), len(text))
+        written = text[start:end][:_LONGEST_SENTENCE]
+        shape, mentions = _shape(written, path, in_field=place is Place.FIELD)
+        following = text[next_start : next_start + _LONGEST_QUOTATION].partition(". ")[0].lower()
+        yield Sentence(
+            shape=shape,
+            mentions=mentions,
+            text=written,
+            line=line,
+            place=place,
+            preceding=preceding,
+            following=following,
+        )
+        preceding = shape if shape.endswith(".") else ""
+        line += text.count("\n", start, next_start)
+        start = next_start
+
+
+def _shape(text: str, path: str, *, in_field: bool) -> tuple[str, list[Mention]]:
+    text = _UNBREAKABLE.sub(_without_quoted_words, text)
+    pieces = []
+    mentions = []
+    position = 0
+    for mention in find_mentions(text, in_field=in_field):
+        pieces.append(_plain(text[position : mention.start]))
+        position = mention.end
+        if _is_own_name(mention, path):
+            pieces.append(SELF)
+        else:
+            pieces.append(REF)
+            mentions.append(mention)
+    pieces.append(_plain(text[position:]))
+
+    shape = _THIS_RECORD.sub(SELF, " ".join("".join(pieces).split()))
+    for pattern, words in _SYNONYMS:
+        shape = pattern.sub(words, shape)
+    return shape.replace(f"[{REF}]", REF), mentions
+
+
+def _without_quoted_words(match: re.Match[str]) -> str:
+    """Empty a code span or a quotation, whose words are not the record's own, unless it holds just a name."""
+    if match[0][0] not in '`"“':
+        return match[0]
+    inner = match[0][1:-1]
+    mention = next(find_mentions(inner, in_field=False), None)
+    if mention and mention.end - mention.start == len(inner):
+        return inner
+    return "`code`" if match[0][0] == "`" else '"quote"'
+
+
+def _plain(text: str) -> str:
+    text = re.sub(_LINK, r"\g<label>", text)
+    text = re.sub(r"[*<>]", "", text).replace("_", " ").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    return text.replace("\N{FULLWIDTH SEMICOLON}", "; ").lower()
+
+
+def _is_own_name(mention: Mention, path: str) -> bool:
+    _, own_name = series_and_name(path)
+    _, name = series_and_name(mention.target.partition("#")[0])
+    if name == own_name:
+        return True
+    own_number = number_of(path)
+    written = re.fullmatch(r"[A-Za-z]*\W*(\d+)", mention.target)
+    return bool(own_number and written and int(written[1]) == own_number.value)

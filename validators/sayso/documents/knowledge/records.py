@@ -1,0 +1,96 @@
+"""Telling which documents can be decision records, and adding to each what its body says."""
+
+import json
+import re
+
+from sayso.base import cache
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.lookup import is_index, is_template, series_and_name
+from sayso.documents.knowledge.statements import Body, Change, Claim, Stage, Status
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.markdown.page import Page
+from sayso.project.project import Project
+
+_FOLDER_OF_RECORDS = re.compile(
+    r"(?:^|[/_-])(?:m?adrs?|rf[cd]s?|decisions?|decision[_-]records|proposals|designs)(?:/|$)", re.IGNORECASE
+)
+_NAME_OF_RECORD = re.compile(r"(?:m?adr|rf[cd]|[a-z][ei]p)[-_ ]?\d|(?:[a-z]+[-_])?\d{3,4}(?!-\d\d-|\d)[-_ ]")
+
+
+def can_be_record(document: Document) -> bool:
+    """Return whether a document has a status, a role, or the name or the folder of a decision record."""
+    if is_template(document.path) or document.is_skill or document.declared_role in (Role.OWNER, Role.REFERENCE):
+        return False
+    series, name = series_and_name(document.path)
+    if document.stage or document.declared_role in (Role.CANONICAL, Role.HISTORICAL, Role.DRAFT):
+        return True
+    if is_index(document.path) and _FOLDER_OF_RECORDS.search(name):
+        return False
+    return bool(_NAME_OF_RECORD.match(name) or _FOLDER_OF_RECORDS.search(series))
+
+
+def read_documents(project: Project) -> dict[str, Document]:
+    """Return every document of a project. The body of a record is read again only when its file has changed."""
+    settings = project.config.decisions
+    documents = {path: Document.of(path, page, settings) for path, page in project.pages.items()}
+    records = [document for document in documents.values() if can_be_record(document)]
+    if not records:
+        return documents
+
+    store = cache.CacheStore(project.root, "bodies")
+    stored = store.load()
+    current: cache.CacheEntries = {}
+    for record in records:
+        file_stamp = project.tree.stamp(record.path)
+        key = f"{file_stamp} {cache.package_stamp()} {record.stage}"
+        stored_key, packed = stored.get(record.path, ("", b""))
+        if key != stored_key:
+            packed = _pack(_read_body(record, project.pages[record.path], project.text_or_nothing(record.path)))
+        if file_stamp and project.pages.is_readable(record.path):
+            current[record.path] = (key, packed)
+        documents[record.path] = _with_body(record, _unpack(packed))
+    # A project that is opened only once, such as a checkout of another commit, has no folder in the cache.
+    if current != stored and cache.folder_for(project.root).is_dir():
+        store.save(current)
+    return documents
+
+
+def with_body_read(document: Document, page: Page, text: str) -> Document:
+    """Return one document as `read_documents` would, given its page and its text."""
+    if not can_be_record(document):
+        return document
+    return _with_body(document, _read_body(document, page, text))
+
+
+def _read_body(record: Document, page: Page, text: str) -> Body:
+    from sayso.documents.knowledge.claims.body import read_body
+
+    head_lines = page.body_line - 1
+    body = "\n" * head_lines + text.split("\n", head_lines)[-1]
+    return read_body(record.path, body, has_ended=record.stage in (Stage.ENDED, Stage.NEVER_HELD))
+
+
+def _with_body(record: Document, body: Body) -> Document:
+    """Add a body's claims. Its banner ends a record that has not ended yet, unless the record declares its role."""
+    if body.banner and record.own_role is not Role.HISTORICAL and not record.declared_role:
+        record = record._replace(status=body.banner)
+    # The header has been read already, and with more knowledge of what its lines are.
+    in_header = {(claim.reference, claim.line) for claim in record.claims}
+    in_body = [claim for claim in body.claims if (claim.reference, claim.line) not in in_header]
+    return record._replace(claims=record.claims + in_body)
+
+
+def _pack(body: Body) -> bytes:
+    claims = [claim._asdict() | {"change": claim.change.name} for claim in body.claims]
+    banner = None
+    if body.banner and body.banner.stage:
+        banner = body.banner._asdict() | {"stage": body.banner.stage.name}
+    return cache.pack([banner, claims])
+
+
+def _unpack(packed: bytes) -> Body:
+    banner, claims = json.loads(packed.decode())
+    return Body(
+        banner=banner and Status(**banner | {"stage": Stage[banner["stage"]]}),
+        claims=[Claim(**claim | {"change": Change[claim["change"]]}) for claim in claims],
+    )
