@@ -6,3 +6,5 @@
   # A removed heading or file breaks documents that the commit does not touch.
   pass_filenames: false
   always_run: true
+  # Stale names are warnings, and pre-commit hides the output of a hook that passes.
+  verbose: true

@@ -32,3 +32,14 @@ def test_the_hook_stops_a_commit_that_breaks_another_file(box):
     with pytest.raises(subprocess.CalledProcessError) as refused:
         box.commit({"b.md": "# Two\n"})
     assert "a.md:1:1" in refused.value.stderr
+
+
+def test_the_hook_shows_the_documents_that_a_commit_of_code_outdates(box):
+    [hook] = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text())
+    assert hook["verbose"], "pre-commit would hide the warnings"
+    box.commit({"a.md": "Run `make seed`.\n", "Makefile": "seed:\n"})
+    box.write({".git/hooks/pre-commit": f"#!/bin/sh\n{shlex.quote(str(SAYSO.parent))}/{hook['entry']}\n"})
+    (box.root / ".git/hooks/pre-commit").chmod(0o755)
+    box.write({"Makefile": "test:\n"})
+    done = subprocess.run(["git", "commit", "-am", "Drop it"], cwd=box.root, check=True, capture_output=True, text=True)
+    assert "a.md:1:11: warning: `Makefile` no longer has `seed`." in done.stderr

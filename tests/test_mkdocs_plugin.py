@@ -71,6 +71,11 @@ def test_a_fault_fails_a_strict_build(box, files, said):
     assert said in build(box, files, succeeds=False)
 
 
+def test_a_stale_name_does_not_fail_a_strict_build(box):
+    box.commit({"Makefile": "seed:\n"})
+    assert "stale/command" in build(box, {"Makefile": "test:\n", "README.md": "Run `make seed`.\n"})
+
+
 def test_init_writes_a_site_that_builds(box):
     assert box.run("init", "--site").exit_code == 0
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict", "--quiet"], cwd=box.root, check=True)

@@ -1,5 +1,6 @@
 """The MkDocs plugin, `plugins: [sayso]`. It only hands to MkDocs what `sayso.publish.site` makes."""
 
+import logging
 import re
 from html import escape, unescape
 from pathlib import Path
@@ -17,6 +18,7 @@ from mkdocs.utils import get_relative_url
 
 from sayso.base.config import FILE_NAME
 from sayso.base.errors import SaysoError
+from sayso.base.findings import Severity
 from sayso.documents.checking.run import check
 from sayso.git import remote
 from sayso.markdown.portable import without_fence_options
@@ -75,7 +77,10 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             if not project.tree.is_folder(folder):
                 raise PluginError(f"sayso: `publish` names {folder}, which is no folder. Correct it in mkdocs.yml.")
         for finding in report.findings:
-            log.warning(f"{finding.path}:{finding.line}: {finding.message} {finding.fix} [{finding.rule}]")
+            # With --strict a warning stops the build, which a stale name does only if the team makes it an error.
+            is_notice = finding.rule.startswith("stale/") and finding.severity is Severity.WARNING
+            level = logging.INFO if is_notice else logging.WARNING
+            log.log(level, f"{finding.path}:{finding.line}: {finding.message} {finding.fix} [{finding.rule}]")
 
         self._pages = site_pages(self._layout, report.unchecked, config.extra["status"])
         self._add_generated_files(files, config)

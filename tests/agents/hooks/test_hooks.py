@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from sayso.agents.vendors.table import AGENTS
 from sayso.cli.main import main
 from tests.support.documents import BASE
+from tests.support.stale import CODE, INVOICE
 
 TASK, PUSH = "refresh the JWT bearer token", {"command": "git push"}
 CLAUDE = {
@@ -90,6 +91,22 @@ def test_each_protocol(box, agent, event, keys, decision):
 )
 def test_silence(box, event):
     assert hook(box.commit(BASE | {"old.md": "[x](gone.md)\n"}), "claude", event) == {}
+
+
+@pytest.mark.parametrize("commits", [False, True])
+def test_on_stop_the_agent_hears_which_documents_its_change_of_code_outdated(box, commits):
+    documents = {"a.md": "Call `total_with_tax()` and `close_month()`.\n", "AGENTS.md": "Run `tools/seed_data.sh`.\n"}
+    box.commit(CODE | documents).commit({"src/shop/invoice.py": INVOICE.replace("close_month", "end_month")})
+    hook(box, "claude", CLAUDE["prompt"])
+    box.settle()
+    box.write({"src/shop/invoice.py": "def gross_total(rows):\n    return sum(rows)\n", "tools/seed_data.sh": ""})
+    if commits:
+        box.commit()
+    heading, first, second, _ = hook(box, "claude", CLAUDE["stop"])["reason"].split("\n")
+    assert heading == "`sayso check` has 2 new stale names:"
+    assert first.startswith("- AGENTS.md:1: `tools/seed_data.sh`")
+    assert second.startswith("- a.md:1: `total_with_tax`") and second.endswith("Write `gross_total`.")
+    assert hook(box, "claude", CLAUDE["stop"]) == {}
 
 
 def test_settings(box):

@@ -120,7 +120,7 @@ def _departures(changes: list[tuple[str, Departure]]) -> Iterator[Departure]:
 def blobs(top: Path, ids: Iterable[str]) -> dict[str, bytes]:
     """Return the content of each of these blobs that the repository has."""
     try:
-        output = git(top, "cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in ids).encode())
+        output = git(top, "cat-file", "--batch", "--buffer", stdin="".join(f"{blob}\n" for blob in ids).encode())
     except GitError:
         return {}
     contents = {}

@@ -53,7 +53,7 @@ class Project:
         self.config = settings or config.load(root)
         self.dialect = dialect
         self._progress = progress
-        self._cached = cached
+        self.is_cached = cached
         self._uncached_pages: dict[tuple[str, Renderer], Page] = {}
 
     def report_progress(self, done: int, total: int) -> None:
@@ -100,7 +100,7 @@ class Project:
 
     @cached_property
     def pages(self) -> Pages:
-        return Pages(self.tree, self.documents, self.report_progress, cached=self._cached)
+        return Pages(self.tree, self.documents, self.report_progress, cached=self.is_cached)
 
     def page(self, path: str) -> Page:
         """Return the page of any Markdown file in the repository, checked or not."""

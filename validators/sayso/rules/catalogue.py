@@ -19,6 +19,7 @@ RULE_MODULES = (
     "sayso.documents.checking.rules.structure",
     "sayso.documents.checking.rules.skill",
     "sayso.documents.checking.rules.agent",
+    "sayso.documents.checking.rules.stale",
     "sayso.documents.checking.rules.role",
     "sayso.documents.checking.rules.owner",
     "sayso.documents.checking.rules.topic",

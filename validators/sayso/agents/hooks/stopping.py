@@ -1,4 +1,4 @@
-"""What an agent should hear before it stops: the errors that it brought in, and evidence that it lacks."""
+"""What an agent should hear before it stops: errors that it brought in, names that it outdated, evidence it lacks."""
 
 import os
 import re
@@ -9,8 +9,11 @@ from typing import NamedTuple
 from sayso.agents.hooks.context import HookContext
 from sayso.agents.hooks.session import Session
 from sayso.base.findings import Finding, Severity
+from sayso.base.paths import is_within
 from sayso.base.wording import counted
-from sayso.documents.checking.run import check
+from sayso.documents.checking.context import CheckContext
+from sayso.documents.checking.run import build_report
+from sayso.documents.stale.records import StaleName
 from sayso.evidence.verify import Checks, CheckState
 from sayso.git.objects import FileVersion, read_blobs
 from sayso.git.repository import Repository
@@ -29,6 +32,7 @@ class _Turn(NamedTuple):
 
     changed: OldLines | None  # None if that cannot be known
     tree: str = ""  # git's id for the files as they are now
+    commits: frozenset[str] = frozenset()  # those that the turn has made
 
     @property
     def changed_nothing(self) -> bool:
@@ -54,7 +58,7 @@ def objections(context: HookContext) -> str:
         repository = None
         turn = _Turn(_touched_files(project, session))
     session.note(is_working=False)
-    lines = _new_errors(project, session, turn)
+    lines = _new_findings(project, session, turn)
     if repository:
         lines += _lacking_evidence(project, repository, session, turn)
     if not lines:
@@ -72,7 +76,8 @@ def _turn_from_git(project: Project, repository: Repository, session: Session) -
         versions = {project.tree.from_top(delta.old.path): delta.old for delta in snapshot.changes_since(start_tree)}
     # Work that lay uncommitted before the prompt is not the agent's.
     touched = {path: version for path, version in versions.items() if _is_touched(project, path, began)}
-    return _Turn(_old_lines(project, repository, touched), snapshot.tree)
+    commits = frozenset(repository.lines("rev-list", "--ignore-missing", f"{start}..HEAD", "--"))
+    return _Turn(_old_lines(project, repository, touched), snapshot.tree, commits)
 
 
 def _old_lines(project: Project, repository: Repository, versions: dict[str, FileVersion]) -> OldLines:
@@ -100,20 +105,47 @@ def _is_touched(project: Project, path: str, since: float) -> bool:
     return max(status.st_mtime, status.st_ctime) >= since
 
 
-def _new_errors(project: Project, session: Session, turn: _Turn) -> list[str]:
+def _new_findings(project: Project, session: Session, turn: _Turn) -> list[str]:
     if turn.changed_nothing or not project.documents:
         return []
     edit_of = cache(partial(_edit_of, project, turn.changed or {}))
-    errors = {}
-    for finding in check(project).findings:
-        if finding.severity is Severity.ERROR and _is_new(finding, turn.changed, edit_of):
-            key = f"{finding.path} {finding.rule} {finding.subject or finding.message}"
-            text = " ".join(f"{finding.path}:{finding.line}: {finding.message} {finding.fix}".split())
-            errors[key] = f"- {text[:_LONGEST_ERROR]}"
-    untold = session.tell_once(errors)
+    context = CheckContext(project)
+    findings = build_report(context).findings
+    stale_names = {(stale.document, stale.citation.line, stale.citation.name): stale for stale in context.stale.names}
+    errors = []
+    outdated = []
+    for finding in findings:
+        stale = stale_names.get((finding.path, finding.line, finding.subject))
+        if stale and not finding.rule.startswith("link/"):
+            if _is_newly_stale(project, stale, turn, edit_of):
+                outdated.append(finding)
+        elif finding.severity is Severity.ERROR and _is_new(finding, turn.changed, edit_of):
+            errors.append(finding)
+    return _untold(session, errors, "new error") + _untold(session, outdated, "new stale name")
+
+
+def _untold(session: Session, findings: list[Finding], noun: str) -> list[str]:
+    """Return a heading and a line for each of the findings that the session has not heard of."""
+    texts = {}
+    for finding in findings:
+        key = f"{finding.path} {finding.rule} {finding.subject or finding.message}"
+        text = " ".join(f"{finding.path}:{finding.line}: {finding.message} {finding.fix}".split())
+        texts[key] = f"- {text[:_LONGEST_ERROR]}"
+    untold = session.tell_once(texts)
     if not untold:
         return []
-    return [f"`sayso check` has {counted(len(untold), 'new error')}:", *untold[:_MOST_ERRORS]]
+    return [f"`sayso check` has {counted(len(untold), noun)}:", *untold[:_MOST_ERRORS]]
+
+
+def _is_newly_stale(project: Project, stale: StaleName, turn: _Turn, edit_of: Callable[[str], _Edit]) -> bool:
+    """Return whether the turn took the name away, or wrote the line that cites it."""
+    if turn.changed is None:
+        return stale.fate.is_uncommitted
+    if stale.document in turn.changed and stale.citation.line in edit_of(stale.document).new_line_numbers:
+        return True
+    home = project.tree.from_top(stale.fate.file)
+    is_recent = stale.fate.is_uncommitted or stale.fate.commit in turn.commits
+    return is_recent and any(is_within(path, home) for path in turn.changed)
 
 
 def _edit_of(project: Project, changed: OldLines, path: str) -> _Edit:

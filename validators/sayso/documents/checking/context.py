@@ -9,7 +9,7 @@ from sayso import git
 from sayso.base.findings import Finding
 from sayso.documents.checking.sections import SectionedDocument
 from sayso.documents.checking.suppressing import SuppressionTracker
-from sayso.documents.instructions.mentions import PathMention, find_mentions
+from sayso.documents.instructions.mentions import PathMention, find_mentions, is_dead_path
 from sayso.documents.instructions.skills import Skill, find_skills
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.document import Document
@@ -17,6 +17,7 @@ from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.links.audit import LinkAudit
 from sayso.documents.links.hints import RECENT_COMMITS
 from sayso.documents.links.references import ProjectLinks
+from sayso.documents.stale.records import Doubt, StaleReport
 from sayso.markdown.outline import read_sections
 from sayso.markdown.page import DefectKind, Page
 from sayso.project.project import Project
@@ -115,6 +116,27 @@ class CheckContext:
     def mentions(self) -> list[PathMention]:
         """The paths that agents' instructions and skills name or import."""
         return list(find_mentions(self.project))
+
+    @cached_property
+    def dead_paths(self) -> list[PathMention]:
+        """The paths in agents' instructions and skills that should exist, and do not."""
+        return [mention for mention in self.mentions if is_dead_path(self.project.tree, mention)]
+
+    @cached_property
+    def stale(self) -> StaleReport:
+        """The names that the repository once had. There are none if no rule asks for them."""
+        if not any(name.startswith("stale/") for name in self.levels):
+            return StaleReport(names=[], unchecked={}, judged_links=0)
+        from sayso.documents.stale.audit import find_stale_names
+
+        return find_stale_names(self.project)
+
+    @cached_property
+    def dormant_rules(self) -> set[str]:
+        """The rules that cannot show whether a suppression is still needed: they did not run, or saw too little."""
+        if self.stale.unchecked.keys() <= {Doubt.LONG_HISTORY}:
+            return self.switched_off
+        return self.switched_off | {name for name in self.levels if name.startswith("stale/")}
 
     @cached_property
     def ledger_records(self) -> "list[Record]":

@@ -59,8 +59,7 @@ def update_suppressions(project: Project, scope: Sequence[str] = (), *, add: boo
 
     stored = context.suppressions.stored_entries
     used = context.suppressions.used_entries
-    # A rule that did not run cannot show whether its entries are still needed.
-    dormant = [entry for entry in stored.elements() if entry.rule in context.switched_off]
+    dormant = [entry for entry in (stored - used).elements() if entry.rule in context.dormant_rules]
     entries = [*used.elements(), *dormant, *added]
     if not dry_run and (entries or stored):
         transaction.write(suppressions.FILE, suppressions.render(entries))

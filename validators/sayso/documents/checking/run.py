@@ -1,5 +1,6 @@
 """Running the rules over a project, and gathering their findings into a report."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from pathlib import Path
@@ -13,6 +14,7 @@ from sayso.documents.knowledge.vocabulary import Role
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
 from sayso.project.writing.unfinished import HOW_TO_RECOVER, unfinished_changes
+from sayso.renderers.verdicts import UncheckedReason
 from sayso.rules.catalogue import Rule, all_rules
 
 _report_order = attrgetter("path", "line", "column", "rule", "message")
@@ -45,9 +47,11 @@ def build_report(context: CheckContext, scope: Sequence[str] = ()) -> Report:
         _validate_scope(context, scope)
         reported = [finding for finding in reported if _is_in_scope(finding, scope)]
         suppressed = [finding for finding in suppressed if _is_in_scope(finding, scope)]
-    unchecked = context.link_audit.unchecked + context.unchecked
+    unchecked = context.link_audit.unchecked + context.unchecked + Counter(context.stale.unchecked)
+    own_links = min(context.stale.judged_links, unchecked[UncheckedReason.EXTERNAL])
+    unchecked -= Counter({UncheckedReason.EXTERNAL.value: own_links})
     return Report(
-        checked=CheckedCounts(documents=len(project.pages), links=context.link_audit.checked),
+        checked=CheckedCounts(documents=len(project.pages), links=context.link_audit.checked + own_links),
         unchecked=dict(sorted(unchecked.items())),
         findings=reported,
         suppressed=len(suppressed),
@@ -110,7 +114,7 @@ def _validate_scope(context: CheckContext, scope: Sequence[str]) -> None:
     if not empty_paths:
         return
 
-    link_ends = _link_ends(context)
+    link_ends = _link_ends(context) | {project.tree.from_top(stale.fate.file) for stale in context.stale.names}
     empty_paths = [path for path in empty_paths if not _contains_any(path, link_ends)]
     for path in empty_paths:
         if project.tree.find(path).kind is EntryKind.MISSING:

@@ -23,7 +23,7 @@ _PLAINLY_A_FILE = re.compile(r"^\.\.?/|\.(?:md|mdx|mdc|txt|rst|json|ya?ml|toml)$
 _RELATIVE_PATH = re.compile(
     r"""
     (?:\./)?
-    (?P<first_folder>[\w.-]+)/
+    (?P<first_folder>(?:\.\./)*[\w.-]+)/    # with `..` alone, any sibling checkout would start in a real folder
     (?:[\w.-]+/)*
     (?:[\w-][\w.-]*\.[A-Za-z]\w{0,5})?   # a file with a suffix, unless the path names a folder
     """,
@@ -74,6 +74,13 @@ def find_mentions(project: Project) -> Iterator[PathMention]:
             if mention.is_import and is_markdown(target) and project.tree.is_file(target) and target not in hops:
                 hops[target] = mention.hops
                 pending.append(target)
+
+
+def is_dead_path(tree: FileTree, mention: PathMention) -> bool:
+    """Return whether a mention quotes a path that does not exist, and is not meant to be absent."""
+    if mention.is_import:
+        return False
+    return tree.find(mention.target).kind is EntryKind.MISSING and not tree.is_meant_to_be_absent(mention.target)
 
 
 def _mentions_in(project: Project, file: str, hops: int) -> Iterator[PathMention]:

@@ -8,7 +8,7 @@ from sayso.base.wording import did_you_mean
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.instructions import block
 from sayso.documents.instructions.mentions import MAX_IMPORT_HOPS
-from sayso.filetree import EntryKind
+from sayso.documents.stale.wording import finding_for, what_happened
 from sayso.rules.catalogue import rule
 
 
@@ -22,24 +22,32 @@ def dead_path(context: CheckContext) -> Iterator[Finding]:
     """A path in backticks, in an agent's instructions or in a skill, does not exist.
 
     Only a path that starts in a real folder is judged. Sayso passes over examples, files that git would ignore,
-    and lines that speak of creating or removing something.
+    and lines that speak of creating or removing something. If the repository once had the path,
+    the finding says what became of it, and `--fix` follows a rename.
     """
     tree = context.project.tree
-    for mention in context.mentions:
-        if mention.is_import:
-            continue
-        target = mention.target
-        if tree.find(target).kind is EntryKind.MISSING and not tree.is_meant_to_be_absent(target):
-            siblings = tree.names_in(parent(target))
-            yield Finding(
-                path=mention.file,
-                line=mention.line,
-                column=1,
-                message=f"`{mention.written}` does not exist.",
-                fix=did_you_mean(basename(target), siblings, "Correct the path, or remove it."),
-                subject=mention.written,
-                target=target,
-            )
+    for mention in context.dead_paths:
+        siblings = tree.names_in(parent(mention.target))
+        finding = Finding(
+            path=mention.file,
+            line=mention.line,
+            column=1,
+            message=f"`{mention.written}` does not exist.",
+            fix=did_you_mean(basename(mention.target), siblings, "Correct the path, or remove it."),
+            subject=mention.written,
+            target=mention.target,
+        )
+        yield _with_history(context, finding)
+
+
+def _with_history(context: CheckContext, finding: Finding) -> Finding:
+    """Add to a finding when its path went and what became of it, if the repository once had that path."""
+    for stale in context.stale.names:
+        if (stale.document, stale.citation.line, stale.citation.name) == (finding.path, finding.line, finding.subject):
+            known = finding_for(stale, context.project.tree)
+            fix = known.fix if stale.fate.successor else finding.fix
+            return finding._replace(message=finding.message + what_happened(stale.fate), fix=fix, edit=known.edit)
+    return finding
 
 
 @rule(

@@ -30,7 +30,7 @@ def _unused_comments(context: CheckContext) -> Iterator[Finding]:
         if not selected_rules:
             message = f"This comment suppresses `{selector}`, which is no rule."
             fix = suggest_rule(selector)
-        elif not selected_rules <= context.switched_off:
+        elif not selected_rules <= context.dormant_rules:
             selected = f"`{selector}`" if selector else "every rule"
             message = f"This comment suppresses {selected}, and there is no such finding."
             fix = "Remove it."
@@ -41,7 +41,7 @@ def _unused_comments(context: CheckContext) -> Iterator[Finding]:
 
 def _unused_entries(context: CheckContext) -> Iterator[Finding]:
     for entry in context.suppressions.stored_entries - context.suppressions.used_entries:
-        if entry.rule in context.switched_off:
+        if entry.rule in context.dormant_rules:
             continue
         description = f"`{entry.rule}`"
         if entry.subject:

@@ -1,0 +1,112 @@
+"""What the modules for each kind of name share while they judge the citations of one project."""
+
+import posixpath
+from collections import Counter
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from sayso.base.globs import Globs
+from sayso.base.paths import parent
+from sayso.documents.stale import sentences
+from sayso.documents.stale.departures import Departures
+from sayso.documents.stale.history import History
+from sayso.documents.stale.present import Present
+from sayso.documents.stale.records import Citation, Doubt, Fate, StaleName
+from sayso.git import worktree
+from sayso.project.project import Project
+
+
+class Cited(NamedTuple):
+    """A citation and its document, whose path is from the repository's top."""
+
+    document: str
+    citation: Citation
+
+
+class Inquiry:
+    """The past and the present of one repository, and the verdicts so far. Paths are from its top."""
+
+    def __init__(self, project: Project, history: History) -> None:
+        self.project = project
+        self.history = history
+        self.present = Present(project, history)
+        self.departures = Departures(history, self.present)
+        self.stale: list[StaleName] = []
+        self.doubts: Counter[tuple[str, Doubt]] = Counter()  # by document, from the project's root
+        self.judged_links: Counter[str] = Counter()  # the links to our own addresses, by document
+        self.lines_of = cache(self._read_lines)
+
+    def report(self, cited: Cited, fate: Fate) -> None:
+        """Note that a cited name is gone, unless the document says so itself."""
+        if not sentences.tells_of_change(self.lines_of(cited.document), cited.citation, fate.successor):
+            document = self.project.tree.from_top(cited.document)
+            self.stale.append(StaleName(document=document, citation=cited.citation, fate=fate))
+
+    def sentence(self, cited: Cited) -> str:
+        """Return the words around a citation. In a block there are none."""
+        return sentences.sentence_around(self.lines_of(cited.document), cited.citation)
+
+    def may_be_absent(self, cited: Cited) -> bool:
+        """Return whether the words around a name speak of making it, or of what is old or forbidden."""
+        return sentences.allows_absence(self.sentence(cited))
+
+    def pass_over(self, cited: Cited, doubt: Doubt | None = None) -> None:
+        """Note that a name was not found in history. It is unchecked if there is more history than was read."""
+        doubt = self.history.doubt or doubt
+        if doubt:
+            self.doubts[self.project.tree.from_top(cited.document), doubt] += 1
+
+    def first_cited(self, cited: Cited) -> int:
+        """Return the moment at which the name came into its document."""
+        return self.history.first_cited(cited.document, cited.citation.name)
+
+    def starts(self, cited: Cited) -> list[str]:
+        """Return the folders from which a citation may be meant, nearest first."""
+        folder = cited.citation.folder
+        if folder.startswith("<"):
+            clone, _, folder = folder[1:].partition(">/")
+            return [folder.rstrip("/")] if clone.lower() in self._own_names else []
+        starts = [parent(cited.document)]
+        while starts[-1]:
+            starts.append(parent(starts[-1]))
+        if not folder:
+            return starts
+        entered = [joined(start, folder) for start in starts]
+        first, _, rest = folder.partition("/")
+        if first.lower() in self._own_names:
+            entered.append(rest)
+        return [path for path in entered if path is not None]
+
+    def made_or_left_out(self, paths: list[str]) -> set[str]:
+        """Return those of the missing paths that git ignores, that a build makes, or that are not checked out."""
+        tree = self.project.tree
+        ignored = worktree.matching_ignore_rules(self.history.top, [*paths, *(f"{path}/" for path in paths)])
+        excused = {path.rstrip("/") for path in ignored or ()}
+        generated = Globs(self.project.config.generated)
+        for path in paths:
+            own_path = tree.from_top(path)
+            is_generated = generated.match(own_path) or generated.match(f"{own_path}/")
+            is_ignored = ignored is None and tree.is_meant_to_be_absent(own_path)
+            if is_generated or is_ignored or self.present.is_left_out(path):
+                excused.add(path)
+        if paths:
+            for file in self.present.by_name.get(".gitignore", ()):
+                self.present.read(file)
+        return excused
+
+    def _read_lines(self, document: str) -> list[str]:
+        return self.project.text_or_nothing(self.project.tree.from_top(document)).split("\n")
+
+    @cached_property
+    def _own_names(self) -> set[str]:
+        """The names that a clone of this repository gets."""
+        urls = [*self.history.checkout.remote_urls.values(), self.history.top.name]
+        return {posixpath.basename(url.rstrip("/")).removesuffix(".git").lower() for url in urls}
+
+
+def joined(folder: str, path: str) -> str | None:
+    """Return where a path leads from a folder, or None if that is outside the repository."""
+    result = posixpath.normpath(posixpath.join(folder, path))
+    if result.startswith(("../", "/")) or result == "..":
+        return None
+    return "" if result == "." else result

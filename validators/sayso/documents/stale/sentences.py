@@ -1,0 +1,85 @@
+"""What the words around a cited name say about whether it should exist."""
+
+import re
+
+from sayso.documents.stale.records import Citation
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s")
+_STARTS_A_BLOCK = re.compile(r"\s*(?:$|[-*+] |\d+[.)] |[|#]|```|~~~)")
+_FARTHEST_WORD = 300  # characters from the name
+_TELLS_OF_CHANGE = re.compile(
+    r"""
+    \b (?: (?:was|were|been|got|now|since|we) \ (?:\w+\ )?
+           (?:removed|deleted|renamed|replaced|moved|dropped|retired|merged|split|superseded|called|named)
+         | (?:removed|deleted|dropped|renamed|deprecated)\ (?:in|since)\ (?:\w+\ )?\W?v?\d
+         | renamed\ (?:from|to) | formerly | previously | originally | historically
+         | no\ longer\ (?:exists?|available|supported|used|needed|works?|present|ha[sv]e?)
+         | used\ to\ (?:be|live|have) | (?:is|are)\ (?:gone|deprecated|removed|retired) | there\ is\ no
+         | (?:older|earlier|previous|prior)\ (?:versions?|releases?) | prior\ to\ v?\d | (?:before|until)\ v?\d+\.\d
+         | the\ (?:old|former|removed|deleted|retired)\ (?:\w+\ )?`
+       )
+    | \( (?:removed|deleted|was\ ) | ~~\S
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_OLD = re.compile(r"\b(?:old|before|previous|original|former|removed|deprecated|was|from)\b", re.IGNORECASE)
+_READERS_OWN = re.compile(r"\b[Yy]our (?:own |\w+'s )?`|\b(?:[Ii]n|to|of) your (?:own )?(?:project|app|application)\b")
+_MAY_BE_ABSENT = re.compile(
+    r"""
+    \b (?: (?:creat|generat|sav|produc|remov|delet|replac|deprecat|renam)(?:e|es|ed|ing) | writ(?:e|es|ten) | outputs?
+         | add | new | old | legacy | never | not | don't | instead | your | e\.g | example | such\ as | called | named
+       ) \b
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def sentence_around(lines: list[str], citation: Citation) -> str:
+    """Return a citation's sentence, which may be wrapped over the lines next to it. Its code spans are left empty."""
+    index = citation.line - 1
+    if not citation.is_in_prose or index >= len(lines):
+        return ""
+    line = lines[index]
+    before = line[: citation.column - 1]
+    after = line[citation.column - 1 + len(citation.name) :]
+    if index > 0 and not _STARTS_A_BLOCK.match(line) and not lines[index - 1].startswith("#"):
+        before = f"{lines[index - 1]} {before}"
+    if index + 1 < len(lines) and not _STARTS_A_BLOCK.match(lines[index + 1]):
+        after = f"{after} {lines[index + 1].strip()}"
+    start = _SENTENCE_END.split(before[-_FARTHEST_WORD:])[-1]
+    end = _SENTENCE_END.split(after[:_FARTHEST_WORD])[0]
+    return re.sub(r"`[^`]*`", "``", start + end)
+
+
+def tells_of_change(lines: list[str], citation: Citation, successor: str) -> bool:
+    """Return whether a citation's sentence, or its row of a table, itself says that the name has gone."""
+    if not citation.is_in_prose or citation.line > len(lines):
+        return False
+    line = lines[citation.line - 1]
+    if successor and f"`{successor}" in line.replace(citation.name, "") and f"`{citation.name}" in line:
+        return True
+    if _OLD.search(_column_title(lines, citation)):
+        return True
+    return bool(_TELLS_OF_CHANGE.search(sentence_around(lines, citation)))
+
+
+def is_the_readers_own(sentence: str) -> bool:
+    """Return whether a sentence speaks of a file as one that the reader has."""
+    return bool(_READERS_OWN.search(sentence))
+
+
+def allows_absence(sentence: str) -> bool:
+    """Return whether a sentence has a word with which one may name something that does not exist."""
+    return bool(_MAY_BE_ABSENT.search(sentence))
+
+
+def _column_title(lines: list[str], citation: Citation) -> str:
+    """Return the title of the column of a table in which a citation stands, if it stands in one."""
+    index = citation.line - 1
+    if not lines[index].lstrip().startswith("|"):
+        return ""
+    column = lines[index].count("|", 0, citation.column - 1)
+    while index > 0 and lines[index - 1].lstrip().startswith("|"):
+        index -= 1
+    titles = lines[index].split("|")
+    return titles[column] if column < len(titles) else ""

@@ -1,0 +1,153 @@
+"""The commits behind HEAD, the files that each changed, and their content. Nothing is ever fetched."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from sayso.git import worktree
+from sayso.git.command import LONG_TIMEOUT, GitError, git, split_nul
+from sayso.git.objects import BlobReader
+from sayso.git.repository import Repository, as_lines
+
+_RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv")
+# These overrule each setting that would change what `git log` prints, or have it start a program.
+_PLAIN_LOG = ("--root", "--no-renames", "--no-show-signature", "--no-color", "--encoding=UTF-8", f"-O{os.devnull}")
+_RENAME_LIMIT = "-l3000"
+_MODES_LENGTH = len(":100644 100644 ")
+
+
+class Checkout(NamedTuple):
+    """Which commit is checked out, and how much of its history the clone has."""
+
+    head: str  # empty before the first commit
+    shallow_boundary: str  # the commits at which a shallow clone ends
+    is_partial: bool
+    packs: list[str]  # of a partial clone, which gains one whenever it fetches content
+    remote_urls: dict[str, str]  # by the name of the remote
+    branches: dict[str, str]  # the usual default branches of the remotes, each with its target or its commit
+
+
+class CommitChanges(NamedTuple):
+    """One commit, and the files that it changed. A merge has changed none."""
+
+    id: str
+    time: int
+    parents: list[str]
+    subject: str
+    paths: list[str]
+    blobs: list[str]  # for each path, `OLD_BLOB NEW_BLOB STATUS`
+
+
+def read_checkout(top: Path) -> Checkout:
+    """Return the state of the clone, or raise `GitError`."""
+    places = ("--git-path", "shallow", "--git-path", "objects/pack")
+    output = git(top, "rev-parse", *places, "--verify", "--quiet", "HEAD", ok=(0, 1))
+    shallow_file, pack_folder, head, *_ = os.fsdecode(output).split("\n")
+    boundary = ""
+    with suppress(OSError):
+        boundary = (top / shallow_file).read_text()
+
+    keys = r"^(remote\..*\.(url|promisor)|extensions\.partialclone)$"
+    is_partial = False
+    remote_urls = {}
+    for row in split_nul(git(top, "config", "-z", "--get-regexp", keys, ok=(0, 1))):
+        key, _, value = row.partition("\n")
+        if key.endswith(".url"):
+            remote_urls[key.removeprefix("remote.").removesuffix(".url")] = value
+        elif value != "false":
+            is_partial = True
+    return Checkout(
+        head=head,
+        shallow_boundary=boundary,
+        is_partial=is_partial,
+        packs=sorted(pack.name for pack in (top / pack_folder).glob("*.promisor") if is_partial),
+        remote_urls=remote_urls,
+        branches=_default_branches(top) if remote_urls else {},
+    )
+
+
+def _default_branches(top: Path) -> dict[str, str]:
+    patterns = [f"refs/remotes/*/{name}" for name in ("HEAD", "main", "master", "trunk")]
+    output = git(top, "for-each-ref", "--format=%(refname:lstrip=2) %(symref:lstrip=3) %(objectname)", *patterns)
+    rows = [row.split(" ") for row in os.fsdecode(output).splitlines()]
+    return {name: target or commit for name, target, commit in rows}
+
+
+def commits_between(top: Path, known: Iterable[str], head: str) -> list[CommitChanges]:
+    """Return the commits that lead to `head` and to none of the `known` ones, which may have been pruned.
+
+    No blob is read.
+    """
+    request = as_lines([head, *(f"^{commit}" for commit in known)])
+    command = ("log", "--ignore-missing", *_PLAIN_LOG, *_RAW, "--format=%H%x00%ct%x00%P%x00%s", "--stdin")
+    fields = iter(split_nul(git(top, *command, stdin=request, timeout=LONG_TIMEOUT, env={"GIT_FLUSH": "0"})))
+    commits = []
+    paths: list[str] = []
+    blobs: list[str] = []
+    for field in fields:
+        if field.startswith((":", "\n:")):
+            blobs.append(field.lstrip()[_MODES_LENGTH:])
+            paths.append(next(fields))
+            continue
+        paths, blobs = [], []
+        time, parents, subject = next(fields), next(fields), next(fields)
+        commits.append(
+            CommitChanges(
+                id=field, time=int(time or 0), parents=parents.split(), subject=subject, paths=paths, blobs=blobs
+            )
+        )
+    return commits
+
+
+def renames_in(top: Path, commit: str) -> dict[str, str]:
+    """Return the new path by the old for what git takes for renames. Without the content, there are none."""
+    try:
+        output = git(top, "diff-tree", "--no-commit-id", "-M", _RENAME_LIMIT, "--diff-filter=R", *_RAW, commit)
+    except GitError:
+        return {}
+    rows = split_nul(output)
+    return dict(zip(rows[1::3], rows[2::3], strict=True))
+
+
+def files_at(top: Path, commit: str) -> dict[str, str]:
+    """Return the blob of each file of a commit, by its path."""
+    files = {}
+    for row in split_nul(git(top, "ls-tree", "-r", "-z", "--full-tree", commit)):
+        details, _, path = row.partition("\t")
+        _, _, files[path] = details.rpartition(" ")
+    return files
+
+
+class LocalBlobs(ExitStack):
+    """Reads the blobs that the clone has. To ask a partial clone for one that it lacks would be to ask for a fetch."""
+
+    def __init__(self, top: Path, *, is_partial: bool) -> None:
+        super().__init__()
+        self._top = top
+        self._is_partial = is_partial
+
+    def read(self, blob: str) -> bytes | None:
+        """Return a blob's content, or None if the clone lacks it."""
+        if self._may_have(blob):
+            with suppress(GitError):
+                return self._reader.read(blob)
+        return None
+
+    def read_all(self, blobs: Sequence[str]) -> dict[str, bytes]:
+        """Return the content of those of the blobs that the clone has."""
+        return worktree.blobs(self._top, filter(self._may_have, blobs))
+
+    def _may_have(self, blob: str) -> bool:
+        return not self._is_partial or blob in self._objects
+
+    @cached_property
+    def _objects(self) -> set[str]:
+        listing = ("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
+        return set(git(self._top, *listing, timeout=LONG_TIMEOUT).decode().split())
+
+    @cached_property
+    def _reader(self) -> BlobReader:
+        return self.enter_context(BlobReader(Repository(self._top)))
