@@ -32,7 +32,8 @@ _WORD_THAT_MAY_FOLLOW_A_STATUS = re.compile(
 )
 _UNDER_REVIEW = re.compile(r"\W*(?:(?:active|awaiting|scheduled for) review|returned for|final comment)", re.IGNORECASE)
 _HEDGE = re.compile(
-    r"\b(?:will|may|might|should|would|could|to be|not|never|expected|partial(?:ly)?|partly|parts?|sections?|for)\b",
+    r"\b(?:will|(?-i:may)|might|should|would|could|to be|not|never|expected"
+    r"|partial(?:ly)?|partly|parts?|sections?|for)\b",
     re.IGNORECASE,
 )
 _CHOICE_SEPARATOR = re.compile(r"\||/| or |,")

@@ -34,7 +34,7 @@ def read_standing(
     statements = list(_statements(page, values, lines))
     status = conventions.find_status(statements, settings.statuses) or _status_from_flag(values, lines)
     if status is None and _is_accepted_by_merging(path, settings):
-        status = Status(stage=Stage.CURRENT, text="merged", line=0)
+        status = _status_after_merging(values, lines)
 
     has_ended = status is not None and status.stage in (Stage.ENDED, Stage.NEVER_HELD)
     claims = list(_claims_in_own_keys(path, values, lines))
@@ -49,6 +49,15 @@ def _is_accepted_by_merging(path: str, settings: DecisionSettings) -> bool:
             series, _ = series_and_name(path)
             return not is_index(path) or is_within(series, folder)
     return False
+
+
+def _status_after_merging(values: dict[str, Any], lines: dict[str, int]) -> Status:
+    """Return acceptance, unless a key such as `stage: discontinued` says otherwise. Elsewhere that key is no status."""
+    text = text_of(values.get("stage"))
+    stage = conventions.stage_of(text)
+    if stage and stage is not Stage.CURRENT:
+        return Status(stage=stage, text=text, line=lines["stage"])
+    return Status(stage=Stage.CURRENT, text="merged", line=0)
 
 
 def _statements(page: Page, values: dict[str, Any], lines: dict[str, int]) -> Iterator[Statement]:

@@ -8,7 +8,7 @@ ENGLISH_WORDS = {
     Stage.NOT_YET: """draft proposed proposal provisional review pending wip discussion idea open deferred postponed
         stalled stagnant demonstrated experimental call hold consideration""",
     Stage.ENDED: """superseded superceded replaced deprecated retired obsolete obsoleted archived historical outdated
-        discontinued""",
+        discontinued reverted""",
     Stage.NEVER_HELD: "withdrawn rejected declined abandoned cancelled canceled dropped",
 }
 

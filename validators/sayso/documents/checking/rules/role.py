@@ -185,7 +185,7 @@ def contradicts_status(context: CheckContext) -> Iterator[Finding]:
         status = document.status
         if role not in _DECISION_ROLES or not status or not status.stage:
             continue
-        if status.stage.role is role:
+        if status.stage.role is role or not status.line:  # being merged is only the default
             continue
         if role is Role.HISTORICAL and path in knowledge.succession.successors:
             continue
