@@ -1,8 +1,11 @@
-"""init, new, adopt and supersede."""
+"""init, new and supersede, and what they share with adopt."""
 
 import pytest
 
-from tests.support.documents import BASE, canonical, page
+from sayso.documents.knowledge.base import KnowledgeBase
+from sayso.project.project import Project
+from sayso.renderers.mkdocs.config import read_config
+from tests.support.documents import BASE, page
 
 
 def test_init_is_sound_and_overwrites_nothing(box):
@@ -88,37 +91,6 @@ def test_supersede_leaves_both_alone_if_one_does_not_parse(box):
     assert box.snapshot() == before
 
 
-RECORDS = {
-    "sayso.toml": 'exclude = ["x"] # keep\n',
-    ".github/CODEOWNERS": "/adr/0002* @org/data\n",
-    "adr/README.md": "# Records\n",
-    "adr/template.md": page("Title", "Status: proposed | accepted"),
-    "adr/0001-mongo.md": page("1. Use MongoDB", "## Status\n\nAccepted"),
-    "adr/0002-postgres.md": page("2. Use Postgres", "## Status\n\nAccepted\n\nSupersedes [1](0001-mongo.md)"),
-    "adr/0003-logs.md": page("ADR-3: Logs", status="accepted", owner="Ada L"),
-    "adr/0004-logs.md": page("Logs", status="accepted"),
-    "adr/0005-what.md": page("What", status="parked"),
-}
-
-
-def test_adopt(box):
-    outcome = box.write(RECORDS).json("adopt", "adr", "--owner", "Platform", code=0)
-    assert [note["path"] for note in outcome["undecided"]] == ["adr/0004-logs.md", "adr/0005-what.md"]
-    assert box.findings() == [("adr/0005-what.md", 1, "role/missing")]
-    assert box.read("sayso.toml") == 'exclude = ["x"] # keep\nkb = ["adr"]\n'
-    [source] = box.json("owner", "adr/0001-mongo.md")["sources"]
-    assert (source["topics"], source["owner"], source["contact"]) == (["use-postgres"], "data", "@org/data")
-    assert box.json("owner", "logs")["sources"][0]["owner"] == "Ada L"
-    again = box.json("adopt", "adr", "--owner", "Platform")
-    assert again["changed"] == again["created"] == []
-
-
-def test_adopt_keeps_a_kb_that_was_governed_by_default(box):
-    files = {path: text for path, text in BASE.items() if path != "sayso.toml"}
-    box.write(files | {"adr/1-a.md": canonical("A", "a")}).run("adopt", "adr")
-    assert 'kb = ["kb", "adr"]' in box.read("sayso.toml")
-
-
 @pytest.mark.parametrize(
     ("before", "after"),
     [
@@ -135,3 +107,72 @@ def test_a_status_line_loses_nothing(box, before, after):
     box.json("supersede", "a", "b", code=0)
     assert box.read("a.md").endswith(f"# A\n\n{after}\n")
     assert box.read("b.md").endswith("Status: Accepted. Supersedes [C](c.md).\n")
+
+
+@pytest.mark.parametrize(
+    ("keys", "before", "after"),
+    [
+        ({"status": "Accepted"}, "Accepted", "Superseded by [B](b.md)"),
+        ({"status": "Superseded"}, "**Accepted**", "**Superseded** by [B](b.md)"),
+        ({"status": "Accepted", "state": "final"}, "Accepted.", "Superseded by [B](b.md)."),
+        ({}, "Accepted\n\nSuperseded by [B](b.md)", "Superseded\n\nSuperseded by [B](b.md)"),
+        ({}, "Implemented\n\nAccepted", "Superseded by [B](b.md)\n\nSuperseded"),
+    ],
+)
+def test_supersede_rewords_every_status(box, keys, before, after):
+    new = page("B", "## Status\n\nProposed", status="proposed")
+    box.write({"a.md": page("A", f"## Status\n\n{before}", **keys), "b.md": new}).json("supersede", "a", "b", code=0)
+    assert box.read("a.md").endswith(f"## Status\n\n{after}\n")
+    assert "Accepted" not in box.read("a.md")
+    assert "final" not in box.read("a.md")
+    assert "status: accepted\n" in box.read("b.md")
+    assert box.read("b.md").endswith("## Status\n\nAccepted\n")
+
+
+@pytest.mark.parametrize("status", ["Accepted, amended by [C](c.md)", "Accepted. See [C](c.md)"])
+def test_a_record_that_the_old_status_names_does_not_become_a_successor(box, status):
+    files = {
+        "a.md": page("A", f"## Status\n\n{status}", status=f'"{status}"'),
+        "b.md": page("B", status="proposed"),
+        "c.md": page("C", status="accepted"),
+    }
+    box.write(files).json("supersede", "a", "b", code=0)
+    assert KnowledgeBase(Project(box.root)).succession.successors == {"a.md": ["b.md"]}
+
+
+def test_supersede_writes_a_teams_own_words_and_names_a_status_that_it_does_not_know(box):
+    settings = '[decisions.statuses]\naccepted = ["Gültig"]\nsuperseded = ["Abgelöst"]\n'
+    files = {"sayso.toml": settings, "a.md": page("A", status="Gültig"), "b.md": page("B", status="Schwebend")}
+    outcome = box.write(files).json("supersede", "a", "b", code=0)
+    assert "status: Abgelöst\n" in box.read("a.md")
+    assert [note["path"] for note in outcome["undecided"]] == ["b.md"]
+
+
+def test_supersede_in_a_series_without_statuses(box):
+    settings = '[decisions]\naccepted_when_merged = ["rfc"]\n'
+    box.write({"sayso.toml": settings, "rfc/1-a.md": page("A"), "rfc/2-b.md": page("B")})
+    box.json("supersede", "1", "2", code=0)
+    assert box.read("rfc/1-a.md") == page("A", role="historical", superseded_by="[2-b.md]")
+
+
+FOLDERS = {
+    "sayso.toml": 'kb = ["kb", "kb/inner", "team: adr"]\n',
+    "kb/inner/a.md": page("A", role="reference"),
+    "team: adr/b.md": page("B", role="reference"),
+}
+
+
+def test_a_new_site_publishes_every_governed_folder(box):
+    assert box.write(FOLDERS).json("init", "--site", code=0)["undecided"] == []
+    site = read_config(Project(box.root).tree, "mkdocs.yml")
+    assert (site.docs, site.also_published) == ("kb", ["team: adr"])
+    assert box.json("init", "--site")["undecided"] == []
+
+
+@pytest.mark.parametrize("name", ["mkdocs.yml", "mkdocs.yaml"])
+@pytest.mark.parametrize("args", [["init", "--site"], ["adopt", "team: adr"]], ids=" ".join)
+def test_an_existing_site_is_told_what_it_leaves_out(box, name, args):
+    box.write(FOLDERS | {name: "site_name: S\ndocs_dir: kb\nplugins: [sayso]\n"})
+    [note] = box.json(*args, code=0)["undecided"]
+    assert note["path"] == name
+    assert '`publish: ["team: adr"]`' in note["message"]

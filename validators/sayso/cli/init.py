@@ -10,7 +10,7 @@ from sayso.documents.editing import creating
 
 @editing_command
 @click.option("--owner", default="maintainers", metavar="NAME", help="The first owner, instead of `maintainers`.")
-@click.option("--site", is_flag=True, help="Also write a mkdocs.yml that publishes it.")
+@click.option("--site", is_flag=True, help="Also write a mkdocs.yml that publishes the governed folders.")
 @dry_run_option
 def init(invocation: Invocation, owner: str, site: bool, dry_run: bool, as_json: bool) -> Exit:
     """Start a knowledge base, with sayso.toml, an owner and a first decision.

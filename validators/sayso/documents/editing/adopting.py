@@ -1,67 +1,199 @@
 """Adopting a folder of existing decision records: writing roles into them, and making the folder governed."""
 
-import os
-import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from sayso.base.errors import SaysoError, UsageError
-from sayso.base.paths import child, is_within, stem
-from sayso.documents.editing import templates
-from sayso.documents.editing.creating import owners_folder
-from sayso.documents.editing.front_matter import Value
+from sayso.base.paths import is_within, parent, relative
+from sayso.documents.editing import adoption_notes, non_records, relation_notes, settings
+from sayso.documents.editing.adopted_owners import AdoptedOwners
+from sayso.documents.editing.adopted_topics import AdoptedTopics
+from sayso.documents.editing.front_matter import Value, key_with_items, with_key_renamed
 from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
-from sayso.documents.editing.settings import set_governed_folders
+from sayso.documents.editing.publishing import notes_on_site
 from sayso.documents.editing.transaction import Transaction
-from sayso.documents.knowledge.base import KnowledgeBase, Owner, governed_folders
+from sayso.documents.knowledge.base import KnowledgeBase, governed_folders
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.lookup import SeriesNumber, is_index, number_of, series_and_name
-from sayso.documents.knowledge.vocabulary import Role, fold, slug
+from sayso.documents.knowledge.vocabulary import Role
 from sayso.project.project import Project
 
-_TEMPLATE_NAME = re.compile(r"(?:^|[-_])template(?:$|[-_.])", re.IGNORECASE)
+# The keys that a series may already use in another sense, and the names under which they are set aside.
+NAMES_WHEN_SET_ASIDE = {"topics": "tags", "applies_to": "components"}
+
 _DECISION_ROLES = (Role.CANONICAL, Role.DRAFT, Role.HISTORICAL)
-_LONGEST_QUOTED_STATUS = 60
 
 
-def adopt(project: Project, folder: str, *, owner: str = "", dry_run: bool = False) -> EditOutcome:
+def adopt(
+    project: Project,
+    folder: str,
+    *,
+    owner: str = "",
+    accepted_when_merged: bool = False,
+    set_aside: Sequence[str] = (),
+    dry_run: bool = False,
+) -> EditOutcome:
     """Give each document in `folder` the role that its status implies. `owner` is the last resort for its owner."""
     folder_path = project.path_of(folder)
-    knowledge = KnowledgeBase(project)
-    paths = [path for path in knowledge.documents if is_within(path, folder_path)]
-    if not paths or not project.tree.is_folder(folder_path):
+    documents = _documents_in(KnowledgeBase(project), folder_path)
+    if not documents or not project.tree.is_folder(folder_path):
         message = f"{folder} is no folder with Markdown documents."
         raise UsageError("no-documents", message, "Name the folder of the records.")
 
-    adoption = _Adoption(knowledge, folder_path, default_owner=owner)
-    for path in paths:
-        if not knowledge.is_part_of_skill(path):
-            adoption.adopt_document(knowledge.documents[path])
-    adoption.govern_folder()
+    transaction = Transaction(project)
+    _govern(project, transaction, folder_path)
+    if accepted_when_merged and folder_path not in project.config.decisions.accepted_when_merged:
+        settings.accept_when_merged(transaction, folder_path)
+    notes = list(notes_on_site(project, [folder_path], is_wanted=False))
+    templates = non_records.find_templates(documents)
+    notes += _exclude_templates(transaction, templates)
 
-    notes = [
-        *adoption.notes,
-        *_unresolved_claims(knowledge, set(paths)),
-        *_defects(knowledge, set(paths)),
-        *_repeated_numbers(knowledge, paths),
-    ]
-    return commit_and_report(adoption.transaction, notes, dry_run=dry_run)
+    knowledge = KnowledgeBase(settings.with_planned_settings(project, transaction))
+    adoption = _Adoption(knowledge, transaction, folder_path, default_owner=owner, templates=templates)
+    notes += adoption.run(set_aside, dry_run=dry_run)
+    return commit_and_report(transaction, list(dict.fromkeys(notes)), dry_run=dry_run)
+
+
+def _documents_in(knowledge: KnowledgeBase, folder: str) -> list[Document]:
+    paths = [path for path in knowledge.documents if is_within(path, folder)]
+    return [knowledge.documents[path] for path in paths if not knowledge.is_part_of_skill(path)]
+
+
+def _govern(project: Project, transaction: Transaction, folder: str) -> None:
+    """List a folder under the setting `kb`, unless that covers it already."""
+    folders = governed_folders(project)
+    is_covered = any(is_within(folder, governed) for governed in folders)
+    if not is_covered or project.config.kb is None:
+        settings.set_governed_folders(project, transaction, list(dict.fromkeys([*folders, folder])))
+
+
+def _exclude_templates(transaction: Transaction, templates: Sequence[Document]) -> Iterator[Note]:
+    """Leave the templates out of the project, since every copy would inherit a role that was written into one."""
+    for template in templates:
+        if template.declared_role in _DECISION_ROLES:
+            continue  # the team has said that it is a record
+        settings.exclude_file(transaction, template.path)
+        advice = "If it is a record, undo that and add `role`."
+        if template.text("role"):
+            advice = "Take out its `role`, which every copy inherits."
+        yield Note(template.path, f"It was taken for the template, and is under `exclude` in sayso.toml. {advice}")
 
 
 class _Adoption:
-    """Gathers the change that adopts one folder, and notes on what a person must decide."""
+    """Gathers the change to the records of one folder, and notes on what a person must decide."""
 
-    def __init__(self, knowledge: KnowledgeBase, folder: str, *, default_owner: str) -> None:
-        self._project = knowledge.project
+    def __init__(
+        self,
+        knowledge: KnowledgeBase,
+        transaction: Transaction,
+        folder: str,
+        *,
+        default_owner: str,
+        templates: Sequence[Document],
+    ) -> None:
         self._knowledge = knowledge
+        self._transaction = transaction
         self._folder = folder
-        self._default_owner = default_owner
-        self._sources_by_topic = {topic: paths[0] for topic, paths in knowledge.sources.items()}
-        self._created_owner_ids: dict[str, str] = {}  # by the folded name under which the owner was met
-        self.transaction = Transaction(knowledge.project)
-        self.notes: list[Note] = []
+        self._owners = AdoptedOwners(knowledge, transaction, folder, default_owner)
+        self._records = _documents_in(knowledge, folder)
+        self._templates = [template for template in templates if template.path not in knowledge.documents]
+        self._topics = AdoptedTopics(self._records, self._templates)
+        self._disputes = relation_notes.find_disputes(knowledge)
+        self._attachments: list[str] = []
+        self._unread_statuses: dict[str, str] = {}
+        self._without_role: list[Document] = []
+        self._notes: list[Note] = []
 
-    def adopt_document(self, document: Document) -> None:
-        """Write the role, the owner and the topic that a document lacks."""
+    def run(self, set_aside: Sequence[str], *, dry_run: bool) -> list[Note]:
+        """Write the keys that the records lack, and return what is left to decide."""
+        records = self._records
+        for key in set_aside:
+            records = [self._set_aside(record, key) for record in records]
+        self._topics.reserve(self._knowledge, records)
+        amendments = self._unwritten_amendments()
+        for record in records:
+            self._adopt_record(record, amendments[record.path])
+
+        def shift(path: str, line: int) -> int:
+            return line if dry_run else self._line_after_writing(path, line)
+
+        return [*self._notes, *self._owners.notes, *self._questions(records, shift)]
+
+    def _line_after_writing(self, path: str, line: int) -> int:
+        """Return where a line of a document will be. Those of its body move down as its front matter grows."""
+        project = self._knowledge.project
+        if line < project.pages[path].body_line or not project.pages.is_readable(path):
+            return line
+        return line + len(self._transaction.read(path).lines()) - len(project.read(path).lines())
+
+    def _questions(self, records: Sequence[Document], shift: adoption_notes.LineShift) -> Iterator[Note]:
+        """Yield the notes that can be written only once all records have been seen."""
+        knowledge = self._knowledge
+        folder = self._folder
+        paths = {record.path for record in records}
+        with_status = [record for record in records if record.status]
+        without_status = [record for record in self._without_role if not record.status]
+        has_statuses = len(with_status) >= len(without_status)
+
+        yield from adoption_notes.missing_roles(folder, self._without_role, has_statuses=has_statuses)
+        yield from adoption_notes.unread_statuses(folder, self._unread_statuses)
+        yield from adoption_notes.attachments(folder, self._attachments)
+        yield from adoption_notes.missing_owners(folder, self._owners.unowned)
+        yield from adoption_notes.similar_titles(folder, self._topics.namesakes)
+        yield from adoption_notes.shared_topics(knowledge, folder, records, self._topics.first_sources)
+        yield from adoption_notes.empty_scopes(knowledge, folder, records)
+        yield from adoption_notes.defects(knowledge, paths, shift)
+        yield from adoption_notes.repeated_numbers(knowledge, folder, paths)
+        yield from relation_notes.retirements(knowledge, records, shift)
+        yield from relation_notes.unsure_changes(knowledge, folder, paths, shift)
+        yield from relation_notes.unresolved_claims(knowledge, paths)
+        without_front_matter = {record.path for record in self._records if not record.values}
+        if without_front_matter.intersection(self._transaction.paths):
+            yield from adoption_notes.tools_without_front_matter(knowledge.project, folder)
+
+    def _note(self, document: Document, message: str) -> None:
+        self._notes.append(Note(document.path, message))
+
+    def _set_aside(self, document: Document, key: str) -> Document:
+        """Rename a key that a record uses in its own sense, and return the record without it."""
+        new_key = NAMES_WHEN_SET_ASIDE[key]
+        if key not in document.values or document.is_skill:
+            return document
+        if key == "topics" and document.topics == [self._topics.proposed_for(document)]:
+            return document  # an earlier run wrote it
+        if new_key in document.values:
+            self._note(document, f"It has `{new_key}` already, so `{key}` was not set aside.")
+            return document
+        try:
+            file = with_key_renamed(self._transaction.read(document.path), document.path, key, new_key)
+        except SaysoError as error:
+            self._note(document, f"{error.message} {error.fix}")
+            return document
+        self._transaction.write(document.path, file.encode(file.verbatim))
+        return document._replace(values={name: value for name, value in document.values.items() if name != key})
+
+    def _unwritten_amendments(self) -> dict[str, dict[str, list[str]]]:
+        """Return the items that `amends` and `amended_by` lack in each record, where both records are in force."""
+        knowledge = self._knowledge
+        written = {
+            (amendment.old, amendment.new, amendment.stated_in)
+            for amendment in knowledge.amendments.stated
+            if amendment.claim.strict
+        }
+        items: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for old, later_paths in knowledge.amendments.amended_by.items():
+            if old in self._disputes:
+                continue
+            for new in later_paths:
+                if knowledge.roles[old] is not Role.CANONICAL or knowledge.roles[new] is not Role.CANONICAL:
+                    continue
+                if (old, new, old) not in written:
+                    items[old]["amended_by"].append(relative(new, parent(old)))
+                if (old, new, new) not in written:
+                    items[new]["amends"].append(relative(old, parent(new)))
+        return items
+
+    def _adopt_record(self, document: Document, amendments: dict[str, list[str]]) -> None:
+        """Write the role, the owner, the topic and the amendments that a record lacks."""
         role = self._role_for(document)
         if role is None:
             return
@@ -70,30 +202,18 @@ class _Adoption:
         if not document.declared_role:
             keys["role"] = role.value
         if role in _DECISION_ROLES:
-            owner_id = self._owner_for(document, role)
+            owner_id = self._owners.id_for(document, role)
             if owner_id is not None:
                 keys["owner"] = owner_id
-        if role is Role.CANONICAL:
-            if not document.topics and not document.is_skill:
-                keys["topics"] = [self._new_topic_for(document)]
-            self._note_shared_topics(document)
+        if role is Role.CANONICAL and not document.topics and not document.is_skill:
+            keys["topics"] = [self._topics.assign(document)]
+        for key, items in amendments.items():
+            keys |= key_with_items(document, key, items)
 
         try:
-            self.transaction.set_keys(document.path, keys)
+            self._transaction.set_keys(document.path, keys)
         except SaysoError as error:
             self._note(document, f"{error.message} {error.fix}")
-
-    def govern_folder(self) -> None:
-        """List the folder under the setting `kb`, unless that covers it already."""
-        folders = list(governed_folders(self._project))
-        is_covered = any(is_within(self._folder, folder) for folder in folders)
-        if is_covered and self._project.config.kb is not None:
-            return
-        folders.append(self._folder)
-        set_governed_folders(self._project, self.transaction, list(dict.fromkeys(folders)))
-
-    def _note(self, document: Document, message: str) -> None:
-        self.notes.append(Note(document.path, message))
 
     def _role_for(self, document: Document) -> Role | None:
         """Return the role that a document should have. If that is in doubt, leave a note and return None."""
@@ -106,124 +226,29 @@ class _Adoption:
         if document.text("role"):
             self._note(document, f"Its `role`, `{document.text('role')}`, is not one of Sayso's.")
             return None
-        if _is_template(document.path):
+        if non_records.is_guide(document):
             return Role.REFERENCE
-        if role is not Role.REFERENCE or is_index(document.path):
-            return role
-
-        if document.status:
-            status = document.status.text[:_LONGEST_QUOTED_STATUS]
-            self._note(document, f"Its status, `{status}`, implies no role: add `role`.")
-        else:
-            self._note(document, "It has no status: add `role`.")
-        return None
-
-    def _new_topic_for(self, document: Document) -> str:
-        """Return a topic made from a document's title, with a number after it if another document has it."""
-        _, name = series_and_name(document.path)
-        proposed = slug(document.title) or name
-        topic = proposed
-        suffix = 1
-        while topic in self._sources_by_topic:
-            suffix += 1
-            topic = f"{proposed}-{suffix}"
-
-        if topic != proposed:
-            doubt = f"Its title is like that of {self._sources_by_topic[proposed]}, so it got the topic `{topic}`."
-            self._note(document, f"{doubt} If one replaces the other, run `sayso supersede`.")
-        self._sources_by_topic[topic] = document.path
-        return topic
-
-    def _note_shared_topics(self, document: Document) -> None:
-        for topic in document.topics:
-            sources = self._knowledge.sources.get(topic)
-            if sources and sources[0] != document.path:
-                self._note(document, f"It shares the topic `{topic}` with {sources[0]}: leave it to one of them.")
-
-    def _owner_for(self, document: Document, role: Role) -> str | None:
-        """Return the id to write as a document's owner, or None if there is no single owner."""
-        owner = self._knowledge.owner_of(document.path)
-        if owner is None and self._default_owner:
-            owner = self._knowledge.owner_named(self._default_owner)
-
-        if owner is None:
-            if role is Role.CANONICAL:
-                self._note(document, "Nothing names its owner: pass --owner, or add `owner`.")
+        if non_records.is_attachment(document, self._knowledge.documents):
+            self._attachments.append(document.path)
+            return Role.REFERENCE
+        if role is Role.REFERENCE:
+            self._without_role.append(document)
             return None
-        if owner.path:
-            return owner.id
-        if len(document.items("owner")) > 1:
-            self._note(document, f"It names several owners, `{owner.id}`: choose one, or make them a team.")
+        if self._is_in_doubt(document, role):
             return None
-        return self._id_for_undocumented(owner, keep_spelling=bool(document.text("owner")))
+        return role
 
-    def _id_for_undocumented(self, owner: Owner, *, keep_spelling: bool) -> str:
-        """Return the id for an owner that has no document, and create one unless its short name has one."""
-        name = _short_name(owner.id)
-        if not keep_spelling and name in self._knowledge.owners:
-            return name
-        key = fold(owner.id)
-        if key not in self._created_owner_ids:
-            self._created_owner_ids[key] = self._create_owner(owner, name, keep_spelling=keep_spelling)
-        return self._created_owner_ids[key]
-
-    def _create_owner(self, owner: Owner, name: str, *, keep_spelling: bool) -> str:
-        """Write a document for an owner, in a file called `name` if that is free, and return the owner's id."""
-        folder = owners_folder(self._knowledge, self._folder)
-        while self._is_taken(child(folder, f"{name}.md")):
-            name += "-owner"
-        owner_id = owner.id if keep_spelling else name
-
-        keys: dict[str, Value] = {}
-        if owner_id != name:
-            keys["id"] = owner_id
-        if owner.contact:
-            keys["contact"] = owner.contact
-        elif "@" in owner.id:
-            keys["contact"] = owner.id
-        self.transaction.write(child(folder, f"{name}.md"), templates.render_document(Role.OWNER, owner.id, keys))
-        return owner_id
-
-    def _is_taken(self, path: str) -> bool:
-        return path in self.transaction.paths or os.path.lexists(self._project.root / path)
-
-
-def _is_template(path: str) -> bool:
-    return bool(_TEMPLATE_NAME.search(stem(path)))
-
-
-def _short_name(handle: str) -> str:
-    """Return `platform` for `@acme/platform`, and `ada` for `ada@example.org`."""
-    _, _, member = handle.rpartition("/")
-    name, _, _ = member.lstrip("@").partition("@")
-    return slug(name) or "owner"
-
-
-def _unresolved_claims(knowledge: KnowledgeBase, paths: set[str]) -> Iterator[Note]:
-    for path, claim, candidates in knowledge.succession.unresolved:
-        if path not in paths or _is_template(path) or claim.reference.startswith("http"):
-            continue
-        relation = "successor" if claim.is_successor else "predecessor"
-        problem = "is ambiguous" if candidates else "is not here"
-        yield Note(path, f"Its {relation} `{claim.reference}` {problem}.")
-
-
-def _defects(knowledge: KnowledgeBase, paths: set[str]) -> Iterator[Note]:
-    pages = knowledge.project.pages
-    for path in paths & pages.remarkable.keys():
-        if knowledge.roles[path] is Role.UNKNOWN:
-            continue  # it has a note already
-        for defect in pages[path].defects:
-            yield Note(path, f"Line {defect.line}: {defect.message}")
-
-
-def _repeated_numbers(knowledge: KnowledgeBase, paths: list[str]) -> Iterator[Note]:
-    first_paths: dict[SeriesNumber, str] = {}
-    for path in sorted(paths):
-        number = number_of(path)
-        if number is None or knowledge.roles[path] is Role.REFERENCE:
-            continue
-        if number in first_paths:
-            yield Note(path, f"It has the same number as {first_paths[number]}.")
-        else:
-            first_paths[number] = path
+    def _is_in_doubt(self, document: Document, role: Role) -> bool:
+        """Return whether there is a sign against the role that a record's status implies, and if so, note it."""
+        project = self._knowledge.project
+        if any(non_records.is_unfilled_copy(project, document, template) for template in self._templates):
+            self._note(document, "It is a copy of the template: fill it in, or add `role`.")
+            return True
+        if document.path in self._disputes:
+            self._note(document, relation_notes.on_dispute(self._disputes[document.path]))
+            return True
+        words = non_records.words_against_acceptance(document)
+        if words and role is Role.CANONICAL:
+            self._unread_statuses[document.path] = words
+            return True
+        return False

@@ -10,8 +10,9 @@ from sayso.base.paths import child, is_markdown, is_within, parent, stem
 from sayso.base.wording import did_you_mean
 from sayso.documents.editing import templates
 from sayso.documents.editing.detect_checks import detect_checks
-from sayso.documents.editing.front_matter import Value, yaml_of
+from sayso.documents.editing.front_matter import Value
 from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
+from sayso.documents.editing.publishing import SITE_FILES, notes_on_site, starter_site
 from sayso.documents.editing.transaction import Transaction
 from sayso.documents.knowledge.base import DEFAULT_FOLDER, KnowledgeBase, governed_folders
 from sayso.documents.knowledge.document import Document
@@ -31,8 +32,8 @@ def init(project: Project, *, owner: str = "maintainers", site: bool = False, dr
         raise UsageError("usage", "MkDocs cannot publish the root of a project.", "Move the documents into a folder.")
 
     files = {config.FILE_NAME: _starter_settings(folder, check_lines)}
-    if site and not project.tree.is_file("mkdocs.yaml"):
-        files["mkdocs.yml"] = templates.STARTER_SITE.format(folder=yaml_of(folder)).encode()
+    if site and not any(map(project.tree.is_file, SITE_FILES)):
+        files[SITE_FILES[0]] = starter_site(project, folder, governed_folders(project))
     existing = [document for path, document in knowledge.documents.items() if is_within(path, folder)]
     files.update(_starter_documents(folder, owner, existing))
 
@@ -47,8 +48,8 @@ def init(project: Project, *, owner: str = "maintainers", site: bool = False, dr
     if check_lines and config.FILE_NAME not in transaction.paths and not project.config.checks:
         advice = f"It declares no checks. Under `[checks]`, consider: {'; '.join(check_lines)}"
         notes.append(Note(config.FILE_NAME, advice))
-    if site and "mkdocs.yml" not in transaction.paths and "sayso" not in project.text_or_nothing("mkdocs.yml"):
-        notes.append(Note("mkdocs.yml", "It exists: add `sayso` to its `plugins`."))
+    if site:
+        notes += notes_on_site(project, governed_folders(project) or [folder], is_wanted=True)
     return commit_and_report(transaction, notes, dry_run=dry_run)
 
 

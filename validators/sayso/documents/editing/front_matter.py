@@ -7,7 +7,8 @@ from typing import Any
 
 from sayso.base.errors import SaysoError
 from sayso.base.files import TextFile
-from sayso.documents.knowledge.vocabulary import normal_key
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.vocabulary import fold, normal_key
 from sayso.markdown import front_matter
 from sayso.markdown.front_matter import FrontMatter
 
@@ -73,6 +74,42 @@ def with_keys(
             message = f"The front matter of {path} is laid out in a way that Sayso cannot edit safely."
             raise SaysoError("uneditable", message, "Give each key a line of its own, and run the command again.")
     return file
+
+
+def with_key_renamed(file: TextFile, path: str, key: str, new_key: str) -> TextFile:
+    """Return the file with a key at the top level under another name. Its value stays as it is written."""
+    head = _read_front_matter(file, path)
+    written = _spelling_in(head.meta, key)
+    expected = dict(head.meta)
+    expected[new_key] = expected.pop(written, None)
+
+    lines = file.lines()
+    first_row = file.text.count("\n", 0, head.start)
+    last_row = file.text.count("\n", 0, head.end)
+    key_at_start = re.compile(rf"""^(\s*["']?){re.escape(written)}(?=["']?\s*[:=])""")
+    for row, line in enumerate(lines[first_row : last_row + 1], start=first_row):
+        if key_at_start.match(line):
+            renamed_line = key_at_start.sub(rf"\g<1>{new_key}", line)
+            renamed = file._replace(verbatim="".join([*lines[:row], renamed_line, *lines[row + 1 :]]))
+            if front_matter.read(renamed.text).meta == expected:
+                return renamed
+    message = f"The front matter of {path} is laid out in a way that Sayso cannot edit safely."
+    raise SaysoError("uneditable", message, f"Rename `{written}` to `{new_key}` yourself.")
+
+
+def key_with_items(document: Document, key: str, items: list[str]) -> dict[str, Value]:
+    """Return a key with the items that it lacks added, or nothing if it lacks none."""
+    present = document.items(key)
+    folded = {fold(item) for item in present}
+    missing = [item for item in items if fold(item) not in folded]
+    if not missing:
+        return {}
+
+    # The items that it has stay as they are written, so that a number stays a number.
+    written = document.values.get(key)
+    if isinstance(written, list) and len(written) == len(present):
+        return {key: written + missing}
+    return {key: present + missing}
 
 
 def yaml_of(value: Any, *, quoted: bool = False) -> str:

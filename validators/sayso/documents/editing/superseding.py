@@ -5,27 +5,18 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from sayso.base.errors import SaysoError, UsageError
-from sayso.base.findings import Edit
 from sayso.base.paths import parent, relative
-from sayso.documents.editing.front_matter import Value
+from sayso.documents.editing.front_matter import Value, key_with_items
 from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
+from sayso.documents.editing.statuses import mark_accepted, mark_superseded
 from sayso.documents.editing.transaction import Transaction
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.statements import Stage, Status
+from sayso.documents.knowledge.lookup import series_and_name
 from sayso.documents.knowledge.vocabulary import Role, fold
 from sayso.project.project import Project
 
 _MOST_CANDIDATES_IN_ERROR = 5
-_ONE_WORD_STATUS = re.compile(
-    r"""
-    (?P<emphasis>[*_]*)
-    (?i:in[ ]|under[ ])?[A-Za-z]+   # "Accepted", "In review"
-    (?P=emphasis)
-    (?=\s*(?:$|[.|<;]))             # and then its sentence or table cell ends
-    """,
-    re.VERBOSE,
-)
 
 
 def supersede(project: Project, old: str, new: str, *, dry_run: bool = False) -> EditOutcome:
@@ -43,20 +34,18 @@ def supersede(project: Project, old: str, new: str, *, dry_run: bool = False) ->
 
     already_stated_in = _documents_stating(knowledge, predecessor, successor)
     if successor.path not in already_stated_in:
-        successor_keys |= _key_with_items(successor, "supersedes", [path_to_predecessor])
+        successor_keys |= key_with_items(successor, "supersedes", [path_to_predecessor])
     if predecessor.path not in already_stated_in:
-        predecessor_keys |= _key_with_items(predecessor, "superseded_by", [path_to_successor])
+        predecessor_keys |= key_with_items(predecessor, "superseded_by", [path_to_successor])
 
     transaction = Transaction(project)
-    if predecessor.stage is not Stage.ENDED:
-        link = _markdown_link(successor.title, path_to_successor)
-        predecessor_keys |= _update_status(project, transaction, predecessor, "superseded", detail=f" by {link}")
-    if successor.stage not in (None, Stage.CURRENT):
-        successor_keys |= _update_status(project, transaction, successor, "accepted")
+    mark_superseded(project, transaction, predecessor, _markdown_link(knowledge, successor, path_to_successor))
+    mark_accepted(project, transaction, successor)
     transaction.set_keys(predecessor.path, predecessor_keys)
     transaction.set_keys(successor.path, successor_keys)
 
     notes = [
+        *_notes_on_statuses(predecessor, successor),
         *_notes_on_missing_keys(knowledge, successor, successor_keys),
         *_notes_on_other_documents(knowledge, predecessor, successor),
     ]
@@ -105,8 +94,8 @@ def _inherited_keys(knowledge: KnowledgeBase, predecessor: Document, successor: 
         sources = knowledge.sources.get(fold(topic), ())
         if all(source == predecessor.path for source in sources):
             free_topics.append(topic)
-    keys |= _key_with_items(successor, "topics", free_topics)
-    keys |= _key_with_items(successor, "applies_to", predecessor.items("applies_to"))
+    keys |= key_with_items(successor, "topics", free_topics)
+    keys |= key_with_items(successor, "applies_to", predecessor.items("applies_to"))
     return keys
 
 
@@ -119,76 +108,19 @@ def _documents_stating(knowledge: KnowledgeBase, predecessor: Document, successo
     }
 
 
-def _key_with_items(document: Document, key: str, items: list[str]) -> dict[str, Value]:
-    """Return a key with the items that it lacks added, or nothing if it lacks none."""
-    present = document.items(key)
-    folded = {fold(item) for item in present}
-    missing = [item for item in items if fold(item) not in folded]
-    if not missing:
-        return {}
-
-    # The items that it has stay as they are written, so that a number stays a number.
-    written = document.values.get(key)
-    if isinstance(written, list) and len(written) == len(present):
-        return {key: written + missing}
-    return {key: present + missing}
+def _markdown_link(knowledge: KnowledgeBase, document: Document, address: str) -> str:
+    """Return a link with a document's title, or with its name if others have that title too."""
+    label = document.title
+    if sum(other.title == label for other in knowledge.documents.values()) > 1:
+        _, label = series_and_name(document.path)
+    label = re.sub(r"[][|]", "", label)
+    return f"[{label}]({quote(address)})"
 
 
-def _markdown_link(title: str, path: str) -> str:
-    label = re.sub(r"[][|]", "", title)
-    return f"[{label}]({quote(path)})"
-
-
-def _update_status(
-    project: Project, transaction: Transaction, document: Document, word: str, *, detail: str = ""
-) -> dict[str, Value]:
-    """Make a document's status say `word`. Edit one in the body, and for one in the front matter return its key."""
-    status = document.status
-    if status is None or status.stage is None:
-        return {}
-    if status.line >= project.pages[document.path].body_line:
-        _edit_status_in_body(transaction, document.path, status, _reworded_status(status.text, word, detail))
-        return {}
-
-    key = next(key for key, line in document.lines.items() if line == status.line and key != "role")
-    if isinstance(document.values[key], bool):
-        return {key: False}  # such as `draft: true`
-    return {key: _reworded_status(status.text, word, detail="")}
-
-
-def _edit_status_in_body(transaction: Transaction, path: str, status: Status, new_text: str) -> None:
-    line = transaction.read(path).lines()[status.line - 1]
-    # A status may run on into the next lines, which stay as they are.
-    old = status.text
-    while old not in line:
-        old = old[:-1]
-    run_on_length = len(status.text) - len(old)
-    new = new_text[: len(new_text) - run_on_length]
-    transaction.edit([Edit(path=path, line=status.line, column=line.rfind(old) + 1, old=old, new=new)])
-
-
-def _reworded_status(status: str, word: str, detail: str) -> str:
-    """Return a status that says `word`. Only a status of one word is replaced: more, such as a date, is kept."""
-    word = _in_case_of(status, word)
-    match = _ONE_WORD_STATUS.match(status)
-    if not match:
-        return f"{word}{detail}; before that: {status}"
-    emphasis = match["emphasis"]
-    rest = status[match.end() :]
-    return f"{emphasis}{word}{emphasis}{detail}{rest}"
-
-
-def _in_case_of(text: str, word: str) -> str:
-    """Return a lower-case word in capitals or with a capital, if the first word of `text` is written so."""
-    match = re.search(r"[A-Za-z]+", text)
-    if not match:
-        return word
-    first_word = match[0]
-    if first_word.isupper():
-        return word.upper()
-    if first_word[0].isupper():
-        return word.capitalize()
-    return word
+def _notes_on_statuses(*documents: Document) -> Iterator[Note]:
+    for document in documents:
+        if document.status and document.status.stage is None:
+            yield Note(document.path, "Its status is in words that Sayso does not know: bring it up to date.")
 
 
 def _notes_on_missing_keys(knowledge: KnowledgeBase, successor: Document, new_keys: dict[str, Value]) -> Iterator[Note]:

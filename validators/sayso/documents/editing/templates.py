@@ -92,7 +92,7 @@ STARTER_SITE = """\
 site_name: Knowledge base
 docs_dir: {folder}
 # repo_url: https://example.org/team/project  # where links to code lead; by default the origin remote
-plugins: [search, sayso]
+plugins:{plugins}
 theme:
   name: material
   font: false
@@ -103,6 +103,10 @@ theme:
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
 """
+PLUGINS_WITH_FOLDERS = """
+  - search
+  - sayso:
+      publish: {folders}  # the governed folders besides docs_dir"""
 STARTER_INDEX = """\
 Each document here says in its front matter what authority it has.
 [The first decision](decisions/0001-one-source-for-each-topic.md) explains the roles.
