@@ -13,10 +13,10 @@ _FRAME_TOKENS = 8  # for the line numbers and fences around a quotation
 _LEAST_VALUE = 0.12  # of the best section's value
 _MOST_SECTIONS_OF_A_DOCUMENT = 60
 _OPENING_SECTIONS = 4
-_FOCUS = 2.5  # the power of a document's weight, so that most of the budget goes to the best few
+_FOCUS = 2  # the power of a document's weight, so that most of the budget goes to the best few
 _DECAY = 0.85  # each further section of a document is worth less, so that a long one does not crowd out the next
 _GOVERNING_BONUS = 1  # for the best section of a document that governs a file of the task
-_WEAK_SHARE = 1 / 3  # of the budget, when no document really matches
+_WEAK_SHARE = 0.5  # of the budget, when no document really matches
 
 _DECISION_HEADING = re.compile(
     r"""

@@ -40,6 +40,7 @@ _ROLE_FACTORS = {
     "historical": 0.8,
 }
 _NEWS_FACTOR = 0.6
+_RELEASED_COPY_FACTOR = 0.5  # for the pages that Docusaurus freezes with each release
 
 _COCHANGE_WEIGHT = 0.6  # what the closest tie in history adds, as a share of the best text's score
 _MOST_COCHANGED = 10  # documents that are candidates for their history alone
@@ -219,8 +220,11 @@ class Ranking:
     def _similarity(self, document_id: int) -> float:
         best_section = max(self._section_scores.get(document_id, {}).values(), default=0)
         score = self._document_scores.get(document_id, 0) + _BEST_SECTION_WEIGHT * best_section
-        if self._is_unwanted_news(self._index.paths[document_id]):
+        path = self._index.paths[document_id]
+        if self._is_unwanted_news(path):
             return score * _NEWS_FACTOR
+        if "versioned_docs/version-" in path:
+            return score * _RELEASED_COPY_FACTOR
         return score
 
     def _is_unwanted_news(self, path: str) -> bool:
