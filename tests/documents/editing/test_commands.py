@@ -94,7 +94,9 @@ def test_supersede_leaves_both_alone_if_one_does_not_parse(box):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("Status: Accepted on 1 May", "Status: Superseded by [B](b.md); before that: Accepted on 1 May"),
+        ("Status: Accepted on 1 May", "Status: Superseded by [B](b.md); before that: decided on 1 May"),
+        ("Status: _Accepted_ (2020-05-01)", "Status: Superseded by [B](b.md); before that: _decided_ (2020-05-01)"),
+        ("Status: ✅ **Accepted**", "Status: **Superseded** by [B](b.md)"),
         (
             "Status: **accepted** <!-- or not --> | Date: 2020",
             "Status: **superseded** by [B](b.md) <!-- or not --> | Date: 2020",

@@ -14,6 +14,7 @@ from sayso.project.project import Project
 
 _ONE_WORD_STATUS = re.compile(
     r"""
+    (?:[^\x00-\x7f\w]+\s*)?         # a tick or another symbol
     (?P<emphasis>[*_]*)
     (?i:in[ ]|under[ ])?[^\W\d_]+   # "Accepted", "In review"
     (?P=emphasis)
@@ -21,6 +22,7 @@ _ONE_WORD_STATUS = re.compile(
     """,
     re.VERBOSE,
 )
+_ACCEPTED = re.compile(r"(?<![^\W_])(?:accepted|approved)(?![^\W_])", re.IGNORECASE)
 _MAY_NAME_A_RECORD = re.compile(r"\[|\.md|(?<![\d-])\d+\b(?!-)|[A-Za-z]-\d")  # a link, a file or a number, but no date
 
 
@@ -115,7 +117,9 @@ def _reworded(status: str, word: str, detail: str = "") -> str:
     word = _in_case_of(status, word)
     match = _ONE_WORD_STATUS.match(status)
     if not match:
-        return f"{word}{detail}; before that: {status}"
+        # Whoever searches the records for "Accepted" must not find this one.
+        earlier = _ACCEPTED.sub("decided", status, count=1)
+        return f"{word}{detail}; before that: {earlier}"
     emphasis = match["emphasis"]
     rest = status[match.end() :]
     return f"{emphasis}{word}{emphasis}{detail}{rest}"
