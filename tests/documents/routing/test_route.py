@@ -217,14 +217,6 @@ def test_a_document_without_text_says_why(box):
     assert "not quoted: no room in the budget" in box.run("route", "canary", "--budget", "10").output
 
 
-def test_a_weak_answer_quotes_half_as_much(box):
-    box.write({"a.md": page("Kafka", "".join(f"## Part {n}\n\n{'Kafka runs. ' * 40}\n\n" for n in range(20)))})
-    strong = box.json("route", "kafka")
-    weak = box.json("route", "kafka sourdough banneton levain")
-    assert (strong["weak"], weak["weak"]) == (False, True)
-    assert 0 < weak["tokens"] < 900 < 1500 < strong["tokens"]
-
-
 def test_copies_for_earlier_releases_come_after_the_current_pages(box):
     copies = {f"site/versioned_docs/version-{n}/cache.md": page("Cache", "Purge the cache.") for n in range(6)}
     box.write(copies | {"site/docs/cache.md": page("Cache", "Purge the cache. It now lives on a disk of its own.")})

@@ -16,7 +16,6 @@ _OPENING_SECTIONS = 4
 _FOCUS = 2  # the power of a document's weight, so that most of the budget goes to the best few
 _DECAY = 0.85  # each further section of a document is worth less, so that a long one does not crowd out the next
 _GOVERNING_BONUS = 1  # for the best section of a document that governs a file of the task
-_WEAK_SHARE = 0.5  # of the budget, when no document really matches
 
 _DECISION_HEADING = re.compile(
     r"""
@@ -63,10 +62,8 @@ def estimate_tokens(text: str) -> int:
     return ceil(twelfths / 12)
 
 
-def pack(documents: list[QuotableDocument], budget: int, *, is_weak: bool) -> tuple[dict[str, list[Section]], int]:
+def pack(documents: list[QuotableDocument], budget: int) -> tuple[dict[str, list[Section]], int]:
     """Return the sections to quote from each document, in its own order, and the tokens that they cost."""
-    if is_weak:
-        budget = int(budget * _WEAK_SHARE)
     candidates: list[_Candidate] = []
     for rank, document in enumerate(documents):
         candidates += _candidates(document, rank)

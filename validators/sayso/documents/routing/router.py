@@ -153,7 +153,7 @@ class _Router:
         listing = _listing_tokens(documents)
         reserved = min(max(listing, _LEAST_TOKENS_FOR_LISTS), budget // 4)
         quotable = {document.path: document for document in self._quotable(choices)}
-        sections, spent = pack(list(quotable.values()), budget - reserved, is_weak=weak)
+        sections, spent = pack(list(quotable.values()), budget - reserved)
         left_out = [path for path in candidates if path not in choices]
         further, further_tokens = further_titles(self._index, left_out, room=budget - spent - listing)
         for position, document in enumerate(documents):
