@@ -75,7 +75,7 @@ def _with_body(record: Document, body: Body) -> Document:
     if body.banner and record.own_role is not Role.HISTORICAL and not record.declared_role:
         record = record._replace(status=body.banner)
     # The header has been read already, and with more knowledge of what its lines are.
-    in_header = {(claim.reference, claim.line) for claim in record.claims}
+    in_header = {(claim.reference, claim.line) for claim in record.claims if claim.change is not Change.UNSURE}
     in_body = [claim for claim in body.claims if (claim.reference, claim.line) not in in_header]
     return record._replace(claims=record.claims + in_body)
 

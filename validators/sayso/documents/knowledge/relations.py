@@ -44,10 +44,8 @@ class Relations:
         self._in_part = {
             (relation.old, relation.new) for relation in self._resolved if _leaves_the_rest(relation.claim)
         }
-        self._with_declared_successor = {
-            relation.old
-            for relation in self._resolved
-            if relation.claim.strict and relation.claim.is_successor and relation.claim.change is Change.REPLACES
+        self._with_named_successor = {
+            relation.old for relation in self._resolved if _is_successor(relation.claim, is_guess=False)
         }
         self.overruled: list[Relation] = []  # the replacements in prose of a document that declares its role
         self._resolved = [self._settled(relation) for relation in self._resolved]
@@ -103,9 +101,8 @@ class Relations:
     def _settled(self, relation: Relation) -> Relation:
         claim = relation.claim
         old = self._documents[relation.old]
-        if claim.change is Change.REPLACES and claim.assumes_order and relation.old in self._with_declared_successor:
-            # `superseded_by` has named the successor, so "See ADR 3" names none.
-            return relation._replace(claim=claim._replace(change=Change.UNSURE))
+        if _is_successor(claim, is_guess=True) and relation.old in self._with_named_successor:
+            return relation._replace(claim=claim._replace(change=Change.UNSURE))  # "Superseded by 2. See also 3."
         if claim.change is not Change.REPLACES or old.own_role is Role.HISTORICAL:
             return relation
         if claim.strict and old.declared_role:
@@ -120,6 +117,10 @@ class Relations:
         else:
             return relation
         return relation._replace(claim=claim._replace(change=change))
+
+
+def _is_successor(claim: Claim, *, is_guess: bool) -> bool:
+    return claim.is_successor and claim.change is Change.REPLACES and claim.assumes_order == is_guess
 
 
 def _leaves_the_rest(claim: Claim) -> bool:

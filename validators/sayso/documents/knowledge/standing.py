@@ -96,7 +96,8 @@ def _claims_in_statement(path: str, statement: Statement, *, has_ended: bool) ->
     is_relation = _RELATION_KEY.fullmatch(statement.key)
     if is_relation:
         is_bare_path = re.fullmatch(r"[\w.-]*(?:/[\w.-]+)+/?", text)
-        text = f"{statement.key.replace('_', ' ')}: " + (f"[[{text}]]" if is_bare_path else text)
+        verb = " ".join(re.sub(r"_|(?=by$|in_?part|partial)|(?<=ly)", " ", statement.key).split())  # also `amendedBy`
+        text = f"{verb}: " + (f"[[{text}]]" if is_bare_path else text)
     claims = []
     for sentence in read_sentences(text, path=path, line=statement.line, place=Place.FIELD):
         claims += read_claims(sentence, has_ended=has_ended and not is_relation)

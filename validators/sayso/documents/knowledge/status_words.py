@@ -4,11 +4,12 @@ from sayso.documents.knowledge.statements import Stage
 
 ENGLISH_WORDS = {
     Stage.CURRENT: """accepted active final adopted implemented stable approved agreed decided done completed complete
-        current living ratified released shipped implementable canonical amended revised refined extended""",
+        current living ratified released shipped implementable implementing canonical amended revised refined
+        extended""",
     Stage.NOT_YET: """draft proposed proposal provisional review pending wip discussion idea open deferred postponed
         stalled stagnant demonstrated experimental call hold consideration""",
     Stage.ENDED: """superseded superceded replaced deprecated retired obsolete obsoleted archived historical outdated
-        discontinued reverted""",
+        discontinued moot reverted reversed""",
     Stage.NEVER_HELD: "withdrawn rejected declined abandoned cancelled canceled dropped",
 }
 

@@ -80,6 +80,8 @@ class Succession:
             return True
         old = self._documents[supersession.old]
         new = self._documents[supersession.new]
+        if new.own_role is Role.DRAFT and not new.declared_role and old.stage is Stage.ENDED:
+            return old.path not in self._said_to_be_superseded  # the old one's status confirms the only claim on it
         if new.own_role in (Role.DRAFT, Role.UNKNOWN) or new.stage is Stage.NEVER_HELD:
             return False
         if new.own_role is Role.HISTORICAL and new.stage is None:

@@ -67,7 +67,7 @@ def _sentences(path: str, passages: list[Passage]) -> Iterator[tuple[Sentence, b
             continue
         is_hypothetical = passage.section > 1 and bool(_HYPOTHETICAL_HEADING.search(passage.heading))
         for sentence in read_sentences(_with_lead(passage), path=path, line=passage.line, place=place):
-            yield sentence._replace(heading=passage.heading.lower()), is_hypothetical
+            yield sentence._replace(heading=passage.heading.lower(), is_quoted=passage.is_quoted), is_hypothetical
 
 
 def _is_in_opening(passage: Passage) -> bool:

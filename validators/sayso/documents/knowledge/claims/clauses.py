@@ -10,6 +10,7 @@ from sayso.documents.knowledge.claims.references import Mention
 from sayso.documents.knowledge.claims.sentences import REF, SELF, Sentence
 from sayso.documents.knowledge.statements import Change
 
+_MOST_VERBS = 12  # of one sentence
 _CHANGES_BY_STEM = {stem: change for change, stems in lexicon.VERB_STEMS.items() for stem in stems.split()}
 _VERB = re.compile(rf"(?<![\w/])(?P<stem>{'|'.join(_CHANGES_BY_STEM)})(?P<ending>|e|y|e?s|ies|i?ed|e?n|ing|ying)\b")
 # What leads from a passive verb to its agent, as in "superseded on 3 May by".
@@ -19,7 +20,8 @@ _AUXILIARY = re.compile(
     r"|will|shall|which|that|to|proposes?|not|never"
 )
 _CLAUSE_START = re.compile(r".*(?:;|, (?:but|so|while|whereas|because)\b)")
-_LAST_PHRASE = re.compile(r".*(?:[,:(\N{EM DASH}]| - |\b(?:and|but)\b(?! $))")
+_LAST_PHRASE = re.compile(r"^.*(?:[,:(\N{EM DASH}]| - |\b(?:and|but)\b(?! $))")
+_BEFORE_AN_ASIDE = re.compile(r"^.*(?:\N{EM DASH}(?= <)|\((?![^()]*\)))")
 _ENDS_WITH_SELF = re.compile(rf"(?:^|[,:(\N{{EM DASH}}-] ?|\b(?:and|that|so|therefore|thus) ){SELF}(?: \([^()]*\))?$")
 _ENDS_WITH_PRONOUN = re.compile(r"(?:^|[,:(\N{EM DASH}-] ?|\b(?:and|so|note) )(?:this|it|we)$")
 _ENDS_WITH_REF = re.compile(rf"{REF}(?: ?\([^()]*\))?[ ,)]*$")
@@ -63,13 +65,14 @@ class Clause(NamedTuple):
     @property
     def plans(self) -> list[str]:
         """The words that make the clause a plan or a possibility, and no fact."""
-        return lexicon.PLAN.findall(self.before) + re.findall(r"\b(?:if|once|unless|eventually)\b", self.after)
+        own_words = _BEFORE_AN_ASIDE.sub("", self.before)
+        return lexicon.PLAN.findall(own_words) + re.findall(r"\b(?:if|once|unless|eventually)\b", self.after)
 
 
 def find_clauses(sentence: Sentence) -> Iterator[Clause]:
     """Yield a clause for each verb of change."""
     shape = sentence.shape
-    verbs = list(_VERB.finditer(shape))
+    verbs = [verb for verb in _VERB.finditer(shape) if not _is_a_noun(verb)][:_MOST_VERBS]
     for index, verb in enumerate(verbs):
         clause_start = _CLAUSE_START.match(shape, 0, verb.start())
         start = clause_start.end() if clause_start else 0
@@ -93,6 +96,11 @@ def find_clauses(sentence: Sentence) -> Iterator[Clause]:
             mentions_before=sentence.mentions_between(start, verb.start()),
             mentions_after=sentence.mentions_between(object_start, end),
         )
+
+
+def _is_a_noun(verb: re.Match[str]) -> bool:
+    """Return whether a word that may be a verb is none here, as in "this change"."""
+    return verb["ending"] in ("", "e") and verb.string.endswith(("this ", "the ", " a ", " an "), 0, verb.start())
 
 
 def _without_auxiliaries(before: str) -> str:

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from sayso.documents.knowledge.claims import lexicon
 from sayso.documents.knowledge.claims.clauses import Clause, Party, find_clauses
 from sayso.documents.knowledge.claims.references import Mention
 from sayso.documents.knowledge.claims.sentences import REF, SELF, Place, Sentence
+from sayso.documents.knowledge.claims.signs import find_signs
 from sayso.documents.knowledge.statements import Change, Claim
 
 _SPEAKS_FOR_ITSELF = (Party.UNSPOKEN, Party.THIS_RECORD, Party.PRONOUN)
 _THIS_SECTION = re.compile(rf"(?:\bthis \w+|\b(?:in|of) {SELF}|\bhere)$")
-_PART_OF_THIS_RECORD = re.compile(rf"{SELF}|\b(?:this|these|here|below|above|section|decision|option|step)\b|§")
+_PART_OF_THIS_RECORD = re.compile(
+    rf"{SELF}|\b(?:this|these|here|below|above|section|decision|option|step|original)\b|§"
+)
 _LIMITING_PHRASE = re.compile(r"\W*(?:for|where|within|as to|regarding|with respect|on the|in the)\b")
-_CITATION = re.compile(r"(?:\b(?:see(?: also)?|cf\.?|per|as in|like|unlike|following)|\be\.g\.)\W*$")
 _NEXT_STATEMENT = re.compile(
     r"\b(?:builds?|building|extends?|relat\w+|depends?|complements?|keeps?|keeping|because|so)\b"
 )
@@ -33,14 +34,6 @@ _OTHER_RELATION = re.compile(
     r"^\W*(?:amend|relat|clarif|exten[ds]|refin|depend|requir|enabl|builds|see also)"
     r"|\b(?:conflict|contradict|violat|still\b)"
 )
-_NOTE = re.compile(
-    r"\W*(?:(?:later |status )?note|update[ds]?|edit|addend\w+|amendments?|revisions?|errat\w+|postscript|\d{4}-\d\d)\b"
-)
-_CHANGES_WHAT_WAS_SAID = re.compile(
-    r"\W*(?:(?:however|but|now),? )?(?:this|that|we|those|these)\b(?: \S+){0,4}? "
-    r"(?:super[sc]ede|replace|amend|revise|revisit|reverse|change|narrow|relax|remove|drop|lift|no longer)"
-)
-_ONLY_MOVED = re.compile(r"\b(?:moved|relocated|renamed)\b.*\b(?:stands|unchanged)\b")
 
 
 def read_claims(sentence: Sentence, *, has_ended: bool) -> list[Claim]:
@@ -64,7 +57,7 @@ def read_claims(sentence: Sentence, *, has_ended: bool) -> list[Claim]:
     claimed = {claim.reference for claim in claims}
     for mention in sentence.mentions:
         if mention not in settled and mention.target not in claimed:
-            claims += _signs(sentence, mention, is_actor=mention in actors)
+            claims += find_signs(sentence, mention, is_actor=mention in actors)
     return claims
 
 
@@ -107,6 +100,19 @@ def _this_changes_that(clause: Clause) -> Iterator[Claim]:
     yield from _changed_records(clause, change, clause.after, clause.mentions_after)
 
 
+def _this_changes_it(clause: Clause) -> Iterator[Claim]:
+    """Read "This does not replace ADR 1, but narrows it" and "ADR 1 - this record amends its lid rule"."""
+    if clause.is_passive or clause.mentions_after or not re.match(r" its?\b", clause.after):
+        return
+    is_second_verb = re.match(rf"\W*(?:{SELF}|this|we)(?!\w)", clause.sentence.shape) and not clause.subject.strip()
+    is_own_deed = clause.party in (Party.THIS_RECORD, Party.PRONOUN) or is_second_verb or clause.subject.endswith(" it")
+    if is_own_deed and len(clause.sentence.mentions) == 1:
+        change = Change.UNSURE
+        if clause.change is Change.AMENDS and clause.party is Party.THIS_RECORD:
+            change = Change.AMENDS
+        yield clause.sentence.claim(clause.sentence.mentions[0], change, is_successor=False, assumes_order=True)
+
+
 def _that_is_changed_by_this(clause: Clause) -> Iterator[Claim]:
     """Read "ADR 1: deprecated by this record" and "The lid rule of ADR 1 is replaced by this decision"."""
     if not clause.is_passive or not re.match(rf" ?(?:{SELF}(?!')|this\W*$)", clause.after):
@@ -117,7 +123,12 @@ def _that_is_changed_by_this(clause: Clause) -> Iterator[Claim]:
         change = _of_a_part(change)
     if lexicon.ONLY_A_PART.search(qualifiers):
         change = Change.REPLACES_PART
-    yield from _changed_records(clause, change, clause.subject, clause.mentions_before)
+    if (
+        clause.before.endswith(f"{REF} (") and len(clause.mentions_before) > 1
+    ):  # "ADR 1, ADR 2 (replaced by this record)"
+        yield from _changed_records(clause, change, REF, clause.mentions_before[-1:])
+    else:
+        yield from _changed_records(clause, change, clause.subject, clause.mentions_before)
 
 
 def _this_is_changed_by_that(clause: Clause) -> Iterator[Claim]:
@@ -144,7 +155,7 @@ def _this_is_changed_by_that(clause: Clause) -> Iterator[Claim]:
             change = Change.REPLACES
         else:
             change = Change.UNSURE  # a note beside a paragraph may be about that paragraph alone
-        yield _claim(sentence, mention, change, is_successor=True, assumes_order=not is_about_itself)
+        yield sentence.claim(mention, change, is_successor=True, assumes_order=not is_about_itself)
 
 
 def _that_changes_this(clause: Clause) -> Iterator[Claim]:
@@ -157,11 +168,12 @@ def _that_changes_this(clause: Clause) -> Iterator[Claim]:
         change = _of_a_part(clause.change)
     else:
         return
-    yield _claim(clause.sentence, clause.mentions_before[-1], change, is_successor=True, assumes_order=True)
+    yield clause.sentence.claim(clause.mentions_before[-1], change, is_successor=True, assumes_order=True)
 
 
 _FORMS: tuple[Callable[[Clause], Iterator[Claim]], ...] = (
     _this_changes_that,
+    _this_changes_it,
     _that_is_changed_by_this,
     _this_is_changed_by_that,
     _that_changes_this,
@@ -172,7 +184,7 @@ def _changed_records(clause: Clause, change: Change, phrase: str, mentions: list
     """Yield a claim on each earlier record that a phrase names, whole or in part."""
     for mention, lead, tail in _listed(phrase, mentions):
         gloss = ""
-        if _CITATION.search(lead):
+        if lexicon.CITATION.search(lead):
             extent = Change.UNSURE
         elif _says_only_a_part(clause, lead + tail):
             extent = Change.REPLACES_PART
@@ -184,7 +196,7 @@ def _changed_records(clause: Clause, change: Change, phrase: str, mentions: list
             extent = change
             if not _EXPLANATION.match(tail):
                 gloss = tail
-        yield _claim(clause.sentence, mention, extent, is_successor=False, gloss=gloss)
+        yield clause.sentence.claim(mention, extent, is_successor=False, gloss=gloss)
 
 
 def _listed(phrase: str, mentions: list[Mention]) -> Iterator[tuple[Mention, str, str]]:
@@ -237,40 +249,4 @@ def _implied_successors(sentence: Sentence, settled: set[Mention]) -> Iterator[C
     is_named_outright = re.search(r"(?:\bby|favou?r of)\W*$", lead)
     for mention, _, _ in _listed(sentence.shape[len(lead) :], sentence.mentions):
         if mention not in settled:
-            yield _claim(sentence, mention, Change.REPLACES, is_successor=True, assumes_order=not is_named_outright)
-
-
-def _signs(sentence: Sentence, mention: Mention, *, is_actor: bool) -> Iterator[Claim]:
-    """Yield the doubts that words of change raise where no form fits. The later record is taken to be the cause."""
-    shape = sentence.shape
-    if _ONLY_MOVED.search(shape):
-        return
-    pieces = shape.split(REF)
-    index = sentence.mentions.index(mention)
-    before = REF.join(pieces[: index + 1]).rpartition(";")[2]
-    after = REF.join(pieces[index + 1 :]).partition(";")[0]
-
-    # A record can name a later one only because somebody went back to it, so little is needed to make that a sign.
-    is_note = _NOTE.match(shape) or _NOTE.match(sentence.preceding) or _NOTE.match(sentence.heading)
-    is_in_status = sentence.place is Place.FIELD and not re.search(r"\brelate", shape)
-    if is_note or is_in_status or lexicon.WORD_OF_CHANGE.search(shape) or "extended by" in before:
-        yield _claim(sentence, mention, Change.UNSURE, is_successor=True, assumes_order=True)
-
-    if is_actor or _CITATION.search(before):
-        return
-    clause = f"{before}{REF}{after}"
-    says_what_stands = re.search(rf"(?:rest|remainder) of {REF}|{REF} (?:\w+ )?otherwise", clause)
-    if lexicon.WORD_OF_CHANGE.search(clause) or says_what_stands or _CHANGES_WHAT_WAS_SAID.match(sentence.following):
-        yield _claim(sentence, mention, Change.UNSURE, is_successor=False, assumes_order=True)
-
-
-def _claim(sentence: Sentence, mention: Mention, change: Change, **details: Any) -> Claim:
-    return Claim(
-        reference=mention.target,
-        label=mention.label,
-        line=sentence.line,
-        change=change,
-        in_prose=sentence.place is not Place.FIELD,
-        sentence=sentence.quotation,
-        **details,
-    )
+            yield sentence.claim(mention, Change.REPLACES, is_successor=True, assumes_order=not is_named_outright)

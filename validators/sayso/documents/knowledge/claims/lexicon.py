@@ -18,25 +18,27 @@ SYNONYMS = {
     "superseded by": """ersetzt durch|abgelöst durch|ersetzt von|remplacée? par|(?:reemplazad|sustituid)[oa] por\
 |substituíd[oa] (?:por|pel[oa])|sostituit[oa] da\\w*|vervangen door|заменен[оа]?|made obsolete by|succeeded by""",
     "amended by": "geändert durch|(?:modifiée?|amendée?) par|(?:modificad|enmendad|alterad)[oa] por|gewijzigd door",
-    "supersedes": "ersetzt(?=:? <ref>)|remplace|reemplaza a|sustituye a|substitui|sostituisce|vervangt",
-    "amends": """ändert|modifie|modifica|wijzigt\
+    "supersedes": """ersetzt(?=:? (?:teilweise )?<ref>)|remplace|(?:reemplaza|sustituye)(?: al?)?|substitui(?: [oa])?\
+|sostituisce|vervangt""",
+    "amends": """ändert|präzisiert|modifie|amende|modifica|enmienda|emenda|wijzigt\
 |(?:is|proposes) an? (?:\\w+ )?(?:amendment|revision|update|correction) (?:to|of)""",
     "replaces": "is (?:an?|the) (?:replacement|successor) (?:for|of|to)|takes the place of",
-    "overrides": "takes precedence over",
+    "overrides": "takes precedence over|prevails over",
     "partially": "teilweise|partiellement|parcialmente|parzialmente|gedeeltelijk|частично",
 }
 
 # Words that tell of a change without saying what changes what.
 WORD_OF_CHANGE = re.compile(
     r"""
-    \b(?:super[sc]e[ds]|replac|obsolet|deprecat(?:e|ing)|retir|amend|revis|refine[sd]|narrow(?:s|ed|ing)
-        |overrid(?:es|den)|overrul
+    \b(?:super[sc]e[ds]|replac|obsolet|deprecat(?:e|ing)|retir|amend|revis|refine[sd]|narrow(?:s|ed)
+        |overrid(?:es|den)|overrul|subsum|absorb
         |relax|loosen|tighten|widen(?:s|ed)|broaden|revers(?:e[sd]|al|ing)|revert|overturn|revok|rescind|repeal|withdr[ae]w
         |abandon|reconsider|(?:deviat|depart|diverg)\w*[ ]from|exception[ ]to|carve|contradicts
         |no[ ]longer|originally|previously
         |(?:is|are|was|were|been)[ ](?:now[ ])?(?:dropped|removed|changed|modified|lifted|corrected|renamed|updated))
     | 取代|替代|修订|修訂|订正|收窄|推翻|废弃|废止|退役|降级|演进|改为|置き換|置換|廃止|改訂|改定|変更|上書き|撤回|見直
     | 대체|폐기|개정|변경|ersetz|abgelöst|geändert|aufgehoben|revidier|remplac|reemplaz|sustitu|substitu|замен|отмен
+    | 改名|修正|縮小|緩和|覆す|撤廃|修改|调整|取消|수정|enmiend|enmend|emend|derog|revog|sostitu|vervang|ersätt|zastęp
     """,
     re.VERBOSE,
 )
@@ -79,6 +81,7 @@ LABEL = re.compile(
     r"|jan\w*|feb\w*|march|mar|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|dec"
     r"|december)\b)*+"
 )
+CITATION = re.compile(r"(?:\b(?:see(?: also)?|cf\.?|per|as in|like|unlike|(?<!the )following)|\be\.g\.)\W*$")
 DENIAL = re.compile(r"\b(?:not|never|neither|nor|nothing|none|without|no(?! longer)|rather than|instead of)\b|n't")
 PLAN = re.compile(
     r"\b(?:would|could|should|might|can|may(?![ ]?[\d:])|must|if|unless|until|once|when|whether|future"

@@ -41,7 +41,10 @@ _MENTION = re.compile(
 )
 _BETWEEN_LISTED = re.compile(r"\s*(?:[,/&+]|,?\s*\band)\s*")
 # What a bare number follows when it is the value of a field.
-_BEFORE_NUMBER_IN_FIELD = re.compile(r"(?:^|\b(?:by|supersedes|replaces|amends|see))[\s:*_\[\"']*$", re.IGNORECASE)
+_BEFORE_NUMBER_IN_FIELD = re.compile(
+    r"(?:^|\b(?:by|supersedes|replaces|obsoletes|amends|revises|refines|updates|of(?=:)|part(?=:)|see))[\s:*_\[\"']*$",
+    re.IGNORECASE,
+)
 _NO_DOCUMENT = re.compile(
     r"#|/README|mailto:|.*/(?:issues|commit|discussions)/|.*\.(?:png|svg|jpg|py|go|[jt]sx?|rs|ya?ml|json|toml|sh)$"
 )

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sayso.documents.knowledge.claims.lexicon import SYNONYMS
 from sayso.documents.knowledge.claims.references import Mention, find_mentions
 from sayso.documents.knowledge.lookup import number_of, series_and_name
+from sayso.documents.knowledge.statements import Change, Claim
 
 REF = "<ref>"
 SELF = "<self>"
@@ -26,7 +27,8 @@ _BOUNDARY = re.compile(
 )
 _THIS_RECORD = re.compile(
     r"\b(?:this|the present)(?: (?:architecture|design|whole|entire))? "
-    r"(?:decision record|adr|madr|rfc|rfd|[a-z][ei]p|record|decision|document|proposal|page|one|version of the \w+)\b"
+    r"(?:decision record|adr|madr|rfc|rfd|[a-z][ei]p|record|decision|document|proposal|page|one"
+    r"|change|amendment|standard|version of the \w+)\b"
 )
 _SYNONYMS = [(re.compile(rf"\b(?:{others})(?!\w)"), words) for words, others in SYNONYMS.items()]
 
@@ -50,11 +52,24 @@ class Sentence(NamedTuple):
     preceding: str = ""  # the shape of the sentence before it in its paragraph
     following: str = ""  # the next sentence of its paragraph, in lower case
     heading: str = ""  # of its section, in lower case
+    is_quoted: bool = False  # it is in a block quote, as a note that was added later often is
 
     def mentions_between(self, start: int, end: int) -> list[Mention]:
         """Return the mentions in a stretch of the shape."""
         first = self.shape.count(REF, 0, start)
         return self.mentions[first : first + self.shape.count(REF, start, end)]
+
+    def claim(self, mention: Mention, change: Change, **details: Any) -> Claim:
+        """Return a claim that this sentence makes about one of its mentions."""
+        return Claim(
+            reference=mention.target,
+            label=mention.label,
+            line=self.line,
+            change=change,
+            in_prose=self.place is not Place.FIELD,
+            sentence=self.quotation,
+            **details,
+        )
 
     @property
     def quotation(self) -> str:
@@ -116,7 +131,8 @@ def _without_quoted_words(match: re.Match[str]) -> str:
         return match[0]
     inner = match[0][1:-1]
     mention = next(find_mentions(inner, in_field=False), None)
-    if mention and mention.end - mention.start == len(inner):
+    is_other_file = "/" in inner and not inner.endswith((".md", ".mdx"))
+    if mention and mention.end - mention.start == len(inner) and not is_other_file:
         return inner
     return "`code`" if match[0][0] == "`" else '"quote"'
 

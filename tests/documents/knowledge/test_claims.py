@@ -1,0 +1,263 @@
+"""The forms in which one record speaks of another, and the sentences that only look like claims."""
+
+import pytest
+
+from sayso import Project
+from sayso.documents.knowledge.base import KnowledgeBase
+from tests.support.documents import page
+
+OLD, NEW, THIRD = "adr/0001-pots.md", "adr/0002-urn.md", "adr/0003-cups.md"
+TO_OLD, TO_NEW = "[ADR-0001](0001-pots.md)", "[ADR-0002](0002-urn.md)"
+REPLACED, AMENDED, UNSURE, UNTOUCHED = "replaced", "amended", "unsure", "untouched"
+
+
+def record(title, *, status="Accepted", top="", body="", front=""):
+    text = f"# {title}\n\n{top}\n\n## Status\n\n{status}\n\n## Context\n\nQueues.\n\n"
+    text += f"## Decision\n\nWe buy one.\n\n{body}\n"
+    return f"---\n{front}\n---\n{text}" if front else text
+
+
+def fate(box, old=None, new=None, third=None):
+    """Return what record 2 does to record 1, by what each of three records says."""
+    files = {
+        OLD: record("Brew tea in pots", **old or {}),
+        NEW: record("Brew tea in an urn", **new or {}),
+        THIRD: record("Cups", **third or {}),
+    }
+    knowledge = KnowledgeBase(Project(box.write(files).root))
+    if OLD in knowledge.succession.successors:
+        assert knowledge.succession.successors == {OLD: [NEW]}
+        return REPLACED
+    assert knowledge.roles[OLD] == "canonical"
+    if knowledge.amendments.amended_by.get(OLD) == [NEW]:
+        return AMENDED
+    if [sign.new for sign in knowledge.amendments.signs.get(OLD, [])] == [NEW]:
+        return UNSURE
+    assert OLD not in knowledge.amendments.amended_by | knowledge.amendments.signs
+    return UNTOUCHED
+
+
+def cases(forms):
+    return [(form, expected) for expected, of_a_kind in forms.items() for form in of_a_kind]
+
+
+IN_THE_NEW_BODY = {
+    REPLACED: [
+        "Supersedes ADR-0001.",
+        "It supersedes ADR-0001.",
+        "Note: this supersedes ADR 1.",
+        f"This record replaces {TO_OLD}.",
+        "This ADR adds an urn and supersedes ADR-0001.",
+        "This decision supersedes ADR-0001 (Brew tea in pots).",
+        "This RFC is a replacement for RFC 1.",
+        f"- {TO_OLD}: deprecated by this record",
+        "ADR-0001 is superseded by this decision.",
+        "ADR-0003 (cups), ADR-0001 (superseded by this ADR)",
+        f"This supersedes the following:\n\n- {TO_OLD}",
+        f"## Supersedes\n\n- {TO_OLD}",
+        "This supersedes [the old way][old].\n\n[old]: 0001-pots.md",
+        "**Supersedes** `0001-pots.md`.",
+        "Ersetzt ADR-0001.",
+    ],
+    AMENDED: [
+        "This narrows what ADR-0001 says about lids.",
+        "For lids, this section supersedes RFC 1.",
+        "Supersedes: only the lid rule in ADR-0001",
+        'Supersedes: ADR-0001, its "A long heading about lids, corks and other stoppers" section alone.',
+        "Supersedes ADR-0001's lid rule.",
+        "Supersedes ADR-0001 §3.",
+        "This partially supersedes ADR-0001.",
+        "**Supersedes (in part):** ADR-0001",
+        "This supersedes ADR-0001. The rest of it stays in force.",
+        "This replaces [the lid rule](0001-pots.md#lids).",
+        "This ADR is an amendment to ADR-0001.",
+        "We amend ADR-0001 to allow corks.",
+        "The lid rule of ADR-0001 is replaced by this decision.",
+        "ADR-0001 set the lids, and this ADR amends it.",
+        "This change relaxes ADR-0001.",
+        "Reemplaza parcialmente a ADR-0001.",
+        "Ersetzt teilweise ADR-0001.",
+    ],
+    UNSURE: [
+        "We hereby reverse the choice of pots made in ADR-0001.",
+        "ADR-0001 chose pots. We no longer do that.",
+        "ADR-0001 chose pots and lids. Both are superseded here.",
+        "This does not replace ADR-0001, but narrows it.",
+        "Lids can crack — ADR-0001 is superseded on that point.",
+        "This replaces the kettle (ADR-0001).",
+        "Supersedes ADR-0001 (lids and corks).",
+        "This proposal will replace ADR-0001.",
+        "This is an exception to ADR-0001.",
+        "## Superseded decisions\n\n| Record | Why |\n|---|---|\n| ADR-0001 | Queues |",
+        "ADR-0001 の蓋の規則を変更する。",
+        "本决定取代 ADR-0001 的壶盖规则。",
+    ],
+    UNTOUCHED: [
+        "Supersedes nothing; builds on ADR-0001.",
+        "This does not amend ADR-0001.",
+        "This neither supersedes nor amends ADR-0001.",
+        "The urn replaces the kettle (see ADR-0001).",
+        "A later record may supersede ADR-0001.",
+        "If queues grow, we should replace ADR-0001.",
+        "This supersedes PR #1.",
+        "This supersedes [#1](https://example.org/o/r/pull/1).",
+        "```\nSupersedes ADR-0001.\n```",
+        "    Supersedes ADR-0001.",
+        "<!-- Supersedes ADR-0001. -->",
+        "~~Supersedes ADR-0001.~~",
+        'Write "Supersedes ADR-0001" at the top.',
+        "A header looks like:\n\n> Supersedes ADR-0001.",
+        "This replaces `migrations/001-pots.sql`.",
+        "Related: issue 7 (this change), ADR-0001 (pots), ADR-0003 (replaces mugs)",
+        "Cups are in ADR-0003 (which retired mugs), and pots in ADR-0001.",
+    ],
+}
+
+
+@pytest.mark.parametrize(("body", "expected"), cases(IN_THE_NEW_BODY))
+def test_what_the_new_record_says_in_its_body(box, body, expected):
+    assert fate(box, new={"body": body}) == expected
+
+
+IN_THE_NEW_HEADER = {
+    REPLACED: [
+        {"top": "## Summary\n\nReplace ADR-0001."},
+        {"top": "| Supersedes | ADR-0001 |\n|---|---|"},
+        {"front": "obsoletes: 1"},
+    ],
+    AMENDED: [
+        {"top": "Amends: ADR-0001"},
+        {"top": "- **Updates:** ADR-0001"},
+        {"front": "revises: [1]"},
+        {"front": "supersedes-section-of: 1"},
+        {"front": "partiallySupersedes: [ADR-0001]"},
+        {"status": f"Accepted\n\nAmends {TO_OLD}"},
+        {"front": "supersedes: [1]", "status": f"Accepted\n\nSupersedes:\n\n- The lid parts of {TO_OLD}"},
+    ],
+    UNTOUCHED: [
+        {"status": "Proposed", "body": "Supersedes ADR-0001."},
+        {"status": "Rejected", "body": "This narrows ADR-0001."},
+        {"status": "Proposed", "body": "We reverse ADR-0001."},
+        {"top": "Supersedes: none. Related: ADR-0001"},
+    ],
+}
+
+
+@pytest.mark.parametrize(("new", "expected"), cases(IN_THE_NEW_HEADER))
+def test_what_the_new_record_says_at_its_top(box, new, expected):
+    assert fate(box, new=new) == expected
+
+
+IN_THE_OLD_RECORD = {
+    REPLACED: [
+        {"front": f"status: superseded by {TO_NEW} (earlier: trimmed)"},
+        {"front": "supersededBy: ADR-0002"},
+        {"top": "## This proposal was accepted once, then dropped\n\nPut briefly, it was superseded by RFC 2."},
+        {"top": f"> **Warning**\n> This ADR has been superseded by {TO_NEW}."},
+        {"status": "Rejected", "body": "## Changelog\n\n- May: turned down in favour of ADR 2"},
+        {"status": "Withdrawn", "top": f"LATER NOTE: we gave this up. See {TO_NEW}."},
+        {"status": "Withdrawn", "top": f"Overridden by\n{TO_NEW}."},
+        {"status": "Superseded by [ADR002](0002-old-name.md)"},
+        {"status": "Superseded by [the urn](0002-urn.html)"},
+        {"status": "Superseded by ADR-0002. Cups came in ADR-0003."},
+        {"status": "~~Accepted~~ Superseded by ADR-0002"},
+        {"status": "Ersetzt durch ADR-0002"},
+        {"status": "Remplacée par ADR-0002"},
+        {"status": "ADR-0002 により置換"},
+        {"status": "已被 ADR-0002 取代"},
+        {"body": "ADR-0002 supersedes this record."},
+    ],
+    AMENDED: [
+        {"status": "Accepted — steps 1-2 superseded by ADR-0002; the other steps hold."},
+        {"status": "Accepted (choice B superseded by ADR-0002)"},
+        {"status": "Accepted, amended by ADR-0002"},
+        {"status": "Accepted\n\nRefined by: ADR-0002"},
+        {"status": "Partially superseded by ADR-0002"},
+        {"status": "Superseded in part by ADR-0002"},
+        {"status": "Superseded by ADR-0002 (lids only)"},
+        {"status": "Accepted. Superseded by ADR-0002 for lids."},
+        {"status": "Angenommen, teilweise ersetzt durch ADR-0002"},
+        {"front": f"status: superseded-in-part by {TO_NEW}"},
+        {"front": f"status: amended-in-part by {TO_NEW}"},
+        {"top": "> Section 3 is superseded by ADR-0002."},
+        {"body": "> Amended by ADR-0002: corks are allowed."},
+        {"body": "Amendment (2024-05-01, ADR-0002): corks are allowed."},
+        {"body": "ADR-0002 supersedes the original lid rule."},
+    ],
+    UNSURE: [
+        {"body": "Update 2024-05-01: corks are allowed, see ADR-0002."},
+        {"body": "> Corks are allowed since ADR-0002."},
+        {"body": "Lids are tin. Superseded by ADR-0002."},
+        {"body": "ADR-0002 later brought corks."},
+        {"status": "Accepted, extended by ADR-0002"},
+    ],
+    UNTOUCHED: [
+        {"status": "Accepted\n\nNote that the lid was later\nreplaced with a cork."},
+        {"status": "Accepted\n\nThe strainer that is described in\nthis ADR was replaced by a filter bag."},
+        {"status": "Accepted. It will be superseded by ADR-0002."},
+        {"status": "Accepted, and not superseded by ADR-0002"},
+        {"body": "> 2024-05-01: the file moved with ADR-0002, and the decision stands."},
+        {"body": "Urns are left to ADR-0002."},
+    ],
+}
+
+
+@pytest.mark.parametrize(("old", "expected"), cases(IN_THE_OLD_RECORD))
+def test_what_the_old_record_says(box, old, expected):
+    assert fate(box, old=old) == expected
+
+
+def test_a_third_record_settles_nothing(box):
+    assert fate(box, third={"body": "ADR-0002 replaces ADR-0001, so we assume an urn here."}) == UNTOUCHED
+
+
+def test_a_partial_replacement_on_one_side_keeps_the_record(box):
+    assert fate(box, old={"status": "Accepted, amended by ADR-0002"}, new={"top": "Supersedes: ADR-0001"}) == AMENDED
+
+
+def test_an_ended_record_confirms_the_claim_of_a_draft(box):
+    assert fate(box, old={"status": "Superseded"}, new={"status": "Draft", "top": "Supersedes: ADR-1"}) == REPLACED
+
+
+def test_a_guide_makes_no_claims(box):
+    box.write({OLD: record("Pots"), "guide.md": page("Guide", f"This replaces [the record]({OLD}).")})
+    assert KnowledgeBase(Project(box.root)).roles[OLD] == "canonical"
+
+
+def test_a_record_as_windows_saves_it(box):
+    new = record("Urn", body="Text.\nSupersedes ADR-0001.", front="date: 2024-05-01")
+    box.write({OLD: record("Pots"), NEW: ("\ufeff" + new.replace("\n", "\r\n")).encode()})
+    [supersession] = KnowledgeBase(Project(box.root)).succession.effective
+    assert (supersession.old, supersession.claim.line) == (OLD, new.split("\n").index("Supersedes ADR-0001.") + 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        (page("T", status="採用"), "canonical"),
+        (page("T", status="不採用"), "historical"),
+        (page("T", "- **Status:** Angenommen"), "canonical"),
+        (page("T", "## Estado\n\nPropuesta"), "draft"),
+        (page("T", "**Statut** : Rejetée"), "historical"),
+        (page("T", "状态\N{FULLWIDTH COLON}已接受"), "canonical"),
+        (page("T", "Статус: принято"), "canonical"),
+        (page("T", "## 상태\n\n승인됨"), "canonical"),
+        (page("T", status="{ accepted }"), "canonical"),
+        (page("T", "Status: {Deprecated|Proposed|Accepted}"), "reference"),
+        (page("T", "Status: Accepted, with one change (leaf → bag)"), "canonical"),
+        (page("T", "## Part\n\nText.\n\n" * 7 + "## Status\n\nRejected"), "historical"),
+        (page("T", "This RFC was withdrawn in 2021.", status="accepted"), "historical"),
+        (page("T", "This RFC was withdrawn in part.", status="accepted"), "canonical"),
+        (page("T", "The old API is deprecated.", status="accepted"), "canonical"),
+        ("---\ntitle: Pots: why\nstatus: accepted\n---\n", "canonical"),
+        ("---\ntitle: Pots: why\nstatus: accepted\nrole: draft\n---\n", "unknown"),
+    ],
+)
+def test_statuses(box, text, role):
+    assert KnowledgeBase(Project(box.write({OLD: text}).root)).roles[OLD] == role
+
+
+def test_invalid_front_matter_is_reported_although_its_status_is_read(box):
+    box.write({"sayso.toml": 'kb = ["adr"]', OLD: "---\ntitle: Pots: why\nstatus: rejected\n---\n"})
+    [finding] = box.json("check", code=1)["findings"]
+    assert "front matter cannot be read" in finding["message"]

@@ -1,0 +1,78 @@
+"""The doubts that words of change raise where no form of sentence fits. The later record is taken to be the cause."""
+
+import re
+from collections.abc import Iterator
+
+from sayso.documents.knowledge.claims import lexicon
+from sayso.documents.knowledge.claims.references import Mention
+from sayso.documents.knowledge.claims.sentences import REF, SELF, Place, Sentence
+from sayso.documents.knowledge.statements import Change, Claim
+
+_SUBJECT = "<subject>"  # the mention in question, among the others of its sentence
+_NOTE = re.compile(
+    r"\W*(?:(?:later |status )?note|update[ds]?|edit|addend\w+|amendments?|revisions?|errat\w+|postscript|nachtrag|追記"
+    r"|\d{4}-\d\d)\b"
+)
+_AMENDMENT_NOTE = re.compile(rf"[\W\d]*(?:amendment|revision)(?:[\W\d]|see|by|per)*{_SUBJECT}")
+_LIST_OF_RELATED = re.compile(r"\W*(?:relate[ds]|see also|references?|builds on|depends on|関連|相关)[\w ]{0,12}:")
+_HEADING_OF_CHANGES = re.compile(
+    r"super[sc]e[ds]|amend(?:s|ed|ments? to)\b|(?:changes|impact) (?:to|on) \w* ?(?:adr|rfc)"
+)
+_CHANGES_WHAT_WAS_SAID = re.compile(
+    r"\W*(?:(?:however|but|now),? )?(?:this|that|we|those|these|both)\b(?: \S+){0,4}? "
+    r"(?:super[sc]ede|replace|amend|revise|revisit|reverse|change|narrow|relax|remove|drop|lift|overrid|no longer)"
+)
+_CHANGES_ITS_OWN_WAY = re.compile(
+    rf"(?:{SELF}|\bwe) (?:\w+ ){{0,2}}?(?:change|modif|update|remove|drop|correct|revisit)"
+)
+_SAYS_WHAT_STANDS = re.compile(rf"(?:rest|remainder) of {_SUBJECT}|{_SUBJECT} (?:\w+ )?otherwise")
+_ONLY_MOVED = re.compile(r"\b(?:moved|relocated|renamed)\b.*\b(?:stands|unchanged)\b")
+# A remark in brackets that belongs to another record.
+_GLOSS_OF_ANOTHER = re.compile(rf"(?<={REF}) ?\((?![^()]*{_SUBJECT})[^()]*\)")
+
+
+def find_signs(sentence: Sentence, mention: Mention, *, is_actor: bool) -> Iterator[Claim]:
+    """Yield that a mentioned record may change this one, or be changed by it. An actor makes a change itself."""
+    if _ONLY_MOVED.search(sentence.shape):
+        return
+    words = _words_about(sentence, mention)
+    if _AMENDMENT_NOTE.match(words):
+        yield sentence.claim(mention, Change.AMENDS, is_successor=True, assumes_order=True)
+    elif _may_name_a_later_change(sentence, words):
+        yield sentence.claim(mention, Change.UNSURE, is_successor=True, assumes_order=True)
+    if not is_actor and _may_change_an_earlier_record(sentence, words):
+        yield sentence.claim(mention, Change.UNSURE, is_successor=False, assumes_order=True)
+
+
+def _words_about(sentence: Sentence, mention: Mention) -> str:
+    """Return the shape of a sentence with one mention marked, and without what it says of the others alone."""
+    pieces = sentence.shape.split(REF)
+    count_before = sentence.mentions.index(mention) + 1
+    before = REF.join(pieces[:count_before])
+    after = REF.join(pieces[count_before:])
+    if _LIST_OF_RELATED.match(before):
+        own_remark = re.match(r" ?\([^()]*\)|[^,;<]*", after)
+        return _SUBJECT + (own_remark[0] if own_remark else "")
+    return _GLOSS_OF_ANOTHER.sub("", f"{before}{_SUBJECT}{after}")
+
+
+def _may_name_a_later_change(sentence: Sentence, words: str) -> bool:
+    """A record can name a later one only because somebody went back to it, so little is needed to make that a sign."""
+    if lexicon.WORD_OF_CHANGE.search(words) or re.search(rf"extended by|{_SUBJECT} (?:later|now|has since)", words):
+        return True
+    if re.search(r"\brelate", sentence.shape):
+        return False
+    if sentence.place is Place.FIELD or sentence.is_quoted:
+        return True
+    return any(_NOTE.match(text) for text in (words, sentence.preceding, sentence.heading))
+
+
+def _may_change_an_earlier_record(sentence: Sentence, words: str) -> bool:
+    before, _, after = words.partition(_SUBJECT)
+    before = before.rpartition(";")[2]
+    if lexicon.CITATION.search(before):
+        return False
+    clause = before + _SUBJECT + after.partition(";")[0]
+    if any(pattern.search(clause) for pattern in (lexicon.WORD_OF_CHANGE, _SAYS_WHAT_STANDS, _CHANGES_ITS_OWN_WAY)):
+        return True
+    return bool(_CHANGES_WHAT_WAS_SAID.match(sentence.following) or _HEADING_OF_CHANGES.search(sentence.heading))
