@@ -1,5 +1,7 @@
 """The forms in which one record speaks of another, and the sentences that only look like claims."""
 
+import time
+
 import pytest
 
 from sayso import Project
@@ -71,6 +73,7 @@ IN_THE_NEW_BODY = {
         "This supersedes ADR-0001. The rest of it stays in force.",
         "This replaces [the lid rule](0001-pots.md#lids).",
         "This ADR is an amendment to ADR-0001.",
+        "This RFC is an addendum to RFC 1.",
         "We amend ADR-0001 to allow corks.",
         "The lid rule of ADR-0001 is replaced by this decision.",
         "ADR-0001 set the lids, and this ADR amends it.",
@@ -87,6 +90,7 @@ IN_THE_NEW_BODY = {
         "This replaces the kettle (ADR-0001).",
         "Supersedes ADR-0001 (lids and corks).",
         "This proposal will replace ADR-0001.",
+        "Pots were the rule (ADR-0001). Now overridden.",
         "This is an exception to ADR-0001.",
         "## Superseded decisions\n\n| Record | Why |\n|---|---|\n| ADR-0001 | Queues |",
         "ADR-0001 の蓋の規則を変更する。",
@@ -217,6 +221,25 @@ def test_a_partial_replacement_on_one_side_keeps_the_record(box):
 
 def test_an_ended_record_confirms_the_claim_of_a_draft(box):
     assert fate(box, old={"status": "Superseded"}, new={"status": "Draft", "top": "Supersedes: ADR-1"}) == REPLACED
+
+
+def test_the_numbers_of_two_series_say_nothing_about_their_order(box):
+    lids = "adr/lids/0001-corks.md"
+    box.write({NEW: record("Urn"), lids: record("Corks", body="We reverse [that choice](../0002-urn.md).")})
+    assert [sign.new for sign in KnowledgeBase(Project(box.root)).amendments.signs[NEW]] == [lids]
+
+
+def test_what_is_cached_of_a_record_follows_the_file_and_the_settings(box):
+    def role_after(files):
+        box.write(files)
+        time.sleep(0.1)  # a file that has only just changed is not cached
+        [first], [again] = (box.json("owner", OLD)["sources"] for _ in range(2))
+        assert first == again
+        return first["path"], first["role"]
+
+    assert role_after({OLD: record("Pots"), NEW: record("Urn")}) == (OLD, "canonical")
+    assert role_after({NEW: record("Urn", body="Supersedes ADR-0001.")}) == (NEW, "canonical")
+    assert role_after({"sayso.toml": 'decisions.statuses.proposed = ["accepted"]'}) == (OLD, "draft")
 
 
 def test_a_guide_makes_no_claims(box):

@@ -32,25 +32,27 @@ class Document(NamedTuple):
         # Compiling its patterns takes time, and a check of an ungoverned project never gets here.
         from sayso.documents.knowledge.standing import read_standing
 
+        document = cls.as_declared(path, page)
+        if document.declared_role is Role.UNKNOWN:
+            settings = settings._replace(accepted_when_merged=())
+        status, claims = read_standing(path, page, document.values, document.lines, settings)
+        has_unreadable_role = any(field.key.lower() == "role" for field in page.fields)
+        if has_unreadable_role and status and status.stage in (Stage.NOT_YET, Stage.CURRENT):
+            status = None  # the role would overrule it, and cannot be trusted either
+        return document._replace(status=status, claims=claims)
+
+    @classmethod
+    def as_declared(cls, path: str, page: Page) -> "Document":
+        """Return a document with the keys of its front matter, and as yet without its status and its claims."""
         title = page.title or stem(path)
         if page.has_defect("unreadable", "front-matter"):
-            status, claims = read_standing(path, page, {}, {}, settings._replace(accepted_when_merged=()))
-            has_role = any(field.key.lower() == "role" for field in page.fields)
-            if has_role and status and status.stage in (Stage.NOT_YET, Stage.CURRENT):
-                status = None  # the role would overrule it, and cannot be trusted either
-            return cls(
-                path=path, title=title, declared_role=Role.UNKNOWN, status=status, claims=claims, values={}, lines={}
-            )
+            return cls(path=path, title=title, declared_role=Role.UNKNOWN, status=None, claims=[], values={}, lines={})
 
         prefix, meta = sayso_front_matter(path, page)
         values = {normal_key(key): value for key, value in meta.items()}
         lines = {normal_key(key): page.meta_lines.get(prefix + key, 1) for key in meta}
         declared = DECLARABLE_ROLES.get(text_of(values.get("role")).lower())
-
-        status, claims = read_standing(path, page, values, lines, settings)
-        return cls(
-            path=path, title=title, declared_role=declared, status=status, claims=claims, values=values, lines=lines
-        )
+        return cls(path=path, title=title, declared_role=declared, status=None, claims=[], values=values, lines=lines)
 
     @property
     def is_skill(self) -> bool:

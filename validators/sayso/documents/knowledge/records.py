@@ -4,6 +4,7 @@ import json
 import re
 
 from sayso.base import cache
+from sayso.base.processes import map_in_parallel
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.lookup import is_index, is_template, series_and_name
 from sayso.documents.knowledge.statements import Body, Change, Claim, Stage, Status
@@ -30,25 +31,35 @@ def can_be_record(document: Document) -> bool:
 
 
 def read_documents(project: Project) -> dict[str, Document]:
-    """Return every document of a project. The body of a record is read again only when its file has changed."""
+    """Return every document of a project. A record is read again only when its file has changed."""
     settings = project.config.decisions
-    documents = {path: Document.of(path, page, settings) for path, page in project.pages.items()}
-    records = [document for document in documents.values() if can_be_record(document)]
-    if not records:
-        return documents
-
-    store = cache.CacheStore(project.root, "bodies")
+    store = cache.CacheStore(project.root, "records")
     stored = store.load()
+    common_key = cache.digest(f"{cache.package_stamp()} {settings}")
+
+    def key_of(path: str) -> str:
+        # The same file can have other fields under another renderer.
+        return f"{project.tree.stamp(path)} {common_key} {cache.digest(repr(project.pages[path].fields))}"
+
+    documents = {}
     current: cache.CacheEntries = {}
-    for record in records:
-        file_stamp = project.tree.stamp(record.path)
-        key = f"{file_stamp} {cache.package_stamp()} {record.stage}"
-        stored_key, packed = stored.get(record.path, ("", b""))
-        if key != stored_key:
-            packed = _pack(_read_body(record, project.pages[record.path], project.text_or_nothing(record.path)))
-        if file_stamp and project.pages.is_readable(record.path):
-            current[record.path] = (key, packed)
-        documents[record.path] = _with_body(record, _unpack(packed))
+    unread = []
+    for path, page in project.pages.items():
+        if path in stored and stored[path][0] == key_of(path):
+            current[path] = stored[path]
+            documents[path] = _unpack_into(Document.as_declared(path, page), stored[path][1])
+            continue
+        documents[path] = Document.of(path, page, settings)
+        if can_be_record(documents[path]):
+            unread.append(path)
+
+    def read(path: str) -> bytes:
+        return _pack(with_body_read(documents[path], project.pages[path], project.text_or_nothing(path)))
+
+    for path, packed in zip(unread, map_in_parallel(read, unread, fork_only=True), strict=True):
+        documents[path] = _unpack_into(documents[path], packed)
+        if project.tree.stamp(path) and project.pages.is_readable(path):
+            current[path] = (key_of(path), packed)
     # A project that is opened only once, such as a checkout of another commit, has no folder in the cache.
     if current != stored and cache.folder_for(project.root).is_dir():
         store.save(current)
@@ -80,17 +91,18 @@ def _with_body(record: Document, body: Body) -> Document:
     return record._replace(claims=record.claims + in_body)
 
 
-def _pack(body: Body) -> bytes:
-    claims = [claim._asdict() | {"change": claim.change.name} for claim in body.claims]
-    banner = None
-    if body.banner and body.banner.stage:
-        banner = body.banner._asdict() | {"stage": body.banner.stage.name}
-    return cache.pack([banner, claims])
+def _pack(record: Document) -> bytes:
+    """Return the status and the claims of a record as bytes."""
+    claims = [claim._asdict() | {"change": claim.change.name} for claim in record.claims]
+    status = None
+    if record.status:
+        status = record.status._asdict() | {"stage": record.stage and record.stage.name}
+    return cache.pack([status, claims])
 
 
-def _unpack(packed: bytes) -> Body:
-    banner, claims = json.loads(packed.decode())
-    return Body(
-        banner=banner and Status(**banner | {"stage": Stage[banner["stage"]]}),
+def _unpack_into(record: Document, packed: bytes) -> Document:
+    status, claims = json.loads(packed.decode())
+    return record._replace(
+        status=status and Status(**status | {"stage": Stage.__members__.get(status["stage"])}),
         claims=[Claim(**claim | {"change": Change[claim["change"]]}) for claim in claims],
     )

@@ -4,10 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from sayso.base.paths import basename
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.lookup import DocumentLookup, is_index, number_of, series_and_name
+from sayso.documents.knowledge.lookup import DocumentLookup, SeriesNumber, is_index, number_of, series_and_name
 from sayso.documents.knowledge.records import can_be_record
 from sayso.documents.knowledge.statements import Change, Claim
+from sayso.documents.knowledge.status_words import ENGLISH_WORDS
 from sayso.documents.knowledge.vocabulary import Role, fold
 
 _LEAST_SHARE_IN_TITLE = 0.5  # of the words beside a record's name, for them to be its title
@@ -88,8 +90,8 @@ class Relations:
         if (
             old_number
             and new_number
-            and old_number.prefix == new_number.prefix
             and old_number.value != new_number.value
+            and _is_one_series(old_number, new_number)
         ):
             return old_number.value < new_number.value
         old_date = _date_of(self._documents[old])
@@ -130,6 +132,14 @@ def _leaves_the_rest(claim: Claim) -> bool:
     return claim.change is Change.REPLACES_PART or (
         claim.change is Change.AMENDS and claim.is_successor and not claim.in_prose
     )
+
+
+def _is_one_series(one: SeriesNumber, other: SeriesNumber) -> bool:
+    """Return whether two records are counted together, as they also are in folders such as `accepted/`."""
+    if one.prefix != other.prefix:
+        return False
+    folders = {basename(one.series).lower(), basename(other.series).lower()}
+    return one.series == other.series or any(folders & set(words.split()) for words in ENGLISH_WORDS.values())
 
 
 def _date_of(document: Document) -> str:

@@ -12,7 +12,6 @@ from sayso.markdown.passages import Passage, read_passages
 _MOST_CLAIMS = 500
 _MOST_OPENING_SECTIONS = 3
 _MOST_OPENING_PASSAGES = 25
-_MAY_NAME_A_RECORD = re.compile(r"\]\(|\]\]|\.md|[A-Za-z]{2}[\s_#-]{0,2}\d|\b0\d\d")
 _OPENING_HEADING = re.compile(
     r"\W*(?:summary|abstract|tl;dr|note|notice|update|warning|meta|super[sc]eded|deprecated|withdrawn"
     r"|this \w+ (?:was|is|has))",
@@ -61,8 +60,6 @@ def _sentences(path: str, passages: list[Passage]) -> Iterator[tuple[Sentence, b
     """Yield the sentences that are worth reading, each with whether its section is about what was not decided."""
     for index, passage in enumerate(passages):
         place = Place.OPENING if index < _MOST_OPENING_PASSAGES and _is_in_opening(passage) else Place.BODY
-        if place is Place.BODY and not _MAY_NAME_A_RECORD.search(passage.text):
-            continue
         if _INTRODUCES_A_QUOTATION.search(passage.lead[-40:]):
             continue
         is_hypothetical = passage.section > 1 and bool(_HYPOTHETICAL_HEADING.search(passage.heading))
@@ -80,6 +77,8 @@ def _is_in_opening(passage: Passage) -> bool:
 
 def _with_lead(passage: Passage) -> str:
     """Return a passage's text. An item under "This supersedes:" continues that sentence."""
+    if not passage.lead:
+        return passage.text
     last_sentence = re.split(r"\. |\n(?=[A-Z])", passage.lead[-200:])[-1].replace("\n", " ")
     if _INTRODUCES_RECORDS.search(last_sentence):
         return f"{last_sentence} {passage.text}"

@@ -21,7 +21,7 @@ SYNONYMS = {
     "supersedes": """ersetzt(?=:? (?:teilweise )?<ref>)|remplace|(?:reemplaza|sustituye)(?: al?)?|substitui(?: [oa])?\
 |sostituisce|vervangt""",
     "amends": """ändert|präzisiert|modifie|amende|modifica|enmienda|emenda|wijzigt\
-|(?:is|proposes) an? (?:\\w+ )?(?:amendment|revision|update|correction) (?:to|of)""",
+|(?:is|proposes) an? (?:\\w+ )?(?:amendment|addendum|revision|update|correction) (?:to|of)""",
     "replaces": "is (?:an?|the) (?:replacement|successor) (?:for|of|to)|takes the place of",
     "overrides": "takes precedence over|prevails over",
     "partially": "teilweise|partiellement|parcialmente|parzialmente|gedeeltelijk|частично",

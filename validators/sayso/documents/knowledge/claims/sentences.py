@@ -15,6 +15,7 @@ SELF = "<self>"
 
 _LONGEST_SENTENCE = 1000  # characters that are read
 _LONGEST_QUOTATION = 240
+_MAY_NAME_A_RECORD = re.compile(r"\][(\]]|\.md|[A-Za-z]{2}[\s_#-]{0,2}\d|\b0\d\d")
 _LINK = r"\[(?P<label>[^\[\]]*+)\]\([^()]*+\)"
 _CODE_OR_QUOTATION = r'`[^`]*+`|"[^"]{0,300}+"|“[^”]{0,300}+”'
 _UNBREAKABLE = re.compile(rf"{_LINK}|{_CODE_OR_QUOTATION}|\b(?:e\.g|i\.e|vs|cf|etc)\.")
@@ -30,7 +31,8 @@ _THIS_RECORD = re.compile(
     r"(?:decision record|adr|madr|rfc|rfd|[a-z][ei]p|record|decision|document|proposal|page|one"
     r"|change|amendment|standard|version of the \w+)\b"
 )
-_SYNONYMS = [(re.compile(rf"\b(?:{others})(?!\w)"), words) for words, others in SYNONYMS.items()]
+_SYNONYM = re.compile(rf"\b(?=\w)(?:{'|'.join(f'({others})' for others in SYNONYMS.values())})(?!\w)")
+_USUAL_WORDS = ("", *SYNONYMS)  # by the number of their group in that pattern
 
 
 class Place(Enum):
@@ -81,25 +83,33 @@ class Sentence(NamedTuple):
 
 
 def read_sentences(text: str, *, path: str, line: int, place: Place) -> Iterator[Sentence]:
-    """Yield the sentences of a text that starts on `line` of the record at `path`."""
+    """Yield the sentences of a text that starts on `line` of the record at `path`.
+
+    In the body, only those that may name a record are worth the time.
+    """
+    if place is Place.BODY and not _MAY_NAME_A_RECORD.search(text):
+        return
     masked = _UNBREAKABLE.sub(lambda match: "X" * len(match[0]), text)
     start = 0
-    preceding = ""
+    previous = ""
     for boundary in [*_BOUNDARY.finditer(masked), None]:
         end, next_start = boundary.span() if boundary else (len(text), len(text))
         written = text[start:end][:_LONGEST_SENTENCE]
-        shape, mentions = _shape(written, path, in_field=place is Place.FIELD)
-        following = text[next_start : next_start + _LONGEST_QUOTATION].partition(". ")[0].lower()
-        yield Sentence(
-            shape=shape,
-            mentions=mentions,
-            text=written,
-            line=line,
-            place=place,
-            preceding=preceding,
-            following=following,
-        )
-        preceding = shape if shape.endswith(".") else ""
+        if place is not Place.BODY or _MAY_NAME_A_RECORD.search(written):
+            shape, mentions = _shape(written, path, in_field=place is Place.FIELD)
+            preceding = ""
+            if mentions and previous.endswith("."):
+                preceding, _ = _shape(previous, path, in_field=place is Place.FIELD)
+            yield Sentence(
+                shape=shape,
+                mentions=mentions,
+                text=written,
+                line=line,
+                place=place,
+                preceding=preceding,
+                following=text[next_start : next_start + _LONGEST_QUOTATION].partition(". ")[0].lower(),
+            )
+        previous = written
         line += text.count("\n", start, next_start)
         start = next_start
 
@@ -120,8 +130,7 @@ def _shape(text: str, path: str, *, in_field: bool) -> tuple[str, list[Mention]]
     pieces.append(_plain(text[position:]))
 
     shape = _THIS_RECORD.sub(SELF, " ".join("".join(pieces).split()))
-    for pattern, words in _SYNONYMS:
-        shape = pattern.sub(words, shape)
+    shape = _SYNONYM.sub(lambda match: _USUAL_WORDS[match.lastindex or 0], shape)
     return shape.replace(f"[{REF}]", REF), mentions
 
 
@@ -130,7 +139,9 @@ def _without_quoted_words(match: re.Match[str]) -> str:
     if match[0][0] not in '`"“':
         return match[0]
     inner = match[0][1:-1]
-    mention = next(find_mentions(inner, in_field=False), None)
+    mention = None
+    if _MAY_NAME_A_RECORD.search(inner):
+        mention = next(find_mentions(inner, in_field=False), None)
     is_other_file = "/" in inner and not inner.endswith((".md", ".mdx"))
     if mention and mention.end - mention.start == len(inner) and not is_other_file:
         return inner

@@ -19,7 +19,7 @@ _HEADING_OF_CHANGES = re.compile(
     r"super[sc]e[ds]|amend(?:s|ed|ments? to)\b|(?:changes|impact) (?:to|on) \w* ?(?:adr|rfc)"
 )
 _CHANGES_WHAT_WAS_SAID = re.compile(
-    r"\W*(?:(?:however|but|now),? )?(?:this|that|we|those|these|both)\b(?: \S+){0,4}? "
+    r"\W*(?:(?:however|but|now),? )?(?:this|that|we|those|these|both|now)\b(?: \S+){0,4}? "
     r"(?:super[sc]ede|replace|amend|revise|revisit|reverse|change|narrow|relax|remove|drop|lift|overrid|no longer)"
 )
 _CHANGES_ITS_OWN_WAY = re.compile(
