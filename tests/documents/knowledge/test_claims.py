@@ -60,6 +60,18 @@ IN_THE_NEW_BODY = {
         "This supersedes [the old way][old].\n\n[old]: 0001-pots.md",
         "**Supersedes** `0001-pots.md`.",
         "Ersetzt ADR-0001.",
+        "This renders ADR-0001 obsolete.",
+        "ADR-0001 is hereby superseded.",
+        "Successor to ADR-0001.",
+        'This supersedes <a href="0001-pots.md">the pots record</a>.',
+        "Diese Entscheidung ersetzt ADR-0001.",
+        "Dieses ADR löst ADR-0001 ab.",
+        "Cet ADR annule et remplace l'ADR-0001.",
+        "Esta decisión sustituye a la ADR-0001.",
+        "Esta ADR substitui a ADR-0001.",
+        "Questo ADR sostituisce l'ADR-0001.",
+        "Dit besluit vervangt ADR-0001.",
+        "Ta decyzja zastępuje ADR-0001.",
     ],
     AMENDED: [
         "This narrows what ADR-0001 says about lids.",
@@ -80,6 +92,16 @@ IN_THE_NEW_BODY = {
         "This change relaxes ADR-0001.",
         "Reemplaza parcialmente a ADR-0001.",
         "Ersetzt teilweise ADR-0001.",
+        "ADR-0001 is amended as follows:",
+        "This record serves as an addendum to\nADR 1: corks are allowed.",
+        "This takes priority over ADR-0001.",
+        "This supersedes ADR-0001 with the exception of its lid rule.",
+        "This supersedes ADR-0001 as the rule for lids.",
+        "Diese Entscheidung ersetzt Punkt 2 von ADR-0001.",
+        "Ersetzt ADR-0001. Der Rest gilt weiter.",
+        "Ersetzt ADR-0001, soweit es Deckel betrifft.",
+        "Amende l'ADR-0003 et l'ADR-0001 sur deux points.",
+        "Reemplaza al ADR-0001 solo en las tapas.",
     ],
     UNSURE: [
         "We hereby reverse the choice of pots made in ADR-0001.",
@@ -92,6 +114,12 @@ IN_THE_NEW_BODY = {
         "This proposal will replace ADR-0001.",
         "Pots were the rule (ADR-0001). Now overridden.",
         "This is an exception to ADR-0001.",
+        "This supersedes ADR-0001 (TTL).",
+        "This decision cancels ADR-0001.",
+        "Unlike ADR-0001, we now allow corks.",
+        "Where this record and ADR-0001 disagree, this record wins.",
+        "Die Deckelregel aus ADR-0001 gilt nicht mehr.",
+        "La regla de tapas del ADR-0001 ya no aplica.",
         "## Superseded decisions\n\n| Record | Why |\n|---|---|\n| ADR-0001 | Queues |",
         "ADR-0001 の蓋の規則を変更する。",
         "本决定取代 ADR-0001 的壶盖规则。",
@@ -104,6 +132,17 @@ IN_THE_NEW_BODY = {
         "A later record may supersede ADR-0001.",
         "If queues grow, we should replace ADR-0001.",
         "This supersedes PR #1.",
+        "Does this supersede ADR-0001?",
+        "This is not a replacement for ADR-0001.",
+        "This was previously ADR 0001; it was renumbered in May.",
+        "Updates are handled by the job from ADR-0001.",
+        "ADR-0001 relaxed the rule on mugs.",
+        "- ADR-0001: the pot replaces the kettle",
+        "As ADR-0001 says, old lids are replaced every year.",
+        "Refines ADR-0003 and reinforces ADR-0001.",
+        "Diese Entscheidung ersetzt ADR-0001 also nicht.",
+        "Cette décision ne remplace pas l'ADR-0001.",
+        "Esta ADR não substitui a ADR-0001.",
         "This supersedes [#1](https://example.org/o/r/pull/1).",
         "```\nSupersedes ADR-0001.\n```",
         "    Supersedes ADR-0001.",
@@ -170,6 +209,20 @@ IN_THE_OLD_RECORD = {
         {"status": "ADR-0002 により置換"},
         {"status": "已被 ADR-0002 取代"},
         {"body": "ADR-0002 supersedes this record."},
+        {"status": "Obsolete since ADR-0002"},
+        {"status": "Subsumed by ADR-0002"},
+        {"status": "Superseded by\nADR-0002: Brew tea in an urn"},
+        {"status": "Superseded by [ADR 9](https://example.org/o/r/blob/main/adr/0009-urn.md)"},
+        {"status": "Durch ADR-0002 ersetzt"},
+        {"status": "Supersédé par ADR-0002"},
+        {"status": "Superada por ADR-0002"},
+        {"front": "status: superseded\nsuccessor: 0002-urn.md"},
+        {"status": "Deprecated", "body": "| Version | Note |\n|---|---|\n| 3 | Deprecate in favor of ADR-2 |"},
+        {"top": "> **DEPRECATED** - see ADR-0002"},
+        {"top": "> This ADR is outdated. See ADR-0002."},
+        {"top": '<div class="warning">Superseded by <a href="0002-urn.md">the urn</a></div>'},
+        {"top": "> Dieses ADR wurde durch ADR-0002 ersetzt."},
+        {"top": "Este ADR queda reemplazado por `0002`."},
     ],
     AMENDED: [
         {"status": "Accepted — steps 1-2 superseded by ADR-0002; the other steps hold."},
@@ -187,6 +240,20 @@ IN_THE_OLD_RECORD = {
         {"body": "> Amended by ADR-0002: corks are allowed."},
         {"body": "Amendment (2024-05-01, ADR-0002): corks are allowed."},
         {"body": "ADR-0002 supersedes the original lid rule."},
+        {"status": "Accepted; §2 replaced by ADR-0002"},
+        {"status": "Accepted; 2 and 3 superseded by ADR-0002"},
+        {"status": "Accepted, superseded by ADR-0002 (§2)"},
+        {"status": "Accepted (amended 2021-03-01, see ADR-0002)"},
+        {"status": "Superseded for lids by ADR-0002"},
+        {"status": "Partly superseded (ADR-0002)"},
+        {"status": "Ersetzt durch ADR-0002 (nur Deckel)"},
+        {"status": "Ersetzt durch ADR-0002; der Rest gilt weiter"},
+        {"status": "Accepted\n\nGeändert durch:\n\n- ADR-0002"},
+        {"status": "Remplacé en partie par l'ADR-0002"},
+        {"status": "En vigueur, amendé par ADR-0002"},
+        {"status": "Superada parcialmente por ADR-0002"},
+        {"status": "Delvis ersatt av ADR-0002"},
+        {"status": "Частично заменено ADR-0002"},
     ],
     UNSURE: [
         {"body": "Update 2024-05-01: corks are allowed, see ADR-0002."},
@@ -194,6 +261,7 @@ IN_THE_OLD_RECORD = {
         {"body": "Lids are tin. Superseded by ADR-0002."},
         {"body": "ADR-0002 later brought corks."},
         {"status": "Accepted, extended by ADR-0002"},
+        {"status": "Accepted\n\nDeprecated mugs are listed in ADR-0002."},
     ],
     UNTOUCHED: [
         {"status": "Accepted\n\nNote that the lid was later\nreplaced with a cork."},
@@ -202,6 +270,10 @@ IN_THE_OLD_RECORD = {
         {"status": "Accepted, and not superseded by ADR-0002"},
         {"body": "> 2024-05-01: the file moved with ADR-0002, and the decision stands."},
         {"body": "Urns are left to ADR-0002."},
+        {"body": "> Urns are covered by ADR-0002."},
+        {"status": "Accepted\n\nRelates to:\n\n- [The urn](0002-urn.md)"},
+        {"status": "Angenommen, nicht ersetzt durch ADR-0002"},
+        {"status": "Accepté, sera remplacé par ADR-0002"},
     ],
 }
 
@@ -242,6 +314,23 @@ def test_what_is_cached_of_a_record_follows_the_file_and_the_settings(box):
     assert role_after({"sayso.toml": 'decisions.statuses.proposed = ["accepted"]'}) == (OLD, "draft")
 
 
+def test_a_list_of_the_series_raises_no_doubt(box):
+    box.write({OLD: record("Pots"), "adr/contents.md": page("Contents", "- ADR-0001 (revised in May)")})
+    assert KnowledgeBase(Project(box.root)).amendments.signs == {}
+
+
+def test_a_remark_on_a_replaced_record_raises_no_doubt(box):
+    third = record("Cups", body="Pots (ADR-0001, deprecated) had no cups.")
+    box.write({OLD: record("Pots", status="Superseded by ADR-0002"), NEW: record("Urn"), THIRD: third})
+    assert KnowledgeBase(Project(box.root)).amendments.signs == {}
+
+
+def test_a_stale_link_does_not_lead_a_record_to_itself(box):
+    again = "adr/0007-pots.md"
+    box.write({OLD: record("Pots", status="Superseded by [ADR 4](0004-pots.md)"), again: record("Pots again")})
+    assert KnowledgeBase(Project(box.root)).succession.successors == {OLD: [again]}
+
+
 def test_a_guide_makes_no_claims(box):
     box.write({OLD: record("Pots"), "guide.md": page("Guide", f"This replaces [the record]({OLD}).")})
     assert KnowledgeBase(Project(box.root)).roles[OLD] == "canonical"
@@ -266,6 +355,8 @@ def test_a_record_as_windows_saves_it(box):
         (page("T", "Статус: принято"), "canonical"),
         (page("T", "## 상태\n\n승인됨"), "canonical"),
         (page("T", status="{ accepted }"), "canonical"),
+        (page("T", status="Pending review"), "draft"),
+        (page("T", status="Suspended"), "draft"),
         (page("T", "Status: {Deprecated|Proposed|Accepted}"), "reference"),
         (page("T", "Status: Accepted, with one change (leaf → bag)"), "canonical"),
         (page("T", "## Part\n\nText.\n\n" * 7 + "## Status\n\nRejected"), "historical"),

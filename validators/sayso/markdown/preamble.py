@@ -163,7 +163,7 @@ def _unwrapped(lines: list[str], first_line: int) -> Iterator[tuple[int, str]]:
 def _runs_on(previous: str, line: str) -> bool:
     """Return whether a line continues the sentence of the one before."""
     text = line.lstrip(" \t>")
-    if not previous or not text or re.match(r"[-*+] |[|#]|[*_]*[A-Za-z][\w -]{0,24}[*_]*:(?!//)", text):
+    if not previous or not text or re.match(r"[-*+] |[|#]|[*_]*[A-Za-z][A-Za-z_ -]{0,24}[*_]*:(?!//)", text):
         return False
     return bool(_CONTINUING_LINE.match(text) or _UNFINISHED_LINE.search(previous.rstrip()))
 

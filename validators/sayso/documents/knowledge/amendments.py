@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from sayso.base.paths import parent
 from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.lookup import is_index, number_of
 from sayso.documents.knowledge.relations import Relation, Relations
 from sayso.documents.knowledge.statements import Change, Stage
 from sayso.documents.knowledge.succession import Succession
@@ -30,9 +32,21 @@ class Amendments:
 
         signs = defaultdict(list)
         for (old, new), sign in self._first_of_each_pair(relations.stated(Change.UNSURE)).items():
-            if (old, new) not in self.effective and (new, old) not in self.effective:
+            if not self._is_known_better(old, new) and not self._only_retells(sign):
                 signs[old].append(sign)
         self.signs: dict[str, list[Relation]] = dict(signs)  # by the earlier document
+
+    def _is_known_better(self, old: str, new: str) -> bool:
+        return (old, new) in self.effective or (new, old) in self.effective
+
+    def _only_retells(self, sign: Relation) -> bool:
+        """Return whether a sign is a remark on a record whose successor is known, or a line in a series' index."""
+        if sign.stated_in == sign.old:
+            return False
+        if sign.old in self._succession.successors:
+            return True
+        is_beside_series = number_of(sign.old) and not number_of(sign.new) and parent(sign.old) == parent(sign.new)
+        return bool(is_beside_series) and (is_index(sign.new) or not self._documents[sign.new].stage)
 
     def _first_of_each_pair(self, relations: Iterable[Relation]) -> dict[tuple[str, str], Relation]:
         """Return one relation that takes effect for each pair. One that needs no guess at their order is preferred."""

@@ -5,7 +5,13 @@ from collections.abc import Iterable
 
 from sayso.base.config import StatusWords
 from sayso.documents.knowledge.statements import Stage, Statement, Status
-from sayso.documents.knowledge.status_words import CJK_WORDS, ENGLISH_WORDS, FOREIGN_WORDS
+from sayso.documents.knowledge.status_words import (
+    CJK_WORDS,
+    ENGLISH_WORDS,
+    FOREIGN_IN_PART,
+    FOREIGN_ONLY,
+    FOREIGN_WORDS,
+)
 from sayso.documents.knowledge.vocabulary import fold, means_none
 from sayso.markdown.preamble_keys import FOREIGN_STATUS_KEYS
 
@@ -29,6 +35,7 @@ _STATUS_OPENING = re.compile(
 )
 _WORD_THAT_MAY_FOLLOW_A_STATUS = re.compile(
     r"|after|and|as|at|because|but|by|during|due|except|for|from|in|of|on|pending|per|see|since|to|until|via|with|\w+ly"
+    r"|review|approval"
 )
 _UNDER_REVIEW = re.compile(r"\W*(?:(?:active|awaiting|scheduled for) review|returned for|final comment)", re.IGNORECASE)
 _HEDGE = re.compile(
@@ -36,6 +43,7 @@ _HEDGE = re.compile(
     r"|partial(?:ly)?|partly|parts?|sections?|for)\b",
     re.IGNORECASE,
 )
+_BEFORE_A_FOREIGN_STATUS = re.compile(rf"^[\W\d_]*(?:(?:{FOREIGN_IN_PART}|en|durch \S+(?: \d+)?) |已|被|部分|一部)*")
 _CHOICE_SEPARATOR = re.compile(r"\||/| or |,")
 
 
@@ -120,7 +128,7 @@ def _english_stage(text: str) -> Stage | None:
 
 
 def _foreign_stage(text: str) -> Stage | None:
-    text = re.sub(r"^[\W\d_]*(?:teilweise |partiellement |parcialmente |已|被|部分|一部)*", "", text)
+    text = _BEFORE_A_FOREIGN_STATUS.sub("", text)
     first_word = re.split(r"[\W_]", text, maxsplit=1)[0]
     for stage, words in FOREIGN_WORDS.items():
         if re.fullmatch("|".join(words.split()), first_word):
@@ -138,9 +146,14 @@ def _ends_only_in_part(text: str) -> bool:
 
     text = fold(text).replace("_", " ").replace("\n", " ")
     first_clause = re.split(r"[.;] |, which|\bbecause\b| [-\N{EM DASH}] (?!partial|in part|only)", text, maxsplit=1)[0]
-    if lexicon.ONLY_A_PART.search(first_clause) or re.search(lexicon.SYNONYMS["partially"], first_clause):
+    if lexicon.ONLY_A_PART.search(first_clause) or re.search(
+        rf"\b(?:{FOREIGN_IN_PART}|{FOREIGN_ONLY})\b", first_clause
+    ):
         return True
-    return bool(re.search(r"\bthe (?:rest|remainder|other \w+)\b", text) and lexicon.REST_STANDS.search(text))
+    if re.match(r"\W*\w+ (?:for|regarding|as to) [^.;,]* by\b", text):  # "Superseded for lids by ADR 2"
+        return True
+    names_the_rest = re.search(r"\b(?:the (?:rest|remainder|other \w+)|(?:der|le|el|o|il) rest[eo]?)\b", text)
+    return bool(names_the_rest and lexicon.REST_STANDS.search(text))
 
 
 def _without_markup(text: str) -> str:

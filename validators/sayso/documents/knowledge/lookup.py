@@ -111,7 +111,8 @@ class DocumentLookup:
         if re.fullmatch(r".*\d.*[a-z]{3}.*", name):
             same_name = self._nearest(name, source)
             series, _ = series_and_name(source)
-            paths = same_name or self._by_words.get((series, _without_number(name)), [])
+            same_words = self._by_words.get((series, _without_number(name)), [])
+            paths = same_name or [path for path in same_words if path != source]
             if paths:
                 return paths
         if "://" in target:

@@ -155,5 +155,6 @@ def _date_of(document: Document) -> str:
 def _is_title(words: str, document: Document) -> bool:
     """Return whether some words mostly repeat a document's title or name. Their endings may differ."""
     title = fold(f"{document.title} {document.path}")
-    stems = [word[:5] for word in re.findall(r"[^\W\d_]{4,}", words)]
+    telling_words = re.findall(r"[^\W\d_]{4,}", words) or re.findall(r"[^\W\d_]{3}", words)
+    stems = [word[:5] for word in telling_words]
     return sum(stem in title for stem in stems) >= len(stems) * _LEAST_SHARE_IN_TITLE

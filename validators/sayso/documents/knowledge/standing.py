@@ -20,7 +20,7 @@ _OWN_KEYS = {
     "amended_by": Change.AMENDS,
 }
 _RELATION_KEY = re.compile(rf"{RELATION_KEYS}|updates|updated_by")
-_REASON_KEY = re.compile(r"status_notes?|\w+_reason")
+_REASON_KEY = re.compile(r"status_notes?|\w+_reason|successors?")
 _MAY_NAME_A_DOCUMENT = re.compile(r"[\d\[/]|\.md")
 _LONGEST_STATEMENT = 2000
 

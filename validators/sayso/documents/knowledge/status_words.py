@@ -7,23 +7,37 @@ ENGLISH_WORDS = {
         current living ratified released shipped implementable implementing canonical amended revised refined
         extended""",
     Stage.NOT_YET: """draft proposed proposal provisional review pending wip discussion idea open deferred postponed
-        stalled stagnant demonstrated experimental call hold consideration""",
+        suspended stalled stagnant demonstrated experimental call hold consideration""",
     Stage.ENDED: """superseded superceded replaced deprecated retired obsolete obsoleted archived historical outdated
-        discontinued moot reverted reversed""",
+        discontinued moot reverted reversed revoked rescinded repealed overturned subsumed absorbed""",
     Stage.NEVER_HELD: "withdrawn rejected declined abandoned cancelled canceled dropped",
 }
 
-# Patterns that a status starts with: German, French, Spanish, Portuguese, Italian, Dutch, Nordic, Polish and Russian.
+# Patterns for German, French, Spanish, Portuguese, Italian, Dutch, Nordic, Polish and Russian.
+FOREIGN_SUPERSEDED = """ersetzt abgelöst überholt aufgehoben remplacée?s? supersédée?s? abrogée?s? reemplazad[oa]s?
+    sustituid[oa]s? superad[oa]s? supersedid[oa]s? derogad[oa]s? substituíd[oa]s? revogad[oa]s? sostituit[oaie]
+    superat[oaie] vervangen ersatt erstattet zastąpion[aoy] замен[её]н[оаы]?"""
+FOREIGN_AMENDED = """geändert modifiée?s? amendée?s? révisée?s? modificad[oa]s? enmendad[oa]s? actualizad[oa]s?
+    alterad[oa]s? [ae]mendad[oa]s? modificat[oaie] gewijzigd ändrad endret zmienion[aoy] измен[её]н[оаы]?"""
+FOREIGN_IN_PART = (
+    "teilweise|in teilen|zum teil|partiellement|en partie|parcialmente|en parte|em parte|parzialmente|in parte"
+    "|gedeeltelijk|deels|delvis|częściowo|частично"
+)
+FOREIGN_ONLY = "nur|uniquement|seulement|s[oó]lo|únicamente|apenas|somente|soltanto|alleen|endast|tylko|только"
+FOREIGN_STILL_STANDS = (
+    r"(?:gilt|gelten) (?:weiter|unverändert)|bleib\w+ (?:gültig|bestehen|in kraft|unverändert)"
+    r"|(?:reste|demeure)\w* (?:valable|en vigueur|inchangé)|(?:sigue|permanece|continua|resta)\w* (?:vigente|v[aá]lid)"
+)
+# What a status starts with.
 FOREIGN_WORDS = {
-    Stage.CURRENT: """angenommen akzeptiert beschlossen genehmigt entschieden umgesetzt gültig aktiv acceptée? adoptée?
-        approuvée? validée? aceptad[oa] aprobad[oa] vigente aceit[oa] aprovad[oa] implementad[oa] accettat[oa]
-        approvat[oa] geaccepteerd aanvaard goedgekeurd godkänd accepterad godkjent vedtatt godkendt zaakceptowan[aoy]
-        przyjęt[aoy] принято? принята утвержден[оа]?""",
+    Stage.CURRENT: f"""{FOREIGN_AMENDED} angenommen akzeptiert beschlossen genehmigt entschieden umgesetzt gültig aktiv
+        acceptée? adoptée? vigueur approuvée? validée? aceptad[oa] aprobad[oa] vigente aceit[oa] aprovad[oa]
+        implementad[oa] accettat[oa] approvat[oa] geaccepteerd aanvaard goedgekeurd godkänd accepterad godkjent vedtatt
+        godkendt zaakceptowan[aoy] przyjęt[aoy] принято? принята утвержден[оа]?""",
     Stage.NOT_YET: """entwurf vorgeschlagen vorschlag offen proposée? brouillon propuest[oa] borrador propost[oa]
         rascunho bozza voorgesteld voorstel föreslagen foreslått utkast proponowan[aoy] предложен[оа]? черновик""",
-    Stage.ENDED: """ersetzt abgelöst veraltet überholt remplacée? obsolète dépréciée? reemplazad[oa] sustituid[oa]
-        obsolet[oa] substituíd[oa] depreciad[oa] sostituit[oa] superat[oa] vervangen verouderd ersatt erstattet
-        zastąpion[aoy] заменен[оа]? устарело?""",
+    Stage.ENDED: f"""{FOREIGN_SUPERSEDED} veraltet obsolète dépréciée? caduc caduque obsolet[oa] depreciad[oa]
+        deprecad[oa] verouderd устарело?""",
     Stage.NEVER_HELD: """abgelehnt verworfen zurückgezogen rejetée? refusée? abandonnée? rechazad[oa] rejeitad[oa]
         rifiutat[oa] respint[oa] afgewezen verworpen avvisad avvist odrzucon[aoy] отклонен[оа]?""",
 }

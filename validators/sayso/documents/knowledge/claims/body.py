@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from sayso.documents.knowledge.claims import lexicon
 from sayso.documents.knowledge.claims.forms import read_claims
-from sayso.documents.knowledge.claims.sentences import SELF, Place, Sentence, read_sentences
+from sayso.documents.knowledge.claims.rewording import in_usual_words
+from sayso.documents.knowledge.claims.sentences import REF, SELF, Place, Sentence, read_sentences
 from sayso.documents.knowledge.statements import Body, Change, Claim, Stage, Status
 from sayso.markdown.passages import Passage, read_passages
 
@@ -21,8 +22,7 @@ _HYPOTHETICAL_HEADING = re.compile(r"alternative|\boptions?\b|rejected|future|ex
 _INTRODUCES_A_QUOTATION = re.compile(r"\b(?:says?|said|states?|stated|reads?|wrote|writes?|example|like)\W*:$")
 _INTRODUCES_RECORDS = re.compile(
     r"(?:super[sc]ede[sd]|replace[sd]|amend(?:s|ed)|obsoletes|deprecates|revises|refines)"
-    r"(?: by| in part| \(?partially\)?| (?:parts of )?(?:the following|these)[\w ]{0,30})?:?$",
-    re.IGNORECASE,
+    r"(?: by| in part| \(?partially\)?| (?:parts of )?(?:the following|these)[\w ]{0,30})? ?:?$"
 )
 _BANNER = re.compile(
     rf"""
@@ -30,7 +30,7 @@ _BANNER = re.compile(
         (?:[\w ]{{0,30}}(?:accepted|approved|merged)[\w ]{{0,20}},?[ ](?:but|and|then)[ ])?
         (?:(?:now|later|then|since|was|is|has|been|subsequently|officially|formally)[ ])*+
     )
-    (?:(?P<ended>super[sc]eded|deprecated|retired|obsolete|reverted
+    (?:(?P<ended>super[sc]eded|deprecated|retired|obsolete|outdated|reverted
             |no[ ]longer[ ](?:in[ ]force|in[ ]effect|valid|current))
         |withdrawn|rejected|abandoned|dropped|retracted|rescinded)
     (?:\W*$|[.,:;]|[ ](?:and|by|in[ ]favou?r|because|as|on[ ]\d|in[ ]\d))
@@ -38,10 +38,14 @@ _BANNER = re.compile(
     re.VERBOSE,
 )
 
+_BANNER_OF_ONE_WORD = re.compile(rf"\W*(?P<ended>super[sc]eded|deprecated|obsolete|outdated)\W+see {REF}\W*$")
+_HTML_LINK = re.compile(r'<a [^<>\n]*?href="(?P<target>[^"\s]+)"[^<>\n]*>(?P<label>[^<>\n]*)</a>')
+_HTML_BOX = re.compile(r"^<(?:div|p|aside|blockquote)\b[^<>\n]*>", re.MULTILINE)
+
 
 def read_body(path: str, text: str, *, has_ended: bool) -> Body:
     """Return what the text of a record claims. Its front matter must be blank lines."""
-    sentences = list(_sentences(path, read_passages(text)))
+    sentences = list(_sentences(path, read_passages(_without_html(text))))
     banner = next(filter(None, map(_banner, sentences)), None)
     claims: list[Claim] = []
     for sentence, is_hypothetical in sentences:
@@ -50,6 +54,11 @@ def read_body(path: str, text: str, *, has_ended: bool) -> Body:
             found = [claim._replace(change=Change.UNSURE) for claim in found if _is_about_this_record(claim, sentence)]
         claims += found
     return Body(banner=banner, claims=claims[:_MOST_CLAIMS])
+
+
+def _without_html(text: str) -> str:
+    """Turn the links and the boxes that a banner in HTML is made of into Markdown, line for line."""
+    return _HTML_LINK.sub(r"[\g<label>](\g<target>)", _HTML_BOX.sub("", text))
 
 
 def _is_about_this_record(claim: Claim, sentence: Sentence) -> bool:
@@ -80,7 +89,7 @@ def _with_lead(passage: Passage) -> str:
     if not passage.lead:
         return passage.text
     last_sentence = re.split(r"\. |\n(?=[A-Z])", passage.lead[-200:])[-1].replace("\n", " ")
-    if _INTRODUCES_RECORDS.search(last_sentence):
+    if _INTRODUCES_RECORDS.search(in_usual_words(last_sentence[-80:].lower())):
         return f"{last_sentence} {passage.text}"
     return passage.text
 
@@ -91,7 +100,7 @@ def _banner(located: tuple[Sentence, bool]) -> Status | None:
     label = lexicon.LABEL.match(sentence.shape.partition(SELF)[0])
     if sentence.place is not Place.OPENING or not label:
         return None
-    banner = _BANNER.match(sentence.shape, label.end())
+    banner = _BANNER.match(sentence.shape, label.end()) or _BANNER_OF_ONE_WORD.match(sentence.shape)
     if not banner or lexicon.ONLY_A_PART.search(sentence.shape):
         return None
     if lexicon.REST_STANDS.search(f"{sentence.shape}. {sentence.following}"):

@@ -14,7 +14,9 @@ _MOST_VERBS = 12  # of one sentence
 _CHANGES_BY_STEM = {stem: change for change, stems in lexicon.VERB_STEMS.items() for stem in stems.split()}
 _VERB = re.compile(rf"(?<![\w/])(?P<stem>{'|'.join(_CHANGES_BY_STEM)})(?P<ending>|e|y|e?s|ies|i?ed|e?n|ing|ying)\b")
 # What leads from a passive verb to its agent, as in "superseded on 3 May by".
-_TO_AGENT = re.compile(r"(?:[ :-]+(?:\([^()]*\)|[^\s<;-]+)){0,5}?[ :-]+(?:by|with|in favou?r of|(?:in|per)(?= <))\b")
+_TO_AGENT = re.compile(
+    r"(?:[ :-]+(?:\([^()]*\)|(?!is |are )[^\s<;-]+)){0,5}?[ :-]+(?:by|with|in favou?r of|(?:in|per)(?= <))\b"
+)
 _AUXILIARY = re.compile(
     r"also|hereby|now|thus|therefore|then|later|since|both|\w+ly|in-part|has|have|had|is|are|was|were|been|being|be|does|do"
     r"|will|shall|which|that|to|proposes?|not|never"
@@ -26,6 +28,8 @@ _ENDS_WITH_SELF = re.compile(rf"(?:^|[,:(\N{{EM DASH}}-] ?|\b(?:and|that|so|ther
 _ENDS_WITH_PRONOUN = re.compile(r"(?:^|[,:(\N{EM DASH}-] ?|\b(?:and|so|note) )(?:this|it|we)$")
 _ENDS_WITH_REF = re.compile(rf"{REF}(?: ?\([^()]*\))?[ ,)]*$")
 _NOUN = re.compile(rf"{REF}|`code`|\b(?:the|an?|its|our|that|is|was)\b")  # a sign of something that "it" may stand for
+_AFTER_A_PLURAL_NOUN = re.compile(r" (?:are|were|must|should|will|can|follow|go|of|to(?! <))\b")
+_NUMBERS_OF_PARTS = re.compile(r"#?\d\d?(?:(?:, | and |-)#?\d\d?)*")
 _STARTS_WITH_SELF = re.compile(
     rf"\W*(?:{SELF}|(?:this|it) \w+s\b|(?:extends|builds|supersedes|replaces|amends|refines)\b)"
 )
@@ -72,14 +76,14 @@ class Clause(NamedTuple):
 def find_clauses(sentence: Sentence) -> Iterator[Clause]:
     """Yield a clause for each verb of change."""
     shape = sentence.shape
-    verbs = [verb for verb in _VERB.finditer(shape) if not _is_a_noun(verb)][:_MOST_VERBS]
+    verbs = [verb for verb in _VERB.finditer(shape) if not _is_no_verb(verb)][:_MOST_VERBS]
     for index, verb in enumerate(verbs):
         clause_start = _CLAUSE_START.match(shape, 0, verb.start())
         start = clause_start.end() if clause_start else 0
         before = shape[start : verb.start()]
         subject = _without_auxiliaries(before)
 
-        is_participle = verb["ending"].endswith(("d", "n")) or shape.startswith(" by ", verb.end())
+        is_participle = verb["ending"].endswith(("d", "n")) or shape.startswith((" by ", " in favo"), verb.end())
         to_agent = _TO_AGENT.match(shape, verb.end()) if is_participle else None
         object_start = to_agent.end() if to_agent else verb.end()
         end = _object_end(shape, object_start, verbs[index + 1 :])
@@ -98,8 +102,12 @@ def find_clauses(sentence: Sentence) -> Iterator[Clause]:
         )
 
 
-def _is_a_noun(verb: re.Match[str]) -> bool:
-    """Return whether a word that may be a verb is none here, as in "this change"."""
+def _is_no_verb(verb: re.Match[str]) -> bool:
+    """Return whether a word that may be a verb is none here, as in "this change" and "Obsolete since ADR 2"."""
+    if verb[0] in ("changes", "updates", "limits") and _AFTER_A_PLURAL_NOUN.match(verb.string, verb.end()):
+        return True
+    if verb[0] == "obsolete":
+        return not verb.string.endswith(("we ", "will ", "to "), 0, verb.start())
     return verb["ending"] in ("", "e") and verb.string.endswith(("this ", "the ", " a ", " an "), 0, verb.start())
 
 
@@ -126,6 +134,8 @@ def _party(subject: str, *, earlier: str, is_passive: bool) -> Party:
     """Return who a subject is. `earlier` has the sentence and the clauses before its own."""
     subject = subject.strip()
     is_about_something_else = not (lexicon.LABEL.fullmatch(earlier) or _STARTS_WITH_SELF.match(earlier))
+    if _NUMBERS_OF_PARTS.fullmatch(subject):
+        return Party.THING
     if lexicon.LABEL.fullmatch(subject):
         if is_about_something_else and (is_passive or earlier.startswith(REF)):
             return Party.UNCLEAR

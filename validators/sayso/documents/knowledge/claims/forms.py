@@ -21,13 +21,15 @@ _NEXT_STATEMENT = re.compile(
 )
 _GLOSS = re.compile(r"^\s*(?:\([^()]*\)|\"quote\")")
 _EXPLANATION = re.compile(
-    r"\W*(?:$|(?:and|which|whose|because|since|as|with|by|so|we|this|it|see|in|on|entirely|fully|completely|now|quote)\b|<)"
+    r"\W*(?:$|<|(?:and|which|whose|because|since|as|with|by|so|we|this|it|see|in|on|entirely|fully|completely|now"
+    r"|obsolete|quote)\b)"
 )
 _POINTS_ONWARD = re.compile(
     r"\b(?:in favou?r of|overridden by|instead|see|use|refer to|moved to|merged into|continued in)\b"
 )
 _GIVEN_UP_FOR = re.compile(
-    rf"(?:[^<]{{0,30}}(?:rejected|withdrawn|declined|abandoned|dropped|down|closed)|\W*|{SELF}.*?) ?"
+    r"(?:[^<]{0,30}(?:rejected|withdrawn|declined|abandoned|dropped|down|closed|deprecated?|retired)"
+    rf"|\W*|{SELF}.*?) ?"
     r"(?:in favou?r of|overridden by) $"
 )
 _OTHER_RELATION = re.compile(
@@ -38,7 +40,7 @@ _OTHER_RELATION = re.compile(
 
 def read_claims(sentence: Sentence, *, has_ended: bool) -> list[Claim]:
     """Return what a sentence claims. `has_ended` is whether the record that it is in no longer holds."""
-    if not sentence.mentions:
+    if not sentence.mentions or sentence.shape.endswith("?"):
         return []
     claims: list[Claim] = []
     settled: set[Mention] = set()  # what a denial, a plan or a story accounts for
@@ -78,7 +80,10 @@ def _claims_nothing(clause: Clause) -> bool:
 def _actors(clause: Clause) -> list[Mention]:
     if clause.is_passive and clause.after.startswith(f" {REF}"):
         return clause.mentions_after[:1]
-    if not clause.is_passive and clause.party is Party.OTHER_RECORD and clause.ending.endswith("s"):
+    if clause.is_passive or clause.party is not Party.OTHER_RECORD:
+        return []
+    has_an_object = clause.before.endswith(f"{REF} ") and re.match(r" (?:the|an?|its|all) ", clause.after)
+    if clause.ending.endswith("s") or has_an_object:
         return clause.mentions_before[-1:]
     return []
 
@@ -145,7 +150,7 @@ def _this_is_changed_by_that(clause: Clause) -> Iterator[Claim]:
             change = Change.REPLACES_PART
         elif clause.change is not Change.REPLACES:
             change = clause.change
-        elif lexicon.NAMES_A_PART.match(tail) and not re.match(r"\W*(?:§|section)|'s", tail):
+        elif lexicon.NAMES_A_PART.match(tail) and not _is_a_part_of_the_successor(tail, sentence):
             change = Change.AMENDS
         elif (
             clause.party is Party.THIS_RECORD
@@ -156,6 +161,11 @@ def _this_is_changed_by_that(clause: Clause) -> Iterator[Claim]:
         else:
             change = Change.UNSURE  # a note beside a paragraph may be about that paragraph alone
         yield sentence.claim(mention, change, is_successor=True, assumes_order=not is_about_itself)
+
+
+def _is_a_part_of_the_successor(tail: str, sentence: Sentence) -> bool:
+    """Return whether the section in "Superseded by ADR 2 §3" is taken for one of ADR 2, rather than of this record."""
+    return bool(re.match(r"\W*(?:§|section)|'s", tail)) and not sentence.shape.startswith("accepted")
 
 
 def _that_changes_this(clause: Clause) -> Iterator[Claim]:
@@ -231,6 +241,8 @@ def _says_only_a_part(clause: Clause, phrase: str) -> bool:
     """Return whether a clause says outright that the rest of the record stays in force."""
     own_words, _, _ = re.split(r"(, which\b|\bbecause\b|$)", phrase, maxsplit=1)
     if lexicon.ONLY_A_PART.search(f"{clause.verb} {own_words}"):
+        return True
+    if re.search(r"ed (?:for|regarding|as to) ", clause.verb):  # "superseded for lids by"
         return True
     if clause.party is Party.UNSPOKEN and lexicon.ONLY_A_PART.search(clause.before):
         return True

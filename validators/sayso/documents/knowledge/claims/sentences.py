@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from sayso.documents.knowledge.claims.lexicon import SYNONYMS
 from sayso.documents.knowledge.claims.references import Mention, find_mentions
+from sayso.documents.knowledge.claims.rewording import in_usual_words
 from sayso.documents.knowledge.lookup import number_of, series_and_name
 from sayso.documents.knowledge.statements import Change, Claim
 
@@ -22,7 +22,9 @@ _UNBREAKABLE = re.compile(rf"{_LINK}|{_CODE_OR_QUOTATION}|\b(?:e\.g|i\.e|vs|cf|e
 _BOUNDARY = re.compile(
     r"""
     (?<=[.!?])\s+(?![a-z\d(]) | 。 | [ ][|·][ ]
-    | \n(?=[A-Z][\w -]{0,24}:|(?:Super[sc]ede|Replace|Amend|Refine|Relate|Extend)[sd]\b)   # the next field of a header
+    | \n(?=[A-Z][A-Za-z_ -]{0,24}:)                                     # the next field of a header
+    | \n(?=(?:Super[sc]ede|Replace|Amend|Refine|Relate|Extend)[sd]\b)
+    | (?<![a-z])\n(?=[A-Z][\w -]{0,24}:)                                # "ADR 7: ...", unless a sentence runs on to it
     """,
     re.VERBOSE,
 )
@@ -31,8 +33,19 @@ _THIS_RECORD = re.compile(
     r"(?:decision record|adr|madr|rfc|rfd|[a-z][ei]p|record|decision|document|proposal|page|one"
     r"|change|amendment|standard|version of the \w+)\b"
 )
-_SYNONYM = re.compile(rf"\b(?=\w)(?:{'|'.join(f'({others})' for others in SYNONYMS.values())})(?!\w)")
-_USUAL_WORDS = ("", *SYNONYMS)  # by the number of their group in that pattern
+
+_PLAIN_CHARACTERS = str.maketrans(
+    {
+        "*": "",
+        "<": "",
+        ">": "",
+        "_": " ",
+        "\N{RIGHT SINGLE QUOTATION MARK}": "'",
+        "\N{FULLWIDTH SEMICOLON}": "; ",
+        "\N{FULLWIDTH LEFT PARENTHESIS}": "(",
+        "\N{FULLWIDTH RIGHT PARENTHESIS}": ")",
+    }
+)
 
 
 class Place(Enum):
@@ -130,8 +143,7 @@ def _shape(text: str, path: str, *, in_field: bool) -> tuple[str, list[Mention]]
     pieces.append(_plain(text[position:]))
 
     shape = _THIS_RECORD.sub(SELF, " ".join("".join(pieces).split()))
-    shape = _SYNONYM.sub(lambda match: _USUAL_WORDS[match.lastindex or 0], shape)
-    return shape.replace(f"[{REF}]", REF), mentions
+    return in_usual_words(shape.replace(f"[{REF}]", REF)), mentions
 
 
 def _without_quoted_words(match: re.Match[str]) -> str:
@@ -150,8 +162,7 @@ def _without_quoted_words(match: re.Match[str]) -> str:
 
 def _plain(text: str) -> str:
     text = re.sub(_LINK, r"\g<label>", text)
-    text = re.sub(r"[*<>]", "", text).replace("_", " ").replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    return text.replace("\N{FULLWIDTH SEMICOLON}", "; ").lower()
+    return text.translate(_PLAIN_CHARACTERS).lower()
 
 
 def _is_own_name(mention: Mention, path: str) -> bool:

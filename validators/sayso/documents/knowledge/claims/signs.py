@@ -14,19 +14,30 @@ _NOTE = re.compile(
     r"|\d{4}-\d\d)\b"
 )
 _AMENDMENT_NOTE = re.compile(rf"[\W\d]*(?:amendment|revision)(?:[\W\d]|see|by|per)*{_SUBJECT}")
+_AMENDED_IN_STATUS = re.compile(rf"\b(?:amended|part(?:ial)?ly superseded)(?:[\W\d]|see)*{_SUBJECT}")
 _LIST_OF_RELATED = re.compile(r"\W*(?:relate[ds]|see also|references?|builds on|depends on|関連|相关)[\w ]{0,12}:")
 _HEADING_OF_CHANGES = re.compile(
     r"super[sc]e[ds]|amend(?:s|ed|ments? to)\b|(?:changes|impact) (?:to|on) \w* ?(?:adr|rfc)"
 )
 _CHANGES_WHAT_WAS_SAID = re.compile(
-    r"\W*(?:(?:however|but|now),? )?(?:this|that|we|those|these|both|now)\b(?: \S+){0,4}? "
+    r"\W*(?:(?:however|but|now),? )?(?:this|that|we|those|these|both|now)\b(?: (?!would|could|this)\S+){0,4}? "
     r"(?:super[sc]ede|replace|amend|revise|revisit|reverse|change|narrow|relax|remove|drop|lift|overrid|no longer)"
 )
 _CHANGES_ITS_OWN_WAY = re.compile(
     rf"(?:{SELF}|\bwe) (?:\w+ ){{0,2}}?(?:change|modif|update|remove|drop|correct|revisit)"
 )
 _SAYS_WHAT_STANDS = re.compile(rf"(?:rest|remainder) of {_SUBJECT}|{_SUBJECT} (?:\w+ )?otherwise")
-_ONLY_MOVED = re.compile(r"\b(?:moved|relocated|renamed)\b.*\b(?:stands|unchanged)\b")
+_ONLY_MOVED = re.compile(r"\b(?:moved|relocated|renamed)\b.*\b(?:stands|unchanged)\b|\brenumbered\b")
+_ONLY_POINTS_THERE = re.compile(
+    rf"^\W*{_SUBJECT}\W*$"
+    rf"|\b(?:(?:covered|described|defined|documented|tracked) (?:by|in)|distinct from|cf\.) {_SUBJECT}"
+)
+# A verb between two things, as in "ADR 1: the urn replaces the kettle".
+_CHANGE_OF_A_THING = re.compile(
+    r"(?<=[\w`] )(?:replace|deprecate|retire|supersede)s(?! (?:its?|this|that|them|these|those)\b)(?= [^<]*$)"
+)
+_SPEAKS_OF_ITSELF = re.compile(rf"{SELF}|\b(?:this|we|here|now)\b")
+_NOW_UNLIKE = re.compile(rf"\bunlike {_SUBJECT}.*\bnow\b")
 # A remark in brackets that belongs to another record.
 _GLOSS_OF_ANOTHER = re.compile(rf"(?<={REF}) ?\((?![^()]*{_SUBJECT})[^()]*\)")
 
@@ -36,7 +47,7 @@ def find_signs(sentence: Sentence, mention: Mention, *, is_actor: bool) -> Itera
     if _ONLY_MOVED.search(sentence.shape):
         return
     words = _words_about(sentence, mention)
-    if _AMENDMENT_NOTE.match(words):
+    if _AMENDMENT_NOTE.match(words) or (sentence.place is Place.FIELD and _AMENDED_IN_STATUS.search(words)):
         yield sentence.claim(mention, Change.AMENDS, is_successor=True, assumes_order=True)
     elif _may_name_a_later_change(sentence, words):
         yield sentence.claim(mention, Change.UNSURE, is_successor=True, assumes_order=True)
@@ -62,6 +73,8 @@ def _may_name_a_later_change(sentence: Sentence, words: str) -> bool:
         return True
     if re.search(r"\brelate", sentence.shape):
         return False
+    if _ONLY_POINTS_THERE.search(words) and not _NOTE.match(sentence.heading):
+        return False
     if sentence.place is Place.FIELD or sentence.is_quoted:
         return True
     return any(_NOTE.match(text) for text in (words, sentence.preceding, sentence.heading))
@@ -71,8 +84,10 @@ def _may_change_an_earlier_record(sentence: Sentence, words: str) -> bool:
     before, _, after = words.partition(_SUBJECT)
     before = before.rpartition(";")[2]
     if lexicon.CITATION.search(before):
-        return False
+        return bool(_NOW_UNLIKE.search(words))
     clause = before + _SUBJECT + after.partition(";")[0]
+    if not _SPEAKS_OF_ITSELF.search(clause):
+        clause = _CHANGE_OF_A_THING.sub("", clause)
     if any(pattern.search(clause) for pattern in (lexicon.WORD_OF_CHANGE, _SAYS_WHAT_STANDS, _CHANGES_ITS_OWN_WAY)):
         return True
     return bool(_CHANGES_WHAT_WAS_SAID.match(sentence.following) or _HEADING_OF_CHANGES.search(sentence.heading))
