@@ -55,7 +55,7 @@ def make_history(box):
     subprocess.run(["git", "fast-import", "--quiet"], cwd=box.root, input="".join(stream).encode(), check=True)
     box.git("reset", "--hard")
     lay(box.root / "docs", PAGES)
-    box.commit().git("gc", "--quiet")
+    box.commit().git("repack", "-adf")  # as a server packs it
 
 
 def cpu_seconds(command, root):

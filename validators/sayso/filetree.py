@@ -125,6 +125,10 @@ class FileTree:
             self._stamps[path] = cache.stamp(self._root_with_slash + path, self._opened_at)
         return self._stamps[path]
 
+    def stamp_of_all(self, paths: list[str]) -> str | None:
+        """Return one stamp for many files, or None if one of them is missing or has only just changed."""
+        return cache.stamp_of_all(self.root, paths, self._opened_at)
+
     def shape(self) -> str:
         """Return a text that changes with any name or kind in the folders listed so far."""
         parts = [str(self.repository)]

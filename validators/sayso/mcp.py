@@ -99,6 +99,7 @@ class Tools:
         that govern them or changed with them. A match on an outdated decision leads to its successor.
         Canonical documents hold, and drafts and historical ones do not. If `weak` is true, nothing really matches.
         Read a document together with those in its `amended_by` and `maybe_changed_by`: the later one wins.
+        A section's `stale` lists the names in it that are gone from the code.
         `further` has the titles that came next: read one that fits with `read_section`.
         """
         route = router.route(self._project(worktree), task, paths=paths, budget=budget, history=history)

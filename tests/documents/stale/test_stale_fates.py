@@ -75,6 +75,12 @@ def test_a_changed_file_as_the_scope(box):
     assert stale(box, "src/shop/invoice.py") == [("stale/symbol", "total_with_tax")]
 
 
+def test_the_suppressions_file_does_not_keep_a_symbol_alive(box):
+    after(box, "Call `total_with_tax()`.", RENAME_FUNCTION)
+    box.run("check", "--suppress-all")
+    assert box.json("check", "--strict", code=0)["suppressed"] == 1
+
+
 def test_suppressions_and_levels(box):
     text = "Call `total_with_tax()`. <!-- sayso-ignore: stale/symbol -->\n\nRun `make seed`."
     assert after(box, text, RENAME_FUNCTION | RENAME_TARGET) == [("stale/command", "seed")]

@@ -98,6 +98,11 @@ def test_the_cache_changes_no_answer(box, tmp_path):
         {"$": "git commit -am Two"},
         {"web/src/other.ts": "export const total_with_tax = 1\n"},
         {"web/src/other.ts": "export {}\n"},
+        {"b.md": "See `LATE_FEE` and `not_here_yet()`.\n"},
+        {"b.md": "See `not_here_yet()` and `addToCart`.\n"},
+        {"web/src/cart.ts": "export {}\n"},
+        {"b.md": "---\nrole: canonical\nsupersedes: a.md\n---\n"},
+        {"b.md": "Nothing.\n"},
         REMOVALS,
         {"$": "git commit -a --amend -m Three && git reflog expire --expire=now --all && git gc --prune=now"},
         {".gitignore": "other\n"},
@@ -113,7 +118,7 @@ def test_the_cache_changes_no_answer(box, tmp_path):
         assert box.json("check") == reports[-1], step
         shutil.rmtree(tmp_path / "cache")
         shutil.move(kept, tmp_path / "cache")
-    assert [len(report["findings"]) for report in reports] == [0, 0, 1, 1, 0, 1, 4, 3, 3, 2, 0]
+    assert [len(report["findings"]) for report in reports] == [0, 0, 1, 1, 0, 1, 1, 1, 2, 0, 1, 4, 3, 3, 2, 0]
 
 
 def test_a_new_commit_costs_only_that_commit(box, monkeypatch):

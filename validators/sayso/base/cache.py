@@ -49,13 +49,28 @@ def stamp(path: str, since: int) -> str | None:
         status = os.stat(path)
     except OSError:
         return None
-    # A second write within one tick of the file system's clock would leave the same times behind.
-    changed_at = _change_time(status)
-    is_whole_second = changed_at % _SECOND == 0
-    tick = _COARSE_TICK if is_whole_second else _FINE_TICK
-    if changed_at > since - tick:
+    if not _is_at_rest(_change_time(status), since):
         return None
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
+
+
+def stamp_of_all(folder: Path, paths: list[str], since: int) -> str | None:
+    """Return one stamp for many files in a folder. It rests on their times alone, and so is quicker than `stamp`."""
+    start = f"{folder}/"
+    try:
+        times = [_change_time(os.stat(start + path)) for path in paths]
+    except OSError:
+        return None
+    if times and not _is_at_rest(max(times), since):
+        return None
+    return str(hash(tuple(times)))
+
+
+def _is_at_rest(changed_at: int, since: int) -> bool:
+    # A second write within one tick of the file system's clock would leave the same times behind.
+    is_whole_second = changed_at % _SECOND == 0
+    tick = _COARSE_TICK if is_whole_second else _FINE_TICK
+    return changed_at <= since - tick
 
 
 def _change_time(status: os.stat_result) -> int:

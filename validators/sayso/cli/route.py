@@ -12,6 +12,7 @@ from sayso.documents.knowledge.grounds import Ground
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.routing import router
 from sayso.documents.routing.further import FurtherDocument
+from sayso.documents.routing.packing import Section
 
 _CAUTIONS = {
     Role.HISTORICAL: "HISTORY, not in force",
@@ -21,6 +22,7 @@ _CAUTIONS = {
 _LONGEST_TITLE = 120
 _MOST_REPLACED = 3
 _MOST_SENTENCES = 3
+_MOST_STALE_NAMES = 5
 
 
 @command(router.Route, {Exit.HOLDS: "answered, however weakly", Exit.CANNOT_TELL: "there are no documents"})
@@ -92,6 +94,16 @@ def _document_blocks(document: router.RoutedDocument) -> Iterator[str]:
             place += f", {section.heading}"
         fence = fence_for(section.text)
         yield f"{place}:\n{fence}\n{section.text}\n{fence}"
+        if section.stale:
+            yield _stale_line(section)
+
+
+def _stale_line(section: Section) -> str:
+    names = {mark.name: f"`{mark.name}` (now `{mark.now}`)" if mark.now else f"`{mark.name}`" for mark in section.stale}
+    listed = ", ".join(list(names.values())[:_MOST_STALE_NAMES])
+    if len(names) > _MOST_STALE_NAMES:
+        listed += " and more"
+    return _one_line(f"STALE: that section names what is gone: {listed}. Check it against the code.")
 
 
 def _further_line(document: FurtherDocument) -> str:

@@ -1,6 +1,7 @@
 """The commits behind HEAD, the files that each changed, and their content. Nothing is ever fetched."""
 
 import os
+import posixpath
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from functools import cached_property
@@ -28,6 +29,11 @@ class Checkout(NamedTuple):
     packs: list[str]  # of a partial clone, which gains one whenever it fetches content
     remote_urls: dict[str, str]  # by the name of the remote
     branches: dict[str, str]  # the usual default branches of the remotes, each with its target or its commit
+
+    @property
+    def repository_names(self) -> set[str]:
+        """The last name in each remote's URL, in lower case."""
+        return {posixpath.basename(url.rstrip("/")).removesuffix(".git").lower() for url in self.remote_urls.values()}
 
 
 class CommitChanges(NamedTuple):

@@ -17,7 +17,7 @@ from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.links.audit import LinkAudit
 from sayso.documents.links.hints import RECENT_COMMITS
 from sayso.documents.links.references import ProjectLinks
-from sayso.documents.stale.records import Doubt, StaleReport
+from sayso.documents.stale.records import NOTHING_STALE, Doubt, StaleReport
 from sayso.markdown.outline import read_sections
 from sayso.markdown.page import DefectKind, Page
 from sayso.project.project import Project
@@ -126,7 +126,7 @@ class CheckContext:
     def stale(self) -> StaleReport:
         """The names that the repository once had. There are none if no rule asks for them."""
         if not any(name.startswith("stale/") for name in self.levels):
-            return StaleReport(names=[], unchecked={}, judged_links=0)
+            return NOTHING_STALE
         from sayso.documents.stale.audit import find_stale_names
 
         return find_stale_names(self.project)

@@ -28,6 +28,14 @@ _DECISION_HEADING = re.compile(
 )
 
 
+class StaleMark(NamedTuple):
+    """A name in a quotation that the repository once had, and now has not."""
+
+    name: str
+    line: int
+    now: str | None  # its new name, if git shows one
+
+
 class Section(NamedTuple):
     """A quotation from a document."""
 
@@ -35,6 +43,7 @@ class Section(NamedTuple):
     start_line: int
     end_line: int
     text: str  # verbatim
+    stale: list[StaleMark]
 
 
 class QuotableDocument(NamedTuple):
@@ -148,6 +157,7 @@ def _quote(document: QuotableDocument, numbers: set[int]) -> list[Section]:
             start_line=span.start_line,
             end_line=span.end_line,
             text=span.text_in(document.lines).rstrip("\r\n"),
+            stale=[],
         )
         for span in spans
     ]

@@ -16,6 +16,7 @@ from sayso.documents.routing import companions
 from sayso.documents.routing.further import FurtherDocument, further_titles
 from sayso.documents.routing.governing import governing_documents
 from sayso.documents.routing.index import Index, consult_index
+from sayso.documents.routing.marks import with_stale_marks
 from sayso.documents.routing.packing import QuotableDocument, Section, estimate_tokens, pack, why_not_quoted
 from sayso.documents.routing.ranking import Ranking
 from sayso.documents.routing.standing import Standing
@@ -154,6 +155,7 @@ class _Router:
         reserved = min(max(listing, _LEAST_TOKENS_FOR_LISTS), budget // 4)
         quotable = {document.path: document for document in self._quotable(choices)}
         sections, spent = pack(list(quotable.values()), budget - reserved)
+        sections = with_stale_marks(self._project, sections)
         left_out = [path for path in candidates if path not in choices]
         further, further_tokens = further_titles(self._index, left_out, room=budget - spent - listing)
         for position, document in enumerate(documents):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from sayso.base.paths import child, is_markdown, is_within, relative
-from sayso.documents.stale.inquiry import Cited, Inquiry, joined
-from sayso.documents.stale.records import Fate
+from sayso.documents.stale.inquiry import Inquiry, joined
+from sayso.documents.stale.records import Cited, Fate
 from sayso.git import GitError, commits
 from sayso.git.commits import Checkout
 from sayso.renderers.mkdocs.config import MkDocsConfig
@@ -94,7 +94,6 @@ def _on_site(inquiry: Inquiry, cited: Cited, site: MkDocsConfig, url: str) -> li
     _, _, address = url.partition("://")
     if not is_within(address, home):
         return []
-    inquiry.present.read(tree.to_top(site.file))
     urls = Urls(tree, site)
     route = address.removeprefix(home).lstrip("/")
     version = _CURRENT_VERSION.match(route)
@@ -183,4 +182,4 @@ def _with_new_url(inquiry: Inquiry, fate: Fate, address: _Missing) -> Fate:
 def _count_as_judged(inquiry: Inquiry, cited: Cited) -> None:
     """Take a link out of the count of external ones. One with an anchor stays, since that is not judged."""
     if cited.citation.qualifier == "link" and "#" not in cited.citation.name:
-        inquiry.judged_links[cited.document] += 1
+        inquiry.judged_links[inquiry.project.tree.from_top(cited.document)] += 1

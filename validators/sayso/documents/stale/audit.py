@@ -1,11 +1,16 @@
-"""The stale names of a project. The answer is kept until the commit, a document or a file that it rests on changes."""
+"""The stale names of a project.
 
-from collections.abc import Iterable
+What was found in a document is kept until it changes, or the commit, the set of files, or a file that was consulted.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 from sayso.base import cache
 from sayso.documents.stale.memo import Memo
-from sayso.documents.stale.records import Citation, Fate, StaleName, StaleReport
+from sayso.documents.stale.records import NOTHING_STALE, StaleName, StaleReport
 from sayso.git import GitError
 from sayso.git.commits import Checkout, read_checkout
 from sayso.project.project import Project
@@ -13,39 +18,103 @@ from sayso.project.project import Project
 _NO_CHECKOUT = Checkout(head="", shallow_boundary="", is_partial=False, packs=[], remote_urls={}, branches={})
 
 
+class _Inputs(NamedTuple):
+    """Files that the stored answers rest on, and one stamp for them all."""
+
+    files: str  # joined by NUL, which is quick to store and to load
+    stamp: str | None
+
+    @classmethod
+    def of(cls, project: Project, files: Iterable[str]) -> "_Inputs":
+        names = sorted(files)
+        return cls(files="\0".join(names), stamp=project.tree.stamp_of_all(names))
+
+    @property
+    def names(self) -> list[str]:
+        return self.files.split("\0") if self.files else []
+
+    def are_unchanged(self, project: Project) -> bool:
+        return self.stamp is not None and self.stamp == project.tree.stamp_of_all(self.names)
+
+
 def find_stale_names(project: Project) -> StaleReport:
     """Return the names in the project's documents that the repository once had, and now has not."""
-    tree = project.tree
-    checkout = _NO_CHECKOUT
-    if tree.repository:
-        with suppress(GitError):
-            checkout = read_checkout(tree.repository)
+    return _Audit(project).report()
 
-    memo = Memo(project, "report")
-    document_stamps = _stamps(project, project.documents)
-    listing = "\0".join([*tree.files, *tree.folders])
-    stamp = cache.digest(f"{checkout}{project.config}{project.dialect}{document_stamps}{listing}")
-    stored = memo.get("report", stamp)
-    if stored:
-        inputs, input_stamps, (rows, unchecked, judged_links) = stored
-        if _stamps(project, inputs) == input_stamps:
-            names = [StaleName(document, Citation(*citation), Fate(*fate)) for document, citation, fate in rows]
-            return StaleReport(names=names, unchecked=unchecked, judged_links=judged_links)
 
-    from sayso.documents.stale.judging import judge_project
+def stale_names_in(project: Project, documents: Collection[str]) -> list[StaleName]:
+    """Return the stale names of a few documents. That is quicker if they are known to have none."""
+    audit = _Audit(project)
+    stored = audit.stored_report()
+    if stored and not any(stale.document in documents for stale in stored.names):
+        return []  # new code can bring a name back, but cannot make one stale
+    return [stale for stale in audit.report().names if stale.document in documents]
 
-    report, files = judge_project(project, checkout)
-    inputs = sorted(files)
-    input_stamps = _stamps(project, inputs)
-    if document_stamps and input_stamps:
-        memo.put("report", (inputs, input_stamps, report), stamp)
+
+class _Audit:
+    """Decides how much of the stored answer still holds, and has the rest judged."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        tree = project.tree
+        self._checkout = _NO_CHECKOUT
+        if tree.repository:
+            with suppress(GitError):
+                self._checkout = read_checkout(tree.repository)
+        listing = "\0".join([*tree.files, *tree.folders])
+        setting = cache.digest(f"{self._checkout}{project.config}{project.dialect}{listing}")
+        self._memo = Memo(project, "report", setting)
+        self._stamps = [tree.stamp(path) for path in project.documents]
+        self._documents_stamp = cache.digest(str(self._stamps))
+        self._consulted = _Inputs(*self._memo.get("consulted") or ("", None))
+        self._holds = self._consulted.are_unchanged(project)
+
+    def stored_report(self) -> StaleReport | None:
+        """Return the last report, unless a document or a consulted file has changed. Other code may have."""
+        stored = self._memo.get("report", self._documents_stamp)
+        if not stored or not self._holds or not all(self._stamps):
+            return None
+        return StaleReport.unpack(stored)
+
+    def report(self) -> StaleReport:
+        """Return the current report."""
+        searched = _Inputs(*self._memo.get("searched") or ("", None))
+        self._holds = self._holds and searched.are_unchanged(self._project)
+        return self.stored_report() or self._judge(searched)
+
+    def _judge(self, searched: _Inputs) -> StaleReport:
+        from sayso.documents.stale.judging import judge_documents, without_superseded
+
+        project = self._project
+        memo = self._memo
+        documents = list(project.documents)
+        verdicts: dict[str, StaleReport] = {}
+        outdated = documents
+        if self._holds:
+            old_stamps, rows = memo.get("verdicts")
+            verdicts = {path: StaleReport.unpack(row) for path, row in rows.items()}
+            stamps = zip(documents, self._stamps, old_stamps, strict=True)
+            outdated = [path for path, stamp, old_stamp in stamps if not stamp or stamp != old_stamp]
+
+        judged = judge_documents(project, self._checkout, outdated)
+        verdicts = {path: verdict for path, verdict in (verdicts | judged.verdicts).items() if verdict != NOTHING_STALE}
+        unchecked: Counter[str] = Counter()
+        for verdict in verdicts.values():
+            unchecked.update(verdict.unchecked)
+        names = sorted(stale for verdict in verdicts.values() for stale in verdict.names)
+        report = StaleReport(
+            names=without_superseded(project, names),
+            unchecked=dict(unchecked),
+            judged_links=sum(verdict.judged_links for verdict in verdicts.values()),
+        )
+
+        if self._holds:
+            judged.consulted.update(self._consulted.names)
+            judged.searched.update(searched.names)
+        # These belong together, and are always written at once.
+        memo.put("consulted", _Inputs.of(project, judged.consulted))
+        memo.put("searched", _Inputs.of(project, judged.searched))
+        memo.put("verdicts", (self._stamps, verdicts))
+        memo.put("report", report, self._documents_stamp)
         memo.save()
-    return report
-
-
-def _stamps(project: Project, files: Iterable[str]) -> str | None:
-    """Return one stamp for all these files, or None if one of them has only just changed."""
-    stamps = [project.tree.stamp(file) or "" for file in files]
-    if not all(stamps):
-        return None
-    return cache.digest(" ".join(stamps))
+        return report

@@ -6,9 +6,9 @@ from functools import cache
 
 from sayso.base.paths import basename, child, is_within, parent
 from sayso.documents.stale import past
-from sayso.documents.stale.inquiry import Cited, Inquiry, joined
+from sayso.documents.stale.inquiry import Inquiry, joined
 from sayso.documents.stale.manifests import RUNNERS, Runner, package_json
-from sayso.documents.stale.records import Citation, Doubt, Fate
+from sayso.documents.stale.records import Citation, Cited, Doubt, Fate
 from sayso.documents.stale.timeline import Change
 
 # Any project may have these, so in a guide they are the reader's own.

@@ -1,9 +1,8 @@
 """What the modules for each kind of name share while they judge the citations of one project."""
 
 import posixpath
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache, cached_property
-from typing import NamedTuple
 
 from sayso.base.globs import Globs
 from sayso.base.paths import parent
@@ -11,16 +10,9 @@ from sayso.documents.stale import sentences
 from sayso.documents.stale.departures import Departures
 from sayso.documents.stale.history import History
 from sayso.documents.stale.present import Present
-from sayso.documents.stale.records import Citation, Doubt, Fate, StaleName
+from sayso.documents.stale.records import Cited, Doubt, Fate, StaleName
 from sayso.git import worktree
 from sayso.project.project import Project
-
-
-class Cited(NamedTuple):
-    """A citation and its document, whose path is from the repository's top."""
-
-    document: str
-    citation: Citation
 
 
 class Inquiry:
@@ -31,16 +23,17 @@ class Inquiry:
         self.history = history
         self.present = Present(project, history)
         self.departures = Departures(history, self.present)
-        self.stale: list[StaleName] = []
-        self.doubts: Counter[tuple[str, Doubt]] = Counter()  # by document, from the project's root
-        self.judged_links: Counter[str] = Counter()  # the links to our own addresses, by document
+        # These are by document, from the project's root.
+        self.stale: dict[str, list[StaleName]] = defaultdict(list)
+        self.doubts: dict[str, Counter[str]] = defaultdict(Counter)
+        self.judged_links: Counter[str] = Counter()  # the links to our own addresses
         self.lines_of = cache(self._read_lines)
 
     def report(self, cited: Cited, fate: Fate) -> None:
         """Note that a cited name is gone, unless the document says so itself."""
         if not sentences.tells_of_change(self.lines_of(cited.document), cited.citation, fate.successor):
             document = self.project.tree.from_top(cited.document)
-            self.stale.append(StaleName(document=document, citation=cited.citation, fate=fate))
+            self.stale[document].append(StaleName(document=document, citation=cited.citation, fate=fate))
 
     def sentence(self, cited: Cited) -> str:
         """Return the words around a citation. In a block there are none."""
@@ -54,7 +47,7 @@ class Inquiry:
         """Note that a name was not found in history. It is unchecked if there is more history than was read."""
         doubt = self.history.doubt or doubt
         if doubt:
-            self.doubts[self.project.tree.from_top(cited.document), doubt] += 1
+            self.doubts[self.project.tree.from_top(cited.document)][doubt.value] += 1
 
     def first_cited(self, cited: Cited) -> int:
         """Return the moment at which the name came into its document."""
@@ -100,8 +93,7 @@ class Inquiry:
     @cached_property
     def _own_names(self) -> set[str]:
         """The names that a clone of this repository gets."""
-        urls = [*self.history.checkout.remote_urls.values(), self.history.top.name]
-        return {posixpath.basename(url.rstrip("/")).removesuffix(".git").lower() for url in urls}
+        return {*self.history.checkout.repository_names, self.history.top.name.lower()}
 
 
 def joined(folder: str, path: str) -> str | None:

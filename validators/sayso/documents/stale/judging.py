@@ -1,74 +1,112 @@
-"""Reading what every document cites, and having each kind of name judged."""
+"""Reading what documents cite, and having each kind of name judged."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple, cast
 
+from sayso.base import cache
 from sayso.base.processes import map_in_parallel
 from sayso.documents.knowledge.base import KnowledgeBase
+from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.stale import past
-from sayso.documents.stale.addresses import judge_addresses
-from sayso.documents.stale.commands import judge_commands
-from sayso.documents.stale.history import History
-from sayso.documents.stale.inquiry import Cited, Inquiry
 from sayso.documents.stale.memo import Memo
-from sayso.documents.stale.paths import judge_paths
 from sayso.documents.stale.reading import read_citations
-from sayso.documents.stale.records import Citation, NameKind, StaleReport
-from sayso.documents.stale.symbols import judge_symbols
+from sayso.documents.stale.records import NOTHING_STALE, Citation, Cited, NameKind, StaleName, StaleReport
 from sayso.git.commits import Checkout
 from sayso.project.project import Project
 
-_JUDGES = {
-    NameKind.PATH: judge_paths,
-    NameKind.SYMBOL: judge_symbols,
-    NameKind.COMMAND: judge_commands,
-    NameKind.ADDRESS: judge_addresses,
-}
+if TYPE_CHECKING:
+    from sayso.renderers.mkdocs.config import MkDocsConfig
 
 
-def judge_project(project: Project, checkout: Checkout) -> tuple[StaleReport, set[str]]:
-    """Return the stale names, and the files besides documents that the answer rests on."""
+class Judged(NamedTuple):
+    """The verdicts on some documents, and the other files that those rest on."""
+
+    verdicts: dict[str, StaleReport]
+    consulted: set[str]  # a change to one of these may change any verdict
+    searched: set[str]  # these lack a name, and a change to one may bring it back
+
+
+def judge_documents(project: Project, checkout: Checkout, documents: list[str]) -> Judged:
+    """Return what is stale in each of these documents."""
     tree = project.tree
+    verdicts = dict.fromkeys(documents, NOTHING_STALE)
+    own_places, site_files = _own_places(project, checkout)
     by_kind = defaultdict(list)
-    for document, citations in _citations_by_document(project):
+    for document, citations in _citations_by_document(project, documents, own_places):
         from_top = tree.to_top(document)
         for citation in citations:
             by_kind[citation.kind].append(Cited(from_top, citation))
+    if not by_kind:
+        return Judged(verdicts=verdicts, consulted=site_files, searched=set())
 
+    from sayso.documents.stale import addresses, commands, paths, symbols
+    from sayso.documents.stale.history import History
+    from sayso.documents.stale.inquiry import Inquiry
+
+    judges = {
+        NameKind.PATH: paths.judge_paths,
+        NameKind.SYMBOL: symbols.judge_symbols,
+        NameKind.COMMAND: commands.judge_commands,
+        NameKind.ADDRESS: addresses.judge_addresses,
+    }
     with closing(History(project, tree.repository or project.root, checkout)) as history:
         inquiry = Inquiry(project, history)
-        for kind, judge in _JUDGES.items():
+        for kind, judge in judges.items():
             if by_kind[kind]:
                 judge(inquiry, by_kind[kind])
 
-    is_record = cache(partial(past.is_record, project, KnowledgeBase(project)))
-    unchecked: Counter[str] = Counter()
-    for (document, doubt), count in inquiry.doubts.items():
-        if not is_record(document):
-            unchecked[doubt.value] += count
-    names = sorted(stale for stale in inquiry.stale if not is_record(stale.document))
-    report = StaleReport(names=names, unchecked=dict(unchecked), judged_links=inquiry.judged_links.total())
-    return report, inquiry.present.inputs
+    for document in {*inquiry.stale, *inquiry.doubts, *inquiry.judged_links}:
+        verdicts[document] = StaleReport(
+            names=inquiry.stale[document],
+            unchecked=dict(inquiry.doubts[document]),
+            judged_links=inquiry.judged_links[document],
+        )
+    return Judged(
+        verdicts=verdicts, consulted=inquiry.present.consulted | site_files, searched=inquiry.present.searched
+    )
 
 
-def _citations_by_document(project: Project) -> Iterator[tuple[str, list[Citation]]]:
+def without_superseded(project: Project, names: list[StaleName]) -> list[StaleName]:
+    """Return the names whose documents have not become history through another document."""
+    knowledge = KnowledgeBase(project)
+    return [stale for stale in names if knowledge.roles[stale.document] is not Role.HISTORICAL]
+
+
+def _own_places(project: Project, checkout: Checkout) -> tuple[list[str], set[str]]:
+    """Return texts of which each of our own addresses has one, in lower case, and the files that name a site."""
+    places = [f"/{name}/" for name in checkout.repository_names]
+    sites = [cast("MkDocsConfig", renderer.config) for renderer in project.renderers if renderer.name == "mkdocs"]
+    for site in sites:
+        _, _, home = site.text("site_url").rstrip("/").lower().partition("://")
+        if home:
+            places.append(home)
+    return sorted(places), {site.file for site in sites if project.tree.is_file(site.file)}
+
+
+def _citations_by_document(
+    project: Project, documents: list[str], own_places: list[str]
+) -> Iterator[tuple[str, list[Citation]]]:
     """Yield the citations of each document that speaks of the present. Only those that changed are read."""
     tree = project.tree
-    memo = Memo(project, "citations")
+    memo = Memo(project, "citations", cache.digest(f"{project.config}{own_places}"))
     outdated = []
-    for path in project.documents:
-        if path in tree.symlinks or past.is_past_or_foreign(path):
-            continue
+    for path in documents:
         rows = memo.get(path, tree.stamp(path) or "unsettled")
-        if rows is None:
-            outdated.append(path)
-        else:
+        if rows is not None:
             yield path, [Citation(*row) for row in rows]
+        elif path not in tree.symlinks and not past.is_past_or_foreign(path):
+            outdated.append(path)
+
+    pages = project.pages  # once, rather than in each worker
 
     def read(path: str) -> list[Citation]:
-        return read_citations(project.text_or_nothing(path))
+        text = project.text_or_nothing(path)
+        citations = read_citations(text, own_places)
+        if citations and past.is_record(project, path, pages[path], text):
+            return []
+        return citations
 
     for path, citations in zip(outdated, map_in_parallel(read, outdated, fork_only=True), strict=True):
         stamp = tree.stamp(path)

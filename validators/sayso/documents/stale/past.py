@@ -3,8 +3,9 @@
 import re
 
 from sayso.base.paths import basename, stem
-from sayso.documents.knowledge.base import KnowledgeBase
+from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role
+from sayso.markdown.page import Page
 from sayso.project.project import Project
 
 _PAST_NAME = re.compile(
@@ -81,20 +82,20 @@ def is_past_or_foreign(path: str) -> bool:
     return bool(_PAST_NAME.search(stem(path)) or _PAST_FOLDER.search(path))
 
 
-def is_record(project: Project, knowledge: KnowledgeBase, path: str) -> bool:
+def is_record(project: Project, path: str, page: Page, text: str) -> bool:
     """Return whether a document's role, front matter, first lines or folder makes it a record of one moment."""
-    document = knowledge.documents[path]
-    if knowledge.roles[path] is Role.HISTORICAL or document.text("kind").lower() == "report":
+    document = Document.of(path, page, project.config.decisions)
+    if document.own_role is Role.HISTORICAL or document.text("kind").lower() == "report":
         return True
     if document.declared_role:
         return False
     if any(key in document.values for key in _DATE_KEYS) and any(key in document.values for key in _POST_KEYS):
         return True
-    if path in knowledge.governed or stem(path).lower() in ("readme", "agents", "claude", "skill"):
+    if stem(path).lower() in ("readme", "agents", "claude", "skill"):
         return False
     if _RECORD_FOLDER.search(path):
         return True
-    *_, body = project.text_or_nothing(path).split("\n", project.page(path).body_line - 1)
+    *_, body = text.split("\n", page.body_line - 1)
     return bool(_DATED_OR_CLOSED.search(body[:_OPENING_LENGTH]))
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from sayso.base.paths import basename, child, parent, relative
 from sayso.documents.stale import past, sentences
-from sayso.documents.stale.inquiry import Cited, Inquiry, joined
+from sayso.documents.stale.inquiry import Inquiry, joined
 from sayso.documents.stale.present import index_by_name
-from sayso.documents.stale.records import Fate
+from sayso.documents.stale.records import Cited, Fate
 from sayso.documents.stale.spelling import is_file_name
 
 # Any project may have these, so in a guide they are the reader's own.
@@ -52,8 +52,6 @@ def judge_paths(inquiry: Inquiry, citations: list[Cited]) -> None:
     for suspect in suspects:
         if suspect.is_vague and _plain(suspect.cited) in in_use:
             continue
-        if suspect.is_vague:
-            inquiry.present.rest_on_all_code()
         inquiry.report(suspect.cited, _as_written(inquiry.departures.fate(suspect.path), suspect))
 
 

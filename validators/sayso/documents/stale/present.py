@@ -20,7 +20,7 @@ _NO_CODE = re.compile(
     r"\.(?:mdx?|mdc|markdown|mdown|mkd|rst|adoc|txt|snap|lock|sum|map|svg|png|jpe?g|gif|webp|ico|pdf|woff2?|ttf|zip|gz"
     r"|whl|jar|wasm|mp4|csv|patch|diff|log|min\.js)$|(?:^|/)(?:CHANGE[A-Z]*|NEWS|HISTORY|[\w-]+-lock\.\w+)$"
 )
-_RECORDED_DATA = re.compile(r"(?:^|/)(?:cassettes|snapshots|__snapshots__|recordings)/|\.(?:jsonl|har|ipynb)$")
+_RECORDED_DATA = re.compile(r"(?:^|/)(?:cassettes|snapshots|__snapshots__|recordings|\.sayso)/|\.(?:jsonl|har|ipynb)$")
 _LARGEST_FILE = 4_000_000
 
 
@@ -31,8 +31,9 @@ class Present:
         self._project = project
         self._tree = project.tree
         self._history = history
-        self.inputs: set[str] = set()  # the files that the answers rest on, from the project's root
-        self._rests_on_all_code = False
+        # These are from the project's root.
+        self.consulted: set[str] = set()  # the files that an answer rests on
+        self.searched: set[str] = set()  # all code, once an answer rests on its lack of a name
 
     @cached_property
     def files(self) -> list[str]:
@@ -64,14 +65,8 @@ class Present:
         """Return a file's content, and note that an answer rests on it."""
         path = self._tree.from_top(path)
         if self._tree.is_file(path):
-            self.inputs.add(self._tree.find(path).path)
+            self.consulted.add(self._tree.find(path).path)
         return self._content(path)
-
-    def rest_on_all_code(self) -> None:
-        """Note that an answer holds only while no code at all has a certain word."""
-        if not self._rests_on_all_code:
-            self._rests_on_all_code = True
-            self.inputs.update(self._code_files)
 
     def used(self, names: Iterable[str], purpose: str) -> set[str]:
         """Return those of the names that any code or configuration has. Only what has changed is searched again."""
@@ -85,16 +80,20 @@ class Present:
         changed = [path for path, stamp in stamps.items() if not stamp or stamp != old_stamps.get(path)]
         unchanged = stamps.keys() - set(changed)
 
-        witnesses = {name: old_witnesses[name] for name in names if old_witnesses.get(name) in unchanged}
-        witnesses |= self._search(changed, names - witnesses.keys())
-        unsearched = {name for name in names - witnesses.keys() if old_witnesses.get(name) != ""}
-        witnesses |= self._search([path for path in stamps if path in unchanged], unsearched)
+        # The names of other documents are kept up to date too. An empty witness says that no file has the name.
+        witnesses = {name: file for name, file in old_witnesses.items() if file in unchanged}
+        absent = {name for name, file in old_witnesses.items() if not file}
+        witnesses |= self._search(changed, (names | absent) - witnesses.keys())
+        witnesses |= self._search([path for path in stamps if path in unchanged], names - absent - witnesses.keys())
 
-        answers = dict.fromkeys(names, "") | witnesses
+        answers = dict.fromkeys(names | absent, "") | witnesses
         if changed or answers != old_witnesses:
             memo.put("search", (stamps, answers))
             memo.save()
-        self.inputs.update(witnesses.values())
+        witnesses = {name: witnesses[name] for name in names & witnesses.keys()}
+        self.consulted.update(witnesses.values())
+        if len(witnesses) < len(names):
+            self.searched.update(self._code_files)
         return set(witnesses)
 
     @cached_property

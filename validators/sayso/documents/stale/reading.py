@@ -11,6 +11,7 @@ from sayso.documents.stale.spelling import path_citations, symbol_citations
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n.*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<marks>`{3,}(?!.*`)|~{3,})[ \t{.]*(?P<language>[\w-]*)")
+_MAY_MATTER = re.compile(r"[`~<|]|://|\A[#\t]|\A    ")
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`{1,2})(?!`) ?(?P<code>.{1,400}?) ?(?<!`)\1(?!`)|<code>(?P<html>[^<]+)</code>")
 _REST_OF_LINK = re.compile(r"[^\[\]]{0,80}\](?:\((?P<target>[^)\s]*)|\[)")
@@ -31,15 +32,19 @@ _DECLARED_IN_EXAMPLE = re.compile(
 _LONGEST_LINE = 5000
 
 
-def read_citations(text: str) -> list[Citation]:
-    """Return what a document cites as existing today. What it makes or declares itself is left out."""
-    return _Reader(text).read()
+def read_citations(text: str, own_places: list[str]) -> list[Citation]:
+    """Return what a document cites as existing today. What it makes or declares itself is left out.
+
+    So is an address that has none of `own_places` in it.
+    """
+    return _Reader(text, own_places).read()
 
 
 class _Reader:
     """Goes through the lines of one document."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, own_places: list[str]) -> None:
+        self._own_places = own_places
         self._lines = text.split("\n")
         front_matter = _FRONT_MATTER.match(text)
         self._body_start = front_matter[0].count("\n") + 1 if front_matter else 0
@@ -51,6 +56,8 @@ class _Reader:
         citations: list[Citation] = []
         lines = enumerate(self._lines[self._body_start :], self._body_start + 1)
         for number, line in lines:
+            if not _MAY_MATTER.search(line):
+                continue
             fence = _FENCE.match(line)
             if fence:
                 found = list(self._in_block(_until(lines, fence["marks"]), fence["language"].lower()))
@@ -64,6 +71,8 @@ class _Reader:
             if not self._past_level:
                 citations += found
 
+        if not citations:
+            return []
         declarations = _DECLARED_IN_EXAMPLE.findall("\n".join(self._example_lines))
         declared = {keyword_name or assigned for keyword_name, assigned in declarations}
         return [citation for citation in citations if not self._is_its_own(citation, declared)]
@@ -101,15 +110,14 @@ class _Reader:
             if prompt or is_continued or all_are_commands or _KNOWN_PROGRAM.match(line):
                 start = prompt.end() if prompt else 0
                 yield from shell.read(line[start:_LONGEST_LINE], number, start + 1)
-                yield from _addresses(line, number)
+                yield from self._addresses(line, number)
                 is_continued = line.endswith("\\")
                 here_document = re.search(r"<<-? *['\"]?(\w+)", line)
                 end_of_input = here_document[1] if here_document else ""
         self._made |= shell.made
 
     def _in_prose(self, line: str, number: int) -> Iterator[Citation]:
-        if "://" in line:
-            yield from _addresses(line, number)
+        yield from self._addresses(line, number)
         for citation in self._in_spans_and_cells(line, number):
             yield citation._replace(is_in_prose=True)
 
@@ -129,6 +137,8 @@ class _Reader:
                     yield from self._in_code(cell["text"], number, cell.start("text") + 1)
 
     def _in_code(self, code: str, number: int, column: int) -> list[Citation]:
+        if code.isalpha() and code.islower():
+            return []
         citations = list(path_citations(code, number, column)) or list(symbol_citations(code, number, column))
         if citations or " " not in code or not (_KNOWN_PROGRAM.match(code) or _PROMPT.match(code)):
             return citations
@@ -136,6 +146,16 @@ class _Reader:
         citations = list(shell.read(code, number, column))
         self._made |= shell.made
         return citations
+
+    def _addresses(self, line: str, number: int) -> Iterator[Citation]:
+        if "://" not in line:
+            return
+        for url in _URL.finditer(line):
+            is_cut_short = line.startswith(("<", "[", "("), url.end()) and url[0].endswith(("/", "-"))
+            if is_cut_short or not any(place in url[0].lower() for place in self._own_places):
+                continue
+            qualifier = "link" if line.endswith(_BEFORE_A_LINK, 0, url.start()) else ""
+            yield Citation(kind=NameKind.ADDRESS, name=url[0], line=number, column=url.start() + 1, qualifier=qualifier)
 
 
 def _until(lines: Iterator[tuple[int, str]], marks: str) -> list[tuple[int, str]]:
@@ -158,12 +178,3 @@ def _is_judged_as_link(line: str, span: re.Match[str], code: str) -> bool:
         return False
     target = link["target"]
     return target is None or "://" in target or basename(code.rstrip("/").partition(":")[0]) in target
-
-
-def _addresses(line: str, number: int) -> Iterator[Citation]:
-    for url in _URL.finditer(line):
-        is_link = line.endswith(_BEFORE_A_LINK, 0, url.start())
-        is_cut_short = line.startswith(("<", "[", "("), url.end()) and url[0].endswith(("/", "-"))
-        if not is_cut_short:
-            qualifier = "link" if is_link else ""
-            yield Citation(kind=NameKind.ADDRESS, name=url[0], line=number, column=url.start() + 1, qualifier=qualifier)

@@ -1,7 +1,7 @@
 """The records for a name that a document cites, and for what became of it."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class NameKind(StrEnum):
@@ -36,6 +36,13 @@ class Citation(NamedTuple):
     is_in_prose: bool = False  # and not in a block
 
 
+class Cited(NamedTuple):
+    """A citation and its document, whose path is from the repository's top."""
+
+    document: str
+    citation: Citation
+
+
 class Fate(NamedTuple):
     """When a name went, and what became of it."""
 
@@ -57,8 +64,18 @@ class StaleName(NamedTuple):
 
 
 class StaleReport(NamedTuple):
-    """The stale names of a project, and what could not be judged."""
+    """The stale names of a project or of one document, and what could not be judged."""
 
     names: list[StaleName]
     unchecked: dict[str, int]  # by `Doubt`
     judged_links: int  # those to our own addresses, which would otherwise count as external
+
+    @classmethod
+    def unpack(cls, stored: Any) -> "StaleReport":
+        """Return the report that was stored as JSON."""
+        rows, unchecked, judged_links = stored
+        names = [StaleName(document, Citation(*citation), Fate(*fate)) for document, citation, fate in rows]
+        return cls(names=names, unchecked=unchecked, judged_links=judged_links)
+
+
+NOTHING_STALE = StaleReport(names=[], unchecked={}, judged_links=0)

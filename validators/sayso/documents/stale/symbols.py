@@ -4,9 +4,9 @@ import builtins
 import sys
 
 from sayso.documents.stale.declarations import new_name
-from sayso.documents.stale.inquiry import Cited, Inquiry
+from sayso.documents.stale.inquiry import Inquiry
 from sayso.documents.stale.old_code import OldCode, Question
-from sayso.documents.stale.records import Fate
+from sayso.documents.stale.records import Cited, Fate
 from sayso.documents.stale.spelling import is_distinctive
 from sayso.documents.stale.timeline import Change
 
@@ -32,7 +32,6 @@ def judge_symbols(inquiry: Inquiry, citations: list[Cited]) -> None:
         if not declaration:
             inquiry.pass_over(cited, old_code.doubt_about(citation.name))
             continue
-        inquiry.present.rest_on_all_code()
         removal = old_code.removal(citation.name, declaration)
         went_with_its_owner = (cited.document, citation.line, citation.qualifier) in reported
         if not went_with_its_owner and _is_meant(inquiry, cited, declaration, removal):
