@@ -29,6 +29,8 @@ NO_COMMANDS = {
         ("See `shop/invoice.py`.", "shop/invoice.py"),
         ("See `invoice.py`.", "invoice.py"),
         ("Import `shop.invoice`.", "shop.invoice"),
+        ("Run `runner --nodes 1 src/shop/invoice.py`.", "src/shop/invoice.py"),
+        ("```sh\n# This runs `src/shop/invoice.py`\nmake\n```", "src/shop/invoice.py"),
         ("See <code>src/shop/invoice.py</code>.", "src/shop/invoice.py"),
         ("| File | Job |\n|---|---|\n| src/shop/invoice.py | Totals |", "src/shop/invoice.py"),
         ("```sh\ncd src && python shop/invoice.py\n```", "shop/invoice.py"),
@@ -92,6 +94,7 @@ def test_a_comment_or_a_docstring_does_not_keep_a_symbol_alive(box):
     [
         ("make seed", "seed"),
         ("CI=1 make -j4 test seed ROWS=3", "seed"),
+        ("ROWS=<number> make seed", "seed"),
         ("cd web && make -C .. seed", "seed"),
         ("just ship prod", "ship"),
         ("npm run --silent build:types", "build:types"),
@@ -130,6 +133,10 @@ def test_a_script_of_a_workspace_that_is_gone(box):
         ("Call `gross_total()` where you called `total_with_tax()`.", RENAME_FUNCTION),
         ("| Before | Now |\n|---|---|\n| `total_with_tax()` | nothing |", NO_INVOICE),
         ("## Upgrading from 1.0\n\nSee `src/shop/invoice.py`.", NO_INVOICE),
+        ("These are deprecated:\n\n- `LATE_FEE`\n- `total_with_tax()`", NO_INVOICE),
+        ("Read `src/shop/invoice.py` if it exists.", NO_INVOICE),
+        ("See [`InvoiceBook`].\n\n[`InvoiceBook`]: https://example.org/v1/book", NO_INVOICE),
+        ("```sh\n├── src/shop/invoice.py\n```", NO_INVOICE),
         ("Open your `invoice.py`.", NO_INVOICE),
         ("<!-- `src/shop/invoice.py` -->", NO_INVOICE),
         ("```python\ndef total_with_tax(): ...\n```\n\nCall `total_with_tax()`.", NO_INVOICE),
@@ -158,6 +165,7 @@ def test_no_alarm(box, text, change):
         ("docs/totals.md", "---\nstatus: superseded\n---\n"),
         ("docs/totals.md", "---\ndate: 2021-03-04\nauthor: Ada\n---\n"),
         ("docs/totals.md", "# Totals\n\n**Date:** 2021-03-04\n\n"),
+        ("docs/totals.md", "This guide describes the shop as of 2021-03-04.\n\n"),
         ("vendor/taxes/README.md", ""),
     ],
 )
@@ -165,7 +173,10 @@ def test_documents_of_the_past(box, document, opening):
     assert after(box, f"{opening}Call `total_with_tax()`.", NO_INVOICE, document=document) == []
 
 
-@pytest.mark.parametrize("document", ["docs/database-migrations.md", "docs/audit-logging.md", "RELEASING.md"])
+@pytest.mark.parametrize(
+    "document",
+    ["docs/database-migrations.md", "docs/audit-logging.md", "RELEASING.md", ".claude/commands/make-plan.md"],
+)
 def test_documents_that_only_sound_like_the_past(box, document):
     found = after(box, "Call `total_with_tax()`.", NO_INVOICE, document=document)
     assert found == [("stale/symbol", "total_with_tax")]
@@ -174,6 +185,19 @@ def test_documents_that_only_sound_like_the_past(box, document):
 def test_a_name_that_went_before_it_was_cited(box):
     box.commit(CODE).commit(NO_INVOICE).write({"a.md": "Call `total_with_tax()` in `src/shop/invoice.py`.\n"})
     assert stale(box) == [("stale/symbol", "total_with_tax"), ("stale/path", "src/shop/invoice.py")]
+
+
+def test_a_file_that_comes_and_goes(box):
+    for round_number in range(5):
+        box.commit({"a.md": "See `state/pending.json`.\n", "state/pending.json": f"{round_number}\n"})
+        box.commit({"state/pending.json": ""})
+    assert stale(box) == []
+
+
+def test_an_import_path_of_this_repository(box):
+    after(box, "Import `example.org/org/shop/v2/tools`, and not `example.org/org/other/tools`.", NO_TOOLS)
+    box.git("remote", "add", "origin", "git@example.org:org/shop.git")
+    assert stale(box) == [("stale/path", "example.org/org/shop/v2/tools")]
 
 
 def test_a_name_that_came_back(box):

@@ -10,6 +10,7 @@ from sayso.documents.stale.present import Present
 from sayso.documents.stale.records import Fate
 from sayso.git.worktree import Departure
 
+_ADDITIONS_OF_A_HABIT = 5
 _MOST_MOVES = 10
 _MOST_FILES_FOLLOWED = 40
 _MOST_NEW_FILES = 500
@@ -28,6 +29,10 @@ class Departures:
         """Return the path if it ever was a file, or else the files that were below it."""
         history = self._history
         return [file for file in (path, *history.files_in(path)) if history.changes(file)]
+
+    def comes_and_goes(self, path: str) -> bool:
+        """Return whether a file has been added again and again, as the state of a tool is."""
+        return sum(not change.old_blob for change in self._history.changes(path)) >= _ADDITIONS_OF_A_HABIT
 
     def existed_at(self, path: str, moment: int) -> bool:
         """Return whether a file or a folder was there at a moment."""

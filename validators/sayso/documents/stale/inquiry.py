@@ -37,7 +37,7 @@ class Inquiry:
 
     def sentence(self, cited: Cited) -> str:
         """Return the words around a citation. In a block there are none."""
-        return sentences.sentence_around(self.lines_of(cited.document), cited.citation)
+        return sentences.sentence_around(self.lines_of(cited.document), cited.citation, only_its_cell=True)
 
     def may_be_absent(self, cited: Cited) -> bool:
         """Return whether the words around a name speak of making it, or of what is old or forbidden."""

@@ -2,7 +2,7 @@
 
 import re
 
-from sayso.base.paths import basename, stem
+from sayso.base.paths import stem
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.markdown.page import Page
@@ -42,6 +42,10 @@ _FOREIGN_FOLDER = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|testdata|__fixtures__|__snapshots__)/"
     r"|(?:^|/)(?:tests?|__tests__|e2e)/(?:.*/)?(?:fixtures?|format|snapshots|cases|data)/"
 )
+# An instruction may be about plans or upgrades, and is still meant for today.
+_INSTRUCTIONS = re.compile(
+    r"(?:^|/)(?:(?:AGENTS|CLAUDE|GEMINI|SKILL)\.md$|\.\w+/(?:commands|rules|agents|prompts|instructions|skills)/)"
+)
 _PAST_HEADING = re.compile(
     r"""
       \b (?: change\s?log | release\ notes | what'?s\ new | breaking\ changes? | (?:version|revision)\ history
@@ -63,6 +67,7 @@ _DATED_OR_CLOSED = re.compile(
     r"""
     ^ [>*_ -]* (?: (?:\w+\ )? (?<!update\ ) date | created | written ) [*_]* : .{0,24} \b20\d\d
     | ^ [>*_ -]* status [*_]* : \W* (?: completed? | done | resolved | superseded | obsolete | archived | historical )
+    | \b describes \b .{0,100} \b as\ of\ (?:the\ )? (?:20\d\d|v?\d+\.\d)
     | \b this\ (?:document|page|doc|file|plan|proposal|design)\ (?:is|has\ been)\ (?:now\ |kept\ for\ |an?\ )? \W*
       (?: historical | archived | superseded | obsolete )
     """,
@@ -77,7 +82,7 @@ def is_past_or_foreign(path: str) -> bool:
     """Return whether a document's path shows that it tells of the past, or belongs to another project."""
     if _FOREIGN_FOLDER.search(path):
         return True
-    if basename(path) in ("AGENTS.md", "CLAUDE.md", "SKILL.md"):
+    if _INSTRUCTIONS.search(path):
         return False
     return bool(_PAST_NAME.search(stem(path)) or _PAST_FOLDER.search(path))
 
@@ -91,7 +96,7 @@ def is_record(project: Project, path: str, page: Page, text: str) -> bool:
         return False
     if any(key in document.values for key in _DATE_KEYS) and any(key in document.values for key in _POST_KEYS):
         return True
-    if stem(path).lower() in ("readme", "agents", "claude", "skill"):
+    if stem(path).lower() == "readme" or _INSTRUCTIONS.search(path):
         return False
     if _RECORD_FOLDER.search(path):
         return True

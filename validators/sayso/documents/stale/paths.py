@@ -27,6 +27,7 @@ _CONVENTIONAL = re.compile(
 _SAMPLE_FOLDER = re.compile(
     r"(?:^|/)(?:_*fixtures?_*|testdata|examples?|samples?|templates?(?:-[^/]+)?|playgrounds?|vendor|node_modules)/"
 )
+_IMPORT_PATH = re.compile(r"(?P<repository>\w+\.(?:com|org|io)/[\w.-]+/[\w.-]+)(?:/v\d+)?/(?P<path>[\w/-]+)")
 _SOURCE_ROOTS = ("", "src", "lib", "python")
 _MODULE_ENDINGS = (".py", "", ".pyi")
 _OMITTED_SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".py", ".rs", ".go", ".md")
@@ -74,6 +75,9 @@ class _PathFinder:
             return self._suspect_module(cited)
         written = _plain(cited)
         starts = self._inquiry.starts(cited)
+        hosted = _IMPORT_PATH.fullmatch(written)
+        if hosted:
+            return self._suspect_import(cited, hosted["repository"], hosted["path"])
         if cited.citation.name.startswith("../"):
             starts = starts[:1]
         places = {path: start for start in starts if (path := joined(start, written)) is not None}
@@ -99,7 +103,7 @@ class _PathFinder:
         is_conventional = _CONVENTIONAL.fullmatch(written)
         if is_conventional and not (past.is_for_contributors(cited.document) or self._is_beside(suspect)):
             return False
-        if sentences.is_the_readers_own(self._inquiry.sentence(cited)):
+        if self._departures.comes_and_goes(suspect.path) or sentences.is_the_readers_own(self._inquiry.sentence(cited)):
             return False
         if is_conventional and self._inquiry.may_be_absent(cited):
             return False
@@ -139,6 +143,14 @@ class _PathFinder:
         path = max(paths, key=self._departures.moment_of)
         start = path.removesuffix(f"/{written}")
         return _Suspect(cited=cited, path=path, start=start, is_vague="/" not in written)
+
+    def _suspect_import(self, cited: Cited, repository: str, path: str) -> _Suspect | None:
+        """Find the folder of a Go package of this repository, which is named by its host."""
+        remotes = [url.lower().replace(":", "/") for url in self._inquiry.history.checkout.remote_urls.values()]
+        is_ours = any(url.removesuffix(".git").endswith(repository.lower()) for url in remotes)
+        if is_ours and not self._present.has(path) and self._departures.files_of(path):
+            return _Suspect(cited=cited, path=path, start="", is_vague=False)
+        return None
 
     def _suspect_module(self, cited: Cited) -> _Suspect | None:
         """Find the file of a dotted name such as `shop.billing.tax`, which may go on to a name in the module."""
@@ -181,7 +193,7 @@ def _as_written(fate: Fate, suspect: _Suspect) -> Fate:
     written = suspect.cited.citation.name
     if not fate.successor:
         return fate
-    if suspect.cited.citation.qualifier == "module":
+    if suspect.cited.citation.qualifier == "module" or _IMPORT_PATH.fullmatch(written):
         return fate._replace(is_certain=False)
     successor = relative(fate.successor, suspect.start)
     is_certain = fate.is_certain and bool(re.fullmatch(r"[\w./@+-]+", successor))

@@ -14,7 +14,8 @@ _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<marks>`{3,}(?!.*`)|~{3,})
 _MAY_MATTER = re.compile(r"[`~<|]|://|\A[#\t]|\A    ")
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`{1,2})(?!`) ?(?P<code>.{1,400}?) ?(?<!`)\1(?!`)|<code>(?P<html>[^<]+)</code>")
-_REST_OF_LINK = re.compile(r"[^\[\]]{0,80}\](?:\((?P<target>[^)\s]*)|\[)")
+_REST_OF_LINK = re.compile(r"[^\[\]]{0,80}\](?:\((?P<target>[^)\s]*)|\[|:)")
+_LINK_DEFINITION = re.compile(r"^ {0,3}\[(`[^\]]+`)\]: ", re.MULTILINE)
 _URL = re.compile(r"https?://[^\s<>\"'`()\[\]|]*[^\s<>\"'`()\[\]|.,;:!?*_]")
 _BEFORE_A_LINK = ("](", "]: ", "<", '="')
 _TABLE_CELL = re.compile(r"(?<=\|)[ *]*(?P<text>[^|`\[\]*]*[/.(][^|`\[\]*]*?|(?:make|just) [\w-]+)[ *]*(?=\|)")
@@ -26,6 +27,7 @@ _KNOWN_PROGRAM = re.compile(
     r"[ \t>]*(?:\w+=\S+ )*(?:(?:make|just|npm|pnpm|yarn|bun|npx|node|tsx|deno|python3?|pytest|uv|pip|poetry|cargo|go|cd"
     r"|bash|sh|source|docker|git|cat|cp|ruby|bundle|mvn|gradle) |\.?/?(?:scripts?|bin|tools|hack)/|\./\w)"
 )
+_ANY_PROGRAM = re.compile(r"[ \t]*[a-z][\w./-]* (?:\S+ )*?--?[a-z]")  # known by its options
 _DECLARED_IN_EXAMPLE = re.compile(
     r"\b(?:class|def|fn|func|function|const|let|var|struct|interface|type|enum) +(\w+)|^\s*(\w+) *:?= ", re.MULTILINE
 )
@@ -48,6 +50,7 @@ class _Reader:
         self._lines = text.split("\n")
         front_matter = _FRONT_MATTER.match(text)
         self._body_start = front_matter[0].count("\n") + 1 if front_matter else 0
+        self._link_labels = set(_LINK_DEFINITION.findall(text))
         self._made: set[str] = set()
         self._example_lines: list[str] = []
         self._past_level = 0  # of the heading that opened a section about the past
@@ -107,7 +110,10 @@ class _Reader:
                     end_of_input = ""
                 continue
             prompt = _PROMPT.match(line)
-            if prompt or is_continued or all_are_commands or _KNOWN_PROGRAM.match(line):
+            is_command = prompt or _KNOWN_PROGRAM.match(line) or _ANY_PROGRAM.match(line[:_LONGEST_LINE])
+            if line.lstrip().startswith("# ") and "`" in line:
+                yield from self._in_prose(line[:_LONGEST_LINE], number)
+            elif is_command or is_continued or all_are_commands:
                 start = prompt.end() if prompt else 0
                 yield from shell.read(line[start:_LONGEST_LINE], number, start + 1)
                 yield from self._addresses(line, number)
@@ -125,7 +131,8 @@ class _Reader:
         if "`" in line or "<code>" in line:
             for span in _CODE_SPAN.finditer(line):
                 group = "code" if span["code"] else "html"
-                if not _is_judged_as_link(line, span, span[group]):
+                is_label = span[0] in self._link_labels and line.startswith("]", span.end())
+                if not is_label and not _is_judged_as_link(line, span, span[group]):
                     yield from self._in_code(span[group], number, span.start(group) + 1)
         elif line.startswith(("    ", "\t")) and not self._lines[number - 2].strip():
             prompt = _PROMPT.match(line)
@@ -140,7 +147,8 @@ class _Reader:
         if code.isalpha() and code.islower():
             return []
         citations = list(path_citations(code, number, column)) or list(symbol_citations(code, number, column))
-        if citations or " " not in code or not (_KNOWN_PROGRAM.match(code) or _PROMPT.match(code)):
+        is_command = _KNOWN_PROGRAM.match(code) or _PROMPT.match(code) or _ANY_PROGRAM.match(code)
+        if citations or " " not in code or not is_command:
             return citations
         shell = Shell()
         citations = list(shell.read(code, number, column))

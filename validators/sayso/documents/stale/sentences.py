@@ -7,13 +7,14 @@ from sayso.documents.stale.records import Citation
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s")
 _STARTS_A_BLOCK = re.compile(r"\s*(?:$|[-*+] |\d+[.)] |[|#]|```|~~~)")
 _FARTHEST_WORD = 300  # characters from the name
+_LONGEST_LIST = 50  # lines
 _TELLS_OF_CHANGE = re.compile(
     r"""
     \b (?: (?:was|were|been|got|now|since|we) \ (?:\w+\ )?
            (?:removed|deleted|renamed|replaced|moved|dropped|retired|merged|split|superseded|called|named)
          | (?:removed|deleted|dropped|renamed|deprecated)\ (?:in|since)\ (?:\w+\ )?\W?v?\d
          | renamed\ (?:from|to) | formerly | previously | originally | historically
-         | no\ longer\ (?:exists?|available|supported|used|needed|works?|present|ha[sv]e?)
+         | no\ longer | if\ (?:it\ exists|present|there\ is\ one)
          | used\ to\ (?:be|live|have) | (?:is|are)\ (?:gone|deprecated|removed|retired) | there\ is\ no
          | (?:older|earlier|previous|prior)\ (?:versions?|releases?) | prior\ to\ v?\d | (?:before|until)\ v?\d+\.\d
          | the\ (?:old|former|removed|deleted|retired)\ (?:\w+\ )?`
@@ -23,6 +24,8 @@ _TELLS_OF_CHANGE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _OLD = re.compile(r"\b(?:old|before|previous|original|former|removed|deprecated|was|from)\b", re.IGNORECASE)
+_LIST_ITEM = re.compile(r"[ \t>]*(?:[-*+] |\d+[.)] |$)")
+_LISTS_THE_OLD = re.compile(r"\b(?:removed|deleted|deprecated|renamed|no longer)\b.*:\W*$", re.IGNORECASE)
 _READERS_OWN = re.compile(r"\b[Yy]our (?:own |\w+'s )?`|\b(?:[Ii]n|to|of) your (?:own )?(?:project|app|application)\b")
 _MAY_BE_ABSENT = re.compile(
     r"""
@@ -34,7 +37,7 @@ _MAY_BE_ABSENT = re.compile(
 )
 
 
-def sentence_around(lines: list[str], citation: Citation) -> str:
+def sentence_around(lines: list[str], citation: Citation, *, only_its_cell: bool = False) -> str:
     """Return a citation's sentence, which may be wrapped over the lines next to it. Its code spans are left empty."""
     index = citation.line - 1
     if not citation.is_in_prose or index >= len(lines):
@@ -46,6 +49,8 @@ def sentence_around(lines: list[str], citation: Citation) -> str:
         before = f"{lines[index - 1]} {before}"
     if index + 1 < len(lines) and not _STARTS_A_BLOCK.match(lines[index + 1]):
         after = f"{after} {lines[index + 1].strip()}"
+    if only_its_cell and line.lstrip().startswith("|"):
+        before, after = before.rpartition("|")[2], after.partition("|")[0]
     start = _SENTENCE_END.split(before[-_FARTHEST_WORD:])[-1]
     end = _SENTENCE_END.split(after[:_FARTHEST_WORD])[0]
     return re.sub(r"`[^`]*`", "``", start + end)
@@ -58,7 +63,7 @@ def tells_of_change(lines: list[str], citation: Citation, successor: str) -> boo
     line = lines[citation.line - 1]
     if successor and f"`{successor}" in line.replace(citation.name, "") and f"`{citation.name}" in line:
         return True
-    if _OLD.search(_column_title(lines, citation)):
+    if _OLD.search(_column_title(lines, citation)) or _LISTS_THE_OLD.search(_lead_in(lines, citation)):
         return True
     return bool(_TELLS_OF_CHANGE.search(sentence_around(lines, citation)))
 
@@ -83,3 +88,12 @@ def _column_title(lines: list[str], citation: Citation) -> str:
         index -= 1
     titles = lines[index].split("|")
     return titles[column] if column < len(titles) else ""
+
+
+def _lead_in(lines: list[str], citation: Citation) -> str:
+    """Return the line before the list in which a citation stands, or else its own line up to it."""
+    index = citation.line - 1
+    if not _LIST_ITEM.match(lines[index]):
+        return lines[index][: citation.column - 1][-_FARTHEST_WORD:]
+    earlier = reversed(lines[max(index - _LONGEST_LIST, 0) : index])
+    return next((line[-_FARTHEST_WORD:] for line in earlier if not _LIST_ITEM.match(line)), "")

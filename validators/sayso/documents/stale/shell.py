@@ -13,7 +13,7 @@ ANY_WORKSPACE = "*"
 _TOKEN = re.compile(r"""(?<!\S)\#.*|&&|\|\|?|[;()]|\d?>>?|(?:"[^"]*"|'[^']*'|<[\w -]+>|[^\s;&|>()])+""")
 _SEPARATORS = ("&&", "||", "|", ";", "(", ")")
 _PREFIX = re.compile(r"\w+=.*|sudo|time|env|corepack|exec|[$%>❯]")
-_STARTS_A_SENTENCE = re.compile(r"[A-Z][a-z]+:?")  # and so a line of output
+_STARTS_OUTPUT = re.compile(r"[A-Z][a-z]+:?|[│├└].*")  # a sentence, or a drawing of folders
 _TARGET = re.compile(r"[A-Za-z_][\w:./-]*")
 _MAKE_THEIR_ARGUMENTS = ("mkdir", "touch", "tee", "rm", "rmdir", "curl", "wget", "echo")
 _MAKE_THEIR_LAST_ARGUMENT = ("cp", "mv", "ln")
@@ -67,7 +67,7 @@ class Shell:
         if not words or self._is_elsewhere:
             return
         program = words[0].text
-        if _STARTS_A_SENTENCE.fullmatch(program):
+        if _STARTS_OUTPUT.fullmatch(program):
             return
         if program == "git" and any(word.text == "clone" for word in words):
             self._clones.update(posixpath.basename(word.text).removesuffix(".git") for word in words[2:])
