@@ -187,6 +187,13 @@ def test_a_name_that_went_before_it_was_cited(box):
     assert stale(box) == [("stale/symbol", "total_with_tax"), ("stale/path", "src/shop/invoice.py")]
 
 
+@pytest.mark.parametrize(("document", "is_ours"), [("README.md", True), ("site/start.md", False)])
+def test_a_path_that_any_project_may_have(box, document, is_ours):
+    more = {"src/app.py": "APP = 1\n", "mkdocs.yml": "site_name: Shop\ndocs_dir: site\n", "site/index.md": "# Home\n"}
+    found = after(box, "It starts in `src/app.py`.", {"src/app.py": ""}, document=document, more=more)
+    assert (found == [("stale/path", "src/app.py")]) is is_ours
+
+
 def test_a_file_that_comes_and_goes(box):
     for round_number in range(5):
         box.commit({"a.md": "See `state/pending.json`.\n", "state/pending.json": f"{round_number}\n"})

@@ -119,7 +119,7 @@ class _CommandJudge:
             return True
         is_beside = folder == parent(cited.document)
         is_conventional = citation.name in _CONVENTIONAL
-        is_on_site = self._inquiry.project.renderers.of(self._own_path(cited)).name != "github"
+        is_on_site = self._inquiry.is_on_a_site(cited)
         if is_conventional and is_on_site and not past.is_for_contributors(cited.document):
             return False
         # The text may have sent the reader to another package in words.
@@ -134,9 +134,6 @@ class _CommandJudge:
             version = self._history.version_at(removal.path, self._inquiry.first_cited(cited))
             return version is not None and self._declares(runner, version.new_blob, citation.name)
         return True
-
-    def _own_path(self, cited: Cited) -> str:
-        return self._inquiry.project.tree.from_top(cited.document)
 
     def _declares(self, runner: Runner, blob: str, name: str) -> bool:
         content = self._old_content(blob)

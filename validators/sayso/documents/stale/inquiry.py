@@ -43,6 +43,10 @@ class Inquiry:
         """Return whether the words around a name speak of making it, or of what is old or forbidden."""
         return sentences.allows_absence(self.sentence(cited))
 
+    def is_on_a_site(self, cited: Cited) -> bool:
+        """Return whether a citation is in a page of a site, whose readers mostly have projects of their own."""
+        return self.project.renderers.of(self.project.tree.from_top(cited.document)).name != "github"
+
     def pass_over(self, cited: Cited, doubt: Doubt | None = None) -> None:
         """Note that a name was not found in history. It is unchecked if there is more history than was read."""
         doubt = self.history.doubt or doubt

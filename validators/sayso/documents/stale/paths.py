@@ -16,7 +16,8 @@ _CONVENTIONAL = re.compile(
     r"""
     (?: (?:src|lib|app|test|tests|docs?|bin|dist|build|public|static|assets|config|scripts|examples?|packages|vendor
           |pages|components|utils|templates|api|data|out|\.github|workflows|\.[\w-]+) (?:/|$) )*
-    (?: \.[\w.-]+ | [A-Z][a-z]+file | [A-Z_]+\.\w+ | [\w.-]+[.-](?:config|lock)\.\w+ | [\w.-]+\.lock
+    (?: \.[\w.-]+ | [A-Z][a-z]+file | (?:README|CHANGELOG|AGENTS|CLAUDE|GEMINI|SKILL)\.\w+
+      | [\w.-]+[.-](?:config|lock)\.\w+ | [\w.-]+\.lock
       | (?: index|main|app|lib|mod|cli|server|client|worker|test|example|script|utils?|types|config|conf|settings|setup
           |__init__|__main__|package|pyproject|requirements[\w-]*|tsconfig|Cargo|pom|build|go|tox|ci|docker-compose
           |compose|mkdocs|manifest|schema|styles?|foo|bar|my[_-]\w+ ) \.\w+
@@ -101,7 +102,7 @@ class _PathFinder:
         cited = suspect.cited
         written = _plain(cited)
         is_conventional = _CONVENTIONAL.fullmatch(written)
-        if is_conventional and not (past.is_for_contributors(cited.document) or self._is_beside(suspect)):
+        if is_conventional and not self._speaks_of_this_repository(suspect):
             return False
         if self._departures.comes_and_goes(suspect.path) or sentences.is_the_readers_own(self._inquiry.sentence(cited)):
             return False
@@ -114,9 +115,15 @@ class _PathFinder:
     def _existed_when_cited(self, cited: Cited, path: str) -> bool:
         return self._departures.existed_at(path, self._inquiry.first_cited(cited))
 
-    def _is_beside(self, suspect: _Suspect) -> bool:
-        """Return whether a path is written from the document's own folder, and that is not the root."""
-        return bool(suspect.start) and suspect.start == parent(suspect.cited.document)
+    def _speaks_of_this_repository(self, suspect: _Suspect) -> bool:
+        """Return whether a path that any project may have is ours here, and not the reader's own."""
+        document, citation = suspect.cited
+        is_beside = bool(suspect.start) and suspect.start == parent(document)
+        if is_beside or past.is_for_contributors(document):
+            return True
+        if self._inquiry.is_on_a_site(suspect.cited) or citation.name.removeprefix("./").startswith("."):
+            return False
+        return "/" in _plain(suspect.cited) or not citation.is_in_prose
 
     def _is_about_its_folder(self, cited: Cited) -> bool:
         """Return whether a citation spells out a path from a folder that its document describes."""
