@@ -71,12 +71,12 @@ def read_checkout(top: Path) -> Checkout:
         is_partial=is_partial,
         packs=sorted(pack.name for pack in (top / pack_folder).glob("*.promisor") if is_partial),
         remote_urls=remote_urls,
-        branches=_default_branches(top) if remote_urls else {},
+        branches=_default_branches(top, remote_urls) if remote_urls else {},
     )
 
 
-def _default_branches(top: Path) -> dict[str, str]:
-    patterns = [f"refs/remotes/*/{name}" for name in ("HEAD", "main", "master", "trunk")]
+def _default_branches(top: Path, remotes: Iterable[str]) -> dict[str, str]:
+    patterns = [f"refs/remotes/{remote}/{name}" for remote in remotes for name in ("HEAD", "main", "master", "trunk")]
     output = git(top, "for-each-ref", "--format=%(refname:lstrip=2) %(symref:lstrip=3) %(objectname)", *patterns)
     rows = [row.split(" ") for row in os.fsdecode(output).splitlines()]
     return {name: target or commit for name, target, commit in rows}

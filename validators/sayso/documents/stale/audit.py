@@ -6,9 +6,11 @@ What was found in a document is kept until it changes, or the commit, the set of
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base import cache
+from sayso.base.processes import in_background
 from sayso.documents.stale.memo import Memo
 from sayso.documents.stale.records import NOTHING_STALE, StaleName, StaleReport
 from sayso.git import GitError
@@ -57,17 +59,15 @@ class _Audit:
     def __init__(self, project: Project) -> None:
         self._project = project
         tree = project.tree
-        self._checkout = _NO_CHECKOUT
-        if tree.repository:
-            with suppress(GitError):
-                self._checkout = read_checkout(tree.repository)
+        wait_for_checkout = in_background(lambda: _read_checkout(tree.repository))
         listing = "\0".join([*tree.files, *tree.folders])
-        setting = cache.digest(f"{self._checkout}{project.config}{project.dialect}{listing}")
-        self._memo = Memo(project, "report", setting)
+        self._memo = Memo(project, "report", cache.digest(f"{project.config}{project.dialect}{listing}"))
         self._stamps = [tree.stamp(path) for path in project.documents]
         self._documents_stamp = cache.digest(str(self._stamps))
         self._consulted = _Inputs(*self._memo.get("consulted") or ("", None))
-        self._holds = self._consulted.are_unchanged(project)
+        are_files_unchanged = self._consulted.are_unchanged(project)
+        self._checkout = wait_for_checkout()
+        self._holds = are_files_unchanged and self._memo.get("checkout") == cache.digest(str(self._checkout))
 
     def stored_report(self) -> StaleReport | None:
         """Return the last report, unless a document or a consulted file has changed. Other code may have."""
@@ -112,9 +112,17 @@ class _Audit:
             judged.consulted.update(self._consulted.names)
             judged.searched.update(searched.names)
         # These belong together, and are always written at once.
+        memo.put("checkout", cache.digest(str(self._checkout)))
         memo.put("consulted", _Inputs.of(project, judged.consulted))
         memo.put("searched", _Inputs.of(project, judged.searched))
         memo.put("verdicts", (self._stamps, verdicts))
         memo.put("report", report, self._documents_stamp)
         memo.save()
         return report
+
+
+def _read_checkout(top: Path | None) -> Checkout:
+    if top:
+        with suppress(GitError):
+            return read_checkout(top)
+    return _NO_CHECKOUT

@@ -20,7 +20,9 @@ _NO_CODE = re.compile(
     r"\.(?:mdx?|mdc|markdown|mdown|mkd|rst|adoc|txt|snap|lock|sum|map|svg|png|jpe?g|gif|webp|ico|pdf|woff2?|ttf|zip|gz"
     r"|whl|jar|wasm|mp4|csv|patch|diff|log|min\.js)$|(?:^|/)(?:CHANGE[A-Z]*|NEWS|HISTORY|[\w-]+-lock\.\w+)$"
 )
-_RECORDED_DATA = re.compile(r"(?:^|/)(?:cassettes|snapshots|__snapshots__|recordings|\.sayso)/|\.(?:jsonl|har|ipynb)$")
+_RECORDED_DATA = re.compile(
+    r"(?:^|/)(?:cassettes|__snapshots__|recordings|_*fixtures_*|testdata|tests/specs|\.sayso)/|\.(?:jsonl|har|ipynb)$"
+)
 _LARGEST_FILE = 4_000_000
 
 
