@@ -84,7 +84,7 @@ def main(clone=None):
             for root in roots:
                 with (root / "new.py").open("a") as file:
                     file.write("ROWS = 1\n")
-                subprocess.run("git add new.py && git commit -qm More", shell=True, cwd=root, check=True)
+                subprocess.run("git add --force new.py && git commit -qm More", shell=True, cwd=root, check=True)
             box.settle()
 
         log = median(cpu_seconds(LOG, box.root) for _ in range(RUNS))

@@ -2,7 +2,9 @@
 
 import re
 
+from sayso.base.processes import in_background
 from sayso.documents.routing.packing import Section, StaleMark
+from sayso.documents.stale.audit import Audit
 from sayso.documents.stale.records import NameKind, StaleName
 from sayso.project.project import Project
 
@@ -10,15 +12,27 @@ _WHOLE_FILE = 0
 _MAY_CITE = re.compile(r"[`|]|~~~|://|<code>|^    ", re.MULTILINE)
 
 
-def with_stale_marks(project: Project, sections: dict[str, list[Section]]) -> dict[str, list[Section]]:
-    """Return the sections of each document, each with its stale names."""
-    documents = {path for path, quoted in sections.items() if any(_MAY_CITE.search(section.text) for section in quoted)}
-    if not documents or not project.tree.repository or all(_is_off(project, kind) for kind in NameKind):
-        return sections
-    from sayso.documents.stale.audit import stale_names_in
+class StaleMarker:
+    """Marks the sections of one route. While those are being chosen, it finds out whether its answers still hold."""
 
-    names = [stale for stale in stale_names_in(project, documents) if not _is_dismissed(project, stale)]
-    return {path: [_marked(path, section, names) for section in quoted] for path, quoted in sections.items()}
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._wait_for_audit = in_background(self._open_audit)
+
+    def mark(self, sections: dict[str, list[Section]]) -> dict[str, list[Section]]:
+        """Return the sections of each document, each with its stale names."""
+        audit = self._wait_for_audit()
+        documents = {path for path, quoted in sections.items() if any(_MAY_CITE.search(part.text) for part in quoted)}
+        if not audit or not documents:
+            return sections
+        names = [stale for stale in audit.names_in(documents) if not _is_dismissed(self._project, stale)]
+        return {path: [_marked(path, section, names) for section in quoted] for path, quoted in sections.items()}
+
+    def _open_audit(self) -> Audit | None:
+        project = self._project
+        if not project.tree.repository or all(_is_off(project, kind) for kind in NameKind):
+            return None
+        return Audit(project)
 
 
 def _is_off(project: Project, kind: str) -> bool:

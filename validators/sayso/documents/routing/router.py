@@ -16,7 +16,7 @@ from sayso.documents.routing import companions
 from sayso.documents.routing.further import FurtherDocument, further_titles
 from sayso.documents.routing.governing import governing_documents
 from sayso.documents.routing.index import Index, consult_index
-from sayso.documents.routing.marks import with_stale_marks
+from sayso.documents.routing.marks import StaleMarker
 from sayso.documents.routing.packing import QuotableDocument, Section, estimate_tokens, pack, why_not_quoted
 from sayso.documents.routing.ranking import Ranking
 from sayso.documents.routing.standing import Standing
@@ -116,8 +116,9 @@ def route(
         raise CannotTell("nothing-to-route", f"There is no Markdown document in {project.root}.", fix)
 
     def ask(index: Index) -> Route:
+        marker = StaleMarker(project) if budget else None
         router = _Router(project, index, task, files=files, limit=limit)
-        return router.answer(budget=budget, history=history)
+        return router.answer(budget=budget, history=history, marker=marker)
 
     return consult_index(project, ask)
 
@@ -142,7 +143,7 @@ class _Router:
         self._hits = self._ranking.hits()
         self._has_match = not self._ranking.is_weak()
 
-    def answer(self, *, budget: int, history: bool) -> Route:
+    def answer(self, *, budget: int, history: bool, marker: StaleMarker | None) -> Route:
         candidates = self._choose(history=history)
         choices = self._limit_and_add_companions(candidates)
         weak = not self._has_match and not any(choice.governs for choice in choices.values())
@@ -155,7 +156,8 @@ class _Router:
         reserved = min(max(listing, _LEAST_TOKENS_FOR_LISTS), budget // 4)
         quotable = {document.path: document for document in self._quotable(choices)}
         sections, spent = pack(list(quotable.values()), budget - reserved)
-        sections = with_stale_marks(self._project, sections)
+        if marker:
+            sections = marker.mark(sections)
         left_out = [path for path in candidates if path not in choices]
         further, further_tokens = further_titles(self._index, left_out, room=budget - spent - listing)
         for position, document in enumerate(documents):

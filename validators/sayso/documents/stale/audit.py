@@ -41,19 +41,10 @@ class _Inputs(NamedTuple):
 
 def find_stale_names(project: Project) -> StaleReport:
     """Return the names in the project's documents that the repository once had, and now has not."""
-    return _Audit(project).report()
+    return Audit(project).report()
 
 
-def stale_names_in(project: Project, documents: Collection[str]) -> list[StaleName]:
-    """Return the stale names of a few documents. That is quicker if they are known to have none."""
-    audit = _Audit(project)
-    stored = audit.stored_report()
-    if stored and not any(stale.document in documents for stale in stored.names):
-        return []  # new code can bring a name back, but cannot make one stale
-    return [stale for stale in audit.report().names if stale.document in documents]
-
-
-class _Audit:
+class Audit:
     """Decides how much of the stored answer still holds, and has the rest judged."""
 
     def __init__(self, project: Project) -> None:
@@ -69,7 +60,14 @@ class _Audit:
         self._checkout = wait_for_checkout()
         self._holds = are_files_unchanged and self._memo.get("checkout") == cache.digest(str(self._checkout))
 
-    def stored_report(self) -> StaleReport | None:
+    def names_in(self, documents: Collection[str]) -> list[StaleName]:
+        """Return the stale names of a few documents. That is quicker if they are known to have none."""
+        stored = self._stored_report()
+        if stored and not any(stale.document in documents for stale in stored.names):
+            return []  # new code can bring a name back, but cannot make one stale
+        return [stale for stale in self.report().names if stale.document in documents]
+
+    def _stored_report(self) -> StaleReport | None:
         """Return the last report, unless a document or a consulted file has changed. Other code may have."""
         stored = self._memo.get("report", self._documents_stamp)
         if not stored or not self._holds or not all(self._stamps):
@@ -80,7 +78,7 @@ class _Audit:
         """Return the current report."""
         searched = _Inputs(*self._memo.get("searched") or ("", None))
         self._holds = self._holds and searched.are_unchanged(self._project)
-        return self.stored_report() or self._judge(searched)
+        return self._stored_report() or self._judge(searched)
 
     def _judge(self, searched: _Inputs) -> StaleReport:
         from sayso.documents.stale.judging import judge_documents, without_superseded

@@ -1,6 +1,7 @@
 """Which documents and sections speak of the past, or of a project other than this one."""
 
 import re
+from functools import lru_cache
 
 from sayso.base.paths import stem
 from sayso.documents.knowledge.document import Document
@@ -104,6 +105,7 @@ def is_record(project: Project, path: str, page: Page, text: str) -> bool:
     return bool(_DATED_OR_CLOSED.search(body[:_OPENING_LENGTH]))
 
 
+@lru_cache(maxsize=64)
 def is_past_heading(text: str) -> bool:
     """Return whether a heading opens a section about earlier versions."""
     return bool(_PAST_HEADING.search(text))

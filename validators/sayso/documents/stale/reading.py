@@ -11,14 +11,15 @@ from sayso.documents.stale.spelling import path_citations, symbol_citations
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n.*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<marks>`{3,}(?!.*`)|~{3,})[ \t{.]*(?P<language>[\w-]*)")
-_MAY_MATTER = re.compile(r"[`~<|]|://|\A[#\t]|\A    ")
+_FENCE_OR_MORE_THAN_A_WORD = re.compile(r"`(?:`|[a-z]*+[^a-z`][^`]*+`)")
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`{1,2})(?!`) ?(?P<code>.{1,400}?) ?(?<!`)\1(?!`)|<code>(?P<html>[^<]+)</code>")
 _REST_OF_LINK = re.compile(r"[^\[\]]{0,80}\](?:\((?P<target>[^)\s]*)|\[|:)")
-_LINK_DEFINITION = re.compile(r"^ {0,3}\[(`[^\]]+`)\]: ", re.MULTILINE)
+_LINK_DEFINITION = re.compile(r"\[(`[^\]\n]{1,400}`)\]: ")
 _URL = re.compile(r"https?://[^\s<>\"'`()\[\]|]*[^\s<>\"'`()\[\]|.,;:!?*_]")
 _BEFORE_A_LINK = ("](", "]: ", "<", '="')
 _TABLE_CELL = re.compile(r"(?<=\|)[ *]*(?P<text>[^|`\[\]*]*[/.(][^|`\[\]*]*?|(?:make|just) [\w-]+)[ *]*(?=\|)")
+_MAY_NAME_SOMETHING = re.compile(r"[./\\`]|file|make|just|npm|yarn|bun|cd ")
 _PROMPT = re.compile(r"[ \t>]*(?:\([\w.-]+\) )?[$%❯] ")
 _SHELLS = ("sh", "bash", "shell", "zsh", "fish", "powershell", "pwsh", "ps1", "cmd", "bat")
 _TRANSCRIPTS = ("console", "shell-session", "shellsession", "sh-session", "terminal")
@@ -53,13 +54,13 @@ class _Reader:
         self._link_labels = set(_LINK_DEFINITION.findall(text))
         self._made: set[str] = set()
         self._example_lines: list[str] = []
-        self._past_level = 0  # of the heading that opened a section about the past
+        self._headings: list[tuple[int, str]] = []  # those above the current line, each with its level
 
     def read(self) -> list[Citation]:
         citations: list[Citation] = []
         lines = enumerate(self._lines[self._body_start :], self._body_start + 1)
         for number, line in lines:
-            if not _MAY_MATTER.search(line):
+            if not _may_matter(line):
                 continue
             fence = _FENCE.match(line)
             if fence:
@@ -71,7 +72,7 @@ class _Reader:
             else:
                 self._note_heading(line)
                 found = list(self._in_prose(line[:_LONGEST_LINE], number))
-            if not self._past_level:
+            if found and not any(past.is_past_heading(text) for _, text in self._headings):
                 citations += found
 
         if not citations:
@@ -90,14 +91,14 @@ class _Reader:
         if not heading:
             return
         level = len(heading[1])
-        if level <= self._past_level:
-            self._past_level = 0
-        if not self._past_level and past.is_past_heading(heading[2]):
-            self._past_level = level
+        self._headings = [outer for outer in self._headings if outer[0] < level]
+        self._headings.append((level, heading[2][:_LONGEST_LINE]))
 
     def _in_block(self, lines: list[tuple[int, str]], language: str) -> Iterator[Citation]:
         if language not in (*_SHELLS, *_TRANSCRIPTS, *_UNLABELLED):
             self._example_lines += [line for _, line in lines]
+            return
+        if not any(_MAY_NAME_SOMETHING.search(line) for _, line in lines):
             return
         # Where some lines have a prompt, the others are output.
         all_are_commands = language not in _UNLABELLED and not any(_PROMPT.match(line) for _, line in lines)
@@ -156,7 +157,7 @@ class _Reader:
         return citations
 
     def _addresses(self, line: str, number: int) -> Iterator[Citation]:
-        if "://" not in line:
+        if not self._own_places or "://" not in line:
             return
         for url in _URL.finditer(line):
             is_cut_short = line.startswith(("<", "[", "("), url.end()) and url[0].endswith(("/", "-"))
@@ -164,6 +165,13 @@ class _Reader:
                 continue
             qualifier = "link" if line.endswith(_BEFORE_A_LINK, 0, url.start()) else ""
             yield Citation(kind=NameKind.ADDRESS, name=url[0], line=number, column=url.start() + 1, qualifier=qualifier)
+
+
+def _may_matter(line: str) -> bool:
+    """Return whether a line may cite something, or open a section or a block. Most lines are plain prose."""
+    if "`" in line and _FENCE_OR_MORE_THAN_A_WORD.search(line):
+        return True
+    return line.startswith(("#", "\t", "    ")) or "<" in line or "|" in line or "://" in line or "~~~" in line
 
 
 def _until(lines: Iterator[tuple[int, str]], marks: str) -> list[tuple[int, str]]:
