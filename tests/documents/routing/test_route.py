@@ -110,8 +110,9 @@ def test_any_task_is_text_and_any_budget_holds(box):
         sections = [(found.path, section) for found in answer.documents for section in found.sections]
         assert "kb/a.md" in [found.path for found in answer.documents]
         assert sum(packing.estimate_tokens(section.text) for _, section in sections) <= answer.tokens <= budget
-        for path, (_, start, end, text) in sections:
-            assert text == "".join(box.read(path).splitlines(keepends=True)[start - 1 : end]).rstrip("\r\n")
+        for path, section in sections:
+            lines = box.read(path).splitlines(keepends=True)[section.start_line - 1 : section.end_line]
+            assert section.text == "".join(lines).rstrip("\r\n")
 
     holds()
 

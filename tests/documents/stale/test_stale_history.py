@@ -1,6 +1,8 @@
 """Histories that are short, partial, long or rewritten, and what is kept between runs."""
 
+import json
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -69,11 +71,15 @@ def test_a_long_history_is_searched_where_the_name_was_cited(box, monkeypatch):
     assert (stale(box), box.json("check")["unchecked"]) == ([("stale/symbol", "total_with_tax")], {"long-history": 1})
 
 
-def test_without_a_parser_what_only_one_could_tell_is_counted(box, monkeypatch):
-    monkeypatch.setitem(sys.modules, "tree_sitter", None)
-    code = "export function sendReceipt() {}\nexport class Cart {\n  emptyAll() {}\n}\n// without a parser\n"
-    found = after(box, "Call `sendReceipt()` and `emptyAll()`.", {"a.ts": ""}, more={"a.ts": code})
-    assert (found, box.json("check")["unchecked"]) == ([("stale/symbol", "sendReceipt")], {"no-parser": 1})
+def test_without_a_parser_what_only_one_could_tell_is_counted(box):
+    code = "export function sendReceipt() {}\nexport class Cart {\n  emptyAll() {}\n}\n"
+    box.commit({"a.md": "Call `sendReceipt()` and `emptyAll()`.\n", "a.ts": code}).commit({"a.ts": ""}).settle()
+    program = "import sys; sys.modules['tree_sitter'] = None; from sayso.cli.main import main; main()"
+    done = subprocess.run([sys.executable, "-c", program, "check", "--json"], cwd=box.root, capture_output=True)
+    report = json.loads(done.stdout)
+    assert [finding["subject"] for finding in report["findings"]] == ["sendReceipt"]
+    assert report["unchecked"] == {"no-parser": 1}
+    assert stale(box) == [("stale/symbol", "sendReceipt"), ("stale/symbol", "emptyAll")]
 
 
 def test_another_branch_is_not_this_history(box):

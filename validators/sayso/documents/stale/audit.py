@@ -6,6 +6,7 @@ What was found in a document is kept until it changes, or the commit, the set of
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,8 +52,10 @@ class Audit:
         self._project = project
         tree = project.tree
         wait_for_checkout = in_background(lambda: _read_checkout(tree.repository))
-        listing = "\0".join([*tree.files, *tree.folders])
-        self._memo = Memo(project, "report", cache.digest(f"{project.config}{project.dialect}{listing}"))
+        listing = "\0".join([*tree.files, *tree.folders, *project.documents])
+        has_parsers = find_spec("tree_sitter") is not None
+        setting = cache.digest(f"{project.config}{project.dialect}{has_parsers}{listing}")
+        self._memo = Memo(project, "report", setting)
         self._stamps = [tree.stamp(path) for path in project.documents]
         self._documents_stamp = cache.digest(str(self._stamps))
         self._consulted = _Inputs(*self._memo.get("consulted") or ("", None))
