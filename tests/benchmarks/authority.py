@@ -28,10 +28,11 @@ from sayso.documents.routing.router import route
 STALE = "replaced, and canonical without its successor"
 SUCCESSOR = "successor listed"
 AMENDMENT = "amending record listed"
+NAMED = "amending record named as such, or as a sign"
 RETIRED = "in force, and called history"
 EXTRA_AMENDMENT = "amendments shown that the labels lack"
 EXTRA_SIGN = "unsure signs shown that the labels lack"
-FIGURES = (STALE, SUCCESSOR, AMENDMENT, RETIRED, EXTRA_AMENDMENT, EXTRA_SIGN)
+FIGURES = (STALE, SUCCESSOR, AMENDMENT, NAMED, RETIRED, EXTRA_AMENDMENT, EXTRA_SIGN)
 
 
 class Observation(NamedTuple):
@@ -42,7 +43,7 @@ class Observation(NamedTuple):
 
     @property
     def is_miss(self):
-        return self.counts != (self.figure in (SUCCESSOR, AMENDMENT))
+        return self.counts != (self.figure in (SUCCESSOR, AMENDMENT, NAMED))
 
 
 def lay_out(series: Path, root: Path) -> dict[str, dict]:
@@ -72,6 +73,12 @@ def with_successors(paths: list[str], labels: dict[str, dict]) -> set[str]:
     return found
 
 
+def named_changers(knowledge: KnowledgeBase, path: str) -> list[str]:
+    """Return the records that are said to change this one. Others may be listed merely for sharing its words."""
+    signs = [sign.new for sign in knowledge.amendments.signs.get(path, [])]
+    return knowledge.succession.successors.get(path, []) + knowledge.amendments.amended_by.get(path, []) + signs
+
+
 def observe(root: Path, labels: dict[str, dict]) -> Iterator[Observation]:
     project = Project.rooted_at(root)
     knowledge = KnowledgeBase(project)
@@ -93,6 +100,7 @@ def observe(root: Path, labels: dict[str, dict]) -> Iterator[Observation]:
         for amender in label["amended_by"]:
             is_listed = bool(with_successors([amender], labels) & listed.keys())
             yield Observation(AMENDMENT, is_listed, doubtful, f"{path} by {amender}")
+            yield Observation(NAMED, amender in named_changers(knowledge, path), doubtful, f"{path} by {amender}")
         if label["state"] == "in-force":
             yield Observation(RETIRED, knowledge.roles[path] == "historical", doubtful, path)
         if shown:

@@ -116,6 +116,8 @@ IN_THE_NEW_BODY = {
         "This is an exception to ADR-0001.",
         "This supersedes ADR-0001 (TTL).",
         "This decision cancels ADR-0001.",
+        "We chose an urn in favour of ADR-0001.",
+        "ADR-0001 introduced lids, but they were dropped.",
         "Unlike ADR-0001, we now allow corks.",
         "Where this record and ADR-0001 disagree, this record wins.",
         "Die Deckelregel aus ADR-0001 gilt nicht mehr.",
@@ -137,6 +139,9 @@ IN_THE_NEW_BODY = {
         "This was previously ADR 0001; it was renumbered in May.",
         "Updates are handled by the job from ADR-0001.",
         "ADR-0001 relaxed the rule on mugs.",
+        "ADR-0001 replaced mugs with pots.",
+        "ADR-0001 established pots, originally for green tea.",
+        "Mugs had a rule, which ADR-0001 relaxed.",
         "- ADR-0001: the pot replaces the kettle",
         "As ADR-0001 says, old lids are replaced every year.",
         "Refines ADR-0003 and reinforces ADR-0001.",
@@ -329,6 +334,11 @@ def test_a_stale_link_does_not_lead_a_record_to_itself(box):
     again = "adr/0007-pots.md"
     box.write({OLD: record("Pots", status="Superseded by [ADR 4](0004-pots.md)"), again: record("Pots again")})
     assert KnowledgeBase(Project(box.root)).succession.successors == {OLD: [again]}
+
+
+def test_owner_says_that_a_sign_may_be_a_change(box):
+    box.write({OLD: record("Pots"), NEW: record("Urn", body="We reverse ADR-0001.")})
+    assert f"  unsure     may be changed by {NEW} (from {NEW}:17)" in box.run("owner", OLD).stdout
 
 
 def test_a_guide_makes_no_claims(box):

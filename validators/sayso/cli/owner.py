@@ -8,8 +8,6 @@ from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, print_json, terminal_safe
 from sayso.documents.knowledge import ownership
 
-_LABELS = {"amended_by": "amended by", "maybe_changed_by": "see also"}
-
 
 @command(ownership.Ownership, {Exit.HOLDS: "there is a source", Exit.FAILS: "there is none"})
 @click.argument("subject", metavar="TOPIC_OR_PATH")
@@ -50,8 +48,11 @@ def _source_lines(source: ownership.Source) -> Iterator[str]:
     if source.topics:
         yield _fact("topics", ", ".join(source.topics))
     for ground in source.grounds:
-        if ground.kind in _LABELS:
-            yield _fact(_LABELS[ground.kind], f"{ground.other} (from {ground.file}:{ground.line})")
+        later = f"{ground.other} (from {ground.file}:{ground.line})"
+        if ground.kind == "amended_by":
+            yield _fact("amended by", later)
+        elif ground.kind == "maybe_changed_by":
+            yield _fact("unsure", f"may be changed by {later}")
     if source.amends:
         yield _fact("amends", ", ".join(source.amends))
     label = "consumers"

@@ -83,7 +83,7 @@ def _actors(clause: Clause) -> list[Mention]:
     if clause.is_passive or clause.party is not Party.OTHER_RECORD:
         return []
     has_an_object = clause.before.endswith(f"{REF} ") and re.match(r" (?:the|an?|its|all) ", clause.after)
-    if clause.ending.endswith("s") or has_an_object:
+    if clause.ending.endswith("s") or has_an_object or clause.subject.endswith(f"which {REF}"):
         return clause.mentions_before[-1:]
     return []
 

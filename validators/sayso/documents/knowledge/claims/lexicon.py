@@ -22,7 +22,7 @@ WORD_OF_CHANGE = re.compile(
         |relax|loosen|tighten|widen(?:s|ed)|broaden|revers(?:e[sd]|al|ing)|revert|overturn|revok|rescind|repeal|withdr[ae]w
         |abandon|reconsider|(?:deviat|depart|diverg)\w*[ ]from|exception[ ]to|carve|contradicts
         |no[ ]longer|any[ ]?more|originally|previously|now[ ]reads|go(?:es)?[ ]back[ ]on|contrary[ ]to[ ]<
-        |instead[ ]of[ ]<|(?:conflict|disagree).*\b(?:wins|prevails|governs)
+        |(?:instead|in[ ]favou?r)[ ]of[ ]<|(?:conflict|disagree).*\b(?:wins|prevails|governs)
         |(?:is|are|was|were|been)[ ](?:now[ ])?(?:dropped|removed|changed|modified|lifted|corrected|renamed|updated))
     | (?<![不未])(?:取代|替代|修改|调整)
     | 修订|修訂|订正|收窄|推翻|废弃|废止|退役|降级|演进|改为|置き換|置換|廃止|改訂|改定|変更|上書き|撤回|見直

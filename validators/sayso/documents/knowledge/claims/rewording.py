@@ -61,7 +61,7 @@ _FOREIGN_SMALL_WORDS = {
     "section": r"abschnitt|punkt|nr|ziffer|sección|punto|apartado|seção|ponto|sezione",
     "accepted": rf"^(?:{'|'.join(FOREIGN_WORDS[Stage.CURRENT].split())})",
 }
-# What is left to do after the words: to put them in English order.
+# What is left to do after the words: to drop the articles before a name, and to put the rest in English order.
 _FOREIGN_ORDER = (
     (r"\b(?:l|dell)'|(?<=by)'", " "),
     (r"\b(?:pas|the|a) +(?=<ref>)| pas\b", " "),
@@ -84,6 +84,7 @@ class _Glossary:
         self._pattern = re.compile(rf"\b(?=\w)(?:{groups})(?!\w)")
 
     def apply(self, text: str) -> str:
+        """Return the text in the usual words."""
         return self._pattern.sub(lambda match: self._words[match.lastindex or 0], text)
 
 

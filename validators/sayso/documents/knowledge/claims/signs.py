@@ -30,13 +30,18 @@ _SAYS_WHAT_STANDS = re.compile(rf"(?:rest|remainder) of {_SUBJECT}|{_SUBJECT} (?
 _ONLY_MOVED = re.compile(r"\b(?:moved|relocated|renamed)\b.*\b(?:stands|unchanged)\b|\brenumbered\b")
 _ONLY_POINTS_THERE = re.compile(
     rf"^\W*{_SUBJECT}\W*$"
-    rf"|\b(?:(?:covered|described|defined|documented|tracked) (?:by|in)|distinct from|cf\.) {_SUBJECT}"
+    rf"|\b(?:(?:covered|described|defined|documented|tracked) (?:by|in)|cf\.) {_SUBJECT}|\bdistinct from\b"
 )
 # A verb between two things, as in "ADR 1: the urn replaces the kettle".
 _CHANGE_OF_A_THING = re.compile(
     r"(?<=[\w`] )(?:replace|deprecate|retire|supersede)s(?! (?:its?|this|that|them|these|those)\b)(?= [^<]*$)"
 )
 _SPEAKS_OF_ITSELF = re.compile(rf"{SELF}|\b(?:this|we|here|now)\b")
+_TELLS_WHAT_IT_DID = re.compile(
+    rf"\W*(?:{REF}\W+)*{_SUBJECT}(?:\W+{REF})*(?: \([^()]*\))? "
+    r"(?:establishe[sd]|describe[sd]|introduce[sd]|define[sd]|complete[sd]|(?:retire|remove|replace)d(?! (?:by|in)\b)) "
+    r"(?!.*\b(?:but|which|however)\b)"
+)
 _NOW_UNLIKE = re.compile(rf"\bunlike {_SUBJECT}.*\bnow\b")
 # A remark in brackets that belongs to another record.
 _GLOSS_OF_ANOTHER = re.compile(rf"(?<={REF}) ?\((?![^()]*{_SUBJECT})[^()]*\)")
@@ -88,6 +93,8 @@ def _may_change_an_earlier_record(sentence: Sentence, words: str) -> bool:
     clause = before + _SUBJECT + after.partition(";")[0]
     if not _SPEAKS_OF_ITSELF.search(clause):
         clause = _CHANGE_OF_A_THING.sub("", clause)
+        if _TELLS_WHAT_IT_DID.match(words) and ";" not in after:
+            clause = ""
     if any(pattern.search(clause) for pattern in (lexicon.WORD_OF_CHANGE, _SAYS_WHAT_STANDS, _CHANGES_ITS_OWN_WAY)):
         return True
     return bool(_CHANGES_WHAT_WAS_SAID.match(sentence.following) or _HEADING_OF_CHANGES.search(sentence.heading))
