@@ -89,7 +89,10 @@ def _with_lead(passage: Passage) -> str:
     if not passage.lead:
         return passage.text
     last_sentence = re.split(r"\. |\n(?=[A-Z])", passage.lead[-200:])[-1].replace("\n", " ")
-    if _INTRODUCES_RECORDS.search(in_usual_words(last_sentence[-80:].lower())):
+    words = last_sentence[-80:].lower()
+    if words.endswith(":"):
+        words = in_usual_words(words)
+    if _INTRODUCES_RECORDS.search(words):
         return f"{last_sentence} {passage.text}"
     return passage.text
 
