@@ -26,8 +26,8 @@ def clone_of(box, *options):
 
 @pytest.mark.parametrize("start", [{}, {"$": "git init"}], ids=["no repository", "no commit"])
 def test_no_history(box, start):
-    box.write({"Makefile": "test:\n", "a.md": f"{TEXT}\n"} | start)
-    assert box.json("check", code=0)["unchecked"] == {"no-history": 3}
+    box.write({"Makefile": "test:\n", "a.md": f"{TEXT}\n", "b.md": "A `word` is no name.\n"} | start)
+    assert box.json("check", code=0)["unchecked"] == {"no-history": 1}
 
 
 def test_a_shallow_clone_says_what_it_cannot_judge_until_it_is_deepened(box):

@@ -84,7 +84,7 @@ class Audit:
         return self._stored_report() or self._judge(searched)
 
     def _judge(self, searched: _Inputs) -> StaleReport:
-        from sayso.documents.stale.judging import judge_documents, without_superseded
+        from sayso.documents.stale.judging import judge_documents, without_historical
 
         project = self._project
         memo = self._memo
@@ -104,7 +104,7 @@ class Audit:
             unchecked.update(verdict.unchecked)
         names = sorted(stale for verdict in verdicts.values() for stale in verdict.names)
         report = StaleReport(
-            names=without_superseded(project, names),
+            names=without_historical(project, names),
             unchecked=dict(unchecked),
             judged_links=sum(verdict.judged_links for verdict in verdicts.values()),
         )

@@ -7,7 +7,6 @@ from sayso.base.paths import stem
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.markdown.page import Page
-from sayso.project.project import Project
 
 _PAST_NAME = re.compile(
     r"""
@@ -88,10 +87,10 @@ def is_past_or_foreign(path: str) -> bool:
     return bool(_PAST_NAME.search(stem(path)) or _PAST_FOLDER.search(path))
 
 
-def is_record(project: Project, path: str, page: Page, text: str) -> bool:
+def is_record(path: str, page: Page, text: str) -> bool:
     """Return whether a document's role, front matter, first lines or folder makes it a record of one moment."""
-    document = Document.of(path, page, project.config.decisions)
-    if document.own_role is Role.HISTORICAL or document.text("kind").lower() == "report":
+    document = Document.as_declared(path, page)
+    if document.declared_role is Role.HISTORICAL or document.text("kind").lower() == "report":
         return True
     if document.declared_role:
         return False
