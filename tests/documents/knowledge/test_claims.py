@@ -74,6 +74,7 @@ IN_THE_NEW_BODY = {
         "Ta decyzja zastępuje ADR-0001.",
     ],
     AMENDED: [
+        "Supersedes ADR-1 (2).",
         "This narrows what ADR-0001 says about lids.",
         "For lids, this section supersedes RFC 1.",
         "Supersedes: only the lid rule in ADR-0001",
@@ -104,6 +105,7 @@ IN_THE_NEW_BODY = {
         "Reemplaza al ADR-0001 solo en las tapas.",
     ],
     UNSURE: [
+        "The approach of ADR 1 failed. This record takes its place.",
         "We hereby reverse the choice of pots made in ADR-0001.",
         "ADR-0001 chose pots. We no longer do that.",
         "ADR-0001 chose pots and lids. Both are superseded here.",
@@ -127,6 +129,7 @@ IN_THE_NEW_BODY = {
         "本决定取代 ADR-0001 的壶盖规则。",
     ],
     UNTOUCHED: [
+        "```\n!!! note\n\n    This supersedes ADR-0001.\n```",
         "Supersedes nothing; builds on ADR-0001.",
         "This does not amend ADR-0001.",
         "This neither supersedes nor amends ADR-0001.",
@@ -225,6 +228,10 @@ IN_THE_OLD_RECORD = {
         {"status": "Deprecated", "body": "| Version | Note |\n|---|---|\n| 3 | Deprecate in favor of ADR-2 |"},
         {"top": "> **DEPRECATED** - see ADR-0002"},
         {"top": "> This ADR is outdated. See ADR-0002."},
+        {"top": "> [!WARNING]\n> This decision is outdated. Read ADR-0002."},
+        {"top": '!!! warning "Superseded"\n\n    See ADR-0002.'},
+        {"top": "!!! note\n\n    This ADR has been superseded by ADR-0002."},
+        {"top": '??? danger "Superseded by ADR-0002"\n\n    Do not follow it.'},
         {"top": '<div class="warning">Superseded by <a href="0002-urn.md">the urn</a></div>'},
         {"top": "> Dieses ADR wurde durch ADR-0002 ersetzt."},
         {"top": "Este ADR queda reemplazado por `0002`."},

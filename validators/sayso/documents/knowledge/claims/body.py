@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sayso.documents.knowledge.claims import lexicon
+from sayso.documents.knowledge.claims.boxes import without_boxes
 from sayso.documents.knowledge.claims.forms import read_claims
 from sayso.documents.knowledge.claims.rewording import in_usual_words
 from sayso.documents.knowledge.claims.sentences import REF, SELF, Place, Sentence, read_sentences
@@ -39,13 +40,11 @@ _BANNER = re.compile(
 )
 
 _BANNER_OF_ONE_WORD = re.compile(rf"\W*(?P<ended>super[sc]eded|deprecated|obsolete|outdated)\W+see {REF}\W*$")
-_HTML_LINK = re.compile(r'<a [^<>\n]*?href="(?P<target>[^"\s]+)"[^<>\n]*>(?P<label>[^<>\n]*)</a>')
-_HTML_BOX = re.compile(r"^<(?:div|p|aside|blockquote)\b[^<>\n]*>", re.MULTILINE)
 
 
 def read_body(path: str, text: str, *, has_ended: bool) -> Body:
     """Return what the text of a record claims. Its front matter must be blank lines."""
-    sentences = list(_sentences(path, read_passages(_without_html(text))))
+    sentences = list(_sentences(path, read_passages(without_boxes(text))))
     banner = next(filter(None, map(_banner, sentences)), None)
     claims: list[Claim] = []
     for sentence, is_hypothetical in sentences:
@@ -54,11 +53,6 @@ def read_body(path: str, text: str, *, has_ended: bool) -> Body:
             found = [claim._replace(change=Change.UNSURE) for claim in found if _is_about_this_record(claim, sentence)]
         claims += found
     return Body(banner=banner, claims=claims[:_MOST_CLAIMS])
-
-
-def _without_html(text: str) -> str:
-    """Turn the links and the boxes that a banner in HTML is made of into Markdown, line for line."""
-    return _HTML_LINK.sub(r"[\g<label>](\g<target>)", _HTML_BOX.sub("", text))
 
 
 def _is_about_this_record(claim: Claim, sentence: Sentence) -> bool:

@@ -25,7 +25,7 @@ _EXPLANATION = re.compile(
     r"|obsolete|quote)\b)"
 )
 _POINTS_ONWARD = re.compile(
-    r"\b(?:in favou?r of|overridden by|instead|see|use|refer to|moved to|merged into|continued in)\b"
+    r"\b(?:in favou?r of|overridden by|instead|see|read|use|refer to|moved to|merged into|continued in)\b"
 )
 _GIVEN_UP_FOR = re.compile(
     r"(?:[^<]{0,30}(?:rejected|withdrawn|declined|abandoned|dropped|down|closed|deprecated?|retired)"

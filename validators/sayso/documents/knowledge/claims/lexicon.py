@@ -52,7 +52,7 @@ REST_STANDS = re.compile(
 # What narrows a record to a part of it, when it follows the record's name.
 NAMES_A_PART = re.compile(
     r"""
-    's\b | \W*(?:its\b|§)
+    's\b | \W*(?:its\b|§) | [ ]?\((?:\d\d?|[a-z])\)
     | \W*(?:sections?|chapter|steps?|options?|decisions?|clauses?|items?|points?|phase|rules?|[a-z]\d+)\b
     | [ ,(]*(?:for|regarding|concerning|where|wherever|insofar|as[ ](?:to|far|regards|it)|with[ ](?:respect|regard)
         |as[ ]the[ ]\w+[ ]for|to[ ]the[ ]extent|on[ ](?!\d)|in[ ](?!full|its|whole|favou?r|\d))

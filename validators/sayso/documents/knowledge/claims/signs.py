@@ -21,7 +21,8 @@ _HEADING_OF_CHANGES = re.compile(
 )
 _CHANGES_WHAT_WAS_SAID = re.compile(
     r"\W*(?:(?:however|but|now),? )?(?:this|that|we|those|these|both|now)\b(?: (?!would|could|this)\S+){0,4}? "
-    r"(?:super[sc]ede|replace|amend|revise|revisit|reverse|change|narrow|relax|remove|drop|lift|overrid|no longer)"
+    r"(?:super[sc]ede|replace|amend|revise|revisit|reverse|change|narrow|relax|remove|drop|lift|overrid|no longer"
+    r"|takes? its place)"
 )
 _CHANGES_ITS_OWN_WAY = re.compile(
     rf"(?:{SELF}|\bwe) (?:\w+ ){{0,2}}?(?:change|modif|update|remove|drop|correct|revisit)"
