@@ -13,6 +13,7 @@ from sayso.documents.stale.timeline import Change
 
 # Any project may have these, so in a guide they are the reader's own.
 _CONVENTIONAL = ("build", "dev", "start", "test", "deploy", "lint", "preview", "serve", "install", "format", "clean")
+_SETTINGS = re.compile(r"local|env|config|override|custom|user")
 _LINES_NEARBY = 15
 _INCLUDE = re.compile(rb"^[-s]?(?:include|import\??) +(.+)", re.MULTILINE)
 
@@ -97,8 +98,10 @@ class _CommandJudge:
         for name in b" ".join(_INCLUDE.findall(self._content(file))).decode(errors="replace").split():
             if "$" in name or "*" in name:
                 included += [path for path in self._files_now(runner) if basename(path) not in runner.file_names]
-            path = joined(parent(file), name.strip("'\""))
-            if path:
+            path = joined(parent(file), name.strip("'\")"))
+            if path and "*" in path:
+                included += [other for other in self._present.files if fnmatchcase(other, path)]
+            elif path:
                 included.append(path)
         return included
 
@@ -115,6 +118,8 @@ class _CommandJudge:
         folder = parent(removal.path)
         if citation.qualifier == "make" and self._present.has(child(folder, citation.name)) and "." in citation.name:
             return False
+        if self._includes_what_is_made(runner, removal.path):
+            return False
         if citation.folder or citation.workspace:
             return True
         is_beside = folder == parent(cited.document)
@@ -127,6 +132,8 @@ class _CommandJudge:
         nearby = "\n".join(lines[max(citation.line - _LINES_NEARBY, 0) : citation.line + 1])
         for file in self._files_now(runner):
             if citation.name in runner.commands(self._content(file)):
+                if citation.qualifier == "yarn" and ":" in citation.name and self._present.has(".yarnrc.yml"):
+                    return False  # since version 2, yarn finds such a script in any workspace
                 is_named = basename(parent(file)) in nearby
                 if is_named or (not is_beside and is_within(file, parent(cited.document))):
                     return False
@@ -134,6 +141,13 @@ class _CommandJudge:
             version = self._history.version_at(removal.path, self._inquiry.first_cited(cited))
             return version is not None and self._declares(runner, version.new_blob, citation.name)
         return True
+
+    def _includes_what_is_made(self, runner: Runner, file: str) -> bool:
+        """Return whether a file brings in one that only a build has, which may declare any command."""
+        included = self._included_by(runner, file) if runner.included_suffix else []
+        absent = [path for path in included if runner.reads(path) and not self._present.has(path)]
+        # Settings of one's own machine are optional, and declare none.
+        return bool(self._inquiry.made_or_left_out([path for path in absent if not _SETTINGS.search(path)]))
 
     def _declares(self, runner: Runner, blob: str, name: str) -> bool:
         content = self._old_content(blob)

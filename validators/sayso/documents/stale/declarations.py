@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from sayso.base.errors import MissingExtra, ParseError
+from sayso.documents.stale.mentions import is_worth_parsing
 from sayso.symbols.languages import table
 from sayso.symbols.model import Module, Symbol
 
@@ -28,6 +29,8 @@ _LINES_COMPARED = 6
 
 def declares(path: str, content: bytes, name: str) -> bool | None:
     """Return whether a file declares a name that it has in it, or None if only a missing parser could tell."""
+    if table.language_of(path) and not is_worth_parsing(path, content, name):
+        return False
     lacks_parser = False
     try:
         declared = _declared_names(path, content)
@@ -114,7 +117,7 @@ def new_name(name: str, old: bytes, new: bytes) -> tuple[str, bool]:
     if len(unchanged) == 1:
         # One line, such as `LIMIT = 3`, is too little to be sure of, unless its uses were renamed too.
         uses = len(re.findall(rf"\b{unchanged[0]}\b", "\n".join(new_lines)))
-        has_body = before.split()[-1:] != [] and len(_paragraph(old_lines, start)) > 1
+        has_body = bool(before or after.startswith("(")) and len(_paragraph(old_lines, start)) > 1
         return unchanged[0], has_body or uses == len(word.findall(old_text)) > 1
     if len(candidates) == 1:
         return next(iter(candidates)), False

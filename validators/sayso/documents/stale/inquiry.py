@@ -11,6 +11,7 @@ from sayso.documents.stale.departures import Departures
 from sayso.documents.stale.history import History
 from sayso.documents.stale.present import Present
 from sayso.documents.stale.records import Cited, Doubt, Fate, StaleName
+from sayso.documents.stale.timeline import Change
 from sayso.git import worktree
 from sayso.project.project import Project
 
@@ -56,6 +57,19 @@ class Inquiry:
     def first_cited(self, cited: Cited) -> int:
         """Return the moment at which the name came into its document."""
         return self.history.first_cited(cited.document, cited.citation.name)
+
+    def content_after(self, change: Change) -> bytes:
+        """Return a file as a change left it, whether or not that is committed."""
+        if change.moment >= self.history.now:
+            return self.present.read(change.path)
+        return self.history.read(change.new_blob)
+
+    def content_before(self, path: str, moment: int) -> bytes:
+        """Return a file as it was just before a moment."""
+        if moment >= self.history.now:
+            return self.history.read(self.history.committed.get(path, ""))
+        version = self.history.version_at(path, moment - 1)
+        return self.history.read(version.new_blob) if version else b""
 
     def starts(self, cited: Cited) -> list[str]:
         """Return the folders from which a citation may be meant, nearest first."""

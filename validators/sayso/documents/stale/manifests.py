@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sayso.base.paths import basename
 
-_MAKE_RULE = re.compile(r"^(?P<targets>[^\s#:=][^#:=\n]*+)::?(?![:=])(?P<body>.*(?:\n\t.*)*)", re.MULTILINE)
+_MAKE_RULE = re.compile(r"^ *(?P<targets>[^\s#:=][^#:=\n]*+)::?(?![:=])(?P<body>.*(?:\n\t.*)*)", re.MULTILINE)
 _JUST_RECIPE = re.compile(r"^@?(?P<name>[A-Za-z_][\w-]*)(?P<body>(?: [^:\n]*)?:(?!=).*(?:\n[ \t].*)*)", re.MULTILINE)
 _JUST_OTHER_NAME = re.compile(r"^(?:alias|mod\??) +([\w-]+)", re.MULTILINE)
 _DEPENDENCY_KEYS = ("dependencies", "devDependencies", "bin")
@@ -57,10 +57,13 @@ def _make_may_run(content: bytes, name: str) -> bool:
         swallows_arguments = target == "%" and body.split() in (["@:"], ["@true"], [])
         if percent and name.startswith(before) and name.endswith(after) and not swallows_arguments:
             return True
+    if ".DEFAULT" in targets:
+        return True
     if not any("$" in target for target in targets):
         return False
     text = _text(content).replace("\\\n", " ")
     values = {word for value in re.findall(r"^\w+\s*[:+?]?=(.*)", text, re.MULTILINE) for word in value.split()}
+    values.update(word for call in re.findall(r"\$\(eval (.*)", text) for word in re.findall(r"[\w.-]+", call))
     for target in targets:
         pattern = "(.*)".join(map(re.escape, re.split(r"\$[({][^)}]*[)}]", target)))
         match = re.fullmatch(pattern, name) if "$" in target else None

@@ -167,7 +167,7 @@ class OldCode:
     def _moved_to(self, name: str, removal: Change) -> str:
         """Return the file to which the same commit moved a declaration, if it did."""
         changes = [change for change in self._history.changes_at(removal.moment) if change.path != removal.path]
-        versions = [change for change in changes if change.new_blob and _is_source(change.path)]
+        versions = [change for change in changes if change.new_blob and is_source(change.path)]
         for version, content in self._history.read_versions(versions):
             if names_in(version.path, content, {name.encode()}) and declares(version.path, content, name):
                 return version.path
@@ -195,7 +195,7 @@ class OldCode:
 
     @cached_property
     def _source_files(self) -> list[str]:
-        paths = [path for path in self._history.paths if _is_source(path)]
+        paths = [path for path in self._history.paths if is_source(path)]
         return [path for path in paths if self._present.has(path) or not self._present.is_left_out(path)]
 
     @cached_property
@@ -219,7 +219,7 @@ def _words_of(questions: _Questions) -> set[bytes]:
     return {question.name.encode() for question in questions}
 
 
-def _is_source(path: str) -> bool:
+def is_source(path: str) -> bool:
     """Return whether a file is code whose names a document may cite. Tests and examples declare made-up ones."""
     if not table.is_code(path) or _NOT_OUR_CODE.search(path):
         return False

@@ -6,8 +6,9 @@ Every file that an answer rests on is noted, so that the answer can be kept unti
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from typing import Any, NamedTuple
 
 from sayso.base.paths import basename, parent
 from sayso.documents.stale.history import History
@@ -24,6 +25,17 @@ _RECORDED_DATA = re.compile(
     r"(?:^|/)(?:cassettes|__snapshots__|recordings|_*fixtures_*|testdata|tests/specs|\.sayso)/|\.(?:jsonl|har|ipynb)$"
 )
 _LARGEST_FILE = 4_000_000
+
+# Tells from a file's path and content whether it settles a question, or gives None if it has no bearing on it.
+Examiner = Callable[[str, bytes, str], bool | None]
+
+
+class Sighting(NamedTuple):
+    """What the code shows about one question."""
+
+    word: str
+    witness: str  # a file that settles it
+    others: list[str]  # if there is none, the files that bear on it
 
 
 class Present:
@@ -71,32 +83,43 @@ class Present:
         return self._content(path)
 
     def used(self, names: Iterable[str], purpose: str) -> set[str]:
-        """Return those of the names that any code or configuration has. Only what has changed is searched again."""
-        names = set(names)
-        if not names:
-            return set()
+        """Return those of the names that any code or configuration has."""
+        sightings = self.look_for({name: name for name in names}, purpose, lambda _path, _content, _name: True)
+        return {name for name, sighting in sightings.items() if sighting.witness}
+
+    def look_for(self, words: Mapping[str, str], purpose: str, examine: Examiner) -> dict[str, Sighting]:
+        """Answer each question from the files that have its word. Only what has changed is searched again."""
+        if not words:
+            return {}
         memo = Memo(self._project, purpose)
         stamps = {path: self._tree.stamp(path) for path in self._code_files}
-        stored: tuple[dict[str, str | None], dict[str, str]] = memo.get("search") or ({}, {})
-        old_stamps, old_witnesses = stored
+        stored: tuple[dict[str, str | None], dict[str, Any]] = memo.get("search") or ({}, {})
+        old_stamps, rows = stored
+        old = {question: Sighting(*row) for question, row in rows.items()}
         changed = [path for path, stamp in stamps.items() if not stamp or stamp != old_stamps.get(path)]
         unchanged = stamps.keys() - set(changed)
 
-        # The names of other documents are kept up to date too. An empty witness says that no file has the name.
-        witnesses = {name: file for name, file in old_witnesses.items() if file in unchanged}
-        absent = {name for name, file in old_witnesses.items() if not file}
-        witnesses |= self._search(changed, (names | absent) - witnesses.keys())
-        witnesses |= self._search([path for path in stamps if path in unchanged], names - absent - witnesses.keys())
-
-        answers = dict.fromkeys(names | absent, "") | witnesses
-        if changed or answers != old_witnesses:
-            memo.put("search", (stamps, answers))
+        # The questions of other documents are kept up to date too.
+        sightings = {}
+        for question, sighting in old.items():
+            if not sighting.witness or sighting.witness in unchanged:
+                sightings[question] = sighting._replace(others=[path for path in sighting.others if path in unchanged])
+        new = {question: Sighting(word, "", []) for question, word in words.items() if question not in sightings}
+        sightings |= new
+        self._search(changed, sightings, sightings, examine)
+        self._search([path for path in stamps if path in unchanged], new, sightings, examine)
+        if changed or sightings != old:
+            memo.put("search", (stamps, sightings))
             memo.save()
-        witnesses = {name: witnesses[name] for name in names & witnesses.keys()}
-        self.consulted.update(witnesses.values())
-        if len(witnesses) < len(names):
+
+        answers = {}
+        for question in words:
+            word, witness, others = sightings[question]
+            self.consulted.update([witness] if witness else others)
+            answers[question] = Sighting(word, witness, sorted(map(self._tree.to_top, others)))
+        if not all(answer.witness for answer in answers.values()):
             self.searched.update(self._code_files)
-        return set(witnesses)
+        return answers
 
     @cached_property
     def _code_files(self) -> list[str]:
@@ -105,21 +128,32 @@ class Present:
         paths = [path for path in paths if not _RECORDED_DATA.search(path)]
         return sorted((path for path in paths if path not in self._tree.symlinks), key=lambda path: "test" in path)
 
-    def _search(self, files: list[str], names: set[str]) -> dict[str, str]:
-        """Return the first file that has each name."""
-        pending = {os.fsencode(name) for name in names}
-        phrases = {name for name in pending if not is_word(name)}
-        words = pending - phrases
-        witnesses = {}
+    def _search(
+        self, files: list[str], questions: Iterable[str], sightings: dict[str, Sighting], examine: Examiner
+    ) -> None:
+        """Add what these files show to the sightings, up to the first witness for each question."""
+        pending = defaultdict(list)
+        for question in questions:
+            if not sightings[question].witness:
+                pending[os.fsencode(sightings[question].word)].append(question)
+        phrases = {word for word in pending if not is_word(word)}
+        words = pending.keys() - phrases
         for path in files:
             if not words and not phrases:
                 break
             content = self._content(path)
             found = names_in(path, content, words) + [phrase for phrase in phrases if is_in_code(path, content, phrase)]
-            words.difference_update(found)
-            phrases.difference_update(found)
-            witnesses.update(dict.fromkeys(map(os.fsdecode, found), path))
-        return witnesses
+            for word in found:
+                for question in list(pending[word]):
+                    verdict = examine(path, content, question)
+                    if verdict:
+                        sightings[question] = sightings[question]._replace(witness=path, others=[])
+                        pending[word].remove(question)
+                    elif verdict is not None:
+                        sightings[question].others.append(path)
+                if not pending[word]:
+                    words.discard(word)
+                    phrases.discard(word)
 
     def _content(self, path: str) -> bytes:
         if not self._tree.is_file(path):

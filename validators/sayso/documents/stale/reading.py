@@ -7,18 +7,20 @@ from sayso.base.paths import basename
 from sayso.documents.stale import past
 from sayso.documents.stale.records import Citation, NameKind
 from sayso.documents.stale.shell import Shell
-from sayso.documents.stale.spelling import path_citations, symbol_citations
+from sayso.documents.stale.spelling import path_citations, statement_citations, symbol_citations
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n.*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<marks>`{3,}(?!.*`)|~{3,})[ \t{.]*(?P<language>[\w-]*)")
 _FENCE_OR_MORE_THAN_A_WORD = re.compile(r"`(?:`|[a-z]*+[^a-z`][^`]*+`)")
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
+_UNDERLINE = re.compile(r"(?:-{3,}|={3,}) *")
+_COMMENT = re.compile(r"(?<!`)<!--.*?-->")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`{1,2})(?!`) ?(?P<code>.{1,400}?) ?(?<!`)\1(?!`)|<code>(?P<html>[^<]+)</code>")
 _REST_OF_LINK = re.compile(r"[^\[\]]{0,80}\](?:\((?P<target>[^)\s]*)|\[|:)")
 _LINK_DEFINITION = re.compile(r"\[(`[^\]\n]{1,400}`)\]: ")
 _URL = re.compile(r"https?://[^\s<>\"'`()\[\]|]*[^\s<>\"'`()\[\]|.,;:!?*_]")
 _BEFORE_A_LINK = ("](", "]: ", "<", '="')
-_TABLE_CELL = re.compile(r"(?<=\|)[ *]*(?P<text>[^|`\[\]*]*[/.(][^|`\[\]*]*?|(?:make|just) [\w-]+)[ *]*(?=\|)")
+_TABLE_CELL = re.compile(r"(?<=\|)[ *]*(?P<text>[^|`\[\]*]*[/.(_][^|`\[\]*]*?|(?:make|just) [\w-]+)[ *]*(?=\|)")
 _MAY_NAME_SOMETHING = re.compile(r"[./\\`]|file|make|just|npm|yarn|bun|cd ")
 _PROMPT = re.compile(r"[ \t>]*(?:\([\w.-]+\) )?[$%❯] ")
 _SHELLS = ("sh", "bash", "shell", "zsh", "fish", "powershell", "pwsh", "ps1", "cmd", "bat")
@@ -26,7 +28,8 @@ _TRANSCRIPTS = ("console", "shell-session", "shellsession", "sh-session", "termi
 _UNLABELLED = ("", "text", "txt", "plaintext")
 _KNOWN_PROGRAM = re.compile(
     r"[ \t>]*(?:\w+=\S+ )*(?:(?:make|just|npm|pnpm|yarn|bun|npx|node|tsx|deno|python3?|pytest|uv|pip|poetry|cargo|go|cd"
-    r"|bash|sh|source|docker|git|cat|cp|ruby|bundle|mvn|gradle) |\.?/?(?:scripts?|bin|tools|hack)/|\./\w)"
+    r"|bash|sh|source|docker|git|cat|cp|ruby|bundle|mvn|gradle|sudo|ruff|mypy|eslint|vitest|jest) "
+    r"|\.?/?(?:scripts?|bin|tools|hack)/|\./\w)"
 )
 _ANY_PROGRAM = re.compile(r"[ \t]*[a-z][\w./-]* (?:\S+ )*?--?[a-z]")  # known by its options
 _DECLARED_IN_EXAMPLE = re.compile(
@@ -70,7 +73,7 @@ class _Reader:
                     _, line = next(lines, (0, "-->"))
                 continue
             else:
-                self._note_heading(line)
+                self._note_heading(line, number)
                 found = list(self._in_prose(line[:_LONGEST_LINE], number))
             if found and not any(past.is_past_heading(text) for _, text in self._headings):
                 citations += found
@@ -86,7 +89,10 @@ class _Reader:
             return citation.name in declared or citation.qualifier in declared
         return citation.kind == NameKind.PATH and citation.name.removeprefix("./").rstrip("/") in self._made
 
-    def _note_heading(self, line: str) -> None:
+    def _note_heading(self, line: str, number: int) -> None:
+        if _UNDERLINE.fullmatch(line) and number > 1 and self._lines[number - 2].strip():
+            marks = "#" if line.startswith("=") else "##"
+            line = f"{marks} {self._lines[number - 2]}"
         heading = _HEADING.match(line)
         if not heading:
             return
@@ -124,6 +130,8 @@ class _Reader:
         self._made |= shell.made
 
     def _in_prose(self, line: str, number: int) -> Iterator[Citation]:
+        if "<!--" in line:
+            line = _COMMENT.sub(lambda comment: " " * len(comment[0]), line)
         yield from self._addresses(line, number)
         for citation in self._in_spans_and_cells(line, number):
             yield citation._replace(is_in_prose=True)
@@ -139,7 +147,7 @@ class _Reader:
             prompt = _PROMPT.match(line)
             if prompt or _KNOWN_PROGRAM.match(line):
                 yield from Shell().read(line, number, 1)
-        if line.lstrip().startswith("|"):
+        if line.lstrip(" \t>").startswith("|"):
             for cell in _TABLE_CELL.finditer(line):
                 if " " not in cell["text"] or _KNOWN_PROGRAM.match(cell["text"]):
                     yield from self._in_code(cell["text"], number, cell.start("text") + 1)
@@ -148,6 +156,7 @@ class _Reader:
         if code.isalpha() and code.islower():
             return []
         citations = list(path_citations(code, number, column)) or list(symbol_citations(code, number, column))
+        citations = citations or list(statement_citations(code, number, column))
         is_command = _KNOWN_PROGRAM.match(code) or _PROMPT.match(code) or _ANY_PROGRAM.match(code)
         if citations or " " not in code or not is_command:
             return citations
@@ -171,7 +180,13 @@ def _may_matter(line: str) -> bool:
     """Return whether a line may cite something, or open a section or a block. Most lines are plain prose."""
     if "`" in line and _FENCE_OR_MORE_THAN_A_WORD.search(line):
         return True
-    return line.startswith(("#", "\t", "    ")) or "<" in line or "|" in line or "://" in line or "~~~" in line
+    return (
+        line.startswith(("#", "\t", "    ", "---", "==="))
+        or "<" in line
+        or "|" in line
+        or "://" in line
+        or "~~~" in line
+    )
 
 
 def _until(lines: Iterator[tuple[int, str]], marks: str) -> list[tuple[int, str]]:

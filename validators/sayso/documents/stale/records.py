@@ -34,6 +34,7 @@ class Citation(NamedTuple):
     qualifier: str = ""  # a command's program, the owner of a symbol, or `link` for an address that is linked to
     workspace: str = ""  # the packages that a command selects
     is_in_prose: bool = False  # and not in a block
+    is_called: bool = False  # whether brackets follow a symbol
 
 
 class Cited(NamedTuple):
@@ -53,6 +54,7 @@ class Fate(NamedTuple):
     is_uncommitted: bool = False
     successor: str = ""  # the new name
     is_certain: bool = False  # whether the successor is the one right answer
+    owner: str = ""  # the class that lost a member, if others may still have one of that name
 
 
 class StaleName(NamedTuple):

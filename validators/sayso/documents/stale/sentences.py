@@ -11,11 +11,12 @@ _LONGEST_LIST = 50  # lines
 _TELLS_OF_CHANGE = re.compile(
     r"""
     \b (?: (?:was|were|been|got|now|since|we) \ (?:\w+\ )?
-           (?:removed|deleted|renamed|replaced|moved|dropped|retired|merged|split|superseded|called|named)
+           (?:removed|deleted|renamed|replaced|moved|dropped|retired|merged|split|superseded|named
+             |called(?!\ (?:by|from|with)))
          | (?:removed|deleted|dropped|renamed|deprecated)\ (?:in|since)\ (?:\w+\ )?\W?v?\d
          | renamed\ (?:from|to) | formerly | previously | originally | historically
          | no\ longer | if\ (?:it\ exists|present|there\ is\ one)
-         | used\ to\ (?:be|live|have) | (?:is|are)\ (?:gone|deprecated|removed|retired) | there\ is\ no
+         | used\ to\ (?:be|live|have) | (?:is|are)\ (?:gone|deprecated|removed|retired) | there\ is\ no\ (?:\w+\ )?`
          | (?:older|earlier|previous|prior)\ (?:versions?|releases?) | prior\ to\ v?\d | (?:before|until)\ v?\d+\.\d
          | the\ (?:old|former|removed|deleted|retired)\ (?:\w+\ )?`
        )

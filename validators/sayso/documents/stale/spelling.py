@@ -7,11 +7,12 @@ from sayso.documents.stale.records import Citation, NameKind
 
 _PATH = re.compile(
     r"""
-    (?: @ | (?: <[\w -]*(?:root|repo)[\w -]*> | \$\{?\w*(?:ROOT|REPO|PROJECT_DIR|WORKSPACE|PWD)\w*\}? ) (?=/) )?
+    (?: @ | (?:\.\.\.|…)/
+      | (?: <[\w -]*(?:root|repo)[\w -]*> | \$\{?\w*(?:ROOT|REPO|PROJECT_DIR|WORKSPACE|workspace|PWD)\w*\}? ) (?=/) )?
     (?P<path> (?:\.{0,2}[/\\])? [\w.][\w.@+\[\]-]* (?: [/\\] [\w.@+\[\]()-]+ )*? [/\\]? )
     (?: (?<=/) (?:\.\.\. | [^/\s]*[*{<]\S*)             # a glob or a placeholder inside the folder
-      | :\d+ (?:[:,-]\d+)* | \#L\d\S* | \#[\w-]+        # lines, or an anchor
-      | ::? (?P<symbol>[A-Za-z_][\w.:]*) (?:\(\))?
+      | :\d+ (?:[:,-]\d+)* | \#L\d\S* | \#[\w-]+ | \ \(lines?\ [\d-]+\)  # lines, or an anchor
+      | ::? (?P<symbol>[A-Za-z_][\w.:]*) (?:\(\)|\[.*\])?
     )?
     """,
     re.VERBOSE,
@@ -27,14 +28,16 @@ _FILE_NAME = re.compile(
 )
 _SYMBOL = re.compile(
     r"""
+    (?: (?:(?:const|let)\ )? \w+ \ :?=\ (?=.*\() )?     # the variable that takes a call's result
     (?: (?:new|await|class|def|fn|func|function|struct|trait|enum|interface|type)\ | [@&*.\#] | <(?=[A-Z]) )?
     (?P<owner> (?: [A-Za-z_]\w* (?:\(\))? (?:\.|::|\#|->) )* )
     (?P<name> [A-Za-z_]\w* )
     !? (?: <[^()]*> | \[[^()]*\] | \ ?/?> )?
-    (?P<call> \( .* \) (?:\ ?(?:->|:).*)? )? ;?
+    (?P<call> \( .* \) (?:\ ?(?:->|:).*)? | (?<=[A-Z])\ ?=\ ?[^\s=]+ )? ;?
     """,
     re.VERBOSE,
 )
+_IMPORT_OR_ENTRY_POINT = re.compile(r"(?:from )?(?P<module>\w+(?:\.\w+)+)(?: import |:)(?P<name>\w+)")
 _SEVERAL_WORDS = re.compile(r"[a-z0-9][A-Z]|[A-Za-z0-9]_[A-Za-z0-9]|[A-Z]{2}[a-z]{2}")
 _PLACEHOLDER = re.compile(r"(?:[Mm]y|[Yy]our|[Ss]ome|MY|YOUR)[A-Z_]|(?i:.*(?:foo|xxx))|__\w+__$")
 _SHORTEST_SYMBOL = 5
@@ -74,12 +77,33 @@ def symbol_citations(code: str, line: int, column: int) -> Iterator[Citation]:
         if word.start() < match.start("owner"):
             continue
         name = word[0]
-        is_long_call = word.start() == match.start("name") and match["call"] and len(name) > _SHORTEST_SYMBOL
-        is_member = is_distinctive(owner) and owner[0].isupper()
-        if (is_distinctive(name) or is_long_call or is_member) and not _PLACEHOLDER.match(name):
-            yield Citation(kind=NameKind.SYMBOL, name=name, line=line, column=column + word.start(), qualifier=owner)
+        is_called = code.startswith("(", word.end())
+        is_last = word.start() == match.start("name")
+        is_long_call = is_last and is_called and len(name) > _SHORTEST_SYMBOL
+        is_member = owner[:1].isupper() and (is_distinctive(owner) or is_called)
+        is_class = name.istitle() and not is_last and is_distinctive(match["name"])
+        if (is_distinctive(name) or is_long_call or is_member or is_class) and not _PLACEHOLDER.match(name):
+            yield Citation(
+                kind=NameKind.SYMBOL,
+                name=name,
+                line=line,
+                column=column + word.start(),
+                qualifier=owner,
+                is_called=is_called,
+            )
         owner = name
-    if re.fullmatch(r"[a-z_]\w*(?:\.[a-z_]\w*)+\.", match["owner"] + match["name"] + "."):
-        module = code[match.start("owner") : match.end("name")]
-        start = column + match.start("owner")
-        yield Citation(kind=NameKind.PATH, name=module, line=line, column=start, qualifier="module")
+    yield from module_citations(code[match.start("owner") : match.end("name")], line, column + match.start("owner"))
+
+
+def module_citations(code: str, line: int, column: int) -> Iterator[Citation]:
+    """Yield the Python module that a dotted name may be."""
+    if re.fullmatch(r"[a-z_]\w*(?:\.[a-z_]\w*)+", code):
+        yield Citation(kind=NameKind.PATH, name=code, line=line, column=column, qualifier="module")
+
+
+def statement_citations(code: str, line: int, column: int) -> Iterator[Citation]:
+    """Yield the names in an import such as `from shop.tax import rate`, or an entry point such as `shop.cli:main`."""
+    match = _IMPORT_OR_ENTRY_POINT.fullmatch(code)
+    if match:
+        yield from module_citations(match["module"], line, column + match.start("module"))
+        yield from symbol_citations(match["name"], line, column + match.start("name"))

@@ -1,12 +1,15 @@
-"""Judging functions, classes, methods and constants: those that were declared here, and that no code has now."""
+"""Judging functions, classes, methods and constants: those that were declared here, and now are declared nowhere."""
 
 import builtins
 import sys
 
 from sayso.documents.stale.declarations import new_name
 from sayso.documents.stale.inquiry import Inquiry
+from sayso.documents.stale.leftovers import are_leftovers
+from sayso.documents.stale.members import LostMembers, examine_owner, member_question
+from sayso.documents.stale.mentions import may_supply
 from sayso.documents.stale.old_code import OldCode, Question
-from sayso.documents.stale.records import Cited, Fate
+from sayso.documents.stale.records import Citation, Cited, Fate
 from sayso.documents.stale.spelling import is_distinctive
 from sayso.documents.stale.timeline import Change
 
@@ -15,35 +18,74 @@ _GLOBAL_OWNERS = ("console", "document", "window", "process", "Object", "Promise
 
 def judge_symbols(inquiry: Inquiry, citations: list[Cited]) -> None:
     """Report the cited symbols that are gone."""
-    in_use = inquiry.present.used((cited.citation.name for cited in citations), "symbols")
-    unresolved = [cited for cited in citations if cited.citation.name not in in_use and not _is_foreign(inquiry, cited)]
+    citations = [cited for cited in citations if not _is_foreign(inquiry, cited)]
+    as_name = {cited: _name_question(cited.citation) for cited in citations}
+    as_member = {cited: member_question(cited.citation) for cited in citations}
+    words = {question: cited.citation.name for cited, question in as_name.items()}
+    words |= {question: cited.citation.qualifier for cited, question in as_member.items() if question}
+    sightings = inquiry.present.look_for(words, "symbols", _examine)
+
+    unsupplied = [cited for cited in citations if not sightings[as_name[cited]].witness]
+    fates = _fates_of_names(inquiry, {cited: sightings[as_name[cited]].others for cited in unsupplied})
+    lost_members = LostMembers(inquiry)
+    for cited, question in as_member.items():
+        if question and cited not in fates and sightings[question].others:
+            fate = lost_members.fate(cited, sightings[question].others)
+            if fate:
+                fates[cited] = fate
+    _report(inquiry, fates)
+
+
+def _report(inquiry: Inquiry, fates: dict[Cited, Fate]) -> None:
+    """Report each name, unless it went with its owner. A successor is named only if the code still has it."""
+    gone = {(document, citation.line, citation.name) for document, citation in fates}
+    successors = inquiry.present.used((fate.successor for fate in fates.values() if fate.successor), "successors")
+    for cited, fate in fates.items():
+        if (cited.document, cited.citation.line, cited.citation.qualifier) in gone:
+            continue
+        if fate.successor in successors:
+            inquiry.report(cited, fate)
+        else:
+            inquiry.report(cited, fate._replace(successor="", is_certain=False))
+
+
+def _name_question(citation: Citation) -> str:
+    """Return a cited name, with brackets if the document calls it."""
+    return f"{citation.name}()" if citation.is_called else citation.name
+
+
+def _examine(path: str, content: bytes, question: str) -> bool | None:
+    """Return whether a file may supply `name`, `name()` or `Owner.name`."""
+    if "." in question:
+        return examine_owner(path, content, question)
+    return may_supply(path, content, question.removesuffix("()"), is_called=question.endswith("()"))
+
+
+def _fates_of_names(inquiry: Inquiry, undeclared: dict[Cited, list[str]]) -> dict[Cited, Fate]:
+    """Return the fate of each name that was declared here, given the files that still mention it."""
     old_code = OldCode(inquiry.history, inquiry.present)
     questions = {}
-    for cited in unresolved:
+    for cited in undeclared:
         moment = inquiry.history.now if old_code.is_read_whole else inquiry.first_cited(cited)
         questions[cited] = Question(cited.citation.name, moment)
     declarations = old_code.declarations(set(questions.values()))
 
     fates = {}
-    reported = set()
     for cited, question in questions.items():
-        citation = cited.citation
+        name = cited.citation.name
+        users = undeclared[cited]
         declaration = declarations.get(question)
         if not declaration:
-            inquiry.pass_over(cited, old_code.doubt_about(citation.name))
+            if not users:
+                inquiry.pass_over(cited, old_code.doubt_about(name))
             continue
-        removal = old_code.removal(citation.name, declaration)
-        went_with_its_owner = (cited.document, citation.line, citation.qualifier) in reported
-        if not went_with_its_owner and _is_meant(inquiry, cited, declaration, removal):
-            reported.add((cited.document, citation.line, citation.name))
-            fates[cited] = _fate(inquiry, citation.name, removal)
-
-    successors = inquiry.present.used((fate.successor for fate in fates.values() if fate.successor), "successors")
-    for cited, fate in fates.items():
-        if fate.successor in successors:
-            inquiry.report(cited, fate)
-        else:
-            inquiry.report(cited, fate._replace(successor="", is_certain=False))
+        removal = old_code.removal(name, declaration)
+        if not _is_meant(inquiry, cited, declaration, removal):
+            continue
+        fate = _fate(inquiry, name, removal)
+        if not users or are_leftovers(inquiry, cited, users, removal, is_renamed=fate.is_certain):
+            fates[cited] = fate
+    return fates
 
 
 def _is_foreign(inquiry: Inquiry, cited: Cited) -> bool:
@@ -76,6 +118,5 @@ def _fate(inquiry: Inquiry, name: str, removal: Change) -> Fate:
     if not removal.old_blob:
         return Fate(file=removal.path)
     fate = history.fate(removal.path, removal.moment)
-    new = inquiry.present.read(removal.path) if fate.is_uncommitted else history.read(removal.new_blob)
-    successor, is_certain = new_name(name, history.read(removal.old_blob), new)
+    successor, is_certain = new_name(name, history.read(removal.old_blob), inquiry.content_after(removal))
     return fate._replace(successor=successor, is_certain=is_certain)

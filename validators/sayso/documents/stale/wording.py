@@ -42,6 +42,8 @@ def what_happened(fate: Fate) -> str:
 
 def _fault(stale: StaleName, target: str) -> str:
     name = stale.citation.name
+    if stale.fate.owner:
+        return f"`{stale.fate.owner}` in `{target}` no longer has `{name}`."
     if stale.citation.kind == NameKind.SYMBOL:
         return f"`{name}` is no longer declared in `{target}`, or anywhere else."
     if stale.citation.kind == NameKind.COMMAND:
