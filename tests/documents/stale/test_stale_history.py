@@ -71,6 +71,13 @@ def test_a_long_history_is_searched_where_the_name_was_cited(box, monkeypatch):
     assert (stale(box), box.json("check")["unchecked"]) == ([("stale/symbol", "total_with_tax")], {"long-history": 1})
 
 
+def test_an_uncommitted_removal_is_found_in_a_long_history(box, monkeypatch):
+    monkeypatch.setattr(old_code, "_SAMPLE_BYTES", 0)
+    box.commit({"a.md": "Call `total_with_tax()`.\n"}).commit(CODE).commit({"b.md": "# Later\n"})
+    assert stale(box) == []
+    assert stale(box.write({"src/shop/invoice.py": ""})) == [("stale/symbol", "total_with_tax")]
+
+
 def test_without_a_parser_what_only_one_could_tell_is_counted(box):
     code = "export function sendReceipt() {}\nexport class Cart {\n  emptyAll() {}\n}\n"
     box.commit({"a.md": "Call `sendReceipt()` and `emptyAll()`.\n", "a.ts": code}).commit({"a.ts": ""}).settle()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.stale import INVOICE, RENAME_FUNCTION, after, stale
+from tests.support.stale import INVOICE, MOVE_INVOICE, RENAME_FUNCTION, after, stale
 
 BOTH_STATES = pytest.mark.parametrize("commit", [True, False], ids=["committed", "uncommitted"])
 
@@ -55,6 +55,17 @@ def after_losing_member(box, file, edit=("", ""), more=(), commit=True):
 @pytest.mark.parametrize("file", CLASSES)
 def test_a_member_that_only_another_class_has(box, file, commit):
     assert after_losing_member(box, file, commit=commit) == GONE_MEMBER
+
+
+@pytest.mark.parametrize("file", CLASSES)
+def test_a_class_as_windows_saves_it(box, file):
+    def saved(code):
+        return code.replace("\n", "\r\n").encode("utf-8-sig")
+
+    book, member, till = CLASSES[file]
+    box.commit({file: saved(book % member + till), "a.md": "Call `Book.close_month()`.\n"})
+    assert stale(box.write({file: saved(book % member)})) == []
+    assert stale(box.write({file: saved(book % "" + till)})) == GONE_MEMBER
 
 
 @pytest.mark.parametrize("file", CLASSES)
@@ -181,3 +192,15 @@ def test_the_answer_follows_the_code_between_checks(box):
     assert after(box, "Call `total_with_tax()`.", RENAME_FUNCTION, more={"src/shop/other.py": CALLER}) == GONE_FUNCTION
     assert stale(box.write({"src/shop/other.py": CALLER.replace("shop.invoice", "taxes")})) == []
     assert stale(box.write({"src/shop/other.py": CALLER})) == GONE_FUNCTION
+
+
+def test_one_stub_is_not_taken_for_another(box):
+    box.commit({"a.md": "Call `load_rows()`.\n", "a.py": "def load_rows():\n    pass\n"})
+    box.commit({"a.py": "def save_users():\n    pass\n"}).run("check", "--fix")
+    assert stale(box) == [("stale/symbol", "load_rows")]
+
+
+def test_a_module_that_moved_is_repaired(box):
+    after(box, "Call `shop.invoice.total()`, or run `python -m shop.invoice`.", MOVE_INVOICE)
+    box.run("check", "--fix")
+    assert box.read("docs/guide.md") == "Call `shop.bill.total()`, or run `python -m shop.bill`.\n"

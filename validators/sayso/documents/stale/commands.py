@@ -8,7 +8,7 @@ from sayso.base.paths import basename, child, is_within, parent
 from sayso.documents.stale import past
 from sayso.documents.stale.inquiry import Inquiry, joined
 from sayso.documents.stale.manifests import RUNNERS, Runner, package_json
-from sayso.documents.stale.records import Citation, Cited, Doubt, Fate
+from sayso.documents.stale.records import Citation, Cited, Fate
 from sayso.documents.stale.timeline import Change
 
 # Any project may have these, so in a guide they are the reader's own.
@@ -53,7 +53,7 @@ class _CommandJudge:
                 if self._is_meant(cited, runner, removal):
                     self._inquiry.report(cited, self._fate(runner, citation.name, removal))
                 return
-        self._inquiry.pass_over(cited, Doubt.PARTIAL if self._history.lacks_content else None)
+        self._inquiry.pass_over_if_incomplete(cited)
 
     def _files_for(self, cited: Cited, runner: Runner) -> list[str]:
         """Return the files in which a command may be declared, nearest first. They need not exist now."""

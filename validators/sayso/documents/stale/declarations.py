@@ -15,7 +15,8 @@ _DECLARATION = r"""
     ^[ \t]* (?: [\w@()]+ [ ] )*?
     (?: (?:def|defp|defmodule|fn|func|fun|function\*?|class|struct|enum|trait|interface|protocol|module|object|record
           |macro_rules!|\#[ ]*define|typealias) [ ]+ (?:\([^)]*\)[ ]*|self\.)? NAME \b
-      | (?:private|protected|public|internal|static) [ ] [^=(;\n]*? \b NAME [ ]* [(<=;{]
+      | (?:private|protected|public|internal|static) [ ] (?: (?!extends|implements|throws) [^=(;:\n] )*?
+        \b NAME [ ]* (?: [(=;{] | <[^(\n]*>\( )
     )
     | ^ (?:(?:export|pub|pub\(\w+\))[ ])? (?:const|type|var|let|static) [ ]+ NAME \b
 """
@@ -25,6 +26,7 @@ _DECLARATION_WITHOUT_PARSER = r"""
     | ^ [ \t]* (?:const[ ](?:val[ ])?)? (?=[A-Z][A-Z0-9_]+\b) NAME [ ]+ = [ ]
 """
 _LINES_COMPARED = 6
+_STUB = re.compile(r"pass|\.\.\.|\}|end|raise NotImplementedError.*|(?:todo|unimplemented)!.*")
 
 
 def declares(path: str, content: bytes, name: str) -> bool | None:
@@ -117,11 +119,19 @@ def new_name(name: str, old: bytes, new: bytes) -> tuple[str, bool]:
     if len(unchanged) == 1:
         # One line, such as `LIMIT = 3`, is too little to be sure of, unless its uses were renamed too.
         uses = len(re.findall(rf"\b{unchanged[0]}\b", "\n".join(new_lines)))
-        has_body = bool(before or after.startswith("(")) and len(_paragraph(old_lines, start)) > 1
+        body = _paragraph(old_lines, start)[1:]
+        has_body = bool(before or after.startswith("(")) and bool(body)
+        # Any two stubs are alike.
+        if all(map(_STUB.fullmatch, body)) and not _words_in(name) & _words_in(unchanged[0]):
+            has_body = False
         return unchanged[0], has_body or uses == len(word.findall(old_text)) > 1
     if len(candidates) == 1:
         return next(iter(candidates)), False
     return "", False
+
+
+def _words_in(name: str) -> set[str]:
+    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)}
 
 
 def _paragraph(lines: list[str], start: int) -> list[str]:

@@ -54,6 +54,10 @@ class Inquiry:
         if doubt:
             self.doubts[self.project.tree.from_top(cited.document)][doubt.value] += 1
 
+    def pass_over_if_incomplete(self, cited: Cited) -> None:
+        """Note that a name is unchecked if the clone lacks commits or old content."""
+        self.pass_over(cited, Doubt.PARTIAL if self.history.lacks_content else None)
+
     def first_cited(self, cited: Cited) -> int:
         """Return the moment at which the name came into its document."""
         return self.history.first_cited(cited.document, cited.citation.name)

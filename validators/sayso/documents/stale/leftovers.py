@@ -16,7 +16,7 @@ from sayso.documents.stale.words import mentions_in
 from sayso.symbols.languages import table
 
 _BRINGS_IN_UNSEEN_NAMES = re.compile(rb"import \*|export \*|::\*|__getattr__|method_missing|include!|go:generate")
-_MOST_FILES = 50
+_MOST_FILES = 200
 
 
 def are_leftovers(inquiry: Inquiry, cited: Cited, files: list[str], removal: Change, *, is_renamed: bool) -> bool:
@@ -61,7 +61,7 @@ def _is_left_without_it(inquiry: Inquiry, name: str, user: str, removal: Change)
     if not new or not set(new.split()) <= set(old.split()):
         return False
     mentions = mentions_in(removal.path, old, name.encode())
-    declaring = [mention.before for mention in mentions if may_be_declaration(mention)]
+    declaring = [mention.before for mention in mentions if may_be_declaration(removal.path, mention, name)]
     if not declaring or any(before[:1].isspace() or before.endswith(b") ") for before in declaring):
         return False  # a method may have overridden one that is still there
     content = inquiry.present.read(user)

@@ -9,11 +9,19 @@ _USING_WORDS = (
     rb"return|await|import|from|use|new|assert|yield|raise|throw|not|and|or|in|is|if|elif|else|while|with|go|defer"
     rb"|extends|implements|instanceof|except|case|match|for|puts|print"
 )
-# A keyword or a type stands before a name that is being declared.
-_AFTER_A_TYPE = re.compile(rb"(?:\b(?!(?:%b)\b)\w+[!*]?|[\w\]>?][\]>*&])\s+[*&]?$|^\s*func\s*\(.*\)\s*$" % _USING_WORDS)
-_BEFORE_A_VALUE = re.compile(rb"""["']?\]?[?!]?\s*(?::(?!:)|=(?!=)|<-)""")
+_AFTER_A_KEYWORD = re.compile(
+    rb"(?<!\*)\b(?:def|defp|defmodule|fn|func|fun|function\*?|class|struct|enum|trait|interface|protocol|module|mod|object"
+    rb"|record|namespace|message|macro_rules!|define|typealias|type|const|let|var|val)\s+(?:self\.)?$"
+    rb"|^\s*func\s*\([^)]*\)\s*$|\b(?:import|export|use)\b.* as $|^\s*\w+ as $"
+)
+_LISTS_TYPES = re.compile(rb"(?:import\b.*|export \{.*|\s\s+)type $")
+_AFTER_A_TYPE = re.compile(rb"(?:\b(?!(?:%b)\b)\w+|[\w\]>?][\]>*&])\s+[*&]?$" % _USING_WORDS)
+_ANNOTATES = re.compile(rb"(?::|\b_|->) +(?:[\w.]+\.)?$")
+_BEFORE_A_VALUE = re.compile(rb"""["']?\]?[?!]?\s*(?::(?!:)|=(?![=>])|<-)""")
 _BEFORE_A_TYPE_OR_BODY = re.compile(rb"\s+(?!as\b)[\w*\[]|(?:<.*>)?\((?:.*\{)?$")
-_STRING = re.compile(rb""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`""")
+_STRING = re.compile(rb""""(?:[^"\\]|\\.)*"|(?<![&<])'(?:[^'\\]|\\.)*'|`[^`]*`""")
+_MESSAGE_OR_IMPORT = re.compile(rb"[ {]|::|^.\.\.?/")
+_NEAR = 100  # bytes
 _IMPORT = re.compile(rb"\s*(?:import|from|use|pub use) ")
 
 
@@ -21,17 +29,18 @@ def may_supply(path: str, content: bytes, name: str, *, is_called: bool) -> bool
     """Return whether a file may declare a name, or have it as a key or a value, and does not merely use it."""
     is_test = table.is_test(path)
     # A word that the document does not call may as well be an option, a command or a variable of the environment.
-    values_count = name.isupper() or not (is_called or is_test)
+    values_count = name.isupper() or not (is_called or is_test or path.endswith("__init__.py"))
     if not table.is_code(path):
         return values_count
     for mention in mentions_in(path, content, name.encode()):
         string = string_around(mention, name)
-        if not string and may_be_declaration(mention):
+        if not string:
+            if may_be_declaration(path, mention, name):
+                return True
+        elif values_count and (name.isupper() or not _MESSAGE_OR_IMPORT.search(string)):
             return True
-        if string and string[1:-1] == name.encode() and mention.after[1:].startswith(b":") and not is_test:
+        elif not is_test and mention.after.startswith((b'":', b"':")):
             return True  # a key in a table of names
-        if string and values_count and (name.isupper() or b" " not in string):
-            return True
     return False
 
 
@@ -41,19 +50,33 @@ def is_worth_parsing(path: str, content: bytes, name: str) -> bool:
         if mention.before.endswith(b".") or _IMPORT.match(mention.before):
             continue
         may_be_listed = not mention.before.strip() or mention.after.startswith((b",", b" }", b"}"))
-        if may_be_declaration(mention) or (may_be_listed and not path.endswith(".py")):
+        if may_be_declaration(path, mention, name) or (may_be_listed and not path.endswith(".py")):
             return True
         if mention.before.rstrip().endswith((b"{", b";")):
             return True
     return False
 
 
-def may_be_declaration(mention: Mention) -> bool:
-    if _BEFORE_A_VALUE.match(mention.after) and mention.after != b":":
-        return True
-    if not mention.before.strip():
-        return mention.after == b":" or bool(_BEFORE_A_TYPE_OR_BODY.match(mention.after))
-    return bool(_AFTER_A_TYPE.search(mention.before[-80:]))
+def may_be_declaration(path: str, mention: Mention, name: str) -> bool:
+    """Return whether a mention has the shape of a declaration, an assignment or a key."""
+    before, after, _ = mention
+    if _AFTER_A_KEYWORD.search(before[-_NEAR:]):
+        return not _LISTS_TYPES.match(before) or after.startswith((b" =", b"<"))
+    if not before.strip():
+        return after == b":" or bool(_BEFORE_A_VALUE.match(after)) or _starts_a_member(path, mention)
+    is_type = name[0].isupper() and not name.isupper()
+    if _BEFORE_A_VALUE.match(after) and after != b":":
+        return not (is_type and _ANNOTATES.search(before[-_NEAR:]))
+    if is_type and not after.startswith((b"(", b" { get")):
+        return False
+    return bool(_AFTER_A_TYPE.search(before[-_NEAR:]))
+
+
+def _starts_a_member(path: str, mention: Mention) -> bool:
+    """Return whether a name at the start of a line may be a field or a method that needs no keyword."""
+    if path.endswith((".py", ".rs", ".java")) or table.is_test(path):
+        return False
+    return bool(_BEFORE_A_TYPE_OR_BODY.match(mention.after))
 
 
 def string_around(mention: Mention, name: str) -> bytes:

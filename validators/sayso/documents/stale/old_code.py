@@ -79,6 +79,8 @@ class OldCode:
                 if question.name not in self._needs_parser:
                     _, path, _, blob = found.get(question, (0, "", "", ""))
                     history.memo.put(self._key(question), (history.checkout.head, path, blob))
+        if questions and not self.is_read_whole:
+            self._search(dict.fromkeys(self._versions_being_changed(), frozenset(questions)), found)
         return found
 
     def doubt_about(self, name: str) -> Doubt | None:
@@ -114,6 +116,12 @@ class OldCode:
                 if first < last and change.new_blob:
                     yield change, between(first, last)
                 last = first
+
+    def _versions_being_changed(self) -> Iterator[Change]:
+        """Yield the committed version of each file that has changed since, so that no such removal is missed."""
+        history = self._history
+        for path in self._present.changed_since_head(path for path in self._source_files if path in history.committed):
+            yield Change(moment=history.now - 1, path=path, old_blob="", new_blob=history.committed[path])
 
     def _sample(self, moments: set[int] | None) -> Iterator[Change]:
         """Yield the first version of each file and some others, from these moments or from all.

@@ -200,7 +200,9 @@ def _as_written(fate: Fate, suspect: _Suspect) -> Fate:
     written = suspect.cited.citation.name
     if not fate.successor:
         return fate
-    if suspect.cited.citation.qualifier == "module" or _IMPORT_PATH.fullmatch(written):
+    if suspect.cited.citation.qualifier == "module":
+        return _as_module(fate, suspect)
+    if _IMPORT_PATH.fullmatch(written):
         return fate._replace(is_certain=False)
     successor = relative(fate.successor, suspect.start)
     is_certain = fate.is_certain and bool(re.fullmatch(r"[\w./@+-]+", successor))
@@ -218,3 +220,15 @@ def _as_written(fate: Fate, suspect: _Suspect) -> Fate:
     if "\\" in written:
         successor = successor.replace("/", "\\")
     return fate._replace(successor=successor, is_certain=is_certain)
+
+
+def _as_module(fate: Fate, suspect: _Suspect) -> Fate:
+    """Spell the new path as a dotted name, followed by whatever the old one went on to."""
+    old_names, new_names = (
+        relative(path, suspect.start).removesuffix(".py").removesuffix("/__init__").split("/")
+        for path in (suspect.path, fate.successor)
+    )
+    if new_names[0] != old_names[0] or not all(name.isidentifier() for name in new_names):
+        return fate._replace(is_certain=False)
+    rest = suspect.cited.citation.name.split(".")[len(old_names) :]
+    return fate._replace(successor=".".join([*new_names, *rest]))

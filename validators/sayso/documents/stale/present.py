@@ -3,6 +3,7 @@
 Every file that an answer rests on is noted, so that the answer can be kept until one of them changes.
 """
 
+import hashlib
 import os
 import re
 from collections import defaultdict
@@ -81,6 +82,24 @@ class Present:
         if self._tree.is_file(path):
             self.consulted.add(self._tree.find(path).path)
         return self._content(path)
+
+    def changed_since_head(self, paths: Iterable[str]) -> list[str]:
+        """Return those of the committed files whose bytes differ now. Git is not asked, as it may run filters."""
+        memo = Memo(self._project, "blobs")
+        known: dict[str, list[str]] = memo.get("blobs") or {}
+        blobs = {}
+        for path in paths:
+            own_path = self._tree.from_top(path)
+            stamp = self._tree.stamp(own_path) or ""
+            old_stamp, blob = known.get(path, ("", ""))
+            if not stamp or stamp != old_stamp:
+                content = self._content(own_path)
+                blob = hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+            blobs[path] = [stamp, blob]
+        if blobs != known:
+            memo.put("blobs", blobs)
+            memo.save()
+        return [path for path, (_, blob) in blobs.items() if blob != self._history.committed[path]]
 
     def used(self, names: Iterable[str], purpose: str) -> set[str]:
         """Return those of the names that any code or configuration has."""

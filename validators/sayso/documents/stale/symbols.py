@@ -76,14 +76,16 @@ def _fates_of_names(inquiry: Inquiry, undeclared: dict[Cited, list[str]]) -> dic
         users = undeclared[cited]
         declaration = declarations.get(question)
         if not declaration:
-            if not users:
+            if users:
+                inquiry.pass_over_if_incomplete(cited)
+            else:
                 inquiry.pass_over(cited, old_code.doubt_about(name))
             continue
         removal = old_code.removal(name, declaration)
         if not _is_meant(inquiry, cited, declaration, removal):
             continue
         fate = _fate(inquiry, name, removal)
-        if not users or are_leftovers(inquiry, cited, users, removal, is_renamed=fate.is_certain):
+        if not users or are_leftovers(inquiry, cited, users, removal, is_renamed=bool(fate.successor)):
             fates[cited] = fate
     return fates
 
