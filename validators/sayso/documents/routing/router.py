@@ -42,7 +42,7 @@ _AMENDMENT_WEIGHT = 0.8  # of the weight of the document that it amends
 _LISTING_TOKENS = 20
 _LISTING_TOKENS_PER_DOCUMENT = 6
 _PREDECESSORS_IN_LISTING = 3
-_LEAST_TOKENS_FOR_LISTS = 350  # so that a short list of documents leaves room for further titles
+_LEAST_TOKENS_FOR_LISTS = 250  # so that a short list of documents leaves room for further titles
 
 
 class RoutedDocument(NamedTuple):
