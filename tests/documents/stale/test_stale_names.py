@@ -188,6 +188,7 @@ def test_no_alarm(box, text, change):
         ("docs/blog/totals.md", ""),
         ("docs/2021-03-04-totals.md", ""),
         ("docs/adr/0001-totals.md", ""),
+        ("docs/architecture/adr-001-totals.md", ""),
         ("docs/totals.md", "---\nstatus: superseded\n---\n"),
         ("docs/totals.md", "---\ndate: 2021-03-04\nauthor: Ada\n---\n"),
         ("docs/totals.md", "# Totals\n\n**Date:** 2021-03-04\n\n"),
@@ -211,6 +212,14 @@ def test_documents_that_only_sound_like_the_past(box, document):
 def test_a_name_that_went_before_it_was_cited(box):
     box.commit(CODE).commit(NO_INVOICE).write({"a.md": "Call `total_with_tax()` in `src/shop/invoice.py`.\n"})
     assert stale(box) == [("stale/symbol", "total_with_tax"), ("stale/path", "src/shop/invoice.py")]
+
+
+@pytest.mark.parametrize(("document", "is_meant"), [("AGENTS.md", True), ("docs/guide.md", False)])
+def test_a_name_that_was_cited_years_after_it_went(box, monkeypatch, document, is_meant):
+    for year, change in [(2019, CODE), (2020, NO_INVOICE), (2023, {document: "Call `total_with_tax()`.\n"})]:
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{year}-01-01T12:00:00Z")
+        box.commit(change)
+    assert bool(stale(box)) is is_meant
 
 
 @pytest.mark.parametrize(("document", "is_ours"), [("README.md", True), ("site/start.md", False)])

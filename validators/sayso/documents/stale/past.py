@@ -35,7 +35,8 @@ _PAST_FOLDER = re.compile(
 )
 # A record says what was decided or planned at one time. It is not kept up to date unless it is canonical.
 _RECORD_FOLDER = re.compile(
-    r"(?:^|/)\.?(?:adrs?|decisions|decision-records|rfcs?|proposals|[a-z]eps|plans|exec-plans)/|(?:^|/)specs/\d{3}-",
+    r"(?:^|/)\.?(?:adrs?|decisions|decision-records|rfcs?|proposals?|[a-z]eps|plans|exec-plans)/"
+    r"|(?:^|/)(?:specs/\d{3}-|(?:adr|rfc)[_-]?\d)",
     re.IGNORECASE,
 )
 _FOREIGN_FOLDER = re.compile(

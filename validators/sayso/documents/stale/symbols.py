@@ -3,6 +3,7 @@
 import builtins
 import sys
 
+from sayso.documents.stale import past
 from sayso.documents.stale.declarations import new_name
 from sayso.documents.stale.inquiry import Inquiry
 from sayso.documents.stale.leftovers import are_leftovers
@@ -13,6 +14,7 @@ from sayso.documents.stale.records import Citation, Cited, Fate
 from sayso.documents.stale.spelling import is_distinctive
 from sayso.documents.stale.timeline import Change
 
+_DAYS_REMEMBERED = 365
 _GLOBAL_OWNERS = ("console", "document", "window", "process", "Object", "Promise", "JSON", "Math", "std", "fs", "fmt")
 
 
@@ -109,9 +111,14 @@ def _is_meant(inquiry: Inquiry, cited: Cited, declaration: Change, removal: Chan
         has_owner = owner.replace("_", "").lower().encode() in content.lower()
         if not has_owner and (owner[0].isupper() or not is_distinctive(citation.name)):
             return False
-    if is_distinctive(citation.name) and not inquiry.may_be_absent(cited):
+    cited_at = inquiry.first_cited(cited)
+    if cited_at < removal.moment:
         return True
-    return inquiry.first_cited(cited) < removal.moment
+    if not is_distinctive(citation.name) or inquiry.may_be_absent(cited):
+        return False
+    # Long after a name has gone, a guide for users most likely means something else by it.
+    days_gone = inquiry.history.days_between(removal.moment, cited_at)
+    return days_gone < _DAYS_REMEMBERED or past.is_for_contributors(cited.document)
 
 
 def _fate(inquiry: Inquiry, name: str, removal: Change) -> Fate:

@@ -17,6 +17,7 @@ from sayso.project.project import Project
 
 _MOST_TIPS = 20
 _MOST_UNSTORED_COMMITS = 20
+_SECONDS_IN_A_DAY = 86_400
 _LATEST_TIME = 2**35  # a commit may claim a date that no calendar can show
 
 
@@ -81,6 +82,11 @@ class Timeline:
         if moment >= self.now:
             return self.checkout.head
         return self._log.ids[self._line[moment]]
+
+    def days_between(self, earlier: int, later: int) -> int:
+        """Return the days from one moment to another. The working tree counts as being as old as HEAD."""
+        start, end = (self._log.times[self._line[min(moment, self.now - 1)]] for moment in (earlier, later))
+        return (end - start) // _SECONDS_IN_A_DAY
 
     def moments_since(self, commit: str) -> set[int] | None:
         """Return the moments of the commits that do not lead to this one, or None if it does not lead to HEAD."""
