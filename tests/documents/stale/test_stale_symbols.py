@@ -204,3 +204,27 @@ def test_a_module_that_moved_is_repaired(box):
     after(box, "Call `shop.invoice.total()`, or run `python -m shop.invoice`.", MOVE_INVOICE)
     box.run("check", "--fix")
     assert box.read("docs/guide.md") == "Call `shop.bill.total()`, or run `python -m shop.bill`.\n"
+
+
+def test_one_field_is_not_taken_for_another(box):
+    code = "export interface Options {\n  roundUp: boolean\n  places: number\n}\nconst usual = { roundUp: true }\n"
+    box.commit({"a.md": "Set `roundUp`.\n", "a.ts": code})
+    box.commit({"a.ts": code.replace("roundUp", "showCents")}).run("check", "--fix")
+    assert stale(box) == [("stale/symbol", "roundUp")]
+
+
+@pytest.mark.parametrize(("opening", "found"), [("Run `pip install shop-tax`.", []), ("", GONE_FUNCTION)])
+def test_a_package_that_one_installs_may_live_elsewhere(box, opening, found):
+    box.commit({"shop-tax/tax.py": INVOICE, "a.md": f"{opening}\n\nCall `total_with_tax()`.\n"})
+    assert stale(box.write({"$": "rm -r shop-tax"})) == found
+
+
+def test_a_commit_that_says_where_the_code_went(box):
+    box.commit({"tax.py": INVOICE, "a.md": "Call `total_with_tax()`.\n"}).write({"tax.py": ""})
+    box.git("commit", "--all", "--message", "Move the taxes to their own repository")
+    assert stale(box) == []
+
+
+def test_a_file_of_a_scaffold_is_the_readers_own(box):
+    more = {"scaffold/shop/rules/tax.yaml": "rate: 1\n"}
+    assert after(box, "Edit `rules/tax.yaml`.", {"$": "rm -r scaffold"}, more=more) == []

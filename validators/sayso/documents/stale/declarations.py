@@ -26,6 +26,7 @@ _DECLARATION_WITHOUT_PARSER = r"""
     | ^ [ \t]* (?:const[ ](?:val[ ])?)? (?=[A-Z][A-Z0-9_]+\b) NAME [ ]+ = [ ]
 """
 _LINES_COMPARED = 6
+_FIELD_TYPE = re.compile(r"\??: | +[\w*\[]|;")
 _STUB = re.compile(r"pass|\.\.\.|\}|end|raise NotImplementedError.*|(?:todo|unimplemented)!.*")
 
 
@@ -121,8 +122,11 @@ def new_name(name: str, old: bytes, new: bytes) -> tuple[str, bool]:
         uses = len(re.findall(rf"\b{unchanged[0]}\b", "\n".join(new_lines)))
         body = _paragraph(old_lines, start)[1:]
         has_body = bool(before or after.startswith("(")) and bool(body)
-        # Any two stubs are alike.
-        if all(map(_STUB.fullmatch, body)) and not _words_in(name) & _words_in(unchanged[0]):
+        # Any two stubs are alike, and so are two fields of one type, of which one may replace the other.
+        are_names_alike = bool(_words_in(name) & _words_in(unchanged[0]))
+        if _FIELD_TYPE.match(after) and not name.isupper() and not declaring and not are_names_alike:
+            return unchanged[0], False
+        if all(map(_STUB.fullmatch, body)) and not are_names_alike:
             has_body = False
         return unchanged[0], has_body or uses == len(word.findall(old_text)) > 1
     if len(candidates) == 1:

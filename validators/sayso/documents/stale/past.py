@@ -28,6 +28,7 @@ _PAST_FOLDER = re.compile(
     (?: change-?logs?(?:[._-]\w+)? | changes | changesets? | release[_-]?notes | releases | news(?:fragments)?
       | blogs? | posts | announcements | archived? | archives | history | post-?mortems? | incidents | meetings?
       | migration(?:[_-]guides?)? | migrating | upgrad(?:e|es|ing)(?:[_-]guides?)? | versioned_docs | version-\d[^/]*
+      | (?<=docs/) v\d[\d.x]* | v\d[\d.x]* [_-] (?:notes|docs)
       | completed | deprecated | (?:19|20)\d\d(?:-\d\d[^/]*)?
     ) /
     """,
@@ -54,6 +55,7 @@ _PAST_HEADING = re.compile(
            | changes\ (?:in|from|since|to) | recent\ changes | (?:removed|renamed)\ in ) \b
     | ^ \W* (?: history | removed | renamed | migration | migrating | upgrading | deprecations? ) \W* $
     | ^ \W* (?:version\ |release\ |v)? \d+\.\d+\.\d+ \b (?!\.?\ [a-z])
+    | ^ \W* (?:removed|deleted) \b
     | ^ \W* (?:version\ |v) \d+\.\d+
     | \b (?:19|20)\d\d-\d\d-\d\d \b
     """,
@@ -68,6 +70,7 @@ _DATED_OR_CLOSED = re.compile(
     r"""
     ^ [>*_ -]* (?: (?:\w+\ )? (?<!update\ ) date | created | written ) [*_]* : .{0,24} \b20\d\d
     | ^ [>*_ -]* status [*_]* : \W* (?: completed? | done | resolved | superseded | obsolete | archived | historical )
+    | \b this\ (?:is\ a\ (?:plan|proposal) | (?:document|doc)\ proposes) \b
     | \b describes \b .{0,100} \b as\ of\ (?:the\ )? (?:20\d\d|v?\d+\.\d)
     | \b this\ (?:document|page|doc|file|plan|proposal|design)\ (?:is|has\ been)\ (?:now\ |kept\ for\ |an?\ )? \W*
       (?: historical | archived | superseded | obsolete )

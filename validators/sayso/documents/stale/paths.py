@@ -26,7 +26,8 @@ _CONVENTIONAL = re.compile(
     re.VERBOSE,
 )
 _SAMPLE_FOLDER = re.compile(
-    r"(?:^|/)(?:_*fixtures?_*|testdata|examples?|samples?|templates?(?:-[^/]+)?|playgrounds?|vendor|node_modules)/"
+    r"(?:^|/)(?:_*fixtures?_*|testdata|examples?|samples?|templates?(?:-[^/]+)?|playgrounds?|vendor|node_modules"
+    r"|scaffold(?:s|ing)?|skeletons?|boilerplates?)/"
 )
 _IMPORT_PATH = re.compile(r"(?P<repository>\w+\.(?:com|org|io)/[\w.-]+/[\w.-]+)(?:/v\d+)?/(?P<path>[\w/-]+)")
 _SOURCE_ROOTS = ("", "src", "lib", "python")

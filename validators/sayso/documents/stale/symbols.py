@@ -1,8 +1,10 @@
 """Judging functions, classes, methods and constants: those that were declared here, and now are declared nowhere."""
 
 import builtins
+import re
 import sys
 
+from sayso.base.paths import basename, parent
 from sayso.documents.stale import past
 from sayso.documents.stale.declarations import new_name
 from sayso.documents.stale.inquiry import Inquiry
@@ -15,6 +17,12 @@ from sayso.documents.stale.spelling import is_distinctive
 from sayso.documents.stale.timeline import Change
 
 _DAYS_REMEMBERED = 365
+_MOVED_OUT = re.compile(
+    r"\b(?:mov|migrat|extract|split|transfer)\w* .*\b(?:to|into) "
+    r"(?:https://|(?:its|their) own repo|an? (?:separate|new|external) repo)",
+    re.IGNORECASE,
+)
+_INSTALLS = re.compile(r"<artifactId>|\b(?:pip|npm|pnpm|yarn|uv|cargo|gem|go) (?:install|add|i|get) ")
 _GLOBAL_OWNERS = ("console", "document", "window", "process", "Object", "Promise", "JSON", "Math", "std", "fs", "fmt")
 
 
@@ -87,6 +95,8 @@ def _fates_of_names(inquiry: Inquiry, undeclared: dict[Cited, list[str]]) -> dic
         if not _is_meant(inquiry, cited, declaration, removal):
             continue
         fate = _fate(inquiry, name, removal)
+        if not fate.successor and _lives_elsewhere(inquiry, cited, fate):
+            continue
         if not users or are_leftovers(inquiry, cited, users, removal, is_renamed=bool(fate.successor)):
             fates[cited] = fate
     return fates
@@ -119,6 +129,20 @@ def _is_meant(inquiry: Inquiry, cited: Cited, declaration: Change, removal: Chan
     # Long after a name has gone, a guide for users most likely means something else by it.
     days_gone = inquiry.history.days_between(removal.moment, cited_at)
     return days_gone < _DAYS_REMEMBERED or past.is_for_contributors(cited.document)
+
+
+def _lives_elsewhere(inquiry: Inquiry, cited: Cited, fate: Fate) -> bool:
+    """Return whether a name went to another repository, or with a package that the document has its readers install."""
+    if _MOVED_OUT.search(fate.subject):
+        return True
+    installing = [line for line in inquiry.lines_of(cited.document) if _INSTALLS.search(line)]
+    packages = {word for line in installing for word in re.findall(r"[\w-]+", line)}
+    folder = parent(fate.file)
+    while folder and not inquiry.present.has(folder):
+        if basename(folder) in packages and "-" in basename(folder):
+            return True
+        folder = parent(folder)
+    return False
 
 
 def _fate(inquiry: Inquiry, name: str, removal: Change) -> Fate:
