@@ -228,3 +228,8 @@ def test_a_commit_that_says_where_the_code_went(box):
 def test_a_file_of_a_scaffold_is_the_readers_own(box):
     more = {"scaffold/shop/rules/tax.yaml": "rate: 1\n"}
     assert after(box, "Edit `rules/tax.yaml`.", {"$": "rm -r scaffold"}, more=more) == []
+
+
+def test_code_whose_file_is_named_like_a_lock_file(box):
+    box.commit({"a.md": "Call `lockKey()`.\n", "order-lock.ts": "export function lockKey() {}\n"})
+    assert stale(box) == []

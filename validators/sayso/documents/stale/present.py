@@ -20,7 +20,8 @@ from sayso.project.project import Project
 
 _NO_CODE = re.compile(
     r"\.(?:mdx?|mdc|markdown|mdown|mkd|rst|adoc|txt|snap|lock|sum|map|svg|png|jpe?g|gif|webp|ico|pdf|woff2?|ttf|zip|gz"
-    r"|whl|jar|wasm|mp4|csv|patch|diff|log|min\.js)$|(?:^|/)(?:CHANGE[A-Z]*|NEWS|HISTORY|[\w-]+-lock\.\w+)$"
+    r"|whl|jar|wasm|mp4|csv|patch|diff|log|min\.js)$|-lock\.(?:json|ya?ml)$"
+    r"|(?:^|/)(?:CHANGE[A-Z]*|NEWS|HISTORY)$"
 )
 _RECORDED_DATA = re.compile(
     r"(?:^|/)(?:cassettes|__snapshots__|recordings|_*fixtures_*|testdata|tests/specs|\.sayso)/|\.(?:jsonl|har|ipynb)$"
