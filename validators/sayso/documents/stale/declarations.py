@@ -32,8 +32,11 @@ _STUB = re.compile(r"pass|\.\.\.|\}|end|raise NotImplementedError.*|(?:todo|unim
 
 def declares(path: str, content: bytes, name: str) -> bool | None:
     """Return whether a file declares a name that it has in it, or None if only a missing parser could tell."""
-    if table.language_of(path) and not is_worth_parsing(path, content, name):
+    language = table.language_of(path)
+    if language and not is_worth_parsing(path, content, name):
         return False
+    if language != "python" and has_declaration_line(content, name):
+        return True
     lacks_parser = False
     try:
         declared = _declared_names(path, content)
@@ -43,11 +46,11 @@ def declares(path: str, content: bytes, name: str) -> bool | None:
     if declared is not None and name in declared:
         return True
     # In Python, a public name that only a pattern finds is in a docstring, or local to a function.
-    if declared is not None and table.language_of(path) == "python" and not name.startswith("_"):
+    if declared is not None and language == "python" and not name.startswith("_"):
         return False
-    if has_declaration_line(content, name):
+    if language == "python" and has_declaration_line(content, name):
         return True
-    if not table.language_of(path):
+    if not language:
         return _matches(_DECLARATION_WITHOUT_PARSER, content, name)
     return None if lacks_parser else False
 

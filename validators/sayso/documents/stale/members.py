@@ -45,6 +45,9 @@ def examine_owner(path: str, content: bytes, question: str) -> bool | None:
 
 def _adds_from_outside(path: str, content: bytes, owner: str, name: str) -> bool:
     """Return whether an assignment, a macro, or a definition in C++ or Kotlin gives a class a member."""
+    signs = (f"{owner}.{name}", f"{owner}::{name}", f"{owner}.prototype", f"({owner},")
+    if not any(sign.encode() in content for sign in signs):
+        return False
     for mention in mentions_in(path, content, name.encode()):
         if owner.encode() not in mention.before:
             continue

@@ -21,6 +21,7 @@ _BEFORE_A_VALUE = re.compile(rb"""["']?\]?[?!]?\s*(?::(?!:)|=(?![=>])|<-)""")
 _BEFORE_A_TYPE_OR_BODY = re.compile(rb"\s+(?!as\b)[\w*\[]|(?:<.*>)?\((?:.*\{)?$")
 _STRING = re.compile(rb""""(?:[^"\\]|\\.)*"|(?<![&<])'(?:[^'\\]|\\.)*'|`[^`]*`""")
 _MESSAGE_OR_IMPORT = re.compile(rb"[ {]|::|^.\.\.?/")
+_QUOTE = re.compile(rb"[\"'`]")
 _NEAR = 100  # bytes
 _IMPORT = re.compile(rb"\s*(?:import|from|use|pub use) ")
 
@@ -47,7 +48,7 @@ def may_supply(path: str, content: bytes, name: str, *, is_called: bool) -> bool
 def is_worth_parsing(path: str, content: bytes, name: str) -> bool:
     """Return whether a parser could find a declaration of a name. Most files that have it only use it."""
     for mention in mentions_in(path, content, name.encode()):
-        if mention.before.endswith(b".") or _IMPORT.match(mention.before):
+        if mention.before.endswith(b".") or _IMPORT.match(mention.before) or string_around(mention, name):
             continue
         may_be_listed = not mention.before.strip() or mention.after.startswith((b",", b" }", b"}"))
         if may_be_declaration(path, mention, name) or (may_be_listed and not path.endswith(".py")):
@@ -60,6 +61,8 @@ def is_worth_parsing(path: str, content: bytes, name: str) -> bool:
 def may_be_declaration(path: str, mention: Mention, name: str) -> bool:
     """Return whether a mention has the shape of a declaration, an assignment or a key."""
     before, after, _ = mention
+    if before.endswith((b".", b"(", b"::")) and not before.endswith(b"self.") and not _BEFORE_A_VALUE.match(after):
+        return False  # most mentions are such, and this is quick to see
     if _AFTER_A_KEYWORD.search(before[-_NEAR:]):
         return not _LISTS_TYPES.match(before) or after.startswith((b" =", b"<"))
     if not before.strip():
@@ -81,6 +84,8 @@ def _starts_a_member(path: str, mention: Mention) -> bool:
 
 def string_around(mention: Mention, name: str) -> bytes:
     """Return the string in which a name stands, if it stands in one."""
+    if not _QUOTE.search(mention.before):
+        return b""
     for string in _STRING.finditer(mention.before + name.encode() + mention.after):
         if string.start() < len(mention.before) < string.end():
             return string[0]
