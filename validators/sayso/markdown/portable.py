@@ -28,7 +28,7 @@ _KNOWN_FENCE_OPTIONS = re.compile(
     rf"""|(?>.*?\1{_KNOWN_OPTION}(?!\1)(["'])).*\2))? *"""  # or with the other mark, which a later one uses
     r"| *\{ *[.#a-z].*"  # an attribute list
 )
-_TABLE_RULE = re.compile(r"(?=.*\|)\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*\|? *+")
+TABLE_RULE = re.compile(r"(?=.*\|)\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*\|? *+")
 _CALLOUT = re.compile(r"\[!(?P<kind>note|tip|important|warning|caution)\] *", re.IGNORECASE)
 _QUOTED_CALLOUT = re.compile(rf"^(?P<quote> *> ?){_CALLOUT.pattern}$", re.IGNORECASE)
 # The classes that Material and Zensical style. Any other theme shows a titled block.
@@ -125,7 +125,7 @@ def _with_portable_blocks(lines: list[_Line]) -> Iterator[_Line]:
 def _is_table_right_under_text(lines: list[_Line], index: int) -> bool:
     if not lines[index].text.startswith("|") or index + 1 == len(lines):
         return False
-    return _follows_text(lines, index) and bool(_TABLE_RULE.fullmatch(lines[index + 1].text))
+    return _follows_text(lines, index) and bool(TABLE_RULE.fullmatch(lines[index + 1].text))
 
 
 def _without_unknown_options(line: str) -> str:

@@ -58,7 +58,7 @@ class _CommandJudge:
     def _files_for(self, cited: Cited, runner: Runner) -> list[str]:
         """Return the files in which a command may be declared, nearest first. They need not exist now."""
         citation = cited.citation
-        if citation.workspace:
+        if citation.workspaces:
             selected = [file for file in self._files_now(runner) if _selects(citation, file, self._content(file))]
             return selected or self._former_workspaces(citation, runner)
         starts = self._inquiry.starts(cited)
@@ -120,7 +120,7 @@ class _CommandJudge:
             return False
         if self._includes_what_is_made(runner, removal.path):
             return False
-        if citation.folder or citation.workspace:
+        if citation.folder or citation.workspaces:
             return True
         is_beside = folder == parent(cited.document)
         is_conventional = citation.name in _CONVENTIONAL
@@ -200,6 +200,9 @@ class _CommandJudge:
 
 def _selects(citation: Citation, file: str, content: bytes) -> bool:
     """Return whether a command's choice of workspaces takes in the package with this file."""
-    pattern = citation.workspace.removeprefix("...").removesuffix("...").strip("^{}").removeprefix("./").rstrip("/")
     name = str((package_json(content) or {}).get("name", ""))
-    return any(fnmatchcase(candidate, pattern) for candidate in (name, basename(name), parent(file)))
+    for selector in citation.workspaces.split():
+        pattern = selector.removeprefix("...").removesuffix("...").strip("^{}").removeprefix("./").rstrip("/")
+        if any(fnmatchcase(candidate, pattern) for candidate in (name, basename(name), parent(file))):
+            return True
+    return False

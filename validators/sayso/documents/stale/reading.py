@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sayso.base.paths import basename
-from sayso.documents.stale import past
+from sayso.documents.stale import past, tables
 from sayso.documents.stale.records import Citation, NameKind
 from sayso.documents.stale.shell import Shell
 from sayso.documents.stale.spelling import path_citations, statement_citations, symbol_citations
@@ -20,7 +20,9 @@ _REST_OF_LINK = re.compile(r"[^\[\]]{0,80}\](?:\((?P<target>[^)\s]*)|\[|:)")
 _LINK_DEFINITION = re.compile(r"\[(`[^\]\n]{1,400}`)\]: ")
 _URL = re.compile(r"https?://[^\s<>\"'`()\[\]|]*[^\s<>\"'`()\[\]|.,;:!?*_]")
 _BEFORE_A_LINK = ("](", "]: ", "<", '="')
-_TABLE_CELL = re.compile(r"(?<=\|)[ *]*(?P<text>[^|`\[\]*]*[/.(_][^|`\[\]*]*?|(?:make|just) [\w-]+)[ *]*(?=\|)")
+_TABLE_CELL = re.compile(
+    r"(?:^[ \t>]*+|(?<=\|))[ *]*+(?P<text>[^|`\[\]*]*[/.(_][^|`\[\]*]*?|(?:make|just) [\w-]+)[ *\r]*(?=\||$)"
+)
 _MAY_NAME_SOMETHING = re.compile(r"[./\\`]|file|make|just|npm|yarn|bun|cd ")
 _PROMPT = re.compile(r"[ \t>]*(?:\([\w.-]+\) )?[$%❯] ")
 _SHELLS = ("sh", "bash", "shell", "zsh", "fish", "powershell", "pwsh", "ps1", "cmd", "bat")
@@ -58,6 +60,7 @@ class _Reader:
         self._made: set[str] = set()
         self._example_lines: list[str] = []
         self._headings: list[tuple[int, str]] = []  # those above the current line, each with its level
+        self._next_row = 0  # the number of the line that would continue a table
 
     def read(self) -> list[Citation]:
         citations: list[Citation] = []
@@ -147,7 +150,8 @@ class _Reader:
             prompt = _PROMPT.match(line)
             if prompt or _KNOWN_PROGRAM.match(line):
                 yield from Shell().read(line, number, 1)
-        if line.lstrip(" \t>").startswith("|"):
+        if "|" in line and (number == self._next_row or tables.opens_rows(line)):
+            self._next_row = number + 1
             for cell in _TABLE_CELL.finditer(line):
                 if " " not in cell["text"] or _KNOWN_PROGRAM.match(cell["text"]):
                     yield from self._in_code(cell["text"], number, cell.start("text") + 1)

@@ -32,7 +32,7 @@ class Citation(NamedTuple):
     column: int
     folder: str = ""  # where a command runs, if the text says so
     qualifier: str = ""  # a command's program, the owner of a symbol, or `link` for an address that is linked to
-    workspace: str = ""  # the packages that a command selects
+    workspaces: str = ""  # the patterns by which a command selects packages, with spaces between them
     is_in_prose: bool = False  # and not in a block
     is_called: bool = False  # whether brackets follow a symbol
 

@@ -2,6 +2,7 @@
 
 import re
 
+from sayso.documents.stale import tables
 from sayso.documents.stale.records import Citation
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s")
@@ -46,11 +47,12 @@ def sentence_around(lines: list[str], citation: Citation, *, only_its_cell: bool
     line = lines[index]
     before = line[: citation.column - 1]
     after = line[citation.column - 1 + len(citation.name) :]
-    if index > 0 and not _STARTS_A_BLOCK.match(line) and not lines[index - 1].startswith("#"):
+    is_row = bool(tables.header_of(lines, index))
+    if index > 0 and not (is_row or _STARTS_A_BLOCK.match(line) or lines[index - 1].startswith("#")):
         before = f"{lines[index - 1]} {before}"
-    if index + 1 < len(lines) and not _STARTS_A_BLOCK.match(lines[index + 1]):
+    if index + 1 < len(lines) and not (is_row or _STARTS_A_BLOCK.match(lines[index + 1])):
         after = f"{after} {lines[index + 1].strip()}"
-    if only_its_cell and line.lstrip().startswith("|"):
+    if only_its_cell and is_row:
         before, after = before.rpartition("|")[2], after.partition("|")[0]
     start = _SENTENCE_END.split(before[-_FARTHEST_WORD:])[-1]
     end = _SENTENCE_END.split(after[:_FARTHEST_WORD])[0]
@@ -64,7 +66,8 @@ def tells_of_change(lines: list[str], citation: Citation, successor: str) -> boo
     line = lines[citation.line - 1]
     if successor and f"`{successor}" in line.replace(citation.name, "") and f"`{citation.name}" in line:
         return True
-    if _OLD.search(_column_title(lines, citation)) or _LISTS_THE_OLD.search(_lead_in(lines, citation)):
+    column_title = tables.column_title(lines, citation.line - 1, citation.column)
+    if _OLD.search(column_title) or _LISTS_THE_OLD.search(_lead_in(lines, citation)):
         return True
     return bool(_TELLS_OF_CHANGE.search(sentence_around(lines, citation)))
 
@@ -77,18 +80,6 @@ def is_the_readers_own(sentence: str) -> bool:
 def allows_absence(sentence: str) -> bool:
     """Return whether a sentence has a word with which one may name something that does not exist."""
     return bool(_MAY_BE_ABSENT.search(sentence))
-
-
-def _column_title(lines: list[str], citation: Citation) -> str:
-    """Return the title of the column of a table in which a citation stands, if it stands in one."""
-    index = citation.line - 1
-    if not lines[index].lstrip().startswith("|"):
-        return ""
-    column = lines[index].count("|", 0, citation.column - 1)
-    while index > 0 and lines[index - 1].lstrip().startswith("|"):
-        index -= 1
-    titles = lines[index].split("|")
-    return titles[column] if column < len(titles) else ""
 
 
 def _lead_in(lines: list[str], citation: Citation) -> str:

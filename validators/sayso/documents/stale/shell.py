@@ -138,7 +138,8 @@ def _unquoted(word: _Word) -> _Word:
 def _targets(words: list[_Word], folder: str) -> Iterator[Citation]:
     """Yield the targets of make, the recipe of just, or the script that a package manager runs."""
     program = words[0].text.replace("gmake", "make")
-    workspace = ""
+    workspaces: list[str] = []
+    takes_all_workspaces = False
     arguments: list[_Word] = []
     rest = iter(words[1:])
     for word in rest:
@@ -157,16 +158,18 @@ def _targets(words: list[_Word], folder: str) -> Iterator[Citation]:
             if not equals:
                 value = next(rest, _Word("", 0, 0)).text
             if selects:
-                workspace = value.strip("'\"")
+                workspaces.append(value.strip("'\""))
             elif names_file:
                 folder = posixpath.join(folder, posixpath.dirname(value))
             elif option in _FOLDER_OPTIONS:
                 folder = posixpath.join(folder, value)
         elif is_script_runner and option in _ALL_WORKSPACES_OPTIONS:
-            workspace = workspace or ANY_WORKSPACE
+            takes_all_workspaces = True
         elif not equals and not option.startswith("-") and option != "foreach":
             arguments.append(word)
 
+    if takes_all_workspaces and not workspaces:
+        workspaces = [ANY_WORKSPACE]
     if program in _SCRIPT_RUNNERS:
         arguments = _script(program, arguments)
     for word in arguments:
@@ -178,7 +181,7 @@ def _targets(words: list[_Word], folder: str) -> Iterator[Citation]:
                 column=word.column,
                 folder=folder,
                 qualifier=program,
-                workspace=workspace,
+                workspaces=" ".join(workspaces),
             )
 
 
