@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from sayso.base.paths import basename
-from sayso.documents.stale import past, tables
+from sayso.documents.stale import past
 from sayso.documents.stale.records import Citation, NameKind
 from sayso.documents.stale.shell import Shell
 from sayso.documents.stale.spelling import path_citations, statement_citations, symbol_citations
+from sayso.markdown.portable import TABLE_RULE
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n.*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<marks>`{3,}(?!.*`)|~{3,})[ \t{.]*(?P<language>[\w-]*)")
@@ -21,7 +22,13 @@ _LINK_DEFINITION = re.compile(r"\[(`[^\]\n]{1,400}`)\]: ")
 _URL = re.compile(r"https?://[^\s<>\"'`()\[\]|]*[^\s<>\"'`()\[\]|.,;:!?*_]")
 _BEFORE_A_LINK = ("](", "]: ", "<", '="')
 _TABLE_CELL = re.compile(
-    r"(?:^[ \t>]*+|(?<=\|))[ *]*+(?P<text>[^|`\[\]*]*[/.(_][^|`\[\]*]*?|(?:make|just) [\w-]+)[ *\r]*(?=\||$)"
+    r"""
+    (?: ^[ \t>]*+ | (?<=\|) ) [ *]*+              # the start of the line or a pipe, and any emphasis
+    (?P<text> [^|`\[\]*]* [/.(_] [^|`\[\]*]*?     # plain text with a mark that paths and symbols have
+            | (?:make|just)\ [\w-]+ )
+    [ *\r]* (?= \| | $ )
+    """,
+    re.VERBOSE,
 )
 _MAY_NAME_SOMETHING = re.compile(r"[./\\`]|file|make|just|npm|yarn|bun|cd ")
 _PROMPT = re.compile(r"[ \t>]*(?:\([\w.-]+\) )?[$%❯] ")
@@ -60,7 +67,8 @@ class _Reader:
         self._made: set[str] = set()
         self._example_lines: list[str] = []
         self._headings: list[tuple[int, str]] = []  # those above the current line, each with its level
-        self._next_row = 0  # the number of the line that would continue a table
+        self._last_row = 0  # the line of the latest row of a table
+        self._header_line = 0  # the line of that table's header
 
     def read(self) -> list[Citation]:
         citations: list[Citation] = []
@@ -103,6 +111,21 @@ class _Reader:
         self._headings = [outer for outer in self._headings if outer[0] < level]
         self._headings.append((level, heading[2][:_LONGEST_LINE]))
 
+    def _note_row(self, line: str, number: int) -> None:
+        """Follow the rows of a table, whether or not they begin and end with a pipe."""
+        if "|" not in line:
+            return
+        content = line.strip(" \t>\r")
+        is_rule = TABLE_RULE.fullmatch(content)
+        continues_table = self._last_row and self._last_row == number - 1
+        if is_rule and number > 1 and "|" in self._lines[number - 2]:
+            self._header_line = number - 1
+        elif not continues_table:
+            if not is_rule and not content.startswith("|"):
+                return
+            self._header_line = number
+        self._last_row = number
+
     def _in_block(self, lines: list[tuple[int, str]], language: str) -> Iterator[Citation]:
         if language not in (*_SHELLS, *_TRANSCRIPTS, *_UNLABELLED):
             self._example_lines += [line for _, line in lines]
@@ -136,8 +159,10 @@ class _Reader:
         if "<!--" in line:
             line = _COMMENT.sub(lambda comment: " " * len(comment[0]), line)
         yield from self._addresses(line, number)
+        self._note_row(line, number)
+        header_line = self._header_line if self._last_row == number else 0
         for citation in self._in_spans_and_cells(line, number):
-            yield citation._replace(is_in_prose=True)
+            yield citation._replace(is_in_prose=True, header_line=header_line)
 
     def _in_spans_and_cells(self, line: str, number: int) -> Iterator[Citation]:
         if "`" in line or "<code>" in line:
@@ -150,8 +175,7 @@ class _Reader:
             prompt = _PROMPT.match(line)
             if prompt or _KNOWN_PROGRAM.match(line):
                 yield from Shell().read(line, number, 1)
-        if "|" in line and (number == self._next_row or tables.opens_rows(line)):
-            self._next_row = number + 1
+        if self._last_row == number:
             for cell in _TABLE_CELL.finditer(line):
                 if " " not in cell["text"] or _KNOWN_PROGRAM.match(cell["text"]):
                     yield from self._in_code(cell["text"], number, cell.start("text") + 1)

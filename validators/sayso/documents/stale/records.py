@@ -35,6 +35,7 @@ class Citation(NamedTuple):
     workspaces: str = ""  # the patterns by which a command selects packages, with spaces between them
     is_in_prose: bool = False  # and not in a block
     is_called: bool = False  # whether brackets follow a symbol
+    header_line: int = 0  # where the header of its table is, if it stands in one
 
 
 class Cited(NamedTuple):

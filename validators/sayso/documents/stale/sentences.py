@@ -2,7 +2,6 @@
 
 import re
 
-from sayso.documents.stale import tables
 from sayso.documents.stale.records import Citation
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s")
@@ -47,7 +46,7 @@ def sentence_around(lines: list[str], citation: Citation, *, only_its_cell: bool
     line = lines[index]
     before = line[: citation.column - 1]
     after = line[citation.column - 1 + len(citation.name) :]
-    is_row = bool(tables.header_of(lines, index))
+    is_row = bool(citation.header_line)
     if index > 0 and not (is_row or _STARTS_A_BLOCK.match(line) or lines[index - 1].startswith("#")):
         before = f"{lines[index - 1]} {before}"
     if index + 1 < len(lines) and not (is_row or _STARTS_A_BLOCK.match(lines[index + 1])):
@@ -66,8 +65,7 @@ def tells_of_change(lines: list[str], citation: Citation, successor: str) -> boo
     line = lines[citation.line - 1]
     if successor and f"`{successor}" in line.replace(citation.name, "") and f"`{citation.name}" in line:
         return True
-    column_title = tables.column_title(lines, citation.line - 1, citation.column)
-    if _OLD.search(column_title) or _LISTS_THE_OLD.search(_lead_in(lines, citation)):
+    if _OLD.search(_column_title(lines, citation)) or _LISTS_THE_OLD.search(_lead_in(lines, citation)):
         return True
     return bool(_TELLS_OF_CHANGE.search(sentence_around(lines, citation)))
 
@@ -80,6 +78,20 @@ def is_the_readers_own(sentence: str) -> bool:
 def allows_absence(sentence: str) -> bool:
     """Return whether a sentence has a word with which one may name something that does not exist."""
     return bool(_MAY_BE_ABSENT.search(sentence))
+
+
+def _column_title(lines: list[str], citation: Citation) -> str:
+    """Return the title of the column of a table in which a citation stands, if it stands in one."""
+    if not citation.header_line:
+        return ""
+    titles = _cells(lines[citation.header_line - 1])
+    row_up_to_it = lines[citation.line - 1][: citation.column]
+    position = len(_cells(row_up_to_it)) - 1
+    return titles[position] if position < len(titles) else ""
+
+
+def _cells(row: str) -> list[str]:
+    return row.lstrip(" \t>").removeprefix("|").split("|")
 
 
 def _lead_in(lines: list[str], citation: Citation) -> str:
