@@ -14,7 +14,7 @@ from tests.support.sandbox import REPOSITORY, published
     [
         ('exlude = ["x"]', "Did you mean `exclude`?"),
         ("exclude = 3", "list of texts"),
-        ('dialect = "hugo"', "generic"),
+        ('dialect = "gatsby"', "generic"),
         ('rules = "off"', "must be a table"),
         ('[rules]\n"link/missing-file" = "of"', "error, warning, off"),
         ("version = 2", "Upgrade"),

@@ -19,7 +19,20 @@ from sayso.base.wording import did_you_mean
 
 FILE_NAME = "sayso.toml"
 FORMAT = 1
-DIALECTS = ("github", "mkdocs", "obsidian", "docusaurus", "generic")
+DIALECTS = (
+    "github",
+    "mkdocs",
+    "obsidian",
+    "docusaurus",
+    "mdbook",
+    "vitepress",
+    "starlight",
+    "hugo",
+    "jekyll",
+    "sphinx",
+    "mintlify",
+    "generic",
+)
 LEVELS = ("error", "warning", "off")
 
 # No user or host may start with a dash, which git or ssh would take for an option.
@@ -135,6 +148,7 @@ class Config(NamedTuple):
     dialect: Mapping[str, str] = _EMPTY  # by folder; "" is the root
     generated: tuple[str, ...] = ()
     foreign: tuple[str, ...] = ()
+    generator: Mapping[str, Mapping[str, Any]] = _EMPTY  # by the generator's configuration file
     schemas: Mapping[str, str] = _EMPTY  # by glob
     rules: Mapping[str, str] = _EMPTY
     sources: Mapping[str, SourceProject] = _EMPTY  # by folded name
@@ -245,6 +259,12 @@ def _dialects(key: str, value: object) -> dict[str, str]:
     return {_path_in_project(key, folder): _choice(key, name, DIALECTS) for folder, name in value.items()}
 
 
+def _generators(key: str, value: object) -> dict[str, dict[str, Any]]:
+    """Read, for each configuration file of a generator, the values of settings that are code there."""
+    tables = _table(key, value)
+    return {_path_in_project(key, file): _table(f'{key}."{file}"', table) for file, table in tables.items()}
+
+
 def _schemas(key: str, value: object) -> dict[str, str]:
     schemas = _table(key, value)
     for glob, path in schemas.items():
@@ -342,6 +362,7 @@ _READERS: dict[str, Reader] = {
     "dialect": _dialects,
     "generated": _texts,
     "foreign": _texts,
+    "generator": _generators,
     "schemas": _schemas,
     "rules": _rules,
     "sources": _sources,

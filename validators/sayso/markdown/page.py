@@ -13,6 +13,10 @@ LinkKind = Literal[
     "href",  # raw HTML, which site generators do not rewrite
     "src",
     "wiki",
+    "source",  # a generator's own way to name a source file, such as Hugo's `ref`
+    "route",  # a route from the top of the site, before which the generator puts the base path
+    "label",  # a name that is looked up in the whole site
+    "nav",  # an entry in a site's configuration
     "subscript",  # code such as table[key](argument), which is a link by accident
     "include",  # a snippet or a partial
     "unused",  # a definition that nothing uses
@@ -38,7 +42,14 @@ class Link(NamedTuple):
     @classmethod
     def on_line(cls, kind: LinkKind, target: str, line: int) -> "Link":
         """Return a link of which only the line is known, such as one in YAML."""
-        return cls(kind=kind, target=target, line=line, column=1, target_line=line, target_column=1, written=target)
+        return cls.at(kind, target, line=line, column=1)
+
+    @classmethod
+    def at(cls, kind: LinkKind, target: str, *, line: int, column: int) -> "Link":
+        """Return a link that is nothing but its target, as it is written at this place."""
+        return cls(
+            kind=kind, target=target, line=line, column=column, target_line=line, target_column=column, written=target
+        )
 
 
 class Heading(NamedTuple):
@@ -54,7 +65,14 @@ class Include(NamedTuple):
 
     target: str
     line: int
-    in_code: bool = False
+    in_code: bool = False  # it is shown as code, and so brings no links and no headings
+    column: int = 1
+    form: str = ""  # which directive it is, where a dialect has several
+    part: str = ""  # which part of the file it takes, in the dialect's notation
+
+    def as_link(self) -> Link:
+        """Return the include as a link, whose label is its form."""
+        return Link.at("include", self.target, line=self.line, column=self.column)._replace(label=self.form)
 
 
 class PreambleField(NamedTuple):

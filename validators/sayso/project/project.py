@@ -77,7 +77,7 @@ class Project:
     @cached_property
     def renderers(self) -> Renderers:
         overrides = {"": self.dialect} if self.dialect else self.config.dialect
-        return Renderers(self.tree, overrides, self.excluded.match)
+        return Renderers(self.tree, overrides, self.config.generator, self.excluded.match)
 
     @cached_property
     def documents(self) -> dict[str, Renderer]:

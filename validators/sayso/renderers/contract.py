@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 from zlib import crc32
 
 from sayso.base.config import Config
@@ -13,6 +13,8 @@ from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Page
 
 LinkSite_co = TypeVar("LinkSite_co", covariant=True)
+# By configuration file, the values that `[generator]` in `sayso.toml` states for it.
+StatedSettings = Mapping[str, Mapping[str, Any]]
 
 
 def _every_file(path: str) -> bool:
@@ -24,6 +26,7 @@ class Renderer:
     """One renderer, as it is set up for one folder of a project."""
 
     name: str
+    title: str  # as its makers write it
     folder: str
     dialect: Dialect
     # What was read from the site's configuration. Cached verdicts are kept until its `repr` changes.
@@ -93,7 +96,7 @@ class RendererKind(Protocol[LinkSite_co]):
     def SIGNS(self) -> Set[str]:  # noqa: N802 (a module's constant)
         """The names of the files and folders that suggest a site of this kind."""
 
-    def detect(self, tree: FileTree, sign: str) -> Iterable[Renderer]:
+    def detect(self, tree: FileTree, sign: str, stated: StatedSettings) -> Iterable[Renderer]:
         """Return a renderer for each folder of the site that the path `sign` stands for, if there is such a site.
 
         Raises `Unreadable` or `ParseError` if the site's configuration is damaged.

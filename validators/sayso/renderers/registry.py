@@ -5,17 +5,25 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from sayso.base import config
 from sayso.base.errors import ParseError
 from sayso.base.files import Unreadable
 from sayso.base.paths import basename, child, is_within, parent
 from sayso.filetree import FileTree
 from sayso.markdown.page import Defect
-from sayso.renderers.contract import Renderer, RendererKind
+from sayso.renderers.contract import Renderer, RendererKind, StatedSettings
 from sayso.renderers.docusaurus import renderer as docusaurus
 from sayso.renderers.generic import renderer as generic
 from sayso.renderers.github import renderer as github
+from sayso.renderers.hugo import renderer as hugo
+from sayso.renderers.jekyll import renderer as jekyll
+from sayso.renderers.mdbook import renderer as mdbook
+from sayso.renderers.mintlify import renderer as mintlify
 from sayso.renderers.mkdocs import renderer as mkdocs
 from sayso.renderers.obsidian import renderer as obsidian
+from sayso.renderers.sphinx import renderer as sphinx
+from sayso.renderers.starlight import renderer as starlight
+from sayso.renderers.vitepress import renderer as vitepress
 
 if TYPE_CHECKING:
     from sayso.renderers.site import LinkSite
@@ -25,6 +33,13 @@ KINDS: "tuple[RendererKind[LinkSite], ...]" = (
     mkdocs,
     obsidian,
     docusaurus,
+    mdbook,
+    vitepress,
+    starlight,
+    hugo,
+    jekyll,
+    sphinx,
+    mintlify,
     generic,
 )
 KINDS_BY_NAME = {kind.NAME: kind for kind in KINDS}
@@ -40,7 +55,9 @@ _ALL_SIGNS = frozenset(sign for kind in KINDS for sign in kind.SIGNS)
 class Renderers:
     """The renderers of one project. They are detected from its files, and `overrides` names others by folder."""
 
-    def __init__(self, tree: FileTree, overrides: Mapping[str, str], is_excluded: Callable[[str], bool]) -> None:
+    def __init__(
+        self, tree: FileTree, overrides: Mapping[str, str], stated: StatedSettings, is_excluded: Callable[[str], bool]
+    ) -> None:
         self.github = github.GITHUB
         self.defects: dict[str, Defect] = {}  # of the sites' configuration files
         self._tree = tree
@@ -48,11 +65,15 @@ class Renderers:
         self._claimed: dict[str, Renderer] = {}  # by the top folder of each site
         self._inherited: dict[str, Renderer] = {}  # by every folder that was asked about
 
+        detected = []
         for folder in tree.folders:
             for name in sorted(_ALL_SIGNS.intersection(tree.listing(folder))):
                 sign = child(folder, name)
                 if not is_excluded(sign):
-                    self._detect(sign)
+                    detected += self._detect(sign, stated)
+        for renderer in sorted(detected, key=lambda renderer: renderer.is_fallback):
+            self._claim(renderer)
+        self._note_unused_settings(stated, detected)
         for folder in sorted(overrides):
             self._override(folder, overrides[folder])
 
@@ -88,16 +109,30 @@ class Renderers:
             folder = parent(folder)
         return self._claimed.get(folder, self.github)
 
-    def _detect(self, sign: str) -> None:
+    def _detect(self, sign: str, stated: StatedSettings) -> list[Renderer]:
+        """Return the renderers of the first kind that recognises a sign."""
         for kind in KINDS:
             if basename(sign) not in kind.SIGNS:
                 continue
             try:
-                for renderer in kind.detect(self._tree, sign):
-                    self._claim(renderer)
+                renderers = list(kind.detect(self._tree, sign, stated))
             except (Unreadable, ParseError) as error:
                 self.defects[sign] = _configuration_defect(error)
-                self._claim(generic.default(child(parent(sign), "docs")))
+                if kind in (mkdocs, docusaurus):
+                    return [generic.default(child(parent(sign), "docs"))]
+                continue
+            if renderers:
+                return renderers
+        return []
+
+    def _note_unused_settings(self, stated: StatedSettings, detected: list[Renderer]) -> None:
+        for file in stated.keys() - {renderer.config_file for renderer in detected}:
+            self.defects[config.FILE_NAME] = Defect(
+                kind="unreadable",
+                line=1,
+                message=f"`[generator]` states settings for `{file}`, which configures no site that was detected.",
+                fix="Name the generator's configuration file by its path from the root, or remove the table.",
+            )
 
     def _claim(self, renderer: Renderer) -> None:
         if renderer.is_fallback and self._enclosing(renderer.folder) is not self.github:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import unquote
 
 from sayso.base.files import Unreadable
@@ -49,6 +49,8 @@ class LinkSite:
     """Judges and spells the links of the pages that one renderer shows."""
 
     never_decoded = ""  # the characters that a link must not percent-encode
+    # Whether `mv` asks the site as it will be after the move, since more than paths decides where a link leads.
+    rehearses_moves = False
 
     def __init__(self, project: ProjectView, renderer: Renderer) -> None:
         self.project = project
@@ -72,7 +74,7 @@ class LinkSite:
         if address.fragment and verdict.sound and link.kind not in ("image", "src"):
             verdict = self.follow_fragment(verdict, address)
         if verdict.problem:
-            return self._excused(page, link, verdict)
+            return self.excused(page, link, verdict)
         return verdict
 
     def split(self, link: Link) -> LinkAddress:
@@ -115,6 +117,19 @@ class LinkSite:
         if like.endswith("/") and like != "/" and not is_markdown(target):
             path += "/"
         return path
+
+    def spell_include(self, reference: Reference, moved: Callable[[str], str]) -> str | None:
+        """Return how an include is written once each path is `moved`, or None to leave it. Raises `Unspellable`."""
+        return None
+
+    def is_own(self, renderer: Renderer) -> bool:
+        """Return whether a renderer stands for a folder of this site."""
+        site_id = self.renderer.site_id
+        return renderer is self.renderer or (site_id is not None and renderer.site_id == site_id)
+
+    def is_read_alone(self, file: str) -> bool:
+        """Return whether people read a file as a page of its own, though another page includes it."""
+        return self.renderer is not self.project.renderers.github
 
     def style_for(self, kind: LinkKind, target: str) -> LinkStyle:
         """Return the style in which a link of this kind best reaches `target`."""
@@ -160,8 +175,8 @@ class LinkSite:
         if entry.kind is EntryKind.FILE:
             return target if target in self.project.documents else entry.path
         folders = [entry.path]
-        if not target:  # the README of the whole repository has two more places
-            folders += [child(entry.path, ".github"), child(entry.path, "docs")]
+        if not self.tree.to_top(target):  # the README of the whole repository has two more places
+            folders = [child(entry.path, ".github"), entry.path, child(entry.path, "docs")]
         for folder in folders:
             readmes = [name for name in self.tree.names_in(folder) if name.lower().partition(".")[0] == "readme"]
             if readmes:
@@ -228,20 +243,19 @@ class LinkSite:
                     files.add(shown)
         return files
 
+    def judge_in_part(self, page: str, file: str, link: Link) -> LinkVerdict:
+        """Return the verdict on a link that is written in `file`, which is `page` or a part of it."""
+        if link.kind == "undefined":
+            return self.judge_undefined(page, link)
+        return self.judge(page, link)
+
     def judge_undefined(self, page: str, link: Link) -> LinkVerdict:
         """Return the verdict on a `[text][label]` whose label has no definition."""
         if "{{" in link.target:
             return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
         return LinkVerdict(problem=LinkProblem.UNDEFINED)
 
-    def _locate_encoded(self, page: str, path: str, kind: LinkKind) -> LinkVerdict:
-        if path.startswith(self.project.config.foreign):
-            return LinkVerdict(unchecked=UncheckedReason.FOREIGN)
-        if kind != "wiki":
-            path = unquote(path, errors="surrogateescape")
-        return self.locate(page, path, kind)
-
-    def _excused(self, page: str, link: Link, verdict: LinkVerdict) -> LinkVerdict:
+    def excused(self, page: str, link: Link, verdict: LinkVerdict) -> LinkVerdict:
         """Return the verdict as unchecked if there is a reason why what looks broken cannot be judged."""
         target = verdict.target
         is_placeholder = "skills/" in page and re.fullmatch(_PLACEHOLDER, link.target)
@@ -249,15 +263,20 @@ class LinkSite:
             return LinkVerdict(target, unchecked=UncheckedReason.TEMPLATE)
         if target and self._generated and (self._generated.match(target) or self._generated.match(f"{target}/")):
             return LinkVerdict(target, unchecked=UncheckedReason.GENERATED_PAGE)
-        if verdict.problem not in (LinkProblem.MISSING, LinkProblem.OUTSIDE):
+        if verdict.problem not in (LinkProblem.MISSING, LinkProblem.OUTSIDE, LinkProblem.BAD_INCLUDE):
             return verdict
         if target and self.tree.may_exist_elsewhere(target):
             return LinkVerdict(unchecked=UncheckedReason.NOT_CHECKED_OUT)
         if link.target.startswith(("../", "/")) and re.search(_ISSUE_OR_PULL_TEMPLATE, page):
-            return LinkVerdict(
-                unchecked=UncheckedReason.BEYOND
-            )  # shown in an issue or a pull request, under that one's URL
+            return LinkVerdict(unchecked=UncheckedReason.BEYOND)  # it is shown under the URL of an issue
         return verdict
+
+    def _locate_encoded(self, page: str, path: str, kind: LinkKind) -> LinkVerdict:
+        if path.startswith(self.project.config.foreign):
+            return LinkVerdict(unchecked=UncheckedReason.FOREIGN)
+        if kind != "wiki":
+            path = unquote(path, errors="surrogateescape")
+        return self.locate(page, path, kind)
 
     def _follow_lines(self, verdict: LinkVerdict, file: str, last_line: int) -> LinkVerdict:
         try:

@@ -52,11 +52,17 @@ class LinkVerdict(NamedTuple):
     problem: LinkProblem | None = None
     unchecked: UncheckedReason | None = None
     style: LinkStyle = LinkStyle.RELATIVE
+    # For a missing route, the route. For a link that is unpublished or a bad include, what is true of its target.
+    # For an unchecked link, a sentence that names the setting which would settle it.
     detail: str = ""
 
     @property
     def sound(self) -> bool:
         return self.problem is None and self.unchecked is None
+
+
+class Unspellable(Exception):
+    """A kind of reference, such as "An include", would read a part of a new name as syntax."""
 
 
 class Reference(NamedTuple):

@@ -15,14 +15,23 @@ from sayso.documents.links import rewriting, yaml_scalars
 from sayso.documents.links.references import ProjectLinks
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
+from sayso.renderers.contract import Renderer
 from sayso.renderers.mkdocs import renderer as mkdocs
 from sayso.renderers.mkdocs.snippets import path_in_snippet_name
+from sayso.renderers.routes import REDIRECTED
 from sayso.renderers.site import LinkSite
-from sayso.renderers.verdicts import LinkProblem, LinkStyle, Reference
+from sayso.renderers.verdicts import LinkProblem, LinkStyle, Reference, Unspellable
+
+_NAMES_OF_KINDS = {"wiki": "A wikilink", "include": "An import", "nav": "A navigation entry"}
 
 
-def link_edits(links: ProjectLinks, references: Sequence[Reference], relocation: Relocation) -> list[Edit]:
-    """Return the edits that keep links pointing at their targets. A link that no edit can save is left alone."""
+def link_edits(
+    links: ProjectLinks, references: Sequence[Reference], moved_links: ProjectLinks, relocation: Relocation
+) -> list[Edit]:
+    """Return the edits that keep links pointing at their targets. A link that no edit can save is left alone.
+
+    `moved_links` are those of the project as the move would leave it without any edit.
+    """
     project = links.project
     scalars = yaml_scalars.Scalars(project)
     # A link in a snippet has a reference for each page that shows it.
@@ -34,7 +43,7 @@ def link_edits(links: ProjectLinks, references: Sequence[Reference], relocation:
 
     edits = []
     for readings in references_by_place.values():
-        written = _agreed_spelling(links, readings, relocation)
+        written = _agreed_spelling(links, moved_links, readings, relocation)
         if written is None or written == readings[0].link.written:
             continue
         for reference in scalars.occurrences(readings[0]):
@@ -59,25 +68,36 @@ def _revealed_references(links: ProjectLinks, relocation: Relocation) -> Iterato
                 yield Reference(page=page, file=page, link=link, verdict=links.sites.of(page).judge(page, link))
 
 
-def _agreed_spelling(links: ProjectLinks, readings: list[Reference], relocation: Relocation) -> str | None:
+def _agreed_spelling(
+    links: ProjectLinks, moved_links: ProjectLinks, readings: list[Reference], relocation: Relocation
+) -> str | None:
     """Return the new target of a link, unless the pages on which it holds would need different ones."""
     holding = [reference for reference in readings if not reference.verdict.problem]
-    spellings = {_link_after_move(links, reference, relocation) for reference in holding or readings}
+    spellings = {_link_after_move(links, moved_links, reference, relocation) for reference in holding or readings}
     if len(spellings) > 1:
         return None
     return spellings.pop()
 
 
-def _link_after_move(links: ProjectLinks, reference: Reference, relocation: Relocation) -> str | None:
+def _link_after_move(
+    links: ProjectLinks, moved_links: ProjectLinks, reference: Reference, relocation: Relocation
+) -> str | None:
     """Return how a link's target must be written after the move, or None if the link is to be left alone."""
     page, file, link, verdict = reference
     site = links.sites.of(page)
     target = verdict.target
-    is_in_navigation = yaml_scalars.is_in_navigation(reference)
-    if target is None or not (relocation.affects(page) or relocation.affects(target)):
+    is_in_navigation = link.kind == "nav" or yaml_scalars.is_in_navigation(reference)
+    if target is None or not any(map(relocation.affects, (page, file, target))):
         return None
+    if link.kind == "include" and type(site).spell_include is not LinkSite.spell_include:
+        try:
+            return site.spell_include(reference, relocation.apply)
+        except Unspellable as refusal:
+            raise relocation.unspellable(str(refusal), file) from refusal
     if link.kind == "include" and site.renderer.name == mkdocs.NAME:
         return _snippet_after_move(reference, target, relocation)
+    if link.kind == "label":
+        return None
     is_template = verdict.unchecked and not site.tree.is_file(target) and "{" in link.target
     if is_template or not (is_in_navigation or site.split(link).path):
         return None
@@ -97,16 +117,44 @@ def _link_after_move(links: ProjectLinks, reference: Reference, relocation: Relo
     new_site = site if site_moves else links.sites.of(moved_page)
     if new_site is not site and link.kind not in ("wiki", "include") and verdict.sound:
         return _spelling_for_new_site(new_site, reference, moved_target, moved_page)
-    if moved_target == target and (moved_page == page or not _depends_on_page(reference)):
-        return None
-    if verdict.style is LinkStyle.RELATIVE and _still_arrives(site, reference, moved_target, moved_page):
+    if site.rehearses_moves and not site_moves and not verdict.problem:
+        site = moved_links.sites.rendered_by(_same_renderer(moved_links.project, site.renderer))
+        still_holds = _holds_in_rehearsal(site, reference, moved_page, relocation)
+    else:
+        still_holds = _holds_by_its_path(site, reference, moved_target, moved_page)
+    if still_holds:
         return None
     if verdict.style is not LinkStyle.RELATIVE and not site.can_name(moved_target, like=target):
         return None
     written = rewriting.retargeted(site, reference, moved_target, moved_page)
     if written is None:
-        raise relocation.unspellable("A wikilink" if link.kind == "wiki" else "An import", file)
+        raise relocation.unspellable(_NAMES_OF_KINDS.get(link.kind, "A reference"), file)
     return written
+
+
+def _same_renderer(moved: Project, renderer: Renderer) -> Renderer:
+    """Return the moved project's renderer for the same folder, or the old one if the move ends that site."""
+    for candidate in moved.renderers:
+        if (candidate.name, candidate.folder) == (renderer.name, renderer.folder):
+            return candidate
+    return renderer
+
+
+def _holds_in_rehearsal(moved_site: LinkSite, reference: Reference, moved_page: str, relocation: Relocation) -> bool:
+    """Return whether a link, as it is written, reaches its target on the site as it will be."""
+    page, file, link, verdict = reference
+    if verdict.detail == REDIRECTED and moved_page == page:
+        return True  # the redirect is repaired instead
+    moved_verdict = moved_site.judge_in_part(moved_page, relocation.apply(file), link)
+    return moved_verdict.target == relocation.apply(verdict.target or "")
+
+
+def _holds_by_its_path(site: LinkSite, reference: Reference, moved_target: str, moved_page: str) -> bool:
+    """Return whether the move leaves alone all that a link's path starts from and leads to."""
+    start_stays = moved_page == reference.page or not _depends_on_page(reference)
+    if start_stays and moved_target == reference.verdict.target:
+        return True
+    return reference.verdict.style is LinkStyle.RELATIVE and _still_arrives(site, reference, moved_target, moved_page)
 
 
 def _still_arrives(site: LinkSite, reference: Reference, moved_target: str, moved_page: str) -> bool:

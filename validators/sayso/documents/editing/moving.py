@@ -27,7 +27,8 @@ def move(project: Project, old: str, new: str, *, dry_run: bool = False) -> Edit
     links = ProjectLinks(project)
     references = list(links)
 
-    edits = link_edits(links, references, relocation)
+    with rehearse(project, transaction, relocation) as unedited:
+        edits = link_edits(links, references, ProjectLinks(unedited), relocation)
     edits.extend(mention_edits(project, transaction, relocation))
     transaction.edit(edits)
 

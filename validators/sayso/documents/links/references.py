@@ -33,12 +33,15 @@ class ProjectLinks:
 
     def only_included(self, included: set[str]) -> set[str]:
         """Return the included files that nobody reads on their own. They are judged only where they are shown."""
-        renderers = self.project.renderers
-        unpublished = [file for file in included if renderers.of(file) is renderers.github]
-        return {file for file in unpublished if not REPOSITORY_FILES.fullmatch(basename(file))}
+        unpublished = [file for file in included if not self.sites.of(file).is_read_alone(file)]
+        return {file for file in unpublished if not self._is_read_on_github(file)}
 
     def in_navigation(self) -> Iterator[Reference]:
         """Yield the references in the configuration of each site."""
         for renderer in self.project.renderers:
             if renderer.has_navigation:
                 yield from self.sites.rendered_by(renderer).navigation()
+
+    def _is_read_on_github(self, file: str) -> bool:
+        renderers = self.project.renderers
+        return renderers.of(file) is renderers.github and bool(REPOSITORY_FILES.fullmatch(basename(file)))

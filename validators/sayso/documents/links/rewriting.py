@@ -18,6 +18,7 @@ _NEEDS_ESCAPING = re.compile(r"""[\s()<>"'%#?\\\[\]{}|`&$*:,]""")
 # These have no way to escape what they read as syntax.
 _NEVER_IN_A_WIKILINK = re.compile(r"[#|^\[\]`<]|%%")
 _NEVER_IN_AN_IMPORT = re.compile(r"""["'?#!]""")
+_NEVER_IN_A_DIRECTIVE = re.compile(r"""["'`\\#?%{}<>]""")
 _ENCODED_NON_ASCII = re.compile(r"%[89A-Fa-f][0-9A-Fa-f]")
 _BACKSLASH_ESCAPE = re.compile(r"\\([^\w\s]|_)")
 
@@ -41,6 +42,9 @@ def retargeted(site: "LinkSite", reference: Reference, target: str, page: str | 
             return None
         if not path.startswith(("./", "../", "@")):
             path = f"./{path}"  # without it, this is the name of a package
+    elif link.kind in ("nav", "source", "route") and not is_in_navigation:
+        if _NEVER_IN_A_DIRECTIVE.search(path):
+            return None
     elif not is_in_navigation:
         path = _escaped(path, like=address.path, bare=site.never_decoded)
     return str(address._replace(path=path))

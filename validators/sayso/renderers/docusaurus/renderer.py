@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from sayso.base.paths import child, parent
 from sayso.filetree import EntryKind, FileTree
-from sayso.renderers.contract import ProjectView, Renderer
+from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
 
 if TYPE_CHECKING:
     from sayso.renderers.docusaurus.config import DocusaurusConfig
@@ -17,7 +17,7 @@ SIGNS = frozenset(f"docusaurus.config.{ending}" for ending in ("js", "ts", "mjs"
 _CONTENT_FOLDERS = ("blog", "src/pages", "versioned_docs", "i18n")
 
 
-def detect(tree: FileTree, sign: str) -> list[Renderer]:
+def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
     if tree.find(sign).kind not in (EntryKind.FILE, EntryKind.FOLDER):
         return []
     from sayso.renderers.docusaurus.config import read_config
@@ -42,4 +42,4 @@ def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
 def _renderer(folder: str, config: "DocusaurusConfig") -> Renderer:
     from sayso.renderers.docusaurus.syntax import MdxDialect
 
-    return Renderer(name=NAME, folder=folder, dialect=MdxDialect(), config=config, site_id=config)
+    return Renderer(name=NAME, title="Docusaurus", folder=folder, dialect=MdxDialect(), config=config, site_id=config)

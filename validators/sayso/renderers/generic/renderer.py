@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from sayso.base.paths import basename, child, parent
 from sayso.filetree import EntryKind, FileTree
-from sayso.renderers.contract import ProjectView, Renderer
+from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
 
 if TYPE_CHECKING:
     from sayso.renderers.site import LinkSite
@@ -46,7 +46,7 @@ NAME = "generic"
 SIGNS = frozenset(_PAGES_FOLDERS)
 
 
-def detect(tree: FileTree, sign: str) -> list[Renderer]:
+def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
     if tree.find(sign).kind not in (EntryKind.FILE, EntryKind.FOLDER):
         return []
     home = parent(sign)
@@ -62,7 +62,7 @@ def detect(tree: FileTree, sign: str) -> list[Renderer]:
 def default(folder: str) -> Renderer:
     from sayso.renderers.generic.syntax import GenericDialect
 
-    return Renderer(name=NAME, folder=folder, dialect=GenericDialect(), is_fallback=True)
+    return Renderer(name=NAME, title="an unknown generator", folder=folder, dialect=GenericDialect(), is_fallback=True)
 
 
 def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":

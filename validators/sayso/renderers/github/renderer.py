@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from sayso.filetree import FileTree
 from sayso.markdown.dialect import Dialect
-from sayso.renderers.contract import ProjectView, Renderer
+from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
 
 if TYPE_CHECKING:
     from sayso.renderers.site import LinkSite
@@ -12,10 +12,10 @@ if TYPE_CHECKING:
 NAME = "github"
 SIGNS: frozenset[str] = frozenset()
 
-GITHUB = Renderer(name=NAME, folder="", dialect=Dialect())
+GITHUB = Renderer(name=NAME, title="GitHub", folder="", dialect=Dialect())
 
 
-def detect(tree: FileTree, sign: str) -> list[Renderer]:
+def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
     return []
 
 

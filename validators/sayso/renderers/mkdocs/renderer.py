@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from sayso.filetree import FileTree
-from sayso.renderers.contract import ProjectView, Renderer
+from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
 
 if TYPE_CHECKING:
     from sayso.renderers.mkdocs.config import MkDocsConfig
@@ -13,7 +13,7 @@ NAME = "mkdocs"
 SIGNS = frozenset({"mkdocs.yml", "mkdocs.yaml"})
 
 
-def detect(tree: FileTree, sign: str) -> list[Renderer]:
+def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
     if not tree.is_file(sign):
         return []
     from sayso.renderers.mkdocs.config import read_config
@@ -36,6 +36,7 @@ def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
 def _renderer(config: "MkDocsConfig") -> Renderer:
     return Renderer(
         name=NAME,
+        title="MkDocs",
         folder=config.docs,
         dialect=config.dialect,
         config=config,

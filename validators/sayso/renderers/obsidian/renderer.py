@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from sayso.base.paths import parent
 from sayso.filetree import FileTree
-from sayso.renderers.contract import ProjectView, Renderer
+from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
 
 if TYPE_CHECKING:
     from sayso.renderers.site import LinkSite
@@ -13,7 +13,7 @@ NAME = "obsidian"
 SIGNS = frozenset({".obsidian"})
 
 
-def detect(tree: FileTree, sign: str) -> list[Renderer]:
+def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
     # Git often ignores `.obsidian`, and it is a sign all the same.
     return [default(parent(sign))]
 
@@ -25,7 +25,7 @@ def default(folder: str) -> Renderer:
         """Obsidian does not look into dot-folders."""
         return "/." not in f"/{path.removeprefix(folder)}"
 
-    return Renderer(name=NAME, folder=folder, dialect=ObsidianDialect(), shows=is_visible)
+    return Renderer(name=NAME, title="Obsidian", folder=folder, dialect=ObsidianDialect(), shows=is_visible)
 
 
 def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":

@@ -1,0 +1,1 @@
+"""Mintlify sites."""

@@ -1,0 +1,1 @@
+"""Starlight sites."""
