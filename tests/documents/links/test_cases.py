@@ -22,10 +22,16 @@ markdown_extensions:
   - pymdownx.superfences
   - pymdownx.tabbed: {alternate_style: true}
 """
+CASES = Path(__file__).parent / "cases"
+
+
+def all_cases():
+    for file in sorted(CASES.glob("*.txt")):
+        yield from cases(file.stem)
 
 
 def cases(name):
-    text = (Path(__file__).parent / "cases" / f"{name}.txt").read_text(encoding="utf-8")
+    text = (CASES / f"{name}.txt").read_text(encoding="utf-8")
     _, *parts = re.split(r"(?m)^=== ([^\"\n]+)\n", text)
     for title, case in zip(parts[::2], parts[1::2], strict=True):
         _, *pieces = re.split(r"(?m)^--- (.+)\n", case)
@@ -35,7 +41,7 @@ def cases(name):
         yield pytest.param(files, id=f"{name}: {title}")
 
 
-@pytest.mark.parametrize("files", [*cases("github"), *cases("mkdocs"), *cases("sites")])
+@pytest.mark.parametrize("files", [*all_cases()])
 def test_exactly_the_bad_lines_are_blamed(box, files):
     bad = {(path, n) for path, text in files.items() for n, line in enumerate(text.split("\n"), 1) if "BAD" in line}
     box.write(files).settle()
