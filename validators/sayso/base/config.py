@@ -145,6 +145,7 @@ class Config(NamedTuple):
 
     kb: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
+    always_check: tuple[str, ...] = ()
     dialect: Mapping[str, str] = _EMPTY  # by folder; "" is the root
     generated: tuple[str, ...] = ()
     foreign: tuple[str, ...] = ()
@@ -359,6 +360,7 @@ def _checks(key: str, value: object) -> dict[str, CheckSettings]:
 _READERS: dict[str, Reader] = {
     "kb": _folders,
     "exclude": _texts,
+    "always_check": _texts,
     "dialect": _dialects,
     "generated": _texts,
     "foreign": _texts,

@@ -2,7 +2,7 @@
 
 import posixpath
 
-MARKDOWN_EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkd")
+MARKDOWN_EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc", ".mdown", ".mkdn", ".mkd")
 SKILL_FILE = "SKILL.md"
 
 

@@ -9,7 +9,7 @@ from sayso.base.paths import parent, relative
 from sayso.markdown.page import Heading, Include, Link, Page
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.site import LinkSite
-from sayso.renderers.verdicts import LinkProblem, LinkVerdict, Reference, Unspellable
+from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, Reference, Unspellable
 
 _MAX_DEPTH = 16
 _MAX_PARTS = 2000
@@ -114,6 +114,13 @@ class ComposingLinkSite(LinkSite):
         if self.page(path).includes:
             return self._references_of_all_parts(path)
         return super().references(path)
+
+    def judge_from_file(self, page: str, file: str, link: Link) -> LinkVerdict:
+        """Return the verdict on a link whose path starts at the file that holds it, wherever that is included."""
+        verdict = self.judge(file, link)
+        if file != page and verdict.style is LinkStyle.RELATIVE:
+            return verdict._replace(style=LinkStyle.FROM_FILE)
+        return verdict
 
     def inputs(self, page: str, references: Iterable[Reference]) -> set[str] | None:
         return None  # any page may claim a route or a label

@@ -40,6 +40,7 @@ class LinkStyle(StrEnum):
     """How a reference names its target."""
 
     RELATIVE = auto()  # a path from the page's folder
+    FROM_FILE = auto()  # a path from the folder of the included file that holds the link
     ROOTED = auto()  # a path from the top of the repository or site
     ROUTE = auto()  # the target's URL on the built site
     NAME = auto()  # a name that is looked up anywhere
@@ -72,6 +73,12 @@ class Reference(NamedTuple):
     file: str
     link: Link
     verdict: LinkVerdict
+
+    def where_written(self) -> "Reference":
+        """Return the reference with the page at which its path starts, which may be the included file itself."""
+        if self.verdict.style is not LinkStyle.FROM_FILE:
+            return self
+        return self._replace(page=self.file, verdict=self.verdict._replace(style=LinkStyle.RELATIVE))
 
 
 class LinkAddress(NamedTuple):

@@ -83,6 +83,7 @@ def _link_after_move(
     links: ProjectLinks, moved_links: ProjectLinks, reference: Reference, relocation: Relocation
 ) -> str | None:
     """Return how a link's target must be written after the move, or None if the link is to be left alone."""
+    reference = reference.where_written()
     page, file, link, verdict = reference
     site = links.sites.of(page)
     target = verdict.target
@@ -108,7 +109,7 @@ def _link_after_move(
     if site_moves and relocation.affects(target):
         return None
     moved_page = relocation.apply(page)
-    if is_in_navigation and not site_moves:
+    if is_in_navigation and not relocation.affects(parent(page)):
         moved_page = page
     moved_target = relocation.apply(target)
     if verdict.problem is LinkProblem.MISSING and moved_page == page:
