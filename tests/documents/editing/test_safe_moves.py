@@ -110,7 +110,7 @@ def test_an_import_in_mdx_is_no_url(box):
     files = {"docusaurus.config.js": "x", "docs/a.mdx": "import P from './_p.mdx'\n", "docs/_p.mdx": "P\n"}
     assert notes(box.write(files), "docs/_p.mdx", "docs/_a part.mdx") == {}
     assert box.read("docs/a.mdx") == "import P from './_a part.mdx'\n"
-    assert "An import in docs/a.mdx" in refusal(box, "docs/_a part.mdx", "docs/_it's.mdx")
+    assert "An include in docs/a.mdx" in refusal(box, "docs/_a part.mdx", "docs/_it's.mdx")
 
 
 def test_a_governed_folder_with_an_odd_name(box):
@@ -226,9 +226,9 @@ def test_globs_that_stop_covering_a_folder_are_named(box):
 def test_random_moves_and_back_leave_every_byte(box, sign):
     files = {
         sign: "site_name: x\n",
-        "README.md": "[a](docs/a.md#a) [d](docs/d)\n",
-        "docs/a.md": "# A\n\n[b](d/b.md) ![i](d/e/i.png)\n",
-        "docs/d/b.md": "# B\n\n[a](../a.md#a) [c][]\n\n[c]: e/c.md\n",
+        "README.md": "[a](docs/a.md#part) [d](docs/d)\n",
+        "docs/a.md": "# A\n\n## Part\n\n[b](d/b.md) ![i](d/e/i.png)\n",
+        "docs/d/b.md": "# B\n\n[a](../a.md#part) [c][]\n\n[c]: e/c.md\n",
         "docs/d/e/c.md": "# C\n\n[b](../b.md) ![i](i.png)\n",
         "docs/d/e/i.png": "x",
     }

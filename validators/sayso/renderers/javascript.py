@@ -1,7 +1,7 @@
 """The literal values in JavaScript, TypeScript or JSON. Nothing is run: whatever is not a literal stays `Code`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from sayso.renderers.javascript_tokens import Group, Located, Token, parse_brackets
@@ -13,6 +13,7 @@ _STATEMENT_KEYWORDS = (*_DECLARATION_KEYWORDS, "export", "import", "function", "
 _TYPE_ASSERTIONS = ("as", "satisfies")
 _NUMBER = re.compile(r"\d{1,15}")
 _MAX_CHAINED_NAMES = 16
+_MAX_TOKENS_IN_A_SIGNATURE = 24
 _MAX_SPREAD_ITEMS = 10_000
 
 
@@ -73,6 +74,14 @@ class Script:
                 names += [word for word in words if word.isidentifier() and word not in ("from", "as", "type")]
         return modules
 
+    def bind(self, imported: Mapping[str, Value]) -> None:
+        """Give names the values that other files export. Call this before any value is asked for."""
+        self._values.update(imported)
+
+    def declared(self, name: str) -> Value:
+        """Return what a name stands for. A function without parameters stands for what it returns."""
+        return self._evaluate_word(name)
+
     def everything(self) -> Iterator[Value]:
         """Yield every value in the file, at any depth, those in the bodies of functions included."""
         return within(self._values_in(self._tokens))
@@ -85,6 +94,10 @@ class Script:
                 parts = _words(statement)
                 if "=" in parts:
                     self._declarations.setdefault(words[index + 1], statement[parts.index("=") + 1 :])
+            elif word == "function" and words[index + 1]:
+                returned = _returned(tokens[index + 2 : index + 2 + _MAX_TOKENS_IN_A_SIGNATURE])
+                if returned:
+                    self._declarations.setdefault(words[index + 1], returned)
         for token in tokens:
             if isinstance(token, Group):
                 self._collect_declarations(token.tokens)
@@ -98,6 +111,9 @@ class Script:
             return self._evaluate_token(tokens[0])
         if tokens and isinstance(tokens[-1], Group) and tokens[-1].bracket == "(":
             callee = _callee(words[:-1])
+            is_known = callee in self._declarations or callee in self._values
+            if is_known and not tokens[-1].tokens:
+                return self._evaluate_word(callee)
             if callee:
                 return Code(callee=callee, values=self._items(tokens[-1].tokens))
         return Code(values=self._values_in(tokens))
@@ -218,6 +234,15 @@ def _statement(tokens: list[Token], start: int) -> list[Token]:
                 break
         end += 1
     return tokens[start:end]
+
+
+def _returned(function: list[Token]) -> list[Token]:
+    """Return the expression that a function returns at once, if it has no parameters. The tokens follow its name."""
+    groups = [token for token in function if isinstance(token, Group)]
+    bodies = [group.tokens for group in groups if group.bracket == "{"]
+    if not bodies or groups[0].tokens or bodies[0][:1] != ["return"]:
+        return []
+    return _statement(bodies[0], 1)
 
 
 def _between_commas(tokens: list[Token]) -> Iterator[list[Token]]:

@@ -29,9 +29,17 @@ class GeneratorSettings:
             return default
         return value
 
+    def items(self, name: str) -> list[Any]:
+        """Return a setting that is a list."""
+        return self.get(name, [])
+
+    def table(self, name: str) -> dict[str, Any]:
+        """Return a setting that has keys of its own."""
+        return self.get(name, {})
+
     def texts(self, name: str) -> list[str]:
         """Return the texts in a list. If it holds anything else too, it is noted as unknown."""
-        items: list[object] = self.get(name, [])
+        items = self.items(name)
         texts = [str(item) for item in items if isinstance(item, str)]
         if len(texts) < len(items):
             self.unknown.add(name)

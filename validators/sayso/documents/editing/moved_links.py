@@ -119,8 +119,10 @@ def _link_after_move(
     if new_site is not site and link.kind not in ("wiki", "include") and verdict.sound:
         return _spelling_for_new_site(new_site, reference, moved_target, moved_page)
     if site.rehearses_moves and not site_moves and not verdict.problem:
+        # A link that went the direct way keeps doing so, even where its old spelling would arrive by a detour.
+        is_direct = _depends_on_page(reference) and rewriting.retargeted(site, reference, target) == link.written
         site = moved_links.sites.rendered_by(_same_renderer(moved_links.project, site.renderer))
-        still_holds = _holds_in_rehearsal(site, reference, moved_page, relocation)
+        still_holds = not is_direct and _holds_in_rehearsal(site, reference, moved_page, relocation)
     else:
         still_holds = _holds_by_its_path(site, reference, moved_target, moved_page)
     if still_holds:

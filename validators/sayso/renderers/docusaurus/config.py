@@ -1,20 +1,24 @@
 """What can be read off a Docusaurus configuration without running it."""
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from sayso.base.files import read_text
 from sayso.base.paths import child, parent
 from sayso.filetree import FileTree
+from sayso.markdown.page import Link
+from sayso.renderers.contract import StatedSettings
+from sayso.renderers.docusaurus.content import Content, ContentKind, read_content
+from sayso.renderers.javascript import Code, Script, first_object, within
+from sayso.renderers.javascript_tokens import Located
+from sayso.renderers.settings import GeneratorSettings
 
-_COMMENT = re.compile(r"^[ \t]*//.*$", re.MULTILINE)
-# From `docs: {` to the preset's next table.
-_DOCS_OPTIONS = re.compile(r"\bdocs['\"]?\s*:\s*\{(.*?)(?:\b(?:blog|theme|pages)['\"]?\s*:|\Z)", re.DOTALL)
-_STATIC_DIRECTORIES = re.compile(r"staticDirectories\s*:\s*\[(?P<items>[^\]]*)")
-_STRING = re.compile(r"['\"]([^'\"]+)['\"]")
-_TRAILING_SLASH = re.compile(r"trailingSlash\s*:\s*true")
-_SOME_PLUGINS_OR_THEMES = re.compile(r"\b(?:plugins|themes)['\"]?\s*:\s*(?!\s|\[\s*\])")
-_PLUGIN_THAT_ADDS_DOCS = re.compile(r"redirects|openapi|typedoc|content-docs['\"]\s*,|remote-content")
+_CONTENT_PLUGIN = re.compile(r"content-(?P<kind>docs|blog|pages)$")
+_PLUGIN_WITHOUT_ROUTES = re.compile(
+    r"pwa|gtag|google-|analytics|umami|posthog|matomo|sitemap|ideal-image|svgr|sass|tailwind|mermaid|zoom|codeblock"
+    r"|search|theme-classic|client-redirects"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,44 +26,100 @@ class DocusaurusConfig:
     """Where a site keeps its files, and at which routes it serves them."""
 
     home: str  # the folder of the configuration
-    docs: str
-    docs_route: str = "/docs"
+    contents: tuple[Content, ...]
+    file: str = ""
     base_url: str = "/"
-    trailing_slash: bool = False
-    static: tuple[str, ...] = ("static",)
-    has_plugins: bool = True  # which may add routes anywhere
-    generates_docs: bool = False  # a plugin adds routes among those of the docs
+    trailing_slash: bool | None = None
+    static: tuple[str, ...] = ()
+    redirects: tuple[tuple[str, Link], ...] = ()  # each old route, with where it leads
+    has_other_plugins: bool = False  # which may add routes of their own
+    routes_are_code: str = ""  # the name of a setting that may add any route at all
 
 
-def read_config(tree: FileTree, file: str) -> DocusaurusConfig:
+def read_config(tree: FileTree, file: str, stated: StatedSettings) -> DocusaurusConfig:
     """Return what a `docusaurus.config.*` file says. Raises `Unreadable`."""
     home = parent(file)
-    source = _COMMENT.sub("", read_text(tree.location(file)).text)
-    docs_options = " ".join(_DOCS_OPTIONS.findall(source))  # the theme has a `docs` table too
-    docs = tree.join(home, _string_option(docs_options, "path", default="docs"))
-    if docs is None or not tree.is_folder(docs):
-        docs = child(home, "docs")
-    route_base = _string_option(docs_options, "routeBasePath", default="docs").strip("/")
+    settings = GeneratorSettings(file, _site_options(Script(tree.read(file).text)), stated)
+    plugins = [_name_and_options(entry) for key in ("plugins", "themes") for entry in settings.items(key)]
+    static = settings.texts("staticDirectories") or ["static"]
+    trailing_slash = settings.get("trailingSlash", False) if "trailingSlash" in settings else None
+
+    contents: list[Content] = []
+    for kind, options in _content_options(settings, plugins):
+        contents += read_content(tree, home, kind, options)
+    redirect_options = [options for name, options in plugins if "client-redirects" in name]
+    is_known = [_CONTENT_PLUGIN.search(name) or _PLUGIN_WITHOUT_ROUTES.search(name) for name, _ in plugins]
     return DocusaurusConfig(
         home=home,
-        docs=docs,
-        docs_route=f"/{route_base}".rstrip("/"),
-        base_url=_string_option(source, "baseUrl", default="/"),
-        trailing_slash=bool(_TRAILING_SLASH.search(source)),
-        static=_static_folders(source),
-        has_plugins=bool(_SOME_PLUGINS_OR_THEMES.search(source)),
-        generates_docs=bool(_PLUGIN_THAT_ADDS_DOCS.search(source)),
+        contents=tuple(contents),
+        file=file,
+        base_url=f"/{settings.get('baseUrl', '/').strip('/')}/".replace("//", "/"),
+        trailing_slash=trailing_slash,
+        static=tuple(tree.join(home, folder) or child(home, "static") for folder in static),
+        redirects=tuple(redirect for options in redirect_options for redirect in _redirects(options)),
+        has_other_plugins=not all(is_known) or not settings.unknown.isdisjoint(("plugins", "themes")),
+        routes_are_code=_setting_that_adds_any_route(settings, redirect_options),
     )
 
 
-def _static_folders(source: str) -> tuple[str, ...]:
-    setting = _STATIC_DIRECTORIES.search(source)
-    if not setting:
-        return ("static",)
-    return tuple(_STRING.findall(setting["items"]))
+def _site_options(script: Script) -> Mapping[str, Any]:
+    """Return the exported object, or else the one that a function of the file seems to return."""
+    exported = first_object(script.exported)
+    if exported is not None:
+        return exported
+    for value in script.everything():
+        if isinstance(value, dict) and ("presets" in value or "baseUrl" in value):
+            return value
+    return {"presets": Code()}
 
 
-def _string_option(source: str, key: str, *, default: str) -> str:
-    """Return the value of `key`, where that is a plain string literal."""
-    option = re.search(rf"\b{key}['\"]?\s*:\s*['\"`](?P<value>[^'\"`$]*)['\"`]", source)
-    return option["value"] if option else default
+def _name_and_options(entry: object) -> tuple[str, Mapping[str, Any]]:
+    """Return both parts of an entry of `plugins` or `presets`. A name that is code may hold a literal."""
+    name, *rest = entry if isinstance(entry, list) and entry else [entry]
+    if isinstance(name, Code) and name.callee in ("require", "require.resolve"):
+        name = next(iter(name.values), "")
+    options = rest[0] if rest else {}
+    return name if isinstance(name, str) else "", options if isinstance(options, dict) else {}
+
+
+def _content_options(
+    settings: GeneratorSettings, plugins: list[tuple[str, Mapping[str, Any]]]
+) -> Iterator[tuple[ContentKind, Mapping[str, Any]]]:
+    """Yield the options of each plugin that makes pages: those listed on their own, and those of the preset."""
+    replaced = set()
+    for name, options in plugins:
+        plugin = _CONTENT_PLUGIN.search(name)
+        if plugin:
+            yield ContentKind(plugin["kind"]), options
+            if "id" not in options:
+                replaced.add(plugin["kind"])
+    preset: dict[str, Any] = {}
+    for entry in settings.items("presets"):
+        _, preset_options = _name_and_options(entry)
+        preset.update(preset_options)
+    for kind in ContentKind:
+        options = preset.get(kind, {})
+        if options is not False and kind not in replaced:
+            stated = settings.table(kind)
+            yield kind, {**options, **stated} if isinstance(options, dict) else stated
+
+
+def _redirects(options: Mapping[str, Any]) -> Iterator[tuple[str, Link]]:
+    for redirect in within(options.get("redirects")):
+        if not isinstance(redirect, dict):
+            continue
+        destination = redirect.get("to")
+        if isinstance(destination, Located):
+            for old in within(redirect.get("from")):
+                if isinstance(old, str):
+                    yield str(old), destination.as_link()
+
+
+def _setting_that_adds_any_route(settings: GeneratorSettings, redirect_options: list[Mapping[str, Any]]) -> str:
+    if "presets" in settings.unknown:
+        return "presets"
+    for options in redirect_options:
+        has_computed_list = any(isinstance(value, Code) for value in within(options.get("redirects")))
+        if has_computed_list or "createRedirects" in options:
+            return "plugins"
+    return ""

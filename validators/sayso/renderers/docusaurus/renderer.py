@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import child, parent
-from sayso.filetree import EntryKind, FileTree
+from sayso.filetree import FileTree
 from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
 
 if TYPE_CHECKING:
@@ -13,24 +13,25 @@ if TYPE_CHECKING:
 NAME = "docusaurus"
 SIGNS = frozenset(f"docusaurus.config.{ending}" for ending in ("js", "ts", "mjs", "cjs", "mts"))
 
-# The folders beside the configuration that hold pages, apart from the docs.
-_CONTENT_FOLDERS = ("blog", "src/pages", "versioned_docs", "i18n")
-
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
-    if tree.find(sign).kind not in (EntryKind.FILE, EntryKind.FOLDER):
+    if not tree.is_file(sign):
         return []
     from sayso.renderers.docusaurus.config import read_config
 
-    config = read_config(tree, sign)
-    other_folders = [child(config.home, name) for name in _CONTENT_FOLDERS]
-    return [_renderer(folder, config) for folder in (config.docs, *other_folders)]
+    config = read_config(tree, sign, stated)
+    folders = [*(content.folder for content in config.contents), child(config.home, "i18n")]
+    return [_renderer(folder, config, has_navigation=folder == folders[0]) for folder in dict.fromkeys(folders)]
 
 
 def default(folder: str) -> Renderer:
     from sayso.renderers.docusaurus.config import DocusaurusConfig
+    from sayso.renderers.docusaurus.content import Content, ContentKind
 
-    return _renderer(folder, DocusaurusConfig(home=parent(folder), docs=folder, generates_docs=True))
+    home = parent(folder)
+    docs = Content(kind=ContentKind.DOCS, folder=folder, route="/docs")
+    config = DocusaurusConfig(home=home, contents=(docs,), static=(child(home, "static"),), routes_are_code="presets")
+    return _renderer(folder, config, has_navigation=False)
 
 
 def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
@@ -39,7 +40,16 @@ def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
     return DocusaurusLinkSite(project, renderer)
 
 
-def _renderer(folder: str, config: "DocusaurusConfig") -> Renderer:
+def _renderer(folder: str, config: "DocusaurusConfig", *, has_navigation: bool) -> Renderer:
     from sayso.renderers.docusaurus.syntax import MdxDialect
 
-    return Renderer(name=NAME, title="Docusaurus", folder=folder, dialect=MdxDialect(), config=config, site_id=config)
+    return Renderer(
+        name=NAME,
+        title="Docusaurus",
+        folder=folder,
+        dialect=MdxDialect(),
+        config=config,
+        config_file=config.file,
+        has_navigation=has_navigation,
+        site_id=config.file or None,
+    )

@@ -1,136 +1,141 @@
 """The routes of a Docusaurus site: which files are its pages, and at which URL each is served."""
 
-import posixpath
 import re
-from functools import cached_property
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
+from sayso.base.globs import Globs
+from sayso.base.paths import basename, child, is_markdown, is_within, relative
 from sayso.renderers.contract import ProjectView
 from sayso.renderers.docusaurus.config import DocusaurusConfig
-from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, UncheckedReason
+from sayso.renderers.docusaurus.content import Content, ContentKind
+from sayso.renderers.routes import RouteTable
+from sayso.renderers.settings import how_to_state
 
-# `01-intro` loses its number; a date or a version, `2024-01-05-x` or `1.2-x`, keeps it.
-_NUMBER_PREFIX = re.compile(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
-_BUILT_IN_ROUTE = re.compile(r"/(?:blog|search|sitemap\.xml)(?:/|$)|.*/(?:category|tags)(?:/|$)")
-_VERSION_PREFIX = re.compile(r"/(?:next|v?\d[\w.]*)(?:/|$)")
+_SCRIPT_ENDINGS = (".js", ".jsx", ".ts", ".tsx")
 _SLUG_OPTION = re.compile(r"""slug['"]?\s*:\s*['"]?([\w/.-]+)""")
-# How many folders below the site's home a tree of content starts.
-_CONTENT_ROOT_DEPTHS = {
-    "blog": 1,
-    "src": 2,  # src/pages
-    "versioned_docs": 2,  # versioned_docs/VERSION
-    "i18n": 4,  # i18n/LOCALE/PLUGIN/VERSION
+# Below these, each plugin makes lists of its pages.
+_LISTS = {
+    ContentKind.DOCS: ("category", "tags"),
+    ContentKind.BLOG: ("tags", "page", "archive", "authors", "rss.xml", "atom.xml", "feed.json"),
+    ContentKind.PAGES: (),
 }
 
 
-class Routes:
-    """Translates between the files of one site and its routes."""
+class Place(NamedTuple):
+    """Where a file is among a site's content."""
+
+    content: Content
+    root: str  # the content's folder, or that of its translation
+
+    def path_of(self, file: str) -> str:
+        return relative(file, self.root)
+
+
+class Pages:
+    """Translates between the files of one site and its routes. A translation has the route of its original."""
 
     def __init__(self, project: ProjectView, config: DocusaurusConfig) -> None:
         self._project = project
         self._tree = project.tree
         self._config = config
-        self.static_folders = [child(config.home, posixpath.normpath(folder)) for folder in config.static]
+        self._i18n = child(config.home, "i18n")
+        self._innermost_first = sorted(config.contents, key=lambda content: -len(content.folder))
+        self._globs = {content: (Globs(content.include), Globs(content.exclude)) for content in config.contents}
 
-    def follow(self, page: str, path: str) -> LinkVerdict:
-        """Return what a browser gets when it follows `path` from a page."""
-        if not path.startswith("/"):
-            if not (is_within(page, self._config.docs) and self.is_page(page)):
-                return LinkVerdict(unchecked=UncheckedReason.ROUTE)
-            path = f"{parent(self.served_route(page))}/{path}"
-        route = posixpath.normpath(f"/{path.lstrip('/')}")
-        without_base_url = f"/{route.removeprefix(self._config.base_url).lstrip('/')}"
-        file = self._file_at(route) or self._file_at(without_base_url)
-        if file:
-            return LinkVerdict(file, style=LinkStyle.ROUTE)
-        if self._may_be_generated(route):
-            return LinkVerdict(unchecked=UncheckedReason.ROUTE)
-        return LinkVerdict(problem=LinkProblem.MISSING, style=LinkStyle.ROUTE, detail=route)
-
-    def content_root(self, file: str) -> str:
-        """Return the top of the tree of content that a file is in: the docs, the blog, a version or a translation."""
-        parts = relative(file, self._config.home).split("/")
-        depth = _CONTENT_ROOT_DEPTHS.get(parts[0])
-        if depth is None:
-            return self._config.docs
-        return child(self._config.home, "/".join(parts[:depth]))
-
-    def is_page(self, file: str) -> bool:
-        """Return whether a file is on this site and is no partial, whose name or folder starts with `_`."""
-        if self._project.renderers.of(file).config != self._config:
-            return False
-        return "/_" not in f"/{relative(file, self.content_root(file))}"
-
-    def served_route(self, page: str) -> str:
-        """Return the route of a doc as the browser's address bar shows it."""
-        route = self.doc_route(page, now_at=page)
-        if self._config.trailing_slash:
-            return f"{route.rstrip('/')}/"
-        return route
-
-    def doc_route(self, path: str, *, now_at: str) -> str:
-        """Return the route that the document which is `now_at` one path would have at `path`."""
-        meta = self._project.page(now_at).meta if self._tree.is_file(now_at) else {}
-        stem, _ = posixpath.splitext(relative(path, self._config.docs))
-        *folders, name = stem.split("/")
-        is_named_after_folder = bool(folders) and name.lower() == folders[-1].lower()
-        is_index = is_named_after_folder or name.lower() in ("index", "readme")
-        if meta.get("parse_number_prefixes") is not False:
-            folders = [_NUMBER_PREFIX.sub("", folder) for folder in folders]
-            name = _NUMBER_PREFIX.sub("", name)
-
-        if meta.get("slug"):
-            slug = str(meta["slug"])
-        elif is_index:
-            slug = ""
-        else:
-            slug = str(meta.get("id") or name)
-        route = posixpath.normpath(posixpath.join("/", *folders, slug)).rstrip("/")
-        if not slug or slug.endswith("/"):
-            route += "/"
-        return self._config.docs_route + route
-
-    def _file_at(self, route: str) -> str | None:
-        page = self._pages_by_route.get(route.removesuffix(".html").rstrip("/"))
-        if page:
-            return page
-        for folder in self.static_folders:
-            for file in (f"{folder}{route}", f"{folder}{route}/index.html"):
-                if self._tree.is_file(file):
-                    return file
+    def place_of(self, file: str) -> Place | None:
+        """Return the content that a file is in, if it is in any."""
+        locale_folder = self._locale_folder(file)
+        for content in self._innermost_first:
+            root = child(locale_folder, content.translations) if locale_folder else content.folder
+            if is_within(file, root):
+                return Place(content, root)
         return None
 
-    def _may_be_generated(self, route: str) -> bool:
-        """Return whether the built site might have this route, though no file is served there."""
+    def route_of(self, file: str) -> str | None:
+        """Return the route of a page as the address bar shows it, or None for a partial or any other file."""
+        place = self.place_of(file)
+        if place is None or not self._is_page(file, place):
+            return None
+        meta = self._project.page(file).meta if is_markdown(file) and self._tree.is_file(file) else {}
+        route = place.content.route_of(place.path_of(file), meta)
+        if self._config.trailing_slash is None or route == "/":
+            return route
+        return route.rstrip("/") + ("/" if self._config.trailing_slash else "")
+
+    def is_draft(self, file: str) -> bool:
+        return is_markdown(file) and self._project.page(file).meta.get("draft") is True
+
+    def in_language_of(self, page: str, file: str) -> str:
+        """Return the translation of a file that the readers of a page get, or the file itself."""
+        locale_folder = self._locale_folder(page)
+        place = self.place_of(file) if locale_folder else None
+        if place is None:
+            return file
+        translation = f"{locale_folder}/{place.content.translations}/{place.path_of(file)}"
+        return translation if self._tree.is_file(translation) else file
+
+    def of(self, content: Content) -> Iterator[tuple[str, str]]:
+        """Yield each page of one content in the default language, with its route."""
+        for file in self._tree.files_below(content.folder):
+            route = self.route_of(file)
+            if route and self.place_of(file) == Place(content, content.folder):
+                yield file, route
+
+    def table(self) -> RouteTable:
+        """Return all that the site serves."""
         config = self._config
-        if route == "/" or _BUILT_IN_ROUTE.match(route):
-            return True
-        is_among_docs = bool(config.docs_route) and is_within(route, config.docs_route)
-        plugin_may_add_it = config.generates_docs if is_among_docs else config.has_plugins
-        if plugin_may_add_it:
-            return True
-        has_versions = self._tree.is_file(child(config.home, "versions.json"))
-        if has_versions and (is_among_docs or _VERSION_PREFIX.match(route.removeprefix(config.docs_route))):
-            return True
-        locale, _, _ = route.removeprefix("/").partition("/")
-        return self._tree.is_folder(child(config.home, f"i18n/{locale}")) or route in self._category_routes
+        table = RouteTable(self._tree)
+        for folder in config.static:
+            table.add_folder("/", folder)
+        for content in config.contents:
+            self._add_content(table, content)
+        for old_route, destination in config.redirects:
+            table.add_redirect(old_route, destination.target.partition("#")[0])
+        for route in ("/search", "/sitemap.xml", "/404.html"):
+            table.add_generated(route)
+        for locale in self._tree.names_in(self._i18n):
+            table.add_unknown(f"/{locale}", "")
+        if config.routes_are_code:
+            table.add_unknown("/", how_to_state(config.file, config.routes_are_code) if config.file else "")
+        return table
 
-    @cached_property
-    def _pages_by_route(self) -> dict[str, str]:
-        pages = {}
-        for path in self._tree.files_below(self._config.docs):
-            if is_markdown(path) and self.is_page(path):
-                pages[self.doc_route(path, now_at=path).rstrip("/")] = path
-        standalone_pages = child(self._config.home, "src/pages")
-        for path in self._tree.files_below(standalone_pages):
-            stem, _ = posixpath.splitext(path.removeprefix(standalone_pages))
-            pages[stem.removesuffix("/index")] = path
-        return pages
+    def _add_content(self, table: RouteTable, content: Content) -> None:
+        has_pages = False
+        for file, route in self.of(content):
+            has_pages = True
+            if self.is_draft(file):
+                table.add_withheld(route, file, "is a draft")
+            else:
+                table.add_page(route, file)
+        if not has_pages:
+            return
+        if content.kind is ContentKind.BLOG:
+            table.add_generated(f"{content.route}/")
+        for name in _LISTS[content.kind]:
+            table.add_unknown(f"{content.route}/{name}", "")
+        for slug in self._category_slugs(content):
+            table.add_generated(f"{content.route}/{slug.strip('/')}")
+        if content.unknown_option:
+            table.add_unknown("/", how_to_state(self._config.file, content.unknown_option))
 
-    @cached_property
-    def _category_routes(self) -> set[str]:
-        """A sidebar category may have a page of its own, at a slug that its definition names."""
-        files = self._tree.files_below(self._config.home)
-        definitions = [path for path in files if basename(path).startswith(("sidebars", "_category_"))]
-        source = " ".join(self._project.text_or_nothing(path) for path in definitions)
-        return {f"{self._config.docs_route}/{slug.strip('/')}" for slug in _SLUG_OPTION.findall(source)}
+    def _category_slugs(self, content: Content) -> list[str]:
+        """A sidebar's category may have a page of its own, at a slug that its definition names."""
+        files = [file for file in self._tree.files_below(content.folder) if basename(file).startswith("_category_")]
+        source = " ".join(self._project.text_or_nothing(file) for file in (*files, content.sidebars))
+        return _SLUG_OPTION.findall(source)
+
+    def _is_page(self, file: str, place: Place) -> bool:
+        is_script_page = place.content.kind is ContentKind.PAGES and file.endswith(_SCRIPT_ENDINGS)
+        if not is_script_page and not file.endswith((".md", ".mdx")):
+            return False
+        included, excluded = self._globs[place.content]
+        path = place.path_of(file)
+        return (not included or included.match(path)) and not excluded.match(path)
+
+    def _locale_folder(self, file: str) -> str:
+        """Return the folder `i18n/LOCALE` that a file is in, or ""."""
+        if not file.startswith(f"{self._i18n}/"):
+            return ""
+        locale, _, _ = file.removeprefix(f"{self._i18n}/").partition("/")
+        return f"{self._i18n}/{locale}"
