@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from enum import StrEnum
+from functools import cached_property
 from urllib.parse import unquote
 
 from tests.support.served import BuiltLink, Fate, ServedSite
@@ -45,10 +46,25 @@ class BuiltJudge:
         fates = {link.address: self._served.follow(page, link.address) for link in links}
         ground = f"{page}: " + "; ".join(f"{built} ({fate})" for built, fate in list(fates.items())[:3])
         if all(fate.dead for fate in fates.values()):
+            if any(self._may_lead_to_a_neighbour(page, built) for built in fates):
+                return Judgement.CANNOT_TELL, f"{ground}, unless the site is served below the top: give --url"
             return Judgement.REAL, ground
         if all(fate is Fate.LIVE for fate in fates.values()):
             return Judgement.FALSE, ground
         return Judgement.CANNOT_TELL, ground
+
+    def _may_lead_to_a_neighbour(self, page: str, address: str) -> bool:
+        """Tell whether a link is dead only if the site is where it was taken to be."""
+        if address.startswith("/"):
+            return self._seems_built_for_another_path
+        return posixpath.normpath(posixpath.join(posixpath.dirname(page), address)).startswith("../")
+
+    @cached_property
+    def _seems_built_for_another_path(self) -> bool:
+        pages = self._served.pages
+        rooted = {link.address: name for name in pages for link in pages[name].links if link.address.startswith("/")}
+        fates = Counter(self._served.follow(name, address) for address, name in rooted.items())
+        return fates[Fate.NO_FILE] > fates[Fate.LIVE]
 
     def _page_built_from(self, source: str) -> str | None:
         phrases = _phrases(re.sub(r"\]\([^)\n]*\)|<[^<>\n]*>|(?m:^\[[^\]\n]*\]:.*)", " ", source))

@@ -88,6 +88,14 @@ def test_an_error_is_judged_on_the_page_that_was_built_from_its_file(box):
     assert judge.judge("A page that was never built.\n[kept](b.md)", 2, "b.md")[0] is Judgement.CANNOT_TELL
 
 
+@pytest.mark.parametrize("address", ["../other-book/a.html", "/base/a.html"])
+def test_an_error_is_not_called_real_when_that_rests_on_where_the_site_is_served(box, address):
+    box.write({"a.html": f'These are the words of <a href="{address}">it</a>'})
+    judgement, ground = BuiltJudge(ServedSite(box.root)).judge(f"These are the words of [it]({address})", 1, address)
+    assert judgement is Judgement.CANNOT_TELL
+    assert "give --url" in ground
+
+
 def test_a_run_finds_the_breaks_and_leaves_the_folder_alone(box, capsys):
     box.write({"docs/a.md": "# A\n\n[a](a.md)\n\n[top](#a)\n\n![i](i.png)\n\n[old](gone.md)\n", "docs/i.png": "PNG"})
     box.write({"README.md": "[a](docs/a.md)\n"})
