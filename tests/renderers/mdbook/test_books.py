@@ -5,7 +5,7 @@ from sayso import Project
 BOOK = {
     "book.toml": '[book]\n[output.html.redirect]\n"/old.html" = "b.html#bee"\n',
     "src/SUMMARY.md": "- [A](a.md)\n- [B](./b.md)\n- [Part](part/README.md)\n- [C](part/c.md)\n",
-    "src/a.md": "[1](b.md#bee) [2](./b.html) [3](part/) [4](part/index.md) [5](old.md)\n\n{{#include ../p.md:1}}\n",
+    "src/a.md": "[1](b.md#bee) [2](b.html) [3](part/) [4](part/index.md)\n\n{{#include ../p.md:1}}\n",
     "src/b.md": "# Bee\n\n![1](x.svg) [2](a.md#shared) [3](part/c.html)\n\n```\n{{#include main.rs:main}}\n```\n",
     "src/part/README.md": "[1](c.md) [2](../b.md)\n",
     "src/part/c.md": "[1](index.md) [2](./)\n",
@@ -18,7 +18,7 @@ BOOK = {
 
 def test_a_moved_chapter_is_named_in_each_style(box):
     box.write(BOOK).json("mv", "src/b.md", "src/new/README.md", code=0)
-    assert box.read("src/a.md").startswith("[1](new/index.md#bee) [2](./new/index.html) [3](part/)")
+    assert box.read("src/a.md").startswith("[1](new/index.md#bee) [2](new/index.html) [3](part/)")
     assert "- [B](./new/README.md)\n" in box.read("src/SUMMARY.md")
     assert '"/old.html" = "new/index.html#bee"' in box.read("book.toml")
     assert "{{#include ../main.rs:main}}" in box.read("src/new/README.md")

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from sayso.base.paths import child, is_markdown, is_within, parent, relative, stem
@@ -13,7 +13,7 @@ from sayso.renderers.mdbook.config import BookConfig, Redirect, listed_chapters
 from sayso.renderers.routed_site import RoutedLinkSite
 from sayso.renderers.routes import RouteTable, normal_route
 from sayso.renderers.site import LinkSite
-from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
+from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkVerdict, Reference, UncheckedReason
 
 _IN_EVERY_BOOK = ("/print.html", "/toc.html", "/404.html", "/favicon.svg", "/favicon.png")
 _DOWNLOADS = (".pdf", ".epub", ".zip")
@@ -123,6 +123,12 @@ class BookLinkSite(RoutedLinkSite):
 
     def is_read_alone(self, file: str) -> bool:
         return file in self.chapters
+
+    def spell_include(self, reference: Reference, moved: Callable[[str], str]) -> str | None:
+        path = super().spell_include(reference, moved)
+        if path and not reference.link.target.startswith("./"):
+            return path.removeprefix("./")
+        return path
 
     def spell_route(self, page: str, route: str, like: str) -> str:
         path = super().spell_route(page, route, like)

@@ -122,7 +122,7 @@ def _in_a_slug(match: re.Match[str]) -> str:
 
 def _without_dashes(text: str, line: str) -> str:
     """Return a heading's text without each run of hyphens that becomes a dash, as all do outside code."""
-    kept = []
+    kept: list[str] = []
     for match in _CODE_SPAN_OR_DASH.finditer(line):
         kept += _DASH.findall(match[0]) if match["code"] else [""]
     replacements = iter(kept)
