@@ -55,13 +55,21 @@ class ComposingLinkSite(LinkSite):
         if target is None:
             return LinkVerdict(problem=LinkProblem.OUTSIDE)
         verdict = self.at(target)
-        if verdict.problem is LinkProblem.MISSING:
-            return _refused(verdict, "does not exist")
-        return verdict
+        if verdict.problem is not LinkProblem.MISSING:
+            return verdict
+        if self.tree.is_meant_to_be_absent(target) and not self.tree.may_exist_elsewhere(target):
+            return verdict._replace(problem=LinkProblem.IGNORED)  # a build step makes it
+        return _refused(verdict, "does not exist")
 
     def excerpt(self, text: str, include: Include) -> str | None:
         """Return a file's text with all but the include's `part` blanked, or None if it has no such part."""
         return text
+
+    def parse_part(self, text: str, file: str, include: Include) -> Page:
+        """Return the page of the text that an include takes from a file."""
+        from sayso.markdown.parse import parse_text
+
+        return parse_text(text, file, self.renderer.dialect)
 
     def spell_include(self, reference: Reference, moved: Callable[[str], str]) -> str | None:
         page, file, link, verdict = reference
@@ -187,12 +195,10 @@ class ComposingLinkSite(LinkSite):
 
     def _parse(self, file: str, include: Include) -> Page | None:
         """Return what an include takes from a file, or None if the file has no such part. Raises `Unreadable`."""
-        from sayso.markdown.parse import parse_text
-
         key = (file, include.form, include.part)
         if key not in self._excerpts:
             text = self.excerpt(self.project.read(file).text, include)
-            self._excerpts[key] = None if text is None else parse_text(text, file, self.renderer.dialect)
+            self._excerpts[key] = None if text is None else self.parse_part(text, file, include)
         return self._excerpts[key]
 
 

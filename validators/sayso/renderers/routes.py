@@ -115,16 +115,12 @@ class RouteTable:
             if is_within(route.strip("/"), start):
                 return verdict
         for file in self.copied_to(route):
-            if self._is_ignored(file):
+            kind = self._tree.find(file).kind
+            if kind is EntryKind.IGNORED:
                 return LinkVerdict(file, problem=LinkProblem.IGNORED, style=LinkStyle.ROUTE)
+            if kind is EntryKind.MISSING and self._tree.is_meant_to_be_absent(file):
+                return LinkVerdict(file, problem=LinkProblem.MISSING, style=LinkStyle.ROUTE, detail=route)
         return None
-
-    def _is_ignored(self, file: str) -> bool:
-        """Return whether git ignores a path, be it on this machine or not."""
-        kind = self._tree.find(file).kind
-        if kind is EntryKind.MISSING:
-            return self._tree.is_meant_to_be_absent(file)
-        return kind is EntryKind.IGNORED
 
     def _built_files_at(self, route: str) -> list[str]:
         """Return the names that a server tries for a route, in order."""
