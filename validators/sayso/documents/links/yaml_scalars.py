@@ -9,7 +9,9 @@ from sayso.project.project import Project
 from sayso.renderers.verdicts import Reference
 
 # A path that is text without quotes, in a flow list too. Its extension keeps it from being a number or a flag.
-_SAFE_WITHOUT_QUOTES = re.compile(r"[\w.](?:[\w./()'+-]| (?! ))*\.[A-Za-z]\w*")
+_SAFE_WITHOUT_QUOTES = re.compile(r"[\w.](?:[\w./()'+-]| (?! ))*\.[A-Za-z]\w*(?:#[\w-]+)?")
+# A folder's name, unless YAML would read it as a flag or as nothing.
+_PLAIN_FOLDER = re.compile(r"(?!(?:y|n|yes|no|on|off|true|false|null)$)[A-Za-z][\w./-]*", re.IGNORECASE)
 _QUOTED_WIKILINK = re.compile(r"""["']\[\[(?P<target>[^\[\]|]+)""")
 
 
@@ -22,7 +24,8 @@ class _Scalar(NamedTuple):
 
 
 def is_in_navigation(reference: Reference) -> bool:
-    return reference.link.kind == "link" and reference.file.endswith((".yml", ".yaml"))
+    """Return whether the link is a whole value in a site's configuration, of which only the line is known."""
+    return reference.link.kind == "nav" and reference.link.label.startswith("yaml")
 
 
 def is_scalar(reference: Reference) -> bool:
@@ -40,7 +43,8 @@ def with_target(reference: Reference, target: str) -> str:
         value = str(inert_yaml.load(link.written).value).replace(f"[[{link.target}", f"[[{target}", 1)
     if link.written.startswith("'"):
         return "'" + value.replace("'", "''") + "'"
-    if not link.written.startswith('"') and _SAFE_WITHOUT_QUOTES.fullmatch(value):
+    is_safe = _SAFE_WITHOUT_QUOTES.fullmatch(value) or _PLAIN_FOLDER.fullmatch(value)
+    if is_safe and not link.written.startswith('"'):
         return value
     return json.dumps(value, ensure_ascii=False)
 
@@ -60,14 +64,18 @@ class Scalars:
             return [reference]
         if reference.file not in self._by_file:
             self._by_file[reference.file] = self._read(reference.file, is_page=is_property)
+        scalars = self._by_file[reference.file].get(link.target, [])
+        if not is_property:  # the same text under another key is something else
+            own_line = min((scalar.line for scalar in scalars if scalar.line >= link.line), default=0)
+            scalars = [scalar for scalar in scalars if scalar.line == own_line]
         placed_links = [
             link._replace(target_line=scalar.line, target_column=scalar.column, written=scalar.written)
-            for scalar in self._by_file[reference.file].get(link.target, [])
+            for scalar in scalars
         ]
         return [reference._replace(link=placed) for placed in placed_links]
 
     def _read(self, file: str, *, is_page: bool) -> dict[str, list[_Scalar]]:
-        """Return the values in a page's front matter, or under a site's `nav`, by the target that they name."""
+        """Return the values in a page's front matter, or in a site's configuration, by the target that they name."""
         import yaml
 
         lines = self._project.text_or_nothing(file).split("\n")
@@ -79,7 +87,6 @@ class Scalars:
             return {}
 
         scalars = defaultdict(list)
-        top_key = ""
         is_key = False
         for token in tokens:
             if isinstance(token, (yaml.KeyToken, yaml.ValueToken)):
@@ -87,8 +94,6 @@ class Scalars:
             if not isinstance(token, yaml.ScalarToken):
                 continue
             start = token.start_mark
-            if is_key and start.column == 0:
-                top_key = token.value
             if is_key or start.line != token.end_mark.line:
                 continue
             written = lines[start.line][start.column : token.end_mark.column]
@@ -96,6 +101,6 @@ class Scalars:
             wikilink = _QUOTED_WIKILINK.match(f"'{token.value}")
             if is_page and wikilink:
                 scalars[wikilink["target"]].append(scalar)
-            elif not is_page and top_key == "nav":
+            elif not is_page:
                 scalars[token.value].append(scalar)
         return scalars

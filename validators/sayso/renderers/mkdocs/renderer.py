@@ -1,5 +1,6 @@
 """MkDocs as a `RendererKind`: how a site is detected and set up."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from sayso.filetree import FileTree
@@ -17,8 +18,16 @@ def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
     if not tree.is_file(sign):
         return []
     from sayso.renderers.mkdocs.config import read_config
+    from sayso.renderers.mkdocs.detection import merged_files
 
-    return [_renderer(read_config(tree, sign))]
+    if sign in merged_files(tree, SIGNS):
+        return []
+    config = read_config(tree, sign)
+    renderer = _renderer(config)
+    sub_sites = [
+        replace(renderer, folder=site.docs, config_file=site.file, has_navigation=False) for site in config.sub_sites
+    ]
+    return [*sub_sites, renderer]
 
 
 def default(folder: str) -> Renderer:
@@ -42,5 +51,5 @@ def _renderer(config: "MkDocsConfig") -> Renderer:
         config=config,
         config_file=config.file,
         shows=config.publishes,
-        has_navigation=bool(config.nav),
+        has_navigation=config.has_entries,
     )

@@ -3,10 +3,30 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import Any
 
 from sayso.markdown.page import Heading
 
 _NUMBERED_SLUG = re.compile(r"(?P<stem>.*)_(?P<number>[0-9]+)", re.DOTALL)
+# By the end of a slugify function's name, the style of its slugs.
+_STYLES = {".toc.slugify": "ascii", ".toc.slugify_unicode": "unicode", "pymdownx.slugs.uslugify": "lower"}
+
+
+def style_of(setting: Any, *, default: str) -> str | None:
+    """Return the style of the slugify function that a setting names, or None for one that Sayso does not know."""
+    from sayso.markdown.inert_yaml import TAG
+    from sayso.renderers.mkdocs.settings import table
+
+    if TAG not in table(setting):
+        return default
+    function = str(setting[TAG])
+    if function.endswith("pymdownx.slugs.slugify"):
+        keywords = table(table(setting.get("value")).get("kwds"))
+        return str(keywords.get("case", "none"))
+    for ending, style in _STYLES.items():
+        if function.endswith(ending):
+            return style
+    return None
 
 
 def slugify(text: str, style: str, separator: str) -> str:

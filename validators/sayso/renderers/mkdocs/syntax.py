@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sayso.markdown.dialect import Dialect, allow_spaces
 from sayso.markdown.page import Heading, Include, Page
+from sayso.renderers.mkdocs import directives, fences
 from sayso.renderers.mkdocs.slugs import heading_slugs, slugify
 
 if TYPE_CHECKING:
@@ -36,12 +37,6 @@ _OTHER_ATTRIBUTES = re.compile(
     re.MULTILINE,
 )
 _ID_ATTRIBUTE = re.compile(r"""(?:^|\s)(?:#|id=["']?)(?P<id>[^\s"']+)""")
-_SNIPPET = re.compile(
-    r"^[ \t]*-+8<-+"
-    r"""(?:[ \t]+(?P<quote>["'])(?P<name>.+)(?P=quote)"""  # one name on the same line,
-    r"|\n(?P<block>(?:.*\n){0,200}?)[ \t]*-+8<-+)$",  # or a name on each line up to the next marker
-    re.MULTILINE,
-)
 _EMOJI = re.compile(r"(?<![\w:]):(?:[a-z][\w+-]*|[+-]1|100)(?::(?::[\w+-]+:)*)(?!\w)")
 _SMART_DASH = re.compile(r"(?<!-)-{2,3}(?!-)")
 _TEMPLATE_EXPRESSION = re.compile(r"\{\{|\{%|\{!|^:::+ ?\S", re.MULTILINE)
@@ -60,9 +55,12 @@ class MkDocsDialect(Dialect):
     slug_style: str = "ascii"  # see `slugs.slugify`
     separator: str = "-"
     templates: bool = False  # a plugin expands macros, includes or API references
+    include_tags: directives.IncludeTags | None = None  # those of the plugin include-markdown
 
     def prepare(self, text: str) -> str:
         text = super().prepare(text)
+        if "pymdownx.superfences" in self.extensions:
+            text = fences.without_nested_code(text)
         text = allow_spaces(_TARGET_WITH_SPACES, text)
         text = _HEADING_WITHOUT_SPACE.sub(r"\1 ", text)
         markers = "|".join(marker for name, marker in _INDENTING_MARKERS.items() if name in self.extensions)
@@ -93,12 +91,12 @@ class MkDocsDialect(Dialect):
         links = [
             link for link in page.links if link.kind in ("href", "src") or not is_in_raw_html(link.line, link.column)
         ]
-        has_snippets = "pymdownx.snippets" in self.extensions and "8<" in scan.original
+        includes = self._includes(scan)
         page = page._replace(
             links=links,
             ids=[*page.ids, *self._ids_from_extensions(scan, headings)],
-            includes=list(_snippets(scan)) if has_snippets else [],
-            dynamic=self.templates and any(scan.in_prose(_TEMPLATE_EXPRESSION)),
+            includes=includes,
+            dynamic=self.templates and _has_template_expression(scan, includes),
         )
         return page, headings
 
@@ -107,6 +105,19 @@ class MkDocsDialect(Dialect):
 
     def slugs(self, headings: Sequence[Heading]) -> list[str]:
         return heading_slugs(headings, self.slug_style, self.separator)
+
+    def _includes(self, scan: "Scan") -> list[Include]:
+        includes: list[Include] = []
+        if "pymdownx.snippets" in self.extensions and "8<" in scan.original:
+            includes += directives.snippets(scan)
+        if "markdown_include.include" in self.extensions and "{!" in scan.original:
+            includes += directives.markdown_includes(scan)
+        if self.include_tags and self.include_tags.opening in scan.original:
+            includes += directives.tagged_includes(scan, self.include_tags)
+        if includes and "pymdownx.superfences" in self.extensions:
+            fenced = fences.nested_code_lines(scan.original)
+            return [include._replace(in_code=include.in_code or include.line in fenced) for include in includes]
+        return includes
 
     def _ids_from_extensions(self, scan: "Scan", headings: list[Heading]) -> Iterator[str]:
         # Only the extension knows which shortcodes are emoji, so a heading also answers to its plain slug.
@@ -188,13 +199,7 @@ def _split_at_code(text: str, source: str) -> list[str]:
     return re.split(f"({any_code})", text)
 
 
-def _snippets(scan: "Scan") -> Iterator[Include]:
-    for match, marker_line in scan.matches(_SNIPPET):
-        if match["name"]:
-            names_by_line = {marker_line: match["name"]}
-        else:
-            names_by_line = dict(enumerate(match["block"].split("\n"), marker_line + 1))
-        for line, written in names_by_line.items():
-            name = written.strip()
-            if name and not name.startswith(";"):  # a semicolon turns a snippet off
-                yield Include(target=name, line=line, in_code=scan.in_code(marker_line))
+def _has_template_expression(scan: "Scan", includes: list[Include]) -> bool:
+    """Return whether a page has something for a plugin to expand, other than the includes that Sayso follows."""
+    lines_of_includes = {include.line for include in includes}
+    return any(line not in lines_of_includes for _, line in scan.in_prose(_TEMPLATE_EXPRESSION))
