@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
 from sayso.base.findings import Edit
-from sayso.base.paths import basename, is_within, parent, relative
+from sayso.base.paths import basename, parent, relative
 from sayso.documents.editing.relocation import Relocation
 from sayso.documents.editing.transaction import Transaction
 from sayso.documents.instructions.imports import imports_in_prose
@@ -16,8 +16,6 @@ from sayso.documents.links.references import ProjectLinks
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
 from sayso.renderers.contract import Renderer
-from sayso.renderers.mkdocs import renderer as mkdocs
-from sayso.renderers.mkdocs.snippets import path_in_snippet_name
 from sayso.renderers.routes import REDIRECTED
 from sayso.renderers.site import LinkSite
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, Reference, Unspellable
@@ -95,8 +93,6 @@ def _link_after_move(
             return site.spell_include(reference, relocation.apply)
         except Unspellable as refusal:
             raise relocation.unspellable(str(refusal), file) from refusal
-    if link.kind == "include" and site.renderer.name == mkdocs.NAME:
-        return _snippet_after_move(reference, target, relocation)
     if link.kind == "label":
         return None
     is_template = verdict.unchecked and not site.tree.is_file(target) and "{" in link.target
@@ -188,27 +184,6 @@ def _depends_on_page(reference: Reference) -> bool:
     if style is LinkStyle.ROUTE:
         return not reference.link.target.startswith("/")
     return style is LinkStyle.RELATIVE
-
-
-def _snippet_after_move(reference: Reference, target: str, relocation: Relocation) -> str | None:
-    """Return the new path of a MkDocs snippet, which starts at a base folder wherever its page is."""
-    written = reference.link.written
-    written_path = path_in_snippet_name(written)
-    path = written_path.removeprefix("./")
-    moved_target = relocation.apply(target)
-    if moved_target == target or reference.verdict.problem or not target.endswith(path):
-        return None
-    base_folder = relocation.apply(target.removesuffix(path).rstrip("/"))
-    if not is_within(moved_target, base_folder):
-        return None  # the extension reads nothing outside its base folder
-
-    new_path = relative(moved_target, base_folder)
-    if written_path != path or new_path.startswith(";"):  # a semicolon would turn the snippet off
-        new_path = f"./{new_path}"
-    name = new_path + written.removeprefix(written_path)
-    if path_in_snippet_name(name) != new_path or re.search("[\"']", new_path):
-        raise relocation.unspellable("A snippet", reference.file)
-    return name
 
 
 def mention_edits(project: Project, transaction: Transaction, relocation: Relocation) -> Iterator[Edit]:

@@ -36,7 +36,7 @@ class Includes:
         self._snippet_options = config.extensions.get("pymdownx.snippets", {})
 
     def completed(self, path: str, page: Page) -> Page:
-        """Return a page whose includes have their patterns expanded, and end with the snippets that the site appends."""
+        """Return a page whose includes have their patterns expanded, and end with the appended snippets."""
         includes = [found for include in page.includes for found in self._expanded(path, include)]
         for name in as_list(self._snippet_options.get("auto_append") or []):
             includes.append(Include(target=str(name), line=sys.maxsize, form=APPENDED))
@@ -56,9 +56,9 @@ class Includes:
         for target in allowed:
             if self._tree.is_file(target):
                 return LinkVerdict(target)
-        for _, target in reached:
-            if self._tree.is_file(target):
-                return _refused(target, "is outside `base_path`, and `restrict_base_path` forbids that")
+        for _, forbidden in reached:
+            if self._tree.is_file(forbidden):
+                return _refused(forbidden, "is outside `base_path`, and `restrict_base_path` forbids that")
         if link.label in _TAGS and self._may_match_unseen(file, path):
             return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
         return self._absent(allowed, bases)
@@ -90,8 +90,11 @@ class Includes:
         if include.form not in _TAGS or not wildcards.has_wildcard(include.target):
             return [include]
         paths = self._matches(file, include.target)
-        excluded = self._matches(file, directives.TagArguments.of(include).exclude)
-        targets = [f"./{relative(path, parent(file))}" for path in paths if path not in excluded]
+        exclude = directives.TagArguments.of(include).exclude
+        if exclude.startswith(_FROM_OWN_FILE):  # the plugin excludes nothing by a path from `docs_dir`
+            excluded = wildcards.matches(self._tree, parent(file), exclude)
+            paths = [path for path in paths if path not in excluded and parent(path) not in excluded]
+        targets = [f"./{relative(path, parent(file))}" for path in paths]
         return [include._replace(target=target, form=include.form + _MATCHED) for target in targets] or [include]
 
     def _bases(self, page: str, file: str, link: Link) -> list[str]:
