@@ -22,6 +22,7 @@ a, b.md:3:4: error: `Guide.md` differs from `guide.md` in letter case. [link/wro
 
 1 error, 0 warnings. Checked 2 documents and 1 link.
 `sayso check --fix` repairs 1 of them.
+Rendered by GitHub.
 Not checked: 1 external-url.
 Sayso checks structure and references, not whether a document is true.
 """

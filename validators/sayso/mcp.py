@@ -124,6 +124,8 @@ class Tools:
         """Find broken links, front matter, roles and specs, each with its repair.
 
         `paths` keeps the findings in those files, and those that an edit there caused elsewhere.
+        If `blind_spots` is not empty, much could not be judged: say so, and do not report that there are no faults.
+        Findings with the same `cause` have one repair. Fixtures and vendored code are `spared` unless `paths` has them.
         It never says that a document is true.
         """
         report = check(self._project(worktree), paths)

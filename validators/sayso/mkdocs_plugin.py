@@ -38,6 +38,8 @@ _DEFAULT_FONT = {"text": "Roboto", "code": "Roboto Mono"}
 _HIGHLIGHTING_EXTENSIONS = {"pymdownx.highlight", "pymdownx.superfences", "codehilite"}
 _EDIT_URI = re.compile(r"(?:-/)?(?:edit|blob|src)/(?P<branch>[^/]+)/.*")
 _GUESSED_EDIT_URIS = ("edit/master/docs/", "src/default/docs/")
+# With --strict a warning stops the build, which these rules do only if the team makes them errors.
+_NOTICES = ("stale/", "link/ignored-file")
 
 log = get_plugin_logger("sayso")
 
@@ -76,9 +78,10 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         for folder in other_folders:
             if not project.tree.is_folder(folder):
                 raise PluginError(f"sayso: `publish` names {folder}, which is no folder. Correct it in mkdocs.yml.")
+        for blind_spot in report.blind_spots:
+            log.info(blind_spot)
         for finding in report.findings:
-            # With --strict a warning stops the build, which a stale name does only if the team makes it an error.
-            is_notice = finding.rule.startswith("stale/") and finding.severity is Severity.WARNING
+            is_notice = finding.rule.startswith(_NOTICES) and finding.severity is Severity.WARNING
             level = logging.INFO if is_notice else logging.WARNING
             log.log(level, f"{finding.path}:{finding.line}: {finding.message} {finding.fix} [{finding.rule}]")
 

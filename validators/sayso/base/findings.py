@@ -28,6 +28,13 @@ class Edit(NamedTuple):
     new: str
 
 
+class Cause(NamedTuple):
+    """What many findings may have in common, and the one step that resolves them all."""
+
+    message: str
+    fix: str
+
+
 class Finding(NamedTuple):
     """One fault in one place. Lines and columns count from 1, columns in characters."""
 
@@ -42,6 +49,7 @@ class Finding(NamedTuple):
     edit: Edit | None = None  # set only when the repair has one right answer
     rule: str = ""
     severity: Severity = Severity.ERROR
+    cause: Cause | None = None
 
 
 class CheckedCounts(NamedTuple):
@@ -49,6 +57,48 @@ class CheckedCounts(NamedTuple):
 
     documents: int
     links: int
+
+
+class InternalLinks(NamedTuple):
+    """How many of the links that do not name another host were judged, and how many were not."""
+
+    checked: int
+    unjudged: int
+
+
+class UncheckedDetail(NamedTuple):
+    """One sentence on why links were not judged, and how many it is true of."""
+
+    reason: str  # a key of `Report.unchecked`
+    detail: str
+    links: int
+
+
+class RendererUse(NamedTuple):
+    """A renderer, the folder that it was found for, and how many of the checked documents it shows."""
+
+    name: str
+    title: str
+    folder: str
+    documents: int
+
+
+class SparedKind(StrEnum):
+    """Why a Markdown file is not taken for one of the project's documents."""
+
+    FIXTURES = "test fixtures"
+    VENDORED = "vendored"
+    TEMPLATES = "templates"
+    GENERATED = "generated"
+
+
+class Spared(NamedTuple):
+    """A place whose files were left out of a check, and how many findings were left out with them."""
+
+    path: str  # a folder, or a pattern from `.gitattributes`
+    kind: SparedKind
+    documents: int
+    findings: int
 
 
 class Report(NamedTuple):
@@ -60,6 +110,16 @@ class Report(NamedTuple):
     suppressed: int = 0
     fixed: Sequence[Edit] = ()
     cannot_tell: Sequence[str] = ()  # why a check that the team asked for could not run
+    blind_spots: Sequence[str] = ()  # a sentence for each large part that could not be judged
+    internal_links: InternalLinks | None = None
+    unchecked_details: Sequence[UncheckedDetail] = ()  # the largest first
+    renderers: Sequence[RendererUse] = ()
+    spared: Sequence[Spared] = ()
+
+    @property
+    def is_faultless(self) -> bool:
+        """Whether nothing was found, and enough was seen to say that there are no faults."""
+        return not self.findings and not self.blind_spots and not self.cannot_tell
 
     def count_of(self, severity: Severity) -> int:
         """Return the number of findings with this severity."""

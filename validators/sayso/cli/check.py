@@ -21,6 +21,7 @@ from sayso.documents.checking import run
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @formats.format_option
+@click.option("--ungrouped", is_flag=True, help="In text, show each finding, though many have one cause.")
 @click.option("--dialect", type=click.Choice(config.DIALECTS), help="Read every file as this renderer does.")
 @click.option("--fix", is_flag=True, help="Make the repairs that have one right answer.")
 @click.option("--suppress-all", is_flag=True, help="Record today's findings, so that only new ones fail.")
@@ -31,6 +32,7 @@ def check(
     paths: tuple[str, ...],
     strict: bool,
     form: str,
+    ungrouped: bool,
     dialect: str | None,
     fix: bool,
     suppress_all: bool,
@@ -41,7 +43,8 @@ def check(
     """Check links, front matter, structure and skills.
 
     The whole project is always read. PATH keeps the findings that have a location or a target in it,
-    so it also shows what an edit there broke elsewhere.
+    so it also shows what an edit there broke elsewhere. Test fixtures, vendored code and templates are spared,
+    unless PATH names them.
     """
     if [fix, suppress_all, prune_suppressions].count(True) > 1:
         message = "--fix, --suppress-all and --prune-suppressions are separate steps."
@@ -62,7 +65,9 @@ def check(
     if as_json or form == "json":
         print_json(report)
     else:
-        click.echo(formats.render(form, report, project, dry_run=dry_run))
+        click.echo(formats.render(form, report, project, dry_run=dry_run, ungrouped=ungrouped))
     if report.fails(strict=strict):
         return Exit.FAILS
-    return Exit.CANNOT_TELL if report.cannot_tell else Exit.HOLDS
+    if report.cannot_tell or not report.checked.documents:
+        return Exit.CANNOT_TELL
+    return Exit.HOLDS

@@ -10,7 +10,15 @@ format_option = click.option(
 )
 
 
-def render(form: str, report: Report, project: Project, *, dry_run: bool = False, outgoing: bool = False) -> str:
+def render(
+    form: str,
+    report: Report,
+    project: Project,
+    *,
+    dry_run: bool = False,
+    outgoing: bool = False,
+    ungrouped: bool = False,
+) -> str:
     """Return the report in one format. The files of an `outgoing` folder are never quoted: a line may hold a secret."""
     from sayso.cli.reports import github, sarif, text
 
@@ -18,4 +26,4 @@ def render(form: str, report: Report, project: Project, *, dry_run: bool = False
         return sarif.render(report, project)
     if form == "github":
         return github.render(report, project, outgoing=outgoing)
-    return text.render(report, project, dry_run=dry_run, outgoing=outgoing)
+    return text.render(report, project, dry_run=dry_run, outgoing=outgoing, ungrouped=ungrouped)

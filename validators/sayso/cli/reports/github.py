@@ -3,7 +3,7 @@
 import click
 
 from sayso.base.findings import Report
-from sayso.cli.reports.text import summary
+from sayso.cli.reports.summary import summary
 from sayso.project.project import Project
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -11,7 +11,8 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def render(report: Report, project: Project, *, outgoing: bool = False) -> str:
-    lines = []
+    # A green step shows its annotations, and nobody opens its log.
+    lines = [f"::notice title=Not judged::{spot.translate(_IN_MESSAGE)}" for spot in report.blind_spots]
     for finding in report.findings:
         file = project.tree.to_top(finding.path).translate(_IN_PROPERTY)
         # The log does not show the properties, so the message repeats the place.

@@ -8,18 +8,18 @@ from typing import NamedTuple
 import click
 
 from sayso.base.findings import Finding, Report, Severity
-from sayso.base.wording import counted
 from sayso.cli.base import terminal_safe
 from sayso.cli.phrases import shortened, tense
+from sayso.cli.reports.grouping import Group, grouped
+from sayso.cli.reports.summary import one_line, summary
 from sayso.project.project import Project
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow"}
-_STRUCTURE_ONLY = "Sayso checks structure and references, not whether a document is true."
-_PATTERNS_ONLY = "Sayso checks known patterns, not whether all of this may be published."
 _EXCERPT_WIDTH = 110
 _CONTEXT_BEFORE = 30  # characters that stay in front of the fault when a long line is cut
 _FARTHEST_SUBJECT = 10_000  # characters after the column; a line may be long and have many findings
-_LONGEST_MESSAGE = 500
+_LONGEST_SUBJECT = 70
+_MOST_OTHER_PLACES = 4
 _MOST_RELATED = 5
 
 
@@ -31,8 +31,10 @@ class _Excerpt(NamedTuple):
     underline_width: int
 
 
-def render(report: Report, project: Project, *, dry_run: bool = False, outgoing: bool = False) -> str:
-    parts = blocks(report.findings, None if outgoing else project)
+def render(
+    report: Report, project: Project, *, dry_run: bool = False, outgoing: bool = False, ungrouped: bool = False
+) -> str:
+    parts = blocks(report.findings, None if outgoing else project, by_cause=not (ungrouped or outgoing))
     if report.fixed:
         verb = tense("Fixed", "Would fix", dry_run=dry_run)
         repairs = [f"{verb} {edit.path}:{edit.line}: {edit.old} -> {edit.new}" for edit in report.fixed]
@@ -41,8 +43,8 @@ def render(report: Report, project: Project, *, dry_run: bool = False, outgoing:
     return "\n\n".join(parts)
 
 
-def blocks(findings: list[Finding], project: Project | None) -> list[str]:
-    """Return a paragraph for each finding. Without a project, no source line is shown."""
+def blocks(findings: list[Finding], project: Project | None, *, by_cause: bool = False) -> list[str]:
+    """Return a paragraph for each finding, or for each cause. Without a project, no source line is shown."""
 
     @lru_cache(maxsize=1)  # findings come file by file
     def source_of(path: str) -> list[str]:
@@ -50,57 +52,52 @@ def blocks(findings: list[Finding], project: Project | None) -> list[str]:
             return []
         return project.text_or_nothing(path).split("\n")
 
-    return ["\n".join(_finding_lines(finding, source_of(finding.path))) for finding in findings]
+    groups = grouped(findings) if by_cause else map(Group.of_one, findings)
+    return ["\n".join(_group_lines(group, source_of(group.findings[0].path))) for group in groups]
 
 
-def summary(report: Report, *, outgoing: bool = False) -> Iterator[str]:
-    """Yield the closing lines: what was found, what was checked, and what was not."""
-    verdict = _verdict(report)
-    if report.suppressed:
-        verdict += f" ({report.suppressed:,} suppressed)"
-    files = counted(report.checked.documents, "file" if outgoing else "document")
-    yield f"{verdict}. Checked {files} and {counted(report.checked.links, 'link')}."
-
-    fixable = [finding for finding in report.findings if finding.edit is not None]
-    if fixable:
-        yield f"`sayso check --fix` repairs {len(fixable):,} of them."
-    if report.unchecked:
-        counts = ", ".join(f"{count:,} {reason}" for reason, count in report.unchecked.items())
-        yield f"Not checked: {counts}."
-    for obstacle in report.cannot_tell:
-        yield f"Cannot tell: {_one_line(obstacle)}"
-    yield _dim(_PATTERNS_ONLY if outgoing else _STRUCTURE_ONLY)
-
-
-def _verdict(report: Report) -> str:
-    if not report.findings:
-        return click.style("No faults", fg="green", bold=True)
-    errors = report.count_of(Severity.ERROR)
-    warnings = report.count_of(Severity.WARNING)
-    colour = "red" if errors else "yellow"
-    return click.style(f"{counted(errors, 'error')}, {counted(warnings, 'warning')}", fg=colour, bold=True)
-
-
-def _finding_lines(finding: Finding, source: list[str]) -> Iterator[str]:
-    place = click.style(terminal_safe(f"{finding.path}:{finding.line}:{finding.column}:"), bold=True)
+def _group_lines(group: Group, source: list[str]) -> Iterator[str]:
+    finding, *others = group.findings
+    place = click.style(f"{_place(finding)}:", bold=True)
     severity = click.style(f"{finding.severity}:", fg=_COLOURS[finding.severity], bold=True)
-    rule = _dim(f"[{finding.rule}]")
-    yield f"{place} {severity} {_one_line(finding.message)} {rule}"
+    message = one_line(group.cause.message)
+    if others:
+        message += click.style(f" ({len(group.findings):,} places)", bold=True)
+    yield f"{place} {severity} {message} {_dim(f'[{finding.rule}]')}"
 
     is_about_whole_file = finding.rule.startswith("gate/")
     if not is_about_whole_file and finding.line <= len(source):
         yield from _source_lines(finding, source[finding.line - 1])
 
+    if others:
+        yield from _other_places(others)
+    else:
+        yield from _related_places(finding)
+
+    first, *rest = terminal_safe(group.cause.fix).split("\n")
+    yield f"  {click.style('fix:', fg='green')} {first}"
+    for line in rest:
+        yield f"       {line}"
+
+
+def _other_places(others: list[Finding]) -> Iterator[str]:
+    for finding in others[:_MOST_OTHER_PLACES]:
+        subject = shortened(one_line(finding.subject), _LONGEST_SUBJECT)
+        yield f"  {_dim('and:')} {_place(finding)}  {_dim(subject)}"
+    if len(others) > _MOST_OTHER_PLACES:
+        yield f"       and {len(others) - _MOST_OTHER_PLACES:,} more, which `sayso check --ungrouped` lists"
+
+
+def _related_places(finding: Finding) -> Iterator[str]:
     for location in finding.related[:_MOST_RELATED]:
-        related = _one_line(f"{location.path}:{location.line}, {location.note}")
+        related = one_line(f"{location.path}:{location.line}, {location.note}")
         yield f"  {_dim('see:')} {related}"
     if len(finding.related) > _MOST_RELATED:
         yield f"       and {len(finding.related) - _MOST_RELATED} more, which --json lists"
 
-    first, *rest = terminal_safe(finding.fix).split("\n")
-    yield f"  {click.style('fix:', fg='green')} {first}"
-    for line in rest:
-        yield f"       {line}"
+
+def _place(finding: Finding) -> str:
+    return terminal_safe(f"{finding.path}:{finding.line}:{finding.column}")
 
 
 def _source_lines(finding: Finding, line: str) -> Iterator[str]:
@@ -157,7 +154,3 @@ def _terminal_width(text: str) -> int:
 
 def _dim(text: str) -> str:
     return click.style(text, dim=True)
-
-
-def _one_line(text: str) -> str:
-    return shortened(terminal_safe(text.replace("\n", " ")), _LONGEST_MESSAGE)

@@ -1,13 +1,15 @@
 """The context that every rule for documents receives."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sayso import git
 from sayso.base.findings import Finding
+from sayso.documents.checking.causes import LinkCauses
 from sayso.documents.checking.sections import SectionedDocument
+from sayso.documents.checking.sparing import Sparing
 from sayso.documents.checking.suppressing import SuppressionTracker
 from sayso.documents.instructions.mentions import PathMention, find_mentions, is_dead_path
 from sayso.documents.instructions.skills import Skill, find_skills
@@ -45,15 +47,18 @@ class CheckContext:
         project: Project,
         command: str = "check",
         *,
+        scope: Sequence[str] = (),
         all_history: bool = False,
         selection: "RuleSelection | None" = None,
     ) -> None:
         """Prepare a run of the rules that belong to `command`.
 
+        `scope` holds the paths that the user named, if any.
         `all_history` looks for renamed files in every commit, and not only in the recent ones.
         `selection` narrows which consumed rules are compared.
         """
         self.project = project
+        self.scope = scope
         self.links = ProjectLinks(project)
         self.knowledge = KnowledgeBase(project)
         self.suppressions = SuppressionTracker(project)
@@ -72,10 +77,20 @@ class CheckContext:
         self._documents_by_kind: dict[str, list[SectionedDocument]] = {}
 
     @cached_property
+    def sparing(self) -> Sparing:
+        """The fixtures, vendored code and other files whose findings are left out."""
+        return Sparing(self.project, self.knowledge.governed, self.scope)
+
+    @cached_property
     def link_audit(self) -> LinkAudit:
         """The broken links, and the numbers of checked and unchecked ones."""
         commits = None if self._all_history else RECENT_COMMITS
-        return LinkAudit(self.links, commits)
+        return LinkAudit(self.links, commits, uncounted=self.sparing.documents)
+
+    @cached_property
+    def causes(self) -> LinkCauses:
+        """What the broken links have in common."""
+        return LinkCauses(self.links, self.link_audit)
 
     @cached_property
     def upstream(self) -> "UpstreamComparison":

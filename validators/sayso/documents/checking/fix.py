@@ -16,7 +16,7 @@ _REPAIR_ROUNDS = 2
 
 def check_and_fix(project: Project, scope: Sequence[str] = (), *, dry_run: bool = False) -> Report:
     """Make the certain repairs, and report what is left. A dry run reports the project as it is."""
-    report = build_report(CheckContext(project, all_history=True), scope)
+    report = build_report(CheckContext(project, scope=scope, all_history=True))
     if dry_run:
         return report._replace(fixed=_certain_edits(report))
 
@@ -31,7 +31,7 @@ def check_and_fix(project: Project, scope: Sequence[str] = (), *, dry_run: bool 
             transaction.commit()
             fixed.extend(edits)
             project = project.reopened()
-            report = build_report(CheckContext(project, all_history=True), scope)
+            report = build_report(CheckContext(project, scope=scope, all_history=True))
     return report._replace(fixed=fixed)
 
 
@@ -46,8 +46,8 @@ def update_suppressions(project: Project, scope: Sequence[str] = (), *, add: boo
     """
     transaction = Transaction(project)
     transaction.watch(suppressions.FILE)
-    context = CheckContext(project)
-    report = build_report(context, scope)
+    context = CheckContext(project, scope=scope)
+    report = build_report(context)
 
     added = []
     remaining = []

@@ -1,20 +1,19 @@
 """Running the rules over a project, and gathering their findings into a report."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import CannotTell, UsageError
-from sayso.base.findings import CheckedCounts, Finding, Report, Severity
+from sayso.base.findings import Finding, Report, Severity
 from sayso.base.paths import is_within
 from sayso.documents.checking.context import CheckContext
+from sayso.documents.checking.coverage import coverage_report
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
 from sayso.project.writing.unfinished import HOW_TO_RECOVER, unfinished_changes
-from sayso.renderers.verdicts import UncheckedReason
 from sayso.rules.catalogue import Rule, all_rules
 
 _report_order = attrgetter("path", "line", "column", "rule", "message")
@@ -26,19 +25,20 @@ class RuleResults(NamedTuple):
 
     reported: list[Finding]  # in the order of the report
     suppressed: list[Finding]
+    spared: list[Finding]
 
 
 def check(project: Project, paths: Iterable[str | Path] = ()) -> Report:
     """Check the whole project. `paths` keep only the findings that have a location or a target in one of them."""
-    context = CheckContext(project)
     scope = [project.path_of(path) for path in paths]
-    return build_report(context, scope)
+    return build_report(CheckContext(project, scope=scope))
 
 
-def build_report(context: CheckContext, scope: Sequence[str] = ()) -> Report:
-    """Run the rules, and report the findings that concern the paths in `scope`, or all if there are none."""
+def build_report(context: CheckContext) -> Report:
+    """Run the rules, and report the findings that concern the context's scope, or all if it has none."""
     project = context.project
-    reported, suppressed = run_rules(context)
+    scope = context.scope
+    reported, suppressed, spared = run_rules(context)
     unfinished = [f"{change} {HOW_TO_RECOVER}" for change in unfinished_changes(project.root)]
     if not project.pages and not reported and not unfinished:
         fix = "Run Sayso in a folder that has some, and see that `exclude` and .gitignore leave them in."
@@ -47,31 +47,30 @@ def build_report(context: CheckContext, scope: Sequence[str] = ()) -> Report:
         _validate_scope(context, scope)
         reported = [finding for finding in reported if _is_in_scope(finding, scope)]
         suppressed = [finding for finding in suppressed if _is_in_scope(finding, scope)]
-    unchecked = context.link_audit.unchecked + context.unchecked + Counter(context.stale.unchecked)
-    own_links = min(context.stale.judged_links, unchecked[UncheckedReason.EXTERNAL])
-    unchecked -= Counter({UncheckedReason.EXTERNAL.value: own_links})
-    return Report(
-        checked=CheckedCounts(documents=len(project.pages), links=context.link_audit.checked + own_links),
-        unchecked=dict(sorted(unchecked.items())),
+    return coverage_report(context)._replace(
         findings=reported,
         suppressed=len(suppressed),
         cannot_tell=unfinished + sorted(context.obstacles),
+        spared=context.sparing.tally(spared),
     )
 
 
 def run_rules(context: CheckContext) -> RuleResults:
-    """Run every rule that is switched on, and apply the suppressions."""
+    """Run every rule that is switched on, apply the suppressions, and set aside what is in spared files."""
     reported = []
     suppressed = []
+    spared = []
     # Which suppressions are unused is known only once every other rule has run.
     for name in sorted(context.levels, key=is_suppression_rule):
         for finding in _run_rule(all_rules()[name], context):
             if context.suppressions.try_suppress(finding):
                 suppressed.append(finding)
+            elif context.sparing.covers(finding):
+                spared.append(finding)
             else:
                 reported.append(finding)
     reported.sort(key=_report_order)
-    return RuleResults(reported=reported, suppressed=suppressed)
+    return RuleResults(reported=reported, suppressed=suppressed, spared=spared)
 
 
 def is_suppression_rule(name: str) -> bool:

@@ -12,6 +12,8 @@ from sayso.rules.catalogue import selector_matches
 
 # The line that a comment covers when it is meant for its whole file.
 _WHOLE_FILE = 0
+# Earlier releases reported a link to build output under these rules, unless it had been built. Suppressions name them.
+_FORMER_RULES = {"link/ignored-file": ("link/missing-file", "link/broken-include")}
 
 
 class SuppressionTracker:
@@ -28,7 +30,11 @@ class SuppressionTracker:
 
     def try_suppress(self, finding: Finding) -> bool:
         """Return whether the finding is suppressed, and if so count its suppression as used."""
-        return self._try_comments(finding) or self._try_entries(finding)
+        if self._try_comments(finding) or self._try_entries(finding):
+            return True
+        if finding.rule not in _FORMER_RULES:
+            return False
+        return any(self.try_suppress(finding._replace(rule=rule)) for rule in _FORMER_RULES[finding.rule])
 
     def unused_comments(self) -> Iterator[tuple[str, Suppression]]:
         """Yield each comment that has suppressed nothing, after the path of its document."""

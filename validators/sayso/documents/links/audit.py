@@ -2,12 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from sayso.base import cache
 from sayso.base.processes import map_in_parallel
+from sayso.documents.links.build_output import PROBLEMS_OF_ABSENCE, build_output_among
 from sayso.documents.links.hints import RECENT_COMMITS, Hint, HintCause, Hints
 from sayso.documents.links.references import ProjectLinks
 from sayso.documents.links.yaml_scalars import Scalars
@@ -18,6 +19,7 @@ BrokenReference = tuple[Reference, Hint | None]
 
 # The cache entry that names the folders, beyond the project's own, which links have led into.
 _OUTER_FOLDERS_ENTRY = ""
+_NAVIGATION = ""  # stands for a page among the results
 # Calling an enum costs ten times a look-up.
 _STYLES = {style.value: style for style in LinkStyle}
 _PROBLEMS = {problem.value: problem for problem in LinkProblem}
@@ -29,6 +31,7 @@ class _PageResult(NamedTuple):
 
     checked: int
     unchecked: dict[str, int]  # by reason
+    details: list[tuple[str, str, int]]  # of the unchecked: a reason, the sentence that explains it, and a count
     included: list[str]  # the snippets whose links are counted here
     inputs: dict[str, str | None] | None  # the stamps of the other files that were read; None if that is not known
     git_digest: str  # of what git said, where that mattered
@@ -38,8 +41,13 @@ class _PageResult(NamedTuple):
 class LinkAudit:
     """The verdicts on all references of a project: how many were checked, which are broken, and what was left out."""
 
-    def __init__(self, links: ProjectLinks, commits: int | None = RECENT_COMMITS) -> None:
-        """Renames are looked for in the last `commits` commits; None is all of history."""
+    def __init__(
+        self, links: ProjectLinks, commits: int | None = RECENT_COMMITS, *, uncounted: Collection[str] = ()
+    ) -> None:
+        """Renames are looked for in the last `commits` commits; None is all of history.
+
+        The links of the `uncounted` pages are judged, and left out of the numbers.
+        """
         self._links = links
         self._project = links.project
         self._tree = links.project.tree
@@ -49,24 +57,51 @@ class LinkAudit:
         self.checked = 0
         self.broken: dict[LinkProblem | None, list[BrokenReference]] = {problem: [] for problem in LinkProblem}
         self.unchecked: Counter[str] = Counter()
-        external = self._project.pages.external_link_count
+        self.details: Counter[tuple[str, str]] = Counter()  # by reason and sentence
+        pages = self._project.pages
+        external = pages.external_link_count - sum(pages[path].external for path in uncounted)
         if external:
             self.unchecked[UncheckedReason.EXTERNAL.value] = external
-        for result in self._results():
-            self.checked += result.checked
+        for page, result in self._results().items():
             for reference, hint in result.broken:
                 self.broken[reference.verdict.problem].append((reference, hint))
-            for reason, count in result.unchecked.items():
-                self.unchecked[reason] += count
+            if page not in uncounted:
+                self._count(result)
+        self._set_build_output_apart()
 
-    def _results(self) -> list[_PageResult]:
+    def _count(self, result: _PageResult) -> None:
+        self.checked += result.checked
+        for reason, count in result.unchecked.items():
+            self.unchecked[reason] += count
+        for reason, detail, count in result.details:
+            self.details[reason, detail] += count
+
+    def _set_build_output_apart(self) -> None:
+        """File the links to build output under `IGNORED`, without a hint, and the other absent targets elsewhere.
+
+        This is not cached, since git also reads ignore rules from outside the project.
+        """
+        absent = [entry for problem in PROBLEMS_OF_ABSENCE for entry in self.broken[problem]]
+        built = build_output_among(self._tree, (reference.verdict for reference, _ in absent))
+        for problem in PROBLEMS_OF_ABSENCE:
+            self.broken[problem] = []
+        for reference, hint in absent:
+            verdict = reference.verdict
+            if verdict.target in built:
+                self.broken[LinkProblem.IGNORED].append((reference, None))
+            elif verdict.problem is LinkProblem.IGNORED:
+                self.broken[LinkProblem.MISSING].append((reference, hint))
+            else:
+                self.broken[verdict.problem].append((reference, hint))
+
+    def _results(self) -> dict[str, _PageResult]:
         """Return the result of each page that people read, and then that of the sites' navigation."""
         results = self._results_by_page()
         included = {file for result in results.values() for file in result.included}
         for snippet in self._links.only_included(included):
             results.pop(snippet, None)
-        navigation = self._summarise(list(self._links.in_navigation()), page=None)
-        return [*results.values(), navigation]
+        results[_NAVIGATION] = self._summarise(list(self._links.in_navigation()), page=None)
+        return results
 
     def _results_by_page(self) -> dict[str, _PageResult]:
         """Take from the cache what still holds, judge the other pages, and store what will last."""
@@ -117,6 +152,7 @@ class LinkAudit:
     def _summarise(self, references: list[Reference], page: str | None) -> _PageResult:
         checked = 0
         unchecked: dict[str, int] = {}
+        details: Counter[tuple[str, str]] = Counter()
         broken = []
         rests_on_git = False
         for reference in references:
@@ -124,6 +160,8 @@ class LinkAudit:
             if verdict.unchecked:
                 reason = verdict.unchecked.value
                 unchecked[reason] = unchecked.get(reason, 0) + 1
+                if " " in verdict.detail:  # a sentence, and not a note that is left from following the path
+                    details[reason, verdict.detail] += 1
                 if verdict.unchecked is UncheckedReason.NOT_CHECKED_OUT:
                     rests_on_git = True
                 continue
@@ -133,9 +171,12 @@ class LinkAudit:
                 if verdict.problem in (LinkProblem.MISSING, LinkProblem.OUTSIDE):
                     rests_on_git = True
         input_files = self._links.sites.of(page).inputs(page, references) if page else None
+        if page and input_files is not None:
+            input_files = input_files | self._hints.consulted[page]
         return _PageResult(
             checked=checked,
             unchecked=unchecked,
+            details=[(reason, detail, count) for (reason, detail), count in details.items()],
             included=sorted({reference.file for reference in references if reference.file != page}),
             inputs=None if input_files is None else self._stamps(input_files),
             git_digest=self._git_digest if rests_on_git else "",

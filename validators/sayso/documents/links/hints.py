@@ -15,10 +15,11 @@ from sayso.base.paths import basename, child, parent
 from sayso.base.wording import closest
 from sayso.documents.links.references import ProjectLinks
 from sayso.documents.links.renames import Renames
-from sayso.documents.links.rewriting import retargeted
+from sayso.documents.links.rewriting import retargeted, target_edit
 from sayso.filetree import EntryKind
 from sayso.markdown.dialect import Dialect
-from sayso.renderers.verdicts import LinkProblem, Reference
+from sayso.markdown.page import Link
+from sayso.renderers.verdicts import LinkProblem, LinkStyle, Reference
 
 if TYPE_CHECKING:
     from sayso.renderers.site import LinkSite
@@ -33,6 +34,7 @@ _TARGETS_WITHOUT_SCHEME = {
     "https://": re.compile(r"www\.|[a-z0-9.-]+\.(?:com|org|net|io|dev)(?:/|$)"),
 }
 _LINE_ANCHOR = re.compile(r"L\d+(-L\d+)?")
+_SOURCES_OF_A_ROUTE = (".md", ".mdx", "/index.md", "/index.mdx", "/_index.md")
 _RELATED_ENDINGS = (
     (".md", ".mdx", ".html", ""),
     (".png", ".jpg", ".jpeg", ".svg", ".gif", ".webp"),
@@ -76,16 +78,29 @@ class Hints:
         self._sites = links.sites
         self._tree = links.project.tree
         self.renames = Renames(self._tree, commits)
+        self.consulted: dict[str, set[str]] = defaultdict(set)  # by page, the files whose anchors decided a hint
         self._candidates_by_path: dict[str, list[_Candidate]] = {}
         self._folded_listings: dict[str, dict[str, list[str]]] = {}
         self._anchor_spellings: dict[tuple[LinkSite, str, bool], _AnchorSpellings] = {}
 
     def of(self, reference: Reference) -> Hint | None:
         """Return the best repair for a broken reference, if there is one."""
+        link = reference.link
+        if link.written == link.target or target_edit(reference, link.written):
+            return self._of_plain_target(reference)
+        # A template wraps the target, as in `{{ site.baseurl }}/a.html`. The repair keeps the wrapping.
+        hint = self._of_plain_target(reference._replace(link=link._replace(written=link.target)))
+        if hint is None:
+            return None
+        return hint._replace(written=_rewrapped(link, hint.written))
+
+    def _of_plain_target(self, reference: Reference) -> Hint | None:
+        if reference.verdict.problem is LinkProblem.NO_ANCHOR:
+            return self._for_anchor(self._sites.of(reference.page), reference)
+        page = reference.page
+        reference = reference.where_written()
         site = self._sites.of(reference.page)
         link = reference.link
-        if reference.verdict.problem is LinkProblem.NO_ANCHOR:
-            return self._for_anchor(site, reference)
         for scheme, target_without_it in _TARGETS_WITHOUT_SCHEME.items():
             if target_without_it.match(link.target):
                 return Hint(written=scheme + link.written, target=reference.verdict.target or "", cause=HintCause.GUESS)
@@ -93,10 +108,21 @@ class Hints:
             written = retargeted(site, reference, target)
             if written is None:
                 continue
-            retried = site.judge(reference.page, link._replace(target=unescape(written)))
+            retried = site.judge_in_part(reference.page, reference.file, link._replace(target=unescape(written)))
+            if "#" in written and self._is_mere_namesake(reference, target, cause):
+                self.consulted[page].add(target)
+                if retried.problem is LinkProblem.NO_ANCHOR:
+                    continue
             if retried.target == target and retried.problem in (None, LinkProblem.NO_ANCHOR, LinkProblem.NO_LINE):
                 return Hint(written=written, target=target, cause=cause)
         return None
+
+    def _is_mere_namesake(self, reference: Reference, target: str, cause: HintCause) -> bool:
+        """Return whether only its name speaks for a file in another folder. Then its anchor must fit too."""
+        sought = reference.verdict.target or ""
+        if cause is not HintCause.GUESS or reference.verdict.problem is not LinkProblem.MISSING:
+            return False
+        return parent(target) != parent(sought) and target != self.renames.current_paths.get(sought)
 
     def _candidate_files(self, site: "LinkSite", reference: Reference) -> Iterator[_Candidate]:
         """Yield the files that may have been meant, the likeliest first."""
@@ -111,6 +137,8 @@ class Hints:
             yield from _as_guesses(self._only_namesake(name))
             return
 
+        if reference.verdict.style is LinkStyle.ROUTE:
+            sought = self._former_source(sought)
         if sought not in self._candidates_by_path:
             self._candidates_by_path[sought] = self._files_in_place_of(sought)
         candidates = self._candidates_by_path[sought]
@@ -120,6 +148,12 @@ class Hints:
         else:
             yield from self._targets_before_the_move(site, reference)
         yield from candidates
+
+    def _former_source(self, likely_source: str) -> str:
+        """Return the renamed file that gave the same route as `likely_source` would, or else that one."""
+        name, _ = posixpath.splitext(likely_source)
+        sources = [likely_source, *(name + ending for ending in _SOURCES_OF_A_ROUTE)]
+        return next((path for path in sources if path in self.renames.current_paths), likely_source)
 
     def _files_in_place_of(self, sought: str) -> list[_Candidate]:
         """Return the one file that is certain to be meant by a missing path, or else some guesses."""
@@ -256,7 +290,9 @@ class _AnchorSpellings:
 
         self._anchors = site.spell_anchors(path, wikilink=wikilink)
         self._by_lower_case: dict[str, set[str]] = defaultdict(set)
+        self._by_letters: dict[str, set[str]] = defaultdict(set)
         for anchor in self._anchors:
+            self._by_letters[letters_of(anchor)].add(anchor)
             self._by_lower_case[anchor.lower()].add(anchor)
 
     def meant_by(self, missing: str) -> _Candidate | None:
@@ -269,12 +305,31 @@ class _AnchorSpellings:
         if len(in_other_case) == 1:
             [anchor] = in_other_case
             return _Candidate(anchor, HintCause.CASE)
+        with_other_punctuation = self._by_letters[letters_of(missing)] - {missing}
+        if len(with_other_punctuation) == 1:
+            [anchor] = with_other_punctuation
+            return _Candidate(anchor, HintCause.GUESS)
         if len(self._anchors) > _MAX_NAMES_TO_COMPARE:
             return None
         similar = closest(missing, self._anchors)
         if not similar or similar == missing:
             return None
         return _Candidate(similar, HintCause.GUESS)
+
+
+def letters_of(anchor: str) -> str:
+    """Return the letters and digits of an anchor, on which all renderers agree."""
+    return "".join(filter(str.isalnum, anchor.lower()))
+
+
+def _rewrapped(link: Link, target: str) -> str:
+    """Return a link's written text with another target in it, or just that target if the old one is not seen there."""
+    old_path, _, old_anchor = link.target.partition("#")
+    new_path, _, new_anchor = target.partition("#")
+    old, new = (old_path, new_path) if old_path != new_path else (f"#{old_anchor}", f"#{new_anchor}")
+    if not old or link.written.count(old) != 1:
+        return target
+    return link.written.replace(old, new)
 
 
 def _as_guesses(paths: list[str]) -> list[_Candidate]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from sayso.base.findings import Finding, Location, Severity
+from sayso.base.findings import Cause, Finding, Location, Severity
 from sayso.base.paths import parent
 from sayso.base.wording import counted, did_you_mean
+from sayso.documents.checking.causes import WRONG_SPELLING
 from sayso.documents.checking.context import CheckContext
+from sayso.documents.checking.sparing import SHOWN_ON
 from sayso.documents.links import rewriting
 from sayso.documents.links.audit import BrokenReference
 from sayso.documents.links.hints import Hint, HintCause
@@ -14,7 +16,6 @@ from sayso.project.project import Project
 from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, Reference
 from sayso.rules.catalogue import rule
 
-_RENDERER_TITLES = {"github": "GitHub", "mkdocs": "MkDocs", "obsidian": "Obsidian", "docusaurus": "Docusaurus"}
 # The causes that `link/wrong-case` reports, each with the words for it.
 _SPELLING_DIFFERENCES = {
     HintCause.CASE: "letter case",
@@ -40,19 +41,35 @@ def missing_file(context: CheckContext) -> Iterator[Finding]:
     If another application serves the path, list its prefix under `foreign`.
     """
     for reference, hint in _broken_links(context, LinkProblem.MISSING):
-        verdict = reference.verdict
         if hint and hint.cause in _SPELLING_DIFFERENCES:
             continue
-        if verdict.target is None:
-            message = f"The site has no page at `{verdict.detail}`."
-        elif verdict.style is LinkStyle.NAME:
-            message = f"The vault has no note or file `{LinkAddress.of(reference.link.target).path}`."
-        elif hint and hint.cause is HintCause.RENAMED:
-            message = f"`{verdict.target}` does not exist; git shows a move, and the file is now `{hint.target}`."
-        else:
-            message = f"`{verdict.target}` does not exist."
         fix = "Correct the link, restore the file, or remove the link."
-        yield link_finding(context, reference, message, fix, hint)
+        if reference.verdict.problem is LinkProblem.IGNORED:
+            fix = "Commit it with `git add --force`, as the files beside it are, or remove the link."
+        cause = context.causes.of_missing_file(reference, hint)
+        yield link_finding(context, reference, _what_is_missing(reference, hint), fix, hint, cause)
+
+
+def _what_is_missing(reference: Reference, hint: Hint | None) -> str:
+    verdict = reference.verdict
+    if verdict.problem is LinkProblem.IGNORED:
+        return f"`{verdict.target}` is ignored by git, so other clones do not have it."
+    if verdict.style is LinkStyle.NAME:
+        return verdict.detail or _unknown_name(reference)
+    if verdict.target is None or (verdict.style is LinkStyle.ROUTE and verdict.detail):
+        fault = f"The site has no page at `{verdict.detail or reference.link.target}`"
+    else:
+        fault = f"`{verdict.target}` does not exist"
+    if hint and hint.cause is HintCause.RENAMED:
+        return f"{fault}; git shows a move, and the file is now `{hint.target}`."
+    return f"{fault}."
+
+
+def _unknown_name(reference: Reference) -> str:
+    name = LinkAddress.of(reference.link.target).path
+    if reference.link.kind == "wiki":
+        return f"The vault has no note or file `{name}`."
+    return f"Nothing in the project is called `{name or reference.link.target}`."
 
 
 @rule(
@@ -70,7 +87,7 @@ def wrong_case(context: CheckContext) -> Iterator[Finding]:
         if hint and hint.cause in _SPELLING_DIFFERENCES:
             difference = _SPELLING_DIFFERENCES[hint.cause]
             message = f"`{reference.verdict.target}` differs from `{hint.target}` in {difference}."
-            yield link_finding(context, reference, message, fix="", hint=hint)
+            yield link_finding(context, reference, message, fix="", hint=hint, cause=WRONG_SPELLING)
 
 
 @rule(
@@ -90,10 +107,11 @@ def missing_anchor(context: CheckContext) -> Iterator[Finding]:
         _, _, anchor = reference.link.target.partition("#")
         message = f"{place} has no anchor `#{anchor}`"
         if hint and hint.cause is HintCause.DIALECT:
-            renderer = context.links.sites.of(reference.page).renderer.name
-            message += f": {_RENDERER_TITLES.get(renderer, 'the site')} spells that heading differently"
+            renderer = context.links.sites.of(reference.page).renderer
+            message += f": {renderer.title} spells that heading differently"
         fix = "Link to a heading that exists, or drop the anchor."
-        yield link_finding(context, reference, f"{message}.", fix, hint)
+        cause = context.causes.of_missing_anchor(reference, hint)
+        yield link_finding(context, reference, f"{message}.", fix, hint, cause)
 
 
 @rule(
@@ -115,15 +133,22 @@ def missing_line(context: CheckContext) -> Iterator[Finding]:
 
 @rule(
     "link/ignored-file",
+    Severity.WARNING,
     example={"README.md": "[Coverage](out/index.html)\n", ".gitignore": "out/\n", "out/index.html": "<p>98%\n"},
     repair={"sayso.toml": 'generated = ["out/**"]\n'},
 )
 def ignored_file(context: CheckContext) -> Iterator[Finding]:
-    """A link leads to a file that git ignores, so the file exists on this machine and in no other clone."""
-    for reference, _ in _broken_links(context, LinkProblem.IGNORED):
-        message = f"`{reference.verdict.target}` is ignored by git, so other clones do not have it."
-        fix = "Commit it, or list it under `generated` in sayso.toml."
-        yield link_finding(context, reference, message, fix)
+    """A link or an include leads to a file that git ignores, so a fresh clone does not have it.
+
+    Such a file is taken for build output, and the finding is the same whether or not it has been built here.
+    This is a warning because Sayso cannot know that the build makes it. List it under `generated` to say so.
+    """
+    broken = _broken_links(context, LinkProblem.IGNORED)
+    causes = context.causes.of_build_output(reference.verdict.target or "" for reference, _ in broken)
+    for reference, _ in broken:
+        target = reference.verdict.target or ""
+        message = f"`{target}` is taken for build output: git ignores it, so a fresh clone lacks it."
+        yield link_finding(context, reference, message, causes[target].fix.replace("\n", " "), cause=causes[target])
 
 
 @rule(
@@ -163,14 +188,15 @@ def outside_repository(context: CheckContext) -> Iterator[Finding]:
 def not_published(context: CheckContext) -> Iterator[Finding]:
     """A link leads to a file that is in the repository, but the built site does not have it at that address.
 
-    The file may be outside the site's folder, or excluded from the build. Or the link may be raw HTML,
-    which a browser resolves from the page's URL and not from the page's file.
+    The file may be outside the site's folder, or excluded from the build. Or the generator may leave
+    the link as it is written, as all do with raw HTML, so that a browser resolves it from the page's URL
+    and not from the page's file.
     """
     for reference, hint in _broken_links(context, LinkProblem.UNPUBLISHED):
         target = reference.verdict.target or "."
         message = f"The link is dead on the built site: `{target}` {reference.verdict.detail}."
         fix = "Publish the target, or link to its URL in the repository."
-        yield link_finding(context, reference, message, fix, hint)
+        yield link_finding(context, reference, message, fix, hint, context.causes.of_unpublished(reference, hint))
 
 
 @rule(
@@ -182,11 +208,24 @@ def not_published(context: CheckContext) -> Iterator[Finding]:
     repair={"parts/intro.md": "Welcome.\n"},
 )
 def broken_include(context: CheckContext) -> Iterator[Finding]:
-    """A snippet cannot be included. By default, MkDocs silently leaves it out."""
+    """A file, or a part of one, cannot be included. Some generators silently leave it out, as MkDocs does."""
     for reference, _ in _broken_links(context, LinkProblem.BAD_INCLUDE):
-        message = f"The snippet `{reference.link.target}` {reference.verdict.detail}."
-        fix = "Correct it. Its path starts at `base_path`, not at the page."
-        yield link_finding(context, reference, message, fix)
+        message = f"The include `{reference.link.target}` {reference.verdict.detail}."
+        yield link_finding(context, reference, message, _advice_on_include(context, reference))
+
+
+def _advice_on_include(context: CheckContext, reference: Reference) -> str:
+    """Each kind of include has its own idea of where a path starts, so say where this one led."""
+    target = reference.verdict.target
+    if target is None or context.project.tree.is_file(target):
+        return "Correct the include, or remove it."
+    advice = "Correct the path, or restore the file."
+    if target != reference.link.target:
+        advice += f" The path leads to `{target}`."
+    is_mkdocs = context.links.sites.of(reference.page).renderer.name == "mkdocs"
+    if is_mkdocs and not reference.link.label:  # the includes of plugins have a label, and snippets have none
+        advice += " A snippet's path starts at `base_path`, not at the page."
+    return advice
 
 
 @rule(
@@ -240,14 +279,19 @@ def missing_import(context: CheckContext) -> Iterator[Finding]:
 
 
 def link_finding(
-    context: CheckContext, reference: Reference, message: str, fix: str, hint: Hint | None = None
+    context: CheckContext,
+    reference: Reference,
+    message: str,
+    fix: str,
+    hint: Hint | None = None,
+    cause: Cause | None = None,
 ) -> Finding:
     """Return a finding at a link. A hint replaces `fix` with its own advice, and may bring an edit for `--fix`."""
     page, file, link, verdict = reference
-    is_snippet = file != page and not file.endswith((".yml", ".yaml"))
+    is_snippet = file != page and link.kind != "nav" and not file.endswith((".yml", ".yaml"))
     related = []
     if is_snippet:
-        related.append(Location(path=page, line=1, note="shown on this page"))
+        related.append(Location(path=page, line=1, note=SHOWN_ON))
     if hint and hint.target != verdict.target:
         related.append(Location(path=hint.target, line=1, note="the likely target"))
 
@@ -262,7 +306,7 @@ def link_finding(
         fix = f"Did you mean `{hint.written}`?"
 
     # Keywords would be slower, and a large project has thousands of these.
-    return Finding(file, link.line, link.column, message, fix, link.target, verdict.target, related, edit)
+    return Finding(file, link.line, link.column, message, fix, link.target, verdict.target, related, edit, cause=cause)
 
 
 def _has_broken_front_matter(project: Project, path: str) -> bool:

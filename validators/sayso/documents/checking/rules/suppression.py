@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from sayso.base.findings import Finding, Location, Severity
+from sayso.base.findings import Cause, Finding, Location, Severity
 from sayso.documents import suppressions
 from sayso.documents.checking.context import CheckContext
 from sayso.rules.catalogue import all_rules, rule, selector_matches, suggest_rule
+
+_OUTDATED_ENTRIES = Cause(message="Suppressed findings are gone.", fix="Run `sayso check --prune-suppressions`.")
 
 
 @rule(
@@ -54,4 +56,5 @@ def _unused_entries(context: CheckContext) -> Iterator[Finding]:
             fix="Run `sayso check --prune-suppressions`.",
             subject=f"{entry.path} {entry.rule} {entry.subject}",
             related=[Location(path=entry.path, line=1, note="it was here")],
+            cause=_OUTDATED_ENTRIES,
         )

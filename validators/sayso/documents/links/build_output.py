@@ -1,0 +1,52 @@
+"""Links to what git ignores. They get one verdict, whether or not a build has made the file on this machine."""
+
+import posixpath
+from collections.abc import Iterable
+
+from sayso.base.paths import child, parent
+from sayso.filetree import EntryKind, FileTree
+from sayso.git import worktree
+from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict
+
+_ABSENT_KINDS = (EntryKind.MISSING, EntryKind.IGNORED)
+PROBLEMS_OF_ABSENCE = (LinkProblem.MISSING, LinkProblem.IGNORED, LinkProblem.BAD_INCLUDE)
+
+
+def build_output_among(tree: FileTree, verdicts: Iterable[LinkVerdict]) -> set[str]:
+    """Return the targets that git ignores or would ignore."""
+    targets = {verdict.target for verdict in verdicts if verdict.target and _seeks_a_path(verdict)}
+    ignored = _ignored_among(tree, [target for target in targets if tree.find(target).kind in _ABSENT_KINDS])
+
+    # Where the team commits such files in spite of the pattern, it says nothing of a build.
+    peers = {target: _committed_peer(tree, target) for target in ignored}
+    forced = _ignored_among(tree, [peer for peer in peers.values() if peer])
+    return {target for target in ignored if peers[target] not in forced}
+
+
+def _seeks_a_path(verdict: LinkVerdict) -> bool:
+    """A name that was not found might have stood for any path."""
+    return verdict.style is not LinkStyle.NAME or verdict.problem is LinkProblem.IGNORED
+
+
+def _ignored_among(tree: FileTree, paths: list[str]) -> set[str]:
+    """Return the paths that an ignore rule matches. One without an ending may be a folder."""
+    questions = {tree.to_top(path): path for path in paths}
+    questions |= {f"{tree.to_top(path)}/": path for path in paths if not _ending(path) and not tree.is_file(path)}
+    matches = worktree.matching_ignore_rules(tree.repository, list(questions)) if tree.repository else None
+    if matches is None:
+        return {path for path in paths if tree.is_meant_to_be_absent(path)}
+    return {questions[match] for match in matches if match in questions}
+
+
+def _committed_peer(tree: FileTree, path: str) -> str | None:
+    """Return a file of the project that lies beside `path` and has the same ending."""
+    folder = parent(path)
+    ending = _ending(path)
+    if not ending:
+        return None
+    return min((child(folder, name) for name in tree.names_in(folder) if name.endswith(ending)), default=None)
+
+
+def _ending(path: str) -> str:
+    _, ending = posixpath.splitext(path)
+    return ending
