@@ -206,7 +206,7 @@ def test_a_wikilink_names_as_many_folders_as_it_did(box):
 
 def test_routes_of_an_unknown_generator_are_named(box):
     links = {"docs/a.md": "[x](./d/b)\n", "docs/z.md": "[x](/d/b.html#top)\n", "docs/other.md": "[x](/a)\n"}
-    box.write({"docs/.vitepress/config.mjs": "x", "docs/d/b.md": "# B\n", **links})
+    box.write({"docs/.vuepress/config.mjs": "x", "docs/d/b.md": "# B\n", **links})
     assert list(notes(box, "docs/d/b.md", "docs/d/c.md")) == ["docs/a.md", "docs/z.md"]
 
 
