@@ -41,8 +41,7 @@ SOUND = {
     "site/search.html": '<html><meta name="robots" content="noindex"><div id="search-results"></div>',
     "site/a b.txt": "x",
     "site/sitemap.xml": sitemap("", "guide/"),
-    "site/robots.txt": "User-agent: *\nDisallow: /shop/g\nAllow: /*/guide/$\n\n"
-    f"User-agent: bad\nDisallow: /\nSitemap: {URL}sitemap.xml",
+    "site/robots.txt": f"Sitemap: {URL}sitemap.xml",
 }
 HOME, GUIDE = "site/index.html", "site/guide/index.html"
 
@@ -74,7 +73,6 @@ def test_a_sound_site(box, args):
         (HOME, 'href="/shop/guide"', 'href="{{ url }}"', "link/missing-file"),
         (HOME, 'href="/shop/guide"', 'href="D:\\a.pdf"', "site/local-link"),
         ("site/sitemap.xml", f"{URL}guide", "http://example.org/shop/guide", "site/sitemap"),
-        ("site/robots.txt", "//example", "//staging.example", "site/robots"),
         (HOME, 'alt="" ', "", "site/image-text"),
         (HOME, "<h1>", '<META NAME=Robots CONTENT="NOINDEX, follow"><h1>', "site/noindex"),
         ("site/print.html", f"{URL}guide/", URL, "site/canonical"),
@@ -83,8 +81,6 @@ def test_a_sound_site(box, args):
         ("site/old.html", "guide/", "gone/", "link/missing-file"),
         ("site/sitemap.xml", "</urlset>", f"<url><loc>{URL}old.html</loc></url></urlset>", "site/sitemap"),
         ("site/sitemap.xml", "</urlset>", f"<url><loc>{URL}print.html</loc></url></urlset>", "site/sitemap"),
-        ("site/robots.txt", "Allow: /*/guide/$", "", "site/robots"),
-        ("site/robots.txt", "sitemap.xml", "map.xml", "site/robots"),
     ],
 )
 def test_a_planted_fault(box, path, old, new, rule):
@@ -109,7 +105,7 @@ def test_the_sub_path_shows_in_links_alone(box):
 
 
 def test_an_index_of_compressed_sitemaps(box):
-    index = f"<sitemapindex><sitemap><loc>{URL}1.xml.gz</loc></sitemap></sitemapindex>"
+    index = sitemap("1.xml.gz").replace("urlset", "sitemapindex").replace("url>", "sitemap>")
     box.write(SOUND | {"site/sitemap.xml": index, "site/1.xml.gz": gzip.compress(sitemap("").encode())})
     assert found(box) == [(GUIDE, "site/not-in-sitemap")]
     assert ("site/1.xml.gz", "site/sitemap") in found(box.write({"site/1.xml.gz": b"no"}))

@@ -14,7 +14,7 @@ from sayso.leaks.scanner import Leak, LeakScanner
 from sayso.publish.preflight import html
 from sayso.publish.preflight.html import Page
 from sayso.publish.preflight.links import ServedSite
-from sayso.publish.preflight.robots import Robots
+from sayso.publish.preflight.robots import ROBOTS_FILE, PathRule, Robots
 from sayso.publish.preflight.sitemaps import Sitemaps
 from sayso.publish.preflight.urls import INDEX_FILES
 
@@ -72,7 +72,12 @@ class OutgoingFolder:
 
     @cached_property
     def robots(self) -> Robots:
-        return Robots(self.read_text("robots.txt"))
+        return Robots(self.read_bytes(ROBOTS_FILE))
+
+    @property
+    def is_top_of_host(self) -> bool:
+        """Whether the folder is served at `/`, the only place where crawlers look for robots.txt."""
+        return self.site.prefix == "/"
 
     @cached_property
     def sitemaps(self) -> Sitemaps:
@@ -96,6 +101,12 @@ class OutgoingFolder:
             for path, page in self.content_pages.items()
             if not page.noindex and self.site.canonical_file(path) == path
         }
+
+    def rule_against(self, address: str) -> PathRule | None:
+        """Return the rule of robots.txt that keeps search engines from a URL's path and query, if there is one."""
+        if not self.is_top_of_host:
+            return None
+        return self.robots.rule_against(address)
 
     def read_bytes(self, path: str) -> bytes:
         """Return a file's content. A missing or unreadable file has none."""

@@ -9,7 +9,7 @@ from urllib.parse import SplitResult, quote, unquote
 
 from sayso.publish.preflight.html import Page
 from sayso.publish.preflight.site_address import claimed_url, likeliest_prefix
-from sayso.publish.preflight.urls import LOCAL_HOST, join_url, served_file, split_url
+from sayso.publish.preflight.urls import LOCAL_HOST, host_of, join_url, served_file, split_url
 
 _UNKNOWN_HOST = "site.invalid"
 _INDEX_FILE_NAME = re.compile(r"(?:^|(?<=/))index\.html?$")
@@ -54,7 +54,7 @@ class ServedSite:
         self.url = url or claimed_url(files, pages, sitemap_urls)  # empty if nothing says
         parts = split_url(self.url)
         self._scheme = parts.scheme or "https"
-        self._host = parts.netloc.lower() or _UNKNOWN_HOST
+        self._host = host_of(parts) or _UNKNOWN_HOST
         if self.url:
             self.prefix = unquote(parts.path).rstrip("/") + "/"
         else:
@@ -68,6 +68,12 @@ class ServedSite:
     def is_insecure(self, url: str) -> bool:
         """Tell whether a URL uses HTTP although the site uses HTTPS."""
         return self.url.startswith("https:") and url.startswith("http:")
+
+    def has_other_protocol(self, url: str) -> bool:
+        return self.has_known_host and split_url(url).scheme != self._scheme
+
+    def encoded_path_of(self, file: str) -> str:
+        return quote(self.url_path_of(file), errors="surrogateescape")
 
     def url_path_of(self, file: str) -> str:
         """Return the path at which a file is served, such as `/docs/guide/` for `guide/index.html`."""
@@ -83,7 +89,7 @@ class ServedSite:
         url = split_url(join_url(base_url, cleaned))
         if self._is_on_authors_machine(url):
             return Target(Reach.LOCAL)
-        if url.scheme not in ("http", "https") or url.netloc.lower() != self._host:
+        if url.scheme not in ("http", "https") or host_of(url) != self._host:
             return Target(Reach.EXTERNAL)
         return self._target_on_host(url, address)
 
@@ -140,7 +146,7 @@ class ServedSite:
         is_drive_letter = len(url.scheme) == 1
         if url.scheme == "file" or is_drive_letter:
             return True
-        return bool(LOCAL_HOST.fullmatch(url.hostname or "")) and url.netloc != self._host
+        return bool(LOCAL_HOST.fullmatch(url.hostname or "")) and host_of(url) != self._host
 
     def _target_on_host(self, url: SplitResult, address: str) -> Target:
         url_path = unquote(url.path, errors="surrogateescape") or "/"

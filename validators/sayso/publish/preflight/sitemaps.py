@@ -1,19 +1,19 @@
-"""Finding and reading a site's sitemaps."""
+"""Finding a site's sitemaps, and gathering what they list."""
 
 import re
-import zlib
 from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 from urllib.parse import unquote
-from xml.etree import ElementTree
 
 from sayso.publish.preflight.robots import Robots
+from sayso.publish.preflight.sitemap_flaws import SitemapFlaw, flaws_of
+from sayso.publish.preflight.sitemap_formats import SitemapFile, SitemapFormat, UnusableSitemap, read_sitemap
 from sayso.publish.preflight.urls import LONGEST_FILE_PATH
 
-_USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap-index.xml", "sitemap.xml.gz")
-_MAX_BYTES = 52_428_800  # the protocol's own limit
-_GZIP_FORMAT = 16 + zlib.MAX_WBITS
+MAX_ENTRIES = 50_000
+_USUAL_NAMES = ("sitemap.xml", "sitemap_index.xml", "sitemap-index.xml", "sitemap.xml.gz", "sitemap.txt")
 _ENDING_START = re.compile("^|/")
+_PATH_END = re.compile("[?#]")
 
 
 class SitemapEntry(NamedTuple):
@@ -28,40 +28,51 @@ class Sitemaps:
         self.entries: list[SitemapEntry] = []
         self.nested: list[SitemapEntry] = []  # the sitemaps that an index names
         self.faults: dict[str, str] = {}  # by file; each completes "The sitemap ..."
-        self.files = _top_sitemaps(site_files, robots)
-        listed = set(self.files)
+        self.flaws: dict[str, list[SitemapFlaw]] = {}  # by file
+        self.lists_whole_site = False  # a feed has only the newest pages
+        named_by_robots = _files_at((sitemap.url for sitemap in robots.sitemaps), site_files)
+        self.are_named_by_robots = bool(named_by_robots)
+        self.files = list(dict.fromkeys(named_by_robots)) or _usual_sitemap(site_files)
+        self._site_files = site_files
+        self._known_files = set(self.files)
+        self._named_by_an_index: set[str] = set()
         for path in self.files:  # an index adds to this list
             try:
-                root = _parse(path, read(path))
-            except (ElementTree.ParseError, zlib.error, ValueError, LookupError) as error:
-                self.faults[path] = f"is not XML: {error}"
-                continue
-            entries = [SitemapEntry(path, (node.text or "").strip()) for node in root.iterfind("*/{*}loc")]
-            if not entries:
-                self.faults[path] = "lists no address"
-            elif root.tag.endswith("sitemapindex"):
-                self.nested += entries
-                named = _files_at((entry.url for entry in entries), site_files)
-                self.files += sorted(set(named) - listed)
-                listed.update(named)
-            else:
-                self.entries += entries
+                self._add(path, read_sitemap(read(path)))
+            except UnusableSitemap as fault:
+                self.faults[path] = str(fault)
+
+    def _add(self, path: str, sitemap: SitemapFile) -> None:
+        self.flaws[path] = list(flaws_of(sitemap))
+        entries = [SitemapEntry(sitemap=path, url=url) for url in sitemap.urls]
+        if not entries:
+            self.faults[path] = "lists no address"
+            return
+        if len(entries) > MAX_ENTRIES:
+            self.faults[path] = f"lists {len(entries):,} addresses, which is over the limit of {MAX_ENTRIES:,}"
+        if sitemap.format is SitemapFormat.INDEX:
+            self._add_index(path, entries)
+            return
+        self.entries += entries
+        if sitemap.format is not SitemapFormat.FEED:
+            self.lists_whole_site = True
+
+    def _add_index(self, path: str, entries: list[SitemapEntry]) -> None:
+        if path in self._named_by_an_index:
+            fix = "List its sitemaps in the outer index, or name it in robots.txt."
+            self.flaws[path].append(SitemapFlaw(problem="is an index that another index lists", fix=fix))
+        self.nested += entries
+        new_files = set(_files_at((entry.url for entry in entries), self._site_files)) - self._known_files
+        self.files += sorted(new_files)
+        self._known_files |= new_files
+        self._named_by_an_index |= new_files
 
 
-def _top_sitemaps(site_files: Collection[str], robots: Robots) -> list[str]:
-    named = _files_at((sitemap.url for sitemap in robots.sitemaps), site_files)
-    if named:
-        return list(dict.fromkeys(named))
+def _usual_sitemap(site_files: Collection[str]) -> list[str]:
     for name in _USUAL_NAMES:
         if name in site_files:
             return [name]
     return []
-
-
-def _parse(path: str, content: bytes) -> ElementTree.Element:
-    if path.endswith(".gz"):
-        content = zlib.decompressobj(_GZIP_FORMAT).decompress(content, _MAX_BYTES)
-    return ElementTree.fromstring(content)
 
 
 def _files_at(urls: Iterable[str], site_files: Collection[str]) -> list[str]:
@@ -70,7 +81,8 @@ def _files_at(urls: Iterable[str], site_files: Collection[str]) -> list[str]:
     The site's own address may not be known yet, so the longest ending of a URL that is a file will do.
     """
     files = []
-    for url in urls:
+    for whole_url in urls:
+        url, *_ = _PATH_END.split(whole_url, maxsplit=1)
         for boundary in _ENDING_START.finditer(url, len(url) - LONGEST_FILE_PATH):
             ending = unquote(url[boundary.end() :])
             if ending in site_files:

@@ -11,6 +11,7 @@ LOCAL_HOST = re.compile(r"localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|::1")
 
 LONGEST_FILE_PATH = 4096  # so a longer ending of a URL names no file
 _INVALID_URL = "invalid:"
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
 def split_url(url: str) -> SplitResult:
@@ -27,6 +28,24 @@ def join_url(base: str, address: str) -> str:
         return urljoin(base, address)
     except ValueError:
         return _INVALID_URL
+
+
+def is_whole_url(url: str) -> bool:
+    """Tell whether an address names its protocol and its host."""
+    parts = split_url(url)
+    return parts.scheme in _DEFAULT_PORTS and bool(parts.netloc)
+
+
+def host_of(url: SplitResult) -> str:
+    """Return a URL's host in lower case, with its port unless that is the usual one."""
+    return url.netloc.lower().removesuffix(_DEFAULT_PORTS.get(url.scheme, ""))
+
+
+def path_and_query(url: str) -> str:
+    """Return the part of a URL that a crawler asks the host for."""
+    parts = split_url(url)
+    path = parts.path or "/"
+    return f"{path}?{parts.query}" if parts.query else path
 
 
 def is_local(url: str) -> bool:

@@ -1,4 +1,4 @@
-"""The rules that compare canonical addresses, `noindex`, the sitemap and robots.txt with each other.
+"""The rules that compare canonical addresses, `noindex` and the sitemap with each other.
 
 Every command that lists the rules imports this module, so it leaves the rest of preflight unloaded until a rule runs.
 """
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sayso.base.findings import Finding, Severity
+from sayso.publish.preflight.rules import crawling  # noqa: F401 (it registers its rules)
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import built_page
 
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from sayso.publish.preflight.folder import OutgoingFolder
 
 _HOME_PAGE = "index.html"
-_ROBOTS_FILE = "robots.txt"
 _HEADERS_FILE = "_headers"
 _CANONICAL_TAG = r"<link[^<>]*canonical"
 _NOINDEX_TAG = r"<meta[^<>]*(?:noindex|none)"
@@ -38,7 +38,8 @@ def _example_about() -> dict[str, str]:
 
 def _example_sitemap(*paths: str) -> dict[str, str]:
     entries = "".join(f"<url><loc>https://example.org/{path}</loc></url>\n" for path in paths)
-    return {"site/sitemap.xml": f"<urlset>\n{entries}</urlset>\n"}
+    root = '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">'
+    return {"site/sitemap.xml": f"{root}\n{entries}</urlset>\n"}
 
 
 @rule("site/canonical", example=_example_home("http://localhost:8000/"), repair=_example_home())
@@ -118,19 +119,24 @@ def _is_noindex_intended(context: "PreflightContext", path: str) -> bool:
         return False
     if context.intended_noindex.match(path):
         return True
-    has_sitemap = bool(context.files_in_sitemap)
-    return has_sitemap and path != _HOME_PAGE
+    return context.folder.sitemaps.lists_whole_site and path != _HOME_PAGE
 
 
 @rule("site/sitemap", example=_example_home() | _example_sitemap("", "gone.html"), repair=_example_sitemap(""))
 def sitemap(context: "PreflightContext") -> Iterator[Finding]:
-    """A sitemap does not parse, is empty, or lists an address that is not a canonical page of this site."""
+    """A sitemap does not parse, is empty or too large, or lists an address that is not a canonical page of this site.
+
+    A sitemap may be XML, an index, plain text, RSS or Atom, and each may be packed with gzip.
+    It may have 50,000 addresses and 50 MB. Each address must be whole, with the site's own protocol, host and port.
+    """
+    from sayso.publish.preflight.urls import is_whole_url
+
     folder = context.folder
     fix = "Set the site's public address in its generator, and build it afresh."
     for path, fault in folder.sitemaps.faults.items():
         yield context.finding(path, f"The sitemap {fault}.", fix)
     for source, url, target in context.sitemap_links + context.follow_entries(folder.sitemaps.nested):
-        if target.reach != "file" or "://" not in url or folder.site.is_insecure(url):
+        if target.reach != "file" or not is_whole_url(url) or folder.site.has_other_protocol(url):
             yield context.finding(source, f"`{url}` is no address of this site.", fix, url)
         elif _is_unfit_for_sitemap(folder, target.path):
             message = f"`{url}` is a redirect, a page for errors or search results, or a copy of another."
@@ -154,61 +160,12 @@ def _is_unfit_for_sitemap(folder: "OutgoingFolder", path: str) -> bool:
 )
 def not_in_sitemap(context: "PreflightContext") -> Iterator[Finding]:
     """The site has a sitemap, and a page that may be indexed is not in it."""
-    if not context.files_in_sitemap:
-        return
     folder = context.folder
+    if not folder.sitemaps.lists_whole_site:
+        return
     fix = "Add it, or if it is left over from an earlier build, remove it."
     for path in folder.indexable_pages:
         if path in context.files_in_sitemap or context.intended_noindex.match(path):
             continue
-        if not folder.robots.rule_against(folder.site.url_path_of(path)):
+        if not folder.rule_against(folder.site.encoded_path_of(path)):
             yield context.finding(path, "The sitemap does not list this page.", fix)
-
-
-@rule(
-    "site/robots",
-    example=built_page() | {"site/robots.txt": "User-agent: *\nDisallow: /\n"},
-    repair={"site/robots.txt": "User-agent: *\nDisallow:\n"},
-)
-def robots(context: "PreflightContext") -> Iterator[Finding]:
-    """robots.txt keeps search engines from the home page or from a page in the sitemap, or names a missing sitemap."""
-    yield from _disallowed_pages(context)
-    yield from _unreachable_sitemaps(context.folder)
-
-
-def _disallowed_pages(context: "PreflightContext") -> Iterator[Finding]:
-    """Report each harmful `Disallow` once, with the shortest path that it affects."""
-    folder = context.folder
-    wanted_pages = (context.files_in_sitemap | {_HOME_PAGE}) & folder.pages.keys()
-    reported = set()
-    for path in sorted(wanted_pages, key=lambda path: (len(path), path)):
-        url_path = folder.site.url_path_of(path)
-        disallow = folder.robots.rule_against(url_path)
-        if not disallow or disallow in reported:
-            continue
-        reported.add(disallow)
-        yield Finding(
-            path=_ROBOTS_FILE,
-            line=disallow.line,
-            column=1,
-            message=f"`Disallow: {disallow.pattern}` keeps search engines from `{url_path}`.",
-            fix="Remove the rule, or take those pages out of the sitemap.",
-            subject=disallow.pattern,
-        )
-
-
-def _unreachable_sitemaps(folder: "OutgoingFolder") -> Iterator[Finding]:
-    reach_of = {url: folder.site.follow(_ROBOTS_FILE, url).reach for _, url in folder.robots.sitemaps}
-    # Another host's sitemap may be named beside the site's own, but not in its place.
-    are_all_external = all(reach == "external" for reach in reach_of.values())
-    omits_own_sitemap = are_all_external and folder.site.has_known_host and bool(folder.sitemaps.files)
-    for line, url in folder.robots.sitemaps:
-        if "://" not in url or reach_of[url] in ("missing", "local") or omits_own_sitemap:
-            yield Finding(
-                path=_ROBOTS_FILE,
-                line=line,
-                column=1,
-                message=f"`{url}` reaches no sitemap of this site.",
-                fix="Give its whole, public address.",
-                subject=url,
-            )
