@@ -31,6 +31,7 @@ RULE_MODULES = (
     "sayso.documents.checking.rules.suppression",
     "sayso.publish.preflight.rules.site",
     "sayso.publish.preflight.rules.indexing",
+    "sayso.publish.preflight.rules.crawling",
     "sayso.publish.preflight.rules.leak",
     "sayso.gate.rules",
 )

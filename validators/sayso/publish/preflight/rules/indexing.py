@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sayso.base.findings import Finding, Severity
-from sayso.publish.preflight.rules import crawling  # noqa: F401 (it registers its rules)
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import built_page
 
