@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from sayso.base.paths import child, is_within
+from sayso.base.paths import basename, child, is_within
 from sayso.filetree import EntryKind, FileTree
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, UncheckedReason
 
@@ -118,9 +118,17 @@ class RouteTable:
             kind = self._tree.find(file).kind
             if kind is EntryKind.IGNORED:
                 return LinkVerdict(file, problem=LinkProblem.IGNORED, style=LinkStyle.ROUTE)
-            if kind is EntryKind.MISSING and self._tree.is_meant_to_be_absent(file):
+            if kind is EntryKind.MISSING and self._is_built(file, route):
                 return LinkVerdict(file, problem=LinkProblem.MISSING, style=LinkStyle.ROUTE, detail=route)
         return None
+
+    def _is_built(self, file: str, route: str) -> bool:
+        """Return whether git would ignore a copied file. A bare `cache/` in .gitignore says nothing of `/a/cache/`."""
+        if not self._tree.is_meant_to_be_absent(file):
+            return False
+        path = route.strip("/")
+        copied_folder = file.removesuffix(path)
+        return "." in basename(path) or not self._tree.is_meant_to_be_absent(f"{copied_folder}_/{path}")
 
     def _built_files_at(self, route: str) -> list[str]:
         """Return the names that a server tries for a route, in order."""
