@@ -60,8 +60,9 @@ def _way_to_green(project: Project) -> Iterator[str]:
     except SaysoError as error:
         yield f"`sayso check` cannot run. {error.message} {error.fix}"
         return
+    yield from report.blind_spots
     if not report.findings:
-        if not report.cannot_tell:
+        if report.is_faultless:
             yield "`sayso check` finds no faults."
         return
     counts = Counter(finding.rule for finding in report.findings)

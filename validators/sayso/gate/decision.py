@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sayso.base import config
 from sayso.base.errors import CannotTell, UsageError
-from sayso.base.findings import CheckedCounts, Finding, Report
+from sayso.base.findings import CheckedCounts, Finding, Report, Spared
 from sayso.base.paths import basename, is_within, parent
 from sayso.documents.checking.run import check
 from sayso.evidence.verify import Checks, CheckState, CheckStatus, Verification
@@ -37,11 +37,18 @@ class GateDecision(NamedTuple):
     checked: CheckedCounts
     unchecked: dict[str, int]
     cannot_tell: Sequence[str]
+    blind_spots: Sequence[str] = ()
+    spared: Sequence[Spared] = ()
 
     @property
     def report(self) -> Report:
         return Report(
-            checked=self.checked, unchecked=self.unchecked, findings=self.findings, cannot_tell=self.cannot_tell
+            checked=self.checked,
+            unchecked=self.unchecked,
+            findings=self.findings,
+            cannot_tell=self.cannot_tell,
+            blind_spots=self.blind_spots,
+            spared=self.spared,
         )
 
 
@@ -71,6 +78,8 @@ def gate(proposal: Proposal, run: CheckRunner | None = None) -> GateDecision:
         checked=report.checked,
         unchecked=unchecked,
         cannot_tell=report.cannot_tell,
+        blind_spots=report.blind_spots,
+        spared=report.spared,
     )
 
 

@@ -96,9 +96,7 @@ class Paths:
 
     def _unchecked(self, reason: UncheckedReason) -> LinkVerdict:
         if reason is UncheckedReason.FOREIGN and self._config.base_path is None:
-            advice = (
-                f"Set `site_url` in {self._config.file or 'mkdocs.yml'}, to say where the site begins."
-            )
+            advice = f"Set `site_url` in {self._config.file or 'mkdocs.yml'}, to say where the site begins."
             return LinkVerdict(unchecked=reason, detail=advice)
         return LinkVerdict(unchecked=reason)
 
