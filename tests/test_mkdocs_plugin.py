@@ -76,6 +76,13 @@ def test_a_stale_name_does_not_fail_a_strict_build(box):
     assert "stale/command" in build(box, {"Makefile": "test:\n", "README.md": "Run `make seed`.\n"})
 
 
+def test_build_output_and_blind_spots_are_shown_and_do_not_fail_a_strict_build(box):
+    readme = "[Coverage](out/index.html)\n" + "[x]({{ url }})\n" * 20
+    log = build(box, {".gitignore": "out/\n", "README.md": readme})
+    assert "link/ignored-file" in log
+    assert "could not be judged" in log
+
+
 def test_init_writes_a_site_that_builds(box):
     assert box.run("init", "--site").exit_code == 0
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict", "--quiet"], cwd=box.root, check=True)

@@ -4,6 +4,7 @@ import pytest
 
 BROKEN = "[x](nowhere.md)\n"
 HOME = {"README.md": "# Home\n"}
+MANY_INPUTS = {f"tests/{number}.md": "x\n" for number in range(20)}
 MKDOCS = {"mkdocs.yml": "site_name: S\ndocs_dir: pages\n", "pages/index.md": "# Home\n"}
 
 
@@ -23,6 +24,9 @@ def blamed(box, *args):
         ("tests/lists/input.md", "tests", "test fixtures", {}),
         ("test/a.md", "test", "test fixtures", {f"test/{number}.md": "x\n" for number in range(19)}),
         ("tests/fixtures/a.md", "tests/fixtures", "test fixtures", {"sayso.toml": 'dialect = "obsidian"\n'}),
+        ("tests/blog/docs/a.md", "tests", "test fixtures", MANY_INPUTS),
+        ("tests/book/docs/README.md", "tests", "test fixtures", MANY_INPUTS | {"tests/book/mkdocs.yml": "a: b\n"}),
+        ("lib/site_template/a.md", "lib/site_template", "templates", {}),
         ("vendor/lib/README.md", "vendor", "vendored", {}),
         ("src/third_party/zlib/doc/a.md", "src/third_party", "vendored", {}),
         ("deps/zlib/README.md", "deps/zlib", "vendored", {"deps/zlib/LICENSE": "x"}),
@@ -49,7 +53,8 @@ def test_what_is_spared_is_counted_and_named(box, path, place, kind, others):
 @pytest.mark.parametrize(
     ("path", "others"),
     [
-        ("tests/README.md", {f"tests/{number}.md": "x\n" for number in range(30)}),
+        ("tests/README.md", MANY_INPUTS),
+        ("tests/docs/writing.md", MANY_INPUTS),
         ("tests/e2e/debugging.md", {}),
         ("tests/fixtures/README.md", {}),
         ("third_party/README.md", {}),
@@ -58,7 +63,7 @@ def test_what_is_spared_is_counted_and_named(box, path, place, kind, others):
         ("docs/vendor/portal.md", {}),
         ("docs/templates/syntax.md", {}),
         ("spec/resources/user.md", {}),
-        ("packages/template/README.md", {}),
+        ("packages/template/docs/usage.md", {}),
         ("deps/ours/README.md", {}),
         (".github/ISSUE_TEMPLATE/bug.md", {}),
         ("pages/testdata/a.md", MKDOCS),

@@ -67,7 +67,7 @@ class LinkCauses:
         fix = "Restore the heading, or link to one that exists."
         if meant:
             fix = f"Did you mean `#{meant}`?"
-        return Cause(message=f"`{reference.verdict.target or '.'}` has no anchor `#{anchor}`.", fix=fix)
+        return Cause(message=f"{name_of_page(reference.verdict.target)} has no anchor `#{anchor}`.", fix=fix)
 
     def of_unpublished(self, reference: Reference, hint: Hint | None) -> Cause:
         """Return what is true of every link whose target is unpublished for the same reason."""
@@ -135,6 +135,11 @@ class LinkCauses:
     @cached_property
     def _folder_names(self) -> set[str]:
         return set(map(basename, self._tree.folders))
+
+
+def name_of_page(path: str | None) -> str:
+    """Return how a sentence about the page at a path begins."""
+    return f"`{path}`" if path else "The project's front page"
 
 
 def _moved(old: str, new: str) -> Cause:

@@ -14,6 +14,8 @@ from sayso.filetree import FileTree
 PROSE_FOLDERS = frozenset(
     "doc docs documentation content wiki handbook manual guide guides kb notes skills .claude .cursor".split()  # noqa: SIM905
 )
+# In these, `template` is the name of a package.
+_WORKSPACES = frozenset({"apps", "crates", "packages"})
 _TEST_FOLDER = re.compile(r"_*(?:\w+[_-])?tests?_*|tests?[_-]?suites?|e2e|fuzz|integration[_-]?test")
 _FIXTURES = re.compile(r"(?:(?:tests?|e2e)[_-]?)?[._]*fixtures?_*|tests?[_-]?(?:data|files|inputs?|assets|resources)")
 _INPUTS_OF_A_TEST = re.compile(
@@ -24,7 +26,10 @@ _OUTPUT_OF_A_TEST = re.compile(r"(?:.*[._-])?(?:input|output|expected|actual|gol
 _VENDORED = re.compile(r"[._]?vendor(?:ed)?|_?(?:third|3rd)[_-]?party")
 # These hold a project's own code as often as another's. A licence in the package tells them apart.
 _MAYBE_VENDORED = frozenset({"deps", "dependencies", "ext", "extern", "external", "externals", "subprojects"})
-_TEMPLATES = re.compile(r"[._]?(?:templates?|scaffold(?:s|ing)?|skeletons?|boilerplates?)|archetypes")
+_TEMPLATES = re.compile(
+    r"[._]?(?:templates?|scaffold(?:s|ing)?|skeletons?|boilerplates?)|archetypes"
+    r"|(?:app|blank|package|plugin|project|site|starter|theme)[_-]templates?"
+)
 # What a package manager leaves in the folder that it fills.
 _VENDOR_MANIFESTS = frozenset({"modules.txt", "autoload.php", "bundle"})
 _UNMISTAKABLE = {
@@ -57,10 +62,10 @@ class Lookalikes:
         """Return whether any file of a folder can belong to a lookalike."""
         return bool(self._around(folder)) or self._outermost_tests(folder) is not None
 
-    def holding(self, path: str) -> Iterator[Lookalike]:
-        """Yield the lookalikes that a file belongs to, the widest first."""
+    def holding(self, path: str, *, is_page: bool) -> Iterator[Lookalike]:
+        """Yield the lookalikes that a file belongs to, the widest first. A site's README is a page like any other."""
         folder = parent(path)
-        tests = None if _is_for_people(path) else self._outermost_tests(folder)
+        tests = None if _is_for_people(path) and not is_page else self._outermost_tests(folder)
         if tests and self._input_counts[tests] >= _MANY_INPUTS:
             yield Lookalike(path=tests, kind=SparedKind.FIXTURES)
         for lookalike in self._around(folder):
@@ -94,12 +99,15 @@ class Lookalikes:
         return _UNMISTAKABLE.get(name)
 
     def _likely_kind(self, folder: str) -> SparedKind | None:
-        *above, name = folder.lower().split("/")
+        name = basename(folder).lower()
+        container = basename(parent(folder)).lower()
+        if container in _WORKSPACES:
+            return None
         if _FIXTURES.fullmatch(name):
             return SparedKind.FIXTURES
         if _VENDORED.fullmatch(name):
             return SparedKind.VENDORED
-        if above and above[-1] in _MAYBE_VENDORED and self._has_licence(folder):
+        if container in _MAYBE_VENDORED and self._has_licence(folder):
             return SparedKind.VENDORED
         if _TEMPLATES.fullmatch(name):
             return SparedKind.TEMPLATES
@@ -117,12 +125,12 @@ class Lookalikes:
 
 def _outermost_tests(folder: str) -> str | None:
     """Return the folder of tests that this one is, or lies in. Prose about tests has none."""
-    names = folder.split("/")
-    if not PROSE_FOLDERS.isdisjoint(folder.lower().split("/")):
-        return None
+    names = folder.lower().split("/")
     for depth, name in enumerate(names, 1):
-        if _TEST_FOLDER.fullmatch(name.lower()):
-            return "/".join(names[:depth])
+        if _TEST_FOLDER.fullmatch(name):
+            # `tests/docs` is about the tests, and `tests/blog/docs` belongs to one of them.
+            is_prose = not PROSE_FOLDERS.isdisjoint(names[: depth + 1])
+            return None if is_prose else "/".join(folder.split("/")[:depth])
     return None
 
 

@@ -76,20 +76,23 @@ class Sparing:
         marks = self._attributes.marks_on(path)
         candidates = [mark.lookalike for mark in marks if mark.is_set]
         is_called_our_own = any(mark.kind is SparedKind.VENDORED and not mark.is_set for mark in marks)
+        renderer = self._project.renderers.of(path)
+        is_page = renderer in self._sites
         if not is_called_our_own:
-            candidates = [*self._lookalikes.holding(path), *candidates]
+            is_page_of_inner_site = is_page and bool(renderer.folder)
+            candidates = [*self._lookalikes.holding(path, is_page=is_page_of_inner_site), *candidates]
         for lookalike in candidates:
-            if self._is_chapter_of_a_site(path, lookalike):
+            if is_page and _is_chapter(lookalike, site=renderer.folder):
                 continue
             if path in self._governed or self._always_checked.match(path):
                 return None
             return lookalike
         return None
 
-    def _is_chapter_of_a_site(self, path: str, lookalike: Lookalike) -> bool:
-        """Return whether a site publishes the lookalike. A site that lies in one is itself a fixture, or vendored."""
-        renderer = self._project.renderers.of(path)
-        if renderer not in self._sites or is_within(renderer.folder, lookalike.path):
-            return False
-        # A site at the root shares its folder with the code.
-        return bool(renderer.folder) or not lookalike.is_unmistakable
+
+def _is_chapter(lookalike: Lookalike, *, site: str) -> bool:
+    """Return whether the site in a folder publishes the lookalike. A site that lies in one is itself spared."""
+    if is_within(site, lookalike.path):
+        return False
+    # A site at the root shares its folder with the code.
+    return bool(site) or not lookalike.is_unmistakable

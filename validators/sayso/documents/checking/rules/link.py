@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sayso.base.findings import Cause, Finding, Location, Severity
 from sayso.base.paths import parent
 from sayso.base.wording import counted, did_you_mean
-from sayso.documents.checking.causes import WRONG_SPELLING
+from sayso.documents.checking.causes import WRONG_SPELLING, name_of_page
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.sparing import SHOWN_ON
 from sayso.documents.links import rewriting
@@ -103,7 +103,7 @@ def missing_anchor(context: CheckContext) -> Iterator[Finding]:
     """
     for reference, hint in _broken_links(context, LinkProblem.NO_ANCHOR):
         target = reference.verdict.target
-        place = "This page" if target == reference.file else f"`{target or '.'}`"
+        place = "This page" if target == reference.file else name_of_page(target)
         _, _, anchor = reference.link.target.partition("#")
         message = f"{place} has no anchor `#{anchor}`"
         if hint and hint.cause is HintCause.DIALECT:
