@@ -6,23 +6,60 @@ from sayso.filetree import FileTree
 from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from sayso.renderers.jekyll.config import JekyllConfig
     from sayso.renderers.site import LinkSite
 
 NAME = "jekyll"
-SIGNS: frozenset[str] = frozenset()
+SIGNS = frozenset({"_config.yml", "_config.yaml"})
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
-    return []
+    if not tree.is_file(sign):
+        return []
+    from sayso.renderers.jekyll.config import read_config
+    from sayso.renderers.jekyll.sources import Sources
+
+    config = read_config(tree, sign, stated)
+    if config is None:
+        return []
+    sources = Sources(config)
+    return [_renderer(config, shows=lambda path: sources.is_read_on_the_site(tree, path))]
 
 
 def default(folder: str) -> Renderer:
-    from sayso.renderers.generic.syntax import GenericDialect
+    """Without a configuration, only GitHub Pages runs Jekyll."""
+    from sayso.renderers.jekyll.config import JekyllConfig
+    from sayso.renderers.jekyll.plugins import GITHUB_PAGES_PLUGINS
 
-    return Renderer(name=NAME, title="Jekyll", folder=folder, dialect=GenericDialect())
+    config = JekyllConfig(source=folder, plugins=GITHUB_PAGES_PLUGINS, has_theme=True, may_have_base_path=True)
+    return _renderer(config, shows=lambda path: True)
 
 
 def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
-    from sayso.renderers.generic.links import GenericLinkSite
+    from sayso.renderers.jekyll.links import JekyllLinkSite
 
-    return GenericLinkSite(project, renderer)
+    return JekyllLinkSite(project, renderer)
+
+
+def _renderer(config: "JekyllConfig", shows: "Callable[[str], bool]") -> Renderer:
+    from sayso.renderers.jekyll.syntax import JekyllDialect
+
+    kramdown = config.table("kramdown")
+    is_kramdown = config.text("markdown").lower() in ("", "kramdown")
+    dialect = JekyllDialect(
+        has_github_slugs=is_kramdown and str(kramdown.get("input", "GFM")).upper() == "GFM",
+        is_kramdown=is_kramdown,
+        parses_html_blocks=kramdown.get("parse_block_html") is True,
+    )
+    return Renderer(
+        name=NAME,
+        title="Jekyll",
+        folder=config.source,
+        dialect=dialect,
+        config=config,
+        config_file=config.file,
+        shows=shows,
+        has_navigation=True,
+    )

@@ -1,0 +1,274 @@
+"""Following links as a browser does on a built Jekyll site, after Liquid and jekyll-relative-links."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from sayso.base.paths import basename, child, is_markdown, parent
+from sayso.markdown.page import Link, LinkKind, Page
+from sayso.renderers.contract import ProjectView, Renderer
+from sayso.renderers.includes import IncludeStart
+from sayso.renderers.jekyll import liquid, navigation
+from sayso.renderers.jekyll.config import JekyllConfig
+from sayso.renderers.jekyll.routes import PLUGIN_ROUTES, SiteFiles
+from sayso.renderers.jekyll.templates import Templates, fits
+from sayso.renderers.routed_site import RoutedLinkSite
+from sayso.renderers.routes import RouteTable, normal_route
+from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
+
+_EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//|\{\{-? *site\.github\.\w+_url")
+_KINDS_BY_FORM: dict[str, LinkKind] = {"link": "source", "post_url": "source", "route": "route", "host": "href"}
+_MARKDOWN_KINDS = ("link", "image", "unused", "subscript")
+_WITHOUT_SLASH = "without a slash"  # the `detail` of a route that starts at the top of the site all the same
+
+
+class JekyllLinkSite(RoutedLinkSite):
+    """A link that Liquid puts together is narrowed to the literal path in it, so that edits touch only that.
+
+    A fragment after the Liquid becomes a link of its own, of the kind "label", whose label is the file.
+    """
+
+    def __init__(self, project: ProjectView, renderer: Renderer) -> None:
+        super().__init__(project, renderer)
+        assert isinstance(renderer.config, JekyllConfig)
+        self._config = renderer.config
+        self._files = SiteFiles(project, self._config)
+        self._templates = Templates(project, self._config, self._files)
+        self.base_path = normal_route(f"{self._config.text('baseurl')}/")
+
+    def route_of(self, file: str) -> str | None:
+        return self._files.rendered_route(file)
+
+    def served_at(self, file: str) -> str | None:
+        return self.route_of(file) or self._files.copied_route(file)
+
+    def list_routes(self) -> RouteTable:
+        return self._files.table()
+
+    def page(self, path: str) -> Page:
+        if self.project.renderers.of(path) is self.renderer:
+            return self.project.page(path)
+        return self.project.page_as(path, self.renderer)  # such as a README, which is read on GitHub too
+
+    def references(self, path: str) -> Iterator[Reference]:
+        for reference in super().references(path):
+            if reference.link.kind != "undefined" and liquid.is_in(reference.link.target):
+                yield from self._narrowed(reference)
+            else:
+                yield reference
+
+    def navigation(self) -> Iterator[Reference]:
+        """A menu counts only if most of its entries are routes, since its template may put anything before them."""
+        config = self._config
+        for file in filter(navigation.MENU_FILE.search, self.tree.files_below(config.folder("data"))):
+            entries = self._judged(file, navigation.menu_entries(self.project.text_or_nothing(file)))
+            if sum(entry.verdict.sound for entry in entries) * 2 > len(entries):
+                yield from entries
+        if parent(config.file) == config.source:
+            pages = navigation.values_under("header_pages", self.project.text_or_nothing(config.file))
+            yield from self._judged(config.file, (link._replace(label="link") for link in pages))
+        if config.uses("redirect-from"):
+            for file in self._files.rendered:
+                if "redirect_to" in self._files.settings_of(file):
+                    yield from self._judged(
+                        file, navigation.values_under("redirect_to", self.project.text_or_nothing(file))
+                    )
+
+    def judge(self, page: str, link: Link) -> LinkVerdict:
+        if liquid.is_in(link.target):
+            return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
+        if link.kind == "label":
+            return self.follow_fragment(LinkVerdict(link.label), self.split(link))
+        if link.kind in ("source", "nav") and link.label in liquid.FILE_TAGS:
+            return self._named_file(page, link)
+        if link.kind == "link" and link.line != link.target_line:
+            link = link._replace(kind="href")  # jekyll-relative-links reads one line at a time
+        return super().judge(page, link)
+
+    def judge_in_part(self, page: str, file: str, link: Link) -> LinkVerdict:
+        if file != page and link.kind in _MARKDOWN_KINDS:
+            link = link._replace(kind="href")  # jekyll-relative-links runs before anything is included
+        return super().judge_in_part(page, file, link)
+
+    def judge_undefined(self, page: str, link: Link) -> LinkVerdict:
+        """An include that is not read as Markdown may hold the definition, and so may the page that includes this."""
+        included = [include.verdict.target or "" for include in self.composition(page).includes]
+        texts = [self.project.text_or_nothing(file).lower() for file in included]
+        is_included = any(f"[{link.label}]:" in text for text in texts)
+        is_partial = self.route_of(page) is None
+        if is_included or is_partial or self.page(page).dynamic or liquid.OUTPUT in link.target:
+            return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
+        return super().judge_undefined(page, link)
+
+    def locate(self, page: str, path: str, kind: LinkKind) -> LinkVerdict:
+        if kind in ("nav", "route"):
+            return self._from_the_top(page, path, may_have_base_path=kind == "nav")
+        if kind not in _MARKDOWN_KINDS or not self._rewrites_links_on(page):
+            return self._as_browser(page, path, kind)
+        is_rooted = path.startswith("/")
+        file = self.tree.join(self._config.source if is_rooted else parent(page), path.lstrip("/"))
+        if file is None:
+            return self._as_browser(page, path, kind)
+        as_file = self._served_file(file, LinkStyle.ROOTED if is_rooted else LinkStyle.RELATIVE)
+        if as_file.sound:
+            return as_file
+        verdict = self._as_browser(page, path, kind)
+        names_a_file = is_markdown(path) or (kind == "image" and not is_rooted)
+        return as_file if verdict.problem and names_a_file else verdict
+
+    def at_route(self, route: str, page: str) -> LinkVerdict:
+        verdict = super().at_route(route, page)
+        if verdict.problem is not LinkProblem.MISSING:
+            return verdict
+        doubt = self._files.doubt_about(route)
+        return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=doubt) if doubt else verdict
+
+    def likely_source(self, route: str, page: str) -> str:
+        simplest = super().likely_source(route, page)
+        as_it_is = child(self._config.source, route.strip("/"))
+        if self.tree.is_file(as_it_is) or self.tree.is_meant_to_be_absent(as_it_is):
+            return as_it_is
+        folder = self._files.folders_by_route.get(parent(route.strip("/")))
+        return child(folder, basename(simplest)) if folder and is_markdown(simplest) else simplest
+
+    def include_start(self, page: str, file: str, link: Link) -> IncludeStart:
+        if link.label == "include_relative":
+            return IncludeStart(parent(page))
+        return IncludeStart(self._config.folder("includes"))
+
+    def locate_include(self, page: str, file: str, link: Link) -> LinkVerdict:
+        verdict = super().locate_include(page, file, link)
+        if link.label == "include_relative":
+            if verdict.problem and self.route_of(page) is None:
+                return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
+        elif verdict.problem and self._config.has_theme and not is_markdown(link.target):
+            return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)  # it may be the theme's
+        return verdict
+
+    def follow_fragment(self, verdict: LinkVerdict, address: LinkAddress) -> LinkVerdict:
+        file = verdict.target or ""
+        if file.endswith(".html") and address.anchor in self._templates.ids([file]):
+            return verdict
+        if "redirect_to" in self._files.settings_of(file):
+            return verdict._replace(unchecked=UncheckedReason.GENERATED_ANCHOR)
+        return super().follow_fragment(verdict, address)
+
+    def has_anchor(self, path: str, anchor: str) -> bool:
+        return super().has_anchor(path, anchor) or anchor in self._ids_of_templates(path)
+
+    def may_generate(self, path: str, anchor: str) -> bool:
+        composition = self.composition(path)
+        if any(part.dynamic for _, part in composition.parts) or anchor.startswith("markdown-toc"):
+            return True
+        if any(include.verdict.problem is LinkProblem.IGNORED for include in composition.includes):
+            return True
+        if any(fits(anchor, name) for name in self.anchors(path)):
+            return True
+        return self._templates.may_write(anchor, path, self._ids_of_templates(path))
+
+    def spell(self, page: str, target: str, like: str, verdict: LinkVerdict) -> str:
+        if verdict.style is LinkStyle.ROOTED:
+            return self._files.spell_source(target, like)
+        route = self.served_at(target)
+        if route and verdict.detail == _WITHOUT_SLASH:
+            return self.spell_route(page, route, f"/{like}").removeprefix("/") or "/"
+        if route and verdict.style is LinkStyle.RELATIVE and not self._rewrites_links_on(page):
+            return self.spell_route(page, route, like.removesuffix(".md"))
+        return super().spell(page, target, like, verdict)
+
+    def style_for(self, kind: LinkKind, target: str) -> LinkStyle:
+        return LinkStyle.RELATIVE if kind in _MARKDOWN_KINDS else LinkStyle.ROUTE
+
+    def _narrowed(self, reference: Reference) -> Iterator[Reference]:
+        """Yield the references that stand for a link whose target holds Liquid."""
+        page, _, link, _ = reference
+        address = liquid.address_in(link.target)
+        if address is None or _EXTERNAL.match(address.path):
+            yield reference._replace(verdict=self._judge_evaluated(page, link))
+            return
+        column = link.target_column + address.offset
+        literal = link._replace(target=address.path, written=address.path, target_column=column, label=address.form)
+        verdict = self.judge(page, literal._replace(kind=_KINDS_BY_FORM[address.form]))
+        # A tag that names no file stops the build, even in a definition that nothing uses.
+        if verdict.sound or link.kind != "unused" or address.form in liquid.FILE_TAGS:
+            literal = literal._replace(kind=_KINDS_BY_FORM[address.form])
+        yield reference._replace(link=literal, verdict=verdict)
+
+        if address.fragment and verdict.sound and verdict.target and link.kind in ("link", "href"):
+            column = link.target_column + len(link.target) - len(address.fragment)
+            fragment = link._replace(
+                kind="label",
+                target=address.fragment,
+                written=address.fragment,
+                target_column=column,
+                label=verdict.target,
+            )
+            yield reference._replace(link=fragment, verdict=self.judge(page, fragment))
+
+    def _judge_evaluated(self, page: str, link: Link) -> LinkVerdict:
+        """Return the verdict on a target whose variables the configuration or the front matter may set."""
+        variables = {"site": {"baseurl": "", **self._config.values, "url": ""}, "page": self._files.settings_of(page)}
+        target = liquid.with_variables(link.target, variables)
+        if _EXTERNAL.match(target):
+            return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
+        return self.judge(page, link._replace(kind="href", target=target))
+
+    def _judged(self, file: str, links: Iterable[Link]) -> list[Reference]:
+        return [Reference(page=file, file=file, link=link, verdict=self.judge(file, link)) for link in links]
+
+    def _named_file(self, page: str, link: Link) -> LinkVerdict:
+        """Return the verdict on the argument of `link` or `post_url`."""
+        find = self._files.post_named if link.label == "post_url" else self._files.source_named
+        file = find(link.target)
+        if file is None:
+            return LinkVerdict(problem=LinkProblem.OUTSIDE)
+        verdict = self._served_file(file, LinkStyle.ROOTED)
+        if verdict.problem is LinkProblem.MISSING and self._files.is_asset_of_the_theme(link.target):
+            return LinkVerdict(unchecked=UncheckedReason.ROUTE)
+        return self.excused(page, link, verdict) if verdict.problem else verdict
+
+    def _served_file(self, file: str, style: LinkStyle) -> LinkVerdict:
+        verdict = self.at(file, style)
+        if verdict.problem:
+            return verdict
+        if not self.tree.is_file(file) or not self.served_at(file) or self._files.is_withheld(file):
+            return verdict._replace(problem=LinkProblem.UNPUBLISHED, detail="is not a part of the site")
+        return verdict
+
+    def _rewrites_links_on(self, page: str) -> bool:
+        source = self._files.sources.of(page)
+        if source is None or not self._config.uses("relative-links"):
+            return False
+        return not source.collection or self._config.table("relative_links").get("collections") is True
+
+    def _from_the_top(self, page: str, path: str, *, may_have_base_path: bool) -> LinkVerdict:
+        if may_have_base_path and path.startswith(self.base_path or "/"):
+            return self.follow(page, path)
+        verdict = self.at_route(normal_route(path), page)
+        if verdict.sound and not verdict.detail and not path.startswith("/"):
+            return verdict._replace(detail=_WITHOUT_SLASH)
+        return verdict
+
+    def _as_browser(self, page: str, path: str, kind: LinkKind) -> LinkVerdict:
+        verdict = super().locate(page, path, kind)
+        if verdict.problem is LinkProblem.UNPUBLISHED and is_markdown(path) and self._files.may_rewrite_links:
+            advice = self._config.advice("A plugin may rewrite this link.", PLUGIN_ROUTES)
+            return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=advice)
+        if verdict.problem and path.startswith("/") and self._config.may_have_base_path:
+            return self._below_a_base_path(path) or verdict
+        return verdict
+
+    def _below_a_base_path(self, path: str) -> LinkVerdict | None:
+        """Return the verdict on a link that would hold if its first folder were the site's base path."""
+        first, _, rest = path.removeprefix("/").partition("/")
+        if first in self._files.folders_by_route:
+            return None
+        names = [basename(self._config.text("repository")), (self.tree.repository or self.tree.root).name]
+        if self.routes.find_served(normal_route(rest)) and (rest or first in names):
+            advice = self._config.advice("GitHub Pages may serve the site below this folder.", "`baseurl`")
+            return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=advice)
+        return None
+
+    def _ids_of_templates(self, page: str) -> set[str]:
+        includes = [include for include in self.composition(page).includes if include.verdict.sound]
+        templates = [include.verdict.target or "" for include in includes if not is_markdown(include.link.target)]
+        return self._templates.ids([*templates, *self._templates.layout_of(page)])
