@@ -14,7 +14,7 @@ ATTRIBUTE_ID = re.compile(r"""\{:(?:[^{}\n]{0,200}?[ :])??(?:#|id=["'])(?P<id>[^
 _ATTRIBUTES_ALONE = re.compile(r"^[ \t]*+\{:[^{}\n]*+\}[ \t]*+$", re.MULTILINE)
 _COMMENT = re.compile(r"\{::comment\}(?:[^{]|\{(?!:/|::comment))*+\{:/(?:comment)?\}")
 _TARGET_WITH_SPACES = re.compile(r"""\]\([^\s()<"'\[]++(?: ++[^\s()"'\[]++)++\)""")
-_FENCE = re.compile(r"\s*+(?P<marks>`{3,}+(?!.*`)|~{3,}+)")
+_FENCE = re.compile(r"\s*+(?P<marks>`{3,}+(?!.*`|</)|~{3,}+)")
 _BLOCK_TAG = re.compile(
     r"<(?P<closing>/?)(?:div|details|section|article|aside|figure|table|td|blockquote|ul|ol|li|dl|dd|nav)\b"
     r"(?P<attributes>[^<>]*+)>"
@@ -41,6 +41,8 @@ def as_commonmark(text: str) -> str:
     in_html = {number for block in html_blocks(text) for number in block.lines}
     for number, line in _outside_fences(lines):
         content = line.strip()
+        if content.startswith("```</"):  # the end of a sample in `<pre>`, which is no fence
+            lines[number - 1] = SILENCE + line
         if not content.startswith("<"):
             continue
         if number in in_html:

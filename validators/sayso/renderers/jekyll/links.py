@@ -95,7 +95,8 @@ class JekyllLinkSite(RoutedLinkSite):
         texts = [self.project.text_or_nothing(file).lower() for file in included]
         is_included = any(f"[{link.label}]:" in text for text in texts)
         is_partial = self.route_of(page) is None
-        if is_included or is_partial or self.page(page).dynamic or liquid.OUTPUT in link.target:
+        is_written_by_liquid = liquid.OUTPUT in link.label or any(fits(link.label, name) for name in self.page(page).labels)
+        if is_included or is_partial or is_written_by_liquid or self.page(page).dynamic:
             return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
         return super().judge_undefined(page, link)
 

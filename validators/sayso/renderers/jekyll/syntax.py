@@ -15,7 +15,7 @@ from sayso.renderers.jekyll.liquid import OUTPUT, SILENCE
 if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
 
-_HEADING_ID = re.compile(r" \{#(?P<id>[A-Za-z][\w:-]*+)\}\s*$")
+_HEADING_ID = re.compile(r" \{#(?P<id>[^\W\d][\w:.-]*+)\}\s*$")
 _SPAN_ATTRIBUTES = re.compile(r"\{:[^{}]*+\}")
 _LIQUID_RUN = re.compile(f"[{OUTPUT}{SILENCE}]+")
 # Liquid that brings in a whole text which Sayso cannot find.
@@ -62,14 +62,17 @@ class JekyllDialect(Dialect):
     def _as_rendered(self, heading: Heading, lines: list[str], page: Page) -> Heading:
         """Return a heading with the text that its slug is made from, or with the id that a line beside it sets."""
         source = lines[heading.line - 1]
-        text = _SPAN_ATTRIBUTES.sub("", heading.text).replace(SILENCE, "")
-        outputs = [tag.text for tag in liquid.tags(source) if not tag.name]
+        text = heading.text.replace(SILENCE, "")
+        if "`{:" not in source:
+            text = _SPAN_ATTRIBUTES.sub("", text)
+        tags = list(liquid.tags(source))
+        outputs = [tag.text for tag in tags if not tag.name]
         if len(outputs) == 1:
             value = liquid.with_variables(outputs[0], {"page": page.meta})
             if not liquid.is_in(value):
                 text = _LIQUID_RUN.sub(lambda _: value, text)
         sluggable = _LIQUID_RUN.sub(OUTPUT, text)
-        if "{% include" in source:
+        if any(tag.name in liquid.INCLUDE_TAGS for tag in tags):  # such as a badge
             sluggable += OUTPUT
         if "--" in text and self.is_kramdown and self.has_github_slugs:
             sluggable = kramdown.without_dashes(sluggable, source)

@@ -14,7 +14,7 @@ from sayso.renderers.jekyll.config import JekyllConfig
 from sayso.renderers.jekyll.routes import SiteFiles
 
 _ID = re.compile(r"""\s(?:id|name)=(?:"(?P<double>[^"<>]*+)"|'(?P<single>[^'<>]*+)')""")
-_META_OR_INPUT = re.compile(r"<(?:meta|input)\b[^<>]*+>")
+_META = re.compile(r"<meta\b[^<>]*+>")
 _LAYOUT = re.compile(r"""^layout: *["']?(?P<name>[\w./-]+)""", re.MULTILINE)
 _LIQUID_RUN = re.compile(f"[{liquid.OUTPUT}{liquid.SILENCE}]+")
 _BETWEEN_VALUES = re.compile(r"""[\n"',\[\]{}]|: """)
@@ -87,7 +87,7 @@ class Templates:
 
     def _ids_and_templates(self, file: str) -> tuple[list[str], list[str]]:
         text = self._project.text_or_nothing(file)
-        markup = _META_OR_INPUT.sub("", liquid.masked(text))
+        markup = _META.sub("", liquid.masked(text))
         ids = [match["double"] or match["single"] or "" for match in _ID.finditer(markup)]
         used = list(self._included_by(text))
         layout = _LAYOUT.search(text, 0, 2000)
