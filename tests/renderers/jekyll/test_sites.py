@@ -23,9 +23,9 @@ def link_faults(box):
     [
         {"_config.yml": "title: T\nsource_dir: source\n"},
         {"_config.yml": "title: T\n", "package.json": '{"dependencies": {"hexo": "7"}}'},
-        {"_config.yml": "menu: {}\n", "layout/index.ejs": ""},
+        {"_config.yml": "menu: {}\n", "layout/index.ejs": "<p>"},
         {"_config.yml": "title: T\n", "_toc.yml": "root: a\n"},
-        {"_config.yml": "theme: minima\n", ".nojekyll": ""},
+        {"_config.yml": "theme: minima\n", ".nojekyll": "\n"},
     ],
     ids=["Hexo", "Hexo's package", "a theme of Hexo", "Jupyter Book", "turned off"],
 )
@@ -168,3 +168,9 @@ def test_a_move_breaks_nothing_and_the_way_back_restores_every_byte(box, old, ne
     assert link_faults(box) == []
     box.json("mv", new, old, code=0)
     assert {path: box.read(path) for path in SITE} == SITE
+
+
+def test_a_move_keeps_the_base_path_that_github_pages_adds(box):
+    box.commit({"_config.yml": "repository: ada/tool\n", "a.md": f"{HEAD}[b](/tool/b.html)\n", "b.md": HEAD})
+    box.json("mv", "b.md", "c.md", code=0)
+    assert box.read("a.md") == f"{HEAD}[b](/tool/c.html)\n"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from sayso.base.paths import basename, child, is_markdown, parent
 from sayso.markdown.page import Link, LinkKind, Page
@@ -16,6 +17,7 @@ from sayso.renderers.routes import RouteTable, normal_route
 from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//|\{\{-? *site\.github\.\w+_url")
+_PROJECT_ON_PAGES = re.compile(r"\.github\.io/([\w.-]+)")
 _KINDS_BY_FORM: dict[str, LinkKind] = {"link": "source", "post_url": "source", "route": "route", "host": "href"}
 _MARKDOWN_KINDS = ("link", "image", "unused", "subscript")
 _WITHOUT_SLASH = "without a slash"  # the `detail` of a route that starts at the top of the site all the same
@@ -95,7 +97,9 @@ class JekyllLinkSite(RoutedLinkSite):
         texts = [self.project.text_or_nothing(file).lower() for file in included]
         is_included = any(f"[{link.label}]:" in text for text in texts)
         is_partial = self.route_of(page) is None
-        is_written_by_liquid = liquid.OUTPUT in link.label or any(fits(link.label, name) for name in self.page(page).labels)
+        is_written_by_liquid = liquid.OUTPUT in link.label or any(
+            fits(link.label, name) for name in self.page(page).labels
+        )
         if is_included or is_partial or is_written_by_liquid or self.page(page).dynamic:
             return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
         return super().judge_undefined(page, link)
@@ -172,6 +176,9 @@ class JekyllLinkSite(RoutedLinkSite):
         route = self.served_at(target)
         if route and verdict.detail == _WITHOUT_SLASH:
             return self.spell_route(page, route, f"/{like}").removeprefix("/") or "/"
+        first, _, rest = like.removeprefix("/").partition("/")
+        if route and like.startswith("/") and self._is_unstated_base_path(first):
+            return f"/{first}{self.spell_route(page, route, f'/{rest}')}"
         if route and verdict.style is LinkStyle.RELATIVE and not self._rewrites_links_on(page):
             return self.spell_route(page, route, like.removesuffix(".md"))
         return super().spell(page, target, like, verdict)
@@ -255,19 +262,35 @@ class JekyllLinkSite(RoutedLinkSite):
             advice = self._config.advice("A plugin may rewrite this link.", PLUGIN_ROUTES)
             return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=advice)
         if verdict.problem and path.startswith("/") and self._config.may_have_base_path:
-            return self._below_a_base_path(path) or verdict
+            return self._below_a_base_path(page, path) or verdict
         return verdict
 
-    def _below_a_base_path(self, path: str) -> LinkVerdict | None:
+    def _below_a_base_path(self, page: str, path: str) -> LinkVerdict | None:
         """Return the verdict on a link that would hold if its first folder were the site's base path."""
         first, _, rest = path.removeprefix("/").partition("/")
         if first in self._files.folders_by_route:
             return None
-        names = [basename(self._config.text("repository")), (self.tree.repository or self.tree.root).name]
-        if self.routes.find_served(normal_route(rest)) and (rest or first in names):
+        if self._is_unstated_base_path(first):
+            return self.at_route(normal_route(rest), page)
+        if rest not in ("", "index.html") and self.routes.find_served(normal_route(rest)):
             advice = self._config.advice("GitHub Pages may serve the site below this folder.", "`baseurl`")
             return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=advice)
         return None
+
+    def _is_unstated_base_path(self, folder: str) -> bool:
+        if not self._config.may_have_base_path or folder in self._files.folders_by_route:
+            return False
+        return folder in self._repository_names
+
+    @cached_property
+    def _repository_names(self) -> set[str]:
+        """The names under which the configuration and the README say that GitHub Pages serves a project."""
+        readme = self.project.text_or_nothing(self.tree.from_top("README.md"))
+        names = {
+            basename(self._config.text("repository")),
+            *_PROJECT_ON_PAGES.findall(f"{self._config.values}{readme}"),
+        }
+        return names - {""}
 
     def _ids_of_templates(self, page: str) -> set[str]:
         includes = [include for include in self.composition(page).includes if include.verdict.sound]
