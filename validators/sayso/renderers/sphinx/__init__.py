@@ -1,1 +1,1 @@
-"""Sphinx sites."""
+"""Sphinx sites whose Markdown is read by MyST."""

@@ -7,22 +7,45 @@ from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
 
 if TYPE_CHECKING:
     from sayso.renderers.site import LinkSite
+    from sayso.renderers.sphinx.config import SphinxConfig
 
 NAME = "sphinx"
-SIGNS: frozenset[str] = frozenset()
+SIGNS = frozenset({"conf.py"})
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
-    return []
+    if not tree.is_file(sign):
+        return []
+    from sayso.renderers.sphinx.config import read_config
+
+    config = read_config(tree, sign, stated)
+    if config is None:
+        return []
+    return [_renderer(config)]
 
 
 def default(folder: str) -> Renderer:
-    from sayso.renderers.generic.syntax import GenericDialect
+    from sayso.renderers.sphinx.config import SphinxConfig
 
-    return Renderer(name=NAME, title="Sphinx", folder=folder, dialect=GenericDialect())
+    return _renderer(SphinxConfig(folder=folder))
 
 
 def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
-    from sayso.renderers.generic.links import GenericLinkSite
+    from sayso.renderers.sphinx.links import SphinxLinkSite
 
-    return GenericLinkSite(project, renderer)
+    return SphinxLinkSite(project, renderer)
+
+
+def _renderer(config: "SphinxConfig") -> Renderer:
+    from sayso.renderers.sphinx.syntax import MystDialect
+
+    return Renderer(
+        name=NAME,
+        title="Sphinx",
+        folder=config.folder,
+        dialect=MystDialect(math="dollarmath" in config.syntax, syntax=config.syntax, url_schemes=config.url_schemes),
+        config=config,
+        config_file=config.file,
+        shows=config.shows,
+        has_navigation=True,
+    )
