@@ -71,7 +71,10 @@ class MystDialect(Dialect):
         return _NOT_IN_A_SLUG.sub("", text.lower()).replace(" ", "-")
 
     def slugs(self, headings: Sequence[Heading]) -> list[str]:
-        return super().slugs([heading._replace(text=heading.sluggable or heading.text) for heading in headings])
+        plain = [
+            heading if heading.sluggable is None else heading._replace(text=heading.sluggable) for heading in headings
+        ]
+        return super().slugs(plain)
 
     def _hide_colon(self, match: re.Match[str]) -> str:
         if match["scheme"] in (*self.url_schemes, *_ALWAYS_EXTERNAL):

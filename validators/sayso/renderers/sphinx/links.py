@@ -1,0 +1,231 @@
+"""How Sphinx and MyST resolve a reference: as a file, as a document, or as a name that the whole site shares."""
+
+import posixpath
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from sayso.base.paths import child, is_markdown, is_within, parent, relative
+from sayso.markdown.page import Link
+from sayso.renderers.contract import ProjectView, Renderer
+from sayso.renderers.sphinx import parts
+from sayso.renderers.sphinx.documents import SphinxDocuments
+from sayso.renderers.sphinx.doubts import Doubts, is_file_name, near_miss
+from sayso.renderers.sphinx.files import BUILT_IN_DOCUMENTS, Files
+from sayso.renderers.sphinx.markup import Form, normal_name
+from sayso.renderers.sphinx.navigation import toc_entries
+from sayso.renderers.sphinx.syntax import myst_setting
+from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
+
+
+class SphinxLinkSite(SphinxDocuments):
+    """Judges and spells the references of one Sphinx site."""
+
+    def __init__(self, project: ProjectView, renderer: Renderer) -> None:
+        super().__init__(project, renderer)
+        self._files = Files(self)
+        self._doubts = Doubts(self)
+
+    def judge(self, page: str, link: Link) -> LinkVerdict:
+        if link.target.startswith(self.project.config.foreign):
+            return LinkVerdict(unchecked=UncheckedReason.FOREIGN)
+        verdict = self._resolve(page, link)
+        if verdict.problem:
+            return self.excused(page, link, verdict)
+        return verdict
+
+    def judge_in_part(self, page: str, file: str, link: Link) -> LinkVerdict:
+        if file != page and self._starts_at_part(page, file, link):
+            verdict = self.judge_from_file(page, file, link)
+            if verdict.style is LinkStyle.FROM_FILE:
+                return verdict
+        return super().judge_in_part(page, file, link)
+
+    def split(self, link: Link) -> LinkAddress:
+        is_whole_name = link.kind in ("label", "nav") or (link.kind == "source" and link.label != Form.PROJECT)
+        if is_whole_name and link.label != Form.URL:
+            return LinkAddress(path=link.target, query="", fragment="")
+        return super().split(link)
+
+    def follow_fragment(self, verdict: LinkVerdict, address: LinkAddress) -> LinkVerdict:
+        target = verdict.target or ""
+        if not verdict.sound or not address.anchor:
+            return verdict
+        if not self.config.builds(target):
+            return verdict._replace(unchecked=UncheckedReason.OPAQUE)
+        if self.page(target).has_defect("unreadable"):
+            return verdict._replace(unchecked=UncheckedReason.UNREADABLE)
+        if self.has_anchor(target, address.anchor) or address.anchor.lower() == "top":
+            return verdict
+        doubt = self._doubts.about_anchor(target, address.anchor)
+        if doubt:
+            return doubt._replace(style=verdict.style)
+        return verdict._replace(problem=LinkProblem.NO_ANCHOR)
+
+    def navigation(self) -> Iterator[Reference]:
+        """Yield the references outside Markdown: in the settings, in reStructuredText and in notebooks."""
+        config = self.config
+        links = [(config.file, link) for link in config.navigation]
+        if config.external_toc:
+            entries = toc_entries(self.project.text_or_nothing(config.external_toc))
+            links += [(config.external_toc, link) for link in entries]
+        for file, link in links:
+            yield Reference(page=file, file=file, link=link, verdict=self.judge(config.file, link))
+        for document in self.documents:
+            if not is_markdown(document):
+                yield from self._paths_in(document)
+
+    def spell(self, page: str, target: str, like: str, verdict: LinkVerdict) -> str:
+        config = self.config
+        if verdict.style is LinkStyle.ROUTE:
+            return self._spell_address(page, target, like)
+        if verdict.style is LinkStyle.NAME:
+            return like
+        if like.endswith(".*"):
+            target = posixpath.splitext(target)[0] + ".*"
+        elif config.without_suffix(like) == like and (verdict.target or "").endswith(config.suffixes):
+            target = config.without_suffix(target)
+        if verdict.style is LinkStyle.ROOTED:
+            return "/" + relative(target, config.folder)
+        return super().spell(page, target, like.rstrip("/"), verdict)
+
+    def can_name(self, target: str, *, like: str) -> bool:
+        return self.config.builds(target) or not self.config.builds(like)
+
+    def _paths_in(self, document: str) -> Iterator[Reference]:
+        """Yield the references that a move can break. Sayso does not check the labels of other formats."""
+        for reference in self.references(document):
+            if reference.link.kind != "label" or is_markdown(reference.file):
+                yield reference
+
+    def _resolve(self, page: str, link: Link) -> LinkVerdict:
+        files = self._files
+        address = self.split(link)
+        path = address.path
+        if link.kind not in ("label", "source", "nav"):
+            path = unquote(path, errors="surrogateescape")
+
+        if link.label == Form.LABEL:
+            return self._label(path)
+        if link.label == Form.DOCUMENT:
+            return self._document(page, path)
+        if link.label == Form.ENTRY or link.kind == "nav":
+            return self._document(page, self.config.without_suffix(path))
+        if link.label == Form.GLOB:
+            return files.matching(page, path)
+        if link.label == Form.FILE:
+            return files.file(page, path)
+        if link.label == Form.IMAGE or link.kind == "image":
+            return files.image(page, path)
+        if link.label == Form.PROJECT and path:
+            return self.follow_fragment(files.source(page, path), address)
+        if link.kind == "src" and "html_image" in self.config.syntax:
+            image = files.image(page, path)
+            if not image.problem or files.address(page, path).problem:
+                return image
+        if link.label == Form.URL or link.kind in ("href", "src") or self._has_only_urls(page):
+            return self._address(page, path, address)
+        if not path:
+            return self._fragment(page, address)
+        return self._anything(page, path, address)
+
+    def _label(self, name: str) -> LinkVerdict:
+        """Resolve the target of a `ref` role."""
+        missing = LinkVerdict(problem=LinkProblem.MISSING)
+        verdict = self._own_label(name) or self._doubts.about_label(name, in_role=True)
+        return verdict or missing._replace(detail=near_miss(name, self.labels))
+
+    def _own_label(self, name: str) -> LinkVerdict | None:
+        document = self.labels.get(normal_name(name))
+        if document or name in BUILT_IN_DOCUMENTS:
+            return LinkVerdict(document, style=LinkStyle.NAME)
+        return None
+
+    def _document(self, page: str, name: str) -> LinkVerdict:
+        verdict = self._files.document(page, name)
+        if verdict.sound:
+            return verdict
+        if name.lstrip("/") in BUILT_IN_DOCUMENTS:
+            return LinkVerdict()
+        inventory, colon, _ = name.partition(":")
+        if colon and (inventory in self.config.inventories or "intersphinx_mapping" in self.config.unknown):
+            return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
+        return verdict
+
+    def _address(self, page: str, path: str, address: LinkAddress) -> LinkVerdict:
+        verdict = self._files.address(page, path) if path else LinkVerdict(page)
+        return self.follow_fragment(verdict, address)
+
+    def _fragment(self, page: str, address: LinkAddress) -> LinkVerdict:
+        """Resolve `#name`, which is sought on the page and then on the whole site."""
+        name = address.anchor
+        verdict = self.follow_fragment(LinkVerdict(page), address)
+        if verdict.sound or any(normal_name(heading.text) == name for heading in self.composition(page).headings):
+            return LinkVerdict(page)
+        if self._files.document(page, name).sound:
+            return LinkVerdict()
+        return self._own_label(name) or self._doubts.about_object(name) or verdict
+
+    def _anything(self, page: str, path: str, address: LinkAddress) -> LinkVerdict:
+        """Resolve a Markdown link, which MyST tries as a file, a label, a document and an object."""
+        file = self._files.file(page, path)
+        target = file.target or ""
+        if file.sound and target.endswith(self.config.suffixes):
+            return self.follow_fragment(self._files.source(page, path), address)
+        if file.sound:
+            return file  # it becomes a download, and the fragment is dropped
+
+        document = self._files.document(page, path)
+        if not address.fragment:
+            found = self._own_label(path) or (document if document.sound else None)
+            if found or self.has_anchor(page, path):
+                return found or LinkVerdict(page, style=LinkStyle.NAME)
+        if file.unchecked:
+            return file
+        as_url = self._address(page, path, address)
+        if as_url.sound:
+            detail = "MyST warns about a link to a built address, and older versions drop it. Link to the source file."
+            return as_url._replace(unchecked=UncheckedReason.GENERATED_PAGE, detail=detail)
+        if path.endswith(".html") and as_url.unchecked is not UncheckedReason.BEYOND:
+            return as_url
+        if as_url.unchecked in (UncheckedReason.ROUTE, UncheckedReason.GENERATED_PAGE):
+            return as_url
+        if document.sound:
+            return document._replace(problem=LinkProblem.UNPUBLISHED, detail="needs its ending before an anchor")
+        if is_file_name(path) and (posixpath.splitext(path)[1] or self.tree.is_folder(target)):
+            return file
+        if address.fragment or document.unchecked:
+            return document
+        return self._doubts.about_name(path, sought=document.target) or document
+
+    def _has_only_urls(self, page: str) -> bool:
+        own_setting = myst_setting(self.page(page).meta, "all_links_external")
+        return own_setting if isinstance(own_setting, bool) else self.config.all_links_external
+
+    def _starts_at_part(self, page: str, file: str, link: Link) -> bool:
+        """Return whether an option of the include makes a link's path start at the included file."""
+        for include in self.composition(page).includes:
+            if include.verdict.target != file:
+                continue
+            options = parts.unpacked(include.link.label)
+            if link.kind == "image":
+                return "relative-images" in options
+            is_path = link.kind in ("link", "unused") and not link.target.startswith("#")
+            return is_path and "relative-docs" in options and link.target.startswith(options["relative-docs"])
+        return False
+
+    def _spell_address(self, page: str, target: str, like: str) -> str:
+        config = self.config
+        served = target
+        if config.builds(target):
+            served = config.without_suffix(target) + ".html"
+        for folders, place in ((config.static_folders, "_static"), (config.extra_folders, "")):
+            for folder in folders:
+                source = self.tree.join(config.folder, folder) or folder
+                if is_within(parent(target), source):
+                    served = child(config.folder, child(place, relative(target, source)))
+        path = relative(served, parent(page))
+        if like.startswith("./") and not path.startswith("."):
+            path = f"./{path}"
+        if not like.endswith(".html") and f"/{path}".endswith("/index.html"):
+            return path.removesuffix("index.html") or "./"
+        return path
