@@ -18,6 +18,7 @@ _OPTIONAL_SYNTAX = ("attrs_block", "attrs_inline", "colon_fence", "dollarmath", 
 _URL_SCHEMES = ("http", "https", "mailto", "ftp")
 # The paths in these settings are not of files that the build writes.
 _NAMES_NO_OUTPUT = re.compile(r"html_|latex_|man_|texinfo_|linkcheck_|myst_|intersphinx_|nitpick|.*redirects|exclude_")
+_LABEL_TEMPLATE = re.compile(r"(?m)\)=$|^\.\. _(?:$|[{%])")
 _WILDCARDS = {"**": ".*", "*": "[^/]*", "?": "[^/]"}
 _MAX_WILDCARDS = 6  # each one multiplies the time that a failing match takes
 
@@ -45,6 +46,8 @@ class SphinxConfig:
     navigation: tuple[Link, ...] = ()  # the documents that `conf.py` names
     external_toc: str = ""
     output_names: tuple[str, ...] = ()  # of the files and folders that the build may write among the sources
+    writes_labels: bool = False
+    builder: str = ""  # the command line names it, so only `sayso.toml` can tell
     unknown: tuple[str, ...] = ()  # the settings that are code
 
     def shows(self, path: str) -> bool:
@@ -151,6 +154,8 @@ def read_config(tree: FileTree, file: str, stated: StatedSettings) -> SphinxConf
         navigation=tuple(_named_documents(module, text, redirects)),
         external_toc=external_toc,
         output_names=tuple(sorted(_output_names(module) | extensions.output_folders(loaded))),
+        writes_labels=any(map(_LABEL_TEMPLATE.search, literals.texts_in(module))),
+        builder=str(stated.get(file, {}).get("builder", "")),
         unknown=tuple(sorted(settings.unknown)),
     )
 

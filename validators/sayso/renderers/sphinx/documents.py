@@ -1,5 +1,6 @@
 """A site's documents in all their formats, and the names that they define."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 from functools import cached_property
@@ -16,6 +17,7 @@ from sayso.renderers.verdicts import LinkVerdict, UncheckedReason
 
 # A label as it stands in a docstring, in either format.
 _LABEL_IN_CODE = re.compile(r"(?m)^[ \t#]*+(?:\.\. _(.+):|\((.+)\)=)$")
+_TEMPLATE_ENDINGS = (".txt", ".in", ".j2", ".jinja", ".jinja2", ".tmpl", ".template")
 
 
 class SphinxDocuments(ComposingLinkSite):
@@ -60,10 +62,11 @@ class SphinxDocuments(ComposingLinkSite):
 
     @cached_property
     def labels_in_code(self) -> set[str]:
-        """The labels in the repository's Python files, which autodoc or a gallery may bring to a page."""
+        """The labels in the repository's Python files, and in the site's templates, which the build may use."""
         labels = set()
         for path in self.tree.files:
-            if path.endswith(".py"):
+            is_template = path.endswith(_TEMPLATE_ENDINGS) and is_within(path, self.config.folder)
+            if is_template or path.endswith(".py"):
                 for in_rst, in_myst in _LABEL_IN_CODE.findall(self.project.text_or_nothing(path)):
                     labels.add(normal_name(in_rst or in_myst))
         return labels
@@ -104,16 +107,17 @@ class SphinxDocuments(ComposingLinkSite):
             missing = parent(missing)
         if basename(missing) in self.config.output_names:
             return True
+        if missing != path:
+            return False
         is_in_output_folder = parent(path) != self.config.folder and basename(parent(path)) in self.config.output_names
-        return is_in_output_folder and not any(name.endswith(self.config.suffixes) for name in self._siblings(path))
+        siblings = self.tree.names_in(parent(path))
+        ending = posixpath.splitext(path)[1]
+        return is_in_output_folder and not any(name.endswith((ending, *self.config.suffixes)) for name in siblings)
 
     def generated(self, path: str) -> LinkVerdict:
         """Return the verdict on a link to a file that the build may write."""
         detail = "The build may write these files. If it does, list them under `generated` in sayso.toml."
         return LinkVerdict(path, unchecked=UncheckedReason.GENERATED_PAGE, detail=detail)
-
-    def _siblings(self, path: str) -> list[str]:
-        return self.tree.names_in(parent(path))
 
     def _read(self, path: str) -> Page:
         if is_markdown(path):

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from os.path import commonprefix
 
 from sayso.base.paths import parent, stem
-from sayso.base.wording import closest
 from sayso.renderers.settings import how_to_state
 from sayso.renderers.sphinx import extensions
 from sayso.renderers.sphinx.documents import SphinxDocuments
 from sayso.renderers.sphinx.markup import normal_name
 from sayso.renderers.verdicts import LinkVerdict, UncheckedReason
 
-# A name that is this much like one of the site's own is taken for a misspelling of it.
-_MIN_SIMILARITY = 0.8
+_SHORTEST_TO_MISSPELL = 3
+_LONGEST_SLIP = 2
 _DOTTED_NAME = re.compile(r"~?\.?[A-Za-z_]\w*+(?:\.\w++)++(?:\(\))?")
 _FILE_ENDING = re.compile(r"\.(?:md|rst|ipynb|html?|txt|pdf|png|jpe?g|gif|svg|webp|py|sh|ya?ml|json|toml|csv|zip)$")
 _IDENTIFIER = re.compile(r"\w*[A-Z_]\w*+(?:\(\))?|module-[\w.]+")
@@ -22,9 +22,22 @@ _SLUG_SETTINGS = ("myst_heading_anchors", "myst_heading_slug_func")
 _LABEL_SETTINGS = ("autosectionlabel_prefix_document", "extensions")
 
 
-def near_miss(name: str, known: Iterable[str]) -> str:
-    """Return the known name of which this seems to be a misspelling, or ""."""
-    return closest(name, known, _MIN_SIMILARITY) or ""
+def is_misspelt(name: str, known: Iterable[str]) -> bool:
+    """Return whether a name is one slip away from a known one, and so is unlikely to be another target."""
+    return any(_is_slip(name.lower(), meant.lower()) for meant in known if len(meant) >= _SHORTEST_TO_MISSPELL)
+
+
+def _is_slip(name: str, meant: str) -> bool:
+    """A slip is stray letters in a word, or a character or two that are wrong. Another number is another name."""
+    start = len(commonprefix([name, meant]))
+    end = len(commonprefix([name[start:][::-1], meant[start:][::-1]]))
+    added = name[start : len(name) - end]
+    lost = meant[start : len(meant) - end]
+    if any(map(str.isdigit, added + lost)):
+        return False
+    if added.isalpha() and not lost:
+        return True
+    return max(len(added), len(lost)) <= min(_LONGEST_SLIP, start + end - _LONGEST_SLIP)
 
 
 def is_dotted_name(name: str) -> bool:
@@ -33,7 +46,7 @@ def is_dotted_name(name: str) -> bool:
 
 
 def is_file_name(name: str) -> bool:
-    return bool(_FILE_ENDING.search(name)) or name.startswith((".", "/")) or name.endswith("/")
+    return bool(_FILE_ENDING.search(name))
 
 
 class Doubts:
@@ -52,7 +65,7 @@ class Doubts:
             return _unchecked("", page)
         if not site.may_generate(page, anchor):
             return None
-        if not is_dotted_name(anchor) and near_miss(anchor, site.anchors(page)):
+        if not is_dotted_name(anchor) and is_misspelt(anchor, site.anchors(page)):
             return None
         return _unchecked("", page)
 
@@ -64,7 +77,7 @@ class Doubts:
             return None
         if is_dotted_name(name):
             return _unchecked("")
-        if _IDENTIFIER.fullmatch(name) and any("auto" in extension for extension in self._generators):
+        if _IDENTIFIER.fullmatch(name) and any(map(extensions.documents_code, self._generators)):
             return self._unless_misspelt(name, "")
         return None
 
@@ -75,8 +88,10 @@ class Doubts:
             return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
         if "/" in name or sought is None:
             return None
-        neighbours = map(stem, self._site.tree.names_in(parent(sought)))
-        if near_miss(name, neighbours):
+        neighbours = self._site.tree.names_in(parent(sought))
+        if is_misspelt(name, [*neighbours, *map(stem, neighbours)]):
+            return None
+        if is_file_name(name) and not self._config.writes_labels:
             return None
         return self.about_object(name) or self.about_label(name, in_role=False)
 
@@ -85,8 +100,11 @@ class Doubts:
         prefix, colon, _ = name.partition(":")
         if colon and prefix.lower() in map(str.lower, config.inventories):
             return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
-        if self._generators and (name.startswith("sphx_glr") or normal_name(name) in self._site.labels_in_code):
+        if name.startswith("sphx_glr") or normal_name(name) in self._site.labels_in_code:
             return _unchecked("")
+        if config.writes_labels:
+            detail = f"{config.file} writes labels. List the start of their names under `foreign` in sayso.toml."
+            return self._unless_misspelt(name, detail)
         has_inventories = config.inventories or "intersphinx_mapping" in config.unknown
         if has_inventories and (config.roles_use_inventories or not in_role):
             detail = (
@@ -110,7 +128,7 @@ class Doubts:
         return list(filter(extensions.may_add_targets, self._config.extensions))
 
     def _unless_misspelt(self, name: str, detail: str) -> LinkVerdict | None:
-        if near_miss(name, self._site.labels):
+        if is_misspelt(name, self._site.labels):
             return None
         return _unchecked(detail)
 

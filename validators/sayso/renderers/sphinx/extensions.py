@@ -43,6 +43,11 @@ def may_add_targets(extension: str) -> bool:
     return not _HARMLESS.fullmatch(extension)
 
 
+def documents_code(extension: str) -> bool:
+    """Return whether an extension makes targets, and perhaps pages, that are named after modules and classes."""
+    return bool(re.search("autodoc|autosummary|autoapi|automod|apidoc|breathe", extension))
+
+
 def output_folders(extensions: Iterable[str]) -> set[str]:
     """Return the folders to which these extensions write documents, unless they are told otherwise."""
     return {_OUTPUT_FOLDERS[name] for name in extensions if name in _OUTPUT_FOLDERS}

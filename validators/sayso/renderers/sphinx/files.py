@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from sayso.base.paths import basename, child, is_within, parent
+from sayso.renderers.sphinx import extensions
 from sayso.renderers.sphinx.config import as_regex
 from sayso.renderers.sphinx.documents import SphinxDocuments
 from sayso.renderers.sphinx.doubts import is_dotted_name
@@ -96,16 +97,22 @@ class Files:
             detail = "Where `/` leads depends on the host. List such a prefix under `foreign` in sayso.toml."
             return LinkVerdict(unchecked=UncheckedReason.BEYOND, detail=detail)
         inner = self._config.inner(page)
-        verdict = self._served(posixpath.join(parent(inner), path))
-        if verdict.problem:
-            # The `dirhtml` builder serves each page as a folder, and `conf.py` does not say which builder is used.
-            folder = self._config.without_suffix(inner).removesuffix("index")
-            as_folder = self._served(posixpath.join(folder, path))
-            if not as_folder.problem and as_folder.unchecked is not UncheckedReason.BEYOND:
-                return LinkVerdict(unchecked=UncheckedReason.ROUTE)
-        return verdict
+        builder = self._config.builder
+        verdict = self._served(posixpath.join(parent(inner), path), pages_are_folders=False)
+        if builder == "html" or (verdict.sound and not builder):
+            return verdict
+        name = self._config.without_suffix(inner)
+        folder = parent(name) if basename(name) == "index" else name
+        with_folders = self._served(posixpath.join(folder, path), pages_are_folders=True)
+        if builder == "dirhtml":
+            return with_folders
+        if with_folders.problem or with_folders.unchecked is UncheckedReason.BEYOND:
+            return verdict
+        table = f'[generator."{self._config.file}"]'
+        detail = f'These links need the builder `dirhtml`. State `builder = "dirhtml"` in sayso.toml, under `{table}`.'
+        return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=detail)
 
-    def _served(self, address: str) -> LinkVerdict:
+    def _served(self, address: str, *, pages_are_folders: bool) -> LinkVerdict:
         """Return what is at an address from the top of the built site."""
         config = self._config
         path = posixpath.normpath(address)
@@ -125,16 +132,18 @@ class Files:
             copies += [f"/{folder}/{rest}" for folder in config.static_folders]
         for copy in copies:
             for verdict in (self.file("", copy), self.file("", f"{copy}/index.html")):
-                if not verdict.problem:
+                if verdict.sound or (verdict.unchecked and top == "_static"):
                     return verdict._replace(style=LinkStyle.ROUTE)
 
-        if path.endswith(".html"):
+        if path.endswith(".html") and not pages_are_folders:
             return self.document("", f"/{name}")._replace(style=LinkStyle.ROUTE)
-        index = self.document("", f"/{path}/index")
-        if index.sound:
-            return index._replace(style=LinkStyle.ROUTE)
-        if address.endswith("/") and self.document("", f"/{path}").sound:
-            return LinkVerdict(unchecked=UncheckedReason.ROUTE)
+        folder = f"/{path}".removesuffix("/index.html")
+        names = [f"{folder}/index"]
+        if pages_are_folders and basename(folder) != "index":
+            names.append(folder or "/")
+        for verdict in (self.document("", name) for name in names):
+            if verdict.sound:
+                return verdict._replace(style=LinkStyle.ROUTE)
         verdict = self.file("", f"/{path}")._replace(style=LinkStyle.ROUTE)
         if verdict.sound:
             return _unpublished(verdict, "is not served at this address, which Sphinx leaves as it is")
@@ -143,7 +152,7 @@ class Files:
     def _may_be_generated(self, path: str) -> bool:
         """Return whether git would ignore a missing document, or it has the name of a page of autosummary or apidoc."""
         name = self._config.without_suffix(basename(path))
-        has_generator = any("auto" in extension or "apidoc" in extension for extension in self._config.extensions)
+        has_generator = any(map(extensions.documents_code, self._config.extensions))
         return self._tree.is_meant_to_be_absent(path) or (has_generator and is_dotted_name(name))
 
 

@@ -4,12 +4,13 @@ import posixpath
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from sayso.base.paths import child, is_markdown, is_within, parent, relative
+from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
+from sayso.base.wording import closest
 from sayso.markdown.page import Link
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.sphinx import parts
 from sayso.renderers.sphinx.documents import SphinxDocuments
-from sayso.renderers.sphinx.doubts import Doubts, is_file_name, near_miss
+from sayso.renderers.sphinx.doubts import Doubts, is_file_name
 from sayso.renderers.sphinx.files import BUILT_IN_DOCUMENTS, Files
 from sayso.renderers.sphinx.markup import Form, normal_name
 from sayso.renderers.sphinx.navigation import toc_entries
@@ -130,9 +131,14 @@ class SphinxLinkSite(SphinxDocuments):
 
     def _label(self, name: str) -> LinkVerdict:
         """Resolve the target of a `ref` role."""
-        missing = LinkVerdict(problem=LinkProblem.MISSING)
         verdict = self._own_label(name) or self._doubts.about_label(name, in_role=True)
-        return verdict or missing._replace(detail=near_miss(name, self.labels))
+        if verdict:
+            return verdict
+        detail = f"The site has no label `{normal_name(name)}`."
+        similar = closest(name, self.labels)
+        if similar:
+            detail += f" The nearest is `{similar}`."
+        return LinkVerdict(problem=LinkProblem.MISSING, style=LinkStyle.NAME, detail=detail)
 
     def _own_label(self, name: str) -> LinkVerdict | None:
         document = self.labels.get(normal_name(name))
@@ -181,6 +187,8 @@ class SphinxLinkSite(SphinxDocuments):
                 return found or LinkVerdict(page, style=LinkStyle.NAME)
         if file.unchecked:
             return file
+        if document.sound:
+            return document._replace(problem=LinkProblem.UNPUBLISHED, detail="needs its ending before an anchor")
         as_url = self._address(page, path, address)
         if as_url.sound:
             detail = "MyST warns about a link to a built address, and older versions drop it. Link to the source file."
@@ -189,13 +197,10 @@ class SphinxLinkSite(SphinxDocuments):
             return as_url
         if as_url.unchecked in (UncheckedReason.ROUTE, UncheckedReason.GENERATED_PAGE):
             return as_url
-        if document.sound:
-            return document._replace(problem=LinkProblem.UNPUBLISHED, detail="needs its ending before an anchor")
-        if is_file_name(path) and (posixpath.splitext(path)[1] or self.tree.is_folder(target)):
-            return file
-        if address.fragment or document.unchecked:
-            return document
-        return self._doubts.about_name(path, sought=document.target) or document
+        verdict = file if is_file_name(path) or self.tree.is_folder(target) else document
+        if address.fragment or verdict.problem is not LinkProblem.MISSING:
+            return verdict
+        return self._doubts.about_name(path, sought=verdict.target) or verdict
 
     def _has_only_urls(self, page: str) -> bool:
         own_setting = myst_setting(self.page(page).meta, "all_links_external")
@@ -216,16 +221,25 @@ class SphinxLinkSite(SphinxDocuments):
     def _spell_address(self, page: str, target: str, like: str) -> str:
         config = self.config
         served = target
+        start = parent(page)
         if config.builds(target):
-            served = config.without_suffix(target) + ".html"
+            served = self._built_file(target)
+        if config.builds(page):
+            start = parent(self._built_file(page))
         for folders, place in ((config.static_folders, "_static"), (config.extra_folders, "")):
             for folder in folders:
                 source = self.tree.join(config.folder, folder) or folder
                 if is_within(parent(target), source):
                     served = child(config.folder, child(place, relative(target, source)))
-        path = relative(served, parent(page))
+        path = relative(served, start)
         if like.startswith("./") and not path.startswith("."):
             path = f"./{path}"
         if not like.endswith(".html") and f"/{path}".endswith("/index.html"):
             return path.removesuffix("index.html") or "./"
         return path
+
+    def _built_file(self, document: str) -> str:
+        name = self.config.without_suffix(document)
+        if self.config.builder == "dirhtml" and basename(name) != "index":
+            return f"{name}/index.html"
+        return f"{name}.html"
