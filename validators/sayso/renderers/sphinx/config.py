@@ -4,6 +4,7 @@ import ast
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from sayso.base.files import Unreadable
 from sayso.base.paths import child, is_markdown, is_within, parent
@@ -12,6 +13,8 @@ from sayso.markdown.page import Link
 from sayso.renderers.contract import StatedSettings
 from sayso.renderers.settings import GeneratorSettings
 from sayso.renderers.sphinx import extensions, literals
+
+T = TypeVar("T")
 
 _NAMES_MYST = re.compile(r"""(?m)^[^#\n]*["'](?:myst_parser|myst_nb|canonical_sphinx)["']""")
 _OPTIONAL_SYNTAX = ("attrs_block", "attrs_inline", "colon_fence", "dollarmath", "html_image")
@@ -41,13 +44,15 @@ class SphinxConfig:
     heading_anchors: int = 6
     labels_have_document: bool = False  # those of `autosectionlabel`
     inventories: tuple[str, ...] = ()
-    roles_use_inventories: bool = False
+    disabled_reftypes: tuple[str, ...] = ("std:doc",)
     redirected: tuple[str, ...] = ()  # the old paths
     navigation: tuple[Link, ...] = ()  # the documents that `conf.py` names
     external_toc: str = ""
     output_names: tuple[str, ...] = ()  # of the files and folders that the build may write among the sources
     writes_labels: bool = False
-    builder: str = ""  # the command line names it, so only `sayso.toml` can tell
+    # Only `sayso.toml` can tell the next two.
+    builder: str = ""
+    extra_targets: tuple[str, ...] | None = None  # patterns for all the names that extensions add
     unknown: tuple[str, ...] = ()  # the settings that are code
 
     def shows(self, path: str) -> bool:
@@ -71,6 +76,11 @@ class SphinxConfig:
             if path.endswith(suffix):
                 return path.removesuffix(suffix)
         return path
+
+    @cached_property
+    def documents_code(self) -> bool:
+        """Whether an extension makes targets, and perhaps pages, that are named after modules and classes."""
+        return "extensions" in self.unknown or any(map(extensions.documents_code, self.extensions))
 
     def _is_excluded(self, path: str) -> bool:
         return bool(self._excluded.match(f"{self.inner(path)}/"))
@@ -149,13 +159,14 @@ def read_config(tree: FileTree, file: str, stated: StatedSettings) -> SphinxConf
         heading_anchors=settings.get("myst_heading_anchors", 0),
         labels_have_document=settings.get("autosectionlabel_prefix_document", False),
         inventories=tuple(_keys(settings, "intersphinx_mapping")),
-        roles_use_inventories={"*", "std:*", "std:label"}.isdisjoint(settings.texts("intersphinx_disabled_reftypes")),
+        disabled_reftypes=_stated_texts(settings, "intersphinx_disabled_reftypes", ("std:doc",)),
         redirected=(*redirects, *_keys(settings, "redirects")),
         navigation=tuple(_named_documents(module, text, redirects)),
         external_toc=external_toc,
         output_names=tuple(sorted(_output_names(module) | extensions.output_folders(loaded))),
         writes_labels=any(map(_LABEL_TEMPLATE.search, literals.texts_in(module))),
         builder=str(stated.get(file, {}).get("builder", "")),
+        extra_targets=_stated_texts(settings, "extra_targets", None),
         unknown=tuple(sorted(settings.unknown)),
     )
 
@@ -165,6 +176,10 @@ def _text_or_nothing(tree: FileTree, path: str) -> str:
         return tree.read(path).text
     except Unreadable:
         return ""
+
+
+def _stated_texts(settings: GeneratorSettings, name: str, default: T) -> tuple[str, ...] | T:
+    return tuple(settings.texts(name)) if name in settings else default
 
 
 def _folders(settings: GeneratorSettings, name: str) -> list[str]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from sayso.base.paths import basename, is_markdown, is_within, parent
 from sayso.markdown.page import Include, Link, Page
+from sayso.markdown.parse import parse_text
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.includes import ComposingLinkSite, IncludeStart
 from sayso.renderers.sphinx import extensions, notebooks, parts, rst
@@ -102,9 +103,7 @@ class SphinxDocuments(ComposingLinkSite):
 
     def is_written_by_build(self, path: str) -> bool:
         """Return whether `conf.py` or an extension seems to write a file that the repository lacks."""
-        missing = path
-        while not self.tree.is_folder(parent(missing)):
-            missing = parent(missing)
+        missing = self.first_missing(path)
         if basename(missing) in self.config.output_names:
             return True
         if missing != path:
@@ -113,6 +112,14 @@ class SphinxDocuments(ComposingLinkSite):
         siblings = self.tree.names_in(parent(path))
         ending = posixpath.splitext(path)[1]
         return is_in_output_folder and not any(name.endswith((ending, *self.config.suffixes)) for name in siblings)
+
+    def first_missing(self, path: str) -> str:
+        """Return a missing path up to the first of its names that is not a folder."""
+        names = path.split("/")
+        for count in range(1, len(names)):
+            if not self.tree.is_folder("/".join(names[:count])):
+                return "/".join(names[:count])
+        return path
 
     def generated(self, path: str) -> LinkVerdict:
         """Return the verdict on a link to a file that the build may write."""
@@ -125,9 +132,10 @@ class SphinxDocuments(ComposingLinkSite):
         text = self.project.text_or_nothing(path)
         if path.endswith(".ipynb"):
             return notebooks.parse(text, path, self.renderer.dialect)
-        if text and path.endswith((".rst", ".rest", ".txt")):
+        if path.endswith((".rst", ".rest", ".txt")):
             return rst.parse(text)
-        return Page(dynamic=True)
+        # Jupytext's formats hold Markdown among code, which is enough to find the labels.
+        return Page(ids=parse_text(text, path, self.renderer.dialect).ids, dynamic=True)
 
     def _marked(self, mark: str) -> dict[str, str]:
         """Return the document that has each name with this mark among its ids."""

@@ -8,6 +8,7 @@ from os.path import commonprefix
 from sayso.base.paths import parent, stem
 from sayso.renderers.settings import how_to_state
 from sayso.renderers.sphinx import extensions
+from sayso.renderers.sphinx.config import as_regex
 from sayso.renderers.sphinx.documents import SphinxDocuments
 from sayso.renderers.sphinx.markup import normal_name
 from sayso.renderers.verdicts import LinkVerdict, UncheckedReason
@@ -50,87 +51,103 @@ def is_file_name(name: str) -> bool:
 
 
 class Doubts:
-    """Each method returns an unchecked verdict, or None if the name is certainly missing."""
+    """Each method returns the verdict on a name that the sources lack, or None if the name is certainly missing."""
 
     def __init__(self, site: SphinxDocuments) -> None:
         self._site = site
         self._config = site.config
+        self._stated = re.compile(as_regex(*site.config.extra_targets or ()), re.IGNORECASE)
 
     def about_anchor(self, page: str, anchor: str) -> LinkVerdict | None:
         site = self._site
         for setting in _SLUG_SETTINGS:
             if setting in self._config.unknown and self._is_like_a_heading(page, anchor):
-                return _unchecked(how_to_state(self._config.file, setting), page)
-        if _NUMBERED_ID.fullmatch(anchor):
-            return _unchecked("", page)
-        if not site.may_generate(page, anchor):
-            return None
-        if not is_dotted_name(anchor) and is_misspelt(anchor, site.anchors(page)):
-            return None
-        return _unchecked("", page)
+                detail = how_to_state(self._config.file, setting)
+                return LinkVerdict(page, unchecked=UncheckedReason.GENERATED_ANCHOR, detail=detail)
+        is_possible = bool(_NUMBERED_ID.fullmatch(anchor))
+        if site.may_generate(page, anchor):
+            is_possible |= is_dotted_name(anchor) or not is_misspelt(anchor, site.anchors(page))
+        verdict = self._verdict(anchor, is_possible=is_possible)
+        return verdict._replace(target=page) if verdict else None
 
     def about_object(self, name: str) -> LinkVerdict | None:
         """Doubt a name that may be that of a function, a class or a term."""
-        if name.lower() in self._site.objects:
-            return _unchecked("")
-        if not self._generators and not self._config.inventories:
-            return None
+        config = self._config
+        is_possible = name.lower() in self._site.objects
         if is_dotted_name(name):
-            return _unchecked("")
-        if _IDENTIFIER.fullmatch(name) and any(map(extensions.documents_code, self._generators)):
-            return self._unless_misspelt(name, "")
-        return None
-
-    def about_name(self, name: str, *, sought: str | None) -> LinkVerdict | None:
-        """Doubt the target of a Markdown link, unless it is nearly that of a document near the file `sought`."""
-        scheme, colon, _ = name.partition(":")
-        if colon and ("myst_url_schemes" in self._config.unknown or scheme in self._config.inventories):
-            return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
-        if "/" in name or sought is None:
-            return None
-        neighbours = self._site.tree.names_in(parent(sought))
-        if is_misspelt(name, [*neighbours, *map(stem, neighbours)]):
-            return None
-        if is_file_name(name) and not self._config.writes_labels:
-            return None
-        return self.about_object(name) or self.about_label(name, in_role=False)
+            is_possible |= config.documents_code or self._has_inventories or self._adds_labels
+        elif config.documents_code and _IDENTIFIER.fullmatch(name):
+            is_possible |= not is_misspelt(name, self._site.labels)
+        return self._verdict(name, is_possible=is_possible)
 
     def about_label(self, name: str, *, in_role: bool) -> LinkVerdict | None:
-        config = self._config
-        prefix, colon, _ = name.partition(":")
-        if colon and prefix.lower() in map(str.lower, config.inventories):
+        """Doubt a name that an extension may add, or that intersphinx may find in another project."""
+        if self.is_in_other_project(name):
             return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
-        if name.startswith("sphx_glr") or normal_name(name) in self._site.labels_in_code:
-            return _unchecked("")
-        if config.writes_labels:
-            detail = f"{config.file} writes labels. List the start of their names under `foreign` in sayso.toml."
-            return self._unless_misspelt(name, detail)
-        has_inventories = config.inventories or "intersphinx_mapping" in config.unknown
-        if has_inventories and (config.roles_use_inventories or not in_role):
-            detail = (
-                "intersphinx may find these labels in other projects. Write each as `project:label`, then state "
-                f'`intersphinx_disabled_reftypes = ["*"]` in sayso.toml, under `[generator."{config.file}"]`.'
-            )
-            return self._unless_misspelt(name, detail)
-        for setting in _LABEL_SETTINGS:
-            if setting in config.unknown:
-                return self._unless_misspelt(name, how_to_state(config.file, setting))
-        if self._generators:
-            detail = (
-                f"An extension such as `{self._generators[0]}` may add these labels. If none does, state "
-                f'`extensions` without it in sayso.toml, under `[generator."{config.file}"]`.'
-            )
-            return self._unless_misspelt(name, detail)
-        return None
+        is_possible = name.startswith("sphx_glr") or normal_name(name) in self._site.labels_in_code
+        asks_others = self._asks_others("std:label") if in_role else self._has_inventories
+        if asks_others or self._adds_labels:
+            is_possible |= not is_misspelt(name, self._site.labels)
+        return self._verdict(name, is_possible=is_possible)
+
+    def about_document(self, name: str, *, sought: str) -> LinkVerdict | None:
+        """Doubt the name in a `doc` role, for which there is no file `sought`."""
+        if self.is_in_other_project(name):
+            return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
+        is_possible = self._asks_others("std:doc") and not self._is_misspelt_path(sought)
+        return self._verdict(name, is_possible=is_possible)
+
+    def about_anything(self, name: str, *, sought: str) -> LinkVerdict | None:
+        """Doubt the target of a Markdown link, for which there is no file `sought`."""
+        if ":" in name and "myst_url_schemes" in self._config.unknown and not is_misspelt(name, self._site.labels):
+            detail = how_to_state(self._config.file, "myst_url_schemes")
+            return LinkVerdict(unchecked=UncheckedReason.EXTERNAL, detail=detail)
+        is_path = name.startswith((".", "/")) or ("/" in name and self._site.tree.is_folder(parent(sought)))
+        if _FILE_ENDING.search(name):
+            is_path |= "/" in name or not self._config.writes_labels
+        if is_path or self._is_misspelt_path(sought):
+            return self._verdict(name, is_possible=False)
+        return self.about_object(name) or self.about_label(name, in_role=False)
+
+    def is_in_other_project(self, name: str) -> bool:
+        """Return whether a name starts with that of an inventory, as in `python:tutorial`."""
+        prefix, colon, _ = name.partition(":")
+        if not colon:
+            return False
+        if "intersphinx_mapping" in self._config.unknown:
+            return not is_misspelt(name, self._site.labels)
+        return prefix.lower() in map(str.lower, self._config.inventories)
 
     @cached_property
-    def _generators(self) -> list[str]:
-        return list(filter(extensions.may_add_targets, self._config.extensions))
+    def _has_inventories(self) -> bool:
+        return bool(self._config.inventories) or "intersphinx_mapping" in self._config.unknown
 
-    def _unless_misspelt(self, name: str, detail: str) -> LinkVerdict | None:
-        if is_misspelt(name, self._site.labels):
+    @cached_property
+    def _adds_labels(self) -> bool:
+        config = self._config
+        if config.writes_labels or any(setting in config.unknown for setting in _LABEL_SETTINGS):
+            return True
+        return any(map(extensions.may_add_labels, config.extensions))
+
+    def _asks_others(self, kind: str) -> bool:
+        """Return whether intersphinx looks in other projects for a role's target that has no prefix."""
+        return self._has_inventories and {"*", "std:*", kind}.isdisjoint(self._config.disabled_reftypes)
+
+    def _verdict(self, name: str, *, is_possible: bool) -> LinkVerdict | None:
+        if self._stated.fullmatch(name):
+            return LinkVerdict()
+        if not is_possible or self._config.extra_targets is not None:
             return None
-        return _unchecked(detail)
+        detail = (
+            "An extension or intersphinx may add these targets. List all such names as `extra_targets` in sayso.toml, "
+            f'under `[generator."{self._config.file}"]`.'
+        )
+        return LinkVerdict(unchecked=UncheckedReason.GENERATED_ANCHOR, detail=detail)
+
+    def _is_misspelt_path(self, path: str) -> bool:
+        missing = self._site.first_missing(path)
+        neighbours = self._site.tree.names_in(parent(missing))
+        return is_misspelt(stem(missing), map(stem, neighbours))
 
     def _is_like_a_heading(self, page: str, anchor: str) -> bool:
         wanted = _letters(anchor).rstrip("0123456789")
@@ -140,7 +157,3 @@ class Doubts:
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.lower()))
-
-
-def _unchecked(detail: str, page: str | None = None) -> LinkVerdict:
-    return LinkVerdict(page, unchecked=UncheckedReason.GENERATED_ANCHOR, detail=detail)

@@ -19,10 +19,10 @@ _PLAIN_DIRECTIVE = re.compile(
     r"|currentmodule|index|rst-class|glossary"
 )
 _DIRECTIVE_WITH_ANCHORS = re.compile(r"raw|bibliography|productionlist")
-# These add no label, unless an author names it.
+# These add no label, unless a document or a docstring names it.
 _HARMLESS = re.compile(
-    r"myst_parser|myst_nb|notfound\.extension|sphinxext\.\w+|sphinxcontrib\.(?:mermaid|jquery|youtube|spelling)"
-    r"|sphinx\.ext\.(?!autodoc|autosummary|apidoc)\w+"
+    r"myst_parser|myst_nb|numpydoc|notfound\.extension|sphinxext\.\w+|sphinxcontrib\.(?:mermaid|jquery|youtube|spelling)"
+    r"|sphinx\.ext\.\w+|sphinx_autodoc_typehints"
     r"|sphinx_(?:copybutton|design|inline_tabs|tabs\.tabs|togglebutton|reredirects|sitemap|external_toc|\w+_theme)"
 )
 _OUTPUT_FOLDERS = {"autodoc2": "apidocs", "autoapi.extension": "autoapi", "sphinx_gallery.gen_gallery": "auto_examples"}
@@ -39,12 +39,11 @@ def may_add_anchors(directive: str) -> bool:
     return not is_literal(directive) and not _PLAIN_DIRECTIVE.fullmatch(directive)
 
 
-def may_add_targets(extension: str) -> bool:
+def may_add_labels(extension: str) -> bool:
     return not _HARMLESS.fullmatch(extension)
 
 
 def documents_code(extension: str) -> bool:
-    """Return whether an extension makes targets, and perhaps pages, that are named after modules and classes."""
     return bool(re.search("autodoc|autosummary|autoapi|automod|apidoc|breathe", extension))
 
 

@@ -4,7 +4,6 @@ import posixpath
 import re
 
 from sayso.base.paths import basename, child, is_within, parent
-from sayso.renderers.sphinx import extensions
 from sayso.renderers.sphinx.config import as_regex
 from sayso.renderers.sphinx.documents import SphinxDocuments
 from sayso.renderers.sphinx.doubts import is_dotted_name
@@ -152,8 +151,7 @@ class Files:
     def _may_be_generated(self, path: str) -> bool:
         """Return whether git would ignore a missing document, or it has the name of a page of autosummary or apidoc."""
         name = self._config.without_suffix(basename(path))
-        has_generator = any(map(extensions.documents_code, self._config.extensions))
-        return self._tree.is_meant_to_be_absent(path) or (has_generator and is_dotted_name(name))
+        return self._tree.is_meant_to_be_absent(path) or (self._config.documents_code and is_dotted_name(name))
 
 
 def _unpublished(verdict: LinkVerdict, reason: str) -> LinkVerdict:

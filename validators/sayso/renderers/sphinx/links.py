@@ -108,9 +108,9 @@ class SphinxLinkSite(SphinxDocuments):
         if link.label == Form.LABEL:
             return self._label(path)
         if link.label == Form.DOCUMENT:
-            return self._document(page, path)
+            return self._document(page, path, may_be_foreign=True)
         if link.label == Form.ENTRY or link.kind == "nav":
-            return self._document(page, self.config.without_suffix(path))
+            return self._document(page, self.config.without_suffix(path), may_be_foreign=False)
         if link.label == Form.GLOB:
             return files.matching(page, path)
         if link.label == Form.FILE:
@@ -146,15 +146,14 @@ class SphinxLinkSite(SphinxDocuments):
             return LinkVerdict(document, style=LinkStyle.NAME)
         return None
 
-    def _document(self, page: str, name: str) -> LinkVerdict:
+    def _document(self, page: str, name: str, *, may_be_foreign: bool) -> LinkVerdict:
         verdict = self._files.document(page, name)
         if verdict.sound:
             return verdict
         if name.lstrip("/") in BUILT_IN_DOCUMENTS:
             return LinkVerdict()
-        inventory, colon, _ = name.partition(":")
-        if colon and (inventory in self.config.inventories or "intersphinx_mapping" in self.config.unknown):
-            return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
+        if verdict.problem is LinkProblem.MISSING and may_be_foreign:
+            return self._doubts.about_document(name, sought=verdict.target or "") or verdict
         return verdict
 
     def _address(self, page: str, path: str, address: LinkAddress) -> LinkVerdict:
@@ -189,18 +188,28 @@ class SphinxLinkSite(SphinxDocuments):
             return file
         if document.sound:
             return document._replace(problem=LinkProblem.UNPUBLISHED, detail="needs its ending before an anchor")
-        as_url = self._address(page, path, address)
-        if as_url.sound:
-            detail = "MyST warns about a link to a built address, and older versions drop it. Link to the source file."
-            return as_url._replace(unchecked=UncheckedReason.GENERATED_PAGE, detail=detail)
-        if path.endswith(".html") and as_url.unchecked is not UncheckedReason.BEYOND:
-            return as_url
-        if as_url.unchecked in (UncheckedReason.ROUTE, UncheckedReason.GENERATED_PAGE):
-            return as_url
+        as_address = self._as_built_address(page, path, address)
+        if as_address:
+            return as_address
         verdict = file if is_file_name(path) or self.tree.is_folder(target) else document
         if address.fragment or verdict.problem is not LinkProblem.MISSING:
             return verdict
-        return self._doubts.about_name(path, sought=verdict.target) or verdict
+        return self._doubts.about_anything(path, sought=verdict.target or "") or verdict
+
+    def _as_built_address(self, page: str, path: str, address: LinkAddress) -> LinkVerdict | None:
+        """Return the verdict on a link that MyST cannot resolve, if it seems to name a part of the built site."""
+        if path.startswith("/"):
+            verdict = self._address(child(self.config.folder, "index.md"), f".{path}", address)
+        else:
+            verdict = self._address(page, path, address)
+        if verdict.sound:
+            detail = "MyST warns about a link to a built address, and older versions drop it. Link to the source file."
+            verdict = verdict._replace(unchecked=UncheckedReason.GENERATED_PAGE, detail=detail)
+        elif verdict.unchecked is UncheckedReason.BEYOND or verdict.problem:
+            is_address = path.endswith(".html") or verdict.problem is LinkProblem.NO_ANCHOR
+            if not is_address:
+                return None
+        return verdict
 
     def _has_only_urls(self, page: str) -> bool:
         own_setting = myst_setting(self.page(page).meta, "all_links_external")
@@ -232,6 +241,8 @@ class SphinxLinkSite(SphinxDocuments):
                 if is_within(parent(target), source):
                     served = child(config.folder, child(place, relative(target, source)))
         path = relative(served, start)
+        if like.startswith("/"):
+            path = "/" + relative(served, config.folder)
         if like.startswith("./") and not path.startswith("."):
             path = f"./{path}"
         if not like.endswith(".html") and f"/{path}".endswith("/index.html"):

@@ -45,7 +45,7 @@ def read_lines(lines: Sequence[Piece], markup: Markup) -> list[Heading]:
         elif _COMMENT.match(line.text):
             if line.text.strip() != ".." or (index < len(lines) and lines[index].text.strip()):
                 index = _end_of_block(lines, index, indentation(line.text))
-        elif _UNDERLINE.fullmatch(line.text.lstrip()):
+        elif _UNDERLINE.fullmatch(line.text.lstrip()) and line.text.strip() != "::":
             title = prose.get(line.line - 1, "").strip()
             if title:
                 headings.append(Heading(level=_TITLE_LEVEL, line=line.line - 1, text=_INLINE_MARKUP.sub("", title)))

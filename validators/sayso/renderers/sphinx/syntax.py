@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Heading, Link, Page
+from sayso.renderers.sphinx import rst
+from sayso.renderers.sphinx.blocks import read_blocks
+from sayso.renderers.sphinx.markup import Form, Markup, pieces
 
 if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
-    from sayso.renderers.sphinx.markup import Markup
 
 # Hides a colon from the scan, which would take `project:a.md` or the label `api:start` for a URL.
 _COLON_STAND_IN = "\ue001"
-_SCHEME = re.compile(r"(?P<opening>\](?:\(<?|: ))(?P<scheme>[A-Za-z][\w+.-]*+):(?![/\s])")
+_SCHEME = re.compile(r"(?P<opening>\](?:\(<?|: ))(?P<scheme>[A-Za-z][\w+.-]*+):(?!//|\s)")
 _ALWAYS_EXTERNAL = ("inv", "data", "tel", "javascript")
 _INLINE = re.compile(
     r"\\."
@@ -37,16 +39,10 @@ class MystDialect(Dialect):
     url_schemes: tuple[str, ...] = ()
 
     def prepare(self, text: str) -> str:
-        from sayso.renderers.sphinx.blocks import read_blocks
-
         blocks = read_blocks(text, colon_fences="colon_fence" in self.syntax)
         return super().prepare(_SCHEME.sub(self._hide_colon, blocks.commonmark))
 
     def refine(self, page: Page, scan: "Scan") -> tuple[Page, list[Heading]]:
-        from sayso.renderers.sphinx import rst
-        from sayso.renderers.sphinx.blocks import read_blocks
-        from sayso.renderers.sphinx.markup import Markup
-
         own_syntax = myst_setting(page.meta, "enable_extensions")
         syntax = own_syntax if isinstance(own_syntax, list) else self.syntax
         blocks = read_blocks(scan.original, colon_fences="colon_fence" in syntax)
@@ -63,7 +59,9 @@ class MystDialect(Dialect):
         _read_inline(_prose(blocks.commonmark, scan), markup, has_attributes="attrs" in str(syntax))
 
         lines = scan.original.split("\n")
-        page = page._replace(links=[_with_form(link, lines) for link in page.links])
+        figures = [directive for directive in blocks.directives if directive.name == "figure-md"]
+        figure_lines = {line.line for figure in figures for line in figure.body}
+        page = page._replace(links=[_with_form(link, lines, figure_lines) for link in page.links])
         headings = [_without_roles(heading, lines) for heading in headings]
         return markup.added_to(page), sorted(headings, key=lambda heading: heading.line)
 
@@ -96,9 +94,7 @@ def _prose(commonmark: str, scan: "Scan") -> str:
     return "\n".join(lines)
 
 
-def _read_inline(prose: str, markup: "Markup", *, has_attributes: bool) -> None:
-    from sayso.renderers.sphinx.markup import Form, pieces
-
+def _read_inline(prose: str, markup: Markup, *, has_attributes: bool) -> None:
     for match, piece in pieces(_INLINE, prose, groups=("content", "target", "attributes")):
         if match["role"]:
             markup.add_role(match["role"], piece)
@@ -110,13 +106,13 @@ def _read_inline(prose: str, markup: "Markup", *, has_attributes: bool) -> None:
                 markup.add_label(name)
 
 
-def _with_form(link: Link, lines: list[str]) -> Link:
+def _with_form(link: Link, lines: list[str], figure_lines: set[int]) -> Link:
     """Return a link with its colon back. A scheme or class that tells MyST how to read it becomes its form."""
-    from sayso.renderers.sphinx.markup import Form
-
     link = link._replace(
         target=link.target.replace(_COLON_STAND_IN, ":"), written=link.written.replace(_COLON_STAND_IN, ":")
     )
+    if link.kind == "src" and link.line in figure_lines:
+        return link._replace(label=Form.IMAGE)
     if link.kind not in ("link", "subscript"):
         return link
     for scheme, form in (("project:", Form.PROJECT), ("path:", Form.FILE)):
