@@ -10,7 +10,7 @@ from sayso.renderers.sphinx.markup import LABEL_MARK, OBJECT_MARK
 from sayso.renderers.sphinx.syntax import myst_setting
 
 # Letters that do not decompose into a plain letter and an accent.
-_SPELT_OUT = str.maketrans({"ß": "sz", "æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ħ": "h", "ı": "i", "ł": "l"})  # noqa: RUF001
+_SPELT_OUT = str.maketrans({"ß": "sz", "æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ħ": "h", "ı": "i", "ł": "l"})
 
 
 def docutils_id(name: str) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from os.path import commonprefix
 
 from sayso.base.paths import parent, stem
 from sayso.renderers.settings import how_to_state
@@ -30,8 +29,8 @@ def is_misspelt(name: str, known: Iterable[str]) -> bool:
 
 def _is_slip(name: str, meant: str) -> bool:
     """A slip is stray letters in a word, or a character or two that are wrong. Another number is another name."""
-    start = len(commonprefix([name, meant]))
-    end = len(commonprefix([name[start:][::-1], meant[start:][::-1]]))
+    start = _shared_start(name, meant)
+    end = _shared_start(name[start:][::-1], meant[start:][::-1])
     added = name[start : len(name) - end]
     lost = meant[start : len(meant) - end]
     if any(map(str.isdigit, added + lost)):
@@ -39,6 +38,14 @@ def _is_slip(name: str, meant: str) -> bool:
     if added.isalpha() and not lost:
         return True
     return max(len(added), len(lost)) <= min(_LONGEST_SLIP, start + end - _LONGEST_SLIP)
+
+
+def _shared_start(first: str, second: str) -> int:
+    """Return how many characters two texts start alike with."""
+    for index, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one != other:
+            return index
+    return min(len(first), len(second))
 
 
 def is_dotted_name(name: str) -> bool:

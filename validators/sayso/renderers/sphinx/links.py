@@ -17,6 +17,9 @@ from sayso.renderers.sphinx.navigation import toc_entries
 from sayso.renderers.sphinx.syntax import myst_setting
 from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
+# These kinds of link have no fragment and no percent-encoding.
+_NOT_URLS = ("label", "source", "nav")
+
 
 class SphinxLinkSite(SphinxDocuments):
     """Judges and spells the references of one Sphinx site."""
@@ -42,8 +45,7 @@ class SphinxLinkSite(SphinxDocuments):
         return super().judge_in_part(page, file, link)
 
     def split(self, link: Link) -> LinkAddress:
-        is_whole_name = link.kind in ("label", "nav") or (link.kind == "source" and link.label != Form.PROJECT)
-        if is_whole_name and link.label != Form.URL:
+        if link.kind in _NOT_URLS and link.label != Form.URL:
             return LinkAddress(path=link.target, query="", fragment="")
         return super().split(link)
 
@@ -102,7 +104,7 @@ class SphinxLinkSite(SphinxDocuments):
         files = self._files
         address = self.split(link)
         path = address.path
-        if link.kind not in ("label", "source", "nav"):
+        if link.kind not in _NOT_URLS or link.label == Form.URL:
             path = unquote(path, errors="surrogateescape")
 
         if link.label == Form.LABEL:

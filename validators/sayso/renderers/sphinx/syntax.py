@@ -18,11 +18,12 @@ if TYPE_CHECKING:
 _COLON_STAND_IN = "\ue001"
 _SCHEME = re.compile(r"(?P<opening>\](?:\(<?|: ))(?P<scheme>[A-Za-z][\w+.-]*+):(?!//|\s)")
 _ALWAYS_EXTERNAL = ("inv", "data", "tel", "javascript")
+_FORMS_BY_SCHEME = {"project:": Form.PROJECT, "path:": Form.FILE}
 _INLINE = re.compile(
     r"\\."
     r"|<!--.*?(?:-->|\Z)"
     r"|(?:\{(?P<role>[\w:+-]++)\})?(?<!`)(?P<ticks>`++)(?P<content>(?:[^\n]|\n(?!\s*\n)){1,1000}?)(?<!`)(?P=ticks)(?!`)"
-    r"|<(?P<scheme>project|path):(?P<target>[^\s<>]++)>"
+    r"|<(?P<scheme>project:|path:)(?P<target>[^\s<>]++)>"
     r"|\{(?P<attributes>[#.][^{}\n]*+)\}",
     re.DOTALL,
 )
@@ -100,7 +101,8 @@ def _read_inline(prose: str, markup: Markup, *, has_attributes: bool) -> None:
             markup.add_role(match["role"], piece)
         elif match["scheme"]:
             markup.external -= 1  # the scan has counted it as a URL
-            markup.add_link(Form.PROJECT if match["scheme"] == "project" else Form.FILE, piece)
+            link = Link.at("link", piece.text, line=piece.line, column=piece.column)
+            markup.links.append(link._replace(label=_FORMS_BY_SCHEME[match["scheme"]]))
         elif match["attributes"] and has_attributes:
             for name in _ATTRIBUTE_ID.findall(piece.text):
                 markup.add_label(name)
@@ -115,7 +117,7 @@ def _with_form(link: Link, lines: list[str], figure_lines: set[int]) -> Link:
         return link._replace(label=Form.IMAGE)
     if link.kind not in ("link", "subscript"):
         return link
-    for scheme, form in (("project:", Form.PROJECT), ("path:", Form.FILE)):
+    for scheme, form in _FORMS_BY_SCHEME.items():
         if link.written.startswith(scheme):
             return link._replace(
                 kind="link",
