@@ -4,25 +4,49 @@ from typing import TYPE_CHECKING
 
 from sayso.filetree import FileTree
 from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
+from sayso.renderers.generic import renderer as generic
 
 if TYPE_CHECKING:
     from sayso.renderers.site import LinkSite
+    from sayso.renderers.starlight.config import StarlightConfig
 
 NAME = "starlight"
-SIGNS: frozenset[str] = frozenset()
+SIGNS = frozenset(f"astro.config.{ending}" for ending in ("js", "ts", "mjs", "cjs", "mts"))
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
-    return []
+    if not tree.is_file(sign) or "starlight" not in tree.read(sign).text:
+        return []
+    from sayso.renderers.starlight.config import read_config
+
+    config = read_config(tree, sign, stated)
+    if config is None:
+        return []
+    # What Astro makes of the other Markdown in `src` is up to the site's own code.
+    return [_renderer(config), *generic.detect(tree, sign, stated)]
 
 
 def default(folder: str) -> Renderer:
-    from sayso.renderers.generic.syntax import GenericDialect
+    from sayso.base.paths import child
+    from sayso.renderers.starlight.config import StarlightConfig
 
-    return Renderer(name=NAME, title="Starlight", folder=folder, dialect=GenericDialect())
+    home = folder.removesuffix("src/content/docs").rstrip("/")
+    return _renderer(StarlightConfig(docs=folder, pages=child(home, "src/pages"), public=child(home, "public")))
 
 
 def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
-    from sayso.renderers.generic.links import GenericLinkSite
+    from sayso.renderers.starlight.links import StarlightLinkSite
 
-    return GenericLinkSite(project, renderer)
+    return StarlightLinkSite(project, renderer)
+
+
+def _renderer(config: "StarlightConfig") -> Renderer:
+    return Renderer(
+        name=NAME,
+        title="Starlight",
+        folder=config.docs,
+        dialect=config.dialect,
+        config=config,
+        config_file=config.file,
+        has_navigation=bool(config.navigation),
+    )
