@@ -99,7 +99,8 @@ class BookLinkSite(RoutedLinkSite):
         if self._is_anchor_of_older_versions(path, anchor):
             return True
         composition = self.composition(path)
-        if any(self._is_made_by_a_build(include.verdict) for include in composition.includes):
+        verdicts = [include.verdict for include in composition.includes]
+        if any(verdict.unchecked or verdict.problem is LinkProblem.IGNORED for verdict in verdicts):
             return True
         if not self.config.unknown_preprocessors:
             return False
@@ -166,11 +167,6 @@ class BookLinkSite(RoutedLinkSite):
         if verdict.problem is LinkProblem.UNPUBLISHED or not _SIGN_OF_A_PATH.search(path):
             return verdict._replace(problem=None, unchecked=UncheckedReason.ROUTE, detail=self._preprocessor_advice)
         return verdict
-
-    def _is_made_by_a_build(self, verdict: LinkVerdict) -> bool:
-        if verdict.problem and verdict.target:
-            return self.tree.is_meant_to_be_absent(verdict.target)
-        return verdict.unchecked is not None
 
     def _destination(self, redirect: Redirect) -> str:
         """Return the route to which a redirect leads, or "" if that is outside the book."""

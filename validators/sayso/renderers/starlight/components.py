@@ -11,7 +11,10 @@ from sayso.renderers.starlight.config import StarlightConfig
 _IMPORT = re.compile(r"""^import\s(?P<names>[\w$\s,{}*]{1,500}?)\sfrom\s*['"](?P<module>[^'"\n]+)""", re.MULTILINE)
 _PACKAGES_WITHOUT_ANCHORS = re.compile(r"astro[:/]|@astrojs/|starlight-|.*(?:embed|icon|lucide|youtube|mermaid)")
 # Rendered Markdown, or a heading with a computed id.
-_ANY_ANCHOR = re.compile(r"Content\s*/>|<AnchorHeading|<(?:h[1-6]|Heading)\b[^<>]{0,200}\bid=[{`]|\bmarked\b")
+_ANY_ANCHOR = re.compile(
+    r"""Content\s*/>|from ['"](?:marked|markdown-it|remark|@astrojs/markdown-)"""
+    r"|<AnchorHeading|<(?:h[1-6]|Heading)\b[^<>]{0,200}\bid=[{`]"
+)
 _COMPUTED_ID = re.compile(r"\sid=[{`]|\s\{id\}")
 _MAX_COMPONENTS = 50
 

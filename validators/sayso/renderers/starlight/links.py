@@ -113,6 +113,8 @@ class StarlightLinkSite(RoutedLinkSite):
     def may_generate(self, path: str, anchor: str) -> bool:
         if super().may_generate(path, anchor) or self._is_spelt_so_by_some_version(path, anchor):
             return True
+        if self._possible_routes.may_replace(self.route_of(path) or ""):
+            return True
         files = [file for file, _ in self.composition(path).parts]
         return any(components.may_add_anchor(self.project, self.config, file, anchor) for file in files)
 

@@ -90,6 +90,11 @@ class PossibleRoutes:
                 return True
         return any(self._may_make(pattern, path) for pattern in self._patterns)
 
+    def may_replace(self, route: str) -> bool:
+        """Return whether a page with parameters is narrow enough to come before the doc at this route."""
+        narrow = [pattern for pattern in self._patterns if not pattern.startswith("[")]
+        return any(_matches(route.strip("/"), as_glob(pattern)) for pattern in narrow)
+
     def _may_make(self, pattern: str, path: str) -> bool:
         """Return whether one of Astro's pages with parameters, such as `blog/[slug]`, may be built at a path."""
         if not _matches(path, as_glob(pattern)):
