@@ -2,27 +2,59 @@
 
 from typing import TYPE_CHECKING
 
+from sayso.base.paths import basename, parent
 from sayso.filetree import FileTree
 from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
 
 if TYPE_CHECKING:
+    from sayso.renderers.hugo.config import HugoConfig
     from sayso.renderers.site import LinkSite
 
 NAME = "hugo"
-SIGNS: frozenset[str] = frozenset()
+SIGNS = frozenset(f"{name}.{ending}" for name in ("hugo", "config") for ending in ("toml", "yaml", "yml", "json"))
+
+# Many programs have a `config.toml`. Hugo's has a name beside it that starts like one of these.
+_NEIGHBOURS = ("content", "layouts", "themes", "archetypes", "static")
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
-    return []
+    home = parent(sign)
+    if f"/{home}".endswith("/config/_default"):
+        home = parent(parent(home))
+    elif basename(sign).startswith("config.") and not any(name.startswith(_NEIGHBOURS) for name in tree.listing(home)):
+        return []
+    from sayso.renderers.hugo.config import read_config
+
+    config = read_config(tree, home, sign, stated)
+    if config is None:
+        return []
+    folders = [folder for folder in config.own_content_folders() if tree.is_folder(folder)]
+    return [_renderer(folder, config, has_navigation=folder == folders[0]) for folder in folders]
 
 
 def default(folder: str) -> Renderer:
-    from sayso.renderers.generic.syntax import GenericDialect
+    from sayso.renderers.hugo.config import assumed_config
 
-    return Renderer(name=NAME, title="Hugo", folder=folder, dialect=GenericDialect())
+    return _renderer(folder, assumed_config(folder), has_navigation=False)
 
 
 def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
-    from sayso.renderers.generic.links import GenericLinkSite
+    from sayso.renderers.hugo.links import HugoLinkSite
 
-    return GenericLinkSite(project, renderer)
+    return HugoLinkSite(project, renderer)
+
+
+def _renderer(folder: str, config: "HugoConfig", *, has_navigation: bool) -> Renderer:
+    from sayso.renderers.hugo.syntax import dialect_for
+
+    return Renderer(
+        name=NAME,
+        title="Hugo",
+        folder=folder,
+        dialect=dialect_for(config),
+        config=config,
+        config_file=config.file,
+        shows=config.shows,
+        has_navigation=has_navigation,
+        site_id=(NAME, config.file or folder),
+    )

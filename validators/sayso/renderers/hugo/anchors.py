@@ -1,0 +1,72 @@
+"""Which anchors a page may get from its shortcodes and its layout, though its Markdown lacks them."""
+
+import re
+
+from sayso.base.paths import basename
+from sayso.markdown.dialect import Dialect
+from sayso.markdown.page import Page
+from sayso.renderers.hugo.content import Node
+from sayso.renderers.hugo.options import Options
+from sayso.renderers.hugo.shortcodes import TAG, arguments_of, pairs_in, stands_alone
+from sayso.renderers.hugo.syntax import OUTPUT
+from sayso.renderers.hugo.templates import Templates
+
+# The shortcodes of Hugo and of the common themes that bring no text of their own.
+_WITHOUT_HEADINGS = re.compile(
+    r"figure|gist|instagram|param|qr|ref|relref|tweet|twitter|vimeo|x|youtube|alert|asciinema|badge|button|callout|card"
+    r"|children|icon|iframe|image|img|imgproc|include|readfile|pdf|resources|attachments|section|tab|toc|video"
+    r"|blocks/.*|filetree/.*|hextra/.*|\w*+[_-]simple"
+)
+_NUMBERED_ID = re.compile(r"(?:tabs?|tabset|td-block|fnref\d*|hl)[-:].*\d.*|td-.*|TableOfContents")
+
+
+def comes_from_shortcode(anchor: str, text: str, templates: Templates) -> bool:
+    """Return whether some shortcode in a page's text may make an anchor."""
+    wrappers = {opening.start() for opening, _ in pairs_in(text)}
+    for tag in TAG.finditer(text):
+        name = tag["name"]
+        if tag["closing"] or name in ("ref", "relref"):
+            continue
+        names = [argument.value for argument in arguments_of(tag).values()]
+        template = templates.shortcodes.get(name)
+        if template:
+            names += template.headings
+            adds_any = template.adds_any_anchor
+        else:
+            is_block = stands_alone(tag) and tag.start() not in wrappers
+            adds_any = name.endswith(".inline") or (is_block and not _WITHOUT_HEADINGS.fullmatch(name))
+        if adds_any or _letters(anchor) in map(_letters, names) or f"#{anchor}}}" in tag["arguments"]:
+            return True
+    return False
+
+
+def comes_from_heading(anchor: str, page: Page, text: str, dialect: Dialect) -> bool:
+    """Return whether a heading has an anchor by a shortcode's output, or in an older Hugo, which slugs the markup."""
+    lines = text.split("\n")
+    for heading in page.headings:
+        if heading.explicit_id or heading.line > len(lines):
+            continue
+        start, shortcode, _ = heading.text.partition(OUTPUT)
+        if shortcode and _letters(anchor).startswith(_letters(start)):
+            return True
+        if anchor == dialect.slug(lines[heading.line - 1].strip("# \t")):
+            return True
+    return False
+
+
+def comes_from_layout(anchor: str, node: Node, front_matter: Options, templates: Templates) -> bool:
+    """Return whether the template around a page's content may make an anchor."""
+    if anchor in templates.ids or _NUMBERED_ID.fullmatch(anchor):
+        return True
+    folder = front_matter.text("type", node.key.partition("/")[0])
+    layout = front_matter.text("layout")
+    for path in templates.layouts_with_anchors:
+        if basename(path) == layout or (not node.path and path in ("index", "home")):
+            return True
+        if path.startswith(f"{folder}/") and (basename(path) in ("single", "page")) == (node.kind == "page"):
+            return True
+    return False
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
