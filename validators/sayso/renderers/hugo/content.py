@@ -1,6 +1,7 @@
 """A site's content as Hugo arranges it: pages, sections, bundles and their resources, by language and path."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
@@ -11,10 +12,12 @@ from typing import NamedTuple
 from sayso.base.paths import basename, child, is_markdown, is_within, parent
 from sayso.renderers.contract import ProjectView
 from sayso.renderers.hugo.config import HugoConfig
+from sayso.renderers.hugo.imported import imported_paths
 from sayso.renderers.hugo.mounts import Mount, files_of
 from sayso.renderers.hugo.options import Options
 
 ADAPTER = "_content.gotmpl"
+_DAY = re.compile(r"[1-9]\d{3}-\d\d-\d\d")
 _OTHER_PAGE_ENDINGS = (".html", ".htm", ".adoc", ".asciidoc", ".ad", ".org", ".rst", ".pandoc", ".pdc")
 
 
@@ -62,7 +65,7 @@ class Content:
         self._options: dict[Node, Options] = {}
         self.pages: dict[tuple[str, str], Node] = {}  # by language and key
         self.resources: list[Node] = []
-        self.unlisted: list[Node] = []  # folders whose pages an adapter makes, or to which a symlink leads
+        self.unlisted: list[Node] = []  # folders whose pages come from an adapter, a script or an absent module
         nodes = [node for mount in config.mounts("content") for node in self._nodes_in(mount)]
         self._bundles = {(node.language, node.key) for node in nodes if node.kind == "page" and node.is_index}
         for node in nodes:
@@ -81,6 +84,10 @@ class Content:
             if name is not None:
                 return next(self._nodes_of(mount, file, name), None)
         return None
+
+    def place_of(self, file: str) -> Node:
+        """Return the page from which the names in a file start. Outside the content, that is the home page."""
+        return self.node_of(file) or self.pages[self._config.default_language, ""]
 
     def file_for(self, language: str, name: str) -> str:
         """Return where the repository would keep a file that has this path in a language's content."""
@@ -127,7 +134,7 @@ class Content:
             for folder in [*reversed(list(ancestors(node.key))), node.key]:
                 if (node.language, folder) in self.pages:
                     sources.append(self._front_matter(self.pages[node.language, folder]))
-            values = {}
+            values: dict[str, object] = {}
             for source in sources:
                 for cascade in reversed(source.tables("cascade")):
                     if is_target(node, cascade.table("target").overlaid(cascade.table("_target"))):
@@ -136,7 +143,11 @@ class Content:
         return self._options[node]
 
     def why_withheld(self, node: Node) -> str:
-        """Return why a page is not built, or nothing if it is."""
+        """Return why a page or a resource is left out of the build, or nothing if it is not."""
+        if node.kind == "resource":
+            owner = self.owner_of(node)
+            reason = self.why_withheld(owner) if owner.kind == "page" else ""
+            return reason and f"goes with a page that {reason}"
         page = self.options(node)
         site = self._config.options
         today = date.today().isoformat()
@@ -146,9 +157,9 @@ class Content:
             return "is in a language that is disabled"
         if page.flag("draft") and not site.flag("buildDrafts"):
             return "is a draft"
-        if published[:4].isdigit() and published[4:5] == "-" and published[:10] > today and not site.flag("buildFuture"):
+        if _DAY.match(published) and published[:10] > today and not site.flag("buildFuture"):
             return "has a date in the future"
-        if expires[:4].isdigit() and expires[:10] < today and not site.flag("buildExpired"):
+        if _DAY.match(expires) and expires[:10] < today and not site.flag("buildExpired"):
             return "has expired"
         return ""
 
@@ -197,13 +208,21 @@ class Content:
                 self.pages[node.language, node.key] = node
 
     def _nodes_in(self, mount: Mount) -> Iterator[Node]:
-        if not self._project.tree.is_folder(mount.source) and not self._project.tree.is_file(mount.source):
-            if mount.target or mount.source is None:
-                for language in self._languages_of(mount):
-                    self.unlisted.append(Node(language=language, path=mount.target, kind="section"))
+        for path in self._unlisted_in(mount):
+            self.unlisted += [Node(language=code, path=path, kind="section") for code in self._languages_of(mount)]
         for file, name in files_of(self._project.tree, mount):
             if not self._config.ignores(file):
                 yield from self._nodes_of(mount, file, name)
+
+    def _unlisted_in(self, mount: Mount) -> list[str]:
+        tree = self._project.tree
+        if mount.source is None:
+            return [mount.target]
+        if tree.is_file(mount.source):
+            return []
+        if mount.target and not tree.names_in(mount.source):
+            return [self.split_name(mount.target)[0] if is_page_file(mount.target) else mount.target]
+        return [child(mount.target, path) for path in imported_paths(tree, self._config.home, mount.source)]
 
     def _nodes_of(self, mount: Mount, file: str, name: str) -> Iterator[Node]:
         path, named_language = self.split_name(name)

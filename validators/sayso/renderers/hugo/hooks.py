@@ -13,7 +13,6 @@ _THEME_WITHOUT_HOOKS = re.compile(
 )
 
 
-
 class Rewriting(NamedTuple):
     """How a site treats the destinations of its links, or of its images."""
 

@@ -14,6 +14,8 @@ from sayso.renderers.hugo.config import HugoConfig
 from sayso.renderers.hugo.content import Content, Node, is_page_file, key_of
 from sayso.renderers.hugo.hooks import ANY_REWRITING, NO_REWRITING, Rewriting, rewriting_of
 from sayso.renderers.hugo.lookup import Found, Lookup
+from sayso.renderers.hugo.includes import Includes
+from sayso.renderers.hugo.names import RESOURCE_ENDING, Names
 from sayso.renderers.hugo.served import HugoRoutes
 from sayso.renderers.hugo.syntax import ARGUMENT
 from sayso.renderers.hugo.urls import Urls
@@ -24,7 +26,8 @@ from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVe
 
 # The end of a `ref` that a fragment follows.
 _END_OF_REF = re.compile(r"""["`][^#]*+(?=#)|\s*+[>%]\}\}/?(?=#)""")
-_FILE_ENDING = re.compile(r"\.(?!html$|md$)[A-Za-z]\w{0,7}$")
+_LEADING_PARAMETER = re.compile(r'\{\{[<%] *+_?param ++"?(?P<name>[\w.-]++)')
+_WITHOUT_LANGUAGE = "without its language"  # the `detail` of a sound verdict on a route that a template completes
 
 
 class HugoLinkSite(RoutedLinkSite):
@@ -38,6 +41,8 @@ class HugoLinkSite(RoutedLinkSite):
         self._content = Content(project, self._config)
         self._urls = Urls(self._config, self._content)
         self._lookup = Lookup(self._content)
+        self._names = Names(self.tree, self._config, self._content, self._lookup)
+        self._includes = Includes(self.tree, self._config, self._content, self._lookup)
         self._rewritings = {element: rewriting_of(self._config, element) for element in ("link", "image")}
         self._page_routes: dict[str, str | None] = {}
 
@@ -69,7 +74,7 @@ class HugoLinkSite(RoutedLinkSite):
         """A link's label says how it is written, and so decides how it is followed."""
         address = self.split(link)
         if "{{" in link.target:
-            return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
+            return self._with_shortcode(page, link.target)
         if not address.path or address.path.startswith(self.project.config.foreign):
             return super().judge(page, link)
         verdict, doubt = self._locate_link(page, unquote(address.path), link)
@@ -92,7 +97,7 @@ class HugoLinkSite(RoutedLinkSite):
 
     def follow(self, page: str, path: str) -> LinkVerdict:
         if self._config.is_multihost and path.startswith("/"):
-            path = f"/{self._place_of(page).language}{path}"
+            path = f"/{self._content.place_of(page).language}{path}"
         verdict = super().follow(page, path)
         options = self._config.options
         adds_base_path = options.flag("canonifyURLs") or options.flag("relativeURLs")
@@ -101,9 +106,8 @@ class HugoLinkSite(RoutedLinkSite):
         return verdict
 
     def excused(self, page: str, link: Link, verdict: LinkVerdict) -> LinkVerdict:
-        if verdict.problem is LinkProblem.UNPUBLISHED and verdict.target and self._is_withheld(verdict.target):
-            if self._is_withheld(page):  # the two may well be published together
-                return verdict._replace(problem=None, unchecked=UncheckedReason.ROUTE, detail="")
+        if self._is_withheld(page) and self._is_withheld(verdict.target):  # the two may be published together
+            return verdict._replace(problem=None, unchecked=UncheckedReason.ROUTE, detail="")
         return super().excused(page, link, verdict)
 
     def likely_source(self, route: str, page: str) -> str:
@@ -111,7 +115,7 @@ class HugoLinkSite(RoutedLinkSite):
         language = self._config.default_language
         if path.partition("/")[0] in map(self._config.prefix, self._config.languages) and path:
             language, _, path = path.partition("/")
-        if not _FILE_ENDING.search(path):
+        if not RESOURCE_ENDING.search(path):
             name = path.removesuffix(".html").removesuffix(".md") or "_index"
             return self._content.file_for(language, f"{name}.md")
         in_content = self._content.file_for(language, path)
@@ -124,7 +128,7 @@ class HugoLinkSite(RoutedLinkSite):
         if super().may_generate(path, anchor):
             return True
         templates = self._config.templates
-        node = self._place_of(path)
+        node = self._content.place_of(path)
         if anchors.comes_from_layout(anchor, node, self._content.options(node), templates):
             return True
         for file, part in self.composition(path).parts:
@@ -136,42 +140,15 @@ class HugoLinkSite(RoutedLinkSite):
         return False
 
     def navigation(self) -> Iterator[Reference]:
-        menus = navigation.menu_links(self.tree, self._config)
+        menus = navigation.menu_links(self.tree, self._config, self._content)
         for file, link in (*menus, *navigation.redirect_links(self.tree, self._table.host_redirects)):
             yield Reference(page=file, file=file, link=link, verdict=self.judge(file, link))
 
     def locate_include(self, page: str, file: str, link: Link) -> LinkVerdict:
-        """A site's own shortcode may start the path anywhere, so each usual start is tried."""
-        for start in self._include_starts(page, file, link):
-            target = self.tree.join(start, link.target.lstrip("/"))
-            if target is not None and self.tree.is_file(target):
-                return LinkVerdict(target)
-        found = self._lookup.page(self._place_of(file), link.target)
-        if found and found.node.file:
-            return LinkVerdict(found.node.file, style=found.style)
-        template = self._config.templates.shortcodes.get(link.label)
-        if template is None or template.builds_path:
-            return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
-        return super().locate_include(page, file, link)
-
-    def include_start(self, page: str, file: str, link: Link) -> IncludeStart:
-        if link.target.startswith("/"):
-            return IncludeStart(folder=self.renderer.folder, prefix="/")
-        return IncludeStart(folder=parent(file))
+        return self._includes.locate(page, file, link)
 
     def spell_include(self, reference: Reference, moved: Callable[[str], str]) -> str | None:
-        page, file, link, verdict = reference
-        if verdict.target is None or not verdict.sound:
-            return None
-        target = moved(verdict.target)
-        starts = self._include_starts(page, file, link)
-        for start, moved_start in zip(starts, self._include_starts(moved(page), moved(file), link), strict=True):
-            if self.tree.join(start, link.target.lstrip("/")) == verdict.target:
-                return _spelt_like(link.target, relative(target, moved_start))
-        node = self._content.node_of(target)
-        if node is None:
-            return None
-        return self._lookup.spell(self._place_of(moved(file)), node, link.target, verdict.style)
+        return self._includes.spell(reference, moved)
 
     def style_for(self, kind: LinkKind, target: str) -> LinkStyle:
         return LinkStyle.RELATIVE if kind == "source" else LinkStyle.ROUTE
@@ -179,9 +156,9 @@ class HugoLinkSite(RoutedLinkSite):
     def spell(self, page: str, target: str, like: str, verdict: LinkVerdict) -> str:
         node = self._content.node_of(target)
         if node and verdict.style is not LinkStyle.ROUTE:
-            return self._lookup.spell(self._place_of(page), node, like, verdict.style)
+            return self._lookup.spell(self._content.place_of(page), node, like, verdict.style)
         path = super().spell(page, target, like, verdict)
-        language_prefix = f"/{self._config.prefix(node.language if node else self._place_of(page).language)}/"
+        language_prefix = f"/{self._config.prefix(node.language if node else self._content.place_of(page).language)}/"
         if verdict.detail == _WITHOUT_LANGUAGE or (self._config.is_multihost and path.startswith(language_prefix)):
             path = "/" + path.removeprefix(language_prefix).lstrip("/")
         if page in self._config.files and not like.startswith("/"):
@@ -192,22 +169,26 @@ class HugoLinkSite(RoutedLinkSite):
     def _table(self) -> HugoRoutes:
         return HugoRoutes(self.tree, self._config, self._content, self._urls)
 
-    def _place_of(self, file: str) -> Node:
-        """Return the page from which a file's names start. Outside the content, that is the home page."""
-        return self._content.node_of(file) or self._content.pages[self._config.default_language, ""]
-
-    def _is_withheld(self, file: str) -> bool:
-        node = self._content.node_of(file)
-        if node and node.kind == "resource":
-            node = self._content.owner_of(node)
+    def _is_withheld(self, file: str | None) -> bool:
+        node = self._content.node_of(file or "")
         return bool(node and self._content.why_withheld(node))
+
+    def _with_shortcode(self, page: str, target: str) -> LinkVerdict:
+        """Return the verdict on a link whose target a shortcode completes, most often with another site's URL."""
+        parameter = _LEADING_PARAMETER.match(target)
+        if parameter:
+            name = parameter["name"]
+            front_matter = self._content.options(self._content.place_of(page))
+            if "://" in (front_matter.text(name) or self._config.options.text(f"params.{name}")):
+                return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
+        return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
 
     def _locate_link(self, page: str, path: str, link: Link) -> tuple[LinkVerdict, str]:
         """Return what a path leads to, and why it may not do so after all."""
-        here = self._place_of(page)
+        here = self._content.place_of(page)
         form, _, language = link.label.partition(" ")
         if link.kind == "source":
-            return self._at_ref(here._replace(language=link.label or here.language), page, path), ""
+            return self._names.in_ref(here._replace(language=link.label or here.language), path), ""
         if link.kind == "nav":
             return self._at_navigation(form, language, page, path), ""
         rewriting = self._rewriting_of(link)
@@ -223,7 +204,7 @@ class HugoLinkSite(RoutedLinkSite):
             return LinkVerdict(unchecked=UncheckedReason.TEMPLATE), ""
         is_file_name = is_markdown(path) or (link.kind == "image" and not path.startswith("/") and here.is_index)
         if rewriting.hook.looks_up and is_file_name and as_url.problem:
-            return self._not_found(here, page, path), ""
+            return self._names.not_found(here, path), ""
         return as_url, ""
 
     def _rewriting_of(self, link: Link) -> Rewriting:
@@ -236,14 +217,9 @@ class HugoLinkSite(RoutedLinkSite):
     def _rewritten(self, rewriting: Rewriting, here: Node, page: str, path: str) -> LinkVerdict | None:
         """Return what a render hook makes of a path, or None if it leaves the path as it is."""
         if rewriting.hook.looks_up:
-            found = self._lookup.page(here, path.removeprefix("./")) or self._lookup.resource(here, path)
-            if found and found.node.kind == "resource" and rewriting.is_embedded:
-                is_its_own = self._content.owner_of(found.node).key == here.key and not path.startswith("/")
-                found = found if is_its_own else None
-            if not found and not rewriting.is_embedded:
-                found = self._lookup.loosely(here, path)
-            if found:
-                return self._at_node(found)
+            verdict = self._names.in_hook(here, path, rewriting)
+            if verdict:
+                return verdict
             asset = self._table.asset_at(path)
             if asset:
                 return LinkVerdict(asset, style=LinkStyle.NAME)
@@ -265,68 +241,8 @@ class HugoLinkSite(RoutedLinkSite):
 
     def _at_navigation(self, form: str, language: str, file: str, path: str) -> LinkVerdict:
         if form == navigation.PAGE_REF:
-            return self._at_ref(self._place_of(file)._replace(language=language), file, path)
+            return self._names.in_ref(self._content.place_of(file)._replace(language=language), path)
         if form == navigation.URL:
             return self._with_prefixes(language, file, path.removeprefix(self._config.base_path))
         return self.follow(file, path)
 
-    def _at_ref(self, here: Node, page: str, name: str) -> LinkVerdict:
-        found = self._lookup.page(here, name)
-        if found:
-            return self._at_node(found)
-        namesakes = self._lookup.namesakes(here, name)
-        published = [node for node in namesakes if not self._content.why_withheld(node)] or namesakes
-        if len(published) > 1:
-            reason = f"shares its name with `{published[1].file or published[1].path}`, so Hugo takes neither"
-            return LinkVerdict(published[0].file, problem=LinkProblem.UNPUBLISHED, style=LinkStyle.NAME, detail=reason)
-        if published:
-            return self._at_node(Found(node=published[0], style=LinkStyle.NAME))
-        if "ref" in self._config.templates.shortcodes or "relref" in self._config.templates.shortcodes:
-            found = self._lookup.loosely(here._replace(language=self._config.default_language), name)
-        return self._at_node(found) if found else self._not_found(here, page, name)
-
-    def _at_node(self, found: Found) -> LinkVerdict:
-        node = found.node
-        reason = "" if node.kind == "resource" else self._content.why_withheld(node)
-        if reason:
-            return LinkVerdict(node.file, problem=LinkProblem.UNPUBLISHED, style=found.style, detail=reason)
-        return LinkVerdict(node.file, style=found.style)
-
-    def _not_found(self, here: Node, page: str, name: str) -> LinkVerdict:
-        """Return the verdict on a name that the content lacks, with the file that it most likely means."""
-        name = name.rstrip("/")
-        if not is_page_file(name) and not _FILE_ENDING.search(name):
-            name += ".md"
-        style = LinkStyle.RELATIVE
-        file = self.tree.join(parent(page), name)
-        from_top = self._content.file_for(here.language, normal_route(name).lstrip("/"))
-        if name.startswith("/") or not (name.startswith(".") or self.tree.is_folder(parent(file or from_top))):
-            style = LinkStyle.ROOTED
-            file = from_top
-        if file is None:
-            return LinkVerdict(problem=LinkProblem.OUTSIDE)
-        sought = self._content.node_of(file)
-        if sought and any(is_within(sought.key, key_of(folder.path)) for folder in self._content.unlisted):
-            return LinkVerdict(unchecked=UncheckedReason.GENERATED_PAGE)
-        if self.tree.is_file(file):
-            reason = f"is not a page in the language `{here.language}`" if sought else "is not a part of the site"
-            return LinkVerdict(file, problem=LinkProblem.UNPUBLISHED, style=style, detail=reason)
-        return LinkVerdict(file, problem=self.at(file).problem or LinkProblem.MISSING, style=style)
-
-    def _include_starts(self, page: str, file: str, link: Link) -> list[str]:
-        template = self._config.templates.shortcodes.get(link.label)
-        tops = [self._content.file_for(self._place_of(page).language, "").rstrip("/"), self._config.home]
-        tops.append(child(self._config.home, "content"))
-        starts = tops if link.target.startswith("/") else [parent(file), parent(page), *tops]
-        return starts + [child(top, folder) for folder in (template.folders if template else ()) for top in tops]
-
-
-_WITHOUT_LANGUAGE = "without its language"  # the `detail` of a sound verdict on a route that a template completes
-
-
-def _spelt_like(like: str, path: str) -> str:
-    if like.startswith("/"):
-        return f"/{path}"
-    if like.startswith("./") and not path.startswith("."):
-        return f"./{path}"
-    return path

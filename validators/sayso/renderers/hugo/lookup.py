@@ -56,9 +56,16 @@ class Lookup:
             return None
         return Found(node=nodes[0], style=LinkStyle.ROOTED if name.startswith("/") else LinkStyle.RELATIVE)
 
+    def own_resource(self, here: Node, name: str) -> Found | None:
+        """Return the resource at a path if it belongs to this page, as `Resources.Get` does."""
+        found = self.resource(here, name)
+        if found and found.style is LinkStyle.RELATIVE and self._content.owner_of(found.node).key == here.key:
+            return found
+        return None
+
     def spell(self, here: Node, target: Node, like: str, style: LinkStyle) -> str:
         """Return a name for `target` that has the start and the ending of `like`."""
-        path = self._with_ending_of(like, target)
+        path = self.with_ending_of(like, target)
         if style is LinkStyle.NAME and len(self.namesakes(here, basename(path))) == 1:
             path = basename(path)
         elif style is LinkStyle.RELATIVE:
@@ -82,7 +89,8 @@ class Lookup:
         found = self.page(here, name)
         return found is not None and found.node.key == target.key
 
-    def _with_ending_of(self, like: str, target: Node) -> str:
+    def with_ending_of(self, like: str, target: Node) -> str:
+        """Return the path of `target` from the top of the content, as a file's name if `like` is one."""
         if target.kind == "resource":
             return target.name
         if is_page_file(like):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from sayso.filetree import FileTree
 from sayso.markdown.page import Link
 from sayso.renderers.hugo.config import HugoConfig
+from sayso.renderers.hugo.content import Content
 from sayso.renderers.hugo.mounts import text_of
 from sayso.renderers.hugo.options import Options, read_options
 from sayso.renderers.hugo.redirects import Redirect
@@ -15,19 +16,22 @@ PAGE_REF = "pageRef"
 URL = "url"
 REDIRECT = "to"
 
-_SETTING = re.compile(r"""\b(?P<key>pageRef|url|to)["']?[ \t]*+[=:][ \t]*+["']?(?P<target>[^\s"',}]++)""", re.IGNORECASE)
+_SETTING = re.compile(
+    r"""\b(?P<key>pageRef|url|to)["']?[ \t]*+[=:][ \t]*+["']?(?P<target>[^\s"',}]++)""", re.IGNORECASE
+)
 _RULE = re.compile(r"^[ \t]*+/\S*+[ \t]++(?P<target>/\S*+)")
 _NOT_A_ROUTE = re.compile(r"[A-Za-z][\w+.-]*:|//|#")
 
 
-def menu_links(tree: FileTree, config: HugoConfig) -> Iterator[tuple[str, Link]]:
+def menu_links(tree: FileTree, config: HugoConfig, content: Content) -> Iterator[tuple[str, Link]]:
     """Yield the link of each menu entry, with its file. An entry's place is found by its text."""
+    parents = _parents(config, content)
     for file in config.files:
         options = read_options(tree, file)
         tables = {**options.table("languages").named_tables(), "": options}
         labels: dict[tuple[str, str], str] = {}
         for language, table in tables.items():
-            for key, target in _destinations(table):
+            for key, target in _destinations(table, parents):
                 labels.setdefault((key.lower(), target), f"{key} {language or config.default_language}")
         yield from _located(file, text_of(tree, file), labels)
 
@@ -39,13 +43,24 @@ def redirect_links(tree: FileTree, redirects: list[Redirect]) -> Iterator[tuple[
         yield from _located(file, text_of(tree, file), labels)
 
 
-def _destinations(options: Options) -> Iterator[tuple[str, str]]:
+def _entries(options: Options) -> Iterator[Options]:
     for menus in (options.table("menu"), options.table("menus")):
         for name in menus.values:
-            for entry in menus.tables(name):
-                key = URL if entry.text(URL) else PAGE_REF
-                if entry.text(key) and not _NOT_A_ROUTE.match(entry.text(key)):
-                    yield key, entry.text(key)
+            yield from menus.tables(name)
+
+
+def _parents(config: HugoConfig, content: Content) -> set[str]:
+    """Return the entries that have children. Many themes show such an entry as a mere heading."""
+    sources = [*config.languages.values(), *map(content.options, content.pages.values())]
+    return {entry.text("parent") for options in sources for entry in _entries(options)} - {""}
+
+
+def _destinations(options: Options, parents: set[str]) -> Iterator[tuple[str, str]]:
+    for entry in _entries(options):
+        key = URL if entry.text(URL) else PAGE_REF
+        target = entry.text(key)
+        if target and not _NOT_A_ROUTE.match(target) and entry.text("identifier", entry.text("name")) not in parents:
+            yield key, target
 
 
 def _located(file: str, text: str, labels: Mapping[tuple[str, str], str]) -> Iterator[tuple[str, Link]]:

@@ -16,7 +16,7 @@ from sayso.renderers.verdicts import LinkAddress, LinkStyle, LinkVerdict, Unchec
 
 _LIST_IT = "If it is there, list its source under `generated` in sayso.toml, or its route under `foreign`."
 _MAY_BE_BUILT = LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=f"A template may make this route. {_LIST_IT}")
-_MAY_BE_MOUNTED = f"A content adapter, or a module that the repository lacks, may make this route. {_LIST_IT}"
+_MAY_BE_MOUNTED = f"A content adapter, a script or a module that the repository lacks may make this route. {_LIST_IT}"
 _THEME_FOLDERS = ("css", "js", "scss", "fonts", "webfonts", "favicons")
 _PAGER = re.compile(r"/page/\d+/?$")
 _MAX_REDIRECTS = 5
@@ -99,20 +99,19 @@ class HugoRoutes(RouteTable):
     def _add_resource(self, resource: Node) -> None:
         owner = self._content.owner_of(resource)
         owners = [owner]
+        reason = self._content.why_withheld(resource)
         if self._config.is_multihost or self._config.options.flag("markup.goldmark.duplicateResourceFiles"):
             owners += [self._content.pages.get((language, owner.key), owner) for language in self._config.languages]
         for page in owners:
             route = self._urls.of_resource(resource, page)
-            reason = self._content.why_withheld(page)
-            if route and resource.file and reason and page.kind == "page":
-                self.add_withheld(route, resource.file, f"goes with a page that {reason}")
+            if route and resource.file and reason:
+                self.add_withheld(route, resource.file, reason)
             elif route and resource.file:
                 self.add_page(route, resource.file)
 
     def _add_unlisted(self, folder: Node) -> None:
         if folder.path:
-            path = self._content.split_name(folder.path)[0] if folder.path.endswith(".md") else folder.path
-            self.add_unknown(child(self._config.prefix(folder.language), key_of(path)), _MAY_BE_MOUNTED)
+            self.add_unknown(child(self._config.prefix(folder.language), folder.key), _MAY_BE_MOUNTED)
         else:
             self._has_unlisted_sections = True
 
@@ -123,7 +122,7 @@ class HugoRoutes(RouteTable):
             self.add_generated(f"/{config.default_language}/")
         if config.options.flag("enableRobotsTXT"):
             self.add_generated("/robots.txt")
-        for top in ("", *map(config.prefix, config.languages)):
+        for top in ("", *config.languages):
             self.add_unknown(f"/{top}/404.html".replace("//", "/"), _MAY_BE_BUILT.detail)
             if config.builds("sitemap"):
                 self.add_generated(f"/{top}/sitemap.xml")
@@ -168,7 +167,8 @@ class HugoRoutes(RouteTable):
         if netlify_files(self._tree, self._config) and self.find_served(route.lower()):
             return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail="Only a host that ignores case finds this page.")
         section = route.strip("/").partition("/")[0]
-        if self._has_unlisted_sections and not self.find_served(f"/{section}/"):
+        has_sources = self.find_served(f"/{section}/") or any(map(self._tree.is_folder, self.copied_to(section)))
+        if self._has_unlisted_sections and not has_sources:
             return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=_MAY_BE_MOUNTED)
         return None
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Heading, Include, Link, LinkKind, Page
 from sayso.renderers.hugo.shortcodes import TAG, Argument, arguments_of, pairs_in, stands_alone
+from sayso.renderers.patterns import blanked
 
 if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
@@ -28,10 +30,12 @@ _PATH_KEYS = ("0", "file", "path", "page", "filename", "source")
 _USUAL_INCLUDES = ("include", "readfile")
 _USUALLY_NOT_MARKDOWN = ("highlight", "mermaid", "katex", "math", "chart", "plantuml", "goat")
 
+_COMMENT = re.compile(r"(?<!`)<!--(?:(?!<!--|-->).)*+-->", re.DOTALL)
 _FRAGMENT = re.compile(r"/?#[^\s()<>\"'{}]+")
 _ATTRIBUTES = re.compile(r"\{ *+(?:[#.]|[\w-]++=)[^{}\n]*+\}(?= *$)", re.MULTILINE)
 _ID_ATTRIBUTE = re.compile(r"""[{\s,](?:#|id=["']?)(?P<id>[^\s"'{},]+)""")
 _TERMS = re.compile(r"^(?P<terms>(?:[^\s:][^\n]*+\n){1,4})\n?: ", re.MULTILINE)
+_DISPLAYED_FORMULA = re.compile(r"^\\\[\n(?:[^\n]++\n){1,40}?\\\]$", re.MULTILINE)
 _CODE_OR_DASHES = re.compile(r"`[^`]*+`|-{2,}")
 
 
@@ -48,6 +52,8 @@ class HugoDialect(Dialect):
     not_markdown: tuple[str, ...] = ()
 
     def prepare(self, text: str) -> str:
+        if self.math:
+            text = blanked(_DISPLAYED_FORMULA, text)
         if "{{" not in text:
             return text
         return super().prepare(TAG.sub(_stand_in, self._without_other_languages(text)))
@@ -55,14 +61,18 @@ class HugoDialect(Dialect):
     def refine(self, page: Page, scan: "Scan") -> tuple[Page, list[Heading]]:
         lines = scan.original.split("\n")
         links = [_restored(link, lines) for link in page.links if not link.target.startswith(_IN_A_REF)]
-        includes = []
+        includes: list[Include] = []
+        comment_bounds = [bound for match, _ in scan.in_prose(_COMMENT) for bound in match.span()]
         for tag, line in scan.matches(TAG):
-            links += self._links_in(tag, line)
+            if bisect(comment_bounds, tag.start()) % 2:
+                links += _in_comment(self._links_in(tag, line))
+            else:
+                links += self._links_in(tag, line)
             if tag["name"] in self.includes:
                 includes += _includes_in(tag, line, scan)
         links.sort(key=lambda link: (link.line, link.column))
         headings = [self._heading(heading, lines[heading.line - 1]) for heading in scan.headings]
-        return page._replace(links=links, includes=includes, ids=list(self._ids(scan))), headings
+        return page._replace(links=links, includes=includes, ids=list(self._ids(scan, headings))), headings
 
     def slug(self, text: str) -> str:
         text = text.strip().lower()
@@ -102,7 +112,7 @@ class HugoDialect(Dialect):
             heading = heading._replace(sluggable=_with_dashes_joined(text, line))
         return heading._replace(text=text)
 
-    def _ids(self, scan: "Scan") -> Iterator[str]:
+    def _ids(self, scan: "Scan", headings: list[Heading]) -> Iterator[str]:
         if self.keeps_html or "{{" in scan.original:  # a shortcode may pass HTML on
             yield from scan.ids
         for number in range(1, len(scan.footnotes) + 1):
@@ -111,9 +121,8 @@ class HugoDialect(Dialect):
         for match, line in scan.matches(_ATTRIBUTES):
             if line not in heading_lines and (not scan.in_code(line) or not scan.in_code(line - 1)):
                 yield from _ids_in(match[0])
-        if self.terms_have_ids:
-            terms = [term for match, _ in scan.in_prose(_TERMS) for term in match["terms"].splitlines()]
-            yield from self.slugs([Heading(level=0, line=0, text=term) for term in terms])
+        if self.terms_have_ids:  # terms and headings count their repeats together
+            yield from self.slugs(sorted([*headings, *_terms(scan)], key=lambda heading: heading.line))
 
     def _links_in(self, tag: re.Match[str], line: int) -> Iterator[Link]:
         arguments = arguments_of(tag)
@@ -180,6 +189,14 @@ def _refs_in(tag: re.Match[str], line: int, arguments: dict[str, Argument]) -> I
     yield link
 
 
+def _in_comment(links: Iterator[Link]) -> Iterator[Link]:
+    """Nobody follows a link in a comment, but a `ref` there fails the build if its page is missing."""
+    for link in links:
+        path = re.split('["`#]| [>%]}}', link.target)[0]
+        if link.kind == "source" and path:
+            yield link._replace(target=path, written=path)
+
+
 def _includes_in(tag: re.Match[str], line: int, scan: "Scan") -> Iterator[Include]:
     arguments = arguments_of(tag)
     paths = [arguments[key] for key in _PATH_KEYS if key in arguments]
@@ -195,6 +212,11 @@ def _link_at(tag: re.Match[str], line: int, argument: Argument, kind: LinkKind) 
     line += tag.string.count("\n", tag.start(), argument.start)
     column = argument.start - tag.string.rfind("\n", 0, argument.start)
     return Link.at(kind, argument.value, line=line, column=column)
+
+
+def _terms(scan: "Scan") -> Iterator[Heading]:
+    for match, line in scan.in_prose(_TERMS):
+        yield from (Heading(level=0, line=line, text=term) for term in match["terms"].splitlines())
 
 
 def _ids_in(attributes: str) -> Iterator[str]:

@@ -24,7 +24,7 @@ _SHOWS_CODE = re.compile(r"\b[hH]ighlight [$(.]|\| highlight|<pre\b|<code\b|```|
 _TAKES_A_PATH = re.compile(r'\.Get (?:0|"(?:file|path|page|filename|source)")')
 _BUILDS_A_PATH = re.compile(r"\bprintf?\b|path\.Join|\badd\b|\breplace|Match\b|\bdelimit\b")
 _FOLDER = re.compile(r'"/?(?P<folder>[\w-][\w/-]{0,200}+)(?:%[sv][\w.]*+)?"')
-_LOOKS_UP = re.compile(r'GetPage|[rR]esources\.Get|\b(?:[rR]el)?[rR]ef\b|\.md\b|\.File\.Dir')
+_LOOKS_UP = re.compile(r"GetPage|[rR]esources\.Get|\b(?:[rR]el)?[rR]ef\b|\.md\b|\.File\.Dir")
 _ADDS_A_PREFIX = re.compile(r"(?i)\b(?:rel|abs)(?:Lang)?URL\b|BaseURL|LanguagePrefix")
 _COMPARISON = re.compile(r'\b(?P<test>eq|hasPrefix|HasPrefix) [$.][\w.]++ "(?P<text>[^"\n]++)"')
 

@@ -161,7 +161,9 @@ class Urls:
 
 
 def _is_kept(character: str) -> bool:
-    return character.isspace() or character in "./\\_#+~-@" or unicodedata.category(character).startswith(("L", "M", "Nd"))
+    return (
+        character.isspace() or character in "./\\_#+~-@" or unicodedata.category(character).startswith(("L", "M", "Nd"))
+    )
 
 
 def _sliced(path: str, bounds: str | None) -> str:
