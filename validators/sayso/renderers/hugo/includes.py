@@ -1,4 +1,4 @@
-"""The files that a site's own shortcodes include. Hugo has no such shortcode, so each usual start of a path is tried."""
+"""The files that shortcodes include. Each site writes its own shortcode, so each usual start of a path is tried."""
 
 from collections.abc import Callable
 

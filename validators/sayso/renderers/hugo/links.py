@@ -6,23 +6,22 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from urllib.parse import unquote
 
-from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
+from sayso.base.paths import is_markdown, parent
 from sayso.markdown.page import Link, LinkKind
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.hugo import anchors, navigation
 from sayso.renderers.hugo.config import HugoConfig
-from sayso.renderers.hugo.content import Content, Node, is_page_file, key_of
+from sayso.renderers.hugo.content import Content, Node
 from sayso.renderers.hugo.hooks import ANY_REWRITING, NO_REWRITING, Rewriting, rewriting_of
-from sayso.renderers.hugo.lookup import Found, Lookup
 from sayso.renderers.hugo.includes import Includes
+from sayso.renderers.hugo.lookup import Lookup
 from sayso.renderers.hugo.names import RESOURCE_ENDING, Names
 from sayso.renderers.hugo.served import HugoRoutes
 from sayso.renderers.hugo.syntax import ARGUMENT
 from sayso.renderers.hugo.urls import Urls
-from sayso.renderers.includes import IncludeStart
 from sayso.renderers.routed_site import RoutedLinkSite
 from sayso.renderers.routes import normal_route
-from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
+from sayso.renderers.verdicts import LinkAddress, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 # The end of a `ref` that a fragment follows.
 _END_OF_REF = re.compile(r"""["`][^#]*+(?=#)|\s*+[>%]\}\}/?(?=#)""")
@@ -245,4 +244,3 @@ class HugoLinkSite(RoutedLinkSite):
         if form == navigation.URL:
             return self._with_prefixes(language, file, path.removeprefix(self._config.base_path))
         return self.follow(file, path)
-

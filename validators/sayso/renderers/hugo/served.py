@@ -8,7 +8,7 @@ from functools import cached_property
 from sayso.base.paths import basename, child, parent
 from sayso.filetree import FileTree
 from sayso.renderers.hugo.config import HugoConfig
-from sayso.renderers.hugo.content import Content, Node, key_of
+from sayso.renderers.hugo.content import Content, Node
 from sayso.renderers.hugo.redirects import COMPUTED, Redirect, netlify_files, read_redirects
 from sayso.renderers.hugo.urls import Urls
 from sayso.renderers.routes import REDIRECTED, RouteTable, normal_route
