@@ -29,21 +29,26 @@ def thinned(text: str) -> tuple[str, list[Heading]]:
     stretches = _STRETCH_END.split(text)
     headings = []
     line = 1
+    may_end_a_block = False  # one that a list item or a quote has left open ends at the next unindented line
     # This runs for every paragraph, so its tests are written in place instead of being called.
     for index, stretch in enumerate(stretches[:-1]):  # the last one shows whether a fence runs to the end
         newlines = stretch.count("\n")
         has_hash = "#" in stretch
         plain_heading = _PLAIN_HEADING.fullmatch(stretch) if has_hash else None
-        if plain_heading:
+        has_block = (
+            ("`" in stretch and "```" in stretch)
+            or ("~" in stretch and "~~~" in stretch)
+            or ("<" in stretch and _SIGN_OF_HTML.search(stretch) is not None)
+        )
+        if has_block or may_end_a_block:
+            may_end_a_block = has_block and not stretch.endswith("\n```")
+        elif plain_heading:
             hashes, heading_text = plain_heading.groups()
             headings.append(Heading(len(hashes), line, heading_text))
             stretches[index] = "\n" * newlines
         elif not (
             (has_hash and _SIGN_OF_A_HEADING.search(stretch))
             or ("]" in stretch and (has_definitions or _SIGN_OF_A_LINK.search(stretch)))  # `[this]` may be defined
-            or ("`" in stretch and "```" in stretch)
-            or ("<" in stretch and _SIGN_OF_HTML.search(stretch))
-            or ("~" in stretch and "~~~" in stretch)
             or (has_comments and ">" in stretch)
             or (newlines and ("-" in stretch or "=" in stretch) and _HEADING_UNDERLINE.search(stretch))
         ):

@@ -27,7 +27,9 @@ _SETTINGS_FILE = re.compile(
     re.VERBOSE,
 )
 # These name a site's files from the top of the site, or from their own folder.
-_SITE_SETTINGS_NAME = re.compile(r"mkdocs.*\.ya?ml|\.pages|\.nav\.yml|_toc\.yml|docusaurus\.config\.\w+|sidebars\.\w+")
+_SITE_SETTINGS_NAME = re.compile(
+    r"(?:mkdocs|properdocs).*\.ya?ml|\.pages|\.nav\.yml|_toc\.yml|docusaurus\.config\.\w+|sidebars\.\w+"
+)
 
 
 def settings_to_review(knowledge: KnowledgeBase, transaction: Transaction, relocation: Relocation) -> Iterator[Note]:
