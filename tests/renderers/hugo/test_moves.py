@@ -65,7 +65,7 @@ def test_a_move_breaks_nothing_and_can_be_undone(box, old, new, written):
 
 def test_a_linking_page_keeps_its_targets(box):
     box.write(SITE).json("mv", "content/docs/a.md", "content/a.md", code=0)
-    assert box.read("content/a.md").startswith('[1](../docs/b/#use) [2](/docs/b) [3]({{< ref "b.md" >}}#use)')
+    assert box.read("content/a.md").startswith('[1](../docs/b/#use) [2](/docs/b) [3]({{< ref "docs/b.md" >}}#use)')
     assert box.findings() == []
 
 

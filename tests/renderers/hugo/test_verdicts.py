@@ -34,12 +34,12 @@ def test_the_advised_setting_settles_it(box, value, lines):
 
 @pytest.mark.parametrize("setting", ['generated = ["content/api/**"]', 'foreign = ["/api/"]'])
 def test_pages_from_elsewhere_can_be_declared(box, setting):
-    box.write({"hugo.toml": "", "content/a.md": "[1](/api/run/)\n", "sayso.toml": f"{setting}\n"})
+    box.write({"hugo.toml": "\n", "content/a.md": "[1](/api/run/)\n", "sayso.toml": f"{setting}\n"})
     assert box.findings() == []
 
 
 def test_a_changed_redirect_is_noticed_after_a_cached_run(box):
-    box.write({"hugo.toml": "", "content/a.md": "[1](/old/)\n", "static/_redirects": "/old /a/\n"}).settle()
+    box.write({"hugo.toml": "\n", "content/a.md": "[1](/old/)\n", "static/_redirects": "/old /a/\n"}).settle()
     assert box.findings() == []
     box.write({"static/_redirects": "/older /a/\n"}).settle()
     assert blamed_lines(box) == [1]
@@ -51,7 +51,7 @@ def test_a_changed_redirect_is_noticed_after_a_cached_run(box):
         ({"hugo.toml": "title = \n"}, "not valid TOML"),
         ({"hugo.json": "[" * 100_000}, "not valid JSON"),
         ({"hugo.yaml": "a: [\n"}, "not valid YAML"),
-        ({"hugo.toml": "", "config/_default/menus.yaml": "a: [\n"}, "config/_default/menus.yaml"),
+        ({"hugo.toml": "\n", "config/_default/menus.yaml": "a: [\n"}, "config/_default/menus.yaml"),
     ],
 )
 def test_a_damaged_configuration_is_a_finding(box, files, words):
@@ -77,11 +77,11 @@ def test_a_byte_order_mark_and_crlf_change_nothing(box):
 def test_includes_may_form_a_loop_and_never_leave_the_repository(box):
     (box.root.parent / "secret.md").write_text("## Secret\n")
     page = '{{% read "content/a.md" %}}\n{{% read "../../secret.md" %}}\n\n[1](#secret)\n'
-    box.write({"hugo.toml": "", "layouts/shortcodes/read.html": "{{ readFile (.Get 0) }}", "content/a.md": page})
+    box.write({"hugo.toml": "\n", "layouts/shortcodes/read.html": "{{ readFile (.Get 0) }}", "content/a.md": page})
     assert blamed_lines(box) == [2, 4]
 
 
 @pytest.mark.parametrize("piece", ['{{< a "', "{{< a `", "{{< a >}}", "<!-- ", "{#", "{{% ref x %}}#"])
 def test_a_long_line_of_open_syntax_is_read(box, piece):
-    box.write({"hugo.toml": "", "content/x.md": f"[1](/gone/)\n\n{piece * 3000}\n"})
+    box.write({"hugo.toml": "\n", "content/x.md": f"[1](/gone/)\n\n{piece * 3000}\n"})
     assert 1 in blamed_lines(box)

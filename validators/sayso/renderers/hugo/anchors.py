@@ -31,7 +31,8 @@ def comes_from_shortcode(anchor: str, text: str, templates: Templates) -> bool:
         template = templates.shortcodes.get(name)
         if template:
             names += template.headings
-            adds_any = template.adds_any_anchor
+            endings = tuple(filter(None, map(_letters, names)))
+            adds_any = template.adds_any_anchor or (template.computes_ids and _letters(anchor).endswith(endings))
         else:
             is_block = stands_alone(tag) and tag.start() not in wrappers
             adds_any = name.endswith(".inline") or (is_block and not _WITHOUT_HEADINGS.fullmatch(name))

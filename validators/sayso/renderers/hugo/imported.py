@@ -1,4 +1,4 @@
-"""The parts of the content that a script downloads before the build, so that the repository lacks their pages."""
+"""The parts of the content that a script makes before the build, so that the repository lacks their pages."""
 
 import re
 from collections.abc import Iterator
@@ -13,21 +13,21 @@ _DOWNLOAD = re.compile(r"\b(?:curl|wget|git clone|urlopen|requests\.get)\b")
 
 
 def imported_paths(tree: FileTree, home: str, content_folder: str) -> Iterator[str]:
-    """Yield each path from the top of a content folder that a downloading script names.
+    """Yield each path from the top of a content folder that a script seems to fill.
 
-    A script that names a top section most often only reads it, so such a section counts only if it is absent.
+    That is one that is absent, or a folder below the top sections if the script downloads something.
     """
     if not is_within(content_folder, home) or content_folder == home:
         return
     mention = re.compile(rf"(?<![\w-]){re.escape(relative(content_folder, home))}/(?P<path>[\w/-]++(?:\.md)?)")
     for script in _scripts(tree, home):
         text = text_of(tree, script)
-        if not _DOWNLOAD.search(text):
-            continue
+        downloads = _DOWNLOAD.search(text)
         for match in mention.finditer(text):
             path = match["path"].strip("/")
             file = child(content_folder, path)
-            if path and not tree.is_file(file) and ("/" in path or not tree.is_folder(file)):
+            is_absent = not tree.is_file(file) and not tree.is_folder(file)
+            if is_absent or (downloads and "/" in path and tree.is_folder(file)):
                 yield path.removesuffix(".md")
 
 

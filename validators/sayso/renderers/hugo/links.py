@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from urllib.parse import unquote
 
-from sayso.base.paths import is_markdown, parent
+from sayso.base.paths import child, is_markdown, parent
 from sayso.markdown.page import Link, LinkKind
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.hugo import anchors, navigation
@@ -139,9 +139,10 @@ class HugoLinkSite(RoutedLinkSite):
         return False
 
     def navigation(self) -> Iterator[Reference]:
+        home_page = child(self.renderer.folder, "_index.md")
         menus = navigation.menu_links(self.tree, self._config, self._content)
         for file, link in (*menus, *navigation.redirect_links(self.tree, self._table.host_redirects)):
-            yield Reference(page=file, file=file, link=link, verdict=self.judge(file, link))
+            yield Reference(page=home_page, file=file, link=link, verdict=self.judge(home_page, link))
 
     def locate_include(self, page: str, file: str, link: Link) -> LinkVerdict:
         return self._includes.locate(page, file, link)
@@ -160,8 +161,6 @@ class HugoLinkSite(RoutedLinkSite):
         language_prefix = f"/{self._config.prefix(node.language if node else self._content.place_of(page).language)}/"
         if verdict.detail == _WITHOUT_LANGUAGE or (self._config.is_multihost and path.startswith(language_prefix)):
             path = "/" + path.removeprefix(language_prefix).lstrip("/")
-        if page in self._config.files and not like.startswith("/"):
-            return path.lstrip("/")
         return path
 
     @cached_property

@@ -91,6 +91,7 @@ def read_options(tree: FileTree, file: str) -> Options:
     if is_main(file):
         return Options(values)
     key, *language, _ = basename(file).lower().split(".")
+    key = key.removesuffix("-template")  # from which a script makes the real file
     if list(values) == [key]:
         values = values[key]
     if not language or key not in (*_MAIN_NAMES, "languages"):

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import cached_property
 
 from sayso.base.paths import basename, child, parent
@@ -31,6 +32,7 @@ class HugoRoutes(RouteTable):
         self._content = content
         self._urls = urls
         self._page_routes: set[str] = set()
+        self._route_globs: list[str] = []  # of the pages whose permalink is not fully known
         self._has_unlisted_sections = False
         self._add_static_files()
         for node in content.pages.values():
@@ -64,8 +66,7 @@ class HugoRoutes(RouteTable):
     def _add_page(self, node: Node) -> None:
         route = self._urls.of(node)
         if route is None:
-            start = self._urls.pattern_of(node).partition(":")[0]
-            self.add_unknown(f"{self._config.prefix(node.language)}/{parent(start)}", _MAY_BE_BUILT.detail)
+            self._route_globs.append(self._urls.glob_of(node))
             return
         reason = self._content.why_withheld(node)
         if not reason and not self._content.is_rendered(node):
@@ -79,6 +80,8 @@ class HugoRoutes(RouteTable):
             self.add_page(route, node.file)
         else:
             self.add_generated(route)
+        if node.name.endswith(".html") and not self._content.options(node).values:
+            self.add_unknown(node.name, _MAY_BE_BUILT.detail)  # older releases copy HTML that has no front matter
         if node.kind != "page" and self._config.builds("rss"):
             self.add_generated(f"{route}index.xml")
         for alias in self._aliases(node, route):
@@ -104,9 +107,9 @@ class HugoRoutes(RouteTable):
             owners += [self._content.pages.get((language, owner.key), owner) for language in self._config.languages]
         for page in owners:
             route = self._urls.of_resource(resource, page)
-            if route and resource.file and reason:
+            if resource.file and reason:
                 self.add_withheld(route, resource.file, reason)
-            elif route and resource.file:
+            elif resource.file:
                 self.add_page(route, resource.file)
 
     def _add_unlisted(self, folder: Node) -> None:
@@ -154,13 +157,16 @@ class HugoRoutes(RouteTable):
         start = destination.partition(COMPUTED)[0]
         end = destination.rpartition(COMPUTED)[2].rstrip("/")
         may_be_a_page = any(route.startswith(start) and route.rstrip("/").endswith(end) for route in self._page_routes)
-        if may_be_a_page or not start.startswith("/") or "." in basename(end):
+        is_unlisted = any(start.startswith(f"/{folder.key}/") for folder in self._content.unlisted)
+        if may_be_a_page or is_unlisted or not start.startswith("/") or "." in basename(end):
             return _MAY_BE_BUILT
         return None
 
     def _guess(self, route: str) -> LinkVerdict | None:
         """Return an unchecked verdict if the templates or the host may serve a route that no source has."""
         if self._is_other_output(route) or self.asset_at(route):
+            return _MAY_BE_BUILT
+        if any(fnmatchcase(f"{route}/", f"{glob}*") for glob in self._route_globs):
             return _MAY_BE_BUILT
         if f"{_PAGER.sub('', route)}/" in self._page_routes:
             return _MAY_BE_BUILT

@@ -141,8 +141,7 @@ class HugoDialect(Dialect):
 def dialect_for(config: "HugoConfig") -> HugoDialect:
     goldmark = config.options.table("markup.goldmark")
     own = config.templates.shortcodes
-    includes = [name for name in own if own[name].includes]
-    includes += [name for name in _USUAL_INCLUDES if name not in own]
+    includes = [*_USUAL_INCLUDES, *(name for name in own if own[name].includes)]
     typographer_is_off = goldmark.get("extensions.typographer") is False
     return HugoDialect(
         math=goldmark.flag("extensions.passthrough.enable"),

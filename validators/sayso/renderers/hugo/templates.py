@@ -15,7 +15,7 @@ _PARTIAL_PATH = re.compile(r"_?partials/(?P<name>[^.]+)")
 _HOOK_PATH = re.compile(r"_markup/render-(?P<name>link|image)(?:\.html)*$")
 
 _FIXED_ID = re.compile(r"""\s(?:id|name)=["']?(?P<id>[\w:.-]++)(?!\{)""")
-_COMPUTED_ID = re.compile(r"""\s(?:id|a name)=["']?(?:\{\{|%[sv])|^#{1,6} [^\n{]*+\{\{|"#{2,6} """, re.MULTILINE)
+_COMPUTED_ID = re.compile(r"""\s(?:id|a name)=["']?[\w-]*+(?:\{\{|%[sv])|^#{1,6} [^\n{]*+\{\{|"#{2,6} """, re.MULTILINE)
 _FIXED_HEADING = re.compile(r"^#{1,6} (?P<text>[^\n{]++)(?:\{#(?P<id>[\w-]++)\})?", re.MULTILINE)
 _READS_A_FILE = re.compile(r"[rR]eadFile|\.(?:Raw)?Content\b|\.RenderShortcodes")
 _READS_DATA = re.compile(r"\.Data\b|\.(?:Regular)?Pages\b|getJSON|getCSV|GetRemote|[uU]nmarshal|\.Params\.")
@@ -37,6 +37,7 @@ class Shortcode(NamedTuple):
     folders: tuple[str, ...] = ()  # where that path may start
     hides_markdown: bool = False  # what stands between its tags is not Markdown
     adds_any_anchor: bool = False
+    computes_ids: bool = False  # most likely from its arguments
     headings: tuple[str, ...] = ()
 
 
@@ -104,17 +105,18 @@ def _with_partials(text: str, partials: Mapping[str, str]) -> str:
 def _shortcode(own_text: str, partials: Mapping[str, str]) -> Shortcode:
     text = _with_partials(own_text, partials)
     is_wrapper = ".Inner" in own_text
-    reads_a_file = bool(_READS_A_FILE.search(own_text))
+    reads_a_file = bool(_READS_A_FILE.search(own_text)) and ".svg" not in own_text
     includes = reads_a_file and not is_wrapper and bool(_TAKES_A_PATH.search(own_text))
     only_shows_code = bool(_SHOWS_CODE.search(own_text)) and not _RENDERS_MARKDOWN.search(text)
     lists_data = not is_wrapper and "range " in text and _READS_DATA.search(text) and _COMPUTED_ID.search(text)
     statements = "\n".join(line for line in own_text.split("\n") if "errorf" not in line and "warnf" not in line)
     return Shortcode(
         includes=includes,
-        builds_path=bool(_BUILDS_A_PATH.search(statements)),
+        builds_path=bool(_BUILDS_A_PATH.search(statements) or _PARTIAL_CALL.search(statements)),
         folders=_distinct(match["folder"] for match in _FOLDER.finditer(statements) if includes),
         hides_markdown=is_wrapper and only_shows_code,
         adds_any_anchor=bool(lists_data) or (reads_a_file and not includes and not only_shows_code),
+        computes_ids=bool(_COMPUTED_ID.search(text)),
         headings=_distinct(match["id"] or match["text"] for match in _FIXED_HEADING.finditer(text)),
     )
 

@@ -11,6 +11,7 @@ from sayso.renderers.hugo.content import Content, Node, ancestors, is_target, ke
 from sayso.renderers.hugo.options import Options
 from sayso.renderers.routes import normal_route
 
+_UNKNOWN = "*"
 _TOKEN = re.compile(r":(?P<name>\w+)(?:\[(?P<slice>[^\]]{1,20})\])?")
 _DATED_NAME = re.compile(r"(?P<date>\d{4}-\d\d-\d\d)[ _-]*(?P<slug>.*)")
 _DATE_FORMATS = {
@@ -33,6 +34,17 @@ class Urls:
 
     def of(self, node: Node) -> str | None:
         """Return a route, or None if a permalink needs a value that only the build has."""
+        route = self.glob_of(node)
+        return None if _UNKNOWN in route else route
+
+    def of_resource(self, resource: Node, owner: Node) -> str:
+        route = self.glob_of(owner)
+        folder = route.removesuffix(".html") if self._is_ugly(owner) else parent(route)
+        depth = len(owner.path.split("/")) if owner.path else 0
+        return normal_route("/".join([folder, *resource.name.split("/")[depth:]]))
+
+    def glob_of(self, node: Node) -> str:
+        """Return a route, with a `*` for each value that only the build has."""
         if node.kind == "resource":
             return self.of_resource(node, self._content.owner_of(node))
         prefix = self._config.prefix(node.language)
@@ -43,23 +55,12 @@ class Urls:
             if not url.startswith("/") or self._config.is_multihost:
                 url = f"/{prefix}/{url}"
             return normal_route(url if "." in url else f"{url}/")
-        path = self._path_of(node)
-        if path is None:
-            return None
-        path = self.sanitized(f"/{prefix}/{path}").rstrip("/")
+        path = f"/{prefix}/{self._path_of(node)}".rstrip("/")
         if node.kind in ("page", "term") and self._is_ugly(node):
             return normal_route(f"{path}.html")
         return normal_route(f"{path}/")
 
-    def of_resource(self, resource: Node, owner: Node) -> str | None:
-        route = self.of(owner)
-        if route is None:
-            return None
-        folder = route.removesuffix(".html") if self._is_ugly(owner) else parent(route)
-        depth = len(owner.path.split("/")) if owner.path else 0
-        return normal_route("/".join([folder, *resource.name.split("/")[depth:]]))
-
-    def pattern_of(self, node: Node) -> str:
+    def _pattern_of(self, node: Node) -> str:
         """Return the permalink that applies to a page, or nothing."""
         site = self._config.languages[node.language]
         for rule in site.tables("permalinks"):
@@ -75,7 +76,7 @@ class Urls:
                     return pattern
         return ""
 
-    def sanitized(self, path: str) -> str:
+    def _sanitized(self, path: str) -> str:
         """Return a path with hyphens for its spaces, and without the characters that Hugo keeps out of URLs."""
         options = self._config.options
         if options.flag("removePathAccents"):
@@ -89,17 +90,23 @@ class Urls:
             path += word
         return path if options.flag("disablePathToLower") else path.lower()
 
-    def _path_of(self, node: Node) -> str | None:
-        pattern = self.pattern_of(node)
+    def _path_of(self, node: Node) -> str:
+        pattern = self._pattern_of(node)
         if pattern:
-            values = dict(self._tokens(node))
-            if any(token["name"] not in values for token in _TOKEN.finditer(pattern)):
-                return None
-            return _TOKEN.sub(lambda token: _sliced(values[token["name"]], token["slice"]), pattern)
+            return self._expanded(pattern, dict(self._tokens(node)))
         path = node.path if self._config.options.flag("disablePathToLower") else node.key
-        if node.kind != "page":
-            return path
-        return child(parent(path), self._slug_of(node) or basename(path))
+        if node.kind == "page":
+            path = child(parent(path), self._slug_of(node) or basename(path))
+        return self._sanitized(path)
+
+    def _expanded(self, pattern: str, values: dict[str, str]) -> str:
+        def value_of(token: re.Match[str]) -> str:
+            if token["name"] not in values:
+                return _UNKNOWN
+            return self._sanitized(_sliced(values[token["name"]], token["slice"]))
+
+        path = _TOKEN.sub(value_of, pattern)
+        return _UNKNOWN.join(map(self._sanitized, path.split(_UNKNOWN)))
 
     def _tokens(self, node: Node) -> Iterator[tuple[str, str]]:
         page = self._content.options(node)
