@@ -174,3 +174,22 @@ def test_a_move_keeps_the_base_path_that_github_pages_adds(box):
     box.commit({"_config.yml": "repository: ada/tool\n", "a.md": f"{HEAD}[b](/tool/b.html)\n", "b.md": HEAD})
     box.json("mv", "b.md", "c.md", code=0)
     assert box.read("a.md") == f"{HEAD}[b](/tool/c.html)\n"
+
+
+def test_a_domain_of_its_own_puts_the_configured_base_path_in_doubt(box):
+    box.write({"_config.yml": "baseurl: /project\n", "CNAME": "example.org\n", "a.md": f"{HEAD}[a](/a.html)\n"})
+    assert "`baseurl`" in verdicts(box)["/a.html"].detail
+    box.write({"sayso.toml": '[generator."_config.yml"]\nbaseurl = ""\n'})
+    assert verdicts(box)["/a.html"].sound
+
+
+def test_an_ignored_folder_among_the_pages_explains_only_the_routes_that_name_it(box):
+    page = f"{HEAD}[a](/java_rules.html) [b](/gone.html)\n"
+    box.write({"_config.yml": "title: T\n", ".gitignore": "pages/rules\n", "pages/a.md": page})
+    assert verdicts(box)["/java_rules.html"].unchecked
+    assert verdicts(box)["/gone.html"].problem
+
+
+def test_a_plugin_explains_nothing_below_a_page(box):
+    files = {"_config.yml": "permalink: pretty\nplugins: [jekyll-archives]\n", "a.md": f"{HEAD}![a](gone.png)\n"}
+    assert verdicts(box.write(files))["gone.png"].problem

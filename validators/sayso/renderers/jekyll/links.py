@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from sayso.base.paths import basename, child, is_markdown, parent
 from sayso.markdown.page import Link, LinkKind, Page
@@ -10,14 +9,14 @@ from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.includes import IncludeStart
 from sayso.renderers.jekyll import liquid, navigation
 from sayso.renderers.jekyll.config import JekyllConfig
-from sayso.renderers.jekyll.routes import PLUGIN_ROUTES, SiteFiles
+from sayso.renderers.jekyll.doubts import Doubts
+from sayso.renderers.jekyll.routes import SiteFiles
 from sayso.renderers.jekyll.templates import Templates, fits
 from sayso.renderers.routed_site import RoutedLinkSite
 from sayso.renderers.routes import RouteTable, normal_route
 from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//|\{\{-? *site\.github\.\w+_url")
-_PROJECT_ON_PAGES = re.compile(r"\.github\.io/([\w.-]+)")
 _KINDS_BY_FORM: dict[str, LinkKind] = {"link": "source", "post_url": "source", "route": "route", "host": "href"}
 _MARKDOWN_KINDS = ("link", "image", "unused", "subscript")
 _WITHOUT_SLASH = "without a slash"  # the `detail` of a route that starts at the top of the site all the same
@@ -34,6 +33,7 @@ class JekyllLinkSite(RoutedLinkSite):
         assert isinstance(renderer.config, JekyllConfig)
         self._config = renderer.config
         self._files = SiteFiles(project, self._config)
+        self._doubts = Doubts(project, self._config, self._files)
         self._templates = Templates(project, self._config, self._files)
         self.base_path = normal_route(f"{self._config.text('baseurl')}/")
 
@@ -124,8 +124,7 @@ class JekyllLinkSite(RoutedLinkSite):
         verdict = super().at_route(route, page)
         if verdict.problem is not LinkProblem.MISSING:
             return verdict
-        doubt = self._files.doubt_about(route)
-        return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=doubt) if doubt else verdict
+        return self._doubts.about_route(route) or verdict
 
     def likely_source(self, route: str, page: str) -> str:
         simplest = super().likely_source(route, page)
@@ -177,7 +176,7 @@ class JekyllLinkSite(RoutedLinkSite):
         if route and verdict.detail == _WITHOUT_SLASH:
             return self.spell_route(page, route, f"/{like}").removeprefix("/") or "/"
         first, _, rest = like.removeprefix("/").partition("/")
-        if route and like.startswith("/") and self._is_unstated_base_path(first):
+        if route and like.startswith("/") and self._doubts.is_unstated_base_path(first):
             return f"/{first}{self.spell_route(page, route, f'/{rest}')}"
         if route and verdict.style is LinkStyle.RELATIVE and not self._rewrites_links_on(page):
             return self.spell_route(page, route, like.removesuffix(".md"))
@@ -230,7 +229,7 @@ class JekyllLinkSite(RoutedLinkSite):
         if file is None:
             return LinkVerdict(problem=LinkProblem.OUTSIDE)
         verdict = self._served_file(file, LinkStyle.ROOTED)
-        if verdict.problem is LinkProblem.MISSING and self._files.is_asset_of_the_theme(link.target):
+        if verdict.problem is LinkProblem.MISSING and self._doubts.is_asset_of_the_theme(link.target):
             return LinkVerdict(unchecked=UncheckedReason.ROUTE)
         return self.excused(page, link, verdict) if verdict.problem else verdict
 
@@ -258,39 +257,22 @@ class JekyllLinkSite(RoutedLinkSite):
 
     def _as_browser(self, page: str, path: str, kind: LinkKind) -> LinkVerdict:
         verdict = super().locate(page, path, kind)
-        if verdict.problem is LinkProblem.UNPUBLISHED and is_markdown(path) and self._files.may_rewrite_links:
-            advice = self._config.advice("A plugin may rewrite this link.", PLUGIN_ROUTES)
-            return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=advice)
-        if verdict.problem and path.startswith("/") and self._config.may_have_base_path:
-            return self._below_a_base_path(page, path) or verdict
+        if verdict.problem is LinkProblem.UNPUBLISHED and is_markdown(path):
+            return self._doubts.about_link_to_markdown() or verdict
+        if not verdict.sound and path.startswith("/"):
+            return self._under_another_base_path(page, path) or verdict
         return verdict
 
-    def _below_a_base_path(self, page: str, path: str) -> LinkVerdict | None:
-        """Return the verdict on a link that would hold if its first folder were the site's base path."""
+    def _under_another_base_path(self, page: str, path: str) -> LinkVerdict | None:
+        """Return the verdict on a rooted link that is written for a base path which GitHub Pages sets."""
+        if self._config.may_lack_base_path and self.routes.find_served(normal_route(path)):
+            return self._doubts.about_base_path()
         first, _, rest = path.removeprefix("/").partition("/")
-        if first in self._files.folders_by_route:
-            return None
-        if self._is_unstated_base_path(first):
+        if self._doubts.is_unstated_base_path(first):
             return self.at_route(normal_route(rest), page)
-        if rest not in ("", "index.html") and self.routes.find_served(normal_route(rest)):
-            advice = self._config.advice("GitHub Pages may serve the site below this folder.", "`baseurl`")
-            return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=advice)
-        return None
-
-    def _is_unstated_base_path(self, folder: str) -> bool:
-        if not self._config.may_have_base_path or folder in self._files.folders_by_route:
-            return False
-        return folder in self._repository_names
-
-    @cached_property
-    def _repository_names(self) -> set[str]:
-        """The names under which the configuration and the README say that GitHub Pages serves a project."""
-        readme = self.project.text_or_nothing(self.tree.from_top("README.md"))
-        names = {
-            basename(self._config.text("repository")),
-            *_PROJECT_ON_PAGES.findall(f"{self._config.values}{readme}"),
-        }
-        return names - {""}
+        if not self._config.may_have_base_path or first in self._files.folders_by_route or rest in ("", "index.html"):
+            return None
+        return self._doubts.about_base_path() if self.routes.find_served(normal_route(rest)) else None
 
     def _ids_of_templates(self, page: str) -> set[str]:
         includes = [include for include in self.composition(page).includes if include.verdict.sound]

@@ -15,7 +15,9 @@ _BLOCK_ENDS = {name: re.compile(rf"\{{%-?\s*+end{name}\s*+-?%\}}") for name in (
 _ARGUMENT = re.compile(r"""\{%-?\s*+\w++\s++["']?(?P<path>(?:[^\s"'%]|%(?!\}))+?)(?:["'\s]|-?%\})""")
 
 _HOST = r"(?P<host>\{\{-? *site\.url *-?\}\})?"
-_BASE = r"(?P<base>\{\{-? *site\.(?:baseurl|github\.url|github\.baseurl) *-?\}\})?"
+# Jekyll's own names for the top of the site, and those that widely copied templates assign.
+_NAMES_OF_THE_TOP = r"site\.(?:baseurl|github\.url|github\.baseurl)|base_path|relative_root_path|page\.root"
+_BASE = rf"(?P<base>\{{\{{-? *(?:{_NAMES_OF_THE_TOP}) *-?\}}\}})?"
 _FRAGMENT = r"/?(?P<fragment>#[^{}]*)?"
 _URL_FILTERS = r"(?:\| *+(?:relative_url|absolute_url|prepend: *+site\.(?:baseurl|url|github\.url)) *+)+"
 _TO_A_FILE = re.compile(

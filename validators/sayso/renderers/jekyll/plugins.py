@@ -1,14 +1,10 @@
 """Which plugins build a site. GitHub Pages turns some on by itself, so that takes telling where it is hosted."""
 
 import re
-from typing import TYPE_CHECKING
 
-from sayso.base.files import Unreadable
 from sayso.base.paths import child, parent
 from sayso.filetree import FileTree
-
-if TYPE_CHECKING:
-    from sayso.renderers.jekyll.config import JekyllConfig
+from sayso.renderers.jekyll.config import JekyllConfig, text_or_nothing
 
 GITHUB_PAGES_PLUGINS = ("jekyll-optional-front-matter", "jekyll-readme-index", "jekyll-relative-links")
 
@@ -25,14 +21,7 @@ _NAME_OF_A_PLUGIN = re.compile(r"jekyll[-_]")
 _OWN_BUILD = re.compile(r"jekyll (?:build|b\b)|jekyll-(?:deploy-)?action")
 
 
-def text_or_nothing(tree: FileTree, path: str) -> str:
-    try:
-        return tree.read(path).text
-    except Unreadable:
-        return ""
-
-
-def loaded_plugins(tree: FileTree, config: "JekyllConfig") -> tuple[str, ...]:
+def loaded_plugins(tree: FileTree, config: JekyllConfig) -> tuple[str, ...]:
     """Return the names of the gems that the configuration, the Gemfile and the host turn on."""
     gemfile = text_or_nothing(tree, child(parent(config.file), "Gemfile"))
     gemfile = gemfile or text_or_nothing(tree, tree.from_top("Gemfile"))
@@ -48,12 +37,12 @@ def loaded_plugins(tree: FileTree, config: "JekyllConfig") -> tuple[str, ...]:
     return tuple(sorted(names))
 
 
-def has_unknown_gem(config: "JekyllConfig") -> bool:
+def has_unknown_gem(config: JekyllConfig) -> bool:
     """Return whether a gem is loaded that may add any page."""
     return not all(map(_UNDERSTOOD.fullmatch, config.plugins))
 
 
-def _seems_built_by_github(tree: FileTree, config: "JekyllConfig") -> bool:
+def _seems_built_by_github(tree: FileTree, config: JekyllConfig) -> bool:
     workflows = tree.from_top(".github/workflows")
     scripts = [child(workflows, name) for name in tree.names_in(workflows)]
     scripts += [tree.from_top(".gitlab-ci.yml"), tree.from_top("netlify.toml")]

@@ -18,7 +18,7 @@ SIGNS = frozenset({"_config.yml", "_config.yaml"})
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
     if not tree.is_file(sign):
         return []
-    from sayso.renderers.jekyll.config import read_config
+    from sayso.renderers.jekyll.detection import read_config
     from sayso.renderers.jekyll.sources import Sources
 
     config = read_config(tree, sign, stated)

@@ -1,4 +1,4 @@
-"""All that a Jekyll build writes: pages, copied files, redirects, and what plugins and themes may add."""
+"""All that a Jekyll build writes: pages, copied files, redirects and feeds."""
 
 import re
 from collections import defaultdict
@@ -11,16 +11,11 @@ from sayso.renderers.contract import ProjectView
 from sayso.renderers.jekyll import permalinks
 from sayso.renderers.jekyll.config import JekyllConfig, has_front_matter, texts_in
 from sayso.renderers.jekyll.permalinks import FrontMatter
-from sayso.renderers.jekyll.plugins import has_unknown_gem
 from sayso.renderers.jekyll.sources import DATED_NAME, POSTS, Source, Sources
 from sayso.renderers.routes import RouteTable
 
-PLUGIN_ROUTES = "the routes that plugins add as `plugin_routes`"
-
 # The other files are not searched for front matter.
 _TEMPLATE_ENDING = re.compile(r"\.(?:x?html?|s[ac]ss|css|js|coffee|json|xml|txt|liquid|adoc|textile|ics|atom|rss)$")
-_RUBY_THAT_ADDS_PAGES = re.compile(r"pages *(?:<<|\.push|\.concat|\+=)|(?:docs|static_files) *<<|File\.write|FileUtils")
-_PAGE_NUMBER = re.compile(r"/(?:page-?)?\d+/?$")
 
 
 class SiteFiles:
@@ -93,31 +88,6 @@ class SiteFiles:
         self._add_redirects_of_the_host(table)
         return table
 
-    def doubt_about(self, route: str) -> str | None:
-        """Return why the build may add a route that no file explains, or None if it cannot."""
-        config = self._config
-        path = route.strip("/")
-        is_among_sources = parent(path) in self.folders_by_route
-        if self.is_asset_of_the_theme(path):
-            return "The theme may bring this file, and only a build tells."
-        paginates = "paginate" in config.values or "pagination" in config.values
-        if paginates and _PAGE_NUMBER.search(route):
-            return "Only a build tells how many pages the list of posts has."
-        may_add_pages = has_unknown_gem(config) or _RUBY_THAT_ADDS_PAGES.search(self.own_plugins)
-        if "plugin_routes" in config.values or not may_add_pages:
-            return None
-        is_named = re.search(rf"""["'/]{re.escape(basename(path))}["'/]""", f"{self.own_plugins}{config.values}")
-        if is_named or path in self.folders_by_route or not is_among_sources:
-            return config.advice("A plugin may add this page.", PLUGIN_ROUTES)
-        return None
-
-    def is_asset_of_the_theme(self, route: str) -> bool:
-        """Return whether a theme may bring a file that the repository lacks."""
-        path = route.strip("/")
-        if not self._config.has_theme or not path.startswith("assets/"):
-            return False
-        return path.endswith((".css", ".js")) or parent(path) not in self.folders_by_route
-
     def source_named(self, name: str) -> str | None:
         """Return the file that `{% link %}` names. The path of a document starts at `collections_dir`."""
         start = self._config.source
@@ -141,23 +111,12 @@ class SiteFiles:
         return f"/{path}" if like.startswith("/") else path
 
     @cached_property
-    def may_rewrite_links(self) -> bool:
-        """Whether a plugin in the repository seems to deal with links to Markdown files."""
-        return "plugin_routes" not in self._config.values and "\\.md" in self.own_plugins
-
-    @cached_property
     def _posts(self) -> dict[str, list[str]]:
         posts = defaultdict(list)
         for file in self.rendered:
             if "_posts/" in file:
                 posts[stem(file)].append(file)
         return posts
-
-    @cached_property
-    def own_plugins(self) -> str:
-        """The code of the plugins that are in the repository."""
-        files = self._project.tree.files_below(self._config.folder("plugins"))
-        return "\n".join(self._project.text_or_nothing(file) for file in files if file.endswith(".rb"))
 
     @cached_property
     def folders_by_route(self) -> dict[str, str]:
