@@ -1,0 +1,88 @@
+"""The links in a theme's `nav` and `sidebar`, and those that a page's front matter gives to the theme."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sayso.markdown.page import Link, LinkKind, Page
+from sayso.renderers.javascript import Code, Value, within
+from sayso.renderers.javascript_tokens import Located
+from sayso.renderers.vitepress.scripts import Scripts
+
+UNKNOWN_BASE = "?"
+
+_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_FRONT_MATTER_KEYS: dict[LinkKind, re.Pattern[str]] = {
+    "route": re.compile(r"(?:hero/actions/\d+|features/\d+|prev|next)/link"),
+    "src": re.compile(r"hero/image|(?:hero/image|features/\d+/icon)/(?:src|light|dark)"),
+}
+
+
+class NavigationEntry(NamedTuple):
+    """A link in a configuration. Its `label` is the `base` that the sidebar puts before it."""
+
+    file: str
+    link: Link
+
+
+def navigation_entries(config: Value, scripts: Scripts) -> list[NavigationEntry]:
+    """Return the entries of every `nav` and `sidebar` in a configuration, those of its locales included."""
+    entries = []
+    for holder in within(config):
+        if not isinstance(holder, dict):
+            continue
+        for text, base in _links_in([holder.get("nav"), holder.get("sidebar")]):
+            file = scripts.file_of(text)
+            if file and text and not _EXTERNAL.match(text) and not _EXTERNAL.match(base):
+                entries.append(NavigationEntry(file=file, link=text.as_link()._replace(label=base)))
+    return list(dict.fromkeys(entries))
+
+
+def _links_in(menus: Value) -> Iterator[tuple[Located, str]]:
+    """Yield each `link` with its base."""
+    pending = [(menus, "")]
+    seen = set()  # a name that is used twice stands for the same object
+    while pending:
+        value, base = pending.pop()
+        if (id(value), base) in seen:
+            continue
+        seen.add((id(value), base))
+        if isinstance(value, Code):  # it may put anything before the links that it is given
+            pending += [(item, UNKNOWN_BASE) for item in reversed(value.values)]
+        elif isinstance(value, list):
+            pending += [(item, base) for item in reversed(value)]
+        elif isinstance(value, dict):
+            own_base = value.get("base")
+            if own_base:
+                base = str(own_base) if isinstance(own_base, str) else UNKNOWN_BASE
+            link = value.get("link")
+            if isinstance(link, Located):
+                yield link, base
+            pending += [(item, base) for item in reversed(value.values())]
+
+
+def front_matter_links(page: Page, lines: list[str]) -> Iterator[Link]:
+    """Yield the links of a home page's hero and features, and those to the previous and the next page."""
+    for path, line in page.meta_lines.items():
+        for kind, keys in _FRONT_MATTER_KEYS.items():
+            if not keys.fullmatch(path):
+                continue
+            target = _value_at(page.meta, path)
+            if not isinstance(target, str) or not target or _EXTERNAL.match(target):
+                continue
+            text = lines[line - 1]
+            key_end = text.find(f"{path.rpartition('/')[2]}:")
+            column = text.find(target, text.find(":", max(key_end, 0))) + 1
+            if column:
+                yield Link.at(kind, target, line=line, column=column)
+
+
+def _value_at(value: object, path: str) -> object:
+    for key in path.split("/"):
+        if isinstance(value, list) and key.isdecimal() and int(key) < len(value):
+            value = value[int(key)]
+        elif isinstance(value, dict):
+            value = value.get(key)
+        else:
+            return None
+    return value
