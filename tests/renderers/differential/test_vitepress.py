@@ -26,6 +26,7 @@ MARKED_HEADINGS = {
     'Flags <Badge text="new" />': ("flags", "flags-new"),
     "Modes <Badge>beta</Badge>": ("modes-beta", "modes"),
     "It\u2019s \u2014 done": ("it-s-\u2014-done", "its-done"),
+    "Old &rarr; new": ("old-rarr-new", "old-new"),
     "[Linked](https://site.invalid/) word": ("linked-word", "word"),
 }
 

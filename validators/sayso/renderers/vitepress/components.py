@@ -11,7 +11,8 @@ from sayso.renderers.contract import ProjectView
 _TAG_NAME = re.compile(r"<(?P<name>[A-Z]\w*|[a-z]\w*-[\w-]+)")
 _IMPORT = re.compile(r"""\bimport (?P<name>\w+) from ['"](?P<path>\.[^'"\n]*\.(?:vue|md))['"]""")
 _LITERAL_ID = re.compile(r"""\sid=["'](?P<id>[^"'\n]+)""")
-_COMPUTED_ID = re.compile(r":id=|<Content\b|\.md['\"]")
+# A computed id, a script that reads the fragment, or Markdown from elsewhere.
+_COMPUTED_ID = re.compile(r":id=|location\.hash|hashchange|<Content\b|\.md['\"]")
 # The components of VitePress and Vue, and those whose name says that they show no more than a widget.
 _WITHOUT_ANCHORS = re.compile(
     r"vp.*|clientonly|suspense|transition.*|teleport|keepalive"

@@ -22,7 +22,7 @@ _READ_ON_GITHUB = re.compile(
 )
 _KEYS_OF_A_CONFIGURATION = frozenset({"themeConfig", "srcDir", "rewrites", "cleanUrls", "locales"})
 _MAX_BASES = 16
-_DEPENDENCY = re.compile(r"""\bvitepress["']?: *["']?(?:[\^~]|>=)?(?P<version>\d|next)""")
+_DEPENDENCY = re.compile(r"""(?<![\w/-])vitepress["']?: *["']?(?:[\^~]|>=)?(?P<version>\d|next)""")
 _IGNORED_DEAD_LINKS = re.compile(r"\bignoreDeadLinks: *\[(?P<list>(?:[^\[\]]|\[[^\[\]]{0,99}\]){0,5000}+)")
 # A quoted link, or the plain text with which a regular expression starts.
 _IGNORED_TEXT = re.compile(r"""(?:^|,)\s*+(?:['"]|/\^?)(?P<text>(?:[\w-]|\\[./]|(?<=['"\w])[./](?=\w)){3,200})""")
@@ -145,8 +145,7 @@ def _nested(value: Value, *keys: str) -> Value:
 
 def _rewrites(settings: GeneratorSettings) -> tuple[PathRule, ...]:
     rules = []
-    table: dict[str, object] = settings.get("rewrites", {})
-    for source, destination in table.items():
+    for source, destination in settings.table("rewrites").items():
         rule = path_rule(source, str(destination)) if isinstance(destination, str) else None
         if rule is None:
             settings.unknown.add("rewrites")

@@ -102,8 +102,10 @@ class VitePressLinkSite(VitePressPages):
 
     def at_route(self, route: str, page: str) -> LinkVerdict:
         verdict = super().at_route(route, page)
-        is_dynamic = any(pattern.fullmatch(route) for pattern in self._dynamic_routes) if verdict.problem else False
-        if is_dynamic or (verdict.problem and self.config.writes_files and _FILE_THAT_PLUGINS_WRITE.search(route)):
+        if not verdict.problem:
+            return verdict
+        is_dynamic = any(pattern.fullmatch(route) for pattern in self._dynamic_routes)
+        if is_dynamic or (self.config.writes_files and _FILE_THAT_PLUGINS_WRITE.search(route)):
             return LinkVerdict(unchecked=UncheckedReason.GENERATED_PAGE)
         return verdict
 

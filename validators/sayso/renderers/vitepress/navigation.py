@@ -47,8 +47,10 @@ def _links_in(menus: Value) -> Iterator[tuple[Located, str]]:
         if (id(value), base) in seen:
             continue
         seen.add((id(value), base))
-        if isinstance(value, Code):  # it may put anything before the links that it is given
-            pending += [(item, UNKNOWN_BASE) for item in reversed(value.values)]
+        if isinstance(value, Code):
+            if _is_call(value) or any(map(_is_call, value.values)):  # it may put anything before a link
+                base = UNKNOWN_BASE
+            pending += [(item, base) for item in reversed(value.values)]
         elif isinstance(value, list):
             pending += [(item, base) for item in reversed(value)]
         elif isinstance(value, dict):
@@ -59,6 +61,10 @@ def _links_in(menus: Value) -> Iterator[tuple[Located, str]]:
             if isinstance(link, Located):
                 yield link, base
             pending += [(item, base) for item in reversed(value.values())]
+
+
+def _is_call(value: Value) -> bool:
+    return isinstance(value, Code) and bool(value.callee and value.values)
 
 
 def front_matter_links(page: Page, lines: list[str]) -> Iterator[Link]:

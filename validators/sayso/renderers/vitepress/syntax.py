@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from html import unescape
 from typing import TYPE_CHECKING
 
 from sayso.markdown.dialect import Dialect
@@ -24,8 +25,10 @@ _CLOSING_ATTRIBUTES = re.compile(r"(?<![{\\])\{(?P<attributes>[^{}]++)\}[ \t#]*+
 _ID_ATTRIBUTE = re.compile(r"""(?:^|\s)(?:#|id=["']?)(?P<id>[^\s"']+)""")
 _ATTRIBUTES_WITH_AN_ID = re.compile(r"\{(?P<attributes>[^{}#\n]{0,200}+#[^{}\n]{1,200}+)\}")
 _EMOJI = re.compile(r"(?<![\w:]):(?:[a-z][a-z0-9_+-]{0,40}|[+-]1|100):(?![\w:])")
+_ENTITY = re.compile(r"&#?\w{2,30};")
 _INCLUDE = re.compile(
-    r"(?<!`)<!--\s*+@include:\s*+(?P<target>[^#{\n>]{1,500}?)(?P<part>(?:#[^\s{]++)?(?:\{\d*+,\d*+\})?)\s*+-->"
+    r"(?<!`)<!--\s*+@include:\s*+(?P<target>[^#{\n>]{1,500}?)"
+    r"(?P<part>(?:#[^\s{>]{1,200}?)?(?:\{\d*+,\d*+\})?)\s*+-->"
 )
 _SNIPPET = re.compile(
     r"^[ \t>]*+(?P<form><<<) *+(?P<target>[^\s<#{](?:[^\s#{\[]|\[[^\s\]]++\](?=\S)| (?=[\w.]))*+)(?P<part>#[\w.-]+)?",
@@ -63,9 +66,12 @@ class VitePressDialect(Dialect):
         slug = _SEPARATORS.sub("-", plain).strip("-").lower()
         return re.sub(r"^(?=[0-9])", "_", slug)
 
+    def slugs(self, headings: Sequence[Heading]) -> list[str]:
+        return super().slugs([heading._replace(text=heading.sluggable or heading.text) for heading in headings])
+
 
 def _without_markers(heading: Heading, line: str) -> Heading:
-    """Return a heading without its attributes and its emoji. Its source line tells them from code that looks alike."""
+    """Return a heading without its attributes, and with the text of its slug. Its line tells what is only code."""
     text = heading.text
     explicit_id = ""
     attributes = _CLOSING_ATTRIBUTES.search(line)
@@ -73,9 +79,13 @@ def _without_markers(heading: Heading, line: str) -> Heading:
         text = text[: text.rindex("{")].rstrip()
         ids = _ID_ATTRIBUTE.findall(attributes["attributes"])
         explicit_id = ids[-1] if ids else ""
-    for emoji in set(_EMOJI.findall("".join(line.split("`")[::2]))):
-        text = text.replace(emoji, "")
-    return heading._replace(text=text, explicit_id=explicit_id)
+    prose = "".join(line.split("`")[::2])
+    sluggable = text
+    for emoji in dict.fromkeys(_EMOJI.findall(prose)):
+        sluggable = sluggable.replace(emoji, "")
+    for entity in dict.fromkeys(_ENTITY.findall(prose)):  # VitePress does not decode it
+        sluggable = sluggable.replace(unescape(entity), entity)
+    return heading._replace(text=text, explicit_id=explicit_id, sluggable=None if sluggable == text else sluggable)
 
 
 def _includes(scan: "Scan") -> Iterator[Include]:
