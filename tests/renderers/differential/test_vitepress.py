@@ -36,7 +36,13 @@ def test_the_dead_links_are_those_of_the_build(box, settings):
     folder = f"docs/{settings.get('srcDir', '')}".rstrip("/")
     config = json.dumps({"ignoreDeadLinks": True, "srcExclude": ["parts/**"], **settings})
     site = SeededSite(3, folder=folder, headings=HEADINGS, forms=(markdown_link,))
-    part = ["## Outside", "<!-- #region kept -->", "## Inside", *site.link_lines("intro.md", 12), "<!-- #endregion kept -->"]
+    part = [
+        "## Outside",
+        "<!-- #region kept -->",
+        "## Inside",
+        *site.link_lines("intro.md", 12),
+        "<!-- #endregion kept -->",
+    ]
     site.other_files = {
         "docs/.vitepress/config.mjs": f"export default {config}\n",
         f"{folder}/parts/shared.md": "\n\n".join(part) + "\n",

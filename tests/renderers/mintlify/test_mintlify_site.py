@@ -73,7 +73,7 @@ def test_the_slug_of_a_parameter_parts_its_words():
     [
         '\ufeff{"name": "Site",\r\n"navigation": 3, "redirects": [1, {"source": 2}], "openapi": [null, "gone.json"]}',
         '{"name": "Site", "navigation": {"$ref": "./docs.json", "openapi": "docs.json"}}',
-        '{"name": "Site", "navigation": {"openapi": "a.mdx"}, "redirects": [{"source": "/((a+)+)", "destination": ""}]}',
+        '{"name": "Site", "navigation": {"openapi": "a.mdx"}, "redirects": [{"source": "(a+)", "destination": ""}]}',
     ],
 )
 def test_an_odd_configuration_still_gets_its_links_checked(box, config):

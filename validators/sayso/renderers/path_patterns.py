@@ -60,7 +60,9 @@ def path_rule(source: str, destination: str) -> PathRule | None:
     wildcards = sum(expression.count(f"({wildcard})") for wildcard in _WILDCARDS)
     if wildcards > _MAX_WILDCARDS or len(names) > _MAX_PARAMETERS or _OTHER_SYNTAX.search(_PARAMETER.sub("", source)):
         return None
-    return PathRule(source=re.compile(expression + re.escape(source[end:])), names=tuple(names), destination=destination)
+    return PathRule(
+        source=re.compile(expression + re.escape(source[end:])), names=tuple(names), destination=destination
+    )
 
 
 def _group(parameter: re.Match[str]) -> str | None:

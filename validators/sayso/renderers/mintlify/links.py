@@ -16,7 +16,7 @@ from sayso.renderers.mintlify.openapi import ApiPages, api_pages
 from sayso.renderers.path_patterns import PathRule, path_rule
 from sayso.renderers.routed_site import RoutedLinkSite
 from sayso.renderers.routes import REDIRECTED, RouteTable, normal_route
-from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
+from sayso.renderers.verdicts import LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 _ON_EVERY_SITE = ("/", "/llms.txt", "/llms-full.txt", "/sitemap.xml", "/robots.txt", "/skill.md", "/mcp")
 _ON_SOME_SITES = re.compile(r"^/(?:\.well-known/|_|log(?:in|out)$)|/(?:rss\.xml|llms\.txt)$")

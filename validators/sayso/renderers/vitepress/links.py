@@ -125,6 +125,8 @@ class VitePressLinkSite(VitePressPages):
     def spell(self, page: str, target: str, like: str, verdict: LinkVerdict) -> str:
         if verdict.style is LinkStyle.ROOTED:
             return self.routes.route_of_copied(target) or f"/{relative(target, self.config.source)}"
+        if like.startswith("../"):
+            like = f"./{like}"  # to Vite, a bare path in `src` is the name of a package
         route = self.route_of(target) if verdict.style is LinkStyle.ROUTE else None
         if route is None:
             return super().spell(page, target, like, verdict)

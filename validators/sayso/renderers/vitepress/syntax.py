@@ -97,7 +97,7 @@ def _includes(scan: "Scan") -> Iterator[Include]:
 
 
 def _with_properties_marked(scan: "Scan") -> list[Link]:
-    properties = set()
+    properties: set[str] = set()
     for tag in scan.tags:
         if tag.attributes and not _HTML_WITH_AN_ADDRESS.match(scan.source_of(tag)):
             properties.update(attribute.written for attribute in tag.attributes.values())
