@@ -51,6 +51,22 @@ def test_a_hook_may_fill_a_translation_from_the_site_that_it_inherits_from(box):
     assert faults(box) == [("de/docs/b.md", 2, "link/missing-file")]
 
 
+def test_a_hook_may_make_an_anchor_of_what_a_comment_hands_it(box):
+    text = "## <!-- md:setting port -->\n\n[x](#port) [x][port]\n[x](#host)\n"
+    box.write({"mkdocs.yml": "hooks: [hooks.py]\n", "docs/a.md": text})
+    assert faults(box) == [("docs/a.md", 4, "link/missing-anchor")]
+
+
+def test_properdocs_is_read_as_mkdocs(box):
+    box.write({"properdocs.yml": "nav: [gone.md]\n", "docs/a.md": "## In & out\n\n[x](#in-out)\n"})
+    assert faults(box) == [("properdocs.yml", 1, "link/missing-file")]
+
+
+def test_the_plugin_exclude_leaves_files_out(box):
+    box.write({"mkdocs.yml": "plugins: [exclude: {glob: [parts/*]}]\n", "docs/parts/deep/p.md": "# P\n"})
+    assert faults(box.write({"docs/a.md": "[x](parts/deep/p.md)\n"})) == [("docs/a.md", 1, "link/not-published")]
+
+
 def test_a_post_whose_url_is_unknown_leaves_the_blog_unchecked(box):
     box.write({"mkdocs.yml": "plugins: [blog: {post_url_date_format: MMMM}]\n"})
     box.write(

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,7 +14,7 @@ from sayso.filetree import FileTree
 from sayso.renderers.contract import Renderer
 from sayso.renderers.mkdocs import monorepo
 from sayso.renderers.mkdocs.directives import IncludeTags, include_tags
-from sayso.renderers.mkdocs.settings import Entry, is_on, named_options, read_settings, table, text_of
+from sayso.renderers.mkdocs.settings import Entry, as_list, is_on, named_options, read_settings, table, text_of
 from sayso.renderers.mkdocs.slugs import style_of
 from sayso.renderers.mkdocs.syntax import MkDocsDialect
 
@@ -33,7 +34,7 @@ _EXTENSIONS_IN_EXTRA = ("attr_list", "def_list", "footnotes", "md_in_html")
 # What a folder is taken to use when it is declared to be MkDocs and has no configuration.
 _USUAL_EXTENSIONS = (*_EXTENSIONS_IN_EXTRA, "admonition", "pymdownx.details", "pymdownx.snippets", "pymdownx.tabbed")
 # What Backstage's plugin turns on, as far as it bears on links.
-_TECHDOCS_EXTENSIONS = (*_USUAL_EXTENSIONS, "pymdownx.emoji", "pymdownx.superfences")
+_TECHDOCS_EXTENSIONS = (*_USUAL_EXTENSIONS, "mdx_truly_sane_lists", "pymdownx.emoji", "pymdownx.superfences")
 _TEMPLATING_PLUGINS = (
     "macros",
     "mkdocstrings",
@@ -178,7 +179,9 @@ class MkDocsConfig:
     def publishes(self, path: str) -> bool:
         """Return whether a file is in `docs_dir`, and neither excluded nor a draft."""
         place = self.place_of(path)
-        return place is not None and not self._excluded.match(place)
+        if place is None or self._excluded.match(place):
+            return False
+        return not any(fnmatchcase(place, glob) for glob in self._globs_of_exclude_plugin)
 
     @cached_property
     def _places(self) -> list[tuple[str, str]]:
@@ -197,6 +200,11 @@ class MkDocsConfig:
         if "include-markdown" not in self.plugins:
             return None
         return include_tags(self.plugins["include-markdown"])
+
+    @cached_property
+    def _globs_of_exclude_plugin(self) -> list[str]:
+        globs = as_list(self.plugins.get("exclude", {}).get("glob"))
+        return [glob for glob in globs if isinstance(glob, str)]
 
     @cached_property
     def _excluded(self) -> Globs:

@@ -7,11 +7,9 @@ _DEEP_FENCE = re.compile(r"(?:    |\t)(?:```|~~~)")
 _OPENING = re.compile(r"(?P<indent>[ \t>]*+)(?P<marks>`{3,}+(?!.*`)|~{3,}+)")
 
 
-def nested_code_lines(text: str) -> set[int]:
-    """Return the numbers of the lines between fences that are indented by four or more."""
+def code_lines(text: str, *, least_indent: str = "") -> set[int]:
+    """Return the numbers of the lines between fences that are indented at least so far."""
     numbers: set[int] = set()
-    if not _DEEP_FENCE.search(text):
-        return numbers
     indent = ""
     marks = ""
     opening_number = 0
@@ -22,7 +20,7 @@ def nested_code_lines(text: str) -> set[int]:
                 indent, marks = opening.groups()
                 opening_number = number
         elif line.rstrip() == indent + marks:
-            if "    " in indent:
+            if least_indent in indent:
                 numbers.update(range(opening_number + 1, number))
             marks = ""
         elif line.strip(" >") and not line.startswith(indent):
@@ -31,12 +29,11 @@ def nested_code_lines(text: str) -> set[int]:
 
 
 def without_nested_code(text: str) -> str:
-    """Return the text with only the indentation left of each of those lines."""
-    numbers = nested_code_lines(text)
-    if not numbers:
+    """Return the text with only the indentation left of the code between fences that are indented by four or more."""
+    if not _DEEP_FENCE.search(text):
         return text
     lines = text.split("\n")
-    for number in numbers:
+    for number in code_lines(text, least_indent="    "):
         line = lines[number - 1]
         lines[number - 1] = line.removesuffix(line.lstrip(" \t>"))
     return "\n".join(lines)

@@ -19,6 +19,8 @@ from sayso.renderers.site import LinkSite
 from sayso.renderers.verdicts import LinkAddress, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 _TAB = re.compile(r'===[+!]* +"|/// tab')
+# A hook's own syntax, such as `<!-- md:setting name -->`.
+_SHORTCODE = re.compile(r"<!-- ?\w++:\w[^>\n]{0,200}>")
 # The theme and the extensions add these anchors, or give them a meaning.
 _BUILT_IN_ANCHOR_PREFIXES = ("__", "fnref", "tag:")
 _BUILT_IN_ANCHORS = ("only-light", "only-dark")
@@ -64,7 +66,7 @@ class MkDocsLinkSite(ComposingLinkSite):
         return verdict._replace(style=LinkStyle.FROM_FILE)
 
     def judge_undefined(self, page: str, link: Link) -> LinkVerdict:
-        if self.page(page).dynamic:
+        if self.page(page).dynamic or self._is_in_shortcode(page, link.target):
             return LinkVerdict(unchecked=UncheckedReason.GENERATED_ANCHOR)
         return super().judge_undefined(page, link)
 
@@ -97,7 +99,7 @@ class MkDocsLinkSite(ComposingLinkSite):
         return super().follow_fragment(verdict, address)
 
     def may_generate(self, path: str, anchor: str) -> bool:
-        if super().may_generate(path, anchor):
+        if super().may_generate(path, anchor) or self._is_in_shortcode(path, anchor):
             return True
         if anchor.startswith(_BUILT_IN_ANCHOR_PREFIXES) or anchor in _BUILT_IN_ANCHORS:
             return True
@@ -146,3 +148,10 @@ class MkDocsLinkSite(ComposingLinkSite):
         for blog in self._urls.blogs:
             files.update(blog.inputs(references))
         return files
+
+    def _is_in_shortcode(self, page: str, name: str) -> bool:
+        """Return whether a page hands a name to a hook, which may make an anchor or a definition of it."""
+        if not self._config.has_hooks:
+            return False
+        shortcodes = _SHORTCODE.findall(self.project.text_or_nothing(page))
+        return any(name.lstrip("+") in shortcode for shortcode in shortcodes)

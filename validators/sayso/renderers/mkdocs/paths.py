@@ -42,6 +42,8 @@ class Paths:
         if reason:
             return self._unchecked(reason)
 
+        if source is None and url is not None and not is_markdown(path):
+            return LinkVerdict(problem=LinkProblem.MISSING, style=LinkStyle.ROUTE, detail=f"/{url}")
         if source is None:
             return LinkVerdict(problem=LinkProblem.OUTSIDE)
         verdict = self._github.at(source, style)

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from sayso.renderers.site import LinkSite
 
 NAME = "mkdocs"
-SIGNS = frozenset({"mkdocs.yml", "mkdocs.yaml"})
+# ProperDocs is a fork of MkDocs that reads the same configuration.
+SIGNS = frozenset({"mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml"})
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:

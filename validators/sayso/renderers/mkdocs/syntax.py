@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sayso.markdown.dialect import Dialect, allow_spaces
 from sayso.markdown.page import Heading, Include, Page
-from sayso.renderers.mkdocs import directives, fences
+from sayso.renderers.mkdocs import directives, fences, indentation
 from sayso.renderers.mkdocs.slugs import heading_slugs, slugify
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ _INDENTING_MARKERS = {
     "pymdownx.tabbed": r'===[+!]{0,2} +(?=")',
     "def_list": r": {1,3}(?=\S)",
 }
+# The body of an item is indented by four, however wide its marker is.
+_WIDE_MARKER = re.compile(r"^([ \t]*+)(?:[-*+] {4}|\d\. {3}|\d\d\. {2}|\d{3,9}\. ) *+(?=\S)", re.MULTILINE)
 _HEADING_WITHOUT_SPACE = re.compile(r"^(#{1,6}+)(?=[^\s])", re.MULTILINE)
 _INDENTED_HASH = re.compile(r" {1,3}#")
 _TARGET_WITH_SPACES = re.compile(r"""(?<=\]\()[^\s()<>"']++(?: [^\s()<>"']++)+(?=\)| ["'])""")
@@ -63,9 +65,10 @@ class MkDocsDialect(Dialect):
             text = fences.without_nested_code(text)
         text = allow_spaces(_TARGET_WITH_SPACES, text)
         text = _HEADING_WITHOUT_SPACE.sub(r"\1 ", text)
+        text = _WIDE_MARKER.sub(r"\1-   ", text)
         markers = "|".join(marker for name, marker in _INDENTING_MARKERS.items() if name in self.extensions)
         if markers:
-            text = re.sub(rf"(?m)^([ \t>]*+)(?:{markers})", r"\1-   ", text)
+            text = re.sub(rf"(?m)^([ \t>]*+(?:[-*+] ++|\d++\. ++)?)(?:{markers})", r"\1-   ", text)
         # Each test for a character spares a slow search of most pages.
         if "|" in text:
             text = _TABLE_ROW_WITH_CODE.sub(_hide_bars_in_code, text)
@@ -91,6 +94,9 @@ class MkDocsDialect(Dialect):
         links = [
             link for link in page.links if link.kind in ("href", "src") or not is_in_raw_html(link.line, link.column)
         ]
+        if any(lines[link.line - 1].startswith(("    ", "\t")) for link in links):
+            code_lines = self._indented_code_lines(scan)
+            links = [link for link in links if link.line not in code_lines]
         includes = self._includes(scan)
         page = page._replace(
             links=links,
@@ -106,6 +112,11 @@ class MkDocsDialect(Dialect):
     def slugs(self, headings: Sequence[Heading]) -> list[str]:
         return heading_slugs(headings, self.slug_style, self.separator)
 
+    def _indented_code_lines(self, scan: "Scan") -> set[int]:
+        if any("lists" in name and name != "sane_lists" for name in self.extensions):
+            return set()  # an extension has rules of its own for lists
+        return indentation.indented_code_lines(scan.original, fences.code_lines(scan.original))
+
     def _includes(self, scan: "Scan") -> list[Include]:
         includes: list[Include] = []
         if "pymdownx.snippets" in self.extensions and "8<" in scan.original:
@@ -115,7 +126,7 @@ class MkDocsDialect(Dialect):
         if self.include_tags and self.include_tags.opening in scan.original:
             includes += directives.tagged_includes(scan, self.include_tags)
         if includes and "pymdownx.superfences" in self.extensions:
-            fenced = fences.nested_code_lines(scan.original)
+            fenced = fences.code_lines(scan.original)
             return [include._replace(in_code=include.in_code or include.line in fenced) for include in includes]
         return includes
 

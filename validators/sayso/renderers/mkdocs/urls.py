@@ -16,8 +16,11 @@ from sayso.renderers.verdicts import UncheckedReason
 
 _PLUGINS_THAT_ADD_PAGES = ("gen-files", "api-autonav", "autoapi", "multirepo", "mkdoxy", "gallery", "coverage")
 _PLUGINS_THAT_FIND_BY_NAME = ("autolinks", "ezlinks", "roamlinks", "obsidian", "i18n")
-_BUILT_IN_URL = re.compile(
-    r"(?:assets/(?:images|javascripts|stylesheets)/|search/|sitemap\.xml|404\.html|feed_|llms).*"
+# What MkDocs, its themes and the usual plugins add to a site.
+_BUILT_IN_FILE = re.compile(
+    r"(?:search/|sitemap\.xml|404\.html|llms).*|(?:.*/)?feed_\w+\.(?:xml|json)"
+    r"|img/favicon\.ico|(?:css|js)/(?:base|theme|theme_extra)\.(?:css|js)"
+    r"|assets/(?:images/(?:favicon\.png|social/.*)|(?:javascripts|stylesheets|external)/.*)"
 )
 
 
@@ -129,7 +132,7 @@ class Urls:
                 return UncheckedReason.FOREIGN
         if "://" in self._redirects.get(url, ""):
             return UncheckedReason.EXTERNAL
-        if _BUILT_IN_URL.fullmatch(url) or self._theme.renders(url):
+        if (is_written_as_url and _BUILT_IN_FILE.fullmatch(url)) or self._theme.renders(url):
             return UncheckedReason.GENERATED_PAGE
         if is_written_as_url and any(blog.may_generate(url) for blog in self.blogs):
             return UncheckedReason.GENERATED_PAGE
@@ -146,6 +149,8 @@ class Urls:
         place = config.place_of(source)
         if place is None:
             return False
+        if not is_markdown(place) and _BUILT_IN_FILE.fullmatch(place):
+            return True
         if is_markdown(place) and any(blog.may_generate(place) for blog in self.blogs):
             return True
         if config.has_hooks and any(self._tree.is_file(child(docs, place)) for docs in self._inherited_docs):
