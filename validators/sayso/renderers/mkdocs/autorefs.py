@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from sayso.markdown.page import Link
 from sayso.renderers.contract import ProjectView
@@ -26,13 +26,14 @@ class Autorefs:
         self._config = config
         self._urls = urls
         self._composition_of = composition_of
+        self._text_of = lru_cache(maxsize=1)(project.text_or_nothing)
 
     def judge(self, file: str, link: Link) -> LinkVerdict:
         """Return the verdict on a reference in `file` whose label has no definition."""
         if self._names_code(link):
             return LinkVerdict(unchecked=UncheckedReason.GENERATED_ANCHOR)
         name = link.target.strip("`")
-        is_title = name == link.target and f"[{name}][]" in self._project.text_or_nothing(file)
+        is_title = name == link.target and f"[{name}][]" in self._text_of(file)
         if is_title and name not in self._pages_by_name:
             name = slugify(name, "ascii", "-")
         if name in self._pages_by_name:
@@ -60,7 +61,7 @@ class Autorefs:
             names = self._config.dialect.slugs(composition.headings)
             for file, part in composition.parts:
                 if part.ids:
-                    names += set(_ANCHOR.findall(self._project.text_or_nothing(file))).intersection(part.ids)
+                    names += set(_ANCHOR.findall(self._text_of(file))).intersection(part.ids)
             for name in names:
                 pages.setdefault(name, composition.path)
         return pages

@@ -73,18 +73,17 @@ def _between_delimiters(text: str, arguments: directives.TagArguments) -> str | 
     start, end, _ = arguments
     if start not in text:
         return None
-    pieces = []
-    rest = text
-    while start in rest:
-        if start:
-            skipped, _, rest = rest.partition(start)
-            pieces.append(_blank(skipped + start))
-        if not end:
-            return "".join(pieces) + rest
-        kept, found_end, rest = rest.partition(end)
-        pieces += [kept, _blank(found_end)]
-        if not start:
-            break
+    if not start:
+        kept, _, _ = text.partition(end)
+        return kept
+    skipped, *stretches = text.split(start, -1 if end else 1)
+    pieces = [_blank(skipped)]
+    for stretch in stretches:
+        kept, dropped = stretch, ""
+        if end:
+            kept, _, _ = stretch.partition(end)
+            dropped = stretch.removeprefix(kept)
+        pieces += [_blank(start), kept, _blank(dropped)]
     return "".join(pieces)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from sayso.base.paths import is_markdown, parent, relative
 from sayso.markdown.page import Include, Link, LinkKind, Page
@@ -18,7 +19,7 @@ from sayso.renderers.mkdocs.urls import Urls
 from sayso.renderers.site import LinkSite
 from sayso.renderers.verdicts import LinkAddress, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
-_TAB = re.compile(r'===[+!]* +"|/// tab')
+_TAB_TITLE = re.compile(r'(?:===[+!]* +"|/// tab *\|)(.*)')
 # A hook's own syntax, such as `<!-- md:setting name -->`.
 _SHORTCODE = re.compile(r"<!-- ?\w++:\w[^>\n]{0,200}>")
 # The theme and the extensions add these anchors, or give them a meaning.
@@ -42,6 +43,7 @@ class MkDocsLinkSite(ComposingLinkSite):
         self._autorefs = None
         if config.uses("autorefs", "mkdocstrings"):
             self._autorefs = Autorefs(project, config, self._urls, self.composition)
+        self._text_of = lru_cache(maxsize=16)(project.text_or_nothing)
         self._pages: dict[str, Page] = {}
         self._skeletons: dict[str, set[str]] = {}
 
@@ -109,7 +111,7 @@ class MkDocsLinkSite(ComposingLinkSite):
             return not anchor.isascii() or slug_skeleton(anchor) in self._skeletons[path]
         extensions = self._config.extensions
         tabs_have_slugs = any("tab" in name and "slugify" in options for name, options in extensions.items())
-        return tabs_have_slugs and bool(_TAB.search(self.project.text_or_nothing(path)))
+        return tabs_have_slugs and self._may_name_a_tab(path, anchor)
 
     def page(self, path: str) -> Page:
         """Return the page with an include for each file that a pattern matches, and for each appended snippet."""
@@ -149,9 +151,17 @@ class MkDocsLinkSite(ComposingLinkSite):
             files.update(blog.inputs(references))
         return files
 
+    def _may_name_a_tab(self, page: str, anchor: str) -> bool:
+        """A tab's id is the slug of its title, perhaps after that of its heading and before a number."""
+        texts = [self._text_of(file) for file, _ in self.composition(page).parts]
+        titles = [title for text in texts for title in _TAB_TITLE.findall(text)]
+        # Emoji and markup leave no trace in the slug, so one word of the title must do.
+        words = {slug_skeleton(word) for title in titles for word in re.findall(r"\w+", title)}
+        return any(word and word in slug_skeleton(anchor) for word in words)
+
     def _is_in_shortcode(self, page: str, name: str) -> bool:
         """Return whether a page hands a name to a hook, which may make an anchor or a definition of it."""
         if not self._config.has_hooks:
             return False
-        shortcodes = _SHORTCODE.findall(self.project.text_or_nothing(page))
+        shortcodes = _SHORTCODE.findall(self._text_of(page))
         return any(name.lstrip("+") in shortcode for shortcode in shortcodes)

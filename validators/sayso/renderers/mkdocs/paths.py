@@ -7,6 +7,8 @@ from sayso.renderers.mkdocs.urls import Urls
 from sayso.renderers.site import LinkSite
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, UncheckedReason
 
+_GENERATED_PAGES = "A plugin, a hook or the theme may add these pages. Run `sayso preflight` on the built site."
+
 
 class Paths:
     """Follows and spells the paths in the links of one site."""
@@ -100,6 +102,8 @@ class Paths:
         if reason is UncheckedReason.FOREIGN and self._config.base_path is None:
             advice = f"Set `site_url` in {self._config.file or 'mkdocs.yml'}, to say where the site begins."
             return LinkVerdict(unchecked=reason, detail=advice)
+        if reason is UncheckedReason.GENERATED_PAGE:
+            return LinkVerdict(unchecked=reason, detail=_GENERATED_PAGES)
         return LinkVerdict(unchecked=reason)
 
     def _locate_as_plugin_does(self, page: str, path: str, kind: LinkKind) -> LinkVerdict | None:
