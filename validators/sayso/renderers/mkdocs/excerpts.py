@@ -73,6 +73,8 @@ def _between_delimiters(text: str, arguments: directives.TagArguments) -> str | 
     start, end, _ = arguments
     if start not in text:
         return None
+    if not start and not end:
+        return text
     if not start:
         kept, _, _ = text.partition(end)
         return kept
