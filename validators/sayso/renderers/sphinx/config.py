@@ -20,7 +20,7 @@ _NAMES_MYST = re.compile(r"""(?m)^[^#\n]*["'](?:myst_parser|myst_nb|canonical_sp
 _OPTIONAL_SYNTAX = ("attrs_block", "attrs_inline", "colon_fence", "dollarmath", "html_image")
 _URL_SCHEMES = ("http", "https", "mailto", "ftp")
 # The paths in these settings are not of files that the build writes.
-_NAMES_NO_OUTPUT = re.compile(r"html_|latex_|man_|texinfo_|linkcheck_|myst_|intersphinx_|nitpick|.*redirects|exclude_")
+_NAMES_NO_OUTPUT = re.compile(r"html_|latex_|man_|texinfo_|linkcheck_|myst_|intersphinx_|nitpick|.*redirects|exclude_|extensions")
 _LABEL_TEMPLATE = re.compile(r"(?m)\)=$|^\.\. _(?:$|[{%])")
 _WILDCARDS = {"**": ".*", "*": "[^/]*", "?": "[^/]"}
 _MAX_WILDCARDS = 6  # each one multiplies the time that a failing match takes
@@ -50,9 +50,8 @@ class SphinxConfig:
     external_toc: str = ""
     output_names: tuple[str, ...] = ()  # of the files and folders that the build may write among the sources
     writes_labels: bool = False
-    # Only `sayso.toml` can tell the next two.
-    builder: str = ""
-    extra_targets: tuple[str, ...] | None = None  # patterns for all the names that extensions add
+    builder: str = ""  # "" if it is not known
+    extra_targets: tuple[str, ...] | None = None  # patterns for all the names that extensions add, if they are stated
     unknown: tuple[str, ...] = ()  # the settings that are code
 
     def shows(self, path: str) -> bool:
@@ -165,7 +164,7 @@ def read_config(tree: FileTree, file: str, stated: StatedSettings) -> SphinxConf
         external_toc=external_toc,
         output_names=tuple(sorted(_output_names(module) | extensions.output_folders(loaded))),
         writes_labels=any(map(_LABEL_TEMPLATE.search, literals.texts_in(module))),
-        builder=str(stated.get(file, {}).get("builder", "")),
+        builder=str(stated.get(file, {}).get("builder") or _hosted_builder(tree)),
         extra_targets=_stated_texts(settings, "extra_targets", None),
         unknown=tuple(sorted(settings.unknown)),
     )
@@ -176,6 +175,14 @@ def _text_or_nothing(tree: FileTree, path: str) -> str:
         return tree.read(path).text
     except Unreadable:
         return ""
+
+
+def _hosted_builder(tree: FileTree) -> str:
+    """Return `dirhtml` if Read the Docs is told to build with it."""
+    for name in (".readthedocs.yaml", ".readthedocs.yml"):
+        if re.search(r"(?m)^[^#\n]*dirhtml", _text_or_nothing(tree, name)):
+            return "dirhtml"
+    return ""
 
 
 def _stated_texts(settings: GeneratorSettings, name: str, default: T) -> tuple[str, ...] | T:

@@ -14,6 +14,7 @@ from sayso.renderers.verdicts import LinkVerdict, UncheckedReason
 
 _SHORTEST_TO_MISSPELL = 3
 _LONGEST_SLIP = 2
+_SEPARATORS = str.maketrans("_/: ", "----")
 _DOTTED_NAME = re.compile(r"~?\.?[A-Za-z_]\w*+(?:\.\w++)++(?:\(\))?")
 _FILE_ENDING = re.compile(r"\.(?:md|rst|ipynb|html?|txt|pdf|png|jpe?g|gif|svg|webp|py|sh|ya?ml|json|toml|csv|zip)$")
 _IDENTIFIER = re.compile(r"\w*[A-Z_]\w*+(?:\(\))?|module-[\w.]+")
@@ -28,7 +29,9 @@ def is_misspelt(name: str, known: Iterable[str]) -> bool:
 
 
 def _is_slip(name: str, meant: str) -> bool:
-    """A slip is stray letters in a word, or a character or two that are wrong. Another number is another name."""
+    """A slip is other separators, stray letters in a word, or a wrong character or two. Another number is no slip."""
+    if name.translate(_SEPARATORS) == meant.translate(_SEPARATORS):
+        return True
     start = _shared_start(name, meant)
     end = _shared_start(name[start:][::-1], meant[start:][::-1])
     added = name[start : len(name) - end]
@@ -73,7 +76,8 @@ class Doubts:
                 return LinkVerdict(page, unchecked=UncheckedReason.GENERATED_ANCHOR, detail=detail)
         is_possible = bool(_NUMBERED_ID.fullmatch(anchor))
         if site.may_generate(page, anchor):
-            is_possible |= is_dotted_name(anchor) or not is_misspelt(anchor, site.anchors(page))
+            is_slip = is_misspelt(anchor, site.anchors(page)) or self.is_misspelt_label(anchor)
+            is_possible |= is_dotted_name(anchor) or not is_slip
         verdict = self._verdict(anchor, is_possible=is_possible)
         return verdict._replace(target=page) if verdict else None
 
@@ -84,29 +88,29 @@ class Doubts:
         if is_dotted_name(name):
             is_possible |= config.documents_code or self._has_inventories or self._adds_labels
         elif config.documents_code and _IDENTIFIER.fullmatch(name):
-            is_possible |= not is_misspelt(name, self._site.labels)
+            is_possible |= not self.is_misspelt_label(name)
         return self._verdict(name, is_possible=is_possible)
 
     def about_label(self, name: str, *, in_role: bool) -> LinkVerdict | None:
         """Doubt a name that an extension may add, or that intersphinx may find in another project."""
-        if self.is_in_other_project(name):
+        if self._is_in_other_project(name):
             return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
         is_possible = name.startswith("sphx_glr") or normal_name(name) in self._site.labels_in_code
         asks_others = self._asks_others("std:label") if in_role else self._has_inventories
         if asks_others or self._adds_labels:
-            is_possible |= not is_misspelt(name, self._site.labels)
+            is_possible |= not self.is_misspelt_label(name)
         return self._verdict(name, is_possible=is_possible)
 
     def about_document(self, name: str, *, sought: str) -> LinkVerdict | None:
         """Doubt the name in a `doc` role, for which there is no file `sought`."""
-        if self.is_in_other_project(name):
+        if self._is_in_other_project(name):
             return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
         is_possible = self._asks_others("std:doc") and not self._is_misspelt_path(sought)
         return self._verdict(name, is_possible=is_possible)
 
     def about_anything(self, name: str, *, sought: str) -> LinkVerdict | None:
         """Doubt the target of a Markdown link, for which there is no file `sought`."""
-        if ":" in name and "myst_url_schemes" in self._config.unknown and not is_misspelt(name, self._site.labels):
+        if ":" in name and "myst_url_schemes" in self._config.unknown and not self.is_misspelt_label(name):
             detail = how_to_state(self._config.file, "myst_url_schemes")
             return LinkVerdict(unchecked=UncheckedReason.EXTERNAL, detail=detail)
         is_path = name.startswith((".", "/")) or ("/" in name and self._site.tree.is_folder(parent(sought)))
@@ -116,13 +120,18 @@ class Doubts:
             return self._verdict(name, is_possible=False)
         return self.about_object(name) or self.about_label(name, in_role=False)
 
-    def is_in_other_project(self, name: str) -> bool:
+    def is_misspelt_label(self, name: str) -> bool:
+        in_code = self._site.labels_in_code
+        known = [*self._site.labels, *in_code, *extensions.BUILT_IN_DOCUMENTS]
+        return normal_name(name) not in in_code and is_misspelt(name, known)
+
+    def _is_in_other_project(self, name: str) -> bool:
         """Return whether a name starts with that of an inventory, as in `python:tutorial`."""
         prefix, colon, _ = name.partition(":")
         if not colon:
             return False
         if "intersphinx_mapping" in self._config.unknown:
-            return not is_misspelt(name, self._site.labels)
+            return not self.is_misspelt_label(name)
         return prefix.lower() in map(str.lower, self._config.inventories)
 
     @cached_property

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+# Each of these is a label too.
+BUILT_IN_DOCUMENTS = ("genindex", "modindex", "py-modindex", "search")
 SECTION_LABELS = "sphinx.ext.autosectionlabel"
 
 # The body of these is not markup.

@@ -7,9 +7,9 @@ from sayso.base.paths import basename, child, is_within, parent
 from sayso.renderers.sphinx.config import as_regex
 from sayso.renderers.sphinx.documents import SphinxDocuments
 from sayso.renderers.sphinx.doubts import is_dotted_name
+from sayso.renderers.sphinx.extensions import BUILT_IN_DOCUMENTS
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, UncheckedReason
 
-BUILT_IN_DOCUMENTS = ("genindex", "modindex", "py-modindex", "search")
 _BUILT_FOLDERS = ("_modules", "_sources", "_downloads")
 
 
@@ -143,7 +143,7 @@ class Files:
         for verdict in (self.document("", name) for name in names):
             if verdict.sound:
                 return verdict._replace(style=LinkStyle.ROUTE)
-        verdict = self.file("", f"/{path}")._replace(style=LinkStyle.ROUTE)
+        verdict = self._site.at(child(config.folder, path), LinkStyle.ROUTE)
         if verdict.sound:
             return _unpublished(verdict, "is not served at this address, which Sphinx leaves as it is")
         return verdict

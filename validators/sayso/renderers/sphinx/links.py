@@ -11,7 +11,8 @@ from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.sphinx import parts
 from sayso.renderers.sphinx.documents import SphinxDocuments
 from sayso.renderers.sphinx.doubts import Doubts, is_file_name
-from sayso.renderers.sphinx.files import BUILT_IN_DOCUMENTS, Files
+from sayso.renderers.sphinx.extensions import BUILT_IN_DOCUMENTS
+from sayso.renderers.sphinx.files import Files
 from sayso.renderers.sphinx.markup import Form, normal_name
 from sayso.renderers.sphinx.navigation import toc_entries
 from sayso.renderers.sphinx.syntax import myst_setting
@@ -186,6 +187,8 @@ class SphinxLinkSite(SphinxDocuments):
             found = self._own_label(path) or (document if document.sound else None)
             if found or self.has_anchor(page, path):
                 return found or LinkVerdict(page, style=LinkStyle.NAME)
+        if file.unchecked and self._doubts.is_misspelt_label(path):
+            return LinkVerdict(target, problem=LinkProblem.MISSING)
         if file.unchecked:
             return file
         if document.sound:
