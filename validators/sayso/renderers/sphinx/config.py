@@ -1,29 +1,16 @@
-"""What a site's `conf.py` says about its documents and their targets. The file is never run."""
+"""The settings of a Sphinx site, and which files they make documents of."""
 
-import ast
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
-from sayso.base.files import Unreadable
-from sayso.base.paths import child, is_markdown, is_within, parent
-from sayso.filetree import FileTree
+from sayso.base.paths import child, is_markdown, is_within
 from sayso.markdown.page import Link
-from sayso.renderers.contract import StatedSettings
-from sayso.renderers.settings import GeneratorSettings
-from sayso.renderers.sphinx import extensions, literals
+from sayso.renderers.sphinx import extensions
+from sayso.renderers.sphinx.wildcards import as_regex
 
-T = TypeVar("T")
-
-_NAMES_MYST = re.compile(r"""(?m)^[^#\n]*["'](?:myst_parser|myst_nb|canonical_sphinx)["']""")
-_OPTIONAL_SYNTAX = ("attrs_block", "attrs_inline", "colon_fence", "dollarmath", "html_image")
-_URL_SCHEMES = ("http", "https", "mailto", "ftp")
-# The paths in these settings are not of files that the build writes.
-_NAMES_NO_OUTPUT = re.compile(r"html_|latex_|man_|texinfo_|linkcheck_|myst_|intersphinx_|nitpick|.*redirects|exclude_|extensions")
-_LABEL_TEMPLATE = re.compile(r"(?m)\)=$|^\.\. _(?:$|[{%])")
-_WILDCARDS = {"**": ".*", "*": "[^/]*", "?": "[^/]"}
-_MAX_WILDCARDS = 6  # each one multiplies the time that a failing match takes
+OPTIONAL_SYNTAX = ("attrs_block", "attrs_inline", "colon_fence", "dollarmath", "html_image")
+URL_SCHEMES = ("http", "https", "mailto", "ftp")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,10 +23,11 @@ class SphinxConfig:
     suffixes: tuple[str, ...] = (".md", ".rst", ".ipynb")
     included: tuple[str, ...] = ("**",)
     excluded: tuple[str, ...] = ()
+    paired: tuple[str, ...] = ()  # the Markdown files that have a notebook of the same name
     static_folders: tuple[str, ...] = ("_static",)
     extra_folders: tuple[str, ...] = ()
-    syntax: tuple[str, ...] = _OPTIONAL_SYNTAX
-    url_schemes: tuple[str, ...] = _URL_SCHEMES
+    syntax: tuple[str, ...] = OPTIONAL_SYNTAX
+    url_schemes: tuple[str, ...] = URL_SCHEMES
     all_links_external: bool = False
     heading_anchors: int = 6
     labels_have_document: bool = False  # those of `autosectionlabel`
@@ -57,7 +45,7 @@ class SphinxConfig:
     def shows(self, path: str) -> bool:
         """Return whether the site takes a file of its folder, which need not exist yet."""
         if is_markdown(path):
-            return self.builds(path)
+            return self.builds(path) or self.builds_twin(path)
         return not self._is_excluded(path)
 
     def builds(self, path: str) -> bool:
@@ -65,6 +53,10 @@ class SphinxConfig:
         if not path.endswith(self.suffixes) or not is_within(path, self.folder) or self._is_excluded(path):
             return False
         return bool(self._included.fullmatch(self.inner(path)))
+
+    def builds_twin(self, path: str) -> bool:
+        """Return whether a file is the text form of a notebook, which may be built in its place."""
+        return path in self.paired and self.builds(path.removesuffix(".md") + ".ipynb")
 
     def inner(self, path: str) -> str:
         """Return a path from the source folder."""
@@ -91,160 +83,3 @@ class SphinxConfig:
     @cached_property
     def _excluded(self) -> re.Pattern[str]:
         return re.compile(f"(?:{as_regex(*self.excluded)})/")
-
-
-def as_regex(*patterns: str) -> str:
-    """Return a regular expression for what any of Sphinx's wildcard patterns matches."""
-    translated = [
-        re.sub(r"\*\*?|\[!?[\w-]+\]|.", _translate, pattern)
-        for pattern in patterns
-        if len(re.findall(r"\*\*?", pattern)) <= _MAX_WILDCARDS
-    ]
-    return "|".join(translated) or "(?!)"
-
-
-def _translate(match: re.Match[str]) -> str:
-    piece = match[0]
-    if len(piece) <= len("**"):
-        return _WILDCARDS.get(piece) or re.escape(piece)
-    characters = piece.replace("[!", "[^/")
-    try:
-        return re.compile(characters).pattern
-    except re.error:
-        return re.escape(piece)
-
-
-def read_config(tree: FileTree, file: str, stated: StatedSettings) -> SphinxConfig | None:
-    """Return the settings, or None if the file is not that of a site with MyST. Raises `Unreadable`."""
-    folder = parent(file)
-    text = _text_or_nothing(tree, file)
-    is_myst = _NAMES_MYST.search(text) or "{toctree}" in _text_or_nothing(tree, child(folder, "index.md"))
-    if not is_myst and "extensions" not in stated.get(file, {}):
-        return None
-    module = literals.parse_module(tree.read(file).text)
-    values = literals.assigned_values(module)
-    # These may set whatever the file itself leaves out.
-    if "*" in values or "canonical_sphinx" in text or "extensions" not in values:
-        for name in ("extensions", "myst_enable_extensions"):
-            values[name] = literals.with_more(values.get(name))
-        values.setdefault("myst_heading_anchors", literals.CODE)
-    settings = GeneratorSettings(file, values, stated)
-
-    loaded = settings.texts("extensions")
-    syntax = settings.texts("myst_enable_extensions")
-    if "myst_enable_extensions" in settings.unknown:
-        syntax = list(_OPTIONAL_SYNTAX)
-    static_folders = _folders(settings, "html_static_path")
-    extra_folders = _folders(settings, "html_extra_path")
-    excluded = settings.texts("exclude_patterns") + _folders(settings, "templates_path")
-    if settings.get("myst_heading_slug_func", "github") not in ("github", "docutils", "docutils.nodes.make_id"):
-        settings.unknown.add("myst_heading_slug_func")
-    redirects = _keys(settings, "rediraffe_redirects")
-    external_toc = ""
-    if "sphinx_external_toc" in loaded:
-        external_toc = child(folder, settings.get("external_toc_path", "_toc.yml"))
-    return SphinxConfig(
-        folder=folder,
-        file=file,
-        extensions=tuple(loaded),
-        suffixes=_suffixes(settings, loaded),
-        included=tuple(settings.texts("include_patterns") or ["**"]),
-        excluded=(*excluded, *static_folders, *extra_folders),
-        static_folders=tuple(static_folders),
-        extra_folders=tuple(extra_folders),
-        syntax=tuple(name for name in _OPTIONAL_SYNTAX if name in syntax),
-        url_schemes=(*_URL_SCHEMES, *_keys(settings, "myst_url_schemes")),
-        all_links_external=settings.get("myst_all_links_external", False),
-        heading_anchors=settings.get("myst_heading_anchors", 0),
-        labels_have_document=settings.get("autosectionlabel_prefix_document", False),
-        inventories=tuple(_keys(settings, "intersphinx_mapping")),
-        disabled_reftypes=_stated_texts(settings, "intersphinx_disabled_reftypes", ("std:doc",)),
-        redirected=(*redirects, *_keys(settings, "redirects")),
-        navigation=tuple(_named_documents(module, text, redirects)),
-        external_toc=external_toc,
-        output_names=tuple(sorted(_output_names(module) | extensions.output_folders(loaded))),
-        writes_labels=any(map(_LABEL_TEMPLATE.search, literals.texts_in(module))),
-        builder=str(stated.get(file, {}).get("builder") or _hosted_builder(tree)),
-        extra_targets=_stated_texts(settings, "extra_targets", None),
-        unknown=tuple(sorted(settings.unknown)),
-    )
-
-
-def _text_or_nothing(tree: FileTree, path: str) -> str:
-    try:
-        return tree.read(path).text
-    except Unreadable:
-        return ""
-
-
-def _hosted_builder(tree: FileTree) -> str:
-    """Return `dirhtml` if Read the Docs is told to build with it."""
-    for name in (".readthedocs.yaml", ".readthedocs.yml"):
-        if re.search(r"(?m)^[^#\n]*dirhtml", _text_or_nothing(tree, name)):
-            return "dirhtml"
-    return ""
-
-
-def _stated_texts(settings: GeneratorSettings, name: str, default: T) -> tuple[str, ...] | T:
-    return tuple(settings.texts(name)) if name in settings else default
-
-
-def _folders(settings: GeneratorSettings, name: str) -> list[str]:
-    return [folder.removeprefix("./").rstrip("/") for folder in settings.texts(name)]
-
-
-def _keys(settings: GeneratorSettings, name: str) -> list[str]:
-    """Return the keys of a table, or the items of a list that stands in its place."""
-    value = settings.get(name, object())
-    if name not in settings:
-        return []
-    if isinstance(value, str):
-        return [value]
-    items = list(value) if isinstance(value, (dict, list)) else [value]
-    keys = [item for item in items if isinstance(item, str)]
-    if len(keys) < len(items):
-        settings.unknown.add(name)
-    return keys
-
-
-def _suffixes(settings: GeneratorSettings, loaded: list[str]) -> tuple[str, ...]:
-    suffixes = [".md", *_keys(settings, "source_suffix"), *_keys(settings, "nb_custom_formats")]
-    if "source_suffix" not in settings or "source_suffix" in settings.unknown:
-        suffixes.append(".rst")
-    if "myst_nb" in loaded or "nbsphinx" in loaded or "extensions" in settings.unknown:
-        suffixes.append(".ipynb")
-    if "nbsphinx_link" in loaded:
-        suffixes.append(".nblink")
-    return tuple(dict.fromkeys(filter(None, suffixes)))
-
-
-def _named_documents(module: ast.Module, text: str, redirects: list[str]) -> list[Link]:
-    """Return a link for the root document, and for each target of a redirect that is not itself redirected."""
-    nodes: list[ast.expr] = []
-    for statement in module.body:
-        match statement:
-            case ast.Assign(targets=[ast.Name(id="rediraffe_redirects")], value=ast.Dict(values=targets)):
-                nodes += targets
-            case ast.Assign(targets=[ast.Name(id="root_doc" | "master_doc")], value=value):
-                nodes.append(value)
-    lines = text.split("\n")
-    links = []
-    for node in nodes:
-        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value not in redirects:
-            before = "".join(lines[node.lineno - 1 : node.lineno]).encode()[: node.col_offset]
-            column = len(before.decode(errors="ignore")) + len('"') + 1
-            links.append(Link.at("nav", node.value, line=node.lineno, column=column))
-    return links
-
-
-def _output_names(module: ast.Module) -> set[str]:
-    """Return the names in each text that may be the path of something which `conf.py` or an extension writes."""
-    names = set()
-    for statement in module.body:
-        match statement:
-            case ast.Assign(targets=[ast.Name(id=name)]) if _NAMES_NO_OUTPUT.match(name):
-                continue
-        for text in literals.texts_in(statement):
-            if re.fullmatch(r"[\w./-]+", text):
-                names.update(text.split("/"))
-    return names

@@ -7,9 +7,9 @@ from functools import cached_property
 from sayso.base.paths import parent, stem
 from sayso.renderers.settings import how_to_state
 from sayso.renderers.sphinx import extensions
-from sayso.renderers.sphinx.config import as_regex
 from sayso.renderers.sphinx.documents import SphinxDocuments
 from sayso.renderers.sphinx.markup import normal_name
+from sayso.renderers.sphinx.wildcards import as_regex
 from sayso.renderers.verdicts import LinkVerdict, UncheckedReason
 
 _SHORTEST_TO_MISSPELL = 3
@@ -25,7 +25,10 @@ _LABEL_SETTINGS = ("autosectionlabel_prefix_document", "extensions")
 
 def is_misspelt(name: str, known: Iterable[str]) -> bool:
     """Return whether a name is one slip away from a known one, and so is unlikely to be another target."""
-    return any(_is_slip(name.lower(), meant.lower()) for meant in known if len(meant) >= _SHORTEST_TO_MISSPELL)
+    name = name.lower()
+    # A slip leaves one end of the name alone, which spares most comparisons.
+    alike = [meant for meant in map(str.lower, known) if meant.startswith(name[:2]) or meant.endswith(name[-2:])]
+    return any(_is_slip(name, meant) for meant in alike if len(meant) >= _SHORTEST_TO_MISSPELL)
 
 
 def _is_slip(name: str, meant: str) -> bool:

@@ -4,10 +4,10 @@ import posixpath
 import re
 
 from sayso.base.paths import basename, child, is_within, parent
-from sayso.renderers.sphinx.config import as_regex
 from sayso.renderers.sphinx.documents import SphinxDocuments
 from sayso.renderers.sphinx.doubts import is_dotted_name
 from sayso.renderers.sphinx.extensions import BUILT_IN_DOCUMENTS
+from sayso.renderers.sphinx.wildcards import as_regex
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, UncheckedReason
 
 _BUILT_FOLDERS = ("_modules", "_sources", "_downloads")
@@ -51,7 +51,7 @@ class Files:
         """Return the verdict on a document that is named with its ending."""
         verdict = self.file(page, path)
         target = verdict.target or ""
-        if not verdict.sound or self._config.builds(target):
+        if not verdict.sound or self._config.builds(target) or self._config.builds_twin(target):
             return verdict
         if not is_within(target, self._config.folder):
             return _unpublished(verdict, "is outside Sphinx's source folder")

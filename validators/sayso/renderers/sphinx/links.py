@@ -54,7 +54,7 @@ class SphinxLinkSite(SphinxDocuments):
         target = verdict.target or ""
         if not verdict.sound or not address.anchor:
             return verdict
-        if not self.config.builds(target):
+        if not target.endswith(self.config.suffixes):
             return verdict._replace(unchecked=UncheckedReason.OPAQUE)
         if self.page(target).has_defect("unreadable"):
             return verdict._replace(unchecked=UncheckedReason.UNREADABLE)

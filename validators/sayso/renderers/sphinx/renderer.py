@@ -16,7 +16,7 @@ SIGNS = frozenset({"conf.py"})
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
     if not tree.is_file(sign):
         return []
-    from sayso.renderers.sphinx.config import read_config
+    from sayso.renderers.sphinx.conf_py import read_config
 
     config = read_config(tree, sign, stated)
     if config is None:
