@@ -120,7 +120,8 @@ class Files:
             return LinkVerdict(unchecked=UncheckedReason.BEYOND)
         name = path.removesuffix(".html")
         is_redirected = name in map(config.without_suffix, config.redirected)
-        if top in _BUILT_FOLDERS or name in BUILT_IN_DOCUMENTS or is_redirected:
+        is_written = name != path and path in config.output_names and not self.document("", f"/{name}").sound
+        if top in _BUILT_FOLDERS or name in BUILT_IN_DOCUMENTS or is_redirected or is_written:
             return LinkVerdict(unchecked=UncheckedReason.GENERATED_PAGE)
         if top == "_images" and any(basename(file) == rest for file in self._tree.files):
             return LinkVerdict(unchecked=UncheckedReason.GENERATED_PAGE)  # if some page shows that image
