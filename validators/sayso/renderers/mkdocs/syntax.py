@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from sayso.markdown.dialect import Dialect, allow_spaces
 from sayso.markdown.page import Heading, Include, Page
-from sayso.renderers.mkdocs import directives, fences, indentation
+from sayso.renderers.mkdocs import definitions, directives, fences, indentation
 from sayso.renderers.mkdocs.slugs import heading_slugs, slugify
 
 if TYPE_CHECKING:
@@ -72,8 +72,9 @@ class MkDocsDialect(Dialect):
         # Each test for a character spares a slow search of most pages.
         if "|" in text:
             text = _TABLE_ROW_WITH_CODE.sub(_hide_bars_in_code, text)
-        if "]:" in text:  # a definition may interrupt a paragraph, as a quote does
-            text = _BEFORE_DEFINITION.sub("> ", text)
+        if "]:" in text:
+            text = definitions.without_replaced(text)
+            text = _BEFORE_DEFINITION.sub("> ", text)  # a definition may interrupt a paragraph, as a quote does
         if "<" in text:  # a tag does not hide the lines after it
             text = _BEFORE_LEADING_TAG.sub(r"\1.", text)
         return text
