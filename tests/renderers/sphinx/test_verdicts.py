@@ -67,8 +67,9 @@ def test_autodoc_leaves_only_its_own_names_unchecked(box):
     assert answers(found) == ["unchecked"] * 3 + ["dead"] * 2
 
 
-def test_a_missing_label_is_named_with_the_nearest(box):
-    [verdict] = verdicts(box, MYST, "(install)=\n# A\n{ref}`instal`\n")
+@pytest.mark.parametrize("reference", ["{ref}`instal`", "[a](instal)"])
+def test_a_missing_label_is_named_with_the_nearest(box, reference):
+    [verdict] = verdicts(box, MYST, f"(install)=\n# A\n{reference}\n")
     assert verdict.detail == "The site has no label `instal`. The nearest is `install`."
 
 

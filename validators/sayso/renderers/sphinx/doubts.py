@@ -108,7 +108,7 @@ class Doubts:
         """Doubt the name in a `doc` role, for which there is no file `sought`."""
         if self._is_in_other_project(name):
             return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
-        is_possible = self._asks_others("std:doc") and not self._is_misspelt_path(sought)
+        is_possible = self._asks_others("std:doc") and not self.is_misspelt_path(sought)
         return self._verdict(name, is_possible=is_possible)
 
     def about_anything(self, name: str, *, sought: str) -> LinkVerdict | None:
@@ -119,7 +119,7 @@ class Doubts:
         is_path = name.startswith((".", "/")) or ("/" in name and self._site.tree.is_folder(parent(sought)))
         if _FILE_ENDING.search(name):
             is_path |= "/" in name or not self._config.writes_labels
-        if is_path or self._is_misspelt_path(sought):
+        if is_path or self.is_misspelt_path(sought):
             return self._verdict(name, is_possible=False)
         return self.about_object(name) or self.about_label(name, in_role=False)
 
@@ -163,7 +163,7 @@ class Doubts:
         )
         return LinkVerdict(unchecked=UncheckedReason.GENERATED_ANCHOR, detail=detail)
 
-    def _is_misspelt_path(self, path: str) -> bool:
+    def is_misspelt_path(self, path: str) -> bool:
         missing = self._site.first_missing(path)
         neighbours = self._site.tree.names_in(parent(missing))
         return is_misspelt(stem(missing), map(stem, neighbours))

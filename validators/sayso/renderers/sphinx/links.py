@@ -135,8 +135,9 @@ class SphinxLinkSite(SphinxDocuments):
     def _label(self, name: str) -> LinkVerdict:
         """Resolve the target of a `ref` role."""
         verdict = self._own_label(name) or self._doubts.about_label(name, in_role=True)
-        if verdict:
-            return verdict
+        return verdict or self._missing_label(name)
+
+    def _missing_label(self, name: str) -> LinkVerdict:
         detail = f"The site has no label `{normal_name(name)}`."
         similar = closest(name, self.labels)
         if similar:
@@ -188,7 +189,7 @@ class SphinxLinkSite(SphinxDocuments):
             if found or self.has_anchor(page, path):
                 return found or LinkVerdict(page, style=LinkStyle.NAME)
         if file.unchecked and self._doubts.is_misspelt_label(path):
-            return LinkVerdict(target, problem=LinkProblem.MISSING)
+            return self._missing_label(path)
         if file.unchecked:
             return file
         if document.sound:
@@ -199,7 +200,10 @@ class SphinxLinkSite(SphinxDocuments):
         verdict = file if is_file_name(path) or self.tree.is_folder(target) else document
         if address.fragment or verdict.problem is not LinkProblem.MISSING:
             return verdict
-        return self._doubts.about_anything(path, sought=verdict.target or "") or verdict
+        sought = verdict.target or ""
+        if verdict is document and self._doubts.is_misspelt_label(path) and not self._doubts.is_misspelt_path(sought):
+            verdict = self._missing_label(path)
+        return self._doubts.about_anything(path, sought=sought) or verdict
 
     def _as_built_address(self, page: str, path: str, address: LinkAddress) -> LinkVerdict | None:
         """Return the verdict on a link that MyST cannot resolve, if it seems to name a part of the built site."""
