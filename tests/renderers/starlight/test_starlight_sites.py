@@ -107,3 +107,10 @@ def test_odd_settings_leave_the_defaults(box, files):
 def test_astro_without_starlight_stays_unknown(box):
     box.write(small_site("") | {"astro.config.mjs": "export default {}; // no starlight here\n"})
     assert Project(box.root).renderers.of(f"{DOCS}/a.md").name == "generic"
+
+
+def test_a_folder_that_git_ignores_is_build_output_in_each_locale(box):
+    config = f"{IMPORT}export default {{ integrations: [starlight({{ locales: {{ root: {{}}, de: {{}} }} }})] }};\n"
+    page = "[1](/made/)\n[2](/de/made/b/)\n[3](/de/b/)\n"
+    box.write({"astro.config.mjs": config, ".gitignore": f"/{DOCS}/made/\n", f"{DOCS}/a.md": page})
+    assert [rule for _, _, rule in box.findings()] == ["link/ignored-file", "link/ignored-file", "link/missing-file"]

@@ -99,7 +99,7 @@ class BookLinkSite(RoutedLinkSite):
         if self._is_anchor_of_older_versions(path, anchor):
             return True
         composition = self.composition(path)
-        verdicts = [include.verdict for include in composition.includes]
+        verdicts = [include.verdict for include in composition.includes if is_markdown(include.link.target)]
         if any(verdict.unchecked or verdict.problem is LinkProblem.IGNORED for verdict in verdicts):
             return True
         if not self.config.unknown_preprocessors:
@@ -113,6 +113,11 @@ class BookLinkSite(RoutedLinkSite):
         if self.config.unknown_preprocessors:
             return LinkVerdict(unchecked=UncheckedReason.TEMPLATE, detail=self._preprocessor_advice)
         return super().judge_undefined(page, link)
+
+    def references(self, path: str) -> Iterable[Reference]:
+        if path not in self.chapters and path in self._parts:
+            return ()  # it is judged in the chapters that show it, which may define its labels
+        return super().references(path)
 
     def navigation(self) -> Iterator[Reference]:
         """Yield the destination of each redirect, as a link on the page that the redirect replaces."""
@@ -138,6 +143,11 @@ class BookLinkSite(RoutedLinkSite):
         if path == "index.html" and not like.endswith(".html"):
             return "./"
         return path
+
+    @cached_property
+    def _parts(self) -> set[str]:
+        chapters = filter(self.tree.is_file, self.chapters)
+        return {file for chapter in chapters for file, _ in self.composition(chapter).parts}
 
     def _built_route(self, file: str) -> str:
         name = stem(file)

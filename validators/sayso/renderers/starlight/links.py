@@ -11,7 +11,8 @@ from sayso.renderers.routed_site import RoutedLinkSite
 from sayso.renderers.routes import RouteTable, normal_route
 from sayso.renderers.settings import how_to_state
 from sayso.renderers.site import LinkSite
-from sayso.renderers.starlight import components, routes
+from sayso.renderers.starlight import routes
+from sayso.renderers.starlight.components import Components
 from sayso.renderers.starlight.config import StarlightConfig
 from sayso.renderers.verdicts import LinkStyle, LinkVerdict, Reference, UncheckedReason
 
@@ -28,6 +29,9 @@ class StarlightLinkSite(RoutedLinkSite):
         assert isinstance(renderer.config, StarlightConfig)
         self.config = renderer.config
         self.base_path = self.config.base_path
+        if self.base_path is None and self.config.rewrites_links:
+            self.base_path = "/"  # authors cannot write a path that varies, so the plugin is what adds it
+        self._components = Components(project, self.config)
         # The configuration's links are judged as if they stood on these pages, which no site has.
         self._sidebar = child(child(self.config.docs, self.config.default_locale).rstrip("/"), "_sidebar")
         self._redirects = child(self.config.docs, "_redirects")
@@ -65,15 +69,14 @@ class StarlightLinkSite(RoutedLinkSite):
         return verdict
 
     def likely_source(self, route: str, page: str) -> str:
-        """A page that is in no locale would come from the default one. Any other file would be in `public`."""
+        """Of the sources that a page could have, prefer one that git ignores. Any other file would be in `public`."""
         source = super().likely_source(route, page)
         if not is_markdown(source):
             return child(self.config.public, route.strip("/"))
-        locale, rest = routes.split_locale(self.config, relative(source, self.config.docs))
+        _, rest = routes.split_locale(self.config, relative(source, self.config.docs))
         original = child(self.config.docs, child(self.config.default_locale, rest))
-        if locale and self.tree.is_meant_to_be_absent(original):
-            return original
-        return source
+        index = child(source.rpartition(".")[0], "index.md")
+        return next(filter(self.tree.is_meant_to_be_absent, (source, original, index)), source)
 
     def judge(self, page: str, link: Link) -> LinkVerdict:
         if link.kind != "nav" or link.label != "directory":
@@ -116,7 +119,7 @@ class StarlightLinkSite(RoutedLinkSite):
         if self._possible_routes.may_replace(self.route_of(path) or ""):
             return True
         files = [file for file, _ in self.composition(path).parts]
-        return any(components.may_add_anchor(self.project, self.config, file, anchor) for file in files)
+        return any(self._components.may_add_anchor(file, anchor) for file in files)
 
     def style_for(self, kind: LinkKind, target: str) -> LinkStyle:
         if kind == "image" and not is_within(target, self.config.public):
