@@ -16,6 +16,7 @@ from sayso.renderers.site import LinkSite
 from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkVerdict, Reference, UncheckedReason
 
 _IN_EVERY_BOOK = ("/print.html", "/toc.html", "/404.html", "/favicon.svg", "/favicon.png")
+_UNLISTED = "is not listed in `SUMMARY.md`"
 _DOWNLOADS = (".pdf", ".epub", ".zip")
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _SIGN_OF_A_PATH = re.compile(r"/|\.(?:md|html|png|svg|jpe?g|gif|webp|pdf)$")
@@ -50,7 +51,7 @@ class BookLinkSite(RoutedLinkSite):
         for file, route in self.chapters.items():
             table.add_page(route, file)
         for file in self.own_pages():
-            table.add_withheld(self._built_route(file), file, "is not listed in `SUMMARY.md`")
+            table.add_withheld(self._built_route(file), file, _UNLISTED)
         table.add_redirect("/index.html", next(iter(self.chapters.values()), ""))
         for route in _IN_EVERY_BOOK:
             table.add_generated(route)
@@ -172,7 +173,8 @@ class BookLinkSite(RoutedLinkSite):
         """Return a dead link as unchecked if another renderer may write its target, or a preprocessor rewrite it."""
         if verdict.problem is LinkProblem.MISSING and self.config.has_other_outputs and path.endswith(_DOWNLOADS):
             return verdict._replace(problem=None, unchecked=UncheckedReason.GENERATED_PAGE)
-        if not verdict.problem or not self.config.unknown_preprocessors:
+        is_settled = not verdict.problem or verdict.detail == _UNLISTED or "{{" in path
+        if is_settled or not self.config.unknown_preprocessors:
             return verdict
         if verdict.problem is LinkProblem.UNPUBLISHED or not _SIGN_OF_A_PATH.search(path):
             return verdict._replace(problem=None, unchecked=UncheckedReason.ROUTE, detail=self._preprocessor_advice)
