@@ -8,7 +8,7 @@ BOOK = {
     "src/a.md": "[1](b.md#bee) [2](b.html) [3](part/) [4](part/index.md)\n\n{{#include ../p.md:1}}\n",
     "src/b.md": "# Bee\n\n![1](x.svg) [2](a.md#shared) [3](part/c.html)\n\n```\n{{#include main.rs:main}}\n```\n",
     "src/part/README.md": "[1](c.md) [2](../b.md)\n",
-    "src/part/c.md": "[1](index.md) [2](./)\n",
+    "src/part/c.md": "[1](index.md) [2](./) [3](../../std/index.html#x)\n",
     "src/main.rs": "// ANCHOR: main\n",
     "src/x.svg": "<svg/>\n",
     "p.md": "## Shared\n",
@@ -23,6 +23,11 @@ def test_a_moved_chapter_is_named_in_each_style(box):
     assert '"/old.html" = "new/index.html#bee"' in box.read("book.toml")
     assert "{{#include ../main.rs:main}}" in box.read("src/new/README.md")
     assert box.read("README.md") == "[1](src/new/README.md)\n"
+
+
+def test_a_link_to_a_neighbour_of_the_book_keeps_its_aim(box):
+    box.write(BOOK).json("mv", "src/part/c.md", "src/c.md", code=0)
+    assert box.read("src/c.md") == "[1](part/index.md) [2](./part/) [3](../std/index.html#x)\n"
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,8 @@ class BookLinkSite(RoutedLinkSite):
             return in_repository  # a page that is not built is read there
         if verdict.unchecked and self.tree.is_file(in_repository.target) and not path.endswith(".html"):
             verdict = in_repository._replace(problem=LinkProblem.UNPUBLISHED, detail="is outside the book's folder")
+        elif verdict.unchecked is UncheckedReason.BEYOND and not path.startswith("/"):
+            verdict = verdict._replace(target=in_repository.target)  # so that a move keeps the link's aim
         return self._unless_added_by_the_build(verdict, path)
 
     def likely_source(self, route: str, page: str) -> str:
