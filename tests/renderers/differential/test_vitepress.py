@@ -18,6 +18,8 @@ REARRANGED = {
 }
 MARKED_HEADINGS = {
     "Own {#Own_id}": ("Own_id", "own"),
+    "Early {#taken}": ("taken", "early"),
+    "Taken": ("taken-1", "taken-2"),
     "Styled {.wide}": ("styled", "styled-wide"),
     "Both {.wide #both-id}": ("both-id", "both"),
     "`use({ a })`": ("use-a", "use"),

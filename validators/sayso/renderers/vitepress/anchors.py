@@ -45,6 +45,8 @@ class VitePressPages(RoutedLinkSite, ABC):
         verdict = super().locate_include(page, file, link)
         if verdict.problem and link.label == IN_AN_EXAMPLE:
             return LinkVerdict()
+        if verdict.problem and link.target.startswith("virtual:"):  # a plugin of Vite's supplies it
+            return LinkVerdict(unchecked=UncheckedReason.GENERATED_PAGE)
         if verdict.problem and self.config.unknown == "srcDir" and link.target.startswith("@"):
             return LinkVerdict(unchecked=UncheckedReason.ROUTE)
         return verdict

@@ -104,6 +104,10 @@ class VitePressLinkSite(VitePressPages):
         verdict = super().at_route(route, page)
         if not verdict.problem:
             return verdict
+        file = verdict.target or ""
+        is_behind_a_symlink = self.tree.is_file(file) and file not in self._routes_by_file
+        if is_behind_a_symlink and self.is_read_alone(file) and self.route_of(file) in _spellings(route):
+            return LinkVerdict(file, style=LinkStyle.ROUTE)  # the table has only the files of real folders
         is_dynamic = any(pattern.fullmatch(route) for pattern in self._dynamic_routes)
         if is_dynamic or (self.config.writes_files and _FILE_THAT_PLUGINS_WRITE.search(route)):
             return LinkVerdict(unchecked=UncheckedReason.GENERATED_PAGE)
@@ -207,6 +211,10 @@ class VitePressLinkSite(VitePressPages):
             if rest:
                 patterns.append(re.compile(f"{re.escape(start)}.+{re.escape(rest[-1])}(?:\\.html|/|/index.html)?"))
         return patterns
+
+
+def _spellings(route: str) -> tuple[str, ...]:
+    return route, f"{route}.html", f"{route}index.html"
 
 
 def _with_ending_of(like: str, path: str) -> str:

@@ -55,7 +55,7 @@ class VitePressDialect(Dialect):
             ids += _ID_ATTRIBUTE.findall(match["attributes"])
         page = page._replace(
             ids=ids,
-            links=_with_properties_marked(scan),
+            links=_links(scan),
             includes=list(_includes(scan)),
             dynamic="<!-- @content -->" in scan.original,
         )
@@ -67,7 +67,18 @@ class VitePressDialect(Dialect):
         return re.sub(r"^(?=[0-9])", "_", slug)
 
     def slugs(self, headings: Sequence[Heading]) -> list[str]:
-        return super().slugs([heading._replace(text=heading.sluggable or heading.text) for heading in headings])
+        """Return the anchor of each heading. An explicit id counts as taken too."""
+        repeats: dict[str, int] = {}
+        slugs = []
+        for heading in headings:
+            wanted = heading.explicit_id or self.slug(heading.sluggable or heading.text)
+            slug = wanted
+            while slug in repeats:
+                repeats[wanted] += 1
+                slug = f"{wanted}-{repeats[wanted]}"
+            repeats[slug] = 0
+            slugs.append(slug)
+        return slugs
 
 
 def _without_markers(heading: Heading, line: str) -> Heading:
@@ -96,14 +107,21 @@ def _includes(scan: "Scan") -> Iterator[Include]:
             yield snippet._replace(in_code=True)
 
 
-def _with_properties_marked(scan: "Scan") -> list[Link]:
+def _links(scan: "Scan") -> list[Link]:
+    """Return the links, with those of components and of SVG told apart from those of HTML."""
     properties: set[str] = set()
+    drawings: set[str] = set()
     for tag in scan.tags:
-        if tag.attributes and not _HTML_WITH_AN_ADDRESS.match(scan.source_of(tag)):
-            properties.update(attribute.written for attribute in tag.attributes.values())
+        values = [attribute.written for attribute in tag.attributes.values()]
+        if tag.name in ("use", "image"):  # of SVG; Vite bundles what they name
+            drawings.update(values)
+        elif values and not _HTML_WITH_AN_ADDRESS.match(scan.source_of(tag)):
+            properties.update(values)
     links = []
     for link in scan.links:
-        if link.kind in ("href", "src") and link.written in properties:
+        if link.kind == "href" and link.written in drawings:
+            link = link._replace(kind="src")
+        elif link.kind in ("href", "src") and link.written in properties:
             link = link._replace(label=PROPERTY)
         links.append(link)
     return links
