@@ -52,7 +52,7 @@ def test_sarif(box):
     assert result["ruleId"] in {rule["id"] for rule in log["tool"]["driver"]["rules"]}
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "a%2C%20b.md", "uriBaseId": "%SRCROOT%"},
-        "region": {"startLine": 3, "startColumn": 4},
+        "region": {"startLine": 3, "startColumn": 4, "endLine": 3, "endColumn": 24},
     }
 
 

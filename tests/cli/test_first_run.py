@@ -81,6 +81,16 @@ def test_fix_resolves_them_all(box, files):
     ("files", "message"),
     [
         ({"a.md": links("#gone"), "b.md": links("a.md#gone", "./a.md#gone")}, "`a.md` has no anchor `#gone`."),
+        ({"a.md": links(*(f"b.md#{name}" for name in "vwxyz")), "b.md": "# B\n"}, "`b.md` lacks many anchors"),
+        (
+            {"hugo.toml": "title = 'S'\n", "content/a.md": links("/gone/", "../gone/", "/gone/#a")},
+            "The site has no page at `/gone/`. (3 places)",
+        ),
+        (
+            {"hugo.toml": "title = 'S'\n", "content/a.md": links("b.md", "c.md", "a.md")}
+            | {"content/b.md": "x\n", "content/c.md": "x\n"},
+            "Hugo does not rewrite links to Markdown files. (3 places)",
+        ),
         ({f"{name}.md": "See [the site][home].\n" for name in "abc"}, "The reference `[home]` is not defined."),
         (
             {**MKDOCS, "docs/a.md": links("../a.md", "../b.md", "../c.md"), **{f"{name}.md": "x\n" for name in "abc"}},

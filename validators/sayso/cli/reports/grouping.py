@@ -47,8 +47,6 @@ def _group_of(findings: list[Finding]) -> Group:
     if len(findings) == 1:
         return Group.of_one(first)
     cause = first.cause or Cause(message=first.message, fix=first.fix)
-    if all(finding.message == first.message for finding in findings):
-        cause = cause._replace(message=first.message)  # it is the more exact
     steps = cause.fix.split("\n")
     if not first.cause and any(finding.fix != first.fix for finding in findings):
         steps[0] = f"For the first: {steps[0]}"

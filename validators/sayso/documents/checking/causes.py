@@ -12,7 +12,7 @@ from sayso.documents.links.audit import LinkAudit
 from sayso.documents.links.hints import Hint, HintCause, letters_of
 from sayso.documents.links.references import ProjectLinks
 from sayso.renderers.contract import Renderer
-from sayso.renderers.verdicts import LinkProblem, LinkStyle, Reference
+from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, Reference
 
 WRONG_SPELLING = Cause(
     message="Links differ from their files' names in letter case or Unicode form.",
@@ -21,6 +21,7 @@ WRONG_SPELLING = Cause(
 
 _GLOB_SYNTAX = re.compile(r"[*?\[\]]")
 _MOST_NAMES_IN_A_GLOB = 8
+_MANY_ANCHORS = 5
 
 
 class LinkCauses:
@@ -54,20 +55,23 @@ class LinkCauses:
             return _missing_folders(cousins)
         if folder:
             return _missing_folder(folder, _rooted_prefix(reference.link.target, folder))
-        return _missing_file(target, hint.target if hint else None)
+        return _missing_file(verdict, hint.target if hint else None)
 
     def of_missing_anchor(self, reference: Reference, hint: Hint | None) -> Cause:
-        """Return another renderer's way of spelling, if that explains the anchor, or else just this anchor."""
+        """Return another renderer's way of spelling, or a rewriting of the page, or else just this anchor."""
         _, _, anchor = reference.link.target.partition("#")
         meant = hint.written.partition("#")[2] if hint else ""
         if hint and hint.cause is HintCause.CASE:
             return Cause(message="Anchors differ from their headings' in letter case.", fix="Change their case.")
         if hint and letters_of(anchor) == letters_of(meant):
             return _other_dialect(self._sites.of(reference.page).renderer)
+        target = reference.verdict.target
+        if not hint and len(self._lost_anchors[target]) >= _MANY_ANCHORS:
+            return _rewritten(target)
         fix = "Restore the heading, or link to one that exists."
         if meant:
             fix = f"Did you mean `#{meant}`?"
-        return Cause(message=f"{name_of_page(reference.verdict.target)} has no anchor `#{anchor}`.", fix=fix)
+        return Cause(message=f"{name_of_page(target)} has no anchor `#{anchor}`.", fix=fix)
 
     def of_unpublished(self, reference: Reference, hint: Hint | None) -> Cause:
         """Return what is true of every link whose target is unpublished for the same reason."""
@@ -133,6 +137,15 @@ class LinkCauses:
         return cousins
 
     @cached_property
+    def _lost_anchors(self) -> defaultdict[str | None, set[str]]:
+        """The anchors that links seek on each page, and that are like none of its own."""
+        anchors = defaultdict(set)
+        for reference, hint in self._audit.broken[LinkProblem.NO_ANCHOR]:
+            if not hint:
+                anchors[reference.verdict.target].add(reference.link.target.partition("#")[2])
+        return anchors
+
+    @cached_property
     def _folder_names(self) -> set[str]:
         return set(map(basename, self._tree.folders))
 
@@ -173,17 +186,24 @@ def _missing_folders(cousins: Collection[str]) -> Cause:
     )
 
 
-def _missing_file(target: str, likely_target: str | None) -> Cause:
+def _missing_file(verdict: LinkVerdict, likely_target: str | None) -> Cause:
+    target = verdict.target or ""
+    message = f"`{target}` does not exist."
+    if verdict.style is LinkStyle.ROUTE and verdict.detail:
+        message = f"The site has no page at `{verdict.detail}`."
     repair = "Restore the file, or correct the links."
     if likely_target:
         repair = f"Did you mean `{likely_target}`?"
-    return Cause(message=f"`{target}` does not exist.", fix=f"{repair}\n{_if_built(_escaped(target))}")
+    return Cause(message=message, fix=f"{repair}\n{_if_built(_escaped(target))}")
 
 
 def _build_output(folder: str, names: Collection[str]) -> Cause:
     glob = _any_of(names, otherwise="**")
+    place = folder
+    if len(names) == 1 and glob.endswith("/**"):
+        place = child(folder, glob.removesuffix("/**"))
     return Cause(
-        message=f"Links lead to build output{_in(folder)}: git ignores it, so a fresh clone lacks it.",
+        message=f"Links lead to build output{_in(place)}: git ignores it, so a fresh clone lacks it.",
         fix=f"{_if_built(child(_escaped(folder), glob))}\nOtherwise commit it.",
     )
 
@@ -194,6 +214,13 @@ def _unknown_generator(folder: str) -> Cause:
         message=f"Links in `{folder}` are written as addresses of a site, and are dead on GitHub.",
         fix=f"Sayso found no generator for that folder. If one publishes it, add `{setting}` to sayso.toml.\n"
         "Otherwise link to the files themselves.",
+    )
+
+
+def _rewritten(page: str | None) -> Cause:
+    return Cause(
+        message=f"{name_of_page(page)} lacks many anchors that links seek, as if it had been split or rewritten.",
+        fix="Link to where those sections are now, or restore their headings.",
     )
 
 

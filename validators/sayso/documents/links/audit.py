@@ -19,6 +19,7 @@ BrokenReference = tuple[Reference, Hint | None]
 
 # The cache entry that names the folders, beyond the project's own, which links have led into.
 _OUTER_FOLDERS_ENTRY = ""
+_BUILD_OUTPUT = "build-output"  # the reason for not checking a link to what git ignores
 _NAVIGATION = ""  # stands for a page among the results
 # Calling an enum costs ten times a look-up.
 _STYLES = {style.value: style for style in LinkStyle}
@@ -68,6 +69,11 @@ class LinkAudit:
             if page not in uncounted:
                 self._count(result)
         self._set_build_output_apart()
+        # Only the build can tell whether these hold.
+        built = sum(1 for reference, _ in self.broken[LinkProblem.IGNORED] if reference.page not in uncounted)
+        if built:
+            self.checked -= built
+            self.unchecked[_BUILD_OUTPUT] = built
 
     def _count(self, result: _PageResult) -> None:
         self.checked += result.checked
@@ -82,7 +88,7 @@ class LinkAudit:
         This is not cached, since git also reads ignore rules from outside the project.
         """
         absent = [entry for problem in PROBLEMS_OF_ABSENCE for entry in self.broken[problem]]
-        built = build_output_among(self._tree, (reference.verdict for reference, _ in absent))
+        built = build_output_among(self._tree, [reference.verdict for reference, _ in absent])
         for problem in PROBLEMS_OF_ABSENCE:
             self.broken[problem] = []
         for reference, hint in absent:

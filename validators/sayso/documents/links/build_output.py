@@ -1,9 +1,9 @@
 """Links to what git ignores. They get one verdict, whether or not a build has made the file on this machine."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from sayso.base.paths import child, parent
+from sayso.base.paths import child, is_markdown, parent, stem
 from sayso.filetree import EntryKind, FileTree
 from sayso.git import worktree
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict
@@ -12,20 +12,34 @@ _ABSENT_KINDS = (EntryKind.MISSING, EntryKind.IGNORED)
 PROBLEMS_OF_ABSENCE = (LinkProblem.MISSING, LinkProblem.IGNORED, LinkProblem.BAD_INCLUDE)
 
 
-def build_output_among(tree: FileTree, verdicts: Iterable[LinkVerdict]) -> set[str]:
+def build_output_among(tree: FileTree, verdicts: Sequence[LinkVerdict]) -> set[str]:
     """Return the targets that git ignores or would ignore."""
     targets = {verdict.target for verdict in verdicts if verdict.target and _seeks_a_path(verdict)}
-    ignored = _ignored_among(tree, [target for target in targets if tree.find(target).kind in _ABSENT_KINDS])
+    absent = [target for target in targets if tree.find(target).kind in _ABSENT_KINDS]
+    ignored = _ignored_among(tree, absent)
+    routed = {verdict.target for verdict in verdicts if verdict.style is LinkStyle.ROUTE}
+    indexes = _ignored_as_index(tree, [target for target in absent if target in routed and is_markdown(target)])
 
     # Where the team commits such files in spite of the pattern, it says nothing of a build.
     peers = {target: _committed_peer(tree, target) for target in ignored}
     forced = _ignored_among(tree, [peer for peer in peers.values() if peer])
-    return {target for target in ignored if peers[target] not in forced}
+    return indexes | {target for target in ignored if peers[target] not in forced}
 
 
 def _seeks_a_path(verdict: LinkVerdict) -> bool:
     """A name that was not found might have stood for any path."""
     return verdict.style is not LinkStyle.NAME or verdict.problem is LinkProblem.IGNORED
+
+
+def _ignored_as_index(tree: FileTree, sources: list[str]) -> set[str]:
+    """Return each likely source, such as `api.md`, whose route may as well come from an ignored `api/index.md`.
+
+    A bare `cache/` in `.gitignore` matches anywhere, and says nothing of a page that is called so.
+    """
+    indexes = {source: child(parent(source), f"{stem(source)}/index.md") for source in sources}
+    elsewhere = {source: f"_/{stem(source)}/index.md" for source in sources}
+    ignored = _ignored_among(tree, [*indexes.values(), *elsewhere.values()])
+    return {source for source in sources if indexes[source] in ignored and elsewhere[source] not in ignored}
 
 
 def _ignored_among(tree: FileTree, paths: list[str]) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sayso.base.findings import Cause, Finding, Location, Severity
-from sayso.base.paths import parent
+from sayso.base.paths import is_markdown, parent
 from sayso.base.wording import counted, did_you_mean
 from sayso.documents.checking.causes import WRONG_SPELLING, name_of_page
 from sayso.documents.checking.context import CheckContext
@@ -146,8 +146,11 @@ def ignored_file(context: CheckContext) -> Iterator[Finding]:
     broken = _broken_links(context, LinkProblem.IGNORED)
     causes = context.causes.of_build_output(reference.verdict.target or "" for reference, _ in broken)
     for reference, _ in broken:
-        target = reference.verdict.target or ""
+        verdict = reference.verdict
+        target = verdict.target or ""
         message = f"`{target}` is taken for build output: git ignores it, so a fresh clone lacks it."
+        if verdict.style is LinkStyle.ROUTE and verdict.detail and is_markdown(target):
+            message = f"The page at `{verdict.detail}` is taken for build output: git ignores its source."
         yield link_finding(context, reference, message, causes[target].fix.replace("\n", " "), cause=causes[target])
 
 
