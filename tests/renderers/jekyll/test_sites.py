@@ -117,6 +117,7 @@ SITE = {
     ),
     "_data/navigation.yml": "- url: /guide/b.html\n- url: 'guide/b'\n- url: /manual/guide/b\n",
     "_includes/part.md": "[b]({{ site.baseurl }}/guide/b.html)\n",
+    "_includes/menu.html": '<a href="{% link guide/b.md %}">b</a>\n',
     "_posts/2020-03-04-hello.md": f"{HEAD}[b](../../../guide/b.html)\n",
     "_notes/n.md": f"{HEAD}[b](../guide/b)\n",
     "a.md": (
@@ -193,3 +194,10 @@ def test_an_ignored_folder_among_the_pages_explains_only_the_routes_that_name_it
 def test_a_plugin_explains_nothing_below_a_page(box):
     files = {"_config.yml": "permalink: pretty\nplugins: [jekyll-archives]\n", "a.md": f"{HEAD}![a](gone.png)\n"}
     assert verdicts(box.write(files))["gone.png"].problem
+
+
+def test_a_move_lists_a_link_that_a_variable_puts_together(box):
+    page = HEAD + "![p]({{ site.images }}/p.png)\n"
+    box.commit({"_config.yml": "images: /img\n", "a.md": page, "img/p.png": "png"})
+    assert "after the move, `/img/p.png`" in str(box.json("mv", "img/p.png", "p.png"))
+    assert box.read("a.md") == page

@@ -10,6 +10,7 @@ from sayso.renderers.patterns import blanked
 
 # The id in `{: .wide #id}` or `{: id="id"}`.
 ATTRIBUTE_ID = re.compile(r"""\{:(?:[^{}\n]{0,200}?[ :])??(?:#|id=["'])(?P<id>[^\s{}"'.]+)[^{}\n]{0,200}\}""")
+DEFINED_TERM = re.compile(r"^(?P<term>[^\s:].*+)\n\n?:[ \t]", re.MULTILINE)
 
 _ATTRIBUTES_ALONE = re.compile(r"^[ \t]*+\{:[^{}\n]*+\}[ \t]*+$", re.MULTILINE)
 _COMMENT = re.compile(r"\{::comment\}(?:[^{]|\{(?!:/|::comment))*+\{:/(?:comment)?\}")
@@ -20,6 +21,7 @@ _BLOCK_TAG = re.compile(
     r"(?P<attributes>[^<>]*+)>"
 )
 _MARKDOWN_ATTRIBUTE = re.compile(r"""markdown=["']?(?:1|block)""")
+_MAX_BACKTICKS = 100
 _DASHES = re.compile(r"-{2,3}")
 
 
@@ -78,9 +80,8 @@ def html_blocks(text: str) -> Iterator[HtmlBlock]:
 
 def without_dashes(heading: str, source: str) -> str:
     """Return a heading's text without the `--` and `---` that become dashes. Those in code stay."""
-    for code in source.split("`")[1::2]:
-        if "--" in code:
-            heading = heading.replace(code.strip(), code.strip().replace("-", "\0"))
+    for code in source.split("`", _MAX_BACKTICKS)[1::2]:
+        heading = heading.replace(code.strip(), code.strip().replace("-", "\0"))
     return _DASHES.sub("", heading).replace("\0", "-")
 
 

@@ -1,32 +1,29 @@
 """Following links as a browser does on a built Jekyll site, after Liquid and jekyll-relative-links."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 from sayso.base.paths import basename, child, is_markdown, parent
 from sayso.markdown.page import Link, LinkKind, Page
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.includes import IncludeStart
-from sayso.renderers.jekyll import liquid, navigation
+from sayso.renderers.jekyll import liquid
 from sayso.renderers.jekyll.config import JekyllConfig
 from sayso.renderers.jekyll.doubts import Doubts
+from sayso.renderers.jekyll.liquid_links import narrowed
+from sayso.renderers.jekyll.navigation import references_outside_markdown
 from sayso.renderers.jekyll.routes import SiteFiles
 from sayso.renderers.jekyll.templates import Templates, fits
 from sayso.renderers.routed_site import RoutedLinkSite
 from sayso.renderers.routes import RouteTable, normal_route
 from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
-_EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//|\{\{-? *site\.github\.\w+_url")
-_KINDS_BY_FORM: dict[str, LinkKind] = {"link": "source", "post_url": "source", "route": "route", "host": "href"}
 _MARKDOWN_KINDS = ("link", "image", "unused", "subscript")
 _WITHOUT_SLASH = "without a slash"  # the `detail` of a route that starts at the top of the site all the same
 
 
 class JekyllLinkSite(RoutedLinkSite):
-    """A link that Liquid puts together is narrowed to the literal path in it, so that edits touch only that.
-
-    A fragment after the Liquid becomes a link of its own, of the kind "label", whose label is the file.
-    """
+    """Judges the links of one Jekyll site."""
 
     def __init__(self, project: ProjectView, renderer: Renderer) -> None:
         super().__init__(project, renderer)
@@ -54,26 +51,12 @@ class JekyllLinkSite(RoutedLinkSite):
     def references(self, path: str) -> Iterator[Reference]:
         for reference in super().references(path):
             if reference.link.kind != "undefined" and liquid.is_in(reference.link.target):
-                yield from self._narrowed(reference)
+                yield from narrowed(self, reference, self._variables_on(path))
             else:
                 yield reference
 
     def navigation(self) -> Iterator[Reference]:
-        """A menu counts only if most of its entries are routes, since its template may put anything before them."""
-        config = self._config
-        for file in filter(navigation.MENU_FILE.search, self.tree.files_below(config.folder("data"))):
-            entries = self._judged(file, navigation.menu_entries(self.project.text_or_nothing(file)))
-            if sum(entry.verdict.sound for entry in entries) * 2 > len(entries):
-                yield from entries
-        if parent(config.file) == config.source:
-            pages = navigation.values_under("header_pages", self.project.text_or_nothing(config.file))
-            yield from self._judged(config.file, (link._replace(label="link") for link in pages))
-        if config.uses("redirect-from"):
-            for file in self._files.rendered:
-                if "redirect_to" in self._files.settings_of(file):
-                    yield from self._judged(
-                        file, navigation.values_under("redirect_to", self.project.text_or_nothing(file))
-                    )
+        return references_outside_markdown(self, self._config, self._files)
 
     def judge(self, page: str, link: Link) -> LinkVerdict:
         if liquid.is_in(link.target):
@@ -97,9 +80,8 @@ class JekyllLinkSite(RoutedLinkSite):
         texts = [self.project.text_or_nothing(file).lower() for file in included]
         is_included = any(f"[{link.label}]:" in text for text in texts)
         is_partial = self.route_of(page) is None
-        is_written_by_liquid = liquid.OUTPUT in link.label or any(
-            fits(link.label, name) for name in self.page(page).labels
-        )
+        has_liquid_definition = any(fits(link.label, name) for name in self.page(page).labels)
+        is_written_by_liquid = liquid.OUTPUT in link.label or has_liquid_definition
         if is_included or is_partial or is_written_by_liquid or self.page(page).dynamic:
             return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
         return super().judge_undefined(page, link)
@@ -150,8 +132,8 @@ class JekyllLinkSite(RoutedLinkSite):
 
     def follow_fragment(self, verdict: LinkVerdict, address: LinkAddress) -> LinkVerdict:
         file = verdict.target or ""
-        if file.endswith(".html") and address.anchor in self._templates.ids([file]):
-            return verdict
+        if file.endswith(".html") and address.anchor.lower() not in ("", "top"):
+            return self._follow_into_html(verdict, file, address.anchor)
         if "redirect_to" in self._files.settings_of(file):
             return verdict._replace(unchecked=UncheckedReason.GENERATED_ANCHOR)
         return super().follow_fragment(verdict, address)
@@ -165,9 +147,12 @@ class JekyllLinkSite(RoutedLinkSite):
             return True
         if any(include.verdict.problem is LinkProblem.IGNORED for include in composition.includes):
             return True
-        if any(fits(anchor, name) for name in self.anchors(path)):
+        if any(map(self._templates.shows_other_pages, self._included_templates(path))):
             return True
-        return self._templates.may_write(anchor, path, self._ids_of_templates(path))
+        ids = {name for _, part in composition.parts for name in part.ids}
+        if any(fits(anchor, slug) for slug in self.anchors(path) - ids):
+            return True
+        return self._templates.may_write(anchor, path, ids | self._ids_of_templates(path))
 
     def spell(self, page: str, target: str, like: str, verdict: LinkVerdict) -> str:
         if verdict.style is LinkStyle.ROOTED:
@@ -185,42 +170,9 @@ class JekyllLinkSite(RoutedLinkSite):
     def style_for(self, kind: LinkKind, target: str) -> LinkStyle:
         return LinkStyle.RELATIVE if kind in _MARKDOWN_KINDS else LinkStyle.ROUTE
 
-    def _narrowed(self, reference: Reference) -> Iterator[Reference]:
-        """Yield the references that stand for a link whose target holds Liquid."""
-        page, _, link, _ = reference
-        address = liquid.address_in(link.target)
-        if address is None or _EXTERNAL.match(address.path):
-            yield reference._replace(verdict=self._judge_evaluated(page, link))
-            return
-        column = link.target_column + address.offset
-        literal = link._replace(target=address.path, written=address.path, target_column=column, label=address.form)
-        verdict = self.judge(page, literal._replace(kind=_KINDS_BY_FORM[address.form]))
-        # A tag that names no file stops the build, even in a definition that nothing uses.
-        if verdict.sound or link.kind != "unused" or address.form in liquid.FILE_TAGS:
-            literal = literal._replace(kind=_KINDS_BY_FORM[address.form])
-        yield reference._replace(link=literal, verdict=verdict)
-
-        if address.fragment and verdict.sound and verdict.target and link.kind in ("link", "href"):
-            column = link.target_column + len(link.target) - len(address.fragment)
-            fragment = link._replace(
-                kind="label",
-                target=address.fragment,
-                written=address.fragment,
-                target_column=column,
-                label=verdict.target,
-            )
-            yield reference._replace(link=fragment, verdict=self.judge(page, fragment))
-
-    def _judge_evaluated(self, page: str, link: Link) -> LinkVerdict:
-        """Return the verdict on a target whose variables the configuration or the front matter may set."""
-        variables = {"site": {"baseurl": "", **self._config.values, "url": ""}, "page": self._files.settings_of(page)}
-        target = liquid.with_variables(link.target, variables)
-        if _EXTERNAL.match(target):
-            return LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
-        return self.judge(page, link._replace(kind="href", target=target))
-
-    def _judged(self, file: str, links: Iterable[Link]) -> list[Reference]:
-        return [Reference(page=file, file=file, link=link, verdict=self.judge(file, link)) for link in links]
+    def _variables_on(self, page: str) -> dict[str, Any]:
+        """Return what Liquid knows. Without the site's `url`, a link to the site itself is a rooted path."""
+        return {"site": {"baseurl": "", **self._config.values, "url": ""}, "page": self._files.settings_of(page)}
 
     def _named_file(self, page: str, link: Link) -> LinkVerdict:
         """Return the verdict on the argument of `link` or `post_url`."""
@@ -274,7 +226,19 @@ class JekyllLinkSite(RoutedLinkSite):
             return None
         return self._doubts.about_base_path() if self.routes.find_served(normal_route(rest)) else None
 
+    def _follow_into_html(self, verdict: LinkVerdict, file: str, anchor: str) -> LinkVerdict:
+        ids = self._templates.ids([file, *self._templates.layout_of(file)])
+        if anchor in ids:
+            return verdict
+        text = self.project.text_or_nothing(file)
+        is_plain = text and not liquid.is_in(text) and "<script" not in text and not verdict.detail
+        if is_plain and not self._templates.may_write(anchor, file, ids):
+            return verdict._replace(problem=LinkProblem.NO_ANCHOR)
+        return verdict._replace(unchecked=UncheckedReason.OPAQUE)
+
     def _ids_of_templates(self, page: str) -> set[str]:
+        return self._templates.ids([*self._included_templates(page), *self._templates.layout_of(page)])
+
+    def _included_templates(self, page: str) -> list[str]:
         includes = [include for include in self.composition(page).includes if include.verdict.sound]
-        templates = [include.verdict.target or "" for include in includes if not is_markdown(include.link.target)]
-        return self._templates.ids([*templates, *self._templates.layout_of(page)])
+        return [include.verdict.target or "" for include in includes if not is_markdown(include.link.target)]

@@ -1,12 +1,14 @@
 """Liquid, which runs before Markdown: its tags, and the addresses that it puts together. Nothing is run."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 # Each stands for one character of Liquid in a prepared text: of what writes something unknown, or nothing at all.
 OUTPUT = "\ue001"
 SILENCE = "\ue002"
+BADGE = "\ue003"  # ends the anchor of a heading that ends in an include
 INCLUDE_TAGS = ("include", "include_cached", "include_relative")
 FILE_TAGS = ("link", "post_url")
 
@@ -50,6 +52,17 @@ class Address(NamedTuple):
     path: str
     offset: int  # in the target
     fragment: str  # one that follows the Liquid
+
+
+class Places:
+    """Turns offsets into one text into lines and columns."""
+
+    def __init__(self, text: str) -> None:
+        self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+
+    def of(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
 
 
 def tags(text: str) -> Iterator[Tag]:

@@ -1,12 +1,17 @@
-"""The links that are values in YAML: menus in `_data`, a theme's `header_pages`, and each page's `redirect_to`."""
+"""The references that are not in Markdown: menus, `header_pages`, `redirect_to`, and the tags in HTML files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from sayso.base.paths import parent
 from sayso.markdown.page import Link
 from sayso.renderers.jekyll import liquid
+from sayso.renderers.jekyll.config import JekyllConfig
+from sayso.renderers.jekyll.routes import SiteFiles
+from sayso.renderers.site import LinkSite
+from sayso.renderers.verdicts import Reference
 
-MENU_FILE = re.compile(r"(?:nav|menu|sidebar|toc|header|footer)[^/]*(?:/[^/]+)?\.ya?ml$", re.IGNORECASE)
+_MENU_FILE = re.compile(r"(?:nav|menu|sidebar|toc|header|footer)[^/]*(?:/[^/]+)?\.ya?ml$", re.IGNORECASE)
 
 _VALUE = r"""["']?(?P<target>[^\s"'#\[{|>&*!][^\s"']*+)["']?[ \t]*+(?: #.*)?"""
 _MENU_ENTRY = re.compile(rf"[ \t-]*+(?:url|link|href|path|permalink): ++{_VALUE}")
@@ -14,13 +19,48 @@ _ITEM = re.compile(rf" *+- ++{_VALUE}")
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 
 
-def menu_entries(text: str) -> Iterator[Link]:
+def references_outside_markdown(site: LinkSite, config: JekyllConfig, files: SiteFiles) -> Iterator[Reference]:
+    """Yield each such reference, with its verdict."""
+    text_of = site.project.text_or_nothing
+    for file in filter(_MENU_FILE.search, site.tree.files_below(config.folder("data"))):
+        entries = _judged(site, file, _menu_entries(text_of(file)))
+        # A template may put anything before the entries, so they count as routes only if most of them are.
+        if sum(entry.verdict.sound for entry in entries) > len(entries) / 2:
+            yield from entries
+    if parent(config.file) == config.source:
+        pages = _values_under("header_pages", text_of(config.file))
+        yield from _judged(site, config.file, (link._replace(label="link") for link in pages))
+    for file in files.rendered:
+        if config.uses("redirect-from") and "redirect_to" in files.settings_of(file):
+            yield from _judged(site, file, _values_under("redirect_to", text_of(file)))
+    includes = site.tree.files_below(config.folder("includes"))
+    layouts = site.tree.files_below(config.folder("layouts"))
+    for file in (*files.rendered, *includes, *layouts):
+        if file.endswith(".html"):
+            yield from _judged(site, file, _named_files(text_of(file)))
+
+
+def _judged(site: LinkSite, file: str, links: Iterable[Link]) -> list[Reference]:
+    return [Reference(page=file, file=file, link=link, verdict=site.judge(file, link)) for link in links]
+
+
+def _named_files(text: str) -> Iterator[Link]:
+    """Yield the argument of each `link` and `post_url`."""
+    places = liquid.Places(text)
+    for tag in liquid.tags(text):
+        address = liquid.address_in(tag.text)
+        if address and tag.name in liquid.FILE_TAGS:
+            line, column = places.of(tag.start + address.offset)
+            yield Link.at("source", address.path, line=line, column=column)._replace(label=tag.name)
+
+
+def _menu_entries(text: str) -> Iterator[Link]:
     """Yield the internal addresses in a data file."""
     for number, line in enumerate(text.split("\n"), 1):
         yield from _internal(_MENU_ENTRY.fullmatch(line), number)
 
 
-def values_under(key: str, text: str) -> Iterator[Link]:
+def _values_under(key: str, text: str) -> Iterator[Link]:
     """Yield the internal address under a key at the top of some YAML, or each one in a list there."""
     is_under_key = False
     for number, line in enumerate(text.split("\n"), 1):

@@ -26,6 +26,7 @@ class SiteFiles:
         self._config = config
         self.sources = Sources(config)
         self._front_matter: dict[str, FrontMatter | None] = {}
+        self._routes: dict[str, str | None] = {}
 
     def settings_of(self, file: str) -> FrontMatter:
         """Return a file's front matter, with the defaults that apply to it."""
@@ -35,18 +36,9 @@ class SiteFiles:
 
     def rendered_route(self, file: str) -> str | None:
         """Return the route of a file that is rendered, or None if it is copied or left out."""
-        source = self.sources.of(file)
-        if source is None or not self.sources.is_written(source):
-            return None
-        has_own = self._own_front_matter(file) is not None
-        if self._is_index(file, source, has_own_front_matter=has_own):
-            return permalinks.built_route(f"{parent(source.path)}/")
-        if not has_own and not self.sources.needs_no_front_matter(source):
-            return None
-        if not source.collection:
-            return permalinks.page_route(self._config, source, self.settings_of(file))
-        options = self.sources.collections.get(source.collection, {})
-        return permalinks.document_route(self._config, source, self.settings_of(file), options)
+        if file not in self._routes:
+            self._routes[file] = self._find_rendered_route(file)
+        return self._routes[file]
 
     def copied_route(self, file: str) -> str | None:
         """Return the route of a file that is served as it is. One without front matter may be rendered too."""
@@ -131,6 +123,20 @@ class SiteFiles:
                 path = parent(path)
                 folders.setdefault(path, child(self._config.source, path).rstrip("/"))
         return folders
+
+    def _find_rendered_route(self, file: str) -> str | None:
+        source = self.sources.of(file)
+        if source is None or not self.sources.is_written(source):
+            return None
+        has_own = self._own_front_matter(file) is not None
+        if self._is_index(file, source, has_own_front_matter=has_own):
+            return permalinks.built_route(f"{parent(source.path)}/")
+        if not has_own and not self.sources.needs_no_front_matter(source):
+            return None
+        if not source.collection:
+            return permalinks.page_route(self._config, source, self.settings_of(file))
+        options = self.sources.collections.get(source.collection, {})
+        return permalinks.document_route(self._config, source, self.settings_of(file), options)
 
     def _add_rendered(self, table: RouteTable, file: str, route: str) -> None:
         settings = self.settings_of(file)

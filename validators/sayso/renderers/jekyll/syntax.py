@@ -1,7 +1,6 @@
 """Jekyll's Markdown: Liquid first, and then kramdown."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -10,7 +9,7 @@ from sayso.base.paths import is_markdown
 from sayso.markdown.dialect import Dialect, with_explicit_ids
 from sayso.markdown.page import Heading, Include, Link, Page
 from sayso.renderers.jekyll import kramdown, liquid
-from sayso.renderers.jekyll.liquid import OUTPUT, SILENCE
+from sayso.renderers.jekyll.liquid import BADGE, OUTPUT, SILENCE
 
 if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
@@ -42,6 +41,8 @@ class JekyllDialect(Dialect):
         ids += [match["id"] for match, _ in scan.in_prose(kramdown.ATTRIBUTE_ID)]
         for name in scan.footnotes:
             ids += [f"fn:{name}", f"fnref:{name}"]
+        if "auto_ids}" in scan.original:
+            ids += [kramdown.plain_slug(match["term"]) for match, _ in scan.in_prose(kramdown.DEFINED_TERM)]
         page = page._replace(ids=ids, links=[_unmasked(link, lines) for link in page.links])
         if liquid.is_in(scan.original) and page.meta.get("render_with_liquid") is not False:
             page = _with_liquid(page, scan)
@@ -52,6 +53,8 @@ class JekyllDialect(Dialect):
         return page, headings
 
     def slug(self, text: str) -> str:
+        if text.endswith(BADGE):
+            return self.slug(text.rstrip(BADGE)) + BADGE
         if not self.has_github_slugs:
             return kramdown.plain_slug(text)
         return OUTPUT.join(Dialect.slug(self, piece) for piece in text.split(OUTPUT))
@@ -73,7 +76,7 @@ class JekyllDialect(Dialect):
                 text = _LIQUID_RUN.sub(lambda _: value, text)
         sluggable = _LIQUID_RUN.sub(OUTPUT, text)
         if any(tag.name in liquid.INCLUDE_TAGS for tag in tags):  # such as a badge
-            sluggable += OUTPUT
+            sluggable += BADGE
         if "--" in text and self.is_kramdown and self.has_github_slugs:
             sluggable = kramdown.without_dashes(sluggable, source)
         heading = heading._replace(text=text.replace(OUTPUT, ""), sluggable=sluggable)
@@ -102,12 +105,14 @@ def _unmasked(link: Link, lines: list[str]) -> Link:
         return link
     start = link.target_column - 1
     written = lines[link.target_line - 1][start : start + len(link.written)]
+    if link.kind == "unused" and any(tag.name in liquid.FILE_TAGS for tag in liquid.tags(written)):
+        link = link._replace(kind="link")  # a tag that names no file stops the build all the same
     return link._replace(target=written or link.target, written=written)
 
 
 def _with_liquid(page: Page, scan: "Scan") -> Page:
     """Return the page with its includes, and with each tag that names a file outside the target of a link."""
-    line_starts = [0, *(match.end() for match in re.finditer("\n", scan.original))]
+    places = liquid.Places(scan.original)
     links = list(page.links)
     includes = []
     dynamic = False
@@ -115,17 +120,14 @@ def _with_liquid(page: Page, scan: "Scan") -> Page:
         (link.target_line, link.target_column + tag.start) for link in links for tag in liquid.tags(link.written)
     }
     for tag in liquid.tags(scan.original):
-        line = bisect_right(line_starts, tag.start)
-        column = tag.start - line_starts[line - 1] + 1
+        line, column = places.of(tag.start)
         argument = tag.argument
         if tag.name in liquid.FILE_TAGS:
             if (line, column) not in in_links:
                 links.append(Link.at("href", tag.text, line=line, column=column))
         elif tag.name in liquid.INCLUDE_TAGS and argument and not liquid.is_in(argument["path"]):
             path = argument["path"]
-            start = tag.start + argument.start("path")
-            line = bisect_right(line_starts, start)
-            column = start - line_starts[line - 1] + 1
+            line, column = places.of(tag.start + argument.start("path"))
             is_prose = is_markdown(path) and not scan.in_code(line)
             includes.append(Include(target=path, line=line, column=column, form=tag.name, in_code=not is_prose))
         elif tag.name not in _KEYWORDS and _UNKNOWN_TEXT.search(tag.text) and not scan.in_code(line):

@@ -6,14 +6,16 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from glob import escape
 
-from sayso.base.paths import child, stem
+from sayso.base.paths import child, is_markdown, stem
 from sayso.renderers.contract import ProjectView
 from sayso.renderers.generic.links import slug_skeleton
 from sayso.renderers.jekyll import liquid
 from sayso.renderers.jekyll.config import JekyllConfig
 from sayso.renderers.jekyll.routes import SiteFiles
 
-_ID = re.compile(r"""\s(?:id|name)=(?:"(?P<double>[^"<>]*+)"|'(?P<single>[^'<>]*+)')""")
+_ID = re.compile(r"""\s(?:id|name)=("[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++)""")
+_HEADING = re.compile(r"^#{1,6} ++(.*)", re.MULTILINE)
+_CONTENT_OF_ANOTHER_PAGE = re.compile(r"(?<!page)(?<!include)\.content\b")
 _META = re.compile(r"<meta\b[^<>]*+>")
 _LAYOUT = re.compile(r"""^layout: *["']?(?P<name>[\w./-]+)""", re.MULTILINE)
 _LIQUID_RUN = re.compile(f"[{liquid.OUTPUT}{liquid.SILENCE}]+")
@@ -23,6 +25,10 @@ _COMMON_IN_THEMES = frozenset({"main", "content", "main-content", "header", "foo
 
 def fits(anchor: str, pattern: str) -> bool:
     """Return whether an anchor may be one that is partly written by Liquid."""
+    if pattern.endswith(liquid.BADGE):
+        pattern = pattern.removesuffix(liquid.BADGE)
+        if liquid.OUTPUT not in pattern:
+            return anchor.startswith(pattern) and not anchor.removeprefix(pattern)[:1].isalpha()
     return liquid.OUTPUT in pattern and fnmatchcase(anchor, _LIQUID_RUN.sub("*", escape(pattern)))
 
 
@@ -54,6 +60,10 @@ class Templates:
             seen.update(used)
         return ids
 
+    def shows_other_pages(self, template: str) -> bool:
+        """Return whether a template writes out the text of other pages, and so their anchors."""
+        return _CONTENT_OF_ANOTHER_PAGE.search(self._project.text_or_nothing(template)) is not None
+
     def may_write(self, anchor: str, page: str, ids: set[str]) -> bool:
         """Return whether Liquid may write an anchor on a page whose templates have these ids.
 
@@ -71,7 +81,7 @@ class Templates:
         if any(sought in slug_skeleton(tag.text) for tag in with_arguments):
             return True
         # A theme's layout may list the page's front matter, or the site's tags.
-        has_no_headings = not self._project.page(page).slugs
+        has_no_headings = is_markdown(page) and not self._project.page(page).slugs
         if patterns or (self._config.has_theme and has_no_headings):
             return sought in self._values or sought.rstrip("0123456789") in self._values
         return False
@@ -88,7 +98,9 @@ class Templates:
     def _ids_and_templates(self, file: str) -> tuple[list[str], list[str]]:
         text = self._project.text_or_nothing(file)
         markup = _META.sub("", liquid.masked(text))
-        ids = [match["double"] or match["single"] or "" for match in _ID.finditer(markup)]
+        ids = [value.strip("\"'") for value in _ID.findall(markup)]
+        dialect = self._project.renderers.of(file).dialect
+        ids += [dialect.slug(heading.strip()) for heading in _HEADING.findall(markup)]
         used = list(self._included_by(text))
         layout = _LAYOUT.search(text, 0, 2000)
         if layout:
