@@ -74,6 +74,7 @@ def test_what_is_spared_is_counted_and_named(box, path, place, kind, others):
         ("vendor/ours/a.md", {".gitattributes": "vendor/ours/** -linguist-vendored\n"}),
         ("lib/a.md", {".gitattributes": "lib/** linguist-generated\nlib/a.md linguist-generated=false\n"}),
         ("a.md", {".gitattributes": "* linguist-vendored\n*.md linguist-generated\n"}),
+        ("a.md", {".gitattributes": "{a,b}" * 20 + " linguist-vendored\n"}),
         ("docs/a.md", {".gitattributes": "docs/* linguist-vendored\n"}),
         ("a.md", {".gitattributes": '# a.md linguist-vendored\n[ linguist-vendored\n"\n'}),
     ],

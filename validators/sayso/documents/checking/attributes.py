@@ -2,11 +2,12 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 from sayso.base.findings import SparedKind
-from sayso.base.globs import Globs, literal_prefix, may_match
+from sayso.base.globs import gitignore, literal_prefix, may_match
 from sayso.base.paths import basename, child, is_markdown, parent
 from sayso.documents.checking.lookalikes import PROSE_FOLDERS, Lookalike
 from sayso.project.project import Project
@@ -22,7 +23,6 @@ class Mark(NamedTuple):
 
     folder: str  # of its `.gitattributes`
     pattern: str
-    globs: Globs
     kind: SparedKind
     is_set: bool
 
@@ -34,7 +34,7 @@ class Mark(NamedTuple):
         return Lookalike(path=child(self.folder, pattern), kind=self.kind, is_unmistakable=is_vendored)
 
     def covers(self, path: str) -> bool:
-        return may_match(self.pattern, path) and self.globs.match(path.removeprefix(child(self.folder, "")))
+        return may_match(self.pattern, path) and _matcher(self.pattern)(path.removeprefix(child(self.folder, "")))
 
 
 class Attributes:
@@ -63,6 +63,11 @@ class Attributes:
         return marks
 
 
+@cache
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    return gitignore([pattern]).match_file
+
+
 def _parse_line(folder: str, line: str) -> list[Mark]:
     match = _PATTERN_AND_ATTRIBUTES.match(line)
     if not match:
@@ -79,8 +84,7 @@ def _parse_line(folder: str, line: str) -> list[Mark]:
         if kind is None or _only_steers_statistics(folder, pattern, kind):
             continue
         is_set = name in _KINDS and value != "false"
-        globs = Globs([pattern.replace("{", r"\{")])  # git has no `{a,b}`
-        marks.append(Mark(folder=folder, pattern=pattern, globs=globs, kind=kind, is_set=is_set))
+        marks.append(Mark(folder=folder, pattern=pattern, kind=kind, is_set=is_set))
     return marks
 
 
