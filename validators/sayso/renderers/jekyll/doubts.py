@@ -11,7 +11,7 @@ from sayso.renderers.jekyll.routes import SiteFiles
 from sayso.renderers.verdicts import LinkVerdict, UncheckedReason
 
 _RUBY_THAT_ADDS_PAGES = re.compile(r"pages *(?:<<|\.push|\.concat|\+=)|(?:docs|static_files) *<<|File\.write|FileUtils")
-_PAGE_NUMBER = re.compile(r"/(?:page-?)?\d+/?$")
+_PAGE_NUMBER = re.compile(r"/(?:page-?)?\d{1,3}/?$")
 _PROJECT_ON_PAGES = re.compile(r"\.github\.io/([\w.-]+)")
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from sayso.base.paths import parent
+from sayso.base.paths import child, parent
 from sayso.markdown.page import Link
 from sayso.renderers.jekyll import liquid
 from sayso.renderers.jekyll.config import JekyllConfig
@@ -30,8 +30,9 @@ def references_outside_markdown(site: LinkSite, config: JekyllConfig, files: Sit
     if parent(config.file) == config.source:
         pages = _values_under("header_pages", text_of(config.file))
         yield from _judged(site, config.file, (link._replace(label="link") for link in pages))
+    has_own_redirects = site.tree.is_file(child(config.folder("layouts"), "redirect.html"))
     for file in files.rendered:
-        if config.uses("redirect-from") and "redirect_to" in files.settings_of(file):
+        if config.uses("redirect-from") and not has_own_redirects and "redirect_to" in files.settings_of(file):
             yield from _judged(site, file, _values_under("redirect_to", text_of(file)))
     includes = site.tree.files_below(config.folder("includes"))
     layouts = site.tree.files_below(config.folder("layouts"))
