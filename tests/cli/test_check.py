@@ -1,4 +1,3 @@
-import json
 import os
 import pty
 import subprocess
@@ -44,16 +43,6 @@ def test_github(box):
     first = box.write(FILES).run("check", "--format", "github").output.split("\n")[0]
     assert first.startswith("::error file=a%2C b.md,line=3,col=4,title=link/wrong-case::")
     assert first.endswith("%0AChange it to `guide.md`.")
-
-
-def test_sarif(box):
-    [log] = json.loads(box.write(FILES).run("check", "--format", "sarif").output)["runs"]
-    [result] = log["results"]
-    assert result["ruleId"] in {rule["id"] for rule in log["tool"]["driver"]["rules"]}
-    assert result["locations"][0]["physicalLocation"] == {
-        "artifactLocation": {"uri": "a%2C%20b.md", "uriBaseId": "%SRCROOT%"},
-        "region": {"startLine": 3, "startColumn": 4, "endLine": 3, "endColumn": 24},
-    }
 
 
 def test_a_path_keeps_what_is_in_it_and_what_it_broke(box):

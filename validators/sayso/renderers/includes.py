@@ -95,6 +95,11 @@ class ComposingLinkSite(LinkSite):
             self._compositions[path] = composition
         return self._compositions[path]
 
+    def parts_of(self, page: str) -> set[str]:
+        if not self.page(page).includes:
+            return set()
+        return {file for file, _ in self.composition(page).parts} - {page}
+
     def collect_anchors(self, path: str) -> Iterable[str]:
         page = self.page(path)
         if not page.includes:

@@ -127,6 +127,10 @@ class LinkSite:
         site_id = self.renderer.site_id
         return renderer is self.renderer or (site_id is not None and renderer.site_id == site_id)
 
+    def parts_of(self, page: str) -> set[str]:
+        """Return the other files whose text a page shows as a part of its own."""
+        return set()
+
     def is_read_alone(self, file: str) -> bool:
         """Return whether people read a file as a page of its own, though another page includes it."""
         return self.renderer is not self.project.renderers.github

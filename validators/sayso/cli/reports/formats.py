@@ -23,7 +23,7 @@ def render(
     from sayso.cli.reports import github, sarif, text
 
     if form == "sarif":
-        return sarif.render(report, project)
+        return sarif.render(report, project, outgoing=outgoing)
     if form == "github":
         return github.render(report, project, outgoing=outgoing)
     return text.render(report, project, dry_run=dry_run, outgoing=outgoing, ungrouped=ungrouped)

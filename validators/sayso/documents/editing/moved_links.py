@@ -20,7 +20,7 @@ from sayso.renderers.routes import REDIRECTED
 from sayso.renderers.site import LinkSite
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, Reference, Unspellable
 
-_NAMES_OF_KINDS = {"wiki": "A wikilink", "include": "An import", "nav": "A navigation entry"}
+_NAMES_OF_KINDS = {"wiki": "A wikilink", "nav": "A navigation entry"}
 
 
 def link_edits(
@@ -85,10 +85,10 @@ def _link_after_move(
     page, file, link, verdict = reference
     site = links.sites.of(page)
     target = verdict.target
-    is_in_navigation = link.kind == "nav" or yaml_scalars.is_in_navigation(reference)
+    is_in_navigation = link.kind == "nav"
     if target is None or not any(map(relocation.affects, (page, file, target))):
         return None
-    if link.kind == "include" and type(site).spell_include is not LinkSite.spell_include:
+    if link.kind == "include":
         try:
             return site.spell_include(reference, relocation.apply)
         except Unspellable as refusal:
@@ -112,7 +112,7 @@ def _link_after_move(
         return None
 
     new_site = site if site_moves else links.sites.of(moved_page)
-    if new_site is not site and link.kind not in ("wiki", "include") and verdict.sound:
+    if new_site is not site and link.kind != "wiki" and verdict.sound:
         return _spelling_for_new_site(new_site, reference, moved_target, moved_page)
     if site.rehearses_moves and not site_moves and not verdict.problem:
         # A link that went the direct way keeps doing so, even where its old spelling would arrive by a detour.

@@ -183,7 +183,7 @@ class LinkAudit:
             checked=checked,
             unchecked=unchecked,
             details=[(reason, detail, count) for (reason, detail), count in details.items()],
-            included=sorted({reference.file for reference in references if reference.file != page}),
+            included=sorted(self._links.sites.of(page).parts_of(page)) if page else [],
             inputs=None if input_files is None else self._stamps(input_files),
             git_digest=self._git_digest if rests_on_git else "",
             broken=broken,

@@ -18,9 +18,10 @@ class ProjectLinks:
 
     def __iter__(self) -> Iterator[Reference]:
         references = []
+        included = set()
         for page in self.project.pages.with_links():
             references += self.on_page(page)
-        included = {reference.file for reference in references if reference.file != reference.page}
+            included |= self.sites.of(page).parts_of(page)
         snippets = self.only_included(included)
         for reference in references:
             if reference.page not in snippets:

@@ -117,11 +117,6 @@ class BookLinkSite(RoutedLinkSite):
             return LinkVerdict(unchecked=UncheckedReason.TEMPLATE, detail=self._preprocessor_advice)
         return super().judge_undefined(page, link)
 
-    def references(self, path: str) -> Iterable[Reference]:
-        if path not in self.chapters and path in self._parts:
-            return ()  # it is judged in the chapters that show it, which may define its labels
-        return super().references(path)
-
     def navigation(self) -> Iterator[Reference]:
         """Yield the destination of each redirect, as a link on the page that the redirect replaces."""
         for redirect in self.config.redirects:
@@ -146,11 +141,6 @@ class BookLinkSite(RoutedLinkSite):
         if path == "index.html" and not like.endswith(".html"):
             return "./"
         return path
-
-    @cached_property
-    def _parts(self) -> set[str]:
-        chapters = filter(self.tree.is_file, self.chapters)
-        return {file for chapter in chapters for file, _ in self.composition(chapter).parts}
 
     def _built_route(self, file: str) -> str:
         name = stem(file)

@@ -12,9 +12,9 @@ from sayso.filetree import FileTree
 from sayso.renderers.contract import StatedSettings
 from sayso.renderers.javascript import SPREAD, Script, Value, first_object
 from sayso.renderers.path_patterns import PathRule, path_rule
+from sayso.renderers.scripts import Scripts, find_module
 from sayso.renderers.settings import GeneratorSettings
 from sayso.renderers.vitepress.navigation import NavigationEntry, navigation_entries
-from sayso.renderers.vitepress.scripts import Scripts, find_module
 
 _NEVER_BUILT = re.compile(r"(?:^|/)(?:\.|node_modules/|dist/)")
 _READ_ON_GITHUB = re.compile(

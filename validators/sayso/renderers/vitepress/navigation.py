@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sayso.markdown.page import Link, LinkKind, Page
 from sayso.renderers.javascript import Code, Value, within
 from sayso.renderers.javascript_tokens import Located
-from sayso.renderers.vitepress.scripts import Scripts
+from sayso.renderers.scripts import Scripts
 
 UNKNOWN_BASE = "?"
 
