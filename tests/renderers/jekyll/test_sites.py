@@ -186,7 +186,7 @@ def test_a_domain_of_its_own_puts_the_configured_base_path_in_doubt(box):
 
 def test_an_ignored_folder_among_the_pages_explains_only_the_routes_that_name_it(box):
     page = f"{HEAD}[a](/java_rules.html) [b](/gone.html)\n"
-    box.write({"_config.yml": "title: T\n", ".gitignore": "pages/rules\n", "pages/a.md": page})
+    box.write({"_config.yml": "title: T\n", ".gitignore": "pages/rules\n", "pages/guide/a.md": page})
     assert verdicts(box)["/java_rules.html"].unchecked
     assert verdicts(box)["/gone.html"].problem
 

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from sayso.base.paths import basename, is_markdown, parent
+from sayso.base.paths import basename, is_markdown, is_within, parent
 from sayso.renderers.contract import ProjectView
 from sayso.renderers.jekyll.config import JekyllConfig
 from sayso.renderers.jekyll.plugins import has_unknown_gem
@@ -88,9 +88,13 @@ class Doubts:
         """The names of the ignored folders that lie among pages. What a script writes there may have any permalink."""
         tree = self._project.tree
         lines = self._project.text_or_nothing(tree.from_top(".gitignore")).split()
-        ignored = [tree.from_top(line.strip("/")) for line in lines if line.strip("/")]
-        folders_of_pages = {parent(file) for file in self._files.rendered} - {self._config.source}
-        return {basename(path) for path in ignored if parent(path) in folders_of_pages}
+        names = set()
+        for line in lines:
+            holder = tree.from_top(parent(line.strip("/")))
+            is_below_the_top = holder != self._config.source and is_within(holder, self._config.source)
+            if is_below_the_top and any(is_within(page, holder) for page in self._files.rendered):
+                names.add(basename(line.strip("/")))
+        return names
 
     @cached_property
     def _repository_names(self) -> set[str]:
