@@ -20,7 +20,7 @@ _WITHOUT_HEADINGS = re.compile(
 _NUMBERED_ID = re.compile(r"(?:tabs?|tabset|td-block|fnref\d*|hl)[-:].*\d.*|td-.*|TableOfContents")
 
 
-def comes_from_shortcode(anchor: str, text: str, templates: Templates) -> bool:
+def comes_from_shortcode(anchor: str, page: Page, text: str, templates: Templates) -> bool:
     """Return whether some shortcode in a page's text may make an anchor."""
     wrappers = {opening.start() for opening, _ in pairs_in(text)}
     for tag in TAG.finditer(text):
@@ -32,7 +32,8 @@ def comes_from_shortcode(anchor: str, text: str, templates: Templates) -> bool:
         if template:
             names += template.headings
             endings = tuple(filter(None, map(_letters, names)))
-            adds_any = template.adds_any_anchor or (template.computes_ids and _letters(anchor).endswith(endings))
+            is_given = _letters(anchor).endswith(endings) or _letters(anchor) in _letters(str(page.meta))
+            adds_any = template.adds_any_anchor or (template.computes_ids and is_given)
         else:
             is_block = stands_alone(tag) and tag.start() not in wrappers
             adds_any = name.endswith(".inline") or (is_block and not _WITHOUT_HEADINGS.fullmatch(name))

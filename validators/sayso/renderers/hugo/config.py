@@ -126,7 +126,7 @@ def read_config(tree: FileTree, home: str, sign: str, stated: StatedSettings) ->
         options = options.overlaid(_read_part(tree, file, sign))
     options = options.overlaid(Options.of(stated.get(sign)))
     modules = read_modules(tree, home, options)
-    templates = read_templates(tree, modules)
+    templates = read_templates(tree, home, modules)
     return HugoConfig(home=home, file=sign, files=tuple(files), options=options, modules=modules, templates=templates)
 
 

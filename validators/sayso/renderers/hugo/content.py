@@ -12,7 +12,7 @@ from typing import NamedTuple
 from sayso.base.paths import basename, child, is_markdown, is_within, parent
 from sayso.renderers.contract import ProjectView
 from sayso.renderers.hugo.config import HugoConfig
-from sayso.renderers.hugo.imported import imported_paths
+from sayso.renderers.hugo.imported import Scripts
 from sayso.renderers.hugo.mounts import Mount, files_of
 from sayso.renderers.hugo.options import Options
 
@@ -62,6 +62,7 @@ class Content:
     def __init__(self, project: ProjectView, config: HugoConfig) -> None:
         self._project = project
         self._config = config
+        self._scripts = Scripts(project.tree, config.home)
         self._options: dict[Node, Options] = {}
         self.pages: dict[tuple[str, str], Node] = {}  # by language and key
         self.resources: list[Node] = []
@@ -97,6 +98,10 @@ class Content:
             if mount.source is not None:
                 return child(mount.source, name.removeprefix(mount.target).lstrip("/")).rstrip("/")
         return child(self._config.home, f"content/{name}")
+
+    def may_be_downloaded(self, path: str) -> bool:
+        """Return whether a script may bring in a page that has the last name of this path."""
+        return basename(path.rstrip("/")).lower() in self._scripts.downloaded_names
 
     def is_in_bundle(self, node: Node) -> bool:
         """Return whether a page's file lies in the bundle of another page, which makes it a mere resource."""
@@ -222,7 +227,7 @@ class Content:
             return []
         if mount.target and not tree.names_in(mount.source):
             return [self.split_name(mount.target)[0] if is_page_file(mount.target) else mount.target]
-        return [child(mount.target, path) for path in imported_paths(tree, self._config.home, mount.source)]
+        return [child(mount.target, path) for path in self._scripts.folders_filled_in(mount.source)]
 
     def _nodes_of(self, mount: Mount, file: str, name: str) -> Iterator[Node]:
         path, named_language = self.split_name(name)

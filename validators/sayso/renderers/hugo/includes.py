@@ -1,12 +1,13 @@
 """The files that shortcodes include. Each site writes its own shortcode, so each usual start of a path is tried."""
 
 from collections.abc import Callable
+from itertools import product
 
 from sayso.base.paths import child, parent, relative
 from sayso.filetree import FileTree
 from sayso.markdown.page import Link
 from sayso.renderers.hugo.config import HugoConfig
-from sayso.renderers.hugo.content import Content
+from sayso.renderers.hugo.content import Content, ancestors
 from sayso.renderers.hugo.lookup import Lookup
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason, Unspellable
 
@@ -29,8 +30,8 @@ class Includes:
         found = self._lookup.page(here, link.target)
         if found and found.node.file:
             return LinkVerdict(found.node.file, style=found.style)
-        for folder in self._folders(link):
-            found = self._lookup.page(here, f"/{folder}/{link.target}")
+        for section, folder in product(("", *ancestors(here.name)), self._folders(link)):
+            found = self._lookup.page(here, f"/{section}/{folder}/{link.target}")
             if found and found.node.file:
                 return LinkVerdict(found.node.file, style=LinkStyle.NAME)
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from urllib.parse import unquote
 
-from sayso.base.paths import child, is_markdown, parent
+from sayso.base.paths import basename, child, is_markdown, parent
 from sayso.markdown.page import Link, LinkKind
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.hugo import anchors, navigation
@@ -21,7 +21,7 @@ from sayso.renderers.hugo.syntax import ARGUMENT
 from sayso.renderers.hugo.urls import Urls
 from sayso.renderers.routed_site import RoutedLinkSite
 from sayso.renderers.routes import normal_route
-from sayso.renderers.verdicts import LinkAddress, LinkStyle, LinkVerdict, Reference, UncheckedReason
+from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 # The end of a `ref` that a fragment follows.
 _END_OF_REF = re.compile(r"""["`][^#]*+(?=#)|\s*+[>%]\}\}/?(?=#)""")
@@ -107,6 +107,9 @@ class HugoLinkSite(RoutedLinkSite):
     def excused(self, page: str, link: Link, verdict: LinkVerdict) -> LinkVerdict:
         if self._is_withheld(page) and self._is_withheld(verdict.target):  # the two may be published together
             return verdict._replace(problem=None, unchecked=UncheckedReason.ROUTE, detail="")
+        if link.label == ARGUMENT and verdict.problem is not LinkProblem.NO_ANCHOR and self._has_namesake(link):
+            advice = "A shortcode's template decides where the path in its argument starts."
+            return LinkVerdict(unchecked=UncheckedReason.TEMPLATE, detail=advice)
         return super().excused(page, link, verdict)
 
     def likely_source(self, route: str, page: str) -> str:
@@ -132,7 +135,7 @@ class HugoLinkSite(RoutedLinkSite):
             return True
         for file, part in self.composition(path).parts:
             text = self.project.text_or_nothing(file)
-            if anchors.comes_from_shortcode(anchor, text, templates):
+            if anchors.comes_from_shortcode(anchor, part, text, templates):
                 return True
             if anchors.comes_from_heading(anchor, part, text, self.renderer.dialect):
                 return True
@@ -166,6 +169,15 @@ class HugoLinkSite(RoutedLinkSite):
     @cached_property
     def _table(self) -> HugoRoutes:
         return HugoRoutes(self.tree, self._config, self._content, self._urls)
+
+    @cached_property
+    def _file_names(self) -> set[str]:
+        return {basename(file) for file in self.tree.files}
+
+    def _has_namesake(self, link: Link) -> bool:
+        """Return whether some file or page, wherever it is, has the last name of a link's path."""
+        name = basename(unquote(self.split(link).path).rstrip("/"))
+        return name in self._file_names or bool(self._content.named(self._config.default_language, name))
 
     def _is_withheld(self, file: str | None) -> bool:
         node = self._content.node_of(file or "")

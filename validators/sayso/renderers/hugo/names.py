@@ -61,6 +61,8 @@ class Names:
         sought = self._content.node_of(file)
         if sought and any(folder.path and is_within(sought.key, folder.key) for folder in self._content.unlisted):
             return LinkVerdict(unchecked=UncheckedReason.GENERATED_PAGE)
+        if sought and self._content.may_be_downloaded(sought.key) and not self._tree.is_file(file):
+            return LinkVerdict(unchecked=UncheckedReason.GENERATED_PAGE)
         kind = self._tree.find(file).kind
         if kind is EntryKind.FILE:
             reason = "is not a page that Hugo finds by this name" if sought else "is not a part of the site"

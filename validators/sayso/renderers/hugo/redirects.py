@@ -16,6 +16,7 @@ COMPUTED = "\ue001"  # stands for what a template's action writes
 
 _ACTION = re.compile(r"\{\{[^{}]*+\}\}")
 _FORMATTED_PATH = re.compile(r'printf "(?P<path>/[^"\s]*+)"')
+_LIST_OF_NAMES = re.compile(r'\bslice((?: "[\w-]++")++)')
 _PLACEHOLDER = re.compile(r":[A-Za-z_]\w*")
 _WILDCARD = re.compile(rf"(/\*$|\*|{_PLACEHOLDER.pattern}|{COMPUTED})")
 _MAX_WILDCARDS = 4
@@ -75,8 +76,16 @@ def _rules_in(file: str, text: str) -> Iterator[Redirect]:
         source, destination, status, *_ = [*line.split(), "", "", ""]
         if source.startswith("/") and destination and not status.startswith(_NOT_FOUND):
             yield Redirect(file=file, source=source, destination=destination)
-    # A template may put a rule's source together before it writes the line.
+    yield from (Redirect(file=file, source=source, destination=COMPUTED) for source in _composed_sources(text))
+
+
+def _composed_sources(text: str) -> Iterator[str]:
+    """Yield the sources that a template may put together, from a format or a list of names, before it writes a line."""
     for match in _FORMATTED_PATH.finditer(text):
-        source = re.sub("%[sv]", "*", match["path"])
+        source = re.sub(r"%-?\d*[sv]", "*", match["path"])
         if source.strip("/*"):
-            yield Redirect(file=file, source=source, destination=COMPUTED)
+            yield source
+    if "printf" in text:
+        for names in _LIST_OF_NAMES.findall(text):
+            for name in names.replace('"', " ").split():
+                yield from (f"/{name}/*", f"/{COMPUTED}/{name}/*")

@@ -166,7 +166,7 @@ class HugoRoutes(RouteTable):
         """Return an unchecked verdict if the templates or the host may serve a route that no source has."""
         if self._is_other_output(route) or self.asset_at(route):
             return _MAY_BE_BUILT
-        if any(fnmatchcase(f"{route}/", f"{glob}*") for glob in self._route_globs):
+        if any(fnmatchcase(f"{route}/", f"{start}*") for start in self._route_globs):
             return _MAY_BE_BUILT
         if f"{_PAGER.sub('', route)}/" in self._page_routes:
             return _MAY_BE_BUILT
@@ -174,7 +174,7 @@ class HugoRoutes(RouteTable):
             return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail="Only a host that ignores case finds this page.")
         section = route.strip("/").partition("/")[0]
         has_sources = self.find_served(f"/{section}/") or any(map(self._tree.is_folder, self.copied_to(section)))
-        if self._has_unlisted_sections and not has_sources:
+        if (self._has_unlisted_sections and not has_sources) or self._content.may_be_downloaded(route):
             return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=_MAY_BE_MOUNTED)
         return None
 

@@ -31,6 +31,7 @@ _USUAL_INCLUDES = ("include", "readfile")
 _USUALLY_NOT_MARKDOWN = ("highlight", "mermaid", "katex", "math", "chart", "plantuml", "goat")
 
 _COMMENT = re.compile(r"(?<!`)<!--(?:(?!<!--|-->).)*+-->", re.DOTALL)
+_MEDIA_FILE = re.compile(r"^[^*]*\.(?:png|jpe?g|gif|svg|webp|avif|mp4|webm|pdf)$", re.IGNORECASE)
 _FRAGMENT = re.compile(r"/?#[^\s()<>\"'{}]+")
 _ATTRIBUTES = re.compile(r"\{ *+(?:[#.]|[\w-]++=)[^{}\n]*+\}(?= *$)", re.MULTILINE)
 _ID_ATTRIBUTE = re.compile(r"""[{\s,](?:#|id=["']?)(?P<id>[^\s"'{},]+)""")
@@ -47,7 +48,6 @@ class HugoDialect(Dialect):
     terms_have_ids: bool = False
     keeps_html: bool = False
     joins_dashes: bool = True  # `--` becomes a dash, which no anchor keeps
-    has_own_figure: bool = False
     includes: tuple[str, ...] = ()  # this and the next are names of shortcodes
     not_markdown: tuple[str, ...] = ()
 
@@ -132,9 +132,9 @@ class HugoDialect(Dialect):
         for key, argument in arguments.items():
             if argument.value.startswith("//") or re.search(r"[:{\n]", argument.value):
                 continue
-            if key == "src" and tag["name"] == "figure" and not self.has_own_figure:
+            if key in ("src", "image", "img") and _MEDIA_FILE.search(argument.value):
                 yield _link_at(tag, line, argument, "image")._replace(label=ARGUMENT)
-            elif key in ("link", "href") and argument.value.startswith(("/", "./", "../")):
+            elif key in ("link", "href", "url") and _is_address(tag["name"], argument.value):
                 yield _link_at(tag, line, argument, "link")._replace(label=ARGUMENT)
 
 
@@ -150,7 +150,6 @@ def dialect_for(config: "HugoConfig") -> HugoDialect:
         # A theme's `markup` counts only where the site asks for it with `_merge`.
         keeps_html=goldmark.flag("renderer.unsafe") or "_merge" in repr(config.options),
         joins_dashes=not typographer_is_off and not goldmark.flag("extensions.typographer.disable"),
-        has_own_figure="figure" in own and own["figure"].builds_path,
         includes=tuple(includes),
         not_markdown=(*_USUALLY_NOT_MARKDOWN, *(name for name in own if own[name].hides_markdown)),
     )
@@ -186,6 +185,10 @@ def _refs_in(tag: re.Match[str], line: int, arguments: dict[str, Argument]) -> I
     if "lang" in arguments:
         link = link._replace(label=arguments["lang"].value.lower())
     yield link
+
+
+def _is_address(shortcode: str, value: str) -> bool:
+    return value.startswith(("/", "./", "../", "#")) or (bool(value) and shortcode.endswith(("card", "button")))
 
 
 def _in_comment(links: Iterator[Link]) -> Iterator[Link]:

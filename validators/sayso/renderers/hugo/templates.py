@@ -18,7 +18,8 @@ _FIXED_ID = re.compile(r"""\s(?:id|name)=["']?(?P<id>[\w:.-]++)(?!\{)""")
 _COMPUTED_ID = re.compile(r"""\s(?:id|a name)=["']?[\w-]*+(?:\{\{|%[sv])|^#{1,6} [^\n{]*+\{\{|"#{2,6} """, re.MULTILINE)
 _FIXED_HEADING = re.compile(r"^#{1,6} (?P<text>[^\n{]++)(?:\{#(?P<id>[\w-]++)\})?", re.MULTILINE)
 _READS_A_FILE = re.compile(r"[rR]eadFile|\.(?:Raw)?Content\b|\.RenderShortcodes")
-_READS_DATA = re.compile(r"\.Data\b|\.(?:Regular)?Pages\b|getJSON|getCSV|GetRemote|[uU]nmarshal|\.Params\.")
+_FIXED_READ = re.compile(r'[rR]eadFile "/?(?P<path>[^"\n]++)"')
+_READS_DATA = re.compile(r"\.Data\b|\.(?:Regular)?Pages\b|getJSON|getCSV|GetRemote|[uU]nmarshal|[sS]ite\.Params")
 _RENDERS_MARKDOWN = re.compile(r"markdownify|RenderString")
 _SHOWS_CODE = re.compile(r"\b[hH]ighlight [$(.]|\| highlight|<pre\b|<code\b|```|Remarshal")
 _TAKES_A_PATH = re.compile(r'\.Get (?:0|"(?:file|path|page|filename|source)")')
@@ -37,7 +38,7 @@ class Shortcode(NamedTuple):
     folders: tuple[str, ...] = ()  # where that path may start
     hides_markdown: bool = False  # what stands between its tags is not Markdown
     adds_any_anchor: bool = False
-    computes_ids: bool = False  # most likely from its arguments
+    computes_ids: bool = False  # most likely from its arguments or the page's front matter
     headings: tuple[str, ...] = ()
 
 
@@ -60,14 +61,14 @@ class Templates:
     redirects: tuple[str, ...] = ()  # the files from which a `_redirects` is built
 
 
-def read_templates(tree: FileTree, modules: Modules) -> Templates:
+def read_templates(tree: FileTree, home: str, modules: Modules) -> Templates:
     """Return what the layouts of a site and of its themes do."""
     files: dict[str, str] = {}
     for mount in modules.mounts:
         if mount.component == "layouts":
             for file, path in files_of(tree, mount):
                 files.setdefault(path, file)
-    texts = {path: _COMMENT.sub("", text_of(tree, file)) for path, file in files.items()}
+    texts = {path: _template_text(tree, home, file) for path, file in files.items()}
     partials = _by_name(_PARTIAL_PATH, texts)
     ids = {match["id"] for text in texts.values() for match in _FIXED_ID.finditer(text)}
     layouts = [path for path in texts if not re.search("partials/|shortcodes/|_markup/", path)]
@@ -78,6 +79,16 @@ def read_templates(tree: FileTree, modules: Modules) -> Templates:
         layouts_with_anchors=tuple(path.partition(".")[0] for path in layouts if _COMPUTED_ID.search(texts[path])),
         redirects=tuple(files[path] for path in layouts if "redir" in path.partition(".")[2]),
     )
+
+
+def _template_text(tree: FileTree, home: str, file: str) -> str:
+    """Return a template without its comments, and with the text of each file that it reads by a fixed path."""
+
+    def text_read(call: re.Match[str]) -> str:
+        text = text_of(tree, tree.join(home, call["path"]) or "")
+        return f"\n{text}\n" if text else call[0]
+
+    return _FIXED_READ.sub(text_read, _COMMENT.sub("", text_of(tree, file)))
 
 
 def _by_name(pattern: re.Pattern[str], texts: Mapping[str, str]) -> dict[str, str]:
@@ -113,7 +124,7 @@ def _shortcode(own_text: str, partials: Mapping[str, str]) -> Shortcode:
     return Shortcode(
         includes=includes,
         builds_path=bool(_BUILDS_A_PATH.search(statements) or _PARTIAL_CALL.search(statements)),
-        folders=_distinct(match["folder"] for match in _FOLDER.finditer(statements) if includes),
+        folders=_distinct(match["folder"] for match in _FOLDER.finditer(text) if _READS_A_FILE.search(text)),
         hides_markdown=is_wrapper and only_shows_code,
         adds_any_anchor=bool(lists_data) or (reads_a_file and not includes and not only_shows_code),
         computes_ids=bool(_COMPUTED_ID.search(text)),
