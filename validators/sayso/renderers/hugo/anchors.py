@@ -8,7 +8,7 @@ from sayso.markdown.page import Page
 from sayso.renderers.hugo.content import Node
 from sayso.renderers.hugo.options import Options
 from sayso.renderers.hugo.shortcodes import TAG, arguments_of, pairs_in, stands_alone
-from sayso.renderers.hugo.syntax import OUTPUT
+from sayso.renderers.hugo.syntax import ADDRESS_KEYS, OUTPUT
 from sayso.renderers.hugo.templates import Templates
 
 # The shortcodes of Hugo and of the common themes that bring no text of their own.
@@ -27,7 +27,7 @@ def comes_from_shortcode(anchor: str, page: Page, text: str, templates: Template
         name = tag["name"]
         if tag["closing"] or name in ("ref", "relref"):
             continue
-        names = [argument.value for argument in arguments_of(tag).values()]
+        names = [argument.value for key, argument in arguments_of(tag).items() if key not in ADDRESS_KEYS]
         template = templates.shortcodes.get(name)
         if template:
             names += template.headings

@@ -35,6 +35,9 @@ class Includes:
             if found and found.node.file:
                 return LinkVerdict(found.node.file, style=LinkStyle.NAME)
 
+        for candidate in candidates:
+            if candidate is not None and self._tree.is_meant_to_be_absent(candidate):
+                return LinkVerdict(candidate, unchecked=UncheckedReason.GENERATED_PAGE)
         template = self._config.templates.shortcodes.get(link.label)
         if template is None or template.builds_path:
             advice = f"The template of the shortcode `{link.label}` decides which file it reads."

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sayso.renderers.hugo.config import HugoConfig
 
 ARGUMENT = "{argument}"  # the label of a link that is a shortcode's argument
+ADDRESS_KEYS = ("link", "href", "url")  # the arguments that may be one
 OUTPUT = "{{…}}"  # what stands for a shortcode in a heading's text
 
 # Each character of a shortcode gives way to one of these, which Markdown takes for a letter.
@@ -134,7 +135,7 @@ class HugoDialect(Dialect):
                 continue
             if key in ("src", "image", "img") and _MEDIA_FILE.search(argument.value):
                 yield _link_at(tag, line, argument, "image")._replace(label=ARGUMENT)
-            elif key in ("link", "href", "url") and _is_address(tag["name"], argument.value):
+            elif key in ADDRESS_KEYS and _is_address(tag["name"], argument.value):
                 yield _link_at(tag, line, argument, "link")._replace(label=ARGUMENT)
 
 
