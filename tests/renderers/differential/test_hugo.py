@@ -53,8 +53,8 @@ def is_slugged_with_its_markup(link):
 
 
 def has_no_text(observation):
-    """The anchors of an alias, and of a section without a file, are up to the templates."""
-    return re.search(r"(intro|api|release-notes|^\.+)(/|/index.html)?#", observation.address)
+    """The anchors of a section without a file are up to the templates."""
+    return re.search(r"(api|release-notes|^\.+)(/|/index.html)?#", observation.address)
 
 
 @pytest.mark.parametrize(("base", "hooks"), [("/", ""), ("/manual/", EMBEDDED_HOOKS)], ids=["plain", "hooks"])
@@ -146,7 +146,6 @@ FILES = (
     "content/docs/Loose Files/P.png",
     "content/Pictures/P.png",
     "content/old/pack/P.png",
-    "french/docs/P.png",
     "static/S.png",
 )
 ABSENT_ROUTES = """

@@ -77,3 +77,26 @@ def test_links_through_a_hook_stay_file_names_in_each_language(box):
     }
     box.write(files).json("mv", "content/docs/b.de.md", "content/c.de.md", code=0)
     assert box.read("content/docs/a.de.md") == "[1](../c.md) [2](/c) [3](/de/c/) [4](../c.de.md)\n"
+
+
+def test_a_ref_with_a_dead_anchor_keeps_its_style(box):
+    files = {
+        "hugo.toml": "title = 'T'\n",
+        "content/docs/a/index.md": '[1]({{< ref "b#gone" >}})\n',
+        "content/docs/b/index.md": "Text.\n",
+    }
+    box.write(files).json("mv", "content/docs/b", "content/docs/c")
+    assert box.read("content/docs/a/index.md") == '[1]({{< ref "c#gone" >}})\n'
+
+
+def test_a_name_in_the_shortcodes_own_folder_is_not_taken_for_a_neighbour(box):
+    files = {
+        "hugo.toml": "title = 'T'\n",
+        "layouts/_shortcodes/term.html": '{{ (site.GetPage (printf "/terms/%s" (.Get 0))).RenderShortcodes }}',
+        "content/a/page.md": '{{% term "cache" %}}\n',
+        "content/b/cache.md": "A namesake.\n",
+        "content/terms/cache.md": "The term.\n",
+    }
+    box.write(files).json("mv", "content/a/page.md", "content/b/page.md", code=0)
+    box.json("mv", "content/b/page.md", "content/a/page.md", code=0)
+    assert box.read("content/a/page.md") == files["content/a/page.md"]

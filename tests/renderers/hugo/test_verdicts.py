@@ -85,3 +85,10 @@ def test_includes_may_form_a_loop_and_never_leave_the_repository(box):
 def test_a_long_line_of_open_syntax_is_read(box, piece):
     box.write({"hugo.toml": "\n", "content/x.md": f"[1](/gone/)\n\n{piece * 3000}\n"})
     assert 1 in blamed_lines(box)
+
+
+def test_a_setting_of_hugos_can_be_stated(box):
+    box.write({**PAGES, "hugo.toml": 'baseURL = "https://site.invalid/repo/"\n', "content/a.md": "[1](/b/)\n"})
+    assert blamed_lines(box) == [1]
+    box.write({"sayso.toml": '[generator."hugo.toml"]\nbaseURL = "https://site.invalid/"\n'})
+    assert box.findings() == []

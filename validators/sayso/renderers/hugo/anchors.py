@@ -48,8 +48,8 @@ def comes_from_heading(anchor: str, page: Page, text: str, dialect: Dialect) -> 
     for heading in page.headings:
         if heading.explicit_id or heading.line > len(lines):
             continue
-        start, shortcode, _ = heading.text.partition(OUTPUT)
-        if shortcode and _letters(anchor).startswith(_letters(start)):
+        start, *rest = map(_letters, heading.text.split(OUTPUT))
+        if rest and re.fullmatch(rf"{start}.*{rest[-1]}\d{{0,2}}", _letters(anchor)):
             return True
         if anchor == dialect.slug(lines[heading.line - 1].strip("# \t")):
             return True

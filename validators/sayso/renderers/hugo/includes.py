@@ -27,26 +27,14 @@ class Includes:
             if self._tree.is_file(candidate):
                 return LinkVerdict(candidate)
         here = self._content.place_of(file)
-        found = self._lookup.page(here, link.target)
-        if found and found.node.file:
-            return LinkVerdict(found.node.file, style=found.style)
         for section, folder in product(("", *ancestors(here.name)), self._folders(link)):
             found = self._lookup.page(here, f"/{section}/{folder}/{link.target}")
             if found and found.node.file:
                 return LinkVerdict(found.node.file, style=LinkStyle.NAME)
-
-        for candidate in candidates:
-            if candidate is not None and self._tree.is_meant_to_be_absent(candidate):
-                return LinkVerdict(candidate, unchecked=UncheckedReason.GENERATED_PAGE)
-        template = self._config.templates.shortcodes.get(link.label)
-        if template is None or template.builds_path:
-            advice = f"The template of the shortcode `{link.label}` decides which file it reads."
-            return LinkVerdict(unchecked=UncheckedReason.TEMPLATE, detail=advice)
-        in_a_folder = [path for path in candidates if path is not None and self._tree.is_folder(parent(path))]
-        sought = next(iter(in_a_folder), candidates[0])
-        if sought is None:
-            return LinkVerdict(problem=LinkProblem.OUTSIDE)
-        return LinkVerdict(sought, problem=LinkProblem.BAD_INCLUDE, detail="does not exist")
+        found = self._lookup.page(here, link.target)
+        if found and found.node.file:
+            return LinkVerdict(found.node.file, style=found.style)
+        return self._absent(link, candidates)
 
     def spell(self, reference: Reference, moved: Callable[[str], str]) -> str | None:
         """Return how an include is written once each path is `moved`, or None to leave it. Raises `Unspellable`."""
@@ -67,6 +55,20 @@ class Includes:
         if verdict.style is LinkStyle.RELATIVE:
             path = relative(path, parent(self._content.place_of(moved(file)).name))
         return _started_like(link.target, path)
+
+    def _absent(self, link: Link, candidates: list[str | None]) -> LinkVerdict:
+        for candidate in candidates:
+            if candidate is not None and self._tree.is_meant_to_be_absent(candidate):
+                return LinkVerdict(candidate, unchecked=UncheckedReason.GENERATED_PAGE)
+        template = self._config.templates.shortcodes.get(link.label)
+        if template is None or template.builds_path:
+            advice = f"The template of the shortcode `{link.label}` decides which file it reads."
+            return LinkVerdict(unchecked=UncheckedReason.TEMPLATE, detail=advice)
+        in_a_folder = [path for path in candidates if path is not None and self._tree.is_folder(parent(path))]
+        sought = next(iter(in_a_folder), candidates[0])
+        if sought is None:
+            return LinkVerdict(problem=LinkProblem.OUTSIDE)
+        return LinkVerdict(sought, problem=LinkProblem.BAD_INCLUDE, detail="does not exist")
 
     def _folders(self, link: Link) -> tuple[str, ...]:
         template = self._config.templates.shortcodes.get(link.label)

@@ -104,6 +104,11 @@ class HugoLinkSite(RoutedLinkSite):
             return self.at_route(normal_route(path), page)
         return verdict
 
+    def follow_fragment(self, verdict: LinkVerdict, address: LinkAddress) -> LinkVerdict:
+        """Neither an alias nor the host's redirect supplies an anchor that the page at its end lacks."""
+        followed = super().follow_fragment(verdict._replace(detail=""), address)
+        return followed._replace(detail=followed.detail or verdict.detail)
+
     def excused(self, page: str, link: Link, verdict: LinkVerdict) -> LinkVerdict:
         if self._is_withheld(page) and self._is_withheld(verdict.target):  # the two may be published together
             return verdict._replace(problem=None, unchecked=UncheckedReason.ROUTE, detail="")

@@ -23,8 +23,7 @@ class Lookup:
 
     def page(self, here: Node, name: str) -> Found | None:
         """Return the page that `GetPage` finds: beside this one, or else from the top."""
-        for path, style in self._places(here, name):
-            key = key_of(self._content.split_name(path)[0])
+        for key, style in self._keys(here, name):
             node = self._content.pages.get((here.language, key))
             if node:
                 return Found(node=node, style=style)
@@ -86,8 +85,15 @@ class Lookup:
         return f"/{path}"
 
     def _reaches(self, here: Node, name: str, target: Node) -> bool:
-        found = self.page(here, name)
-        return found is not None and found.node.key == target.key
+        """Return whether a name finds a page first, which need not exist yet."""
+        for key, _ in self._keys(here, name):
+            if key == target.key or (here.language, key) in self._content.pages:
+                return key == target.key
+        return False
+
+    def _keys(self, here: Node, name: str) -> Iterator[tuple[str, LinkStyle]]:
+        for path, style in self._places(here, name):
+            yield key_of(self._content.split_name(path)[0]), style
 
     def with_ending_of(self, like: str, target: Node) -> str:
         """Return the path of `target` from the top of the content, as a file's name if `like` is one."""

@@ -146,6 +146,8 @@ class HugoRoutes(RouteTable):
                 return LinkVerdict(style=LinkStyle.ROUTE)
             route = normal_route(LinkAddress.of(destination).path)
             verdict = super().find(route) or self._guess(route)
+            if verdict and verdict.sound and "#" in destination:  # it brings an anchor of its own
+                return LinkVerdict(style=LinkStyle.ROUTE)
             if verdict and verdict.sound:
                 return verdict._replace(detail=REDIRECTED)
             if verdict and verdict.unchecked:

@@ -92,7 +92,8 @@ class HugoDialect(Dialect):
         spans = []
         for opening, closing in pairs_in(text):
             name = opening["name"]
-            is_code = opening["notation"] == "<" and name in self.not_markdown
+            holds_markdown = text.find("{{%", opening.end(), closing.start()) != -1
+            is_code = opening["notation"] == "<" and name in self.not_markdown and not holds_markdown
             if is_code or name == "comment" or name.endswith(".inline"):
                 spans.append((opening.end(), closing.start()))
         parts = []

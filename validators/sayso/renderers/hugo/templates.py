@@ -116,7 +116,8 @@ def _with_partials(text: str, partials: Mapping[str, str]) -> str:
 def _shortcode(own_text: str, partials: Mapping[str, str]) -> Shortcode:
     text = _with_partials(own_text, partials)
     is_wrapper = ".Inner" in own_text
-    reads_a_file = bool(_READS_A_FILE.search(own_text)) and ".svg" not in own_text
+    reads_an_asset = ".svg" in own_text or ("resources.Get" in own_text and not _RENDERS_MARKDOWN.search(text))
+    reads_a_file = bool(_READS_A_FILE.search(own_text)) and not reads_an_asset
     includes = reads_a_file and not is_wrapper and bool(_TAKES_A_PATH.search(own_text))
     only_shows_code = bool(_SHOWS_CODE.search(own_text)) and not _RENDERS_MARKDOWN.search(text)
     lists_data = not is_wrapper and "range " in text and _READS_DATA.search(text) and _COMPUTED_ID.search(text)
