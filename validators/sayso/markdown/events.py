@@ -22,7 +22,7 @@ GITHUB_OPTIONS = (
 )
 
 # A scheme or `//`. `file.py:12` names a line, and has no scheme.
-_EXTERNAL_TARGET = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:(?!\d+$)|//")
+_EXTERNAL_TARGET = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:(?!\d+$)|//|[a-z][a-z-]+:")
 # A target between angle brackets or a bare one, perhaps on the next line.
 _DESTINATION = re.compile(rb"[ \t]*+(?:\n[ \t>]*+)?(?:<([^>\n]*)>|(\S*))")
 _DEFINITION_LABEL = re.compile(rb"\[(?:[^\]\\]|\\.)*+\]:", re.DOTALL)

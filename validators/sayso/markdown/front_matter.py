@@ -76,7 +76,8 @@ class _YamlHandler(_Handler):
 class _TomlHandler(_Handler):
     SYNTAX = "TOML"
     END_DELIMITER = "+++"
-    OPENING = re.compile(r"(?:[ \t]*\n)*+(?:\+\+\+|---toml)[ \t]*\n")
+    # Hugo takes a first key on the opening line too.
+    OPENING = re.compile(r"(?:[ \t]*\n)*+(?:(?:\+\+\+|---toml)[ \t]*\n|\+\+\+[ \t]++(?=\w++[ \t]*+=))")
     FM_BOUNDARY = re.compile(r"^(?:\+\+\+|---)[ \t]*(?:\n|\Z)", re.MULTILINE)
 
     def parse(self, data: str, first_line: int) -> _KeysAndLines:

@@ -89,9 +89,9 @@ class RoutedLinkSite(ComposingLinkSite, ABC):
             if is_markdown(path) or self.tree.is_folder(parent(beside_the_pages)):
                 return beside_the_pages
             return next(self.routes.copied_to(route), beside_the_pages)
-        ending = ".mdx" if page.endswith(".mdx") else ".md"
-        name = path.removesuffix(".html") or "index"
-        return child(self.renderer.folder, name + ending)
+        name = child(self.renderer.folder, path.removesuffix(".html") or "index")
+        sources = [f"{name}.mdx", f"{name}.md"] if page.endswith(".mdx") else [f"{name}.md", f"{name}.mdx"]
+        return next(filter(self.tree.is_meant_to_be_absent, sources), sources[0])
 
     def served_at(self, file: str) -> str | None:
         """Return the route of a page or of a copied file, or None if the site would not serve it."""

@@ -16,6 +16,7 @@ _HOOK_PATH = re.compile(r"_markup/render-(?P<name>link|image)(?:\.html)*$")
 
 _FIXED_ID = re.compile(r"""\s(?:id|name)=["']?(?P<id>[\w:.-]++)(?!\{)""")
 _COMPUTED_ID = re.compile(r"""\s(?:id|a name)=["']?[\w-]*+(?:\{\{|%[sv])|^#{1,6} [^\n{]*+\{\{|"#{2,6} """, re.MULTILINE)
+_HANDS_ON = re.compile(r"\.Page\.(?:Scratch|Store)\.(?:Set|Add)")  # to another template, which may make ids of it
 _FIXED_HEADING = re.compile(r"^#{1,6} (?P<text>[^\n{]++)(?:\{#(?P<id>[\w-]++)\})?", re.MULTILINE)
 _READS_A_FILE = re.compile(r"[rR]eadFile|\.(?:Raw)?Content\b|\.RenderShortcodes")
 _FIXED_READ = re.compile(r'[rR]eadFile "/?(?P<path>[^"\n]++)"')
@@ -128,7 +129,7 @@ def _shortcode(own_text: str, partials: Mapping[str, str]) -> Shortcode:
         folders=_distinct(match["folder"] for match in _FOLDER.finditer(text) if _READS_A_FILE.search(text)),
         hides_markdown=is_wrapper and only_shows_code,
         adds_any_anchor=bool(lists_data) or (reads_a_file and not includes and not only_shows_code),
-        computes_ids=bool(_COMPUTED_ID.search(text)),
+        computes_ids=bool(_COMPUTED_ID.search(text) or _HANDS_ON.search(own_text)),
         headings=_distinct(match["id"] or match["text"] for match in _FIXED_HEADING.finditer(text)),
     )
 

@@ -19,6 +19,7 @@ from sayso.renderers.starlight.syntax import StarlightDialect
 
 _PACKAGE = "@astrojs/starlight"
 _PLUGIN_NAME = re.compile(r"(?i)\b(?:remark|rehype|satteri|starlight-|astro-)[\w-]*+")
+_MARKDOWN_PLUGINS = re.compile(r"\b(?:remark|rehype|mdast|hast)Plugins\s*+:\s*+\[([^\]{]*+)")
 _REWRITES_LINKS = re.compile(r"(?i)link|base|href|url")
 _LEAVES_LINKS = re.compile(r"(?i)valid|check|external|autolink|card|sidebar|nav")
 _SETS_IDS = re.compile(r"(?i)heading-?id\b|header-?id|custom-?(?:heading|id|slug)|attr")
@@ -63,6 +64,8 @@ def read_config(tree: FileTree, file: str, stated: StatedSettings) -> StarlightC
     starlight = _starlight_options(script)
     code = "\n".join(scripts.texts.values())
     plugins = set(_PLUGIN_NAME.findall(code))
+    for listed in _MARKDOWN_PLUGINS.findall(code):  # a site's own plugins have names of any kind
+        plugins.update(re.findall(r"\w+", listed))
 
     source = tree.join(home, GeneratorSettings(file, astro, stated).get("srcDir", "src")) or ""
     collections = _collections(tree, source)

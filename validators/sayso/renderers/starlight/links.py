@@ -189,6 +189,8 @@ class StarlightLinkSite(RoutedLinkSite):
             return None if is_below_base else self.at_route(normal_route(path), page)
         start = self.config.docs if path.startswith("/") else parent(page)
         file = self.tree.join(start, path.lstrip("/"))
+        if file and file.endswith(".md") and not self.tree.is_file(file) and self.tree.is_file(f"{file}x"):
+            return LinkVerdict(f"{file}x", unchecked=UncheckedReason.ROUTE)  # the plugin may only drop the ending
         if file is None or not self.tree.is_file(file):
             return None
         if self.route_of(file) is None or path.startswith("/"):

@@ -61,6 +61,7 @@ class VitePressPages(RoutedLinkSite, ABC):
         composition = self.composition(path)
         plain = [heading.text for heading in composition.headings if _PLAIN_WORDS.fullmatch(heading.text.strip())]
         ids = [name for _, part in composition.parts for name in part.ids]
+        ids += [heading.explicit_id for heading in composition.headings]
         return {*map(self.renderer.dialect.slug, plain), *ids}.intersection(super().collect_anchors(path))
 
     def has_anchor(self, path: str, anchor: str) -> bool:
@@ -73,7 +74,8 @@ class VitePressPages(RoutedLinkSite, ABC):
             return True
         if self.config.has_own_slugs:
             known_letters = {_letters(slug(heading.text)) for heading in composition.headings}
-            if _letters(slug(anchor)) in known_letters or not all(map(str.isascii, known_letters)):
+            may_be_transliterated = self.config.may_transliterate and not all(map(str.isascii, known_letters))
+            if _letters(slug(anchor)) in known_letters or may_be_transliterated:
                 return True
         if any(self._components.may_add(file, anchor) for file, _ in composition.parts):
             return True

@@ -19,6 +19,9 @@ _WITHOUT_ANCHORS = re.compile(
     r"|.*(?:badges?|icon|link|button|video|youtube|player|image|img|card|tabs?|tag|banner|mermaid)"
 )
 
+# Icons are named after their collection, as in `<mdi-github />`.
+_ICON = re.compile(r"(?:i|icon|carbon|mdi|ri|uil|ph|logos|lucide|tabler|ic|codicon|simple-icons|twemoji)-")
+
 
 class Components:
     """Reads the templates of the components that are in the repository. Any other may add any anchor."""
@@ -45,7 +48,7 @@ class Components:
         if any(":id" in tag.attributes for tag in scan.tags):
             templates.append(None)
         tags = [_TAG_NAME.match(scan.source_of(tag)) for tag in scan.tags]
-        names = [tag["name"] for tag in tags if tag]
+        names = [tag["name"] for tag in tags if tag and not _ICON.match(tag["name"])]
         for key in sorted({_key(name) for name in names}):
             imported = self._project.tree.join(parent(file), imports[key]) if key in imports else None
             sources = [imported] if imported else self._files_by_key.get(key, [])

@@ -16,6 +16,7 @@ from sayso.renderers.scripts import Scripts, find_module
 from sayso.renderers.settings import GeneratorSettings
 from sayso.renderers.vitepress.navigation import NavigationEntry, navigation_entries
 
+_SLUG_PACKAGE = re.compile(r"""(?i)pinyin|translit|(?:from |require\()['"](?!\.)[\w@/-]{0,100}slug""")
 _NEVER_BUILT = re.compile(r"(?:^|/)(?:\.|node_modules/|dist/)")
 _READ_ON_GITHUB = re.compile(
     r"(?:README|CONTRIBUTING|CHANGELOG|CODE_OF_CONDUCT|SECURITY|LICENSE|AGENTS|CLAUDE)(?:[._-][\w-]+)?\.md"
@@ -44,6 +45,7 @@ class VitePressConfig:
     unknown: str = ""  # a setting that decides the routes, and is code
     is_version_2: bool = False
     has_own_slugs: bool = False
+    may_transliterate: bool = False  # those slugs may come from a package that spells other scripts in Latin letters
     served_by_others: tuple[str, ...] = ()  # parts of the links that the build is told not to check
     writes_files: bool = False  # a hook or a plugin may add feeds and the like
     added_headings: tuple[str, ...] = ()  # those that the site's own plugins may add to a page
@@ -113,6 +115,7 @@ def read_config(tree: FileTree, folder: str, stated: StatedSettings) -> VitePres
         unknown=max(settings.unknown & {"srcDir", "rewrites"}, default=""),
         is_version_2=settings.get("version", _installed_version(tree, home)) >= 2,
         has_own_slugs=_nested(values, "markdown", "anchor", "slugify") is not None,
+        may_transliterate=bool(_SLUG_PACKAGE.search(code)),
         served_by_others=_served_by_others(code),
         writes_files=any(key in values for key in ("buildEnd", "pwa", "extends")) or "plugins" in code,
         added_headings=tuple(match["text"] for match in _HEADING_IN_A_TEXT.finditer(code + _plugins(tree, folder))),

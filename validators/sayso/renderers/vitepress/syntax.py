@@ -21,7 +21,7 @@ PROPERTY = "<property>"  # the label of a link that is given to a component, whi
 _DROPPED_FROM_A_SLUG = re.compile("[\u0300-\u036f\x00-\x1f]")
 _SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'\u201c\u201d\u2018\u2019<>,.?/]+""")
 _CONTAINER_LINE = re.compile(r"^[ \t]*+:::[^\[<\n]*+$", re.MULTILINE)
-_CLOSING_ATTRIBUTES = re.compile(r"(?<![{\\])\{(?P<attributes>[^{}]++)\}[ \t#]*+$")
+_CLOSING_ATTRIBUTES = re.compile(r"(?<![{\\])\{(?P<attributes>[^{}]++)\}%?[ \t#]*+$")  # some sites write `%{#id}%`
 _ID_ATTRIBUTE = re.compile(r"""(?:^|\s)(?:#|id=["']?)(?P<id>[^\s"']+)""")
 _ATTRIBUTES_WITH_AN_ID = re.compile(r"\{(?P<attributes>[^{}#\n]{0,200}+#[^{}\n]{1,200}+)\}")
 _EMOJI = re.compile(r"(?<![\w:]):(?:[a-z][a-z0-9_+-]{0,40}|[+-]1|100):(?![\w:])")
@@ -87,7 +87,7 @@ def _without_markers(heading: Heading, line: str) -> Heading:
     explicit_id = ""
     attributes = _CLOSING_ATTRIBUTES.search(line)
     if attributes and "{" in text:
-        text = text[: text.rindex("{")].rstrip()
+        text = text[: text.rindex("{")].removesuffix("%").rstrip()
         ids = _ID_ATTRIBUTE.findall(attributes["attributes"])
         explicit_id = ids[-1] if ids else ""
     prose = "".join(line.split("`")[::2])
