@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from sayso.base.paths import basename, child, parent
+from sayso.base.paths import basename, child, is_within, parent
 from sayso.filetree import FileTree
 from sayso.renderers.hugo.config import HugoConfig
-from sayso.renderers.hugo.content import Content, Node
+from sayso.renderers.hugo.content import ADAPTER, Content, Node
+from sayso.renderers.hugo.mounts import text_of
 from sayso.renderers.hugo.redirects import COMPUTED, Redirect, netlify_files, read_redirects
 from sayso.renderers.hugo.urls import Urls
 from sayso.renderers.routes import REDIRECTED, RouteTable, normal_route
@@ -34,6 +35,7 @@ class HugoRoutes(RouteTable):
         self._page_routes: set[str] = set()
         self._route_globs: list[str] = []  # of the pages whose permalink is not fully known
         self._has_unlisted_sections = False
+        self._adapters: dict[str, str] = {}  # the text of each content adapter, by the route of its folder
         self._add_static_files()
         for node in content.pages.values():
             self._add_page(node)
@@ -113,8 +115,11 @@ class HugoRoutes(RouteTable):
                 self.add_page(route, resource.file)
 
     def _add_unlisted(self, folder: Node) -> None:
-        if folder.path:
-            self.add_unknown(child(self._config.prefix(folder.language), folder.key), _MAY_BE_MOUNTED)
+        route = child(self._config.prefix(folder.language), folder.key)
+        if folder.path and folder.file and basename(folder.file) == ADAPTER:
+            self._adapters[route] = text_of(self._tree, folder.file)
+        elif folder.path:
+            self.add_unknown(route, _MAY_BE_MOUNTED)
         else:
             self._has_unlisted_sections = True
 
@@ -176,9 +181,24 @@ class HugoRoutes(RouteTable):
             return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail="Only a host that ignores case finds this page.")
         section = route.strip("/").partition("/")[0]
         has_sources = self.find_served(f"/{section}/") or any(map(self._tree.is_folder, self.copied_to(section)))
-        if (self._has_unlisted_sections and not has_sources) or self._content.may_be_downloaded(route):
+        may_be_mounted = self._has_unlisted_sections and not has_sources
+        if may_be_mounted or self._content.may_be_downloaded(route) or self._an_adapter_may_add(route):
             return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=_MAY_BE_MOUNTED)
         return None
+
+    def _an_adapter_may_add(self, route: str) -> bool:
+        """An adapter is taken to leave alone each folder below its own that has sources, unless it names that one."""
+        path = route.strip("/")
+        folder = parent(path)
+        for top, text in self._adapters.items():
+            is_written = folder != top and folder in self._folders_with_sources and basename(folder) not in text
+            if is_within(path, top) and not is_written:
+                return True
+        return False
+
+    @cached_property
+    def _folders_with_sources(self) -> set[str]:
+        return {parent(name.removesuffix("/index.html")) for name in self._served}
 
     def asset_at(self, path: str) -> str | None:
         """Return the file at a path among the assets, which are published only where a template uses them."""

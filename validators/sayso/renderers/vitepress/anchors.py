@@ -73,7 +73,8 @@ class VitePressPages(RoutedLinkSite, ABC):
         if _FOOTNOTE.fullmatch(anchor) or anchor in map(slug, self.config.added_headings):
             return True
         if self.config.has_own_slugs:
-            known_letters = {_letters(slug(heading.text)) for heading in composition.headings}
+            slugged = [heading.text for heading in composition.headings if not heading.explicit_id]
+            known_letters = {_letters(slug(text)) for text in slugged}
             may_be_transliterated = self.config.may_transliterate and not all(map(str.isascii, known_letters))
             if _letters(slug(anchor)) in known_letters or may_be_transliterated:
                 return True
