@@ -60,6 +60,7 @@ nav:
       - reference/commands.md
       - reference/rules.md
       - renderers.md
+      - generators.md
       - python-api.md
       - figures.md
   - Project:
