@@ -48,5 +48,9 @@ class GeneratorSettings:
 
 def how_to_state(file: str, name: str) -> str:
     """Return the advice that goes with links which are unchecked because a setting is code."""
-    table = f'[generator."{file}"]'
-    return f"`{name}` in {file} is code, which Sayso does not run. State its value in sayso.toml, under `{table}`."
+    return f"`{name}` in {file} is code, which Sayso does not run. State its value {where_to_state(file)}."
+
+
+def where_to_state(file: str) -> str:
+    """Return the words that say where the settings of a configuration file are stated."""
+    return f'in sayso.toml, under `[generator."{file}"]`'

@@ -30,8 +30,8 @@ def retargeted(site: "LinkSite", reference: Reference, target: str, page: str | 
     """
     link = reference.link
     address = site.split(link._replace(target=link.written))
-    is_in_navigation = yaml_scalars.is_in_navigation(reference)
-    if is_in_navigation and basename(link.target) == basename(reference.verdict.target or ""):
+    is_navigation_value = yaml_scalars.is_navigation_value(reference)
+    if is_navigation_value and basename(link.target) == basename(reference.verdict.target or ""):
         address = LinkAddress(path=link.target, query="", fragment="")  # a `#` is part of this name
     path = site.spell(page or reference.page, target, unquote(address.path), reference.verdict)
     if link.kind == "wiki":
@@ -42,10 +42,10 @@ def retargeted(site: "LinkSite", reference: Reference, target: str, page: str | 
             return None
         if not path.startswith(("./", "../", "@")):
             path = f"./{path}"  # without it, this is the name of a package
-    elif link.kind in ("nav", "source", "route") and not is_in_navigation:
+    elif link.kind in ("nav", "source", "route") and not is_navigation_value:
         if _NEVER_IN_A_DIRECTIVE.search(path):
             return None
-    elif not is_in_navigation:
+    elif not is_navigation_value:
         path = _escaped(path, like=address.path, bare=site.never_decoded)
     return str(address._replace(path=path))
 

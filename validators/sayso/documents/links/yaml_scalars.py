@@ -23,14 +23,14 @@ class _Scalar(NamedTuple):
     written: str
 
 
-def is_in_navigation(reference: Reference) -> bool:
+def is_navigation_value(reference: Reference) -> bool:
     """Return whether the link is a whole value in a site's configuration, of which only the line is known."""
     return reference.link.kind == "nav" and reference.link.label.startswith("yaml")
 
 
 def is_scalar(reference: Reference) -> bool:
     """Return whether the link's written target is a whole YAML value, as `Scalars` makes it."""
-    return is_in_navigation(reference) or bool(_QUOTED_WIKILINK.match(reference.link.written))
+    return is_navigation_value(reference) or bool(_QUOTED_WIKILINK.match(reference.link.written))
 
 
 def with_target(reference: Reference, target: str) -> str:
@@ -60,7 +60,7 @@ class Scalars:
         """Return the reference for each YAML value that it may stand for, or as it is if it is not in YAML."""
         link = reference.link
         is_property = link.kind == "wiki" and link.line < self._project.page(reference.file).body_line
-        if not is_property and not is_in_navigation(reference):
+        if not is_property and not is_navigation_value(reference):
             return [reference]
         if reference.file not in self._by_file:
             self._by_file[reference.file] = self._read(reference.file, is_page=is_property)

@@ -1,24 +1,17 @@
 """Links under a generator that Sayso does not know. It blames only what no generator could make work."""
 
 import posixpath
-import re
 from collections.abc import Iterable
 
 from sayso.base.paths import basename, is_markdown, parent
 from sayso.markdown.page import Link, LinkKind
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.site import LinkSite
+from sayso.renderers.targets import slug_skeleton
 from sayso.renderers.verdicts import LinkProblem, LinkVerdict, UncheckedReason
 
 # How the anchors of footnotes, citations and client-side routes start.
 _GENERATED_ANCHOR_PREFIXES = ("fn", "footnote", "cite", "ref-", "_", "/")
-
-
-def slug_skeleton(anchor: str) -> str:
-    """Return the letters and digits of an anchor, which every style of slug keeps."""
-    if anchor.isascii():
-        return re.sub(r"[^a-z0-9]+", "", anchor.lower())
-    return "".join(character for character in anchor.lower() if character.isalnum())
 
 
 class GenericLinkSite(LinkSite):

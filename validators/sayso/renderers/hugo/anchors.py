@@ -10,6 +10,7 @@ from sayso.renderers.hugo.options import Options
 from sayso.renderers.hugo.shortcodes import TAG, arguments_of, pairs_in, stands_alone
 from sayso.renderers.hugo.syntax import ADDRESS_KEYS, OUTPUT
 from sayso.renderers.hugo.templates import Templates
+from sayso.renderers.targets import slug_skeleton
 
 # The shortcodes of Hugo and of the common themes that bring no text of their own.
 _WITHOUT_HEADINGS = re.compile(
@@ -31,13 +32,13 @@ def comes_from_shortcode(anchor: str, page: Page, text: str, templates: Template
         template = templates.shortcodes.get(name)
         if template:
             names += template.headings
-            endings = tuple(filter(None, map(_letters, names)))
-            is_given = _letters(anchor).endswith(endings) or _letters(anchor) in _letters(str(page.meta))
+            endings = tuple(filter(None, map(slug_skeleton, names)))
+            is_given = slug_skeleton(anchor).endswith(endings) or slug_skeleton(anchor) in slug_skeleton(str(page.meta))
             adds_any = template.adds_any_anchor or (template.computes_ids and is_given)
         else:
             is_block = stands_alone(tag) and tag.start() not in wrappers
             adds_any = name.endswith(".inline") or (is_block and not _WITHOUT_HEADINGS.fullmatch(name))
-        if adds_any or _letters(anchor) in map(_letters, names) or f"#{anchor}}}" in tag["arguments"]:
+        if adds_any or slug_skeleton(anchor) in map(slug_skeleton, names) or f"#{anchor}}}" in tag["arguments"]:
             return True
     return False
 
@@ -48,8 +49,8 @@ def comes_from_heading(anchor: str, page: Page, text: str, dialect: Dialect) -> 
     for heading in page.headings:
         if heading.explicit_id or heading.line > len(lines):
             continue
-        start, *rest = map(_letters, heading.text.split(OUTPUT))
-        if rest and re.fullmatch(rf"{start}.*{rest[-1]}\d{{0,2}}", _letters(anchor)):
+        start, *rest = map(slug_skeleton, heading.text.split(OUTPUT))
+        if rest and re.fullmatch(rf"{start}.*{rest[-1]}\d{{0,2}}", slug_skeleton(anchor)):
             return True
         if anchor == dialect.slug(lines[heading.line - 1].strip("# \t")):
             return True
@@ -68,7 +69,3 @@ def comes_from_layout(anchor: str, node: Node, front_matter: Options, templates:
         if path.startswith(f"{folder}/") and (basename(path) in ("single", "page")) == (node.kind == "page"):
             return True
     return False
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))

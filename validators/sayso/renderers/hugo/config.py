@@ -9,9 +9,10 @@ from sayso.base.files import Unreadable
 from sayso.base.paths import basename, child, parent
 from sayso.filetree import FileTree
 from sayso.renderers.contract import StatedSettings
-from sayso.renderers.hugo.mounts import Modules, Mount, read_modules, text_of
+from sayso.renderers.hugo.mounts import Modules, Mount, read_modules
 from sayso.renderers.hugo.options import Options, configuration_files, is_main, read_options
 from sayso.renderers.hugo.templates import Templates, read_templates
+from sayso.renderers.reading import text_or_nothing
 
 # No other program's `config.*` has these keys at its top. Zola writes `base_url`.
 _HUGO_KEY = re.compile(
@@ -147,7 +148,7 @@ def assumed_config(folder: str) -> HugoConfig:
 def _is_hugos(tree: FileTree, home: str, file: str) -> bool:
     if any(tree.is_folder(child(home, name)) for name in ("archetypes", "layouts/_default", "config/_default")):
         return True
-    return bool(_HUGO_KEY.search(text_of(tree, file)))
+    return bool(_HUGO_KEY.search(text_or_nothing(tree, file)))
 
 
 def _read_part(tree: FileTree, file: str, main_file: str) -> Options:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sayso.renderers.hugo.config import HugoConfig
 from sayso.renderers.hugo.templates import Hook
+from sayso.renderers.settings import where_to_state
 
 # What the common themes do, since a repository seldom holds its theme.
 _THEME_WITH_HOOKS = re.compile(r"hextra|relearn|blowfish|congo|doks|thulite|lotusdocs", re.IGNORECASE)
@@ -57,5 +58,5 @@ def _advice(theme: str, file: str) -> str:
         return "Some links work only with a render hook. Add the site's `hugo.toml` to the repository."
     return (
         f"Some links work only if `{theme}`, which the repository lacks, has a render hook. "
-        f'State `themeHasHooks` as true or false in sayso.toml, under `[generator."{file}"]`.'
+        f"State `themeHasHooks` as true or false {where_to_state(file)}."
     )

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from sayso.base.files import Unreadable
 from sayso.base.paths import basename, child, is_within, parent
 from sayso.filetree import EntryKind, FileTree
 from sayso.renderers.hugo.options import Options
+from sayso.renderers.reading import text_or_nothing
 
 _COMPONENTS = {"content": "contentDir", "static": "staticDir", "assets": "assetDir", "layouts": "layoutDir"}
 _LOCAL_REPLACEMENT = re.compile(r"(?<!\S)(?P<module>\S++) (?:=>|->) (?P<folder>\.[^\s,]*)")
@@ -82,14 +82,6 @@ def files_of(tree: FileTree, mount: Mount) -> Iterator[tuple[str, str]]:
                 yield file, path
 
 
-def text_of(tree: FileTree, file: str) -> str:
-    """Return a file's text, or nothing if it cannot be read."""
-    try:
-        return tree.read(file).text
-    except Unreadable:
-        return ""
-
-
 def _declared(tree: FileTree, folder: str | None, module: Options) -> Iterator[Mount]:
     for mount in module.tables("mounts"):
         component, _, target = mount.text("target").strip("/").partition("/")
@@ -120,7 +112,7 @@ def _conventional(tree: FileTree, home: str, options: Options) -> Iterator[Mount
 
 def _module_folder(tree: FileTree, home: str, options: Options, name: str) -> str | None:
     """Return the folder of a theme or module, or None if the repository lacks it."""
-    replacements = "\n".join([text_of(tree, child(home, "go.mod")), *options.texts("module.replacements")])
+    replacements = "\n".join([text_or_nothing(tree, child(home, "go.mod")), *options.texts("module.replacements")])
     paths = [match["folder"] for match in _LOCAL_REPLACEMENT.finditer(replacements) if match["module"] == name]
     paths += [f"{options.text('themesDir', 'themes')}/{name}", f"_vendor/{name}"]
     for path in paths:

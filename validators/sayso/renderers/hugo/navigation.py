@@ -7,9 +7,10 @@ from sayso.filetree import FileTree
 from sayso.markdown.page import Link
 from sayso.renderers.hugo.config import HugoConfig
 from sayso.renderers.hugo.content import Content
-from sayso.renderers.hugo.mounts import text_of
 from sayso.renderers.hugo.options import Options, read_options
 from sayso.renderers.hugo.redirects import Redirect
+from sayso.renderers.reading import text_or_nothing
+from sayso.renderers.targets import is_external
 
 # A link's label is one of these, and for a menu's entry then a space and its language.
 PAGE_REF = "pageRef"
@@ -20,7 +21,6 @@ _SETTING = re.compile(
     r"""\b(?P<key>pageRef|url|to)["']?[ \t]*+[=:][ \t]*+["']?(?P<target>[^\s"',}]++)""", re.IGNORECASE
 )
 _RULE = re.compile(r"^[ \t]*+/\S*+[ \t]++(?P<target>/\S*+)")
-_NOT_A_ROUTE = re.compile(r"[A-Za-z][\w+.-]*:|//|#")
 
 
 def menu_links(tree: FileTree, config: HugoConfig, content: Content) -> Iterator[tuple[str, Link]]:
@@ -33,14 +33,14 @@ def menu_links(tree: FileTree, config: HugoConfig, content: Content) -> Iterator
         for language, table in tables.items():
             for key, target in _destinations(table, parents):
                 labels.setdefault((key.lower(), target), f"{key} {language or config.default_language}")
-        yield from _located(file, text_of(tree, file), labels)
+        yield from _located(file, text_or_nothing(tree, file), labels)
 
 
 def redirect_links(tree: FileTree, redirects: list[Redirect]) -> Iterator[tuple[str, Link]]:
     """Yield the destination of each redirect that names one route, with its file."""
     for file in dict.fromkeys(rule.file for rule in redirects):
         labels = {(REDIRECT, rule.destination): REDIRECT for rule in redirects if rule.file == file and rule.is_literal}
-        yield from _located(file, text_of(tree, file), labels)
+        yield from _located(file, text_or_nothing(tree, file), labels)
 
 
 def _entries(options: Options) -> Iterator[Options]:
@@ -59,7 +59,8 @@ def _destinations(options: Options, parents: set[str]) -> Iterator[tuple[str, st
     for entry in _entries(options):
         key = URL if entry.text(URL) else PAGE_REF
         target = entry.text(key)
-        if target and not _NOT_A_ROUTE.match(target) and entry.text("identifier", entry.text("name")) not in parents:
+        is_route = target and not is_external(target) and not target.startswith("#")
+        if is_route and entry.text("identifier", entry.text("name")) not in parents:
             yield key, target
 
 

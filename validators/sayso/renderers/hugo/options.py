@@ -1,17 +1,14 @@
 """Hugo's configuration files and front matter as data. Keys ignore case, and a value may have any type."""
 
 import json
-import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from sayso.base import toml_depth
-from sayso.base.files import Unreadable
 from sayso.base.paths import basename, child
 from sayso.filetree import FileTree
 from sayso.markdown import inert_yaml
+from sayso.renderers.reading import invalid, parse_toml
 
 ENDINGS = (".toml", ".yaml", ".yml", ".json")
 _MAIN_NAMES = ("hugo", "config")
@@ -87,7 +84,7 @@ def is_main(file: str) -> bool:
 
 def read_options(tree: FileTree, file: str) -> Options:
     """Return what one configuration file sets, under the keys that its name implies, as `menus.de.toml` does."""
-    values = parse(tree.read(file).text, file).values
+    values = _parse(tree.read(file).text, file).values
     if is_main(file):
         return Options(values)
     key, *language, _ = basename(file).lower().split(".")
@@ -101,19 +98,16 @@ def read_options(tree: FileTree, file: str) -> Options:
     return Options(values)
 
 
-def parse(text: str, file: str) -> Options:
+def _parse(text: str, file: str) -> Options:
     """Return the table in a file's text. Raises `Unreadable` or `ParseError`."""
     if file.endswith((".yaml", ".yml")):
         return Options.of(inert_yaml.load(text, configuration=True).value)
-    syntax = file.rpartition(".")[2].upper()
-    if syntax == "TOML" and toml_depth.line_of_deep_key(text):
-        raise Unreadable("is nested too deeply", "Flatten it.")
+    if file.endswith(".toml"):
+        return Options.of(parse_toml(text))
     try:
-        return Options.of(tomllib.loads(text) if syntax == "TOML" else json.loads(text))
+        return Options.of(json.loads(text))
     except (ValueError, RecursionError) as error:
-        place = re.search(r"line (\d+)", str(error))
-        line = int(place[1]) if place else 1
-        raise Unreadable(f"is not valid {syntax}: {error}", f"Correct the {syntax}.", line) from error
+        raise invalid("JSON", error) from error
 
 
 def _files_in(tree: FileTree, folder: str) -> Iterator[str]:

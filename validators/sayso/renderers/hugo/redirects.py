@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
-from sayso.base.files import Unreadable
 from sayso.base.paths import child
 from sayso.filetree import FileTree
+from sayso.renderers.hosts import rules_in_netlify_toml, rules_in_redirects_file
 from sayso.renderers.hugo.config import HugoConfig
-from sayso.renderers.hugo.mounts import text_of
-from sayso.renderers.hugo.options import parse
+from sayso.renderers.reading import text_or_nothing
 
 COMPUTED = "\ue001"  # stands for what a template's action writes
 
@@ -20,7 +18,6 @@ _LIST_OF_NAMES = re.compile(r'\bslice((?: "[\w-]++")++)')
 _PLACEHOLDER = re.compile(r":[A-Za-z_]\w*")
 _WILDCARD = re.compile(rf"(/\*$|\*|{_PLACEHOLDER.pattern}|{COMPUTED})")
 _MAX_WILDCARDS = 4
-_NOT_FOUND = ("404", "410")
 
 
 class Redirect(NamedTuple):
@@ -58,12 +55,10 @@ def read_redirects(tree: FileTree, config: HugoConfig) -> Iterator[Redirect]:
     folders = [mount.source for mount in config.mounts("static") if mount.source is not None]
     files = [child(folder, "_redirects") for folder in (*folders, config.home)]
     for file in (*files, *config.templates.redirects):
-        yield from _rules_in(file, text_of(tree, file))
+        yield from _rules_in(file, text_or_nothing(tree, file))
     for file in netlify_files(tree, config):
-        with suppress(Unreadable):
-            for rule in parse(text_of(tree, file), file).tables("redirects"):
-                if rule.text("from").startswith("/") and rule.text("status") not in _NOT_FOUND:
-                    yield Redirect(file=file, source=rule.text("from"), destination=rule.text("to"))
+        for rule in rules_in_netlify_toml(text_or_nothing(tree, file)):
+            yield Redirect(file=file, source=rule.source, destination=rule.destination)
 
 
 def netlify_files(tree: FileTree, config: HugoConfig) -> list[str]:
@@ -72,10 +67,8 @@ def netlify_files(tree: FileTree, config: HugoConfig) -> list[str]:
 
 
 def _rules_in(file: str, text: str) -> Iterator[Redirect]:
-    for line in _ACTION.sub(COMPUTED, text).split("\n"):
-        source, destination, status, *_ = [*line.split(), "", "", ""]
-        if source.startswith("/") and destination and not status.startswith(_NOT_FOUND):
-            yield Redirect(file=file, source=source, destination=destination)
+    for rule in rules_in_redirects_file(_ACTION.sub(COMPUTED, text)):
+        yield Redirect(file=file, source=rule.source, destination=rule.destination)
     yield from (Redirect(file=file, source=source, destination=COMPUTED) for source in _composed_sources(text))
 
 

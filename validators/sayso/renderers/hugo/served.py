@@ -10,9 +10,9 @@ from sayso.base.paths import basename, child, is_within, parent
 from sayso.filetree import FileTree
 from sayso.renderers.hugo.config import HugoConfig
 from sayso.renderers.hugo.content import ADAPTER, Content, Node
-from sayso.renderers.hugo.mounts import text_of
 from sayso.renderers.hugo.redirects import COMPUTED, Redirect, netlify_files, read_redirects
 from sayso.renderers.hugo.urls import Urls
+from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.routes import REDIRECTED, RouteTable, normal_route
 from sayso.renderers.verdicts import LinkAddress, LinkStyle, LinkVerdict, UncheckedReason
 
@@ -117,7 +117,7 @@ class HugoRoutes(RouteTable):
     def _add_unlisted(self, folder: Node) -> None:
         route = child(self._config.prefix(folder.language), folder.key)
         if folder.path and folder.file and basename(folder.file) == ADAPTER:
-            self._adapters[route] = text_of(self._tree, folder.file)
+            self._adapters[route] = text_or_nothing(self._tree, folder.file)
         elif folder.path:
             self.add_unknown(route, _MAY_BE_MOUNTED)
         else:

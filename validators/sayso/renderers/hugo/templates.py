@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sayso.filetree import FileTree
-from sayso.renderers.hugo.mounts import Modules, files_of, text_of
+from sayso.renderers.hugo.mounts import Modules, files_of
+from sayso.renderers.reading import text_or_nothing
 
 _COMMENT = re.compile(r"\{\{-? ?/\*.*?(?:\*/ ?-?\}\}|\Z)", re.DOTALL)
 _PARTIAL_CALL = re.compile(r'\bpartial(?:Cached|s\.Include|s\.IncludeCached)?\s++"(?P<name>[^"\n]++)"')
@@ -86,10 +87,10 @@ def _template_text(tree: FileTree, home: str, file: str) -> str:
     """Return a template without its comments, and with the text of each file that it reads by a fixed path."""
 
     def text_read(call: re.Match[str]) -> str:
-        text = text_of(tree, tree.join(home, call["path"]) or "")
+        text = text_or_nothing(tree, tree.join(home, call["path"]) or "")
         return f"\n{text}\n" if text else call[0]
 
-    return _FIXED_READ.sub(text_read, _COMMENT.sub("", text_of(tree, file)))
+    return _FIXED_READ.sub(text_read, _COMMENT.sub("", text_or_nothing(tree, file)))
 
 
 def _by_name(pattern: re.Pattern[str], texts: Mapping[str, str]) -> dict[str, str]:

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sayso.base.files import Unreadable
 from sayso.base.paths import child
-from sayso.filetree import FileTree
+from sayso.renderers.settings import where_to_state
 
 _FRONT_MATTER_START = re.compile(r"---[ \t]*\n")
 
@@ -51,7 +50,7 @@ class JekyllConfig:
         """Return the sentence that goes with a link which a setting would settle."""
         if not self.file:
             return f"{reason} Add a `_config.yml` that sets {setting}."
-        return f'{reason} State {setting} in sayso.toml, under `[generator."{self.file}"]`.'
+        return f"{reason} State {setting} {where_to_state(self.file)}."
 
 
 def texts_in(value: object) -> list[str]:
@@ -66,10 +65,3 @@ def table_in(value: object) -> Mapping[str, Any]:
 
 def has_front_matter(text: str) -> bool:
     return _FRONT_MATTER_START.match(text) is not None
-
-
-def text_or_nothing(tree: FileTree, path: str) -> str:
-    try:
-        return tree.read(path).text
-    except Unreadable:
-        return ""

@@ -8,7 +8,8 @@ from sayso.filetree import FileTree
 from sayso.markdown import inert_yaml
 from sayso.renderers.contract import StatedSettings
 from sayso.renderers.jekyll import plugins
-from sayso.renderers.jekyll.config import JekyllConfig, has_front_matter, text_or_nothing
+from sayso.renderers.jekyll.config import JekyllConfig, has_front_matter
+from sayso.renderers.reading import text_or_nothing
 
 _KEYS_OF_HEXO_AND_JUPYTER_BOOK = frozenset({"source_dir", "public_dir", "new_post_name", "execute", "sphinx"})
 _FOLDERS_OF_A_SITE = frozenset({"_layouts", "_posts", "_includes", "_data"})

@@ -9,6 +9,7 @@ from sayso.renderers.jekyll import liquid
 from sayso.renderers.jekyll.config import JekyllConfig
 from sayso.renderers.jekyll.routes import SiteFiles
 from sayso.renderers.site import LinkSite
+from sayso.renderers.targets import is_external
 from sayso.renderers.verdicts import Reference
 
 _MENU_FILE = re.compile(r"(?:nav|menu|sidebar|toc|header|footer)[^/]*(?:/[^/]+)?\.ya?ml$", re.IGNORECASE)
@@ -16,7 +17,6 @@ _MENU_FILE = re.compile(r"(?:nav|menu|sidebar|toc|header|footer)[^/]*(?:/[^/]+)?
 _VALUE = r"""["']?(?P<target>[^\s"'#\[{|>&*!][^\s"']*+)["']?[ \t]*+(?: #.*)?"""
 _MENU_ENTRY = re.compile(rf"[ \t-]*+(?:url|link|href|path|permalink): ++{_VALUE}")
 _ITEM = re.compile(rf" *+- ++{_VALUE}")
-_EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 
 
 def references_outside_markdown(site: LinkSite, config: JekyllConfig, files: SiteFiles) -> Iterator[Reference]:
@@ -75,5 +75,5 @@ def _values_under(key: str, text: str) -> Iterator[Link]:
 
 
 def _internal(match: re.Match[str] | None, line: int) -> Iterator[Link]:
-    if match and not _EXTERNAL.match(match["target"]) and not liquid.is_in(match["target"]):
+    if match and not is_external(match["target"]) and not liquid.is_in(match["target"]):
         yield Link.at("nav", match["target"], line=line, column=match.start("target") + 1)

@@ -4,7 +4,8 @@ import re
 
 from sayso.base.paths import child, parent
 from sayso.filetree import FileTree
-from sayso.renderers.jekyll.config import JekyllConfig, text_or_nothing
+from sayso.renderers.jekyll.config import JekyllConfig
+from sayso.renderers.reading import text_or_nothing
 
 GITHUB_PAGES_PLUGINS = ("jekyll-optional-front-matter", "jekyll-readme-index", "jekyll-relative-links")
 

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from sayso.base.paths import basename, child, is_markdown, parent, relative, stem
 from sayso.markdown import front_matter
 from sayso.renderers.contract import ProjectView
+from sayso.renderers.hosts import rules_in_redirects_file
 from sayso.renderers.jekyll import permalinks
 from sayso.renderers.jekyll.config import JekyllConfig, has_front_matter, texts_in
 from sayso.renderers.jekyll.permalinks import FrontMatter
@@ -167,13 +168,11 @@ class SiteFiles:
 
     def _add_redirects_of_the_host(self, table: RouteTable) -> None:
         """Netlify and Cloudflare read `_redirects`."""
-        for line in self._project.text_or_nothing(child(self._config.source, "_redirects")).split("\n"):
-            words = line.split()
-            if len(words) < 2 or not words[0].startswith("/") or "404" in words:
-                continue
-            start, *wildcards = re.split(r"[*:]", words[0])
+        text = self._project.text_or_nothing(child(self._config.source, "_redirects"))
+        for rule in rules_in_redirects_file(text):
+            start, *wildcards = re.split(r"[*:]", rule.source)
             if not wildcards:
-                table.add_redirect(f"{start}/", words[1])
+                table.add_redirect(f"{start}/", rule.destination)
             elif start != "/":
                 table.add_unknown(start, "")
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative, stem
 from sayso.filetree import FileTree
-from sayso.renderers.jekyll.config import JekyllConfig, has_front_matter, table_in, text_or_nothing
+from sayso.renderers.jekyll.config import JekyllConfig, has_front_matter, table_in
+from sayso.renderers.reading import text_or_nothing
 
 NO_COLLECTION = ""
 POSTS = "posts"

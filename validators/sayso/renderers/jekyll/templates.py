@@ -8,10 +8,10 @@ from glob import escape
 
 from sayso.base.paths import child, is_markdown, stem
 from sayso.renderers.contract import ProjectView
-from sayso.renderers.generic.links import slug_skeleton
 from sayso.renderers.jekyll import liquid
 from sayso.renderers.jekyll.config import JekyllConfig
 from sayso.renderers.jekyll.routes import SiteFiles
+from sayso.renderers.targets import slug_skeleton
 
 _ID = re.compile(r"""\s(?:id|name)=("[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++)""")
 _HEADING = re.compile(r"^#{1,6} ++(.*)", re.MULTILINE)

@@ -1,19 +1,17 @@
 """What `book.toml` and `SUMMARY.md` say about a book."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from sayso.base import toml_depth
-from sayso.base.files import Unreadable
 from sayso.base.paths import child, is_within, parent
 from sayso.filetree import FileTree
 from sayso.markdown.page import Link
 from sayso.renderers.contract import StatedSettings
 from sayso.renderers.mdbook.syntax import BookDialect
+from sayso.renderers.reading import parse_toml, text_or_nothing
 from sayso.renderers.routes import normal_route
 from sayso.renderers.settings import GeneratorSettings
 
@@ -55,7 +53,7 @@ class BookConfig:
 def read_config(tree: FileTree, file: str, stated: StatedSettings) -> BookConfig | None:
     """Return a book's settings, or None if the file is no book's. Raises `Unreadable`."""
     text = tree.read(file).text
-    document = _parse(text)
+    document = parse_toml(text)
     book = _table(document, "book")
     html = _table(document, "output", "html")
     configured = _table(document, "preprocessor")
@@ -90,26 +88,11 @@ def listed_chapters(tree: FileTree, config: BookConfig) -> list[str]:
     """Return the files that the summary lists, in its order. They need not exist."""
     from sayso.markdown.parse import parse_text
 
-    try:
-        text = tree.read(config.summary).text
-    except Unreadable:
-        return []
+    text = text_or_nothing(tree, config.summary)
     links = parse_text(text, config.summary, config.dialect).links
     paths = [link.target.replace("%20", " ") for link in links if link.kind == "link" and link.target]
     files = [tree.join(config.source, path) for path in paths]
     return [file for file in files if file]
-
-
-def _parse(text: str) -> dict[str, Any]:
-    deep_line = toml_depth.line_of_deep_key(text)
-    if deep_line:
-        raise Unreadable(f"has a key nested over {toml_depth.MAX_LEVELS} deep", "Flatten it.", deep_line)
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = int(place[1]) if place else 1
-        raise Unreadable(f"is not valid TOML: {error}", "Correct it, or mdBook cannot build the book.", line) from error
 
 
 def _table(table: Mapping[str, Any], *keys: str) -> Mapping[str, Any]:

@@ -12,13 +12,14 @@ from sayso.renderers.mdbook import syntax
 from sayso.renderers.mdbook.config import BookConfig, Redirect, listed_chapters
 from sayso.renderers.routed_site import RoutedLinkSite
 from sayso.renderers.routes import RouteTable, normal_route
+from sayso.renderers.settings import where_to_state
 from sayso.renderers.site import LinkSite
+from sayso.renderers.targets import is_external
 from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkVerdict, Reference, UncheckedReason
 
 _IN_EVERY_BOOK = ("/print.html", "/toc.html", "/404.html", "/favicon.svg", "/favicon.png")
 _UNLISTED = "is not listed in `SUMMARY.md`"
 _DOWNLOADS = (".pdf", ".epub", ".zip")
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _SIGN_OF_A_PATH = re.compile(r"/|\.(?:md|html|png|svg|jpe?g|gif|webp|pdf)$")
 
 
@@ -120,7 +121,7 @@ class BookLinkSite(RoutedLinkSite):
     def navigation(self) -> Iterator[Reference]:
         """Yield the destination of each redirect, as a link on the page that the redirect replaces."""
         for redirect in self.config.redirects:
-            if redirect.link and not _EXTERNAL.match(redirect.to):
+            if redirect.link and not is_external(redirect.to):
                 page = self.likely_source(redirect.route, "")
                 verdict = self.judge(page, redirect.link)
                 yield Reference(page=page, file=self.config.file, link=redirect.link, verdict=verdict)
@@ -176,7 +177,7 @@ class BookLinkSite(RoutedLinkSite):
         """Return the route to which a redirect leads, or "" if that is outside the book."""
         start = posixpath.dirname(self._top + redirect.route.lstrip("/"))
         path = normal_route(posixpath.join(start, LinkAddress.of(redirect.to).path))
-        if _EXTERNAL.match(redirect.to) or not path.startswith(self._top):
+        if is_external(redirect.to) or not path.startswith(self._top):
             return ""
         return "/" + path.removeprefix(self._top)
 
@@ -192,5 +193,5 @@ class BookLinkSite(RoutedLinkSite):
         name = self.config.unknown_preprocessors[0]
         return (
             f"The preprocessor `{name}` may rewrite links and add anchors. If none does, state "
-            f'`preprocessors = []` in sayso.toml, under `[generator."{self.config.file}"]`.'
+            f"`preprocessors = []` {where_to_state(self.config.file)}."
         )

@@ -13,6 +13,7 @@ from sayso.filetree import FileTree
 from sayso.markdown.page import Link
 from sayso.renderers.javascript import Script, Value
 from sayso.renderers.javascript_tokens import Located
+from sayso.renderers.targets import is_external
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -23,7 +24,6 @@ SNIPPET_FOLDERS = ("snippets", "_snippets")
 _NEVER_BUILT = (".*", "!.well-known", "node_modules", "README.md", "LICENSE.md", "CHANGELOG.md", "CONTRIBUTING.md")
 _READ_ON_GITHUB = re.compile(r"(?:CODE_OF_CONDUCT|SECURITY|AGENTS|CLAUDE|GEMINI|SKILL|README[._-][\w-]+)\.md")
 _OTHER_KEYS_OF_A_SITE = frozenset({"theme", "colors", "favicon", "logo"})
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _OPERATION = re.compile(r"(?:^| )(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE|QUERY|webhook|WEBHOOK) ")
 _KINDS_OF_DESCRIPTION = ("openapi", "asyncapi", "graphql", "sdk")
 _DEFAULT_DIRECTORY = "api-reference"
@@ -147,7 +147,7 @@ class _Reader:
 
     def _referred(self, file: str, reference: Value) -> str | None:
         """Return the file that a `$ref` names, unless that was read before."""
-        if not isinstance(reference, str) or _EXTERNAL.match(reference):
+        if not isinstance(reference, str) or is_external(reference):
             return None
         target = self._tree.join(parent(file), reference)
         if target is None or not self._tree.is_file(target):
@@ -163,7 +163,7 @@ class _Reader:
     def _add_text(self, file: str, text: Located, key: str, directory: str) -> None:
         if key in _KINDS_OF_DESCRIPTION:
             self.apis.append(ApiDescription(kind=key, source=str(text), directory=directory))
-        if not text or _EXTERNAL.match(text):
+        if not text or is_external(text):
             return
         if key == "pages" and _OPERATION.search(text):
             source = text[: text.find(" ")]

@@ -12,6 +12,7 @@ from sayso.markdown.page import Heading, Include, Link, LinkKind, Page
 from sayso.renderers import mdx
 from sayso.renderers.mintlify import slugs
 from sayso.renderers.patterns import blanked, includes_in, link_at
+from sayso.renderers.targets import is_external
 
 if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
@@ -25,7 +26,6 @@ _EXPRESSION = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"
 _TAG = re.compile(rf"""<(?P<name>[A-Za-z][\w.]*+)(?:[^<>"'{{]++|"[^"]*+"|'[^']*+'|{_EXPRESSION}){{0,200}}+>""")
 _ATTRIBUTE = re.compile(rf"""\s(?P<name>[\w-]++)=(?:(?P<quote>["'])(?P<target>.*?)(?P=quote)|{_EXPRESSION})""", re.S)
 _KINDS_BY_ATTRIBUTE: dict[str, LinkKind] = {"href": "href", "src": "src", "img": "src"}
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _IMPORT = re.compile(mdx.IMPORT_UP_TO_ITS_PATH + r"""(?P<target>[./][^'"\n]+\.(?:mdx?|jsx?|tsx))['"]""", re.MULTILINE)
 _SNIPPET_TAG = re.compile(r"""(?<!`)<(?P<form>Snippet)\s+file=["'](?P<target>[^"'\n]+)""")
 _FIELDS = ("ParamField", "Param", "ResponseField")
@@ -55,7 +55,7 @@ class MintlifyDialect(Dialect):
         for name, attributes in _tags(scan):
             ids += _ids_of(name, {key: unescape(link.target) for key, link in attributes.items()})
             for key, link in attributes.items():
-                if key in _KINDS_BY_ATTRIBUTE and not _EXTERNAL.match(link.target):
+                if key in _KINDS_BY_ATTRIBUTE and not is_external(link.target):
                     links.setdefault((link.line, link.column), link._replace(kind=_KINDS_BY_ATTRIBUTE[key]))
         page = page._replace(
             ids=ids,

@@ -7,7 +7,6 @@ from functools import lru_cache
 from sayso.base.paths import is_markdown, parent, relative
 from sayso.markdown.page import Include, Link, LinkKind, Page
 from sayso.renderers.contract import ProjectView, Renderer
-from sayso.renderers.generic.links import slug_skeleton
 from sayso.renderers.includes import ComposingLinkSite
 from sayso.renderers.mkdocs import excerpts
 from sayso.renderers.mkdocs.autorefs import Autorefs
@@ -17,6 +16,7 @@ from sayso.renderers.mkdocs.navigation import Navigation
 from sayso.renderers.mkdocs.paths import Paths
 from sayso.renderers.mkdocs.urls import Urls
 from sayso.renderers.site import LinkSite
+from sayso.renderers.targets import slug_skeleton
 from sayso.renderers.verdicts import LinkAddress, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 _TAB_TITLE = re.compile(r'(?:===[+!]* +"|/// tab *\|)(.*)')

@@ -12,6 +12,7 @@ from sayso.renderers.mkdocs.config import PAGE_ENDINGS, MkDocsConfig
 from sayso.renderers.mkdocs.settings import Entry, Settings, read_layer
 from sayso.renderers.mkdocs.urls import Urls
 from sayso.renderers.site import LinkSite
+from sayso.renderers.targets import is_external
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 # The label of a link says what kind of entry it is. Each starts with "yaml", since the link is a whole YAML value.
@@ -23,7 +24,6 @@ _ADDRESS = "yaml address"  # a URL from the top of the site
 
 # An entry of `nav` that names no file: a URL, a folder, a glob, or a plugin's `...` or `!import`.
 _NAV_DIRECTIVE = re.compile(r"^(?:\.\.\.|[!*]|/|[a-z][a-z0-9+.-]*:)|\*|/$")
-_URL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 
 
 class Navigation:
@@ -54,7 +54,7 @@ class Navigation:
     def judge(self, page: str, link: Link) -> LinkVerdict:
         if link.label == _BASE:
             verdict = self._judge_file(self._tree.join(parent(page), link.target))
-        elif _URL.match(link.target) and not self._source(page, link.target):
+        elif is_external(link.target) and not self._source(page, link.target):
             verdict = LinkVerdict(unchecked=UncheckedReason.EXTERNAL)
         elif link.label == _REDIRECT:
             verdict = self._judge_redirect(link)

@@ -4,11 +4,11 @@ import ast
 import re
 from typing import TypeVar
 
-from sayso.base.files import Unreadable
 from sayso.base.paths import child, parent
 from sayso.filetree import FileTree
 from sayso.markdown.page import Link
 from sayso.renderers.contract import StatedSettings
+from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.settings import GeneratorSettings
 from sayso.renderers.sphinx import extensions, literals
 from sayso.renderers.sphinx.config import OPTIONAL_SYNTAX, URL_SCHEMES, SphinxConfig
@@ -26,8 +26,8 @@ _LABEL_TEMPLATE = re.compile(r"(?m)\)=$|^\.\. _(?:$|[{%])")
 def read_config(tree: FileTree, file: str, stated: StatedSettings) -> SphinxConfig | None:
     """Return the settings, or None if the file is not that of a site with MyST. Raises `Unreadable`."""
     folder = parent(file)
-    text = _text_or_nothing(tree, file)
-    is_myst = _NAMES_MYST.search(text) or "{toctree}" in _text_or_nothing(tree, child(folder, "index.md"))
+    text = text_or_nothing(tree, file)
+    is_myst = _NAMES_MYST.search(text) or "{toctree}" in text_or_nothing(tree, child(folder, "index.md"))
     if not is_myst and "extensions" not in stated.get(file, {}):
         return None
     module = literals.parse_module(tree.read(file).text)
@@ -80,13 +80,6 @@ def read_config(tree: FileTree, file: str, stated: StatedSettings) -> SphinxConf
     )
 
 
-def _text_or_nothing(tree: FileTree, path: str) -> str:
-    try:
-        return tree.read(path).text
-    except Unreadable:
-        return ""
-
-
 def _paired_files(tree: FileTree, folder: str) -> list[str]:
     notebooks = [path for path in tree.files_below(folder) if path.endswith(".ipynb")]
     return list(filter(tree.is_file, [path.removesuffix(".ipynb") + ".md" for path in notebooks]))
@@ -95,7 +88,7 @@ def _paired_files(tree: FileTree, folder: str) -> list[str]:
 def _hosted_builder(tree: FileTree) -> str:
     """Return `dirhtml` if Read the Docs is told to build with it."""
     for name in (".readthedocs.yaml", ".readthedocs.yml"):
-        if re.search(r"(?m)^[^#\n]*dirhtml", _text_or_nothing(tree, name)):
+        if re.search(r"(?m)^[^#\n]*dirhtml", text_or_nothing(tree, name)):
             return "dirhtml"
     return ""
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from sayso.base.paths import parent, stem
-from sayso.renderers.settings import how_to_state
+from sayso.renderers.settings import how_to_state, where_to_state
 from sayso.renderers.sphinx import extensions
 from sayso.renderers.sphinx.documents import SphinxDocuments
 from sayso.renderers.sphinx.markup import normal_name
 from sayso.renderers.sphinx.wildcards import as_regex
+from sayso.renderers.targets import slug_skeleton
 from sayso.renderers.verdicts import LinkVerdict, UncheckedReason
 
 _SHORTEST_TO_MISSPELL = 3
@@ -158,8 +159,8 @@ class Doubts:
         if not is_possible or self._config.extra_targets is not None:
             return None
         detail = (
-            "An extension or intersphinx may add these targets. List all such names as `extra_targets` in sayso.toml, "
-            f'under `[generator."{self._config.file}"]`.'
+            "An extension or intersphinx may add these targets. "
+            f"List all such names as `extra_targets` {where_to_state(self._config.file)}."
         )
         return LinkVerdict(unchecked=UncheckedReason.GENERATED_ANCHOR, detail=detail)
 
@@ -169,10 +170,6 @@ class Doubts:
         return is_misspelt(stem(missing), map(stem, neighbours))
 
     def _is_like_a_heading(self, page: str, anchor: str) -> bool:
-        wanted = _letters(anchor).rstrip("0123456789")
+        wanted = slug_skeleton(anchor).rstrip("0123456789")
         headings = self._site.composition(page).headings
-        return any(_letters(heading.text).rstrip("0123456789") == wanted for heading in headings)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))
+        return any(slug_skeleton(heading.text).rstrip("0123456789") == wanted for heading in headings)

@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from sayso.base.paths import basename, child, is_within, parent
+from sayso.renderers.settings import where_to_state
 from sayso.renderers.sphinx.documents import SphinxDocuments
 from sayso.renderers.sphinx.doubts import is_dotted_name
 from sayso.renderers.sphinx.extensions import BUILT_IN_DOCUMENTS
@@ -107,8 +108,8 @@ class Files:
             return with_folders
         if with_folders.problem or with_folders.unchecked is UncheckedReason.BEYOND:
             return verdict
-        table = f'[generator."{self._config.file}"]'
-        detail = f'These links need the builder `dirhtml`. State `builder = "dirhtml"` in sayso.toml, under `{table}`.'
+        place = where_to_state(self._config.file)
+        detail = f'These links need the builder `dirhtml`. State `builder = "dirhtml"` {place}.'
         return LinkVerdict(unchecked=UncheckedReason.ROUTE, detail=detail)
 
     def _served(self, address: str, *, pages_are_folders: bool) -> LinkVerdict:

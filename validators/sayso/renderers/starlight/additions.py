@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from sayso.base.files import Unreadable
 from sayso.base.paths import child
 from sayso.filetree import FileTree
+from sayso.renderers.hosts import rules_in_netlify_toml, rules_in_redirects_file, rules_in_vercel_json
 from sayso.renderers.javascript import SPREAD, Code, Script, Value, within
+from sayso.renderers.reading import text_or_nothing
 
 # What a plugin adds by default, by a word in the name of its package.
 _ROUTES_BY_PLUGIN = {
@@ -22,15 +23,6 @@ _ROUTES_BY_PLUGIN = {
 }
 _OPTIONS_THAT_NAME_A_ROUTE = ("base", "output", "outputDirectory", "route", "pattern")
 _PARAMETER = re.compile(r"\[[^\[\]]*+\]|:\w++[*+?]?|\([^()]*+\)")
-_IN_A_REDIRECTS_FILE = re.compile(r"^[ \t]*+(/\S++)[ \t]++\S++(?![ \t]++404)", re.MULTILINE)
-_IN_A_HOSTS_SETTINGS = re.compile(r"""(?:"source"\s*:|\bfrom\s*=)\s*["'](/[^"'\n]++)""")
-
-
-def text_or_nothing(tree: FileTree, file: str) -> str:
-    try:
-        return tree.read(file).text
-    except Unreadable:
-        return ""
 
 
 def as_glob(pattern: str) -> str:
@@ -64,10 +56,13 @@ def hides_redirects(redirects: dict[str, Value]) -> bool:
 
 def redirects_of_hosts(tree: FileTree, home: str, public: str) -> Iterator[str]:
     """Yield what Netlify, Cloudflare or Vercel is told to redirect, apart from rules for the whole site."""
-    routes = _IN_A_REDIRECTS_FILE.findall(text_or_nothing(tree, child(public, "_redirects")))
-    for name in ("vercel.json", "netlify.toml"):
-        routes += _IN_A_HOSTS_SETTINGS.findall(text_or_nothing(tree, child(home, name)))
-    return (glob for glob in map(as_glob, routes) if glob.strip("*/"))
+    rules = [
+        *rules_in_redirects_file(text_or_nothing(tree, child(public, "_redirects"))),
+        *rules_in_vercel_json(text_or_nothing(tree, child(home, "vercel.json"))),
+        *rules_in_netlify_toml(text_or_nothing(tree, child(home, "netlify.toml"))),
+    ]
+    globs = [as_glob(rule.source) for rule in rules]
+    return (glob for glob in globs if glob.strip("*/"))
 
 
 def routes_of_plugins(script: Script, collections: list[Value]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from sayso.markdown.scan import Scan
 from sayso.renderers.contract import ProjectView
 from sayso.renderers.scripts import find_module
 from sayso.renderers.starlight.config import StarlightConfig
+from sayso.renderers.targets import slug_skeleton
 
 _IMPORT = re.compile(r"""^import\s(?P<names>[\w$\s,{}*]{1,500}?)\sfrom\s*['"](?P<module>[^'"\n]+)""", re.MULTILINE)
 _RE_EXPORT = re.compile(r"""^export [^'"\n]{1,200} from ['"]([^'"\n]+)""", re.MULTILINE)
@@ -95,8 +96,4 @@ def _may_have_id(component: str, anchor: str, page_text: str) -> bool:
     if ".map(" in component:
         return True  # one for each item of some data
     # Otherwise the id is made from a property that the page sets.
-    return any(_letters(value) in _letters(anchor) for value in _PROPERTY.findall(page_text))
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))
+    return any(slug_skeleton(value) in slug_skeleton(anchor) for value in _PROPERTY.findall(page_text))

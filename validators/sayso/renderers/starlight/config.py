@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from sayso.base.files import Unreadable
 from sayso.base.paths import child, parent
 from sayso.filetree import FileTree
 from sayso.renderers.contract import StatedSettings
 from sayso.renderers.javascript import SPREAD, Code, Script, Value, first_object, within
+from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.routes import normal_route
 from sayso.renderers.scripts import Scripts, find_module
-from sayso.renderers.settings import GeneratorSettings, how_to_state
+from sayso.renderers.settings import GeneratorSettings, how_to_state, where_to_state
 from sayso.renderers.starlight import additions
 from sayso.renderers.starlight.navigation import NavigationEntry, navigation_entries
 from sayso.renderers.starlight.syntax import StarlightDialect
@@ -57,7 +57,7 @@ def read_config(tree: FileTree, file: str, stated: StatedSettings) -> StarlightC
     home = parent(file)
     scripts = Scripts(tree)
     script = scripts.load(file)
-    manifest = additions.text_or_nothing(tree, child(home, "package.json"))
+    manifest = text_or_nothing(tree, child(home, "package.json"))
     if _PACKAGE not in scripts.texts[file] and f'"{_PACKAGE}"' not in manifest:
         return None
     astro = _astro_options(script)
@@ -139,10 +139,9 @@ def _starlight_options(script: Script) -> dict[str, Value]:
 def _collections(tree: FileTree, source: str) -> list[Value]:
     """Return every value in the file that defines the content collections."""
     file = find_module(tree, child(source, "content.config")) or find_module(tree, child(source, "content/config"))
-    try:
-        return list(Script(tree.read(file).text).everything()) if file else []
-    except Unreadable:
+    if file is None:
         return []
+    return list(Script(text_or_nothing(tree, file)).everything())
 
 
 def _docs_loader(collections: list[Value]) -> Value:
@@ -163,12 +162,8 @@ def _locales(settings: GeneratorSettings, tree: FileTree, docs: str) -> tuple[st
 
 def _aliases(tree: FileTree, home: str) -> Iterator[tuple[str, str]]:
     """Yield the `paths` of TypeScript's configuration, and the ways to start at the project's own folder."""
-    try:
-        compiler = (first_object(Script(tree.read(child(home, "tsconfig.json")).text).json) or {}).get(
-            "compilerOptions"
-        )
-    except Unreadable:
-        compiler = None
+    typescript = Script(text_or_nothing(tree, child(home, "tsconfig.json"))).json
+    compiler = (first_object(typescript) or {}).get("compilerOptions")
     options = compiler if isinstance(compiler, dict) else {}
     base_url = options.get("baseUrl")
     start = tree.join(home, base_url) if isinstance(base_url, str) else home
@@ -204,6 +199,6 @@ def _advice(settings: GeneratorSettings, redirects: dict[str, Value]) -> str:
     if settings.get("generateId", False):
         return (
             "The collection's `generateId` makes the routes. If it makes the usual ones, "
-            f'state `generateId = false` in sayso.toml, under `[generator."{settings.file}"]`.'
+            f"state `generateId = false` {where_to_state(settings.file)}."
         )
     return ""

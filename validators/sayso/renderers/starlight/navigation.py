@@ -8,7 +8,7 @@ from sayso.renderers.javascript import Code, Value, within
 from sayso.renderers.javascript_tokens import Located
 from sayso.renderers.scripts import Scripts
 from sayso.renderers.starlight.additions import destination
-from sayso.renderers.starlight.syntax import EXTERNAL
+from sayso.renderers.targets import is_external
 
 EntryForm = Literal["sidebar", "directory", "redirect"]
 
@@ -30,7 +30,7 @@ def navigation_entries(scripts: Scripts, starlight: dict[str, Value], redirects:
         found += [("redirect", to) for to in destinations if to.startswith("/") and "[" not in to]
 
     for form, text in found:
-        if isinstance(text, Located) and text and not EXTERNAL.match(text):
+        if isinstance(text, Located) and text and not is_external(text):
             file = scripts.file_of(text)
             if file:
                 yield NavigationEntry(file=file, link=text.as_link()._replace(label=form))

@@ -9,6 +9,7 @@ from sayso.markdown.dialect import Dialect, with_explicit_ids
 from sayso.markdown.page import Heading, Include, Link, LinkKind, Page
 from sayso.renderers import mdx
 from sayso.renderers.patterns import includes_in
+from sayso.renderers.targets import is_external
 
 if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
@@ -22,7 +23,6 @@ _IMPORTED_FILE = re.compile(
 )
 _HEADING_ID = re.compile(r"\\?[{\[] ?#(?P<id>[^\s{}\[\]]++) ?[}\]]\s*$")
 _BADGE = re.compile(r" ?:badge\[[^\[\]]*+\](?:\{[^{}]*+\})?")
-EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def _in_front_matter(page: Page) -> Iterator[Link]:
         else:
             continue
         target = _value_at(page.meta, path.split("/"))
-        if isinstance(target, str) and not EXTERNAL.match(target):
+        if isinstance(target, str) and not is_external(target):
             yield Link.on_line(kind, target, line)
 
 

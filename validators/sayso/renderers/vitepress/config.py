@@ -12,6 +12,7 @@ from sayso.filetree import FileTree
 from sayso.renderers.contract import StatedSettings
 from sayso.renderers.javascript import SPREAD, Script, Value, first_object
 from sayso.renderers.path_patterns import PathRule, path_rule
+from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.scripts import Scripts, find_module
 from sayso.renderers.settings import GeneratorSettings
 from sayso.renderers.vitepress.navigation import NavigationEntry, navigation_entries
@@ -205,10 +206,3 @@ def _additional_configs(tree: FileTree, source: str, scripts: Scripts) -> list[V
         if file and "defineAdditionalConfig" in text_or_nothing(tree, file):
             configs.append(scripts.load(file).exported)
     return configs
-
-
-def text_or_nothing(tree: FileTree, file: str) -> str:
-    try:
-        return tree.read(file).text
-    except Unreadable:
-        return ""

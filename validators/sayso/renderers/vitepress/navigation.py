@@ -8,10 +8,10 @@ from sayso.markdown.page import Link, LinkKind, Page
 from sayso.renderers.javascript import Code, Value, within
 from sayso.renderers.javascript_tokens import Located
 from sayso.renderers.scripts import Scripts
+from sayso.renderers.targets import is_external
 
 UNKNOWN_BASE = "?"
 
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _FRONT_MATTER_KEYS: dict[LinkKind, re.Pattern[str]] = {
     "route": re.compile(r"(?:hero/actions/\d+|features/\d+|prev|next)/link"),
     "src": re.compile(r"hero/image|(?:hero/image|features/\d+/icon)/(?:src|light|dark)"),
@@ -33,7 +33,7 @@ def navigation_entries(config: Value, scripts: Scripts) -> list[NavigationEntry]
             continue
         for text, base in _links_in([holder.get("nav"), holder.get("sidebar")]):
             file = scripts.file_of(text)
-            if file and text and not _EXTERNAL.match(text) and not _EXTERNAL.match(base):
+            if file and text and not is_external(text) and not is_external(base):
                 entries.append(NavigationEntry(file=file, link=text.as_link()._replace(label=base)))
     return list(dict.fromkeys(entries))
 
@@ -74,7 +74,7 @@ def front_matter_links(page: Page, lines: list[str]) -> Iterator[Link]:
             if not keys.fullmatch(path):
                 continue
             target = _value_at(page.meta, path)
-            if not isinstance(target, str) or not target or _EXTERNAL.match(target):
+            if not isinstance(target, str) or not target or is_external(target):
                 continue
             text = lines[line - 1]
             key_end = text.find(f"{path.rpartition('/')[2]}:")
