@@ -14,7 +14,7 @@ from sayso.renderers.verdicts import Reference
 
 _MENU_FILE = re.compile(r"(?:nav|menu|sidebar|toc|header|footer)[^/]*(?:/[^/]+)?\.ya?ml$", re.IGNORECASE)
 
-_VALUE = r"""["']?(?P<target>[^\s"'#\[{|>&*!][^\s"']*+)["']?[ \t]*+(?: #.*)?"""
+_VALUE = r"""["']?(?P<target>[^\s"'#\[{|>&*!][^\s"']*+)["']?[ \t]*+(?:#.*)?"""
 _MENU_ENTRY = re.compile(rf"[ \t-]*+(?:url|link|href|path|permalink): ++{_VALUE}")
 _ITEM = re.compile(rf" *+- ++{_VALUE}")
 
