@@ -24,7 +24,7 @@ from sayso.renderers.routes import normal_route
 from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, LinkVerdict, Reference, UncheckedReason
 
 # The end of a `ref` that a fragment follows.
-_END_OF_REF = re.compile(r"""["`][^#]*+(?=#)|\s*+[>%]\}\}/?(?=#)""")
+_END_OF_REF = re.compile(r"""["`][^#]*+(?=#)|(?<!\s)\s*+[>%]\}\}/?(?=#)""")
 _LEADING_PARAMETER = re.compile(r'\{\{[<%] *+_?param ++"?(?P<name>[\w.-]++)')
 _WITHOUT_LANGUAGE = "without its language"  # the `detail` of a sound verdict on a route that a template completes
 
@@ -64,7 +64,9 @@ class HugoLinkSite(RoutedLinkSite):
         return self._table
 
     def split(self, link: Link) -> LinkAddress:
-        end = _END_OF_REF.search(link.target) if link.kind == "source" else None
+        if link.kind != "source":
+            return super().split(link)
+        end = _END_OF_REF.search(link.target, 0, link.target.rfind("#") + 1)
         if end:
             return LinkAddress(path=link.target[: end.start()], query=end[0], fragment=link.target[end.end() :])
         return super().split(link)

@@ -127,12 +127,18 @@ def _shortcode(own_text: str, partials: Mapping[str, str]) -> Shortcode:
     return Shortcode(
         includes=includes,
         builds_path=bool(_BUILDS_A_PATH.search(statements) or _PARTIAL_CALL.search(statements)),
-        folders=_distinct(match["folder"] for match in _FOLDER.finditer(text) if _READS_A_FILE.search(text)),
+        folders=_folders_read(text),
         hides_markdown=is_wrapper and only_shows_code,
         adds_any_anchor=bool(lists_data) or (reads_a_file and not includes and not only_shows_code),
         computes_ids=bool(_COMPUTED_ID.search(text) or _HANDS_ON.search(own_text)),
         headings=_distinct(match["id"] or match["text"] for match in _FIXED_HEADING.finditer(text)),
     )
+
+
+def _folders_read(text: str) -> tuple[str, ...]:
+    if not _READS_A_FILE.search(text):
+        return ()
+    return _distinct(match["folder"] for match in _FOLDER.finditer(text))
 
 
 def _hook(own_text: str, partials: Mapping[str, str]) -> Hook:

@@ -35,7 +35,7 @@ _OTHER_ATTRIBUTES = re.compile(
     r"(?:(?<=[)\]*_`:])"  # after an inline element,
     r"|^[ \t>]*"  # at the start of a line,
     r"|(?<= )(?=[^|\n]{0,200}\} *\|))"  # or at the end of a table cell
-    r"\{:? *(?P<attributes>[^{}\n]+)\}",
+    r"\{:? *+(?P<attributes>[^{}\n]++)\}",
     re.MULTILINE,
 )
 _ID_ATTRIBUTE = re.compile(r"""(?:^|\s)(?:#|id=["']?)(?P<id>[^\s"']+)""")

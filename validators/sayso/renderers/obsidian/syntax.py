@@ -19,7 +19,7 @@ _CODE_OR_COMMENT = re.compile(
     r"|(?P<comment>(?s:%%.*?(?:%%|\Z)))"
 )
 # `^id` at the end of a line or of a table row.
-_BLOCK_ID = re.compile(r"(?<![\w\[#])\^[A-Za-z0-9-]+(?=[ \t]*\|?[ \t]*$)", re.MULTILINE)
+_BLOCK_ID = re.compile(r"(?<![\w\[#])\^[A-Za-z0-9-]+(?=[ \t]*+\|?[ \t]*+$)", re.MULTILINE)
 _WIKILINK = re.compile(r"\[\[(?P<target>[^\[\]|]+)(?:\|[^\[\]]*)?\]\]")
 _IGNORED_IN_HEADINGS = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
 

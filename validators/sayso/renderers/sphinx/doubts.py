@@ -18,7 +18,7 @@ _LONGEST_SLIP = 2
 _SEPARATORS = str.maketrans("_/: ", "----")
 _DOTTED_NAME = re.compile(r"~?\.?[A-Za-z_]\w*+(?:\.\w++)++(?:\(\))?")
 _FILE_ENDING = re.compile(r"\.(?:md|rst|ipynb|html?|txt|pdf|png|jpe?g|gif|svg|webp|py|sh|ya?ml|json|toml|csv|zip)$")
-_IDENTIFIER = re.compile(r"\w*[A-Z_]\w*+(?:\(\))?|module-[\w.]+")
+_IDENTIFIER = re.compile(r"(?=\w*?[A-Z_])\w++(?:\(\))?|module-[\w.]+")
 _NUMBERED_ID = re.compile(r"(?:id|index-|footnote-)\d+")
 _SLUG_SETTINGS = ("myst_heading_anchors", "myst_heading_slug_func")
 _LABEL_SETTINGS = ("autosectionlabel_prefix_document", "extensions")
