@@ -14,13 +14,6 @@ from sayso.renderers.hugo.options import Options, configuration_files, is_main, 
 from sayso.renderers.hugo.templates import Templates, read_templates
 from sayso.renderers.reading import text_or_nothing
 
-# No other program's `config.*` has these keys at its top. Zola writes `base_url`.
-_HUGO_KEY = re.compile(
-    r"""^(?:[ \t]{0,4}"|\[{0,2})"""
-    r"(?:baseURL|contentDir|languageCode|disableKinds|defaultContentLanguage|permalinks|markup|module\.\w+)"
-    r""""?[ \t]*[=:\].]""",
-    re.IGNORECASE | re.MULTILINE,
-)
 # Python may take very long over a repeated group or many repeats, where Go does not.
 _COSTLY_EXPRESSION = re.compile(r"\)[*+{]|^(?:[^*+{?|]*+[*+{?|]){6}")
 
@@ -120,11 +113,14 @@ def read_config(tree: FileTree, home: str, sign: str, stated: StatedSettings) ->
     files = configuration_files(tree, home)
     if sign != next(filter(is_main, files), None):
         return None
-    if basename(sign).startswith("config.") and parent(sign) == home and not _is_hugos(tree, home, sign):
-        return None
     options = Options({})
-    for file in files:
-        options = options.overlaid(_read_part(tree, file, sign))
+    try:
+        for file in files:
+            options = options.overlaid(_read_part(tree, file, sign))
+    except (Unreadable, ParseError):
+        if _is_surely_hugos(tree, home, sign):
+            raise
+        return None
     options = options.overlaid(Options.of(stated.get(sign)))
     modules = read_modules(tree, home, options)
     templates = read_templates(tree, home, modules)
@@ -145,10 +141,12 @@ def assumed_config(folder: str) -> HugoConfig:
     )
 
 
-def _is_hugos(tree: FileTree, home: str, file: str) -> bool:
-    if any(tree.is_folder(child(home, name)) for name in ("archetypes", "layouts/_default", "config/_default")):
+def _is_surely_hugos(tree: FileTree, home: str, file: str) -> bool:
+    """Return whether damage to a configuration is worth a finding. Another program's may not be meant to parse."""
+    if basename(file).startswith("hugo.") or tree.is_folder(child(home, "content")):
         return True
-    return bool(_HUGO_KEY.search(text_or_nothing(tree, file)))
+    text = text_or_nothing(tree, file)
+    return "baseURL" in text or "contentDir" in text
 
 
 def _read_part(tree: FileTree, file: str, main_file: str) -> Options:

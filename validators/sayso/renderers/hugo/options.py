@@ -7,7 +7,6 @@ from typing import Any
 
 from sayso.base.paths import basename, child
 from sayso.filetree import FileTree
-from sayso.markdown import inert_yaml
 from sayso.renderers.reading import invalid, parse_toml
 
 ENDINGS = (".toml", ".yaml", ".yml", ".json")
@@ -101,6 +100,8 @@ def read_options(tree: FileTree, file: str) -> Options:
 def _parse(text: str, file: str) -> Options:
     """Return the table in a file's text. Raises `Unreadable` or `ParseError`."""
     if file.endswith((".yaml", ".yml")):
+        from sayso.markdown import inert_yaml
+
         return Options.of(inert_yaml.load(text, configuration=True).value)
     if file.endswith(".toml"):
         return Options.of(parse_toml(text))

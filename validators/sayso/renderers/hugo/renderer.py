@@ -1,8 +1,9 @@
 """Hugo as a `RendererKind`: how a site is detected and set up."""
 
+import re
 from typing import TYPE_CHECKING
 
-from sayso.base.paths import basename, parent
+from sayso.base.paths import basename, child, parent
 from sayso.filetree import FileTree
 from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
 
@@ -15,13 +16,20 @@ SIGNS = frozenset(f"{name}.{ending}" for name in ("hugo", "config") for ending i
 
 # Many programs have a `config.toml`. Hugo's has a name beside it that starts like one of these.
 _NEIGHBOURS = ("content", "layouts", "themes", "archetypes", "static")
+_OWN_FOLDERS = ("archetypes", "layouts/_default", "config/_default")
+# No other program's `config.*` has these keys at its top. Zola writes `base_url`.
+_OWN_KEY = (
+    r"""(?im)^(?:[ \t]{0,4}"|\[{0,2})"""
+    r"(?:baseURL|contentDir|languageCode|disableKinds|defaultContentLanguage|permalinks|markup|module\.\w+)"
+    r""""?[ \t]*[=:\].]"""
+)
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
     home = parent(sign)
     if f"/{home}".endswith("/config/_default"):
         home = parent(parent(home))
-    elif basename(sign).startswith("config.") and not any(name.startswith(_NEIGHBOURS) for name in tree.listing(home)):
+    elif basename(sign).startswith("config.") and not _may_be_hugos(tree, sign):
         return []
     from sayso.renderers.hugo.config import read_config
 
@@ -42,6 +50,18 @@ def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
     from sayso.renderers.hugo.links import HugoLinkSite
 
     return HugoLinkSite(project, renderer)
+
+
+def _may_be_hugos(tree: FileTree, file: str) -> bool:
+    """Return whether a `config.*` has Hugo's neighbours, and its keys or a folder that only Hugo has."""
+    home = parent(file)
+    if not any(name.startswith(_NEIGHBOURS) for name in tree.listing(home)):
+        return False
+    if any(tree.is_folder(child(home, name)) for name in _OWN_FOLDERS):
+        return True
+    from sayso.renderers.reading import text_or_nothing
+
+    return re.search(_OWN_KEY, text_or_nothing(tree, file)) is not None
 
 
 def _renderer(folder: str, config: "HugoConfig", *, has_navigation: bool) -> Renderer:

@@ -19,11 +19,12 @@ def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
     if not tree.is_file(sign):
         return []
     from sayso.renderers.jekyll.detection import read_config
-    from sayso.renderers.jekyll.sources import Sources
 
     config = read_config(tree, sign, stated)
     if config is None:
         return []
+    from sayso.renderers.jekyll.sources import Sources
+
     sources = Sources(config)
     return [_renderer(config, shows=lambda path: sources.is_read_on_the_site(tree, path))]
 

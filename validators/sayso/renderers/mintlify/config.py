@@ -13,6 +13,7 @@ from sayso.filetree import FileTree
 from sayso.markdown.page import Link
 from sayso.renderers.javascript import Script, Value
 from sayso.renderers.javascript_tokens import Located
+from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.targets import is_external
 
 if TYPE_CHECKING:
@@ -98,15 +99,13 @@ def read_config(tree: FileTree, file: str) -> MintlifyConfig | None:
 
 
 def _configures_a_site(tree: FileTree, file: str) -> bool:
-    try:
-        text = tree.read(file).text
-    except Unreadable:
-        return False  # tools that document an API write huge files of this name
+    text = text_or_nothing(tree, file)
     names_mintlify = "mintlify.com/" in text and '"$schema"' in text
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
-        if names_mintlify or '"navigation"' in text:
+        has_pages = any(path.endswith(".mdx") for path in tree.files_below(parent(file)))
+        if names_mintlify or ('"navigation"' in text and (has_pages or '"pages"' in text)):
             raise Unreadable(f"is not valid JSON: {error.msg}", "Correct the JSON.", error.lineno) from error
         return False
     except (ValueError, RecursionError):

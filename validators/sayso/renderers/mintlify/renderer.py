@@ -15,7 +15,10 @@ SIGNS = frozenset({"docs.json", "mint.json"})
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
-    if not tree.is_file(sign):
+    from sayso.renderers.reading import text_or_nothing
+
+    text = text_or_nothing(tree, sign)
+    if '"navigation"' not in text and "mintlify.com/" not in text:
         return []
     from sayso.renderers.mintlify.config import read_config
 

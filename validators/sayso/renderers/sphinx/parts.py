@@ -3,8 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from sayso.renderers.includes import only_lines
-
 CUTTING_OPTIONS = ("start-line", "end-line", "start-after", "end-before")
 READING_OPTIONS = ("parser", "relative-docs", "relative-images")
 
@@ -23,6 +21,8 @@ def unpacked(text: str) -> dict[str, str]:
 
 def excerpt(text: str, part: str) -> str | None:
     """Return a text with all but a part blanked, or None if it lacks the words at which the part starts or ends."""
+    from sayso.renderers.includes import only_lines  # reading a page needs this module, and no link site
+
     options = unpacked(part)
     numbers = range(1, text.removesuffix("\n").count("\n") + 2)
     text = only_lines(text, numbers[_number(options.get("start-line")) : _number(options.get("end-line"))])

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from sayso.base.paths import child, parent
 from sayso.filetree import FileTree
 from sayso.renderers.contract import ProjectView, Renderer, StatedSettings
 
@@ -14,7 +15,12 @@ SIGNS = frozenset({"conf.py"})
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
-    if not tree.is_file(sign):
+    from sayso.renderers.reading import text_or_nothing
+
+    text = text_or_nothing(tree, sign)
+    has_markdown_index = tree.is_file(child(parent(sign), "index.md"))
+    may_use_myst = "myst_" in text or "canonical_sphinx" in text or has_markdown_index or sign in stated
+    if not may_use_myst or not tree.is_file(sign):
         return []
     from sayso.renderers.sphinx.conf_py import read_config
 

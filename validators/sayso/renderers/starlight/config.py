@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from sayso.base.files import Unreadable
 from sayso.base.paths import child, parent
 from sayso.filetree import FileTree
 from sayso.renderers.contract import StatedSettings
@@ -141,7 +142,14 @@ def _collections(tree: FileTree, source: str) -> list[Value]:
     file = find_module(tree, child(source, "content.config")) or find_module(tree, child(source, "content/config"))
     if file is None:
         return []
-    return list(Script(text_or_nothing(tree, file)).everything())
+    return list(_script_or_nothing(tree, file).everything())
+
+
+def _script_or_nothing(tree: FileTree, file: str) -> Script:
+    try:
+        return Script(tree.read(file).text)
+    except Unreadable:
+        return Script("")
 
 
 def _docs_loader(collections: list[Value]) -> Value:
@@ -162,7 +170,7 @@ def _locales(settings: GeneratorSettings, tree: FileTree, docs: str) -> tuple[st
 
 def _aliases(tree: FileTree, home: str) -> Iterator[tuple[str, str]]:
     """Yield the `paths` of TypeScript's configuration, and the ways to start at the project's own folder."""
-    typescript = Script(text_or_nothing(tree, child(home, "tsconfig.json"))).json
+    typescript = _script_or_nothing(tree, child(home, "tsconfig.json")).json
     compiler = (first_object(typescript) or {}).get("compilerOptions")
     options = compiler if isinstance(compiler, dict) else {}
     base_url = options.get("baseUrl")

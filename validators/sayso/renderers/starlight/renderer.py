@@ -15,7 +15,9 @@ SIGNS = frozenset(f"astro.config.{ending}" for ending in ("js", "ts", "mjs", "cj
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
-    if not tree.is_file(sign) or "starlight" not in tree.read(sign).text:
+    from sayso.renderers.reading import text_or_nothing
+
+    if "starlight" not in text_or_nothing(tree, sign):
         return []
     from sayso.renderers.starlight.config import read_config
 
