@@ -95,3 +95,11 @@ def test_introspect_and_explain(box):
     assert list(check["exit_codes"]) == ["0", "1", "2", "3"]
     assert "==> README.md <==" in box.run("explain", "link/wrong-case").output
     assert len(box.json("explain")["rules"]) == len(box.run("explain").output.splitlines())
+
+
+def test_the_unjudged_links_are_listed_on_request(box):
+    box.write({"a.md": "# A\n\n[x]({{ url }}) [y](https://example.org)\n", "b.md": "# B\n\n[z]({{ other }})\n"})
+    assert box.json("check")["unjudged"] == []
+    link = {"path": "a.md", "line": 3, "column": 1, "target": "{{ url }}", "reason": "template-expression"}
+    assert box.json("check", "--unjudged", "a.md")["unjudged"] == [link]
+    assert "b.md:3:1: template-expression: {{ other }}\n" in box.run("check", "--unjudged").output

@@ -74,6 +74,16 @@ class UncheckedDetail(NamedTuple):
     links: int
 
 
+class UnjudgedLink(NamedTuple):
+    """An internal link that could not be judged."""
+
+    path: str
+    line: int
+    column: int
+    target: str
+    reason: str  # a key of `Report.unchecked`
+
+
 class RendererUse(NamedTuple):
     """A renderer, the folder that it was found for, and how many of the checked documents it shows."""
 
@@ -115,6 +125,7 @@ class Report(NamedTuple):
     unchecked_details: Sequence[UncheckedDetail] = ()  # the largest first
     renderers: Sequence[RendererUse] = ()
     spared: Sequence[Spared] = ()
+    unjudged: Sequence[UnjudgedLink] = ()  # only where they were asked for
 
     @property
     def is_faultless(self) -> bool:

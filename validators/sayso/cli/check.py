@@ -22,6 +22,7 @@ from sayso.documents.checking import run
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @formats.format_option
 @click.option("--ungrouped", is_flag=True, help="In text, show each finding, though many have one cause.")
+@click.option("--unjudged", is_flag=True, help="List the internal links that could not be judged.")
 @click.option("--dialect", type=click.Choice(config.DIALECTS), help="Read every file as this renderer does.")
 @click.option("--fix", is_flag=True, help="Make the repairs that have one right answer.")
 @click.option("--suppress-all", is_flag=True, help="Record today's findings, so that only new ones fail.")
@@ -33,6 +34,7 @@ def check(
     strict: bool,
     form: str,
     ungrouped: bool,
+    unjudged: bool,
     dialect: str | None,
     fix: bool,
     suppress_all: bool,
@@ -61,6 +63,10 @@ def check(
     else:
         project = invocation.project(dialect)
         report = run.check(project, paths)
+    if unjudged:
+        from sayso.documents.checking.unjudged import unjudged_links
+
+        report = report._replace(unjudged=unjudged_links(project, [project.path_of(path) for path in paths]))
 
     if as_json or form == "json":
         print_json(report)

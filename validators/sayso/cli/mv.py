@@ -15,7 +15,8 @@ from sayso.documents.editing import moving
 def mv(invocation: Invocation, old: str, new: str, dry_run: bool, as_json: bool) -> Exit:
     """Move a file or folder, and repair the documents' references to it and from it.
 
-    Settings that name it are listed for you, and imports are not looked at. It does not touch git's index.
+    Settings and templates that name it are listed for you, and a program's imports are not looked at.
+    It does not touch git's index.
     """
     outcome = moving.move(invocation.project_to_edit(dry_run=dry_run), old, new, dry_run=dry_run)
     return print_outcome(outcome, as_json)

@@ -97,6 +97,10 @@ class RoutedLinkSite(ComposingLinkSite, ABC):
         """Return the route of a page or of a copied file, or None if the site would not serve it."""
         return self.route_of(file) or self.routes.route_of_copied(file)
 
+    def other_names(self, file: str) -> dict[str, str]:
+        route = self.served_at(file)
+        return {"route": route} if route else {}
+
     def follow_fragment(self, verdict: LinkVerdict, address: LinkAddress) -> LinkVerdict:
         if address.anchor.lower() in ("", "top"):
             return verdict

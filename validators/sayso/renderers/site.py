@@ -122,6 +122,10 @@ class LinkSite:
         """Return how an include is written once each path is `moved`, or None to leave it. Raises `Unspellable`."""
         return None
 
+    def other_names(self, file: str) -> dict[str, str]:
+        """Return what the site's settings and templates may call a file apart from its path, by the form of name."""
+        return {}
+
     def is_own(self, renderer: Renderer) -> bool:
         """Return whether a renderer stands for a folder of this site."""
         site_id = self.renderer.site_id

@@ -36,6 +36,9 @@ def summary(report: Report, *, outgoing: bool = False) -> Iterator[str]:
         counts = ", ".join(f"{count:,} {reason}" for reason, count in report.unchecked.items())
         yield f"Not checked: {counts}."
     yield from _details(report.unchecked_details)
+    has_open_questions = report.blind_spots or report.unchecked_details
+    if has_open_questions and report.internal_links and report.internal_links.unjudged and not report.unjudged:
+        yield "  `sayso check --unjudged` lists the internal links among them."
     yield from _spared(report.spared)
     for obstacle in report.cannot_tell:
         yield f"Cannot tell: {one_line(obstacle)}"

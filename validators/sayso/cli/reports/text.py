@@ -39,6 +39,9 @@ def render(
         verb = tense("Fixed", "Would fix", dry_run=dry_run)
         repairs = [f"{verb} {edit.path}:{edit.line}: {edit.old} -> {edit.new}" for edit in report.fixed]
         parts.append(terminal_safe("\n".join(repairs)))
+    if report.unjudged:
+        places = [f"{link.path}:{link.line}:{link.column}: {link.reason}: {link.target}" for link in report.unjudged]
+        parts.append("\n".join(map(one_line, places)))
     parts.append("\n".join(summary(report, outgoing=outgoing)))
     return "\n\n".join(parts)
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from sayso.base import config
 from sayso.base.errors import SaysoError
-from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
+from sayso.base.paths import child, is_markdown, parent, relative
 from sayso.documents import suppressions
 from sayso.documents.editing.move_limits import would_be_ignored
 from sayso.documents.editing.outcome import Note
@@ -25,10 +25,6 @@ _SETTINGS_FILE = re.compile(
     | (?:^|/)(?:Dockerfile|Makefile|justfile|\.\w+ignore|\.gitattributes|\.pages|docusaurus\.config\.\w+|sidebars\.\w+)$
     """,
     re.VERBOSE,
-)
-# These name a site's files from the top of the site, or from their own folder.
-_SITE_SETTINGS_NAME = re.compile(
-    r"(?:mkdocs|properdocs).*\.ya?ml|\.pages|\.nav\.yml|_toc\.yml|docusaurus\.config\.\w+|sidebars\.\w+"
 )
 
 
@@ -52,37 +48,10 @@ def settings_to_review(knowledge: KnowledgeBase, transaction: Transaction, reloc
             yield Note(file, "Compare it with the new path, then capture it again there with --replace.")
         elif file in site_files or (is_named and file != suppressions.FILE):
             yield _change_note(relocation.apply(file), relocation)
-        elif _SITE_SETTINGS_NAME.fullmatch(basename(file)):
-            for spelling in _spellings_in_site(project, file, relocation):
-                if _names_path_from_start(text, spelling.old):
-                    yield _change_note(relocation.apply(file), spelling)
 
 
 def _change_note(file: str, spelling: Relocation) -> Note:
     return Note(file, f"It refers to `{spelling.old}`: change that to `{spelling.new}` where it should follow.")
-
-
-def _spellings_in_site(project: Project, file: str, relocation: Relocation) -> Iterator[Relocation]:
-    """Yield the ways in which a site's settings may spell the two paths."""
-    site_folder = project.renderers.of(relocation.old).folder
-    for start in dict.fromkeys([site_folder, parent(file)]):
-        if not is_within(parent(relocation.old), start):
-            continue
-        old = relative(relocation.old, start)
-        new = relative(relocation.new, start)
-        if is_markdown(old) and basename(file).startswith("sidebars"):  # Docusaurus names a page by its id
-            page_id = project.page(relocation.old).meta.get("id")
-            old = _doc_id(old, page_id)
-            new = _doc_id(new, page_id)
-        if old != new:
-            yield Relocation(old=old, new=new)
-
-
-def _doc_id(path: str, page_id: object) -> str:
-    if page_id:
-        return child(parent(path), str(page_id))
-    without_extension, _ = posixpath.splitext(path)
-    return without_extension
 
 
 def _names_path(text: str, path: str, *, bare_word_counts: bool) -> bool:

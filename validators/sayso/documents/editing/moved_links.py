@@ -145,7 +145,7 @@ def _holds_in_rehearsal(moved_site: LinkSite, reference: Reference, moved_page: 
     if verdict.detail == REDIRECTED and moved_page == page:
         return True  # the redirect is repaired instead
     moved_verdict = moved_site.judge_in_part(moved_page, relocation.apply(file), link)
-    return moved_verdict.target == relocation.apply(verdict.target or "")
+    return not moved_verdict.problem and moved_verdict.target == relocation.apply(verdict.target or "")
 
 
 def _holds_by_its_path(site: LinkSite, reference: Reference, moved_target: str, moved_page: str) -> bool:

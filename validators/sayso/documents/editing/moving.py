@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sayso.base.findings import Edit
 from sayso.documents import suppressions
-from sayso.documents.editing import move_damage, move_surroundings
+from sayso.documents.editing import move_damage, move_mentions, move_surroundings
 from sayso.documents.editing.move_limits import plan_relocation
 from sayso.documents.editing.moved_keys import keys_after_move
 from sayso.documents.editing.moved_links import link_edits, mention_edits
@@ -48,8 +48,13 @@ def move(project: Project, old: str, new: str, *, dry_run: bool = False) -> Edit
         notes.extend(move_damage.damaged_links(project, references, moved, relocation))
         notes.extend(move_damage.damaged_symlinks(project, moved, relocation))
         notes.extend(move_damage.damaged_knowledge(knowledge, moved, relocation))
+        notes.extend(move_mentions.newly_published(project, moved, relocation))
+        mentions = list(move_mentions.stale_mentions(project, moved, relocation))
     notes.extend(move_damage.doubtful_routes(project, references, relocation))
-    notes.extend(move_surroundings.settings_to_review(knowledge, transaction, relocation))
+    notes.extend(mentions)
+    named_by_line = {note.path for note in mentions}
+    settings = move_surroundings.settings_to_review(knowledge, transaction, relocation)
+    notes.extend(note for note in settings if note.path not in named_by_line)
     notes.extend(move_surroundings.changes_in_ignoring(project, relocation))
     notes.extend(move_surroundings.references_in_other_projects(project, relocation))
     notes.extend(_unreadable_documents(project))

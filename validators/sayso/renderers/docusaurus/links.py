@@ -11,7 +11,7 @@ from sayso.markdown.page import Link, LinkKind
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.docusaurus import sidebars
 from sayso.renderers.docusaurus.config import DocusaurusConfig
-from sayso.renderers.docusaurus.content import Content
+from sayso.renderers.docusaurus.content import Content, ContentKind
 from sayso.renderers.docusaurus.routes import Pages
 from sayso.renderers.includes import IncludeStart
 from sayso.renderers.routed_site import RoutedLinkSite
@@ -100,6 +100,13 @@ class DocusaurusLinkSite(RoutedLinkSite):
         if path.startswith("@"):  # which would be an alias
             return f"./{path}"
         return path
+
+    def other_names(self, file: str) -> dict[str, str]:
+        names = super().other_names(file)
+        place = self._pages.place_of(file)
+        if place and place.content.kind is ContentKind.DOCS and is_markdown(file):
+            names["id"] = place.content.doc_id(place.path_of(file), self.page(file).meta)
+        return names
 
     def style_for(self, kind: LinkKind, target: str) -> LinkStyle:
         return LinkStyle.ROUTE if kind in ("href", "src") else LinkStyle.RELATIVE

@@ -135,6 +135,9 @@ class MkDocsLinkSite(ComposingLinkSite):
         references = super().references(path)
         return [found for found in references if found.link.kind != "include" or found.link.label != APPENDED]
 
+    def other_names(self, file: str) -> dict[str, str]:
+        return {"route": f"/{self._urls.of(file)}"} if self._config.publishes(file) else {}
+
     def navigation(self) -> Iterable[Reference]:
         return self._navigation.references()
 
