@@ -201,3 +201,18 @@ def test_a_move_lists_a_link_that_a_variable_puts_together(box):
     box.commit({"_config.yml": "images: /img\n", "a.md": page, "img/p.png": "png"})
     assert "after the move, `/img/p.png`" in str(box.json("mv", "img/p.png", "p.png"))
     assert box.read("a.md") == page
+
+
+def test_a_move_rewrites_the_includes_in_templates(box):
+    users = ["_layouts/default.html", "_includes/body.liquid", "index.html", "feed.xml"]
+    box.commit({"_config.yml": "title: T\n", "a.md": HEAD, "_includes/foot.html": "<p>"})
+    box.commit(dict.fromkeys(users, HEAD + "{%- include foot.html a=1 -%}\n"))
+    box.json("mv", "_includes/foot.html", "_includes/x/foot.html", code=0)
+    assert {box.read(file) for file in users} == {HEAD + "{%- include x/foot.html a=1 -%}\n"}
+
+
+@pytest.mark.parametrize(("config", "faults"), [("title: T\n", 1), ("theme: minima\n", 0)])
+def test_a_layouts_missing_include_is_a_fault_unless_a_theme_may_have_it(box, config, faults):
+    layout = "{% include head.html %} {% include {{ page.part }} %} {% include_relative side.html %}\n"
+    box.write({"_config.yml": config, "index.md": HEAD, "_layouts/default.html": layout})
+    assert len(link_faults(box)) == faults

@@ -25,8 +25,9 @@ _URL_FILTERS = r"(?:\| *+(?:relative_url|absolute_url|prepend: *+site\.(?:baseur
 _TO_A_FILE = re.compile(
     rf"{_HOST}{_BASE}/?\{{%-? *+(?P<form>link|post_url) ++(?P<path>[^{{}}%]*?[^\s{{}}%]) *+-?%\}}{_FRAGMENT}"
 )
+_QUOTED_PATH = r"""["'](?P<path>[^"'{}]*[^"'{} ]) *+["']"""  # the filters drop the spaces at its end
 _THROUGH_A_FILTER = re.compile(
-    rf"""{_HOST}\{{\{{-? *+["'](?P<path>[^"'{{}}]+)["'] *+{_URL_FILTERS}-?\}}\}}(?P<fragment>#[^{{}}]*)?"""
+    rf"""{_HOST}\{{\{{-? *+{_QUOTED_PATH} *+{_URL_FILTERS}-?\}}\}}(?P<fragment>#[^{{}}]*)?"""
 )
 _AFTER_A_PREFIX = re.compile(rf"{_HOST}{_BASE}(?P<path>/[^{{}}]*)")
 _VARIABLE = re.compile(r"\{\{-? *+(?P<name>[\w.-]+?) *+-?\}\}")

@@ -1,10 +1,11 @@
-"""The references that are not in Markdown: menus, `header_pages`, `redirect_to`, and the tags in HTML files."""
+"""The references that are not in Markdown: menus, `header_pages`, `redirect_to`, and the tags in templates."""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from sayso.base.paths import child, parent
+from sayso.base.paths import child, is_markdown, parent
 from sayso.markdown.page import Link
+from sayso.renderers.includes import ComposingLinkSite
 from sayso.renderers.jekyll import liquid
 from sayso.renderers.jekyll.config import JekyllConfig
 from sayso.renderers.jekyll.routes import SiteFiles
@@ -19,7 +20,7 @@ _MENU_ENTRY = re.compile(rf"[ \t-]*+(?:url|link|href|path|permalink): ++{_VALUE}
 _ITEM = re.compile(rf" *+- ++{_VALUE}")
 
 
-def references_outside_markdown(site: LinkSite, config: JekyllConfig, files: SiteFiles) -> Iterator[Reference]:
+def references_outside_markdown(site: ComposingLinkSite, config: JekyllConfig, files: SiteFiles) -> Iterator[Reference]:
     """Yield each such reference, with its verdict."""
     text_of = site.project.text_or_nothing
     for file in filter(_MENU_FILE.search, site.tree.files_below(config.folder("data"))):
@@ -37,8 +38,28 @@ def references_outside_markdown(site: LinkSite, config: JekyllConfig, files: Sit
     includes = site.tree.files_below(config.folder("includes"))
     layouts = site.tree.files_below(config.folder("layouts"))
     for file in (*files.rendered, *includes, *layouts):
-        if file.endswith(".html"):
+        if not is_markdown(file):
             yield from _judged(site, file, _named_files(text_of(file)))
+            yield from _includes(site, file, is_page=file in files.rendered)
+
+
+def _includes(site: ComposingLinkSite, file: str, *, is_page: bool) -> Iterator[Reference]:
+    """Yield the includes of a template, apart from those that the theme may supply."""
+    text = site.project.text_or_nothing(file)
+    places = liquid.Places(text)
+    for tag in liquid.tags(text):
+        argument = tag.argument
+        if tag.name not in liquid.INCLUDE_TAGS or argument is None or liquid.is_in(argument["path"]):
+            continue
+        if tag.name == "include_relative" and not is_page:
+            continue  # it starts at whichever page uses the template
+        line, column = places.of(tag.start + argument.start("path"))
+        link = Link.at("include", argument["path"], line=line, column=column)._replace(label=tag.name)
+        verdict = site.locate_include(file, file, link)
+        if verdict.problem:
+            verdict = site.excused(file, link, verdict)
+        if not verdict.unchecked:
+            yield Reference(page=file, file=file, link=link, verdict=verdict)
 
 
 def _judged(site: LinkSite, file: str, links: Iterable[Link]) -> list[Reference]:

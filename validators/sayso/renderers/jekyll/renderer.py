@@ -45,6 +45,7 @@ def link_site(project: ProjectView, renderer: Renderer) -> "LinkSite":
 
 
 def _renderer(config: "JekyllConfig", shows: "Callable[[str], bool]") -> Renderer:
+    from sayso.renderers.jekyll.config import texts_in
     from sayso.renderers.jekyll.syntax import JekyllDialect
 
     kramdown = config.table("kramdown")
@@ -53,6 +54,7 @@ def _renderer(config: "JekyllConfig", shows: "Callable[[str], bool]") -> Rendere
         has_github_slugs=is_kramdown and str(kramdown.get("input", "GFM")).upper() == "GFM",
         is_kramdown=is_kramdown,
         parses_html_blocks=kramdown.get("parse_block_html") is True,
+        id_prefix="".join(texts_in(kramdown.get("auto_id_prefix"))) if is_kramdown else "",
     )
     return Renderer(
         name=NAME,

@@ -29,6 +29,7 @@ class JekyllDialect(Dialect):
     is_kramdown: bool = True
     has_github_slugs: bool = True
     parses_html_blocks: bool = False
+    id_prefix: str = ""  # before each anchor that is made from a heading's text
 
     def prepare(self, text: str) -> str:
         if liquid.is_in(text):
@@ -56,8 +57,8 @@ class JekyllDialect(Dialect):
         if text.endswith(BADGE):
             return self.slug(text.rstrip(BADGE)) + BADGE
         if not self.has_github_slugs:
-            return kramdown.plain_slug(text)
-        return OUTPUT.join(Dialect.slug(self, piece) for piece in text.split(OUTPUT))
+            return self.id_prefix + kramdown.plain_slug(text)
+        return self.id_prefix + OUTPUT.join(Dialect.slug(self, piece) for piece in text.split(OUTPUT))
 
     def slugs(self, headings: Sequence[Heading]) -> list[str]:
         return super().slugs([heading._replace(text=heading.sluggable or heading.text) for heading in headings])
