@@ -100,3 +100,17 @@ def test_a_name_in_the_shortcodes_own_folder_is_not_taken_for_a_neighbour(box):
     box.write(files).json("mv", "content/a/page.md", "content/b/page.md", code=0)
     box.json("mv", "content/b/page.md", "content/a/page.md", code=0)
     assert box.read("content/a/page.md") == files["content/a/page.md"]
+
+
+def test_a_ref_in_a_template_follows(box):
+    layout = '<a href="{{ relref . "/docs/b#use" }}">{{ $url := ref $.Page "docs/b.md" }}\n'
+    box.write({**SITE, "layouts/single.html": layout}).json("mv", "content/docs/b.md", "content/other/c.md", code=0)
+    assert box.read("layouts/single.html") == layout.replace("docs/b", "other/c")
+
+
+def test_an_include_from_a_folder_of_the_pages_section_follows(box):
+    template = '{{ highlight (readFile (printf "content/%s/manifests/%s" .Page.Section (.Get "path"))) "yaml" }}'
+    files = {"content/v1/start/a.md": '{{< manifest path="p.yaml" >}}\n', "content/v1/manifests/p.yaml": "a: 1\n"}
+    box.write({"hugo.toml": "\n", "layouts/_shortcodes/manifest.html": template, **files})
+    box.json("mv", "content/v1/manifests/p.yaml", "content/v1/manifests/q.yaml", code=0)
+    assert box.read("content/v1/start/a.md") == '{{< manifest path="q.yaml" >}}\n'

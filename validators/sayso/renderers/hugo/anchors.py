@@ -1,8 +1,9 @@
 """Which anchors a page may get from its shortcodes and its layout, though its Markdown lacks them."""
 
 import re
+from collections.abc import Iterator
 
-from sayso.base.paths import basename
+from sayso.base.paths import basename, parent
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Page
 from sayso.renderers.hugo.content import Node
@@ -28,8 +29,9 @@ def comes_from_shortcode(anchor: str, page: Page, text: str, templates: Template
         name = tag["name"]
         if tag["closing"] or name in ("ref", "relref"):
             continue
-        names = [argument.value for key, argument in arguments_of(tag).items() if key not in ADDRESS_KEYS]
         template = templates.shortcodes.get(name)
+        addresses = ADDRESS_KEYS + (template.addresses if template else ())
+        names = [argument.value for key, argument in arguments_of(tag).items() if key not in addresses]
         if template:
             names += template.headings
             endings = tuple(filter(None, map(slug_skeleton, names)))
@@ -61,11 +63,24 @@ def comes_from_layout(anchor: str, node: Node, front_matter: Options, templates:
     """Return whether the template around a page's content may make an anchor."""
     if anchor in templates.ids or _NUMBERED_ID.fullmatch(anchor):
         return True
+    if any(front_matter.text(key) == value for key, value in templates.settings_with_anchors):
+        return True
     folder = front_matter.text("type", node.key.partition("/")[0])
-    layout = front_matter.text("layout")
-    for path in templates.layouts_with_anchors:
-        if basename(path) == layout or (not node.path and path in ("index", "home")):
-            return True
-        if path.startswith(f"{folder}/") and (basename(path) in ("single", "page")) == (node.kind == "page"):
-            return True
-    return False
+    return any(_is_layout_of(path, node, front_matter, folder) for path in templates.layouts_with_anchors)
+
+
+def files_shown_by_layout(node: Node, front_matter: Options, templates: Templates) -> Iterator[str]:
+    """Yield the Markdown files that the template around a page's content may read into it."""
+    folder = front_matter.text("type", node.key.partition("/")[0])
+    defaults = ("baseof", "single", "page") if node.kind == "page" else ("baseof", "list", "section")
+    for path, file in templates.files_shown:
+        is_default = parent(path) in (folder, "_default", "") and basename(path) in defaults
+        if is_default or _is_layout_of(path, node, front_matter, folder):
+            yield file
+
+
+def _is_layout_of(path: str, node: Node, front_matter: Options, folder: str) -> bool:
+    """Return whether a page asks for a layout, or gets it from a folder of layouts."""
+    if basename(path) == front_matter.text("layout") or (not node.path and path in ("index", "home")):
+        return True
+    return path.startswith(f"{folder}/") and (basename(path) in ("single", "page")) == (node.kind == "page")

@@ -50,6 +50,11 @@ class HugoConfig:
         return len(tables) > 1 and all(table.text("baseURL") for table in tables)
 
     @cached_property
+    def duplicates_resources(self) -> bool:
+        """Whether each language gets its own copy of the resources that translations share."""
+        return self.is_multihost or self.options.flag("markup.goldmark.duplicateResourceFiles")
+
+    @cached_property
     def base_path(self) -> str:
         url = self.options.text("baseURL")
         if self.is_multihost:

@@ -39,8 +39,7 @@ def rewriting_of(config: HugoConfig, element: str) -> Rewriting:
     absent = config.modules.absent if stated is None else ()
     if stated or any(_has_hooks(theme, config) for theme in absent):
         return ANY_REWRITING
-    shares_resources = not config.is_multihost and not config.options.flag("markup.goldmark.duplicateResourceFiles")
-    is_automatic = use_embedded == "auto" and len(config.languages) > 1 and shares_resources
+    is_automatic = use_embedded == "auto" and len(config.languages) > 1 and not config.duplicates_resources
     if use_embedded == "fallback" or is_automatic or settings.flag("enableDefault"):
         return embedded._replace(is_embedded=not absent)
     for theme in absent:

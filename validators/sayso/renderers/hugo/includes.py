@@ -76,8 +76,10 @@ class Includes:
 
     def _starts(self, page: str, file: str, link: Link) -> list[str]:
         home = self._config.home
-        starts = [self._content.file_for(self._content.place_of(page).language, ""), home, child(home, "content")]
-        starts += [child(top, folder) for folder in self._folders(link) for top in starts]
+        here = self._content.place_of(page)
+        starts = [self._content.file_for(here.language, ""), home, child(home, "content")]
+        section = self._content.file_for(here.language, parent(here.name).partition("/")[0])
+        starts += [child(top, folder) for folder in self._folders(link) for top in (*starts, section)]
         if link.target.startswith("/"):
             return starts
         return [parent(file), parent(page), *starts]

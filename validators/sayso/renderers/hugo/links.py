@@ -79,6 +79,8 @@ class HugoLinkSite(RoutedLinkSite):
         if not address.path or address.path.startswith(self.project.config.foreign):
             return super().judge(page, link)
         verdict, doubt = self._locate_link(page, unquote(address.path), link)
+        if link.kind != "nav" and verdict.style is not LinkStyle.ROUTE:
+            verdict = self._if_rendered(verdict)
         if address.fragment and verdict.sound and link.kind not in ("image", "src"):
             verdict = self.follow_fragment(verdict, address)
         if verdict.problem:
@@ -117,6 +119,9 @@ class HugoLinkSite(RoutedLinkSite):
         if link.label == ARGUMENT and verdict.problem is not LinkProblem.NO_ANCHOR and self._has_namesake(link):
             advice = "A shortcode's template decides where the path in its argument starts."
             return LinkVerdict(unchecked=UncheckedReason.TEMPLATE, detail=advice)
+        if link.label.startswith(f"{navigation.IN_TEMPLATE} ") and self._may_start_elsewhere(link):
+            advice = "The page that uses a template decides where the path of its `ref` starts."
+            return LinkVerdict(unchecked=UncheckedReason.TEMPLATE, detail=advice)
         return super().excused(page, link, verdict)
 
     def likely_source(self, route: str, page: str) -> str:
@@ -134,11 +139,14 @@ class HugoLinkSite(RoutedLinkSite):
         return copied
 
     def may_generate(self, path: str, anchor: str) -> bool:
-        if super().may_generate(path, anchor):
+        if self._has_unknown_text(path):
             return True
         templates = self._config.templates
         node = self._content.place_of(path)
-        if anchors.comes_from_layout(anchor, node, self._content.options(node), templates):
+        front_matter = self._content.options(node)
+        if anchors.comes_from_layout(anchor, node, front_matter, templates):
+            return True
+        if any(self.has_anchor(file, anchor) for file in anchors.files_shown_by_layout(node, front_matter, templates)):
             return True
         for file, part in self.composition(path).parts:
             text = self.project.text_or_nothing(file)
@@ -151,7 +159,8 @@ class HugoLinkSite(RoutedLinkSite):
     def navigation(self) -> Iterator[Reference]:
         home_page = child(self.renderer.folder, "_index.md")
         menus = navigation.menu_links(self.tree, self._config, self._content)
-        for file, link in (*menus, *navigation.redirect_links(self.tree, self._table.host_redirects)):
+        redirects = navigation.redirect_links(self.tree, self._table.host_redirects)
+        for file, link in (*menus, *redirects, *navigation.template_links(self.tree, self._config)):
             yield Reference(page=home_page, file=file, link=link, verdict=self.judge(home_page, link))
 
     def locate_include(self, page: str, file: str, link: Link) -> LinkVerdict:
@@ -185,6 +194,26 @@ class HugoLinkSite(RoutedLinkSite):
         """Return whether some file or page, wherever it is, has the last name of a link's path."""
         name = basename(unquote(self.split(link).path).rstrip("/"))
         return name in self._file_names or bool(self._content.named(self._config.default_language, name))
+
+    def _may_start_elsewhere(self, link: Link) -> bool:
+        return not link.target.startswith("/") and self._has_namesake(link)
+
+    def _has_unknown_text(self, path: str) -> bool:
+        """Return whether a page includes a file that could not be read, other than as code."""
+        composition = self.composition(path)
+        as_text = {include.target for _, part in composition.parts for include in part.includes if not include.in_code}
+        verdicts = [include.verdict for include in composition.includes if include.link.target in as_text]
+        return any(verdict.unchecked or verdict.problem is LinkProblem.IGNORED for verdict in verdicts)
+
+    def _if_rendered(self, verdict: LinkVerdict) -> LinkVerdict:
+        """Hugo finds a page that it does not render by its name, and then writes a link that leads nowhere."""
+        node = self._content.node_of(verdict.target or "")
+        if not verdict.sound or node is None or node.kind == "resource" or self._content.is_rendered(node):
+            return verdict
+        at_its_route = self.routes.find(self._urls.glob_of(node))
+        if at_its_route and not at_its_route.problem:  # a redirect or another file takes its place
+            return verdict
+        return verdict._replace(problem=LinkProblem.UNPUBLISHED, detail="is not rendered as a page")
 
     def _is_withheld(self, file: str | None) -> bool:
         node = self._content.node_of(file or "")
@@ -257,7 +286,7 @@ class HugoLinkSite(RoutedLinkSite):
         return verdict
 
     def _at_navigation(self, form: str, language: str, file: str, path: str) -> LinkVerdict:
-        if form == navigation.PAGE_REF:
+        if form in (navigation.PAGE_REF, navigation.IN_TEMPLATE):
             return self._names.in_ref(self._content.place_of(file)._replace(language=language), path)
         if form == navigation.URL:
             return self._with_prefixes(language, file, path.removeprefix(self._config.base_path))

@@ -1,4 +1,4 @@
-"""The links in a site's configuration: the entries of its menus, and the destinations of its redirects."""
+"""The links in a site's configuration: the entries of its menus, its redirects, and the `ref`s in its templates."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -9,6 +9,7 @@ from sayso.renderers.hugo.config import HugoConfig
 from sayso.renderers.hugo.content import Content
 from sayso.renderers.hugo.options import Options, read_options
 from sayso.renderers.hugo.redirects import Redirect
+from sayso.renderers.hugo.templates import without_comments
 from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.targets import is_external
 
@@ -16,11 +17,13 @@ from sayso.renderers.targets import is_external
 PAGE_REF = "pageRef"
 URL = "url"
 REDIRECT = "to"
+IN_TEMPLATE = "ref"
 
 _SETTING = re.compile(
     r"""\b(?P<key>pageRef|url|to)["']?[ \t]*+[=:][ \t]*+["']?(?P<target>[^\s"',}]++)""", re.IGNORECASE
 )
 _RULE = re.compile(r"^[ \t]*+/\S*+[ \t]++(?P<target>/\S*+)")
+_REF = re.compile(r'(?:\{\{-?|[(=]) *+(?:(?:rel)?ref|urls\.(?:Rel)?Ref) ++[$.][\w.]*+ ++"(?P<target>[^"#.][^"]*+)"')
 
 
 def menu_links(tree: FileTree, config: HugoConfig, content: Content) -> Iterator[tuple[str, Link]]:
@@ -41,6 +44,18 @@ def redirect_links(tree: FileTree, redirects: list[Redirect]) -> Iterator[tuple[
     for file in dict.fromkeys(rule.file for rule in redirects):
         labels = {(REDIRECT, rule.destination): REDIRECT for rule in redirects if rule.file == file and rule.is_literal}
         yield from _located(file, text_or_nothing(tree, file), labels)
+
+
+def template_links(tree: FileTree, config: HugoConfig) -> Iterator[tuple[str, Link]]:
+    """Yield the literal path of each `ref` and `relref` in a template, with its file."""
+    for file in config.templates.files:
+        text = text_or_nothing(tree, file)
+        if not _REF.search(text):
+            continue
+        for number, line in enumerate(without_comments(text).split("\n"), 1):
+            for match in _REF.finditer(line):
+                link = Link.at("nav", match["target"], line=number, column=match.start("target") + 1)
+                yield file, link._replace(label=f"{IN_TEMPLATE} {config.default_language}")
 
 
 def _entries(options: Options) -> Iterator[Options]:

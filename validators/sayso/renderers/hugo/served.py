@@ -10,6 +10,7 @@ from sayso.base.paths import basename, child, is_within, parent
 from sayso.filetree import FileTree
 from sayso.renderers.hugo.config import HugoConfig
 from sayso.renderers.hugo.content import ADAPTER, Content, Node
+from sayso.renderers.hugo.names import RESOURCE_ENDING
 from sayso.renderers.hugo.redirects import COMPUTED, Redirect, netlify_files, read_redirects
 from sayso.renderers.hugo.urls import Urls
 from sayso.renderers.reading import text_or_nothing
@@ -105,7 +106,7 @@ class HugoRoutes(RouteTable):
         owner = self._content.owner_of(resource)
         owners = [owner]
         reason = self._content.why_withheld(resource)
-        if self._config.is_multihost or self._config.options.flag("markup.goldmark.duplicateResourceFiles"):
+        if self._config.duplicates_resources:
             owners += [self._content.pages.get((language, owner.key), owner) for language in self._config.languages]
         for page in owners:
             route = self._urls.of_resource(resource, page)
@@ -140,11 +141,13 @@ class HugoRoutes(RouteTable):
 
     def _find_redirected(self, route: str) -> LinkVerdict | None:
         """Return the verdict on where the host's rules send a route, or None if nothing is there."""
+        # That a rule for pages also catches a missing static file is no reason to doubt that it is missing.
+        is_static = RESOURCE_ENDING.search(route) and any(map(self._tree.is_folder, self.copied_to(parent(route))))
         for _ in range(_MAX_REDIRECTS):
-            destinations = (rule.apply(route) for rule in self.host_redirects)
-            destination = next(filter(None, destinations), None)
-            if destination is None:
+            rule = next((rule for rule in self.host_redirects if rule.apply(route)), None)
+            if rule is None:
                 return None
+            destination = rule.apply(route) or ""
             if COMPUTED in destination:
                 return self._find_computed(destination)
             if not destination.startswith("/") or destination.startswith(("//", "/.netlify/")):
@@ -155,6 +158,8 @@ class HugoRoutes(RouteTable):
                 return LinkVerdict(style=LinkStyle.ROUTE)
             if verdict and verdict.sound:
                 return verdict._replace(detail=REDIRECTED)
+            if is_static and rule.source.startswith(("/:", "/*")):
+                return None
             if verdict and verdict.unchecked:
                 return verdict
         return None

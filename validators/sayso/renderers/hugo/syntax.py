@@ -51,6 +51,7 @@ class HugoDialect(Dialect):
     joins_dashes: bool = True  # `--` becomes a dash, which no anchor keeps
     includes: tuple[str, ...] = ()  # this and the next are names of shortcodes
     not_markdown: tuple[str, ...] = ()
+    addresses: tuple[tuple[str, str], ...] = ()  # each shortcode with an argument that its template links to
 
     def prepare(self, text: str) -> str:
         if self.math:
@@ -134,7 +135,9 @@ class HugoDialect(Dialect):
         for key, argument in arguments.items():
             if argument.value.startswith("//") or re.search(r"[:{\n]", argument.value):
                 continue
-            if key in ("src", "image", "img") and _MEDIA_FILE.search(argument.value):
+            if argument.value and (tag["name"], key) in self.addresses:
+                yield _link_at(tag, line, argument, "link")._replace(label=ARGUMENT)
+            elif key in ("src", "image", "img") and _MEDIA_FILE.search(argument.value):
                 yield _link_at(tag, line, argument, "image")._replace(label=ARGUMENT)
             elif key in ADDRESS_KEYS and _is_address(tag["name"], argument.value):
                 yield _link_at(tag, line, argument, "link")._replace(label=ARGUMENT)
@@ -154,6 +157,7 @@ def dialect_for(config: "HugoConfig") -> HugoDialect:
         joins_dashes=not typographer_is_off and not goldmark.flag("extensions.typographer.disable"),
         includes=tuple(includes),
         not_markdown=(*_USUALLY_NOT_MARKDOWN, *(name for name in own if own[name].hides_markdown)),
+        addresses=tuple((name, key) for name in own for key in own[name].addresses),
     )
 
 

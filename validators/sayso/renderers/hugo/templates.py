@@ -1,12 +1,14 @@
 """What a site's templates do to links and anchors, as far as their text shows it. None of them is run."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from sayso.base.paths import is_markdown
 from sayso.filetree import FileTree
 from sayso.renderers.hugo.mounts import Modules, files_of
+from sayso.renderers.patterns import blanked
 from sayso.renderers.reading import text_or_nothing
 
 _COMMENT = re.compile(r"\{\{-? ?/\*.*?(?:\*/ ?-?\}\}|\Z)", re.DOTALL)
@@ -26,7 +28,17 @@ _RENDERS_MARKDOWN = re.compile(r"markdownify|RenderString")
 _SHOWS_CODE = re.compile(r"\b[hH]ighlight [$(.]|\| highlight|<pre\b|<code\b|```|Remarshal")
 _TAKES_A_PATH = re.compile(r'\.Get (?:0|"(?:file|path|page|filename|source)")')
 _BUILDS_A_PATH = re.compile(r"\bprintf?\b|path\.Join|\badd\b|\breplace|Match\b|\bdelimit\b")
-_FOLDER = re.compile(r'"/?(?P<folder>[\w-][\w/-]{0,200}+)(?:%[sv][\w.]*+)?"')
+_FOLDER = re.compile(r'"(?:[\w/-]{0,200}+%[sv])?/?(?P<folder>[\w-][\w/-]{0,200}+)(?:%[sv][\w.]*+)?"')
+_ARGUMENT = r'\.Get "?(?P<key>[\w-]++)"?'
+_NAMED_ARGUMENT = re.compile(rf"(?P<variable>\$\w++) ?:= ?{_ARGUMENT} ?-?\}}\}}")
+_WHOLE_ADDRESS = re.compile(
+    rf"""\shref=["']\{{\{{-? ?(?:{_ARGUMENT}|(?P<variable>\$\w++))(?: ?\| ?\w+URL)*+ ?-?\}}\}}["']"""
+)
+_BRANCH_ON_FRONT_MATTER = re.compile(
+    r'if eq \$?(?:\.Page)?\.Params\.(?P<key>[\w.]++) "(?P<value>[^"\n]++)"'
+    r"(?=(?P<branch>(?:(?!\{\{-? ?(?:else|end)\b).){0,2000}+))",
+    re.DOTALL,
+)
 _LOOKS_UP = re.compile(r"GetPage|[rR]esources\.Get|\b(?:[rR]el)?[rR]ef\b|\.md\b|\.File\.Dir")
 _ADDS_A_PREFIX = re.compile(r"(?i)\b(?:rel|abs)(?:Lang)?URL\b|BaseURL|LanguagePrefix")
 _COMPARISON = re.compile(r'\b(?P<test>eq|hasPrefix|HasPrefix) [$.][\w.]++ "(?P<text>[^"\n]++)"')
@@ -42,6 +54,7 @@ class Shortcode(NamedTuple):
     adds_any_anchor: bool = False
     computes_ids: bool = False  # most likely from its arguments or the page's front matter
     headings: tuple[str, ...] = ()
+    addresses: tuple[str, ...] = ()  # the keys of the arguments that become the whole target of a link
 
 
 class Hook(NamedTuple):
@@ -60,6 +73,9 @@ class Templates:
     hooks: Mapping[str, Hook] = field(default_factory=dict)  # by "link" and "image"
     ids: tuple[str, ...] = ()  # that some template spells out
     layouts_with_anchors: tuple[str, ...] = ()  # those that make anchors from data, by path without the ending
+    settings_with_anchors: tuple[tuple[str, str], ...] = ()  # keys and values of front matter that turn on such ids
+    files_shown: tuple[tuple[str, str], ...] = ()  # each layout with a file that it reads into the page
+    files: tuple[str, ...] = ()
     redirects: tuple[str, ...] = ()  # the files from which a `_redirects` is built
 
 
@@ -70,7 +86,8 @@ def read_templates(tree: FileTree, home: str, modules: Modules) -> Templates:
         if mount.component == "layouts":
             for file, path in files_of(tree, mount):
                 files.setdefault(path, file)
-    texts = {path: _template_text(tree, home, file) for path, file in files.items()}
+    sources = {path: _COMMENT.sub("", text_or_nothing(tree, file)) for path, file in files.items()}
+    texts = {path: _with_files_read(tree, home, source) for path, source in sources.items()}
     partials = _by_name(_PARTIAL_PATH, texts)
     ids = {match["id"] for text in texts.values() for match in _FIXED_ID.finditer(text)}
     layouts = [path for path in texts if not re.search("partials/|shortcodes/|_markup/", path)]
@@ -79,18 +96,44 @@ def read_templates(tree: FileTree, home: str, modules: Modules) -> Templates:
         hooks={name: _hook(text, partials) for name, text in _by_name(_HOOK_PATH, texts).items()},
         ids=tuple(sorted(ids)),
         layouts_with_anchors=tuple(path.partition(".")[0] for path in layouts if _COMPUTED_ID.search(texts[path])),
+        settings_with_anchors=tuple(_settings_with_anchors(texts.values(), partials)),
+        files_shown=tuple(_files_shown(tree, home, layouts, sources)),
+        files=tuple(files.values()),
         redirects=tuple(files[path] for path in layouts if "redir" in path.partition(".")[2]),
     )
 
 
-def _template_text(tree: FileTree, home: str, file: str) -> str:
-    """Return a template without its comments, and with the text of each file that it reads by a fixed path."""
+def without_comments(text: str) -> str:
+    """Return a template in which all else keeps its line and column."""
+    return blanked(_COMMENT, text)
+
+
+def _settings_with_anchors(texts: Iterable[str], partials: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    for text in texts:
+        for match in _BRANCH_ON_FRONT_MATTER.finditer(text):
+            if _COMPUTED_ID.search(_with_partials(match["branch"], partials)):
+                yield match["key"], match["value"]
+
+
+def _files_shown(
+    tree: FileTree, home: str, layouts: list[str], sources: Mapping[str, str]
+) -> Iterator[tuple[str, str]]:
+    partials = _by_name(_PARTIAL_PATH, sources)
+    for layout in layouts:
+        for call in _FIXED_READ.finditer(_with_partials(sources[layout], partials)):
+            file = tree.join(home, call["path"])
+            if file and is_markdown(file) and tree.is_file(file):
+                yield layout.partition(".")[0], file
+
+
+def _with_files_read(tree: FileTree, home: str, source: str) -> str:
+    """Return a template with the text of each file that it reads by a fixed path."""
 
     def text_read(call: re.Match[str]) -> str:
         text = text_or_nothing(tree, tree.join(home, call["path"]) or "")
         return f"\n{text}\n" if text else call[0]
 
-    return _FIXED_READ.sub(text_read, _COMMENT.sub("", text_or_nothing(tree, file)))
+    return _FIXED_READ.sub(text_read, source)
 
 
 def _by_name(pattern: re.Pattern[str], texts: Mapping[str, str]) -> dict[str, str]:
@@ -132,7 +175,15 @@ def _shortcode(own_text: str, partials: Mapping[str, str]) -> Shortcode:
         adds_any_anchor=bool(lists_data) or (reads_a_file and not includes and not only_shows_code),
         computes_ids=bool(_COMPUTED_ID.search(text) or _HANDS_ON.search(own_text)),
         headings=_distinct(match["id"] or match["text"] for match in _FIXED_HEADING.finditer(text)),
+        addresses=_addresses(own_text),
     )
+
+
+def _addresses(text: str) -> tuple[str, ...]:
+    keys = {match["variable"]: match["key"] for match in _NAMED_ARGUMENT.finditer(text)}
+    keys = {variable: key for variable, key in keys.items() if f"{variable} = " not in text}  # not changed later
+    found = (match["key"] or keys.get(match["variable"]) for match in _WHOLE_ADDRESS.finditer(text))
+    return _distinct(filter(None, found))
 
 
 def _folders_read(text: str) -> tuple[str, ...]:
