@@ -40,6 +40,11 @@ class Measurement(NamedTuple):
     unchecked_share: float
     scores: dict[str, Score]  # by tool
 
+    def found_by_some_tool(self) -> set[Break]:
+        """The others are mostly on links that were dead before, or that lead to another site."""
+        outcomes = [outcome for score in self.scores.values() for outcome in score.outcomes.items()]
+        return {planted for planted, result in outcomes if result is Outcome.FOUND}
+
 
 def copy_site(argument: str, scratch: Path) -> Site:
     """Copy a repository, and list the pages in it that git does not ignore. Symlinks are never written through."""
@@ -173,7 +178,8 @@ def main(arguments: list[str] | None = None) -> None:
     tools = [SAYSO] if options.no_rivals else [SAYSO, *RIVALS]
     measurements = [measure(site, tools, options) for site in options.sites]
     planted = sum(len(measurement.scores[SAYSO.name].outcomes) for measurement in measurements)
-    print(f"In all, of {planted} breaks:")
+    findable = sum(len(measurement.found_by_some_tool()) for measurement in measurements)
+    print(f"In all, of {planted} breaks, of which some tool found {findable}:")
     for tool in tools:
         found = sum(measurement.scores[tool.name].count(Outcome.FOUND) for measurement in measurements)
         print(f"  {tool.name} found {found} ({found / max(planted, 1):.1%})")

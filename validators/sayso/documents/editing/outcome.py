@@ -1,5 +1,6 @@
 """What an editing command did, or with `dry_run` would do."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -39,6 +40,11 @@ def commit_and_report(transaction: Transaction, undecided: Sequence[Note] = (), 
         created=[path for path in paths if transaction.creates(path)],
         changed=[path for path in paths if not transaction.creates(path) and not transaction.removes(path)],
         moved=[Move(old, new) for old, new in transaction.moves],
-        undecided=sorted(undecided),
+        undecided=sorted(undecided, key=_reading_order),
         removed=[path for path in paths if transaction.removes(path)],
     )
+
+
+def _reading_order(note: Note) -> tuple[str, int, str]:
+    line = re.match(r"Line (\d+)", note.message)
+    return note.path, int(line[1]) if line else 0, note.message

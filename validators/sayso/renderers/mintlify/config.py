@@ -29,6 +29,7 @@ _OPERATION = re.compile(r"(?:^| )(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE
 _KINDS_OF_DESCRIPTION = ("openapi", "asyncapi", "graphql", "sdk")
 _DEFAULT_DIRECTORY = "api-reference"
 _MAX_FILES = 500
+_PAGES_OF_A_LEFTOVER = 10  # it lists at least so many, and fewer than one in so many exist
 
 
 class NavigationEntry(NamedTuple):
@@ -84,6 +85,8 @@ def read_config(tree: FileTree, file: str) -> MintlifyConfig | None:
         return None
     reader = _Reader(tree)
     reader.read(file)
+    if _is_left_over(tree, folder, reader.navigation):
+        return None
     ignore_file = child(folder, ".mintignore")
     ignored = tree.read(ignore_file).text.splitlines() if tree.is_file(ignore_file) else []
     listed = (child(folder, f"{entry.link.target.lstrip('/')}.md") for entry in reader.navigation)
@@ -96,6 +99,13 @@ def read_config(tree: FileTree, file: str) -> MintlifyConfig | None:
         apis=tuple(dict.fromkeys(reader.apis)),
         has_plain_markdown=bool(folder) or any(map(tree.is_file, listed)),
     )
+
+
+def _is_left_over(tree: FileTree, folder: str, navigation: list[NavigationEntry]) -> bool:
+    """Return whether next to none of many listed pages exist, as when a site has moved to another generator."""
+    names = [entry.link.target for entry in navigation if not entry.link.target.startswith("/")]
+    found = [name for name in names if any(tree.is_file(child(folder, name + ending)) for ending in PAGE_ENDINGS)]
+    return len(names) >= _PAGES_OF_A_LEFTOVER and len(found) < len(names) / _PAGES_OF_A_LEFTOVER
 
 
 def _configures_a_site(tree: FileTree, file: str) -> bool:

@@ -57,12 +57,15 @@ class VitePressPages(RoutedLinkSite, ABC):
     def collect_anchors(self, path: str) -> Iterable[str]:
         if not self.config.has_own_slugs:
             return super().collect_anchors(path)
-        # Every slug function agrees on plain words.
+        # Apart from their case, every slug function agrees on plain words.
         composition = self.composition(path)
         plain = [heading.text for heading in composition.headings if _PLAIN_WORDS.fullmatch(heading.text.strip())]
         ids = [name for _, part in composition.parts for name in part.ids]
         ids += [heading.explicit_id for heading in composition.headings]
-        return {*map(self.renderer.dialect.slug, plain), *ids}.intersection(super().collect_anchors(path))
+        usual = {*super().collect_anchors(path)}
+        slugs = ["-".join(text.split()) for text in plain]
+        slugs = [slug for slug in slugs if slug.lower() in usual]
+        return [*ids, *(slugs if self.config.slugs_keep_case else map(str.lower, slugs))]
 
     def has_anchor(self, path: str, anchor: str) -> bool:
         return anchor in self.anchors(path) or anchor in _IDS_OF_THE_THEME
@@ -74,6 +77,8 @@ class VitePressPages(RoutedLinkSite, ABC):
             return True
         if self.config.has_own_slugs:
             slugged = [heading.text for heading in composition.headings if not heading.explicit_id]
+            if self.config.slugs_keep_case and not anchor[-1].isdigit():  # plain words are settled, unless repeated
+                slugged = [text for text in slugged if not _PLAIN_WORDS.fullmatch(text.strip())]
             known_letters = {_letters(slug(text)) for text in slugged}
             may_be_transliterated = self.config.may_transliterate and not all(map(str.isascii, known_letters))
             if _letters(slug(anchor)) in known_letters or may_be_transliterated:

@@ -17,6 +17,7 @@ from sayso.renderers.scripts import Scripts, find_module
 from sayso.renderers.settings import GeneratorSettings
 from sayso.renderers.vitepress.navigation import NavigationEntry, navigation_entries
 
+_SLUG_FUNCTION = re.compile(r"(?:const|function) slugify\b.{0,800}", re.DOTALL)
 _SLUG_PACKAGE = re.compile(r"""(?i)pinyin|translit|(?:from |require\()['"](?!\.)[\w@/-]{0,100}slug""")
 _NEVER_BUILT = re.compile(r"(?:^|/)(?:\.|node_modules/|dist/)")
 _READ_ON_GITHUB = re.compile(
@@ -46,6 +47,7 @@ class VitePressConfig:
     unknown: str = ""  # a setting that decides the routes, and is code
     is_version_2: bool = False
     has_own_slugs: bool = False
+    slugs_keep_case: bool = False
     may_transliterate: bool = False  # those slugs may come from a package that spells other scripts in Latin letters
     served_by_others: tuple[str, ...] = ()  # parts of the links that the build is told not to check
     writes_files: bool = False  # a hook or a plugin may add feeds and the like
@@ -71,8 +73,8 @@ class VitePressConfig:
         if not is_markdown(file):
             return True
         built_path = self.built_path(file)
-        if built_path is None:
-            return False
+        if built_path is None:  # a theme may use Markdown files as components
+            return is_within(file, child(self.home, ".vitepress/theme")) and not file.endswith("README.md")
         if not _READ_ON_GITHUB.fullmatch(file.rpartition("/")[2]):
             return True
         is_beside_the_site = parent(file) == self.home and built_path == self._from_source(file)
@@ -116,12 +118,19 @@ def read_config(tree: FileTree, folder: str, stated: StatedSettings) -> VitePres
         unknown=max(settings.unknown & {"srcDir", "rewrites"}, default=""),
         is_version_2=settings.get("version", _installed_version(tree, home)) >= 2,
         has_own_slugs=_nested(values, "markdown", "anchor", "slugify") is not None,
+        slugs_keep_case=_keeps_case(code),
         may_transliterate=bool(_SLUG_PACKAGE.search(code)),
         served_by_others=_served_by_others(code),
         writes_files=any(key in values for key in ("buildEnd", "pwa", "extends")) or "plugins" in code,
         added_headings=tuple(match["text"] for match in _HEADING_IN_A_TEXT.finditer(code + _plugins(tree, folder))),
         navigation=tuple(navigation_entries([values, *_additional_configs(tree, source, scripts)], scripts)),
     )
+
+
+def _keeps_case(code: str) -> bool:
+    """Return whether the scripts define a slug function that has no step to lower the case."""
+    definition = _SLUG_FUNCTION.search(code)
+    return definition is not None and ".replace" in definition[0] and "LowerCase" not in definition[0]
 
 
 def _top_values(script: Script) -> dict[str, Value]:

@@ -68,7 +68,7 @@ class VitePressLinkSite(VitePressPages):
             address = self.split(link)
             slugged = address._replace(fragment=f"#{self.renderer.dialect.slug(address.anchor)}")
             verdict = super().judge(page, link._replace(target=str(slugged)))
-        if verdict.problem and link.label == PROPERTY:
+        if verdict.problem and link.label == PROPERTY and not self._components.follows_href(page, link.written):
             return LinkVerdict(unchecked=UncheckedReason.TEMPLATE)
         return verdict
 

@@ -20,7 +20,7 @@ PROPERTY = "<property>"  # the label of a link that is given to a component, whi
 
 _DROPPED_FROM_A_SLUG = re.compile("[\u0300-\u036f\x00-\x1f]")
 _SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'\u201c\u201d\u2018\u2019<>,.?/]+""")
-_CONTAINER_LINE = re.compile(r"^[ \t]*+:::[^\[<\n]*+$", re.MULTILINE)
+_CONTAINER_LINE = re.compile(r"^[ \t]*+:::[^\[<>\n]*+$", re.MULTILINE)
 _CLOSING_ATTRIBUTES = re.compile(r"(?<![{\\])\{(?P<attributes>[^{}]++)\}%?[ \t#]*+$")  # some sites write `%{#id}%`
 _ID_ATTRIBUTE = re.compile(r"""(?:^|\s)(?:#|id=["']?)(?P<id>[^\s"']+)""")
 _ATTRIBUTES_WITH_AN_ID = re.compile(r"\{(?P<attributes>[^{}#\n]{0,200}+#[^{}\n]{1,200}+)\}")
