@@ -105,5 +105,5 @@ def test_a_run_finds_the_breaks_and_leaves_the_folder_alone(box, capsys):
     assert "4 checked, 0 unchecked" in output
     assert "link errors: 1 in the pages" in output
     assert "flagged before: docs/a.md:9" in output
-    assert "of 4 breaks:\n  sayso found 3 " in output
+    assert "of 4 breaks, of which some tool found 3:\n  sayso found 3 " in output
     assert box.snapshot() == before

@@ -24,6 +24,7 @@ class Composition(NamedTuple):
     parts: list[tuple[str, Page]]  # the page itself first, then each file that it includes
     headings: list[Heading]  # in the order in which a reader meets them
     includes: list[Reference]
+    unread: list[Include]  # those that would bring Markdown, which cannot be had here
 
 
 class IncludeStart(NamedTuple):
@@ -90,7 +91,7 @@ class ComposingLinkSite(LinkSite):
     def composition(self, path: str) -> Composition:
         """Return a page with all that it includes."""
         if path not in self._compositions:
-            composition = Composition(path=path, parts=[], headings=[], includes=[])
+            composition = Composition(path=path, parts=[], headings=[], includes=[], unread=[])
             self._add_part(composition, path, self.page(path), chain=((path, ""),))
             self._compositions[path] = composition
         return self._compositions[path]
@@ -118,7 +119,7 @@ class ComposingLinkSite(LinkSite):
         composition = self.composition(path)
         if any(part.dynamic for _, part in composition.parts):
             return True
-        return any(_is_unknown(include.verdict) for include in composition.includes)
+        return bool(composition.unread)
 
     def shown_at(self, target: str) -> str | None:
         return target
@@ -173,6 +174,8 @@ class ComposingLinkSite(LinkSite):
                 verdict = self._include(composition, verdict, item, chain)
             if verdict.problem:
                 verdict = self.excused(composition.path, link, verdict)
+            if _is_unknown(verdict) and not item.in_code:
+                composition.unread.append(item)
             composition.includes.append(Reference(page=composition.path, file=file, link=link, verdict=verdict))
 
     def _include(
