@@ -34,6 +34,7 @@ PAGE = """\
 SITE = {
     "docs/conf.py": (
         'extensions = ["myst_nb"]\nhtml_static_path = ["_static"]\nrediraffe_redirects = {"é.md": "guide/a.md"}\n'
+        'root_doc = "index"\nhtml_logo = "_static/logo.png"\nhtml_favicon = "https://example.org/a.ico"\n'
     ),
     "docs/index.md": INDEX,
     "docs/guide/a.md": PAGE,
@@ -90,3 +91,17 @@ def test_a_notebook_that_names_the_page_is_listed(box):
 def test_references_to_a_page_that_leaves_the_site_are_listed(box):
     notes = box.write(SITE).json("mv", "docs/guide/a.md", "a.md", code=0)["undecided"]
     assert {"docs/index.md", "docs/old.rst"} <= {note["path"] for note in notes}
+
+
+def test_the_logo_is_followed(box):
+    box.write(SITE).json("mv", "docs/_static/logo.png", "docs/_static/brand.png", code=0)
+    assert 'html_logo = "_static/brand.png"' in box.read("docs/conf.py")
+
+
+def test_moving_the_default_root_document_is_listed(box):
+    config = 'extensions = ["myst_parser"]\n'
+    box.write({"docs/conf.py": config, "docs/index.md": "# A\n"})
+    [note] = box.json("mv", "docs/index.md", "docs/home.md", code=0)["undecided"]
+    assert note["path"] == "docs/conf.py"
+    assert box.read("docs/conf.py") == config
+    assert box.findings() == [("docs/conf.py", 1, "link/missing-file")]

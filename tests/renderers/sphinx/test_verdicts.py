@@ -11,7 +11,7 @@ MYST = 'extensions = ["myst_parser"]\n'
 def verdicts(box, config, page, *, stated="", files=()):
     box.write({"docs/conf.py": config, "docs/index.md": page, **dict(files)})
     box.write({"sayso.toml": f'[generator."docs/conf.py"]\n{stated}\n'})
-    return [reference.verdict for reference in ProjectLinks(Project(box.root))]
+    return [reference.verdict for reference in ProjectLinks(Project(box.root)) if reference.link.written]
 
 
 def answers(found):
@@ -117,3 +117,70 @@ def test_odd_pages(box, text):
 def test_bom_and_crlf(box):
     page = "\ufeff(top-label)=\r\n# A\r\n\r\n```{toctree}\r\nindex\r\ngone\r\n```\r\n{ref}`top-label`\r\n"
     assert answers(verdicts(box, "\ufeff" + MYST.replace("\n", "\r\n"), page)) == ["sound", "dead", "sound"]
+
+
+AUTODOC = 'extensions = ["myst_parser", "sphinx.ext.autodoc"]\n'
+PACKAGE = {
+    "src/shop/__init__.py": "from other import Base, Till\nclass Cart:\n    def add(self): ...\nclass Bag(Base): ...\n",
+    "src/shop/prices.py": "pass\n",
+}
+INHERITED = {"docs/api.rst": ".. automodule:: shop\n   :inherited-members:\n"}
+
+
+@pytest.mark.parametrize(
+    ("name", "files", "answer"),
+    [
+        ("shop.Cart.add", {}, "unchecked"),
+        ("shop.prices", {}, "unchecked"),
+        ("shop.Cart.gone", {}, "dead"),
+        ("#shop.Gone", {}, "dead"),
+        ("Cart.gone", {}, "dead"),
+        ("api.rst#shop.Gone", INHERITED, "dead"),
+        ("other.gone", {}, "unchecked"),
+        ("shop.Till.gone", {}, "unchecked"),
+        ("shop.Bag.gone", {}, "dead"),
+        ("shop.Bag.gone", INHERITED, "unchecked"),
+        ("shop.Cart.gone", INHERITED, "dead"),
+        ("shop.gone", {"src/fast.pyx": "pass\n"}, "unchecked"),
+        ("shop.gone", {"src/shop/prices.py": "from other import *\n"}, "unchecked"),
+        ("shop.gone", {"docs/api.rst": ".. py:function:: gone(a)\n"}, "unchecked"),
+        ("shop.Bag.gone", {"docs/api.rst": ".. autoclass:: shop.Bag\n   :members: add, gone\n"}, "unchecked"),
+    ],
+)
+def test_python_names(box, name, files, answer):
+    assert answers(verdicts(box, AUTODOC, f"[]({name})\n", files=PACKAGE | files)) == [answer]
+
+
+def test_the_advice_on_python_names_settles_them(box):
+    [verdict] = verdicts(box, AUTODOC, "[](shop.Cart)\n", files=PACKAGE)
+    assert "Python objects" in verdict.detail
+    assert answers(verdicts(box, AUTODOC, "[](shop.Cart)\n", stated='extra_targets = ["shop.*"]')) == ["sound"]
+
+
+def test_a_near_miss_of_a_heading_is_no_object_unless_the_sources_have_it(box):
+    page = "# A\n## html_path\n## Car\n[a](#html_pathqz) [b](#Cart)\n"
+    assert answers(verdicts(box, AUTODOC, page, files=PACKAGE)) == ["dead", "unchecked"]
+
+
+@pytest.mark.parametrize(("ignored", "answer"), [("build/\n", "unchecked"), ("other/\n", "dead")])
+def test_static_files_that_are_build_output(box, ignored, answer):
+    config = MYST + 'html_static_path = ["../build/app"]\nrediraffe_redirects = {"try": "_static/lab/index"}\n'
+    found = verdicts(box, config, '<a href="_static/lab/index.html">a</a>\n', files={".gitignore": ignored})
+    assert answers(found) == [answer] * 2
+
+
+def test_the_class_external(box):
+    config = MYST + 'myst_enable_extensions = ["attrs_inline"]\n'
+    page = "[a](mine){.external} [b](mine){#b .external} [c](mine){.other}\n"
+    assert answers(verdicts(box, config, page)) == ["unchecked", "unchecked", "dead"]
+
+
+def test_the_builder_may_be_named_beside_the_configuration(box):
+    files = {"docs/a.md": "# A\n", "docs/.readthedocs.yaml": "sphinx:\n  builder: dirhtml\n"}
+    assert answers(verdicts(box, MYST, '<a href="a/">x</a>\n', files=files)) == ["sound"]
+
+
+def test_the_depth_of_section_labels(box):
+    config = 'extensions = ["myst_parser", "sphinx.ext.autosectionlabel"]\nautosectionlabel_maxdepth = 2\n'
+    page = "# One\n## Two\n### Three\n{ref}`one` {ref}`two` {ref}`three`\n"
+    assert answers(verdicts(box, config, page)) == ["sound", "sound", "dead"]

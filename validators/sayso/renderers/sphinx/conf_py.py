@@ -4,7 +4,7 @@ import ast
 import re
 from typing import TypeVar
 
-from sayso.base.paths import child, parent
+from sayso.base.paths import child, parent, stem
 from sayso.filetree import FileTree
 from sayso.markdown.page import Link
 from sayso.renderers.contract import StatedSettings
@@ -12,6 +12,7 @@ from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.settings import GeneratorSettings
 from sayso.renderers.sphinx import extensions, literals
 from sayso.renderers.sphinx.config import OPTIONAL_SYNTAX, URL_SCHEMES, SphinxConfig
+from sayso.renderers.sphinx.markup import Form
 
 T = TypeVar("T")
 
@@ -52,6 +53,10 @@ def read_config(tree: FileTree, file: str, stated: StatedSettings) -> SphinxConf
     external_toc = ""
     if "sphinx_external_toc" in loaded:
         external_toc = child(folder, settings.get("external_toc_path", "_toc.yml"))
+    navigation = _named_files(module, text, redirects)
+    may_name_root = external_toc or not {"root_doc", "master_doc", "*"}.isdisjoint(values)
+    if not may_name_root:
+        navigation.append(_default_root(tree, folder))
     return SphinxConfig(
         folder=folder,
         file=file,
@@ -67,14 +72,15 @@ def read_config(tree: FileTree, file: str, stated: StatedSettings) -> SphinxConf
         all_links_external=settings.get("myst_all_links_external", False),
         heading_anchors=settings.get("myst_heading_anchors", 0),
         labels_have_document=settings.get("autosectionlabel_prefix_document", False),
+        section_label_depth=settings.get("autosectionlabel_maxdepth", 0),
         inventories=tuple(_keys(settings, "intersphinx_mapping")),
         disabled_reftypes=_stated_texts(settings, "intersphinx_disabled_reftypes", ("std:doc",)),
         redirected=(*redirects, *_keys(settings, "redirects")),
-        navigation=tuple(_named_documents(module, text, redirects)),
+        navigation=tuple(navigation),
         external_toc=external_toc,
         output_names=tuple(sorted(_output_names(module) | extensions.output_folders(loaded))),
         writes_labels=any(map(_LABEL_TEMPLATE.search, literals.texts_in(module))),
-        builder=str(stated.get(file, {}).get("builder") or _hosted_builder(tree)),
+        builder=str(stated.get(file, {}).get("builder") or _hosted_builder(tree, folder)),
         extra_targets=_stated_texts(settings, "extra_targets", None),
         unknown=tuple(sorted(settings.unknown)),
     )
@@ -85,11 +91,12 @@ def _paired_files(tree: FileTree, folder: str) -> list[str]:
     return list(filter(tree.is_file, [path.removesuffix(".ipynb") + ".md" for path in notebooks]))
 
 
-def _hosted_builder(tree: FileTree) -> str:
+def _hosted_builder(tree: FileTree, folder: str) -> str:
     """Return `dirhtml` if Read the Docs is told to build with it."""
-    for name in (".readthedocs.yaml", ".readthedocs.yml"):
-        if re.search(r"(?m)^[^#\n]*dirhtml", text_or_nothing(tree, name)):
-            return "dirhtml"
+    for place in (folder, parent(folder), ""):
+        for name in (".readthedocs.yaml", ".readthedocs.yml"):
+            if re.search(r"(?m)^[^#\n]*dirhtml", text_or_nothing(tree, child(place, name))):
+                return "dirhtml"
     return ""
 
 
@@ -126,22 +133,34 @@ def _suffixes(settings: GeneratorSettings, loaded: list[str]) -> tuple[str, ...]
     return tuple(dict.fromkeys(filter(None, suffixes)))
 
 
-def _named_documents(module: ast.Module, text: str, redirects: list[str]) -> list[Link]:
-    """Return a link for the root document, and for each target of a redirect that is not itself redirected."""
-    nodes: list[ast.expr] = []
+def _default_root(tree: FileTree, folder: str) -> Link:
+    """Return a link to the root document of a site that names none. It is not written, so `mv` lists it."""
+    stems = set(map(stem, tree.names_in(folder)))
+    name = "contents" if "contents" in stems and "index" not in stems else "index"
+    return Link.on_line("nav", name, 1)._replace(written="")
+
+
+def _named_files(module: ast.Module, text: str, redirects: list[str]) -> list[Link]:
+    """Return a link for the root document, the logo, the icon, and each final target of a redirect."""
+    nodes: list[tuple[ast.expr, Form]] = []
     for statement in module.body:
         match statement:
             case ast.Assign(targets=[ast.Name(id="rediraffe_redirects")], value=ast.Dict(values=targets)):
-                nodes += targets
+                nodes += [(target, Form.ENTRY) for target in targets]
             case ast.Assign(targets=[ast.Name(id="root_doc" | "master_doc")], value=value):
-                nodes.append(value)
+                nodes.append((value, Form.ENTRY))
+            case ast.Assign(
+                targets=[ast.Name(id="html_logo" | "html_favicon")], value=ast.Constant(str(path)) as value
+            ):
+                if path and "//" not in path:
+                    nodes.append((value, Form.FILE))
     lines = text.split("\n")
     links = []
-    for node in nodes:
+    for node, form in nodes:
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value not in redirects:
             before = "".join(lines[node.lineno - 1 : node.lineno]).encode()[: node.col_offset]
             column = len(before.decode(errors="ignore")) + len('"') + 1
-            links.append(Link.at("nav", node.value, line=node.lineno, column=column))
+            links.append(Link.at("nav", node.value, line=node.lineno, column=column)._replace(label=form))
     return links
 
 

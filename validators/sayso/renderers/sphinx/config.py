@@ -31,10 +31,11 @@ class SphinxConfig:
     all_links_external: bool = False
     heading_anchors: int = 6
     labels_have_document: bool = False  # those of `autosectionlabel`
+    section_label_depth: int = 0  # 0 for any depth
     inventories: tuple[str, ...] = ()
     disabled_reftypes: tuple[str, ...] = ("std:doc",)
     redirected: tuple[str, ...] = ()  # the old paths
-    navigation: tuple[Link, ...] = ()  # the documents that `conf.py` names
+    navigation: tuple[Link, ...] = ()  # the files that `conf.py` names
     external_toc: str = ""
     output_names: tuple[str, ...] = ()  # of the files and folders that the build may write among the sources
     writes_labels: bool = False

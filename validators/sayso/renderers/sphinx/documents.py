@@ -2,11 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from sayso.base.paths import basename, is_markdown, is_within, parent
-from sayso.markdown.page import Include, Link, Page
+from sayso.markdown.page import Heading, Include, Link, Page
 from sayso.markdown.parse import parse_text
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.includes import ComposingLinkSite, IncludeStart
@@ -19,6 +19,15 @@ from sayso.renderers.verdicts import LinkVerdict, UncheckedReason
 # A label as it stands in a docstring, in either format.
 _LABEL_IN_CODE = re.compile(r"(?m)^[ \t#]*+(?:\.\. _(.+):|\((.+)\)=)$")
 _TEMPLATE_ENDINGS = (".txt", ".in", ".j2", ".jinja", ".jinja2", ".tmpl", ".template")
+
+
+def _down_to(depth: int, headings: Iterable[Heading]) -> Iterator[Heading]:
+    """Yield the headings that are nested at most so deep. With 0, or where levels are not known, that is all."""
+    open_levels: list[int] = []
+    for heading in headings:
+        open_levels = [level for level in open_levels if level < heading.level] + [heading.level]
+        if not depth or len(open_levels) <= depth or heading.level == rst.TITLE_LEVEL:
+            yield heading
 
 
 class SphinxDocuments(ComposingLinkSite):
@@ -52,7 +61,7 @@ class SphinxDocuments(ComposingLinkSite):
             prefix = ""
             if self.config.labels_have_document:
                 prefix = self.config.without_suffix(self.config.inner(document)) + ":"
-            for heading in self.composition(document).headings:
+            for heading in _down_to(self.config.section_label_depth, self.composition(document).headings):
                 labels.setdefault(normal_name(prefix + heading.text), document)
         return labels
 

@@ -9,9 +9,10 @@ from sayso.renderers.settings import how_to_state, where_to_state
 from sayso.renderers.sphinx import extensions
 from sayso.renderers.sphinx.documents import SphinxDocuments
 from sayso.renderers.sphinx.markup import normal_name
+from sayso.renderers.sphinx.python_names import PythonNames
 from sayso.renderers.sphinx.wildcards import as_regex
 from sayso.renderers.targets import slug_skeleton
-from sayso.renderers.verdicts import LinkVerdict, UncheckedReason
+from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, UncheckedReason
 
 _SHORTEST_TO_MISSPELL = 3
 _LONGEST_SLIP = 2
@@ -70,6 +71,7 @@ class Doubts:
     def __init__(self, site: SphinxDocuments) -> None:
         self._site = site
         self._config = site.config
+        self._python = PythonNames(site)
         self._stated = re.compile(as_regex(*site.config.extra_targets or ()), re.IGNORECASE)
 
     def about_anchor(self, page: str, anchor: str) -> LinkVerdict | None:
@@ -80,20 +82,30 @@ class Doubts:
                 return LinkVerdict(page, unchecked=UncheckedReason.GENERATED_ANCHOR, detail=detail)
         is_possible = bool(_NUMBERED_ID.fullmatch(anchor))
         if site.may_generate(page, anchor):
-            is_slip = is_misspelt(anchor, site.anchors(page)) or self.is_misspelt_label(anchor)
-            is_possible |= is_dotted_name(anchor) or not is_slip
+            is_slip = self._is_misspelt_anchor(page, anchor) or self.is_misspelt_label(anchor)
+            is_possible |= (is_dotted_name(anchor) or not is_slip) and not self._missing_part(anchor)
         verdict = self._verdict(anchor, is_possible=is_possible)
         return verdict._replace(target=page) if verdict else None
 
-    def about_object(self, name: str) -> LinkVerdict | None:
-        """Doubt a name that may be that of a function, a class or a term."""
+    def about_object(self, name: str, *, page: str = "") -> LinkVerdict | None:
+        """Doubt a name that may be that of a function, a class or a term, unless it misspells an anchor of `page`."""
         config = self._config
         is_possible = name.lower() in self._site.objects
         if is_dotted_name(name):
-            is_possible |= config.documents_code or self._has_inventories or self._adds_labels
+            has_source = config.documents_code or self._has_inventories or self._adds_labels
+            is_possible |= has_source and not self._missing_part(name)
         elif config.documents_code and _IDENTIFIER.fullmatch(name):
-            is_possible |= not self.is_misspelt_label(name)
+            is_slip = page and self._is_misspelt_anchor(page, name) and not self._python.is_spelt(name.rstrip("()"))
+            is_possible |= not is_slip and not self.is_misspelt_label(name)
         return self._verdict(name, is_possible=is_possible)
+
+    def judge_python_name(self, name: str) -> LinkVerdict:
+        """Return the verdict on a dotted name on a site that documents code."""
+        detail = f"`extra_targets` does not list `{name}`."
+        part = self._missing_part(name)
+        if part:
+            detail = f"`{name}` cannot be documented: no Python source in the repository has the name `{part}`."
+        return self.about_object(name) or LinkVerdict(problem=LinkProblem.MISSING, style=LinkStyle.NAME, detail=detail)
 
     def about_label(self, name: str, *, in_role: bool) -> LinkVerdict | None:
         """Doubt a name that an extension may add, or that intersphinx may find in another project."""
@@ -129,6 +141,17 @@ class Doubts:
         known = [*self._site.labels, *in_code, *extensions.BUILT_IN_DOCUMENTS]
         return normal_name(name) not in in_code and is_misspelt(name, known)
 
+    def _missing_part(self, name: str) -> str | None:
+        if not self._config.documents_code or not is_dotted_name(name):
+            return None
+        if normal_name(name) in self._site.labels_in_code:
+            return None
+        return self._python.missing_part(name)
+
+    def _is_misspelt_anchor(self, page: str, anchor: str) -> bool:
+        titles = [heading.text for heading in self._site.composition(page).headings if "_" in heading.text]
+        return is_misspelt(anchor, [*self._site.anchors(page), *titles])
+
     def _is_in_other_project(self, name: str) -> bool:
         """Return whether a name starts with that of an inventory, as in `python:tutorial`."""
         prefix, colon, _ = name.partition(":")
@@ -158,10 +181,13 @@ class Doubts:
             return LinkVerdict()
         if not is_possible or self._config.extra_targets is not None:
             return None
-        detail = (
-            "An extension or intersphinx may add these targets. "
-            f"List all such names as `extra_targets` {where_to_state(self._config.file)}."
-        )
+        place = where_to_state(self._config.file)
+        detail = f"An extension or intersphinx may add these targets. List all such names as `extra_targets` {place}."
+        if is_dotted_name(name) and self._config.documents_code:
+            detail = (
+                "Only a build shows which Python objects are documented: run `sphinx-build -n`. "
+                f"To accept them here, list patterns such as `package.*` as `extra_targets` {place}."
+            )
         return LinkVerdict(unchecked=UncheckedReason.GENERATED_ANCHOR, detail=detail)
 
     def is_misspelt_path(self, path: str) -> bool:

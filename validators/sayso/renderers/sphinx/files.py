@@ -135,6 +135,9 @@ class Files:
             for verdict in (self.file("", copy), self.file("", f"{copy}/index.html")):
                 if verdict.sound or (verdict.unchecked and top == "_static"):
                     return verdict._replace(style=LinkStyle.ROUTE)
+        if top == "_static" and any(map(self._is_build_output, config.static_folders)):
+            detail = "`html_static_path` has a folder that git ignores, so only a build shows what `_static` holds."
+            return LinkVerdict(unchecked=UncheckedReason.GENERATED_PAGE, detail=detail)
 
         if path.endswith(".html") and not pages_are_folders:
             return self.document("", f"/{name}")._replace(style=LinkStyle.ROUTE)
@@ -149,6 +152,12 @@ class Files:
         if verdict.sound:
             return _unpublished(verdict, "is not served at this address, which Sphinx leaves as it is")
         return verdict
+
+    def _is_build_output(self, folder: str) -> bool:
+        path = self._tree.join(self._config.folder, folder)
+        while path and not self._tree.is_meant_to_be_absent(path):
+            path = parent(path)
+        return bool(path)
 
     def _may_be_generated(self, path: str) -> bool:
         """Return whether git would ignore a missing document, or it has the name of a page of autosummary or apidoc."""

@@ -10,7 +10,7 @@ from sayso.markdown.page import Link
 from sayso.renderers.contract import ProjectView, Renderer
 from sayso.renderers.sphinx import parts
 from sayso.renderers.sphinx.documents import SphinxDocuments
-from sayso.renderers.sphinx.doubts import Doubts, is_file_name
+from sayso.renderers.sphinx.doubts import Doubts, is_dotted_name, is_file_name
 from sayso.renderers.sphinx.extensions import BUILT_IN_DOCUMENTS
 from sayso.renderers.sphinx.files import Files
 from sayso.renderers.sphinx.markup import Form, normal_name
@@ -112,12 +112,19 @@ class SphinxLinkSite(SphinxDocuments):
             return self._label(path)
         if link.label == Form.DOCUMENT:
             return self._document(page, path, may_be_foreign=True)
+        if link.label == Form.FILE:
+            return files.file(page, path)
+        if link.kind == "nav" and path.startswith("_static/"):  # a redirect may lead to a copied page
+            copy = files.address(page, self.config.without_suffix(path).removesuffix(".html") + ".html")
+            if not copy.problem:
+                return copy._replace(target=None)
         if link.label == Form.ENTRY or link.kind == "nav":
             return self._document(page, self.config.without_suffix(path), may_be_foreign=False)
         if link.label == Form.GLOB:
             return files.matching(page, path)
-        if link.label == Form.FILE:
-            return files.file(page, path)
+        if link.label == Form.EXTERNAL:
+            verdict = self._address(page, path, address)
+            return LinkVerdict(unchecked=UncheckedReason.EXTERNAL) if verdict.problem else verdict
         if link.label == Form.IMAGE or link.kind == "image":
             return files.image(page, path)
         if link.label == Form.PROJECT and path:
@@ -172,7 +179,7 @@ class SphinxLinkSite(SphinxDocuments):
             return LinkVerdict(page)
         if self._files.document(page, name).sound:
             return LinkVerdict()
-        return self._own_label(name) or self._doubts.about_object(name) or verdict
+        return self._own_label(name) or self._doubts.about_object(name, page=page) or verdict
 
     def _anything(self, page: str, path: str, address: LinkAddress) -> LinkVerdict:
         """Resolve a Markdown link, which MyST tries as a file, a label, a document and an object."""
@@ -194,6 +201,9 @@ class SphinxLinkSite(SphinxDocuments):
             return file
         if document.sound:
             return document._replace(problem=LinkProblem.UNPUBLISHED, detail="needs its ending before an anchor")
+        is_python_name = self.config.documents_code and is_dotted_name(path) and not address.fragment
+        if is_python_name and file.problem is LinkProblem.MISSING:
+            return self._doubts.judge_python_name(path)
         as_address = self._as_built_address(page, path, address)
         if as_address:
             return as_address

@@ -30,6 +30,7 @@ class Form(StrEnum):
     GLOB = ":glob:"
     PROJECT = ":project:"
     URL = ":url:"
+    EXTERNAL = ":external:"
 
 
 _FORMS_BY_ROLE = {"ref": Form.LABEL, "numref": Form.LABEL, "doc": Form.DOCUMENT, "download": Form.FILE}
@@ -129,7 +130,15 @@ class Markup:
         if extensions.may_add_anchors(name):
             self.dynamic = True
             self.ids += [OBJECT_MARK + word.lower() for word in _OBJECT_NAME.findall(directive.argument.text)[:1]]
+        self._add_members(directive)
         self._add_options(directive)
+
+    def _add_members(self, directive: Directive) -> None:
+        """Note the objects that autodoc is asked for by name, which may be inherited."""
+        names = directive.option("members").split(",")
+        if directive.name == "autosummary":
+            names += [line.text for line in directive.body]
+        self.ids += [OBJECT_MARK + word.lower() for word in _OBJECT_NAME.findall(" ".join(names))]
 
     def _add_options(self, directive: Directive) -> None:
         for name, value in directive.options.items():

@@ -15,7 +15,7 @@ _COMMENT = re.compile(r"\s*+\.\.(?!\S)(?! \[)")
 _UNDERLINE = re.compile(r"""([=\-~^"'`#*+.:_])\1++\s*+""")
 _ROLE = re.compile(r"``.{1,1000}?``|(?<![\w:]):(?P<role>[\w:+-]{1,60}):`(?P<content>[^`]++)`", re.DOTALL)
 _INLINE_MARKUP = re.compile(r":[\w:+-]{1,60}:(?=`)|[`*]")
-_TITLE_LEVEL = 99  # below any depth down to which MyST makes slugs
+TITLE_LEVEL = 99  # below any depth down to which MyST makes slugs
 
 
 def parse(text: str) -> Page:
@@ -48,7 +48,7 @@ def read_lines(lines: Sequence[Piece], markup: Markup) -> list[Heading]:
         elif _UNDERLINE.fullmatch(line.text.lstrip()) and line.text.strip() != "::":
             title = prose.get(line.line - 1, "").strip()
             if title:
-                headings.append(Heading(level=_TITLE_LEVEL, line=line.line - 1, text=_INLINE_MARKUP.sub("", title)))
+                headings.append(Heading(level=TITLE_LEVEL, line=line.line - 1, text=_INLINE_MARKUP.sub("", title)))
         else:
             prose[line.line] = " " * (line.column - 1) + line.text
             if line.text.rstrip().endswith("::"):

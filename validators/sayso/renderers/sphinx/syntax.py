@@ -28,6 +28,7 @@ _INLINE = re.compile(
     re.DOTALL,
 )
 _ATTRIBUTE_ID = re.compile(r"(?<!\S)#([\w:.-]+)")
+_EXTERNAL_CLASS = re.compile(r"""(?: "[^"]*+")?\)\{(?:[^{}]{0,200} )?\.external[ }]""")
 _TEMPLATE_BLOCK = re.compile(r"(?m)^[ \t]*+\{[{%]")
 _NOT_IN_A_SLUG = re.compile(r"[^\w\- ]")
 
@@ -126,8 +127,8 @@ def _with_form(link: Link, lines: list[str], figure_lines: set[int]) -> Link:
                 target_column=link.target_column + len(scheme),
                 label=form,
             )
-    if lines[link.target_line - 1].startswith("){.external", link.target_column - 1 + len(link.written)):
-        return link._replace(label=Form.URL)
+    if _EXTERNAL_CLASS.match(lines[link.target_line - 1], link.target_column - 1 + len(link.written)):
+        return link._replace(label=Form.EXTERNAL)
     return link
 
 
