@@ -151,9 +151,9 @@ class Content:
         """Return why a page or a resource is left out of the build, or nothing if it is not."""
         if node.kind == "resource":
             owner = self.owner_of(node)
-            is_foreign = owner.kind == "section" and owner.file and owner.language != node.language
+            is_foreign = owner.kind in ("section", "page") and owner.file and owner.language != node.language
             if is_foreign and not self._config.duplicates_resources:
-                return "is in a section that has an `_index` only in another language"
+                return "is in a folder that has an index only in another language"
             reason = self.why_withheld(owner) if owner.kind == "page" else ""
             return reason and f"goes with a page that {reason}"
         page = self.options(node)

@@ -126,7 +126,8 @@ class Lookup:
     def _resources(self) -> dict[str, list[Node]]:
         by_key: dict[str, list[Node]] = {}
         for node in self._content.resources:
-            by_key.setdefault(node.key, []).append(node)
+            for key in {node.key, key_of(node.name)}:  # its name may have a language, as `pic.en.svg` has
+                by_key.setdefault(key, []).append(node)
         return by_key
 
 

@@ -45,6 +45,8 @@ def _is_slip(name: str, meant: str) -> bool:
         return False
     if added.isalpha() and not lost:
         return True
+    if len(added) == len(lost) == _LONGEST_SLIP and added != lost[::-1]:  # another short word, as `api` for `gui`
+        return False
     return max(len(added), len(lost)) <= min(_LONGEST_SLIP, start + end - _LONGEST_SLIP)
 
 

@@ -126,7 +126,7 @@ class SphinxLinkSite(SphinxDocuments):
             verdict = self._address(page, path, address)
             return LinkVerdict(unchecked=UncheckedReason.EXTERNAL) if verdict.problem else verdict
         if link.label == Form.IMAGE or link.kind == "image":
-            return files.image(page, path)
+            return files.image(page, path.replace("\\", ""))  # a directive drops the backslash of an escape
         if link.label == Form.PROJECT and path:
             return self.follow_fragment(files.source(page, path), address)
         if link.kind == "src" and "html_image" in self.config.syntax:
