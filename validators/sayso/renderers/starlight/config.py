@@ -182,6 +182,7 @@ def _aliases(tree: FileTree, home: str) -> Iterator[tuple[str, str]]:
         if pattern.endswith("/*") and target.endswith("*") and folder is not None:
             yield pattern.removesuffix("*"), folder
     yield "/src/", child(home, "src")
+    yield "/public/", child(home, "public")
     if base_url is not None:
         yield "src/", child(start or "", "src")
 

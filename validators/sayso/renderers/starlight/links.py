@@ -165,9 +165,9 @@ class StarlightLinkSite(RoutedLinkSite):
         return locale or self.config.default_locale
 
     def _is_in_hero(self, page: str, path: str) -> bool:
-        """The hero's image is imported, so there `/src/` is the project's own folder."""
+        """The hero's image is imported, so there `/src/` and `/public/` are the project's own folders."""
         facts = self.project.page(page)
-        return path.startswith("/src/") and any(
+        return path.startswith(("/src/", "/public/")) and any(
             link.target == path and link.line < facts.body_line for link in facts.links
         )
 
