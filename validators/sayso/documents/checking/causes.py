@@ -32,7 +32,9 @@ class LinkCauses:
         self._sites = links.sites
         self._tree = links.project.tree
         self._github = links.project.renderers.github
+        # A large project has thousands of links into the same few places.
         self._absent_folder = cache(self._find_absent_folder)
+        self._of_absent_folder = cache(self._find_cause_of_absent_folder)
 
     def of_missing_file(self, reference: Reference, hint: Hint | None) -> Cause | None:
         """Return the widest cause that fits: a move, an unknown generator, a missing folder, or just this file."""
@@ -44,18 +46,14 @@ class LinkCauses:
             return self._of_foreign_route(verdict.detail)
         if hint and hint.cause is HintCause.RENAMED:
             return _moved(target, hint.target)
-        if self._is_on_github(reference) and self._is_written_as_route(reference, target, hint):
+        if self._is_written_as_route(reference, target, hint) and self._is_on_github(reference):
             return _unknown_generator(_top_folder(reference.page))
 
         folder = self._absent_folder(parent(target))
-        cousins = self._absent_cousins.get(_family_of(folder), set())
-        if folder and hint and folder not in cousins:
-            return _moved_without_proof(folder, parent(hint.target))
-        if folder in cousins and len(cousins) > 1:
-            return _missing_folders(cousins)
-        if folder:
-            return _missing_folder(folder, _rooted_prefix(reference.link.target, folder))
-        return _missing_file(verdict, hint.target if hint else None)
+        if not folder:
+            return _missing_file(verdict, hint.target if hint else None)
+        likely_folder = parent(hint.target) if hint else None
+        return self._of_absent_folder(folder, likely_folder, _rooted_prefix(reference.link.target, folder))
 
     def of_missing_anchor(self, reference: Reference, hint: Hint | None) -> Cause:
         """Return another renderer's way of spelling, or a rewriting of the page, or else just this anchor."""
@@ -101,6 +99,8 @@ class LinkCauses:
 
     def _is_written_as_route(self, reference: Reference, target: str, hint: Hint | None) -> bool:
         """Return whether a link is the address of a page on some site, rather than the path of a file."""
+        if hint is None and reference.verdict.style is not LinkStyle.ROOTED:
+            return False
         if not parent(reference.page) or _top_folder(reference.page).startswith("."):
             return False
         if reference.verdict.style is LinkStyle.ROOTED and not self._tree.is_folder(target.partition("/")[0]):
@@ -108,6 +108,14 @@ class LinkCauses:
         if hint is None or not is_markdown(hint.target):
             return False
         return basename(target).removesuffix(".html") == stem(hint.target)
+
+    def _find_cause_of_absent_folder(self, folder: str, likely_folder: str | None, rooted_prefix: str | None) -> Cause:
+        cousins = self._absent_cousins.get(_family_of(folder), set())
+        if likely_folder is not None and folder not in cousins:
+            return _moved_without_proof(folder, likely_folder)
+        if folder in cousins and len(cousins) > 1:
+            return _missing_folders(cousins)
+        return _missing_folder(folder, rooted_prefix)
 
     def _find_absent_folder(self, folder: str) -> str:
         """Return the outermost folder on this path that a fresh clone lacks, or "" if it has them all."""
@@ -243,10 +251,10 @@ def _if_served_elsewhere(prefix: str) -> str:
 
 def _rooted_prefix(written: str, folder: str) -> str | None:
     """Return the start of a rooted link, up to the folder's name."""
-    before, name, _ = written.partition(f"/{basename(folder)}/")
-    if not name or not written.startswith("/"):
+    if not written.startswith("/"):
         return None
-    return before + name
+    before, name, _ = written.partition(f"/{basename(folder)}/")
+    return before + name if name else None
 
 
 def _any_of(globs: Collection[str], *, otherwise: str) -> str:

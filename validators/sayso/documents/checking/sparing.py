@@ -73,6 +73,8 @@ class Sparing:
 
     def _find_by_default(self, path: str) -> Lookalike | None:
         """Return why a file is spared unless the user names it."""
+        if not self._may_spare_any(parent(path)):
+            return None
         marks = self._attributes.marks_on(path)
         candidates = [mark.lookalike for mark in marks if mark.is_set]
         is_called_our_own = any(mark.kind is SparedKind.VENDORED and not mark.is_set for mark in marks)
