@@ -119,6 +119,13 @@ class FileTree:
             raise Unreadable("is not a file of this repository", "Check the path.")
         return read_text(self.location(path), largest)
 
+    def text_or_nothing(self, path: str) -> str:
+        """Return the text of a file, or "" if it cannot be read."""
+        try:
+            return self.read(path).text
+        except Unreadable:
+            return ""
+
     def stamp(self, path: str) -> str | None:
         """Return a text that changes whenever the file does, or None if it is missing or has only just changed."""
         if path not in self._stamps:

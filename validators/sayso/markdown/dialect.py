@@ -61,15 +61,19 @@ class Dialect:
         for heading in headings:
             if heading.explicit_id:
                 slugs.append(heading.explicit_id)
-                continue
-            wanted = self.slug(heading.text)
-            slug = wanted
-            while slug in repeats:
-                repeats[wanted] += 1
-                slug = f"{wanted}-{repeats[wanted]}"
-            repeats[slug] = 0
-            slugs.append(slug)
+            else:
+                slugs.append(take_slug(self.slug(heading.text), repeats))
         return slugs
+
+
+def take_slug(wanted: str, repeats: dict[str, int]) -> str:
+    """Return the first of `wanted`, `wanted-1` and so on that is not yet among the `repeats`, and add it to them."""
+    slug = wanted
+    while slug in repeats:
+        repeats[wanted] += 1
+        slug = f"{wanted}-{repeats[wanted]}"
+    repeats[slug] = 0
+    return slug
 
 
 def allow_spaces(targets: re.Pattern[str], text: str) -> str:

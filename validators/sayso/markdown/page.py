@@ -127,6 +127,18 @@ class Page(NamedTuple):
     def anchors(self) -> list[str]:
         return [*self.slugs, *self.ids]
 
+    def meta_at(self, path: str) -> object:
+        """Return the value in the front matter at a path of `meta_lines`, or None if there is none."""
+        value: object = self.meta
+        for key in path.split("/"):
+            if isinstance(value, list) and key.isdecimal() and int(key) < len(value):
+                value = value[int(key)]
+            elif isinstance(value, dict):
+                value = value.get(key)
+            else:
+                return None
+        return value
+
     def has_defect(self, *kinds: DefectKind) -> bool:
         """Return whether the page has a defect of one of these kinds."""
         return any(defect.kind in kinds for defect in self.defects)

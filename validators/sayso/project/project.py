@@ -7,7 +7,7 @@ from pathlib import Path
 from sayso import git
 from sayso.base import config
 from sayso.base.errors import UsageError
-from sayso.base.files import MAX_BYTES, TextFile, Unreadable
+from sayso.base.files import MAX_BYTES, TextFile
 from sayso.base.globs import Globs
 from sayso.base.paths import MARKDOWN_EXTENSIONS
 from sayso.filetree import EntryKind, FileTree
@@ -120,10 +120,7 @@ class Project:
 
     def text_or_nothing(self, path: str) -> str:
         """Return the text of a file, or "" if it cannot be read."""
-        try:
-            return self.read(path).text
-        except Unreadable:
-            return ""
+        return self.tree.text_or_nothing(path)
 
     def path_of(self, argument: str | Path) -> str:
         """Return the project path of one that a user gave, from the folder that they are in. It need not exist."""

@@ -1,19 +1,10 @@
-"""Reading the files around a site's pages."""
+"""Parsing a site's settings, with each fault as an error about the file."""
 
 import re
 from typing import Any
 
 from sayso.base import toml_depth
 from sayso.base.files import Unreadable
-from sayso.filetree import FileTree
-
-
-def text_or_nothing(tree: FileTree, file: str) -> str:
-    """Return a file's text, or nothing if it cannot be read."""
-    try:
-        return tree.read(file).text
-    except Unreadable:
-        return ""
 
 
 def parse_toml(text: str) -> dict[str, Any]:

@@ -96,6 +96,13 @@ class Renderers:
             return self.github
         return renderer
 
+    def counterpart_of(self, renderer: Renderer) -> Renderer | None:
+        """Return the renderer of the same kind and folder as one of another project, such as this before a move."""
+        candidate = self._claimed.get(renderer.folder)
+        if candidate is None or candidate.name != renderer.name:
+            return None
+        return candidate
+
     @cached_property
     def _of_stray_mdx(self) -> Renderer:
         """MDX is written for some site generator, even where none was detected."""

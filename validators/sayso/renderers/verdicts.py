@@ -62,6 +62,13 @@ class LinkVerdict(NamedTuple):
         return self.problem is None and self.unchecked is None
 
 
+class NavigationEntry(NamedTuple):
+    """A link in a site's configuration, and the file that holds it."""
+
+    file: str
+    link: Link
+
+
 class Unspellable(Exception):
     """A kind of reference, such as "An include", would read a part of a new name as syntax."""
 

@@ -9,9 +9,10 @@ from functools import cache, cached_property
 from sayso.base.findings import Cause
 from sayso.base.paths import basename, child, is_markdown, parent, stem
 from sayso.documents.links.audit import LinkAudit
-from sayso.documents.links.hints import Hint, HintCause, letters_of
+from sayso.documents.links.hints import Hint, HintCause
 from sayso.documents.links.references import ProjectLinks
 from sayso.renderers.contract import Renderer
+from sayso.renderers.targets import slug_skeleton
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, Reference
 
 WRONG_SPELLING = Cause(
@@ -61,7 +62,7 @@ class LinkCauses:
         meant = hint.written.partition("#")[2] if hint else ""
         if hint and hint.cause is HintCause.CASE:
             return Cause(message="Anchors differ from their headings' in letter case.", fix="Change their case.")
-        if hint and letters_of(anchor) == letters_of(meant):
+        if hint and slug_skeleton(anchor) == slug_skeleton(meant):
             return _other_dialect(self._sites.of(reference.page).renderer)
         target = reference.verdict.target
         if not hint and len(self._lost_anchors[target]) >= _MANY_ANCHORS:

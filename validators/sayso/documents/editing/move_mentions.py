@@ -46,11 +46,10 @@ def stale_mentions(project: Project, moved: Project, relocation: Relocation) -> 
     """Yield a note for each line that still has an old spelling. `moved` is the project as the move leaves it."""
     sites = LinkSites(project)
     moved_sites = LinkSites(moved)
-    moved_renderers = {(renderer.name, renderer.folder): renderer for renderer in moved.renderers}
     seen = set()
     for renderer in project.renderers:
         site = sites.rendered_by(renderer)
-        moved_renderer = moved_renderers.get((renderer.name, renderer.folder))
+        moved_renderer = moved.renderers.counterpart_of(renderer)
         if site in seen or not renderer.config_file or moved_renderer is None:
             continue
         seen.add(site)

@@ -15,7 +15,6 @@ from sayso.documents.links import rewriting, yaml_scalars
 from sayso.documents.links.references import ProjectLinks
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
-from sayso.renderers.contract import Renderer
 from sayso.renderers.routes import REDIRECTED
 from sayso.renderers.site import LinkSite
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, Reference, Unspellable
@@ -117,7 +116,8 @@ def _link_after_move(
     if site.rehearses_moves and not site_moves and not verdict.problem:
         # A link that went the direct way keeps doing so, even where its old spelling would arrive by a detour.
         is_direct = _depends_on_page(reference) and rewriting.retargeted(site, reference, target) == link.written
-        site = moved_links.sites.rendered_by(_same_renderer(moved_links.project, site.renderer))
+        moved_renderer = moved_links.project.renderers.counterpart_of(site.renderer)
+        site = moved_links.sites.rendered_by(moved_renderer or site.renderer)
         still_holds = not is_direct and _holds_in_rehearsal(site, reference, moved_page, relocation)
     else:
         still_holds = _holds_by_its_path(site, reference, moved_target, moved_page)
@@ -129,14 +129,6 @@ def _link_after_move(
     if written is None:
         raise relocation.unspellable(_NAMES_OF_KINDS.get(link.kind, "A reference"), file)
     return written
-
-
-def _same_renderer(moved: Project, renderer: Renderer) -> Renderer:
-    """Return the moved project's renderer for the same folder, or the old one if the move ends that site."""
-    for candidate in moved.renderers:
-        if (candidate.name, candidate.folder) == (renderer.name, renderer.folder):
-            return candidate
-    return renderer
 
 
 def _holds_in_rehearsal(moved_site: LinkSite, reference: Reference, moved_page: str, relocation: Relocation) -> bool:

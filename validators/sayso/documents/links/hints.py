@@ -19,6 +19,7 @@ from sayso.documents.links.rewriting import retargeted, target_edit
 from sayso.filetree import EntryKind
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Link
+from sayso.renderers.targets import slug_skeleton
 from sayso.renderers.verdicts import LinkProblem, LinkStyle, Reference
 
 if TYPE_CHECKING:
@@ -292,7 +293,7 @@ class _AnchorSpellings:
         self._by_lower_case: dict[str, set[str]] = defaultdict(set)
         self._by_letters: dict[str, set[str]] = defaultdict(set)
         for anchor in self._anchors:
-            self._by_letters[letters_of(anchor)].add(anchor)
+            self._by_letters[slug_skeleton(anchor)].add(anchor)
             self._by_lower_case[anchor.lower()].add(anchor)
 
     def meant_by(self, missing: str) -> _Candidate | None:
@@ -305,7 +306,7 @@ class _AnchorSpellings:
         if len(in_other_case) == 1:
             [anchor] = in_other_case
             return _Candidate(anchor, HintCause.CASE)
-        with_other_punctuation = self._by_letters[letters_of(missing)] - {missing}
+        with_other_punctuation = self._by_letters[slug_skeleton(missing)] - {missing}
         if len(with_other_punctuation) == 1:
             [anchor] = with_other_punctuation
             return _Candidate(anchor, HintCause.GUESS)
@@ -315,11 +316,6 @@ class _AnchorSpellings:
         if not similar or similar == missing:
             return None
         return _Candidate(similar, HintCause.GUESS)
-
-
-def letters_of(anchor: str) -> str:
-    """Return the letters and digits of an anchor, on which all renderers agree."""
-    return "".join(filter(str.isalnum, anchor.lower()))
 
 
 def _rewrapped(link: Link, target: str) -> str:

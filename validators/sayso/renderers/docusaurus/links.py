@@ -161,9 +161,10 @@ class DocusaurusLinkSite(RoutedLinkSite):
             files = [file for file, _ in self._pages.of(content)]
             ids = [content.doc_id(place.path_of(file), self.page(file).meta) for file in files]
             self._docs_by_id[content] = dict(zip(ids, files, strict=True))
+        docs = self._docs_by_id[content]
         # Older releases wrote the version before each id in a frozen sidebar.
-        file = self._docs_by_id[content].get(doc_id.removeprefix(f"{basename(content.folder)}/"))
-        file = self._docs_by_id[content].get(doc_id) or file
+        without_version = doc_id.removeprefix(f"{basename(content.folder)}/")
+        file = docs.get(doc_id) or docs.get(without_version)
         if file:
             return LinkVerdict(file, style=LinkStyle.NAME)
         likely_file = child(content.folder, f"{doc_id}.md")

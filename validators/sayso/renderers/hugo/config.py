@@ -12,7 +12,6 @@ from sayso.renderers.contract import StatedSettings
 from sayso.renderers.hugo.mounts import Modules, Mount, read_modules
 from sayso.renderers.hugo.options import Options, configuration_files, is_main, read_options
 from sayso.renderers.hugo.templates import Templates, read_templates
-from sayso.renderers.reading import text_or_nothing
 
 # Python may take very long over a repeated group or many repeats, where Go does not.
 _COSTLY_EXPRESSION = re.compile(r"\)[*+{]|^(?:[^*+{?|]*+[*+{?|]){6}")
@@ -150,7 +149,7 @@ def _is_surely_hugos(tree: FileTree, home: str, file: str) -> bool:
     """Return whether damage to a configuration is worth a finding. Another program's may not be meant to parse."""
     if basename(file).startswith("hugo.") or tree.is_folder(child(home, "content")):
         return True
-    text = text_or_nothing(tree, file)
+    text = tree.text_or_nothing(file)
     return "baseURL" in text or "contentDir" in text
 
 

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from sayso.base.paths import basename, child, parent, relative
 from sayso.filetree import FileTree
-from sayso.renderers.reading import text_or_nothing
 
 _SCRIPT_FOLDERS = ("hack", "scripts", "script", "bin")
 _SCRIPT_ENDINGS = (".sh", ".py", ".js", ".mjs")
@@ -40,7 +39,7 @@ class Scripts:
         mentions = {basename(mention) for text in texts for mention in _PATH.findall(text)}
         for name in mentions.intersection(self._tree.names_in(self._home)):
             if _LIST_NAME.search(name):
-                texts += [text_or_nothing(self._tree, file) for file in self._tree.files_below(child(self._home, name))]
+                texts += [self._tree.text_or_nothing(file) for file in self._tree.files_below(child(self._home, name))]
         pages = [path.lower() for text in texts for path in _PATH.findall(text) if path.endswith(".md")]
         return {_page_name(page) for page in pages} - {""}
 
@@ -49,7 +48,7 @@ class Scripts:
         files = [child(self._home, "Makefile")]
         for folder in (self._home, *(child(self._home, name) for name in _SCRIPT_FOLDERS)):
             files += [child(folder, name) for name in self._tree.names_in(folder) if name.endswith(_SCRIPT_ENDINGS)]
-        return [text_or_nothing(self._tree, file) for file in files]
+        return [self._tree.text_or_nothing(file) for file in files]
 
 
 def _page_name(file: str) -> str:

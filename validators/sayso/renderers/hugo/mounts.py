@@ -8,7 +8,6 @@ from typing import NamedTuple
 from sayso.base.paths import basename, child, is_within, parent
 from sayso.filetree import EntryKind, FileTree
 from sayso.renderers.hugo.options import Options
-from sayso.renderers.reading import text_or_nothing
 
 _COMPONENTS = {"content": "contentDir", "static": "staticDir", "assets": "assetDir", "layouts": "layoutDir"}
 _LOCAL_REPLACEMENT = re.compile(r"(?<!\S)(?P<module>\S++) (?:=>|->) (?P<folder>\.[^\s,]*)")
@@ -112,7 +111,7 @@ def _conventional(tree: FileTree, home: str, options: Options) -> Iterator[Mount
 
 def _module_folder(tree: FileTree, home: str, options: Options, name: str) -> str | None:
     """Return the folder of a theme or module, or None if the repository lacks it."""
-    replacements = "\n".join([text_or_nothing(tree, child(home, "go.mod")), *options.texts("module.replacements")])
+    replacements = "\n".join([tree.text_or_nothing(child(home, "go.mod")), *options.texts("module.replacements")])
     paths = [match["folder"] for match in _LOCAL_REPLACEMENT.finditer(replacements) if match["module"] == name]
     paths += [f"{options.text('themesDir', 'themes')}/{name}", f"_vendor/{name}"]
     for path in paths:

@@ -10,7 +10,6 @@ from sayso.renderers.hugo.content import Content
 from sayso.renderers.hugo.options import Options, read_options
 from sayso.renderers.hugo.redirects import Redirect
 from sayso.renderers.hugo.templates import without_comments
-from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.targets import is_external
 
 # A link's label is one of these, and for a menu's entry then a space and its language.
@@ -36,20 +35,20 @@ def menu_links(tree: FileTree, config: HugoConfig, content: Content) -> Iterator
         for language, table in tables.items():
             for key, target in _destinations(table, parents):
                 labels.setdefault((key.lower(), target), f"{key} {language or config.default_language}")
-        yield from _located(file, text_or_nothing(tree, file), labels)
+        yield from _located(file, tree.text_or_nothing(file), labels)
 
 
 def redirect_links(tree: FileTree, redirects: list[Redirect]) -> Iterator[tuple[str, Link]]:
     """Yield the destination of each redirect that names one route, with its file."""
     for file in dict.fromkeys(rule.file for rule in redirects):
         labels = {(REDIRECT, rule.destination): REDIRECT for rule in redirects if rule.file == file and rule.is_literal}
-        yield from _located(file, text_or_nothing(tree, file), labels)
+        yield from _located(file, tree.text_or_nothing(file), labels)
 
 
 def template_links(tree: FileTree, config: HugoConfig) -> Iterator[tuple[str, Link]]:
     """Yield the literal path of each `ref` and `relref` in a template, with its file."""
     for file in config.templates.files:
-        text = text_or_nothing(tree, file)
+        text = tree.text_or_nothing(file)
         if not _REF.search(text):
             continue
         for number, line in enumerate(without_comments(text).split("\n"), 1):

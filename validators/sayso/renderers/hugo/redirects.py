@@ -8,7 +8,6 @@ from sayso.base.paths import child
 from sayso.filetree import FileTree
 from sayso.renderers.hosts import rules_in_netlify_toml, rules_in_redirects_file
 from sayso.renderers.hugo.config import HugoConfig
-from sayso.renderers.reading import text_or_nothing
 
 COMPUTED = "\ue001"  # stands for what a template's action writes
 
@@ -55,9 +54,9 @@ def read_redirects(tree: FileTree, config: HugoConfig) -> Iterator[Redirect]:
     folders = [mount.source for mount in config.mounts("static") if mount.source is not None]
     files = [child(folder, "_redirects") for folder in (*folders, config.home)]
     for file in (*files, *config.templates.redirects):
-        yield from _rules_in(file, text_or_nothing(tree, file))
+        yield from _rules_in(file, tree.text_or_nothing(file))
     for file in netlify_files(tree, config):
-        for rule in rules_in_netlify_toml(text_or_nothing(tree, file)):
+        for rule in rules_in_netlify_toml(tree.text_or_nothing(file)):
             yield Redirect(file=file, source=rule.source, destination=rule.destination)
 
 

@@ -59,9 +59,7 @@ def _may_be_hugos(tree: FileTree, file: str) -> bool:
         return False
     if any(tree.is_folder(child(home, name)) for name in _OWN_FOLDERS):
         return True
-    from sayso.renderers.reading import text_or_nothing
-
-    return re.search(_OWN_KEY, text_or_nothing(tree, file)) is not None
+    return re.search(_OWN_KEY, tree.text_or_nothing(file)) is not None
 
 
 def _renderer(folder: str, config: "HugoConfig", *, has_navigation: bool) -> Renderer:

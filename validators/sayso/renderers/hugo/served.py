@@ -13,7 +13,6 @@ from sayso.renderers.hugo.content import ADAPTER, Content, Node
 from sayso.renderers.hugo.names import RESOURCE_ENDING
 from sayso.renderers.hugo.redirects import COMPUTED, Redirect, netlify_files, read_redirects
 from sayso.renderers.hugo.urls import Urls
-from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.routes import REDIRECTED, RouteTable, normal_route
 from sayso.renderers.verdicts import LinkAddress, LinkStyle, LinkVerdict, UncheckedReason
 
@@ -118,7 +117,7 @@ class HugoRoutes(RouteTable):
     def _add_unlisted(self, folder: Node) -> None:
         route = child(self._config.prefix(folder.language), folder.key)
         if folder.path and folder.file and basename(folder.file) == ADAPTER:
-            self._adapters[route] = text_or_nothing(self._tree, folder.file)
+            self._adapters[route] = self._tree.text_or_nothing(folder.file)
         elif folder.path:
             self.add_unknown(route, _MAY_BE_MOUNTED)
         else:

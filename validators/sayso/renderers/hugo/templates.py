@@ -9,7 +9,6 @@ from sayso.base.paths import is_markdown
 from sayso.filetree import FileTree
 from sayso.renderers.hugo.mounts import Modules, files_of
 from sayso.renderers.patterns import blanked
-from sayso.renderers.reading import text_or_nothing
 
 _COMMENT = re.compile(r"\{\{-? ?/\*.*?(?:\*/ ?-?\}\}|\Z)", re.DOTALL)
 _PARTIAL_CALL = re.compile(r'\bpartial(?:Cached|s\.Include|s\.IncludeCached)?\s++"(?P<name>[^"\n]++)"')
@@ -86,7 +85,7 @@ def read_templates(tree: FileTree, home: str, modules: Modules) -> Templates:
         if mount.component == "layouts":
             for file, path in files_of(tree, mount):
                 files.setdefault(path, file)
-    sources = {path: _COMMENT.sub("", text_or_nothing(tree, file)) for path, file in files.items()}
+    sources = {path: _COMMENT.sub("", tree.text_or_nothing(file)) for path, file in files.items()}
     texts = {path: _with_files_read(tree, home, source) for path, source in sources.items()}
     partials = _by_name(_PARTIAL_PATH, texts)
     ids = {match["id"] for text in texts.values() for match in _FIXED_ID.finditer(text)}
@@ -130,7 +129,7 @@ def _with_files_read(tree: FileTree, home: str, source: str) -> str:
     """Return a template with the text of each file that it reads by a fixed path."""
 
     def text_read(call: re.Match[str]) -> str:
-        text = text_or_nothing(tree, tree.join(home, call["path"]) or "")
+        text = tree.text_or_nothing(tree.join(home, call["path"]) or "")
         return f"\n{text}\n" if text else call[0]
 
     return _FIXED_READ.sub(text_read, source)

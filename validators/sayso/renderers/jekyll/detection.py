@@ -9,7 +9,6 @@ from sayso.filetree import FileTree
 from sayso.renderers.contract import StatedSettings
 from sayso.renderers.jekyll import plugins
 from sayso.renderers.jekyll.config import JekyllConfig, has_front_matter
-from sayso.renderers.reading import text_or_nothing
 
 _KEYS_OF_HEXO_AND_JUPYTER_BOOK = frozenset({"source_dir", "public_dir", "new_post_name", "execute", "sphinx"})
 _FOLDERS_OF_A_SITE = frozenset({"_layouts", "_posts", "_includes", "_data"})
@@ -62,7 +61,7 @@ def _belongs_to_another_tool(tree: FileTree, file: str, stated: StatedSettings) 
         return False
     if not _SIGNS_OF_ANOTHER_TOOL.isdisjoint(names) or tree.is_file(child(parent(home), "mkdocs.yml")):
         return True
-    if '"hexo"' in text_or_nothing(tree, child(home, "package.json")):
+    if '"hexo"' in tree.text_or_nothing(child(home, "package.json")):
         return True
     return file not in stated and _lacks_any_sign_of_jekyll(tree, file)
 
@@ -73,12 +72,12 @@ def _lacks_any_sign_of_jekyll(tree: FileTree, file: str) -> bool:
     names = tree.names_in(home)
     if not _NEIGHBOURS_OF_A_SITE.isdisjoint(names):
         return False
-    lines = text_or_nothing(tree, file).split("\n")
+    lines = tree.text_or_nothing(file).split("\n")
     settings = [line for line in lines if line.strip() and not line.startswith(("#", "---"))]
     if not settings or any(map(_USUAL_KEY.search, settings)):
         return False
     pages = [child(home, name) for name in names if is_markdown(name)]
-    return not any(has_front_matter(text_or_nothing(tree, page)) for page in pages)
+    return not any(has_front_matter(tree.text_or_nothing(page)) for page in pages)
 
 
 def _is_only_a_theme(tree: FileTree, config: JekyllConfig) -> bool:
@@ -87,4 +86,4 @@ def _is_only_a_theme(tree: FileTree, config: JekyllConfig) -> bool:
     if tree.is_folder(child(config.source, "_posts")):
         return False
     indexes = [child(config.source, f"index.{ending}") for ending in ("md", "markdown", "html")]
-    return not any(has_front_matter(text_or_nothing(tree, index)) for index in indexes)
+    return not any(has_front_matter(tree.text_or_nothing(index)) for index in indexes)

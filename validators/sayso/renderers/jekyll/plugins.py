@@ -5,7 +5,6 @@ import re
 from sayso.base.paths import child, parent
 from sayso.filetree import FileTree
 from sayso.renderers.jekyll.config import JekyllConfig
-from sayso.renderers.reading import text_or_nothing
 
 GITHUB_PAGES_PLUGINS = ("jekyll-optional-front-matter", "jekyll-readme-index", "jekyll-relative-links")
 
@@ -24,8 +23,8 @@ _OWN_BUILD = re.compile(r"jekyll (?:build|b\b)|jekyll-(?:deploy-)?action")
 
 def loaded_plugins(tree: FileTree, config: JekyllConfig) -> tuple[str, ...]:
     """Return the names of the gems that the configuration, the Gemfile and the host turn on."""
-    gemfile = text_or_nothing(tree, child(parent(config.file), "Gemfile"))
-    gemfile = gemfile or text_or_nothing(tree, tree.from_top("Gemfile"))
+    gemfile = tree.text_or_nothing(child(parent(config.file), "Gemfile"))
+    gemfile = gemfile or tree.text_or_nothing(tree.from_top("Gemfile"))
     gems = _GEM.findall(gemfile)
     names = {*config.texts("plugins"), *config.texts("gems")}
     if "jekyll_plugins" in gemfile:
@@ -47,7 +46,7 @@ def _seems_built_by_github(tree: FileTree, config: JekyllConfig) -> bool:
     workflows = tree.from_top(".github/workflows")
     scripts = [child(workflows, name) for name in tree.names_in(workflows)]
     scripts += [tree.from_top(".gitlab-ci.yml"), tree.from_top("netlify.toml")]
-    commands = "\n".join(text_or_nothing(tree, script) for script in scripts)
+    commands = "\n".join(tree.text_or_nothing(script) for script in scripts)
     if "actions/jekyll-build-pages" in commands:
         return True
     # A build that is not deployed, such as one that tests a pull request, says nothing about the host.
@@ -58,5 +57,5 @@ def _seems_built_by_github(tree: FileTree, config: JekyllConfig) -> bool:
     if config.has_theme or "CNAME" in names or "_layouts" in names:
         return True
     # Without those plugins, such a page would leave the site with no front page.
-    front_page = text_or_nothing(tree, child(config.source, "index.md" if "index.md" in names else "README.md"))
+    front_page = tree.text_or_nothing(child(config.source, "index.md" if "index.md" in names else "README.md"))
     return bool(front_page) and not front_page.startswith("---") and "index.html" not in names

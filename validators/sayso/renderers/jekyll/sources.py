@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative, stem
 from sayso.filetree import FileTree
 from sayso.renderers.jekyll.config import JekyllConfig, has_front_matter, table_in
-from sayso.renderers.reading import text_or_nothing
 
 NO_COLLECTION = ""
 POSTS = "posts"
@@ -98,7 +97,7 @@ class Sources:
     def _is_for_the_site(self, tree: FileTree, file: str) -> bool:
         if not is_markdown(file):
             return True
-        text = text_or_nothing(tree, file)
+        text = tree.text_or_nothing(file)
         if self._config.is_only_a_theme:
             return has_front_matter(text) and _KEY_OF_A_SITE_PAGE.search(text, 0, 2000) is not None
         source = self.of(file)

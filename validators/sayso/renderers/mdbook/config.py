@@ -11,7 +11,7 @@ from sayso.filetree import FileTree
 from sayso.markdown.page import Link
 from sayso.renderers.contract import StatedSettings
 from sayso.renderers.mdbook.syntax import BookDialect
-from sayso.renderers.reading import parse_toml, text_or_nothing
+from sayso.renderers.reading import parse_toml
 from sayso.renderers.routes import normal_route
 from sayso.renderers.settings import GeneratorSettings
 
@@ -88,7 +88,7 @@ def listed_chapters(tree: FileTree, config: BookConfig) -> list[str]:
     """Return the files that the summary lists, in its order. They need not exist."""
     from sayso.markdown.parse import parse_text
 
-    text = text_or_nothing(tree, config.summary)
+    text = tree.text_or_nothing(config.summary)
     links = parse_text(text, config.summary, config.dialect).links
     paths = [link.target.replace("%20", " ") for link in links if link.kind == "link" and link.target]
     files = [tree.join(config.source, path) for path in paths]

@@ -10,11 +10,10 @@ from sayso.base.files import Unreadable
 from sayso.base.globs import gitignore
 from sayso.base.paths import basename, child, is_markdown, is_within, parent
 from sayso.filetree import FileTree
-from sayso.markdown.page import Link
 from sayso.renderers.javascript import Script, Value
 from sayso.renderers.javascript_tokens import Located
-from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.targets import is_external
+from sayso.renderers.verdicts import NavigationEntry
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -30,11 +29,6 @@ _KINDS_OF_DESCRIPTION = ("openapi", "asyncapi", "graphql", "sdk")
 _DEFAULT_DIRECTORY = "api-reference"
 _MAX_FILES = 500
 _PAGES_OF_A_LEFTOVER = 10  # it lists at least so many, and fewer than one in so many exist
-
-
-class NavigationEntry(NamedTuple):
-    file: str
-    link: Link
 
 
 class ApiDescription(NamedTuple):
@@ -109,7 +103,7 @@ def _is_left_over(tree: FileTree, folder: str, navigation: list[NavigationEntry]
 
 
 def _configures_a_site(tree: FileTree, file: str) -> bool:
-    text = text_or_nothing(tree, file)
+    text = tree.text_or_nothing(file)
     names_mintlify = "mintlify.com/" in text and '"$schema"' in text
     try:
         value = json.loads(text)

@@ -15,9 +15,7 @@ SIGNS = frozenset({"docs.json", "mint.json"})
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
-    from sayso.renderers.reading import text_or_nothing
-
-    text = text_or_nothing(tree, sign)
+    text = tree.text_or_nothing(sign)
     if '"navigation"' not in text and "mintlify.com/" not in text:
         return []
     from sayso.renderers.mintlify.config import read_config

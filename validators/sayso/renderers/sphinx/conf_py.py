@@ -8,7 +8,6 @@ from sayso.base.paths import child, parent, stem
 from sayso.filetree import FileTree
 from sayso.markdown.page import Link
 from sayso.renderers.contract import StatedSettings
-from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.settings import GeneratorSettings
 from sayso.renderers.sphinx import extensions, literals
 from sayso.renderers.sphinx.config import OPTIONAL_SYNTAX, URL_SCHEMES, SphinxConfig
@@ -27,8 +26,8 @@ _LABEL_TEMPLATE = re.compile(r"(?m)\)=$|^\.\. _(?:$|[{%])")
 def read_config(tree: FileTree, file: str, stated: StatedSettings) -> SphinxConfig | None:
     """Return the settings, or None if the file is not that of a site with MyST. Raises `Unreadable`."""
     folder = parent(file)
-    text = text_or_nothing(tree, file)
-    is_myst = _NAMES_MYST.search(text) or "{toctree}" in text_or_nothing(tree, child(folder, "index.md"))
+    text = tree.text_or_nothing(file)
+    is_myst = _NAMES_MYST.search(text) or "{toctree}" in tree.text_or_nothing(child(folder, "index.md"))
     if not is_myst and "extensions" not in stated.get(file, {}):
         return None
     module = literals.parse_module(tree.read(file).text)
@@ -95,7 +94,7 @@ def _hosted_builder(tree: FileTree, folder: str) -> str:
     """Return `dirhtml` if Read the Docs is told to build with it."""
     for place in (folder, parent(folder), ""):
         for name in (".readthedocs.yaml", ".readthedocs.yml"):
-            if re.search(r"(?m)^[^#\n]*dirhtml", text_or_nothing(tree, child(place, name))):
+            if re.search(r"(?m)^[^#\n]*dirhtml", tree.text_or_nothing(child(place, name))):
                 return "dirhtml"
     return ""
 

@@ -15,9 +15,7 @@ SIGNS = frozenset({"conf.py"})
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
-    from sayso.renderers.reading import text_or_nothing
-
-    text = text_or_nothing(tree, sign)
+    text = tree.text_or_nothing(sign)
     has_markdown_index = tree.is_file(child(parent(sign), "index.md"))
     may_use_myst = "myst_" in text or "canonical_sphinx" in text or has_markdown_index or sign in stated
     if not may_use_myst or not tree.is_file(sign):

@@ -7,7 +7,6 @@ from sayso.base.paths import child
 from sayso.filetree import FileTree
 from sayso.renderers.hosts import rules_in_netlify_toml, rules_in_redirects_file, rules_in_vercel_json
 from sayso.renderers.javascript import SPREAD, Code, Script, Value, within
-from sayso.renderers.reading import text_or_nothing
 
 # What a plugin adds by default, by a word in the name of its package.
 _ROUTES_BY_PLUGIN = {
@@ -57,9 +56,9 @@ def hides_redirects(redirects: dict[str, Value]) -> bool:
 def redirects_of_hosts(tree: FileTree, home: str, public: str) -> Iterator[str]:
     """Yield what Netlify, Cloudflare or Vercel is told to redirect, apart from rules for the whole site."""
     rules = [
-        *rules_in_redirects_file(text_or_nothing(tree, child(public, "_redirects"))),
-        *rules_in_vercel_json(text_or_nothing(tree, child(home, "vercel.json"))),
-        *rules_in_netlify_toml(text_or_nothing(tree, child(home, "netlify.toml"))),
+        *rules_in_redirects_file(tree.text_or_nothing(child(public, "_redirects"))),
+        *rules_in_vercel_json(tree.text_or_nothing(child(home, "vercel.json"))),
+        *rules_in_netlify_toml(tree.text_or_nothing(child(home, "netlify.toml"))),
     ]
     globs = [as_glob(rule.source) for rule in rules]
     return (glob for glob in globs if glob.strip("*/"))

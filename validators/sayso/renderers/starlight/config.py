@@ -10,13 +10,13 @@ from sayso.base.paths import child, parent
 from sayso.filetree import FileTree
 from sayso.renderers.contract import StatedSettings
 from sayso.renderers.javascript import SPREAD, Code, Script, Value, first_object, within
-from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.routes import normal_route
 from sayso.renderers.scripts import Scripts, find_module
 from sayso.renderers.settings import GeneratorSettings, how_to_state, where_to_state
 from sayso.renderers.starlight import additions
-from sayso.renderers.starlight.navigation import NavigationEntry, navigation_entries
+from sayso.renderers.starlight.navigation import navigation_entries
 from sayso.renderers.starlight.syntax import StarlightDialect
+from sayso.renderers.verdicts import NavigationEntry
 
 _PACKAGE = "@astrojs/starlight"
 _PLUGIN_NAME = re.compile(r"(?i)\b(?:remark|rehype|satteri|starlight-|astro-)[\w-]*+")
@@ -58,7 +58,7 @@ def read_config(tree: FileTree, file: str, stated: StatedSettings) -> StarlightC
     home = parent(file)
     scripts = Scripts(tree)
     script = scripts.load(file)
-    manifest = text_or_nothing(tree, child(home, "package.json"))
+    manifest = tree.text_or_nothing(child(home, "package.json"))
     if _PACKAGE not in scripts.texts[file] and f'"{_PACKAGE}"' not in manifest:
         return None
     astro = _astro_options(script)

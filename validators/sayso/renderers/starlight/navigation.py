@@ -1,26 +1,20 @@
 """The links in a Starlight site's configuration: the sidebar, and the destinations of redirects."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from sayso.markdown.page import Link
 from sayso.renderers.javascript import Code, Value, within
 from sayso.renderers.javascript_tokens import Located
 from sayso.renderers.scripts import Scripts
 from sayso.renderers.starlight.additions import destination
 from sayso.renderers.targets import is_external
+from sayso.renderers.verdicts import NavigationEntry
 
 EntryForm = Literal["sidebar", "directory", "redirect"]
 
 
-class NavigationEntry(NamedTuple):
-    """A link whose label is its `EntryForm`, and the script that holds it."""
-
-    file: str
-    link: Link
-
-
 def navigation_entries(scripts: Scripts, starlight: dict[str, Value], redirects: Value) -> Iterator[NavigationEntry]:
+    """Yield the links in the sidebars and the redirects. The `label` of each is its `EntryForm`."""
     found = list(_in_sidebar(starlight.get("sidebar")))
     for plugin in within(starlight.get("plugins")):
         if isinstance(plugin, Code) and "topics" in plugin.callee.lower() and plugin.values:

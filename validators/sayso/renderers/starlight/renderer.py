@@ -15,9 +15,7 @@ SIGNS = frozenset(f"astro.config.{ending}" for ending in ("js", "ts", "mjs", "cj
 
 
 def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
-    from sayso.renderers.reading import text_or_nothing
-
-    if "starlight" not in text_or_nothing(tree, sign):
+    if "starlight" not in tree.text_or_nothing(sign):
         return []
     from sayso.renderers.starlight.config import read_config
 

@@ -82,14 +82,6 @@ def _in_front_matter(page: Page) -> Iterator[Link]:
             kind = "image"
         else:
             continue
-        target = _value_at(page.meta, path.split("/"))
+        target = page.meta_at(path)
         if isinstance(target, str) and not is_external(target):
             yield Link.on_line(kind, target, line)
-
-
-def _value_at(value: object, keys: list[str]) -> object:
-    for key in keys:
-        if isinstance(value, list):
-            value = {str(index): item for index, item in enumerate(value)}
-        value = value.get(key) if isinstance(value, dict) else None
-    return value

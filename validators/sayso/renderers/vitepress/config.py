@@ -12,10 +12,10 @@ from sayso.filetree import FileTree
 from sayso.renderers.contract import StatedSettings
 from sayso.renderers.javascript import SPREAD, Script, Value, first_object
 from sayso.renderers.path_patterns import PathRule, path_rule
-from sayso.renderers.reading import text_or_nothing
 from sayso.renderers.scripts import Scripts, find_module
 from sayso.renderers.settings import GeneratorSettings
-from sayso.renderers.vitepress.navigation import NavigationEntry, navigation_entries
+from sayso.renderers.verdicts import NavigationEntry
+from sayso.renderers.vitepress.navigation import navigation_entries
 
 _SLUG_FUNCTION = re.compile(r"(?:const|function) slugify\b.{0,800}", re.DOTALL)
 _SLUG_PACKAGE = re.compile(r"""(?i)pinyin|translit|(?:from |require\()['"](?!\.)[\w@/-]{0,100}slug""")
@@ -185,7 +185,7 @@ def _globs(patterns: tuple[str, ...]) -> Globs:
 def _installed_version(tree: FileTree, folder: str) -> int:
     """Return the major version that the nearest list of packages asks for, or else that of the stable release."""
     for name in ("package.json", "pnpm-workspace.yaml"):
-        dependency = _DEPENDENCY.search(text_or_nothing(tree, child(folder, name)))
+        dependency = _DEPENDENCY.search(tree.text_or_nothing(child(folder, name)))
         if dependency:
             return 2 if dependency["version"] == "next" else int(dependency["version"])
     if not folder or folder.endswith(".."):
@@ -203,7 +203,7 @@ def _served_by_others(code: str) -> tuple[str, ...]:
 
 def _plugins(tree: FileTree, folder: str) -> str:
     """Return the code of the site's own plugins, which Vite's configuration may load."""
-    return "\n".join(text_or_nothing(tree, file) for file in tree.files_below(child(folder, "plugins")))
+    return "\n".join(tree.text_or_nothing(file) for file in tree.files_below(child(folder, "plugins")))
 
 
 def _additional_configs(tree: FileTree, source: str, scripts: Scripts) -> list[Value]:
@@ -212,6 +212,6 @@ def _additional_configs(tree: FileTree, source: str, scripts: Scripts) -> list[V
     configs = []
     for folder in folders:
         file = find_module(tree, child(folder, "config"))
-        if file and "defineAdditionalConfig" in text_or_nothing(tree, file):
+        if file and "defineAdditionalConfig" in tree.text_or_nothing(file):
             configs.append(scripts.load(file).exported)
     return configs

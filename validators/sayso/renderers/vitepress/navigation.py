@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from sayso.markdown.page import Link, LinkKind, Page
 from sayso.renderers.javascript import Code, Value, within
 from sayso.renderers.javascript_tokens import Located
 from sayso.renderers.scripts import Scripts
 from sayso.renderers.targets import is_external
+from sayso.renderers.verdicts import NavigationEntry
 
 UNKNOWN_BASE = "?"
 
@@ -18,15 +18,11 @@ _FRONT_MATTER_KEYS: dict[LinkKind, re.Pattern[str]] = {
 }
 
 
-class NavigationEntry(NamedTuple):
-    """A link in a configuration. Its `label` is the `base` that the sidebar puts before it."""
-
-    file: str
-    link: Link
-
-
 def navigation_entries(config: Value, scripts: Scripts) -> list[NavigationEntry]:
-    """Return the entries of every `nav` and `sidebar` in a configuration, those of its locales included."""
+    """Return the entries of every `nav` and `sidebar` in a configuration, those of its locales included.
+
+    A link's `label` is the `base` that the sidebar puts before it.
+    """
     entries = []
     for holder in within(config):
         if not isinstance(holder, dict):
@@ -73,7 +69,7 @@ def front_matter_links(page: Page, lines: list[str]) -> Iterator[Link]:
         for kind, keys in _FRONT_MATTER_KEYS.items():
             if not keys.fullmatch(path):
                 continue
-            target = _value_at(page.meta, path)
+            target = page.meta_at(path)
             if not isinstance(target, str) or not target or is_external(target):
                 continue
             text = lines[line - 1]
@@ -81,14 +77,3 @@ def front_matter_links(page: Page, lines: list[str]) -> Iterator[Link]:
             column = text.find(target, text.find(":", max(key_end, 0))) + 1
             if column:
                 yield Link.at(kind, target, line=line, column=column)
-
-
-def _value_at(value: object, path: str) -> object:
-    for key in path.split("/"):
-        if isinstance(value, list) and key.isdecimal() and int(key) < len(value):
-            value = value[int(key)]
-        elif isinstance(value, dict):
-            value = value.get(key)
-        else:
-            return None
-    return value

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from html import unescape
 from typing import TYPE_CHECKING
 
-from sayso.markdown.dialect import Dialect
+from sayso.markdown.dialect import Dialect, take_slug
 from sayso.markdown.page import Heading, Include, Link, Page
 from sayso.renderers.patterns import blanked, includes_in
 
@@ -72,12 +72,7 @@ class VitePressDialect(Dialect):
         slugs = []
         for heading in headings:
             wanted = heading.explicit_id or self.slug(heading.sluggable or heading.text)
-            slug = wanted
-            while slug in repeats:
-                repeats[wanted] += 1
-                slug = f"{wanted}-{repeats[wanted]}"
-            repeats[slug] = 0
-            slugs.append(slug)
+            slugs.append(take_slug(wanted, repeats))
         return slugs
 
 
