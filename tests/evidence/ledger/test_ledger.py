@@ -38,7 +38,8 @@ def test_records_are_notes_that_outlive_pruning(box, objects):
 
 def test_parallel_writers_lose_nothing(box):
     command = [sys.executable, "-m", "sayso", "evidence", "add", "--assumed", "--person", "p"]
-    writers = [subprocess.Popen([*command, str(n)], cwd=box.commit().root) for n in range(8)]
+    box.commit()
+    writers = [subprocess.Popen([*command, str(n)], cwd=box.root) for n in range(8)]
     assert {writer.wait() for writer in writers} == {0}
     assert sorted(subjects(box)) == list("01234567")
 
