@@ -1,4 +1,8 @@
-"""Each case of cases.txt. There, ⟦ ⟧ and ¦ stand for the brackets and bars of the code itself."""
+"""Each case in the folder `cases`.
+
+A case is a file's name, and then its text. `[old|new]` marks an edit, `+ FILE` starts another file, and `= ` gives what
+is reported. ⟦ ⟧ and ¦ stand for the brackets and bars of the code itself.
+"""
 
 import re
 from pathlib import Path
@@ -9,7 +13,12 @@ from sayso.base.errors import MissingExtra
 from sayso.symbols import sources
 from sayso.symbols.languages import treesitter
 
-CASES = Path(__file__).with_name("cases.txt").read_text(encoding="utf-8").strip().split("\n\n")[1:]
+CASE_FILES = sorted(Path(__file__).with_name("cases").glob("*.txt"))
+CASES = [
+    pytest.param(case, id=f"{file.stem}: {' '.join(case.split())[:70]}")
+    for file in CASE_FILES
+    for case in file.read_text(encoding="utf-8").strip().split("\n\n")
+]
 API = "def fetch(url: str, retries: int = 3) -> bytes: ...\n"
 
 
@@ -23,7 +32,7 @@ def reported(box, *args):
     return "; ".join(f"{found['kind']} {found['subject']}" for found in box.json("baseline compare", *args)["changes"])
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: " ".join(case.split())[:70])
+@pytest.mark.parametrize("case", CASES)
 def test_case(box, case):
     text, _, expected = case.rpartition("\n=")
     box.write(side(text, 1)).json("baseline capture", "lib", code=0)

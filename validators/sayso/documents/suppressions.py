@@ -28,7 +28,7 @@ class SuppressionEntry(NamedTuple):
 
 def read(project: Project) -> Counter[SuppressionEntry]:
     """Return the project's entries, each with the number of findings that it suppresses."""
-    entries = versioned_json.read(project.tree, FILE, _FORMAT_VERSION, _parse, remade_by="sayso check --suppress-all")
+    entries = versioned_json.read(project.tree, FILE, [_FORMAT_VERSION], _parse, remade_by="sayso check --suppress-all")
     return entries or Counter()
 
 

@@ -53,7 +53,7 @@ class Installation(NamedTuple):
 
 def read(tree: FileTree) -> Installation | None:
     """Return what is installed, or None if there is no such file. Raises `UsageError` if it is damaged."""
-    return versioned_json.read(tree, FILE, FORMAT, _parse, remade_by="sayso install")
+    return versioned_json.read(tree, FILE, [FORMAT], _parse, remade_by="sayso install")
 
 
 def copied_folders(tree: FileTree) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Reading a JSON file that Sayso wrote into the project. One that is damaged or too new is refused by name."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from sayso.base.errors import UsageError
@@ -14,7 +14,7 @@ Content = TypeVar("Content")
 def read(
     tree: FileTree,
     file: str,
-    version: int,
+    versions: Collection[int],
     parse: Callable[[Any], Content],
     *,
     remade_by: str,
@@ -29,7 +29,7 @@ def read(
     fix = f"Restore it from git, or delete it and run `{remade_by}`."
     try:
         stored = json.loads(tree.read(file, even_if_ignored=True, largest=largest).text)
-        if stored["version"] != version:
+        if stored["version"] not in versions:
             message = f"{file} has format version {stored['version']!r}, which is unknown to this release."
             raise UsageError("bad-stored-file", message, "Upgrade Sayso.")
         return parse(stored)

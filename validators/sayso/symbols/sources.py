@@ -14,6 +14,7 @@ from sayso.base.paths import stem
 from sayso.base.processes import map_in_parallel
 from sayso.project.project import Project
 from sayso.symbols.languages import table
+from sayso.symbols.languages.protocol import Manifests
 
 if TYPE_CHECKING:
     from sayso.git.repository import Repository
@@ -86,9 +87,10 @@ class SourceFiles:
     """The source files of one version of a project. Each is read and parsed when it is first needed."""
 
     def __init__(
-        self, files: Collection[str], read: Callable[[Sequence[str]], Iterable[bytes]], parses: ParseCache
+        self, paths: Collection[str], read: Callable[[Sequence[str]], Iterable[bytes]], parses: ParseCache
     ) -> None:
-        self.files = files
+        self.files = {path for path in paths if table.is_code(path)}
+        self._manifest_paths = sorted(path for path in paths if table.is_manifest(path))
         self.parse_cache = parses
         self._read = read
         self._parsed: dict[str, PackedModule | UnparsedFile] = {}
@@ -100,8 +102,8 @@ class SourceFiles:
         def read(paths: Sequence[str]) -> list[bytes]:
             return [_read_file(project, path) for path in paths]
 
-        files = {path for path in project.tree.files if _is_source_file(project, path)}
-        return cls(files, read, ParseCache(project.root))
+        paths = [path for path in project.tree.files if _is_source_file(project, path)]
+        return cls(paths, read, ParseCache(project.root))
 
     @classmethod
     def in_git(
@@ -117,8 +119,12 @@ class SourceFiles:
         def read(paths: Sequence[str]) -> Iterable[bytes]:
             return read_blobs(repository, [blobs[path] for path in paths], env)
 
-        files = {path for path in blobs if table.is_code(path)}
-        return cls(files, read, parses)
+        return cls(blobs, read, parses)
+
+    @functools.cached_property
+    def manifests(self) -> Manifests:
+        contents = map(_as_utf8, self._read(self._manifest_paths))
+        return dict(zip(self._manifest_paths, contents, strict=True))
 
     def content(self, path: str) -> bytes:
         """Return a file's content as the parsers see it."""
@@ -140,7 +146,9 @@ class SourceFiles:
 
 
 def _is_source_file(project: Project, path: str) -> bool:
-    if not table.is_code(path) or project.excluded.match(path):
+    if not table.is_code(path) and not table.is_manifest(path):
+        return False
+    if project.excluded.match(path):
         return False
     return project.tree.is_file(path) and Path(project.tree.location(path)).is_file()
 

@@ -25,7 +25,7 @@ class SpecifiedCode:
         matcher = Globs(globs)
         files = [path for path in sources.files if matcher.match(path)]
         roots = [_fixed_prefix(pattern) for pattern in matcher.patterns]
-        self.surface = read_surface(sources, scope_of(files, [*roots, ""]))
+        self.surface = read_surface(sources, scope_of(files, [*roots, ""]), use_manifests=False)
 
         self._by_name: dict[str, list[SurfaceEntry]] = defaultdict(list)
         self._by_ending: dict[str, list[SurfaceEntry]] = defaultdict(list)

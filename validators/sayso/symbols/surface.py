@@ -48,11 +48,19 @@ def scope_of(files: Iterable[str], paths: Iterable[str]) -> SurfaceScope:
     return scope
 
 
-def read_surface(sources: SourceFiles, scope: SurfaceScope, wanted: Collection[tuple[str, str]] = ()) -> Surface:
+def read_surface(
+    sources: SourceFiles,
+    scope: SurfaceScope,
+    wanted: Collection[tuple[str, str]] = (),
+    *,
+    use_manifests: bool = True,
+) -> Surface:
     """Return the public surface of the files in `scope`, apart from tests.
 
     A name that callers can use though nothing exports it is left out, unless `wanted` has it, after its language.
+    With `use_manifests`, so is what a package keeps from its users.
     """
+    manifests = sources.manifests if use_manifests else {}
     scopes: dict[str, dict[str, str]] = defaultdict(dict)
     not_covered: Counter[str] = Counter()
     for path, relative_path in scope.items():
@@ -68,7 +76,7 @@ def read_surface(sources: SourceFiles, scope: SurfaceScope, wanted: Collection[t
 
     result = Surface(entries=[], unparsed=[], unreadable_names=set(), not_covered=dict(sorted(not_covered.items())))
     for language in sorted(scopes):
-        linker = Linker(table.load_language(language, sources.files), sources)
+        linker = Linker(table.load_language(language, sources.files, manifests), sources)
         wanted_names = {name for wanted_language, name in wanted if wanted_language == language}
         with limited_nesting(f"the {language} code"):
             collector = _SurfaceCollector(linker, scopes[language], wanted_names)

@@ -25,7 +25,9 @@ class RuleText(NamedTuple):
 
 def read(project: Project) -> dict[ConsumerAndRule, RuleText]:
     """Return the version of each rule that each consumer was reviewed against."""
-    reviewed = versioned_json.read(project.tree, FILE, _FORMAT_VERSION, _parse, remade_by="sayso consistency --accept")
+    reviewed = versioned_json.read(
+        project.tree, FILE, [_FORMAT_VERSION], _parse, remade_by="sayso consistency --accept"
+    )
     return reviewed or {}
 
 

@@ -11,7 +11,7 @@ from sayso import filetree
 from sayso.base.errors import CannotTell, SaysoError, UsageError
 from sayso.base.paths import is_within
 from sayso.base.wording import counted, did_you_mean, name_a_few
-from sayso.evidence.baselines import formats, invariants, outcomes, probes, surfaces
+from sayso.evidence.baselines import formats, invariants, outcomes, probes, surfaces, version_1
 from sayso.evidence.baselines.changes import AcceptedBreak, BaselineChange, ChangeKind, unknown_change
 from sayso.evidence.baselines.file import (
     Baseline,
@@ -122,7 +122,7 @@ def compare(project: Project, names: Sequence[str] = (), paths: Sequence[str] = 
     not_covered: dict[str, int] = {}
     for baseline in baselines:
         scope = scope_of(sources.files, paths or baseline.recipe.paths)
-        new_surface = read_surface(sources, scope, surfaces.symbols_by_name(baseline.entries))
+        new_surface = _read_comparable_surface(baseline, sources, scope)
         differences = surfaces.compare(baseline.entries, new_surface)
         differences += _compare_behaviour(project, baseline, scope)
         open_changes, accepted_breaks = _set_aside_accepted(differences, baseline.accepted)
@@ -256,6 +256,13 @@ def _update_recipe(old: BaselineRecipe, new: BaselineRecipe) -> BaselineRecipe:
     defaults = BaselineRecipe()._asdict()
     given = {part: value for part, value in new._asdict().items() if value != defaults[part]}
     return old._replace(**given)
+
+
+def _read_comparable_surface(baseline: Baseline, sources: SourceFiles, scope: SurfaceScope) -> Surface:
+    wanted = surfaces.symbols_by_name(baseline.entries)
+    if baseline.version == 1:
+        return version_1.read_comparable_surface(sources, scope, wanted)
+    return read_surface(sources, scope, wanted)
 
 
 def _compare_behaviour(project: Project, baseline: Baseline, scope: SurfaceScope) -> Iterator[BaselineChange]:

@@ -19,7 +19,8 @@ from sayso.symbols.model import Symbol
 from sayso.symbols.surface import SurfaceEntry
 
 FOLDER = ".sayso/baselines"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_KNOWN_VERSIONS = (1, 2)
 
 _VALID_NAME = re.compile(r"\w[\w.-]*")
 _MAX_FILE_BYTES = 500_000_000
@@ -57,6 +58,7 @@ class Baseline(NamedTuple):
     formats: FormatFiles
     outcomes: Outcomes
     accepted: Sequence[AcceptedBreak] = ()
+    version: int = FORMAT_VERSION  # it says what the capture could see, so only a new capture raises it
 
 
 def baseline_path(name: str) -> str:
@@ -75,7 +77,7 @@ def read_baseline(project: Project, name: str) -> Baseline | None:
     return versioned_json.read(
         project.tree,
         baseline_path(name),
-        FORMAT_VERSION,
+        _KNOWN_VERSIONS,
         _parse_baseline,
         remade_by="sayso baseline capture",
         largest=_MAX_FILE_BYTES,
@@ -109,7 +111,7 @@ def _to_json(baseline: Baseline) -> dict[str, Any]:
         for probe, observation in zip(recipe.probes, baseline.observations, strict=True)
     ]
     return {
-        "version": FORMAT_VERSION,
+        "version": baseline.version,
         "paths": list(recipe.paths),
         "invariants": [_OneLineObject(invariant._asdict()) for invariant in recipe.invariants],
         "accepted": [accepted._asdict() for accepted in baseline.accepted],
@@ -176,6 +178,7 @@ def _parse_baseline(content: Any) -> Baseline:
         observations=[_parse_lines_by_name(probe["observed"]) for probe in probes],
         formats=_parse_lines_by_name(formats["files"]),
         outcomes=outcomes,
+        version=content["version"],
     )
 
 

@@ -1,8 +1,10 @@
 """What Sayso needs to know about a programming language to read its public surface."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from sayso.symbols.model import Module, Symbol
+
+Manifests = Mapping[str, bytes]  # the files in which packages say what they offer, such as package.json, by their paths
 
 
 class Language:
@@ -25,9 +27,10 @@ class Language:
     self_type = ""  # what a member may call its owner
     facade_stems: Sequence[str] = ()  # of modules that speak for the files whose names they re-export
 
-    def __init__(self, name: str, files: Collection[str]) -> None:
+    def __init__(self, name: str, files: Collection[str], manifests: Manifests) -> None:
         self.name = name
         self.files = files
+        self.manifests = manifests
 
     def read(self, source: bytes, path: str) -> Module:
         """Return what one file declares, imports and exports, or raise `ParseError`."""
@@ -84,6 +87,10 @@ class Language:
     def is_inherited(self, member: Symbol) -> bool:
         """Tell whether a type has this member of one of its bases."""
         return True
+
+    def as_in_version_1(self, symbol: Symbol) -> Symbol | None:
+        """Return the symbol without what version 1 of a baseline did not record, or None if it recorded none of it."""
+        return symbol
 
     def first_file(self, candidates: Iterable[str]) -> str | None:
         """Return the first of these paths that exists."""

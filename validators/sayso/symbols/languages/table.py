@@ -5,28 +5,32 @@ from collections.abc import Collection
 from importlib import import_module
 from typing import NamedTuple
 
-from sayso.symbols.languages.protocol import Language
+from sayso.base.paths import basename
+from sayso.symbols.languages.protocol import Language, Manifests
 
 
 class _LanguageEntry(NamedTuple):
     implementation: str  # `module:Class` in this package, which is imported only when it is needed
     suffixes: tuple[str, ...]
+    manifests: tuple[str, ...] = ()  # the names of the files in which a package says what it offers
     specs_are_tests: bool = False  # in most languages, a file called `spec` is a specification
 
 
 _LANGUAGES = {
-    "go": _LanguageEntry("go.language:Go", suffixes=("go",)),
-    "java": _LanguageEntry("java.language:Java", suffixes=("java",)),
+    "go": _LanguageEntry("go.language:Go", suffixes=("go",), manifests=("go.mod",)),
+    "java": _LanguageEntry("java.language:Java", suffixes=("java",), manifests=("module-info.java",)),
     "python": _LanguageEntry("python.language:Python", suffixes=("py", "pyi")),
-    "rust": _LanguageEntry("rust.language:Rust", suffixes=("rs",)),
+    "rust": _LanguageEntry("rust.language:Rust", suffixes=("rs",), manifests=("Cargo.toml",)),
     "typescript": _LanguageEntry(
         "typescript.language:TypeScript",
         suffixes=("ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"),
+        manifests=("package.json", "tsconfig.json"),
         specs_are_tests=True,
     ),
 }
 
 _LANGUAGE_BY_SUFFIX = {suffix: name for name, entry in _LANGUAGES.items() for suffix in entry.suffixes}
+_MANIFEST_NAMES = {name for entry in _LANGUAGES.values() for name in entry.manifests}
 
 # These files count as code, though Sayso does not read them.
 _OTHER_CODE_SUFFIXES = {
@@ -62,14 +66,19 @@ def is_code(path: str) -> bool:
     return suffix in _LANGUAGE_BY_SUFFIX or suffix.lower() in _OTHER_CODE_SUFFIXES
 
 
+def is_manifest(path: str) -> bool:
+    """Tell whether a package says in this file what it offers."""
+    return basename(path) in _MANIFEST_NAMES
+
+
 def is_test(path: str) -> bool:
     """Tell whether a file's name or folder marks it as a test."""
     return bool(_TEST_PATH.search(path))
 
 
-def load_language(name: str, files: Collection[str] = ()) -> Language:
+def load_language(name: str, files: Collection[str] = (), manifests: Manifests | None = None) -> Language:
     """Return the language of that name. It resolves imports among `files`."""
     module_name, _, class_name = _LANGUAGES[name].implementation.partition(":")
     module = import_module(f"{__package__}.{module_name}")
     language_class: type[Language] = getattr(module, class_name)
-    return language_class(name, files)
+    return language_class(name, files, manifests or {})

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from sayso.base.errors import ParseError
 from sayso.base.paths import basename, child, parent, stem
-from sayso.symbols.languages.protocol import Language
+from sayso.symbols.languages.protocol import Language, Manifests
 from sayso.symbols.languages.python.modules import read_module
 from sayso.symbols.languages.python.syntax import span_of
 from sayso.symbols.model import Module, Symbol
@@ -26,8 +26,8 @@ class Python(Language):
     types_are_optional = True
     harmless_traits = ("static",)
 
-    def __init__(self, name: str, files: Collection[str]) -> None:
-        super().__init__(name, files)
+    def __init__(self, name: str, files: Collection[str], manifests: Manifests) -> None:
+        super().__init__(name, files, manifests)
         self._locations_by_name: dict[str, set[str]] = {}
         self._indexed_last_names: set[str] = set()
 
