@@ -11,12 +11,13 @@ from io import BufferedReader
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from sayso.base.command_output import KeptOutput
 from sayso.base.errors import CannotTell
 from sayso.base.processes import end_group
 
 OutputSink = Callable[[bytes], object]
 
-_TAIL_BYTES = 64_000
+_TAIL_CHARACTERS = 64_000
 _CHUNK_BYTES = 64 * 1024
 _DRAIN_SECONDS = 5
 _NOT_STARTED = (126, 127, 9009)  # a shell's codes for a command that it cannot run or find
@@ -28,7 +29,8 @@ class CommandResult(NamedTuple):
     exit_code: int | None  # None if the time ran out
     seconds: float
     digest: str  # of the whole output
-    tail: str  # the end of the output
+    tail: str  # the end of `text`
+    text: str = ""  # the output without colours. Of a very long one, the middle is left out.
 
     @property
     def passed(self) -> bool:
@@ -54,11 +56,11 @@ def run(
     """
     started_at = time.perf_counter()
     digest = hashlib.sha256()
-    tail = bytearray()
+    kept_output = KeptOutput()
 
     def record_output(chunk: bytes) -> None:
         digest.update(chunk)
-        tail[:] = (tail + chunk)[-_TAIL_BYTES:]
+        kept_output.add(chunk)
         if output:
             with suppress(OSError):  # a reader that has left must not stall the command
                 output(chunk)
@@ -86,11 +88,13 @@ def run(
         end_group(process)
     for reader in readers:
         reader.join(_DRAIN_SECONDS)  # a daemon that left the group may hold the pipe for ever
+    text = kept_output.text()
     return CommandResult(
         exit_code=None if timed_out.is_set() else process.returncode,
         seconds=round(seconds, 3),
         digest=digest.hexdigest(),
-        tail=tail.decode(errors="replace"),
+        tail=text[-_TAIL_CHARACTERS:],
+        text=text,
     )
 
 
