@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from sayso.evidence.baselines.changes import BaselineChange, ChangeKind, unknown_change
-from sayso.symbols.compatibility import find_breaks
+from sayso.symbols.compatibility.doubts import is_doubt
+from sayso.symbols.compatibility.finders import break_finder
 from sayso.symbols.languages import table
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.model import IMPLICIT, REQUIRED, Parameter, Symbol
@@ -66,6 +67,9 @@ class _SurfaceComparison:
         self._unreadable_names = new.unreadable_names
         self._unparsed_paths = {file.path for file in new.unparsed}
         self._languages = {name: table.load_language(name) for name in {entry.language for entry in old}}
+        self._finders = {
+            name: break_finder(language, self._old, self._new) for name, language in self._languages.items()
+        }
         # These hold new declarations, each by its name and its `id()`.
         self._unchanged: set[tuple[QualifiedName, int]] = set()
         self._successors: set[tuple[QualifiedName, int]] = set()  # they stand for an old one, and differ from it
@@ -116,10 +120,11 @@ class _SurfaceComparison:
             if not faults:
                 return new, faults
 
-        def rank(candidate: tuple[Symbol, list[str]]) -> tuple[bool, int]:
-            # Of several overloads, blame one that serves no other old one.
+        def rank(candidate: tuple[Symbol, list[str]]) -> tuple[bool, bool, bool, int]:
+            # Of several overloads, blame one that may be sound, or else one that serves no other old one.
             new, faults = candidate
-            return self._serves_an_old_overload(key, new), len(faults)
+            is_broken = not all(is_doubt(fault) for fault in faults)
+            return new.kind != old.kind, is_broken, self._serves_an_old_overload(key, new), len(faults)
 
         return min(candidates, key=rank)
 
@@ -137,6 +142,8 @@ class _SurfaceComparison:
         if IMPORT in (old.kind, new.kind) or _may_wrap(old, new) or _may_wrap(new, old):
             why = "it is not declared here, so its signature cannot be compared"
             return change._replace(kind=ChangeKind.UNKNOWN, why=why)
+        if all(is_doubt(fault) for fault in faults):
+            return change._replace(kind=ChangeKind.UNKNOWN)
         if len(self._old[key]) > 1 and self._serves_an_old_overload(key, new):
             return change._replace(after=None, why="this overload is gone")
         return change
@@ -208,7 +215,7 @@ class _SurfaceComparison:
         enclosing = []
         if owner in self._old and owner in self._new:
             enclosing.append((self._old[owner][0], self._new[owner][0]))
-        return find_breaks(self._languages[language], old, new, enclosing)
+        return self._finders[language](old, new, enclosing)
 
     def _serves_an_old_overload(self, key: QualifiedName, new: Symbol) -> bool:
         return any(not self._faults(key, old, new) for old in self._old[key])
