@@ -108,6 +108,7 @@ class Module:
         self.exported: dict[str, str] = {}  # the local name, by the public one
         self.reachable: list[str] = []  # names that callers can use, though nothing exports them
         self.wildcards: dict[str, bool] = {}  # by address, whether its names are exported in turn
+        self.notes: list[Symbol] = []  # what declares no name, and is kept for `Language.refine`
         self.nested: dict[str, Module] = {}
 
     def declare(self, symbol: Symbol, *, public: bool) -> None:
@@ -129,6 +130,7 @@ class Module:
         self.package = packed["package"]
         self.declared += [Symbol.unpack(fields, path) for fields in packed["declared"]]
         self.attached += [Symbol.unpack(fields, path) for fields in packed["attached"]]
+        self.notes += [Symbol.unpack(fields, path) for fields in packed["notes"]]
         self.imported |= packed["imported"]
         self.exported |= packed["exported"]
         self.reachable += packed["reachable"]

@@ -27,6 +27,16 @@ class SurfaceEntry(NamedTuple):
     symbol: Symbol
 
 
+class Draft(NamedTuple):
+    """The entries of one language as the walk found them, and what it found them with."""
+
+    entries: list[SurfaceEntry]
+    linker: Linker
+    scope: SurfaceScope
+    module_names: Mapping[str, str]  # of the modules where the walk began, by their keys
+    wanted: Collection[str]
+
+
 class Surface(NamedTuple):
     """What some code offers to its callers, and what could not be told about it."""
 
@@ -121,7 +131,14 @@ class _SurfaceCollector:
         for language, names, symbol in self._entries.values():
             explained = symbol._replace(meanings=finder.meanings(symbol))
             entries.append(SurfaceEntry(language=language, names=self._promised_names(names, taken), symbol=explained))
-        return sorted(entries, key=lambda entry: entry.names[0])
+        draft = Draft(
+            entries=entries,
+            linker=self._linker,
+            scope=self._scope,
+            module_names=self._module_names,
+            wanted=self._wanted,
+        )
+        return sorted(self._language.refine(draft), key=lambda entry: entry.names[0])
 
     def unparsed_files(self) -> list[UnparsedFile]:
         """Return the files that do not parse, among those in scope and those that `collect` has reached."""

@@ -103,7 +103,7 @@ class _SurfaceComparison:
         if self._replaces_unseen_constructor(key, new):
             kind = ChangeKind.UNKNOWN
             why = "it replaces a constructor that is not declared here, so the two cannot be compared"
-        elif REQUIRED in new.traits and owner in self._old:
+        elif REQUIRED in new.traits and owner in self._old and not self._may_grow(owner):
             kind = ChangeKind.BROKEN
             why = "it is new, and whoever implements, builds or matches its type must handle it"
         else:
@@ -112,6 +112,10 @@ class _SurfaceComparison:
         language, name = key
         after = describe_symbol(language, new, name)
         return BaselineChange(kind=kind, subject=name, before=None, after=after, why=why, path=new.path, line=new.line)
+
+    def _may_grow(self, owner: QualifiedName) -> bool:
+        language, _ = owner
+        return all(self._languages[language].may_grow(symbol) for symbol in self._old[owner])
 
     def _best_successor(self, key: QualifiedName, old: Symbol) -> tuple[Symbol, list[str]]:
         """Return the new overload that stands for an old declaration, and the ways in which it breaks it."""

@@ -1,8 +1,12 @@
 """What Sayso needs to know about a programming language to read its public surface."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from sayso.symbols.model import Module, Symbol
+
+if TYPE_CHECKING:
+    from sayso.symbols.surface import Draft, SurfaceEntry
 
 Manifests = Mapping[str, bytes]  # the files in which packages say what they offer, such as package.json, by their paths
 
@@ -87,6 +91,18 @@ class Language:
     def is_inherited(self, member: Symbol) -> bool:
         """Tell whether a type has this member of one of its bases."""
         return True
+
+    def refine(self, draft: "Draft") -> "list[SurfaceEntry]":
+        """Return the entries of a surface, with what only a view of the whole package shows."""
+        return draft.entries
+
+    def own_breaks(self, old: Symbol, new: Symbol, outer: Sequence[tuple[Symbol, Symbol]]) -> list[str] | None:
+        """Return how a change breaks callers, or None if the rules that languages share decide that."""
+        return None
+
+    def may_grow(self, owner: Symbol) -> bool:
+        """Tell whether a type may gain any member, because no caller can implement, build or match it in full."""
+        return False
 
     def as_in_version_1(self, symbol: Symbol) -> Symbol | None:
         """Return the symbol without what version 1 of a baseline did not record, or None if it recorded none of it."""
