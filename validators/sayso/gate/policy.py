@@ -4,6 +4,7 @@ import json
 import os
 import posixpath
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -102,6 +103,21 @@ class Policy:
             return True
         return any(is_within(path, place) for place in self._instruction_places)
 
+    @contextmanager
+    def open_documents(self) -> Iterator[Project]:
+        """Write the base's documents into a temporary repository, and yield that as a project."""
+        blobs = self._document_blobs
+        with TemporaryDirectory() as folder:
+            top = Path(folder)
+            git.git(top, "init", "--quiet", "--template=")
+            contents = read_blobs(self._repository, list(blobs.values()))
+            for path, content in zip(blobs, contents, strict=True):
+                if _is_safe_to_write(path):
+                    file = top / path
+                    file.parent.mkdir(parents=True, exist_ok=True)
+                    file.write_bytes(content)
+            yield Project.rooted_at(top / self.prefix, cached=False)
+
     def _find_project_prefix(self) -> str:
         """Return the nearest folder, from the caller's upwards, in which the base has a `sayso.toml`."""
         prefix = "/".join(self._repository.folder.relative_to(self._repository.top).parts)
@@ -141,14 +157,18 @@ class Policy:
         return OwnerRules(self._knowledge.codeowners_text, self._knowledge.codeowners_location)
 
     @cached_property
-    def _knowledge(self) -> _BaseKnowledge:
+    def _document_blobs(self) -> dict[str, str]:
+        """The blobs of the documents, and of the files that their authority rests on."""
         names = ("CODEOWNERS", config.FILE_NAME, basename(installed.FILE))
-        blobs = {path: blob for path, blob in self._blobs.items() if is_markdown(path) or basename(path) in names}
-        stamp = cache.digest(f"{cache.package_stamp()} {blobs}")
+        return {path: blob for path, blob in self._blobs.items() if is_markdown(path) or basename(path) in names}
+
+    @cached_property
+    def _knowledge(self) -> _BaseKnowledge:
+        stamp = cache.digest(f"{cache.package_stamp()} {self._document_blobs}")
         store = cache.CacheStore(self.root, "policy")
         stored_stamp, packed = store.load().get("base", ("", b""))
         if stored_stamp != stamp:
-            packed = cache.pack(self._read_knowledge(blobs))
+            packed = cache.pack(self._read_knowledge())
             store.save({"base": (stamp, packed)})
         documents, codeowners_text, codeowners_location, imported_paths = json.loads(packed)
         return _BaseKnowledge(
@@ -158,18 +178,8 @@ class Policy:
             imported_paths=imported_paths,
         )
 
-    def _read_knowledge(self, blobs: dict[str, str]) -> _BaseKnowledge:
-        """Write the base's documents into a temporary repository, and read that as a project."""
-        with TemporaryDirectory() as folder:
-            top = Path(folder)
-            git.git(top, "init", "--quiet", "--template=")
-            contents = read_blobs(self._repository, list(blobs.values()))
-            for path, content in zip(blobs, contents, strict=True):
-                if _is_safe_to_write(path):
-                    file = top / path
-                    file.parent.mkdir(parents=True, exist_ok=True)
-                    file.write_bytes(content)
-            project = Project.rooted_at(top / self.prefix, cached=False)
+    def _read_knowledge(self) -> _BaseKnowledge:
+        with self.open_documents() as project:
             knowledge = KnowledgeBase(project)
             imported_paths = {mention.target for mention in find_mentions(project) if mention.is_import}
             return _BaseKnowledge(

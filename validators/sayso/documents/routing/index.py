@@ -23,6 +23,8 @@ _LOCK_TIMEOUT = 120  # seconds to wait for another process that is indexing
 
 def consult_index(project: Project, ask: Callable[["Index"], Answer]) -> Answer:
     """Call `ask` with a current index. A damaged one is built again, and without a usable cache a temporary one is."""
+    if not project.is_cached:
+        return _consult_database(project, _TEMPORARY_DATABASE, ask)
     folder = cache.folder_for(project.root)
     for _ in range(_ATTEMPTS):
         try:
