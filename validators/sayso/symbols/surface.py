@@ -35,6 +35,7 @@ class Draft(NamedTuple):
     scope: SurfaceScope
     module_names: Mapping[str, str]  # of the modules where the walk began, by their keys
     wanted: Collection[str]
+    use_manifests: bool  # whether to leave out what a package keeps from its users
 
 
 class Surface(NamedTuple):
@@ -90,7 +91,7 @@ def read_surface(
         wanted_names = {name for wanted_language, name in wanted if wanted_language == language}
         with limited_nesting(f"the {language} code"):
             collector = _SurfaceCollector(linker, scopes[language], wanted_names)
-            result.entries.extend(collector.collect())
+            result.entries.extend(collector.collect(use_manifests=use_manifests))
             result.unparsed.extend(collector.unparsed_files())
         result.unreadable_names.update((language, name) for name in collector.unreadable_names)
     sources.parse_cache.save()
@@ -114,7 +115,7 @@ class _SurfaceCollector:
         self._repeated_names: dict[object, int] = {}  # by the key of a module, or the position of a type
         self._module_names = self._public_modules()
 
-    def collect(self) -> list[SurfaceEntry]:
+    def collect(self, *, use_manifests: bool) -> list[SurfaceEntry]:
         """Walk the modules, and return the entries in the order of their names."""
         for key, name in self._module_names.items():
             is_facade = basename(key).partition(".")[0] in self._language.facade_stems
@@ -137,6 +138,7 @@ class _SurfaceCollector:
             scope=self._scope,
             module_names=self._module_names,
             wanted=self._wanted,
+            use_manifests=use_manifests,
         )
         return sorted(self._language.refine(draft), key=lambda entry: entry.names[0])
 

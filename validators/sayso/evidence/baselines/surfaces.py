@@ -175,7 +175,7 @@ class _SurfaceComparison:
         if old.path in self._unparsed_paths or not self._unreadable_names.isdisjoint(_with_owners(key)):
             return None  # the file that does not parse is reported
 
-        if self._owner_has_new_wildcard(key):
+        if self._owner_has_new_wildcard(key) or self._owner_may_still_have(key, old):
             kind = ChangeKind.UNKNOWN
             why = "it may now come from code that is not here"
         else:
@@ -190,6 +190,11 @@ class _SurfaceComparison:
         if owner not in self._old:
             return False
         return owner not in self._new or self._new[owner][0].kind == IMPORT
+
+    def _owner_may_still_have(self, key: QualifiedName, old: Symbol) -> bool:
+        language, _ = key
+        owners = self._new.get(_owner(key), ())
+        return any(self._languages[language].may_still_have(owner, old) for owner in owners)
 
     def _owner_has_new_wildcard(self, key: QualifiedName) -> bool:
         language, owner_name = _owner(key)

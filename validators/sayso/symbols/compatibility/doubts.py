@@ -1,11 +1,11 @@
 """Faults that a parser can suspect, but not establish."""
 
-_ENDING = ", and only a type checker can tell whether that breaks callers"
+_ENDING = " can tell whether that breaks callers"
 
 
-def doubt(change: str) -> str:
+def doubt(change: str, judge: str = "a type checker") -> str:
     """Return the fault for a change that may or may not be a break."""
-    return change + _ENDING
+    return f"{change}, and only {judge}{_ENDING}"
 
 
 def is_doubt(fault: str) -> bool:

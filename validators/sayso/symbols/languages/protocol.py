@@ -104,6 +104,10 @@ class Language:
         """Tell whether a type may gain any member, because no caller can implement, build or match it in full."""
         return False
 
+    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
+        """Tell whether a type that no longer declares a member may get it from code that is not here."""
+        return False
+
     def as_in_version_1(self, symbol: Symbol) -> Symbol | None:
         """Return the symbol without what version 1 of a baseline did not record, or None if it recorded none of it."""
         return symbol

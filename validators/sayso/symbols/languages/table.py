@@ -19,7 +19,9 @@ class _LanguageEntry(NamedTuple):
 _LANGUAGES = {
     "go": _LanguageEntry("go.language:Go", suffixes=("go",), manifests=("go.mod",)),
     "java": _LanguageEntry("java.language:Java", suffixes=("java",), manifests=("module-info.java",)),
-    "python": _LanguageEntry("python.language:Python", suffixes=("py", "pyi")),
+    "python": _LanguageEntry(
+        "python.language:Python", suffixes=("py", "pyi"), manifests=("pyproject.toml", "setup.cfg", "setup.py")
+    ),
     "rust": _LanguageEntry("rust.language:Rust", suffixes=("rs",), manifests=("Cargo.toml",)),
     "typescript": _LanguageEntry(
         "typescript.language:TypeScript",
