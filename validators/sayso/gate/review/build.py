@@ -1,18 +1,16 @@
 """Gather what an approver needs to see. Wherever something is cut, the review says so."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import UsageError
-from sayso.base.files import Unreadable, read_text
 from sayso.base.wording import counted, name_a_few
 from sayso.evidence.verify import CheckStatus
 from sayso.gate.approvals import ApprovalRecords
 from sayso.gate.decision import check_statuses
 from sayso.gate.proposal import Proposal
+from sayso.gate.review.records import Brief, FindingsCheck
 from sayso.gate.risk.score import FileRisk, Risk, assess
 from sayso.gate.risk.triggers import TriggerFinder
 from sayso.gate.rules import SignedVerdict
@@ -76,6 +74,9 @@ class Review(NamedTuple):
     documents: list[GoverningDocument]
     approvals: list[SignedVerdict]
     files: list[ReviewedFile]  # in the order to read them
+    without_confidence: list[str]  # the files that the agent's confidence leaves out, if it gave any
+    brief: Brief | None = None
+    findings: FindingsCheck | None = None
 
     @property
     def headline(self) -> str:
@@ -89,6 +90,8 @@ class Review(NamedTuple):
     def cautions(self) -> Iterator[str]:
         """A sentence for each way in which the review may be incomplete."""
         yield from self.risk.cautions
+        if self.without_confidence:
+            yield f"The agent gave no confidence for {counted(len(self.without_confidence), 'file')}."
         lines_cut = sum(file.lines_cut for file in self.files)
         if lines_cut:
             yield f"The diff is cut by at least {counted(lines_cut, 'line')}. `sayso review --full` shows all."
@@ -114,16 +117,24 @@ class Review(NamedTuple):
         )
 
 
-def build_review(proposal: Proposal, confidence: Mapping[str, float], room: DiffLimits | None) -> Review:
+def build_review(proposal: Proposal, confidence: Mapping[str, float] | None, room: DiffLimits | None) -> Review:
     """Return the review of a change. `confidence` is the agent's own, by path. Without `room`, nothing is cut."""
     triggers = TriggerFinder(proposal)
     risk = assess(proposal, triggers)
     patches = {proposal.policy.from_root(patch.new.path): patch for patch in proposal.patches}
+    without_confidence = []
+    if confidence is None:
+        confidence = {}
+    else:
+        without_confidence = sorted(patches.keys() - confidence.keys())
     unknown_paths = confidence.keys() - patches.keys()
     if unknown_paths:
         message = f"A confidence is given for {name_a_few(unknown_paths)}, which is not in the change."
         raise UsageError("usage", message, "Write paths from the root.")
     files = _reviewed_files(_in_reading_order(risk.files, confidence), patches, confidence, room)
+    for file in files:
+        if confidence and file.agent_confidence is None:
+            file.remarks.append("the agent gave no confidence")
     documents = _governing_documents(proposal, risk, triggers)
     return Review(
         risk=risk,
@@ -131,28 +142,13 @@ def build_review(proposal: Proposal, confidence: Mapping[str, float], room: Diff
         documents=documents,
         approvals=ApprovalRecords(proposal).standing_verdicts(),
         files=files,
+        without_confidence=without_confidence,
     )
-
-
-def read_confidence(file: Path) -> dict[str, float]:
-    """Read the agent's confidence in each changed file from a JSON file."""
-    fix = 'Write JSON such as {"src/a.py": 0.4}, with numbers from 0 to 1.'
-    try:
-        content = json.loads(read_text(file).text)
-    except (Unreadable, ValueError, RecursionError) as error:
-        raise UsageError("usage", f"{file} cannot be read as JSON.", fix) from error
-    if not isinstance(content, dict) or not all(_is_confidence(value) for value in content.values()):
-        raise UsageError("usage", f"{file} does not give each path a confidence.", fix)
-    return {path.replace("\\", "/").removeprefix("./"): value for path, value in content.items()}
 
 
 def spell_out_invisible(text: str) -> str:
     """Spell out the characters that show nothing, or that reorder others."""
     return _INVISIBLE_CHARACTER.sub(lambda match: f"<U+{ord(match[0]):04X}>", text)
-
-
-def _is_confidence(value: object) -> bool:
-    return isinstance(value, int | float) and 0 <= value <= 1
 
 
 def _in_reading_order(files: list[FileRisk], confidence: Mapping[str, float]) -> list[FileRisk]:
