@@ -63,7 +63,13 @@ def publication(box):
     box.commit({"deploy.sh": "rsync -a out web1.shop.internal:/srv\n"})
 
 
+def change_review(box):
+    box.commit(BASE).git("switch", "--create", "longer")
+    box.write({path: BASE[path].replace("30", "480") for path in ("src/auth/login.py", "kb/0002-sessions.md")})
+
+
 SET_UPS = {
+    "change-review": change_review,
     "design-review": design_review,
     "seo": seo,
     "publication": publication,
