@@ -39,7 +39,7 @@ nav:
   - Every day: [routing.md, checking.md, stale-names.md, roles.md, evidence.md]
   - Keeping the documents: [conventions.md, editing.md, specs.md, consistency.md]
   - Changing code: [plans-and-reports.md, baselines.md, consolidating.md]
-  - Approving changes: [risk.md, gate.md]
+  - Approving changes: [risk.md, reviewing.md, gate.md]
   - Publishing: [site.md, preflight.md]
   - Setting up agents: [agents.md, guard.md]
   - Skills:
@@ -50,6 +50,7 @@ nav:
       - skills/refactor-baseline/index.md
       - skills/repo-restructure/index.md
       - skills/main-consolidation/index.md
+      - Change review: [skills/change-review/index.md, skills/change-review/references/findings.md]
       - skills/design-review/index.md
       - skills/seo/index.md
       - skills/publication/index.md
