@@ -142,6 +142,6 @@ def test_a_probe_needs_a_commit(box):
 
 
 def test_replacing_keeps_what_is_not_named_again(box):
-    box.commit({"lib/api.py": API, "more/b.py": API}).json("baseline capture", "lib", "--probe", "echo a", code=0)
+    box.commit({"lib/api.py": API, "more/b.py": API}).json("baseline capture", "lib", "--probe", "ls more", code=0)
     covered = box.json("baseline capture", "lib", "more", "--replace", code=0)["covered"]
     assert (covered["symbols"], covered["probes"]) == (2, 1)

@@ -10,12 +10,15 @@ from sayso.base.wording import counted
 from sayso.cli.base import CommandGroup, Duration, Invocation, command, print_json, print_lines, terminal_safe
 from sayso.cli.outcomes import dry_run_option
 from sayso.cli.phrases import shortened, tense
-from sayso.evidence.baselines import compare as baselines
+from sayso.evidence.baselines.accept import accept_break
+from sayso.evidence.baselines.capture import CaptureResult, capture_baseline
 from sayso.evidence.baselines.changes import AcceptedBreak, BaselineChange, ChangeKind
-from sayso.evidence.baselines.compare import BaselineComparison, CaptureResult, CoverageCounts
-from sayso.evidence.baselines.file import BaselineRecipe, Invariant
-from sayso.evidence.baselines.outcomes import Suite
+from sayso.evidence.baselines.compare import BaselineComparison, compare_with_baselines, compare_with_commit
+from sayso.evidence.baselines.coverage import CoverageCounts
+from sayso.evidence.baselines.file import DEFAULT_NAME
+from sayso.evidence.baselines.model import BaselineRecipe, Invariant
 from sayso.evidence.baselines.probes import Probe, ProbeConditions
+from sayso.evidence.baselines.suites import Suite
 from sayso.evidence.ledger.record import SHORT_ID_LENGTH
 from sayso.project.project import Project
 
@@ -24,9 +27,7 @@ baseline = CommandGroup("baseline", help="Record a contract before a refactoring
 _COLOURS = {ChangeKind.BROKEN: "red", ChangeKind.UNKNOWN: "yellow", ChangeKind.ADDED: "green"}
 _MOST_ADDED = 20
 _LONGEST_LINE = 300
-_name_option = click.option(
-    "--name", default=baselines.DEFAULT_BASELINE_NAME, metavar="NAME", help="The baseline, if there are several."
-)
+_name_option = click.option("--name", default=DEFAULT_NAME, metavar="NAME", help="The baseline, if there are several.")
 
 
 class Acceptance(NamedTuple):
@@ -60,7 +61,11 @@ class Acceptance(NamedTuple):
     help="A probe that may come to print more lines. Repeatable.",
 )
 @click.option(
-    "--mask", "masks", multiple=True, metavar="REGEX", help="A part of the probes' output that varies. Repeatable."
+    "--mask",
+    "masks",
+    multiple=True,
+    metavar="REGEX",
+    help="A part of the probes' output, or of the tests' names, that varies. Repeatable.",
 )
 @click.option(
     "--writes",
@@ -119,7 +124,7 @@ def capture(
         suite=Suite(report_paths, tests),
         invariants=tuple(Invariant(text, guard) for text, guard in invariants),
     )
-    result = baselines.capture(project, name, recipe, replace=replace, dry_run=dry_run)
+    result = capture_baseline(project, name, recipe, replace=replace, dry_run=dry_run)
     if as_json:
         print_json(result)
     else:
@@ -160,9 +165,9 @@ def compare(
     project = invocation.project()
     scope = [project.path_of(path) for path in paths]
     if against:
-        result = baselines.compare_with_commit(project, against, scope)
+        result = compare_with_commit(project, against, scope)
     else:
-        result = baselines.compare(project, names, scope)
+        result = compare_with_baselines(project, names, scope)
     code = _exit_code(result)
     if record:
         result = result._replace(record=_record(project, result, scope, passed=code is Exit.HOLDS))
@@ -181,7 +186,7 @@ def compare(
 @dry_run_option
 def accept(invocation: Invocation, subject: str, reason: str, name: str, dry_run: bool, as_json: bool) -> Exit:
     """Accept one deliberate break."""
-    accepted = baselines.accept(
+    accepted = accept_break(
         invocation.project_to_edit(dry_run=dry_run, is_slow=True), name, subject, reason, dry_run=dry_run
     )
     if as_json:
@@ -223,6 +228,10 @@ def _lines(result: BaselineComparison) -> Iterator[str]:
         yield terminal_safe(f"accepted: {accepted.subject}: {accepted.reason}")
     for invariant in result.manual:
         yield terminal_safe(f"Manual, and not compared: {invariant}")
+    for report in result.assumed:
+        yield terminal_safe(
+            f"Assumed: {report} is of this code. Sayso did not run the tests, as it would with --tests."
+        )
 
     yield f"{click.style(_headline(result), bold=True)}. Compared {_covered(result.covered)}."
     if result.not_covered:

@@ -22,6 +22,7 @@ class BaselineChange(NamedTuple):
     why: str
     path: str | None = None
     line: int | None = None
+    digest: str | None = None  # of the whole new state, where `before` and `after` show only a part
 
 
 class AcceptedBreak(NamedTuple):
@@ -31,6 +32,8 @@ class AcceptedBreak(NamedTuple):
     before: str | None
     after: str | None
     reason: str
+    digest: str | None = None
+    settled: bool = False  # a later capture took it in, so only its reason is still of use
 
     def covers(self, change: BaselineChange) -> bool:
         return (
@@ -38,6 +41,8 @@ class AcceptedBreak(NamedTuple):
             and change.subject == self.subject
             and change.before == self.before
             and change.after == self.after
+            and self.digest in (None, change.digest)
+            and not self.settled
         )
 
 

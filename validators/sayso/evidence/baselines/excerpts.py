@@ -1,7 +1,7 @@
 """Shorten long text. A digest stands for what is cut, so that two excerpts are equal only if their texts are."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 _MAX_STORED_LINES = 2000
@@ -11,7 +11,7 @@ _DIGEST_LENGTH = 32
 
 def binary_excerpt(content: bytes) -> list[str]:
     """Return the one line that stands for content which is not text."""
-    return [f"<binary, {_digest(content)}>"]
+    return [f"<binary, {digest_of_bytes(content)}>"]
 
 
 def excerpt(lines: list[str], max_lines: int = _MAX_STORED_LINES) -> list[str]:
@@ -19,8 +19,7 @@ def excerpt(lines: list[str], max_lines: int = _MAX_STORED_LINES) -> list[str]:
     if len(lines) <= max_lines:
         return lines
     rest = lines[max_lines:]
-    digest = _digest("\n".join(rest).encode(errors="backslashreplace"))
-    return [*lines[:max_lines], f"<{len(rest):,} more lines, {digest}>"]
+    return [*lines[:max_lines], f"<{len(rest):,} more lines, {digest_of(rest)}>"]
 
 
 def differing_lines(old: Sequence[str] | None, new: Sequence[str] | None) -> tuple[str | None, str | None]:
@@ -38,9 +37,15 @@ def differing_lines(old: Sequence[str] | None, new: Sequence[str] | None) -> tup
     return before, after
 
 
+def digest_of(lines: Iterable[str]) -> str:
+    """Return a short text that stands for these lines."""
+    return digest_of_bytes("\n".join(lines).encode(errors="backslashreplace"))
+
+
+def digest_of_bytes(content: bytes) -> str:
+    """Return a short text that stands for this content."""
+    return f"sha256 {hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]}"
+
+
 def _short_text(lines: list[str]) -> str:
     return "\n".join(excerpt(lines, _MAX_SHOWN_LINES))
-
-
-def _digest(content: bytes) -> str:
-    return f"sha256 {hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]}"

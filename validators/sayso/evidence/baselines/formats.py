@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 
 from sayso.base.errors import CannotTell, UsageError
 from sayso.base.files import MAX_BYTES, Unreadable, decode
 from sayso.base.globs import Globs
 from sayso.evidence.baselines.changes import BaselineChange, ChangeKind, unknown_change
-from sayso.evidence.baselines.excerpts import binary_excerpt, differing_lines, excerpt
+from sayso.evidence.baselines.excerpts import binary_excerpt, differing_lines, digest_of, excerpt
 from sayso.project.project import Project
 
 FormatFiles = Mapping[str, Sequence[str]]  # lines, by path
@@ -19,17 +20,17 @@ def capture(project: Project, globs: Sequence[str]) -> FormatFiles:
     for glob in globs:
         if not glob.startswith("!") and not _matching_files(project, [glob]):
             raise UsageError("no-such-path", f"`{glob}` matches no file.", "Name a file that git does not ignore.")
-    return {path: _read_lines(project, path) for path in _matching_files(project, globs)}
+    return {path: _read_lines(project, path, exact=True) for path in _matching_files(project, globs)}
 
 
-def compare(project: Project, globs: Sequence[str], old: FormatFiles) -> Iterator[BaselineChange]:
-    """Yield a change for each file that is new, gone or different."""
+def compare(project: Project, globs: Sequence[str], old: FormatFiles, *, exact: bool) -> Iterator[BaselineChange]:
+    """Yield a change for each file that is new, gone or different. Version 1 of a baseline was not `exact`."""
     present = _matching_files(project, globs)
     for path in sorted({*old, *present}):
         subject = f"format {path}"
         old_lines = old.get(path)
         try:
-            new_lines = _read_lines(project, path) if path in present else None
+            new_lines = _read_lines(project, path, exact=exact) if path in present else None
         except CannotTell as error:
             yield unknown_change(subject, error.message, path)
             continue
@@ -41,7 +42,13 @@ def compare(project: Project, globs: Sequence[str], old: FormatFiles) -> Iterato
             before, after = differing_lines(old_lines, new_lines)
             why = "it is gone" if new_lines is None else "its content differs"
             yield BaselineChange(
-                kind=ChangeKind.BROKEN, subject=subject, before=before, after=after, why=why, path=path
+                kind=ChangeKind.BROKEN,
+                subject=subject,
+                before=before,
+                after=after,
+                why=why,
+                path=path,
+                digest=digest_of(new_lines or ()),
             )
 
 
@@ -50,7 +57,7 @@ def _matching_files(project: Project, globs: Sequence[str]) -> list[str]:
     return [path for path in project.tree.files if matcher.match(path) and project.tree.is_file(path)]
 
 
-def _read_lines(project: Project, path: str) -> list[str]:
+def _read_lines(project: Project, path: str, *, exact: bool) -> list[str]:
     """Return the lines to compare. Line ends do not count, and in JSON neither do layout and the order of keys."""
     file = Path(project.tree.location(path))
     try:
@@ -61,7 +68,7 @@ def _read_lines(project: Project, path: str) -> list[str]:
     if text is None:
         return binary_excerpt(content)
     if path.endswith(".json"):
-        text = _normalise_json(text)
+        text = _normalise_json(text, exact=exact)
     return excerpt(text.removesuffix("\n").split("\n"))
 
 
@@ -78,8 +85,27 @@ def _as_text(content: bytes) -> str | None:
     return text
 
 
-def _normalise_json(text: str) -> str:
+def _normalise_json(text: str, *, exact: bool) -> str:
+    """Return JSON in one layout. If it must be `exact`, text that would lose a key or a digit stays as it is."""
     try:
-        return json.dumps(json.loads(text), indent=1, sort_keys=True, ensure_ascii=False)
-    except (ValueError, RecursionError):
+        if exact:
+            value = json.loads(text, object_pairs_hook=_object_without_repeats, parse_float=_float_without_loss)
+        else:
+            value = json.loads(text)
+        return json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False)
+    except (ValueError, ArithmeticError, RecursionError):
         return text
+
+
+def _object_without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise ValueError("a key is repeated")
+    return members
+
+
+def _float_without_loss(text: str) -> float:
+    number = float(text)
+    if Decimal(repr(number)) != Decimal(text):
+        raise ValueError(f"{text} has more digits than a float")
+    return number

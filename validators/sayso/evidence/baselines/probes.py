@@ -3,7 +3,6 @@
 Each run has a fresh scratch copy of the working tree.
 """
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,21 +10,22 @@ from typing import NamedTuple
 
 from sayso import git
 from sayso.base import run_command
-from sayso.base.errors import CannotTell, UsageError
-from sayso.base.globs import Globs
+from sayso.base.errors import CannotTell
 from sayso.evidence.baselines.changes import BaselineChange, ChangeKind
-from sayso.evidence.baselines.excerpts import binary_excerpt, differing_lines, excerpt
+from sayso.evidence.baselines.excerpts import binary_excerpt, differing_lines, digest_of, excerpt
+from sayso.evidence.baselines.probe_files import file_stamps, remove_code, written_since
 from sayso.git.repository import Repository
-from sayso.git.scratch.copy import REBUILT_FOLDERS, ScratchCopy, scratch_copy
+from sayso.git.scratch.copy import ScratchCopy, scratch_copy
 from sayso.project.project import Project
 
 Observation = dict[str, list[str]]  # lines, by `exit code`, `stdout`, `stderr` or `file PATH`
 
-_FileStamps = dict[str, tuple[int, int]]  # the time of the last change and the size, by path
+MASKED = "<masked>"
+NO_LINE_END = "<no line end>"
+
 _Mask = tuple[str, str]  # a regular expression, and what stands in for its matches
 
 _PLAIN_TERMINAL = {"NO_COLOR": "1", "COLUMNS": "80"}
-_UNWATCHED_FOLDERS = (".git", "node_modules", *REBUILT_FOLDERS)
 
 
 class Probe(NamedTuple):
@@ -47,29 +47,19 @@ class ProbeConditions(NamedTuple):
     timeout: float = 600
 
 
-def capture(project: Project, probe: Probe, conditions: ProbeConditions) -> Observation:
-    """Return what a probe does. It is run twice, and must do the same both times."""
-    first = observe(project, probe, conditions)
-    second = observe(project, probe, conditions)
-    change = next(compare(probe._replace(is_listing=False), first, second), None)
-    if change:
-        message = f"`{probe.command}` is unstable: {change.why} between two runs.\n- {change.before}\n+ {change.after}"
-        fix = "Mask the part that varies with --mask REGEX, or fix the seed or clock."
-        raise UsageError("unstable-probe", message, fix)
-    return first
-
-
-def observe(project: Project, probe: Probe, conditions: ProbeConditions) -> Observation:
-    """Run a probe once, and return what it did."""
+def observe(project: Project, probe: Probe, conditions: ProbeConditions, *, without_code: bool = False) -> Observation:
+    """Run a probe once, and return what it did. `without_code` leaves it only the files that git ignores."""
     stdout = bytearray()
     with scratch_copy(repository_with_commit(project)) as copy:
         root = Path(copy.redirect_paths(str(project.root)))
-        stamps_before = _file_stamps(copy)
+        if without_code:
+            remove_code(copy)
+        stamps_before = file_stamps(copy)
         exit_code, stderr = run_in_copy(copy, probe.command, root, conditions.timeout, output=stdout.extend)
-        written_files = dict(_written_files(copy, stamps_before, root, conditions))
+        written_files = dict(written_since(copy, stamps_before, root, conditions.writes))
 
     masks = [(re.escape(str(folder)), "<root>") for folder in (root, project.root)]
-    masks += [(mask, "<masked>") for mask in conditions.masks]
+    masks += [(mask, MASKED) for mask in conditions.masks]
     observation = {"exit code": [str(exit_code)]}
     for stream, content in (("stdout", bytes(stdout)), ("stderr", stderr)):
         lines = _masked_lines(content, masks, whole=probe.is_listing)
@@ -86,12 +76,17 @@ def compare(probe: Probe, old: Observation, new: Observation) -> Iterator[Baseli
         old_lines = old.get(part)
         new_lines = new.get(part)
         if probe.is_listing and part == "stdout":
-            yield from _compare_listing(old_lines or [], new_lines or [])
+            yield from _compare_listing(probe, old_lines or [], new_lines or [])
         elif old_lines != new_lines:
             before, after = differing_lines(old_lines, new_lines)
             subject = f"{probe.subject}: {part}"
             yield BaselineChange(
-                kind=ChangeKind.BROKEN, subject=subject, before=before, after=after, why=f"its {part} differs"
+                kind=ChangeKind.BROKEN,
+                subject=subject,
+                before=before,
+                after=after,
+                why=f"its {part} differs",
+                digest=digest_of(new_lines or ()),
             )
 
 
@@ -114,18 +109,29 @@ def run_in_copy(
     if run.exit_code is None:
         raise CannotTell("cannot-start", f"`{command}` did not end within {timeout:g} seconds.", "Raise --timeout.")
     if not run.started:
-        last_line = stderr.decode(errors="replace").strip().split("\n")[-1]
-        raise CannotTell("cannot-start", f"`{command}` could not be run: {last_line}.", "Check that it is installed.")
+        raise CannotTell(
+            "cannot-start", f"`{command}` could not be run: {last_line(bytes(stderr))}.", "Check that it is installed."
+        )
     return run.exit_code, bytes(stderr)
 
 
-def _compare_listing(old_lines: list[str], new_lines: list[str]) -> Iterator[BaselineChange]:
+def last_line(output: bytes) -> str:
+    """Return the last line of some output, which most often says why a command failed."""
+    return output.decode(errors="replace").strip().split("\n")[-1]
+
+
+def _compare_listing(probe: Probe, old_lines: list[str], new_lines: list[str]) -> Iterator[BaselineChange]:
     old = dict.fromkeys(old_lines)  # a set that keeps its order
     new = dict.fromkeys(new_lines)
     for line in old:
         if line not in new:
             yield BaselineChange(
-                kind=ChangeKind.BROKEN, subject=f"line {line}", before=line, after=None, why="it is no longer listed"
+                kind=ChangeKind.BROKEN,
+                subject=f"line {line}",
+                before=line,
+                after=None,
+                why="it is no longer listed",
+                digest=digest_of([probe.command]),
             )
     for line in new:
         if line not in old:
@@ -147,42 +153,5 @@ def _masked_lines(content: bytes, masks: list[_Mask], *, whole: bool) -> list[st
     if whole:
         return lines
     if not text.endswith("\n"):
-        lines.append("<no line end>")
+        lines.append(NO_LINE_END)
     return excerpt(lines)
-
-
-def _file_stamps(copy: ScratchCopy) -> _FileStamps:
-    stamps = {}
-    for folder, subfolders, names in os.walk(copy.top):
-        subfolders[:] = [name for name in subfolders if name not in _UNWATCHED_FOLDERS]
-        for name in names:
-            file = Path(folder, name)
-            status = file.lstat()
-            stamps[file.relative_to(copy.top).as_posix()] = (status.st_mtime_ns, status.st_size)
-    return stamps
-
-
-def _written_files(
-    copy: ScratchCopy, stamps_before: _FileStamps, root: Path, conditions: ProbeConditions
-) -> Iterator[tuple[str, bytes]]:
-    """Yield the path from `root` and the content of each file that was written or removed, and that counts."""
-    differing_stamps = stamps_before.items() ^ _file_stamps(copy).items()
-    touched_paths = sorted({path for path, _ in differing_stamps})
-    ignored_paths = _ignored_by_git(copy, touched_paths)
-    wanted = Globs(conditions.writes)
-    for path in touched_paths:
-        file = copy.top / path
-        path_from_root = Path(os.path.relpath(file, root)).as_posix()
-        if path in ignored_paths and not wanted.match(path_from_root):
-            continue
-        if file.is_file() and not file.is_symlink():
-            yield path_from_root, file.read_bytes()
-        else:
-            yield path_from_root, b"<no file>\n"
-
-
-def _ignored_by_git(copy: ScratchCopy, paths: list[str]) -> set[str]:
-    listing = os.fsencode("".join(f"{path}\0" for path in paths))
-    env = {"GIT_LITERAL_PATHSPECS": "0"}  # check-ignore refuses literal pathspecs
-    output = git.git(copy.top, "check-ignore", "-z", "--stdin", stdin=listing, ok=(0, 1), env=env)
-    return set(git.split_nul(output))
