@@ -52,6 +52,10 @@ class Language:
         """Tell whether callers cannot reach a file, given its path below the folder that was asked about."""
         return False
 
+    def is_offered(self, path: str, named_folder: str) -> bool:
+        """Tell whether a file can be part of what a package offers, given the folder that was asked about."""
+        return True
+
     def module_key(self, path: str) -> str:
         """Return the key of the module that a file belongs to."""
         return path
@@ -95,10 +99,6 @@ class Language:
     def refine(self, draft: "Draft") -> "list[SurfaceEntry]":
         """Return the entries of a surface, with what only a view of the whole package shows."""
         return draft.entries
-
-    def own_breaks(self, old: Symbol, new: Symbol, outer: Sequence[tuple[Symbol, Symbol]]) -> list[str] | None:
-        """Return how a change breaks callers, or None if the rules that languages share decide that."""
-        return None
 
     def may_grow(self, owner: Symbol) -> bool:
         """Tell whether a type may gain any member, because no caller can implement, build or match it in full."""
