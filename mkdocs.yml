@@ -43,13 +43,34 @@ nav:
   - Publishing: [site.md, preflight.md]
   - Setting up agents: [agents.md, guard.md]
   - Skills:
-      - skills/knowledge-routing/index.md
+      - Knowledge routing:
+          - skills/knowledge-routing/index.md
+          - skills/knowledge-routing/references/doubtful-answers.md
+          - skills/knowledge-routing/references/writing-back.md
       - skills/consistency/index.md
       - skills/planning/index.md
-      - Sanity check: [skills/sanity-check/index.md, skills/sanity-check/references/failure-modes.md]
-      - skills/refactor-baseline/index.md
+      - Sanity check:
+          - skills/sanity-check/index.md
+          - skills/sanity-check/references/ordering.md
+          - skills/sanity-check/references/retries.md
+          - skills/sanity-check/references/cancellation.md
+          - skills/sanity-check/references/partial-writes.md
+          - skills/sanity-check/references/stored-formats.md
+          - skills/sanity-check/references/caches.md
+          - skills/sanity-check/references/clocks.md
+      - Refactoring:
+          - skills/refactor-baseline/index.md
+          - skills/refactor-baseline/references/errors.md
+          - skills/refactor-baseline/references/lifecycle.md
+          - skills/refactor-baseline/references/stored-formats.md
+          - skills/refactor-baseline/references/ownership.md
+          - skills/refactor-baseline/references/completion-review.md
       - skills/repo-restructure/index.md
-      - skills/main-consolidation/index.md
+      - Main consolidation:
+          - skills/main-consolidation/index.md
+          - skills/main-consolidation/references/classifying.md
+          - skills/main-consolidation/references/integrating.md
+          - skills/main-consolidation/references/finishing.md
       - Change review: [skills/change-review/index.md, skills/change-review/references/findings.md]
       - skills/design-review/index.md
       - skills/seo/index.md
