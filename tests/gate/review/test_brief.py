@@ -104,6 +104,17 @@ def test_a_repository_with_no_set_up_has_its_instructions_and_decisions(box):
     assert "NOT QUOTED" in box.run("review", "--budget", 8000).output
 
 
+def test_a_commit_subject_finds_a_record_and_one_without_a_status_is_marked(box):
+    record = "docs/decisions/0001-arm.md"
+    start(box, {record: page("Use Graviton", "Instances run on Graviton."), "db.tf": "r5\n"}, {"db.tf": "r8g\n"})
+    assert rules_of(brief_of(box), "db.tf") == {}
+    box.git("commit", "--all", "--message", "Switch to Graviton")
+    brief = brief_of(box)
+    assert rules_of(brief, "db.tf") == {record: "words"}
+    assert not file_in(brief, "db.tf")["governed"]
+    assert "states no status" in brief["documents"][0]["cautions"][0]
+
+
 def test_a_rule_that_shares_no_word_with_the_diff_comes_before_other_text(box):
     tour = "".join(f"## Part {number}\n\n{'It holds some modules. ' * 30}\n\n" for number in range(20))
     start(box, {"AGENTS.md": f"{tour}## Last\n\nYou must always extend the changelog.\n"}, {"a.py": "x = 1\n"})

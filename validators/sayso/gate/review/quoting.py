@@ -93,6 +93,8 @@ class Quoter:
         standing = self._rulebook.index.standing(document.path)
         if standing.role == Role.UNKNOWN:
             yield "Its front matter does not parse, so it may not be in force."
+        if document.path in self._rulebook.records_without_status:
+            yield "It states no status, so it may not have been adopted."
         if standing.amended_by:
             yield f"AMENDED by {name_a_few(standing.amended_by)}."
         if standing.maybe_changed_by:

@@ -1,7 +1,6 @@
 """The documents of the base, and which of them govern a changed file. Routing does the ranking."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from sayso.base.paths import is_skill, is_within, parent, relative, stem
 from sayso.documents.knowledge.base import KnowledgeBase, governing_documents
 from sayso.documents.knowledge.lookup import is_index, is_template
+from sayso.documents.knowledge.records import can_be_record
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.routing import companions
 from sayso.documents.routing.index import Index
@@ -17,14 +17,13 @@ from sayso.documents.routing.words import NEWS_PATH, Term, search_terms
 from sayso.gate.proposal import Proposal
 from sayso.gate.review.instructions import find_instructions
 from sayso.gate.review.records import Basis, RuleTie
+from sayso.gate.review.subject import describe_change
 from sayso.git.patches import Patch
 from sayso.project.project import Project
 from sayso.symbols.pins import parse_pin
 
-_NAME = re.compile(r"[^\W\d]\w{2,60}")
-_MOST_NAMES = 60
-_MOST_FOUND_BY_WORDS = 2
-_LEAST_SCORE_SHARE = 0.5  # of the score of the best match among all documents
+_MOST_FOUND_BY_WORDS = 3
+_LEAST_SCORE_SHARE = 0.35  # of the score of the best match among all documents
 
 # A rule that a change breaks by omission shares no word with it, but is still worded like a rule.
 _RULE_WORDS = (
@@ -46,6 +45,7 @@ class Rulebook:
     def __init__(self, proposal: Proposal, project: Project, index: Index) -> None:
         self.project = project
         self.index = index
+        self._proposal = proposal
         self._policy = proposal.policy
         self._knowledge = KnowledgeBase(project)
         instructions = find_instructions(proposal, self._knowledge)
@@ -58,7 +58,7 @@ class Rulebook:
 
     def is_rule(self, path: str) -> bool:
         """Return whether a file binds anything at the base."""
-        if path in self._knowledge.scopes or path in self._canonical or path in self._pins:
+        if path in self._knowledge.scopes or path in self._decisions or path in self._pins:
             return True
         return any(instructions.path == path for instructions in self._instructions)
 
@@ -85,7 +85,7 @@ class Rulebook:
     def _find_rules(self, patch: Patch) -> FileRules:
         path = self._policy.from_root(patch.new.path)
         ties = self._firm_ties(patch)
-        candidates = self._canonical | self._optional(patch) | self._named_in(ties)
+        candidates = self._decisions | self._optional(patch) | self._named_in(ties)
         candidates -= {path, *(tie.path for tie in ties)}
         candidates -= self._knowledge.scopes.keys()  # these have said which files they govern
         candidates = {other for other in candidates if not is_skill(other)}
@@ -93,7 +93,7 @@ class Rulebook:
         if not indexed:
             return FileRules(ties=ties, section_scores={})
 
-        terms = search_terms(_commonest_names(patch), [path])
+        terms = search_terms(describe_change(self._proposal, patch), [path])
         ranking = Ranking(self.index, terms, limit=_MOST_FOUND_BY_WORDS, always_score=indexed, cochanges={})
         least_score = ranking.best_text_score * _LEAST_SCORE_SHARE
         hits = [hit for hit in ranking.hits() if hit.path in candidates and hit.score >= least_score]
@@ -159,8 +159,16 @@ class Rulebook:
         return guides
 
     @cached_property
-    def _canonical(self) -> set[str]:
-        return {path for path in self._knowledge.paths_with_role(Role.CANONICAL) if not is_template(path)}
+    def _decisions(self) -> set[str]:
+        """The canonical documents, and the decision records that may be, since they state no status."""
+        paths = [*self._knowledge.paths_with_role(Role.CANONICAL), *self.records_without_status]
+        return {path for path in paths if not is_template(path)}
+
+    @cached_property
+    def records_without_status(self) -> set[str]:
+        documents = self._knowledge.documents
+        references = [documents[path] for path in self._knowledge.paths_with_role(Role.REFERENCE)]
+        return {document.path for document in references if not document.status and can_be_record(document)}
 
     @cached_property
     def _pins(self) -> dict[str, dict[str, list[str]]]:
@@ -175,9 +183,3 @@ class Rulebook:
 
 def _may_state_rules(path: str) -> bool:
     return not (is_index(path) or NEWS_PATH.search(path) or stem(path).upper() in ("CODE_OF_CONDUCT", "LICENSE"))
-
-
-def _commonest_names(patch: Patch) -> str:
-    """Return the words that the changed lines use most, which stand for the task when the change is routed."""
-    counts = Counter(name for line in patch.added + patch.removed for name in _NAME.findall(line))
-    return " ".join(name for name, _ in counts.most_common(_MOST_NAMES))
