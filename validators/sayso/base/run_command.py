@@ -1,6 +1,7 @@
 """Running someone's command: with a time limit, and leaving no process behind."""
 
 import hashlib
+import re
 import signal
 import subprocess
 import threading
@@ -21,6 +22,8 @@ _TAIL_CHARACTERS = 64_000
 _CHUNK_BYTES = 64 * 1024
 _DRAIN_SECONDS = 5
 _NOT_STARTED = (126, 127, 9009)  # a shell's codes for a command that it cannot run or find
+_SHELLS = ("sh", "dash", "bash")
+_SCRIPT_FLAG = re.compile(r"-[eluvx]*+c[eluvx]*+")
 
 
 class CommandResult(NamedTuple):
@@ -96,6 +99,26 @@ def run(
         tail=text[-_TAIL_CHARACTERS:],
         text=text,
     )
+
+
+def run_strictly(
+    command: str | Sequence[str], folder: Path, env: Mapping[str, str], timeout: float, *, output: OutputSink | None = None
+) -> CommandResult:
+    """Run a command as `run` does, but fail a shell script, also that of `sh -c`, if any part of it fails."""
+    import tempfile
+
+    from sayso.base.shell import strict
+
+    with tempfile.TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as name:
+        notes = Path(name)
+        if isinstance(command, str):
+            command = strict.for_this_system(command, notes)
+        elif len(command) > 2 and Path(command[0]).stem in _SHELLS and _SCRIPT_FLAG.fullmatch(command[1]):
+            command = [*command[:2], strict.for_sh(command[2], notes), *command[3:]]
+        result = run(command, folder, env, timeout, output=output)
+        if result.passed:
+            return result._replace(exit_code=strict.unsettled_exit_code(notes))
+        return result
 
 
 def _start(
