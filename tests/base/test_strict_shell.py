@@ -94,7 +94,7 @@ SOUND_SCRIPTS = [
     'echo $UNSET_FLAGS; [ -z "$UNSET_FLAGS" ]',
     "cd $(echo /); test $PWD = /",
     "set -- $(echo a b); test $2 = b",
-    "test $((1 + (2 * $(echo 3)))) = 7; echo 'a | b; $(false)' \"&& \\\" \" a#b \\\n c",
+    'test $((1 + (2 * $(echo 3)))) = 7; echo \'a | b; $(false)\' "&& \\" " a#b \\\n c',
     "test \"$(cat <<E\na | b\nE\n)\" = 'a | b'",
     "trap 'echo bye' EXIT; echo a | cat",
     "true & true & wait; wait",

@@ -6,6 +6,10 @@ from operator import itemgetter
 
 import pytest
 
+from sayso.evidence.ledger import exchange
+from sayso.evidence.ledger.notes import Ledger
+from sayso.git import remote
+from sayso.git.repository import Repository
 from tests.support.sandbox import Sandbox, published
 
 
@@ -100,3 +104,26 @@ def test_an_export_replaces_neither_a_pipe_nor_a_symlink(box):
     box.json("evidence export", "pipe", code=1)
     box.json("evidence export", "link", code=0)
     assert (box.root / "pipe").is_fifo() and '"subject":"true"' in box.read("records.jsonl")
+
+
+def test_a_push_sends_just_what_it_counts(team, monkeypatch):
+    add(team.main, "early")
+    real_environment = remote.online_environment
+    real_lines = Ledger.lines
+    counted = []
+
+    def count_lines(ledger, commit=None):
+        counted.append(commit)
+        return real_lines(ledger, commit)
+
+    def add_a_record_before_the_push():
+        if counted:
+            add(team.main, "late")
+        return real_environment()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Ledger, "lines", count_lines)
+        patch.setattr(remote, "online_environment", add_a_record_before_the_push)
+        sent = exchange.push(Ledger(Repository(team.main.root))).sent
+    assert "late" in subjects(team.main)
+    assert clone(team, "other").json("evidence fetch")["received"] == sent

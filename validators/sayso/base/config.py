@@ -63,6 +63,8 @@ class CheckSettings(NamedTuple):
     cwd: str = ""
     paths: tuple[str, ...] = ()
     timeout: float = durations.HOUR
+    writes: tuple[str, ...] = ()
+    allow_no_tests: bool = False
 
 
 class ConsolidateSettings(NamedTuple):
@@ -346,7 +348,9 @@ def _table_reader(record: Callable[..., Any], **readers: Reader) -> Reader:
 
 def _checks(key: str, value: object) -> dict[str, CheckSettings]:
     """Read the checks, each of which is written as a command or a table."""
-    read_check = _table_reader(CheckSettings, run=_text, cwd=_path, paths=_texts, timeout=_duration)
+    read_check = _table_reader(
+        CheckSettings, run=_text, cwd=_path, paths=_texts, timeout=_duration, writes=_texts, allow_no_tests=_flag
+    )
     checks = {}
     for name, entry in _table(key, value).items():
         if isinstance(entry, dict):

@@ -102,7 +102,12 @@ def run(
 
 
 def run_strictly(
-    command: str | Sequence[str], folder: Path, env: Mapping[str, str], timeout: float, *, output: OutputSink | None = None
+    command: str | Sequence[str],
+    folder: Path,
+    env: Mapping[str, str],
+    timeout: float,
+    *,
+    output: OutputSink | None = None,
 ) -> CommandResult:
     """Run a command as `run` does, but fail a shell script, also that of `sh -c`, if any part of it fails."""
     import tempfile

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import click
 
 from sayso.base import json_output
+from sayso.base.config import CheckSettings
 from sayso.base.errors import Exit, UsageError
 from sayso.base.wording import counted
 from sayso.cli.base import CommandGroup, Duration, Invocation, command, output_relay, print_json, print_lines
@@ -17,7 +18,7 @@ from sayso.evidence.ledger import exchange, observing
 from sayso.evidence.ledger.exchange import ExchangeResult
 from sayso.evidence.ledger.notes import Ledger, find_record
 from sayso.evidence.ledger.record import Basis, Record
-from sayso.evidence.verify import observe_run
+from sayso.evidence.verify.status import how_it_ended
 
 evidence = CommandGroup("evidence", default="list", help="List, add and exchange the records of the ledger.")
 
@@ -26,7 +27,7 @@ _exchange_command = command(
 )
 _remote_option = click.option("--remote", default="", metavar="NAME", help="By default `origin`, or the only one.")
 _HEADING = ("RECORD", "TIME (UTC)", "KIND", "BASIS", "RESULT", "CONTENT", "SUBJECT")
-_COLOURS = {"passed": "green", "failed": "red"}
+_COLOURS = {"passed": "green", "failed": "red", "doubted": "yellow"}
 _LONGEST_SUBJECT = 100
 
 
@@ -63,10 +64,10 @@ def listing(invocation: Invocation, ids: tuple[str, ...], current: bool, limit: 
     result = Listing(tree=tree, records=latest, left_out=len(chosen) - len(latest), unreadable=unreadable)
 
     if as_json:
-        print_json(result)
+        print_json(result._replace(records=[_as_listed(record) for record in latest]))
     elif ids:
         for record in chosen:
-            click.echo(json.dumps(json_output.to_json(record), indent=2))
+            click.echo(json.dumps(json_output.to_json(_as_listed(record)), indent=2))
     else:
         click.echo("\n".join(_listing_lines(result)))
     return Exit.HOLDS
@@ -110,9 +111,23 @@ def add(
 @command(Recorded, {Exit.HOLDS: "the command passed", Exit.FAILS: "it failed", Exit.CANNOT_TELL: "it could not start"})
 @click.argument("words", nargs=-1, required=True, metavar="-- COMMAND...")
 @click.option("--timeout", type=Duration(), default="1h", help="By default 1h.")
-def run(invocation: Invocation, words: tuple[str, ...], timeout: float, as_json: bool) -> Exit:
+@click.option(
+    "--writes", multiple=True, metavar="GLOB", help="It may write these, if it leaves them as they were. Repeatable."
+)
+@click.option("--allow-no-tests", is_flag=True, help="It may pass although a test runner ran no test.")
+def run(
+    invocation: Invocation,
+    words: tuple[str, ...],
+    timeout: float,
+    writes: tuple[str, ...],
+    allow_no_tests: bool,
+    as_json: bool,
+) -> Exit:
     """Run any one command, and record how it ended."""
-    record = observe_run(invocation.repository(), words, timeout, output_relay(to_stderr=as_json))
+    from sayso.evidence.verify.running import observe_run
+
+    settings = CheckSettings(run=" ".join(words), timeout=timeout, writes=writes, allow_no_tests=allow_no_tests)
+    record = observe_run(invocation.repository(), words, settings, output_relay(to_stderr=as_json))
     _print_record(record, as_json)
     return Exit.HOLDS if record.passed else Exit.FAILS
 
@@ -184,7 +199,7 @@ def _listing_lines(result: Listing) -> Iterator[str]:
 
 def _row(record: Record, current_tree: str) -> tuple[str, ...]:
     minute = record.time[: len("2026-01-31T12:00")].replace("T", " ")
-    result = "-" if record.basis is Basis.ASSUMED else _passed_or_failed(record)
+    result = "-" if record.basis is Basis.ASSUMED else _result(record)
     content = "current" if record.tree == current_tree else "other"
     subject = " ".join(record.subject.split())[:_LONGEST_SUBJECT]
     if record.basis is not Basis.OBSERVED:
@@ -192,7 +207,14 @@ def _row(record: Record, current_tree: str) -> tuple[str, ...]:
     return record.short_id, minute, record.kind, record.basis, result, content, subject
 
 
-def _passed_or_failed(record: Record) -> str:
+def _as_listed(record: Record) -> Record:
+    """Return the record as it counts. `evidence export` gives it as it is stored."""
+    return record._replace(passed=record.is_pass)
+
+
+def _result(record: Record) -> str:
+    if record.doubt or record.details.get("doubtful"):
+        return "doubted"
     return "passed" if record.passed else "failed"
 
 
@@ -202,8 +224,14 @@ def _print_record(record: Record, as_json: bool) -> None:
         return
     line = f"Recorded as {record.short_id}: {record.basis}"
     if record.kind == "run":
-        line += f", {_passed_or_failed(record)} in {record.details['seconds']} s"
-    click.echo(f"{line}.")
+        line += f", {_how_it_ran(record)}"
+    print_lines([f"{line}."])
+
+
+def _how_it_ran(record: Record) -> str:
+    if record.passed:
+        return f"passed {how_it_ended(record)}"
+    return f"failed in {record.detail('seconds')} s ({how_it_ended(record)})"
 
 
 def _print_exchange(result: ExchangeResult, as_json: bool) -> None:

@@ -1,6 +1,7 @@
 """The exact content of a working tree, as the tree that committing all of it would give."""
 
 import os
+import re
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +16,7 @@ _THROWAWAY = ("-c", "core.fsync=none", "-c", "core.looseCompression=0", "-c", "i
 _STATUS_FLAGS = ("--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
 # A status row opens with "1" for a changed file, "u" for an unmerged one and "?" for an untracked one.
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
+_SYMLINK_ROW = re.compile(rb" 120000 \w+ \d\t([^\0]+)")  # in what `git ls-files -v --stage` prints
 
 
 class Snapshot(ExitStack):
@@ -27,7 +29,7 @@ class Snapshot(ExitStack):
         super().__init__()
         self.repository = repository
         self.env: dict[str, str] = {}
-        wait_for_unwatched = in_background(lambda: _unwatched_files(repository))
+        wait_for_listing = in_background(lambda: repository.run("ls-files", "-z", "-v", "--stage"))
         wait_for_committed = in_background(lambda: repository.resolve("HEAD^{tree}"))
         wait_for_status = in_background(lambda: _status_rows(repository))
         import tempfile  # noqa: F401 (it is slow to load, so load it while git works)
@@ -35,7 +37,9 @@ class Snapshot(ExitStack):
         rows = wait_for_status()
         self._changed = [_path_in(row) for row in rows if not row.endswith("/")]  # a nested repository is not ours
         self._changed_submodules = [_path_in(row) for row in rows if _is_changed_submodule(row)]
-        self._unwatched = wait_for_unwatched()
+        self._nested_folders = [_path_in(row).rstrip("/") for row in rows if row.endswith("/")]
+        self._listing = wait_for_listing()
+        self._unwatched = _unwatched_files(repository, self._listing)
         self.head_tree = wait_for_committed()
         if self.head_tree and not self._changed and not self._unwatched:
             self.tree = self.head_tree
@@ -45,6 +49,33 @@ class Snapshot(ExitStack):
     @cached_property
     def files(self) -> list[FileVersion]:
         return files_of(self.repository, self.tree, self.env)
+
+    @cached_property
+    def nested_repositories(self) -> list[FileVersion]:
+        """The repositories in the working tree that are neither submodules nor other worktrees of this one."""
+        return [
+            FileVersion(path=path, mode=SUBMODULE_MODE, blob="")
+            for path in self._nested_folders
+            if Repository(self.repository.top / path).common_dir != self.repository.common_dir
+        ]
+
+    @cached_property
+    def may_lead_elsewhere(self) -> bool:
+        """Whether there is a nested repository, or a symlink to anything but a tracked file or a folder in here.
+
+        This is quicker than listing the files.
+        """
+        top = self.repository.top
+        indexed_links = [os.fsdecode(path) for path in _SYMLINK_ROW.findall(self._listing)]
+        links = [top / path for path in [*indexed_links, *self._changed] if os.path.islink(os.path.join(top, path))]
+        return bool(self._nested_folders) or not all(self._is_ours(link) for link in links)
+
+    def _is_ours(self, link: Path) -> bool:
+        target = Path(os.path.realpath(link))
+        if not target.is_relative_to(self.repository.top):
+            return False
+        path = os.fsencode(target.relative_to(self.repository.top).as_posix())
+        return os.path.isdir(target) or b"\t%s\0" % path in self._listing
 
     def changes_since(self, base: str, *flags: str) -> list[FileChange]:
         """Return what changed from `base` to this snapshot. The flags go to `git diff-tree`."""
@@ -117,19 +148,19 @@ def _is_changed_submodule(status_row: str) -> bool:
     return submodule_state.startswith("S")
 
 
-def _unwatched_files(repository: Repository) -> list[str]:
+def _unwatched_files(repository: Repository, listing: bytes) -> list[str]:
     """Return the files that an index bit tells git not to look at.
 
     `git ls-files -v` tags them "h" for assume-unchanged, "S" for skip-worktree, and "s" for both.
     """
-    listing = repository.run("ls-files", "-z", "-v")
     # Few repositories have any, and searching the bytes is quicker than splitting them.
     searchable = b"\0" + listing
     if not any(tag in searchable for tag in (b"\0h ", b"\0S ", b"\0s ")):
         return []
     unwatched = []
     for row in split_nul(listing):
-        tag, _, path = row.partition(" ")
+        tag = row[0]
+        _, _, path = row.partition("\t")
         # A file that a sparse checkout leaves out is as committed.
         is_skipped_but_present = tag in ("S", "s") and os.path.lexists(repository.top / path)
         if tag == "h" or is_skipped_but_present:

@@ -7,7 +7,7 @@ from sayso.base.shell.tree import Command, Statement
 _TESTS = ("[", "[[", "test", "command", "which", "type", "hash")
 _SEARCHES = ("grep", "egrep", "fgrep", "rg", "git grep", "pgrep")
 _FOLLOW_FLAGS = ("-f", "-F", "--follow")
-_TESTS_EXIT_CODE = re.compile(r'[\s;]*+(?:if\s++)?(?:test|\[\[?|case)\s[^\n;]{0,80}\$\?')
+_TESTS_EXIT_CODE = re.compile(r"[\s;]*+(?:if\s++)?(?:test|\[\[?|case)\s[^\n;]{0,80}\$\?")
 _SAVES_EXIT_CODE = re.compile(r'[\s;]*+(\w++)="?\$\?')
 
 
@@ -50,7 +50,9 @@ def is_examined(script: str, statement: Statement) -> bool:
     saved = _SAVES_EXIT_CODE.match(script, statement.end)
     if not saved:
         return False
-    decision = re.compile(rf"(?:^|[;&|(]|\bif)\s{{0,80}}(?:exit|return|test|\[\[?|case)\s[^\n;]{{0,80}}\$\{{?{saved[1]}\b", re.M)
+    decision = re.compile(
+        rf"(?:^|[;&|(]|\bif)\s{{0,80}}(?:exit|return|test|\[\[?|case)\s[^\n;]{{0,80}}\$\{{?{saved[1]}\b", re.M
+    )
     return bool(decision.search(script, saved.end()))
 
 

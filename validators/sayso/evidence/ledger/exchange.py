@@ -40,20 +40,24 @@ def push(ledger: Ledger, wanted: str = "") -> ExchangeResult:
     """Merge with a remote's records and push the result. If someone else pushes meanwhile, try again."""
     repository = ledger.repository
     remote_name = remote.choose(repository, wanted)
-    refspec = f"{NOTES_REF}:{NOTES_REF}"
     received = 0
     for attempts_left in reversed(range(_PUSH_ATTEMPTS)):
         pull = _pull(ledger, remote_name)
         received += pull.received
-        unsent_lines = ledger.lines() - pull.remote_lines
-        if not unsent_lines:
+        # Another Sayso may add records meanwhile, so the commit that is counted is the one that is pushed.
+        commit = repository.resolve(NOTES_REF)
+        unsent_lines = ledger.lines(commit) - pull.remote_lines
+        if not commit or not unsent_lines:
             break
+        refspec = f"{commit}:{NOTES_REF}"
         try:
             repository.run(
                 "push", *_PUSH_FLAGS, "--", remote_name, refspec, env=remote.online_environment(), timeout=300
             )
             break
         except GitError as error:
+            if _remote_commit(repository, remote_name) == commit:
+                break  # it arrived, and only the answer was lost
             if not attempts_left or not _was_overtaken(ledger, remote_name, pull):
                 raise GitError(error.message, f"Check that you may push {NOTES_REF} to {remote_name}.") from error
     return ExchangeResult(place=remote_name, received=received, sent=len(unsent_lines))
@@ -83,7 +87,7 @@ def import_file(ledger: Ledger, file: Path) -> ExchangeResult:
 
 def _pull(ledger: Ledger, remote_name: str) -> _Pull:
     repository = ledger.repository
-    remote_commit = remote.list_refs(repository, remote_name, NOTES_REF).refs.get(NOTES_REF)
+    remote_commit = _remote_commit(repository, remote_name)
     if not remote_commit:
         return _Pull(received=0, remote_lines=set())
     if not repository.existing_objects([remote_commit]):
@@ -94,6 +98,10 @@ def _pull(ledger: Ledger, remote_name: str) -> _Pull:
     else:
         received = ledger.merge(remote_lines, source_commit=remote_commit)
     return _Pull(received, remote_lines)
+
+
+def _remote_commit(repository: Repository, remote_name: str) -> str | None:
+    return remote.list_refs(repository, remote_name, NOTES_REF).refs.get(NOTES_REF)
 
 
 def _is_merged(repository: Repository, commit: str) -> bool:

@@ -50,7 +50,8 @@ class Ledger:
         if not kind:
             return parse_records(lines)
         marker = f'"kind":"{kind}"'
-        return parse_records(line for line in lines if marker in line)
+        records, unreadable = parse_records(line for line in lines if marker in line)
+        return LedgerContents([record for record in records if record.kind == kind], unreadable)
 
     def add(self, record: Record) -> Record:
         """Store a record, and return it."""

@@ -2,14 +2,29 @@
 
 import hashlib
 import json
+import re
 import time
 from enum import StrEnum
+from types import NoneType
 from typing import Any, NamedTuple
 
 from sayso.base import durations
 
 FORMAT_VERSION = 1
 SHORT_ID_LENGTH = 12  # how many characters of an id are shown
+_DETAIL_TYPES: dict[str, tuple[type, ...]] = {
+    "command": (str,),
+    "content": (str,),
+    "doubtful": (bool,),
+    "exit_code": (int, NoneType),
+    "failed_tests": (int,),
+    "fault": (str,),
+    "filtered": (str,),
+    "follows": (list,),
+    "seconds": (int, float),
+    "steady": (bool,),
+    "strict": (bool,),
+}
 
 
 class Basis(StrEnum):
@@ -38,6 +53,35 @@ class Record(NamedTuple):
     def short_id(self) -> str:
         """The start of the id, as people see it."""
         return self.id[:SHORT_ID_LENGTH]
+
+    @property
+    def doubt(self) -> str | None:
+        """Why the record is no pass although it was stored as one, in words that follow "the record"."""
+        if not self.passed:
+            return None
+        if self.details.get("doubtful"):
+            return "is of a doubted proof"
+        if any(self.detail(name) is not self.details.get(name) for name in _DETAIL_TYPES):
+            return "has details of the wrong type"
+        if self.kind != "check":
+            return None
+        if not self.detail("steady"):
+            return "is of files that changed while it ran"
+        if not self.detail("strict") and _may_hide_a_failure(self.detail("command") or ""):
+            return "is from a release that could overlook a failure in this command"
+        return None
+
+    @property
+    def is_pass(self) -> bool:
+        """Whether anything may rest on the record."""
+        return self.passed and not self.doubt
+
+    def detail(self, name: str) -> Any:
+        """Return one of the known details, or None if it is absent or of the wrong type."""
+        value = self.details.get(name)
+        if type(value) not in _DETAIL_TYPES[name]:
+            return None
+        return value
 
     @property
     def line(self) -> str:
@@ -88,6 +132,14 @@ def parse_record(line: str) -> Record | None:
     if not _has_valid_types(record) or record.id != _compute_id(record):
         return None
     return record
+
+
+def _may_hide_a_failure(command: str) -> bool:
+    if not re.search(r"[\n;&|$`#(]", command):
+        return False  # this spares loading the parser
+    from sayso.base.shell.strict import is_stricter
+
+    return is_stricter(command)
 
 
 def _has_valid_types(record: Record) -> bool:

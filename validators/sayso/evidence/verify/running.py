@@ -1,0 +1,100 @@
+"""Running a command under observation: how it ends, whether a test ran, and which files it touched."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sayso import git
+from sayso.base import run_command
+from sayso.base.config import CheckSettings
+from sayso.base.globs import Globs
+from sayso.base.run_command import CommandResult, OutputSink
+from sayso.base.wording import name_a_few
+from sayso.evidence.ledger import observing
+from sayso.evidence.ledger.record import Record
+from sayso.evidence.runners.all_runners import RUNNERS
+from sayso.evidence.verify.content import CheckContent
+from sayso.evidence.verify.watching import Watch
+from sayso.git.objects import SUBMODULE_MODE
+from sayso.git.repository import Repository
+from sayso.git.snapshot import Snapshot
+
+
+class Observation(NamedTuple):
+    """What Sayso saw of one run."""
+
+    passed: bool
+    details: dict[str, Any]  # for its record
+    touched_paths: set[str]  # the check's files that changed meanwhile, for good or for a moment
+    new_paths: set[str]  # those of them that the run left behind
+    identity: dict[str, str]  # of the content afterwards, if no file was touched
+
+
+def observe(command: str | Sequence[str], folder: Path, before: CheckContent, output: OutputSink) -> Observation:
+    """Run a check's command, and watch its files meanwhile."""
+    repository = before.snapshot.repository
+    check = before.check
+    files_before = {file for file in before.files if file.path not in before.reach.ignored_paths}
+    watch = Watch(repository, [file.path for file in files_before if file.mode != SUBMODULE_MODE], before.covers)
+    try:
+        run = run_command.run_strictly(
+            command, folder, git.environment_without_repository(), check.timeout, output=output
+        )
+    finally:
+        watch.stop()
+
+    may_write = Globs(check.writes)
+    touched_paths = {path for path in watch.written_paths() if not may_write.match(path.removeprefix(before.prefix))}
+    with Snapshot(repository) as snapshot:
+        after = CheckContent(snapshot, before.prefix, before.name, check)
+        files_after = {file for file in after.files if file.path not in after.reach.ignored_paths}
+        touched_paths.update(file.path for file in files_before ^ files_after)
+        identity = {} if touched_paths else after.identity()
+
+    details = observing.run_details(run) | _details_of_tests(run, check) | {"strict": True}
+    return Observation(
+        passed=run.passed and "fault" not in details,
+        details=details,
+        touched_paths=touched_paths,
+        new_paths={file.path for file in files_after} - {file.path for file in files_before},
+        identity=identity,
+    )
+
+
+def observe_run(repository: Repository, command: Sequence[str], settings: CheckSettings, output: OutputSink) -> Record:
+    """Run any one command in the caller's folder, and record how it ended. Unlike a check, it may add files."""
+    with Snapshot(repository) as snapshot:
+        prefix = "".join(f"{part}/" for part in repository.folder.relative_to(repository.top).parts)
+        observation = observe(command, repository.folder, CheckContent(snapshot, prefix, "", settings), output)
+    command_line = shlex.join(command)
+    details = {
+        "command": command_line,
+        "cwd": repository.folder.relative_to(repository.top).as_posix(),
+        "steady": not observation.touched_paths,
+        **observation.details,
+    }
+    edited_paths = observation.touched_paths - observation.new_paths
+    if observation.passed and edited_paths:
+        details["fault"] = f"files changed while it ran: {name_a_few(edited_paths)}"
+    passed = observation.passed and not edited_paths
+    return observing.record_observation(repository, "run", command_line, passed, snapshot.tree, **details)
+
+
+def _details_of_tests(run: CommandResult, check: CheckSettings) -> dict[str, Any]:
+    """Return what the output says against a run that exited 0. One runner's tests do not make up for another's."""
+    if not run.passed:
+        return {}
+    readings = [runner.read(run.text) for runner in RUNNERS]
+    test_runs = [reading for reading in readings if reading]
+    empty_runs = [test_run for test_run in test_runs if test_run.ran_no_test]
+    if empty_runs and not check.allow_no_tests:
+        if len(empty_runs) < len(test_runs):
+            return {"fault": "one of its test runners ran no test"}
+        if any(test_run.skipped for test_run in empty_runs):
+            return {"fault": "no test ran: all were skipped"}
+        return {"fault": "no test ran"}
+    failed = sum(test_run.failed for test_run in test_runs)
+    if failed:
+        return {"failed_tests": failed}
+    return {}
