@@ -143,13 +143,9 @@ def _check_observed_claim(claim: _ReportClaim) -> Iterator[Finding]:
 def _why_not_observed_to_pass(record: "Record") -> str | None:
     if record.basis != "observed":
         return f"is {record.basis}, not observed"
-    if record.details.get("doubtful"):
-        return "is a proof whose test failed to start, rather than to hold"
-    if record.kind == "check" and not record.details.get("steady"):
-        return "is of files that changed while it ran"
     if not record.passed:
         return "did not pass"
-    return None
+    return record.doubt
 
 
 def _check_manual_claim(claim: _ReportClaim) -> Iterator[Finding]:
@@ -158,6 +154,8 @@ def _check_manual_claim(claim: _ReportClaim) -> Iterator[Finding]:
             continue  # the evidence is free text, in which other ids may stand
         if not record.passed:
             fault = "did not pass"
+        elif record.doubt:
+            fault = record.doubt
         elif record.basis == "assumed":
             fault = "is only assumed"
         else:
@@ -212,7 +210,9 @@ def incomparable(context: CheckContext) -> Iterator[Finding]:
 
 
 def _why_speed_is_not_shown(claim: _ReportClaim) -> str | None:
-    runs = [record for record in claim.cited.values() if record and record.passed and "seconds" in record.details]
+    runs = [
+        record for record in claim.cited.values() if record and record.is_pass and record.detail("seconds") is not None
+    ]
     if len(runs) < 2:
         return "it does not cite two timed runs"
     for detail, plural in _SHARED_RUN_DETAILS.items():
