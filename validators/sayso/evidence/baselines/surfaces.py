@@ -68,7 +68,8 @@ class _SurfaceComparison:
         self._unparsed_paths = {file.path for file in new.unparsed}
         self._languages = {name: table.load_language(name) for name in {entry.language for entry in old}}
         self._finders = {
-            name: break_finder(language, self._old, self._new) for name, language in self._languages.items()
+            name: language.own_finder(self._old, self._new) or break_finder(language, self._old, self._new)
+            for name, language in self._languages.items()
         }
         # These hold new declarations, each by its name and its `id()`.
         self._unchanged: set[tuple[QualifiedName, int]] = set()

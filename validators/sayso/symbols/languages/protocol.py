@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from sayso.symbols.model import Module, Symbol
 
 if TYPE_CHECKING:
+    from sayso.symbols.compatibility.finders import BreakFinder, SymbolsByName
     from sayso.symbols.surface import Draft, SurfaceEntry
 
 Manifests = Mapping[str, bytes]  # the files in which packages say what they offer, such as package.json, by their paths
@@ -99,6 +100,10 @@ class Language:
     def refine(self, draft: "Draft") -> "list[SurfaceEntry]":
         """Return the entries of a surface, with what only a view of the whole package shows."""
         return draft.entries
+
+    def own_finder(self, old: "SymbolsByName", new: "SymbolsByName") -> "BreakFinder | None":
+        """Return what compares the declarations of two surfaces, if the language has its own rules for all of them."""
+        return None
 
     def may_grow(self, owner: Symbol) -> bool:
         """Tell whether a type may gain any member, because no caller can implement, build or match it in full."""
