@@ -16,10 +16,8 @@ def compare(box, files, code):
 
 
 def test_diamonds_of_classes_are_followed(box):
-    source = "class A0:\n    def f(self, a: OLD): ...\n" + numbered(
-        "class A^(A#, B#): ...\nclass B^(A#, B#): ...\n", 40
-    )
-    assert "has another type" in str(compare(box, {"api.py": source}, code=1)["changes"])
+    source = "class A0:\n    def f(self, OLD): ...\n" + numbered("class A^(A#, B#): ...\nclass B^(A#, B#): ...\n", 40)
+    assert "`OLD` is gone" in str(compare(box, {"api.py": source}, code=1)["changes"])
 
 
 def test_diamonds_of_modules_are_followed(box):

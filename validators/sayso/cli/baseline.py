@@ -6,7 +6,7 @@ from typing import NamedTuple
 import click
 
 from sayso.base.errors import Exit, UsageError
-from sayso.base.wording import counted
+from sayso.base.wording import counted, name_a_few
 from sayso.cli.base import CommandGroup, Duration, Invocation, command, print_json, print_lines, terminal_safe
 from sayso.cli.outcomes import dry_run_option
 from sayso.cli.phrases import shortened, tense
@@ -16,6 +16,7 @@ from sayso.evidence.baselines.changes import AcceptedBreak, BaselineChange, Chan
 from sayso.evidence.baselines.compare import BaselineComparison, compare_with_baselines, compare_with_commit
 from sayso.evidence.baselines.coverage import CoverageCounts
 from sayso.evidence.baselines.file import DEFAULT_NAME
+from sayso.evidence.baselines.losses import FileLoss, group_losses
 from sayso.evidence.baselines.model import BaselineRecipe, Invariant
 from sayso.evidence.baselines.probes import Probe, ProbeConditions
 from sayso.evidence.baselines.suites import Suite
@@ -26,6 +27,7 @@ baseline = CommandGroup("baseline", help="Record a contract before a refactoring
 
 _COLOURS = {ChangeKind.BROKEN: "red", ChangeKind.UNKNOWN: "yellow", ChangeKind.ADDED: "green"}
 _MOST_ADDED = 20
+_MOST_LOSSES = 20  # files
 _LONGEST_LINE = 300
 _name_option = click.option("--name", default=DEFAULT_NAME, metavar="NAME", help="The baseline, if there are several.")
 
@@ -218,9 +220,11 @@ def _record(project: Project, result: BaselineComparison, scope: list[str], *, p
 
 
 def _lines(result: BaselineComparison) -> Iterator[str]:
+    losses, changes = group_losses(result.changes)
+    yield from _loss_lines(losses)
     # The additions come last, so cutting the end of the list hides no break.
-    left_out = max(0, len(result.of_kind(ChangeKind.ADDED)) - _MOST_ADDED)
-    for change in result.changes[: len(result.changes) - left_out]:
+    left_out = max(0, sum(change.kind is ChangeKind.ADDED for change in changes) - _MOST_ADDED)
+    for change in changes[: len(changes) - left_out]:
         yield from _change_lines(change)
     if left_out:
         yield f"... and {left_out:,} more additions, which --json lists"
@@ -238,10 +242,24 @@ def _lines(result: BaselineComparison) -> Iterator[str]:
         yield _not_covered(result.not_covered)
     for path in result.missing_paths:
         yield terminal_safe(f"{path} is gone. If it has moved, run `sayso baseline compare NEW_PATH`.")
+    if any(loss.moved_to and loss.path.endswith(".py") for loss in losses):
+        yield "Every module without a leading `_` is public. For a package's exports alone, name its __init__.py."
     if result.of_kind(ChangeKind.BROKEN) and not result.commit:
         yield "Repair each break, or if it is meant: `sayso baseline accept SUBJECT --reason TEXT`."
     if result.record:
         yield f"Recorded as {result.record[:SHORT_ID_LENGTH]}."
+
+
+def _loss_lines(losses: list[FileLoss]) -> Iterator[str]:
+    label = click.style(f"{ChangeKind.BROKEN}:", fg=_COLOURS[ChangeKind.BROKEN], bold=True)
+    for path, names, moved_to in losses[:_MOST_LOSSES]:
+        fate = f"moved to {moved_to}" if moved_to else f"gone ({name_a_few(names)})"
+        description = f"{counted(len(names), 'name')} of {path}: {fate}"
+        yield f"{label} {terminal_safe(description)}"
+    left_out = losses[_MOST_LOSSES:]
+    if left_out:
+        moved = sum(1 for loss in left_out if loss.moved_to)
+        yield f"... and names of {counted(len(left_out), 'more file')} ({moved:,} moved), which --json lists"
 
 
 def _headline(result: BaselineComparison) -> str:

@@ -71,6 +71,7 @@ class Symbol(NamedTuple):
     line: int = 1
     span: Sequence[int] = ()  # lets its language find the definition again
     meanings: Sequence[str] = ()  # `Name = text`, for each alias or constant in its signature
+    body: str = ""  # a digest of what a function runs, where its types do not bind that
     path: str = ""
 
     @classmethod

@@ -93,6 +93,8 @@ class StatedSignature(NamedTuple):
         return self._agrees_as_call(language, expanded)
 
     def _agrees_as_value(self, language: Language, symbol: Symbol) -> bool:
+        if language.name == "python":  # a document may write `auto()`, or any other call, as it likes
+            symbol = language.as_in_version_1(symbol) or symbol
         if self.after.startswith("="):
             return _is_alike(self.after.removeprefix("="), symbol.value)
         type_text, _, value = self.after.removeprefix(":").partition(" = ")

@@ -75,7 +75,8 @@ def read_surface(
     scopes: dict[str, dict[str, str]] = defaultdict(dict)
     not_covered: Counter[str] = Counter()
     for path, relative_path in scope.items():
-        if table.is_test(relative_path):
+        is_offered = use_manifests and table.may_be_test_support(path, sources.files)
+        if table.is_test(relative_path) and not is_offered:
             continue
         language = table.language_of(path)
         if language:

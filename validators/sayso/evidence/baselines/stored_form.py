@@ -18,9 +18,9 @@ from sayso.symbols.surface import SurfaceEntry
 
 _MAX_QUOTED_CHARACTERS = 60
 
-# The fields of a symbol that are stored if they are set. Two hold a text, and the others a list of texts.
-_OPTIONAL_FIELDS = ("parameters", "type", "value", "traits", "bases", "generics", "meanings")
-_TEXT_FIELDS = ("type", "value")
+# The fields of a symbol that are stored if they are set. Three hold a text, and the others a list of texts.
+_OPTIONAL_FIELDS = ("parameters", "type", "value", "traits", "bases", "generics", "meanings", "body")
+_TEXT_FIELDS = ("type", "value", "body")
 
 
 def format_baseline(baseline: Baseline) -> str:

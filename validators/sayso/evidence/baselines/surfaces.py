@@ -16,6 +16,8 @@ from sayso.symbols.surface import Surface, SurfaceEntry
 
 QualifiedName = tuple[str, str]  # a language and a dotted name
 
+GONE = "it is gone, or no longer public"
+
 _WILDCARD_IMPORT = ".* from "  # in the name of an entry that passes on all the names of unseen code
 _PARAMETER_SEPARATORS = ("*", "/")
 
@@ -181,7 +183,7 @@ class _SurfaceComparison:
             why = "it may now come from code that is not here"
         else:
             kind = ChangeKind.BROKEN
-            why = "it is gone, or no longer public"
+            why = GONE
         language, name = key
         before = describe_symbol(language, old, name)
         return BaselineChange(kind=kind, subject=name, before=before, after=None, why=why, path=old.path)

@@ -13,4 +13,8 @@ BreakFinder = Callable[[Symbol, Symbol, Sequence[tuple[Symbol, Symbol]]], list[s
 
 def break_finder(language: Language, old: SymbolsByName, new: SymbolsByName) -> BreakFinder:
     """Return what compares an old declaration with a new one, given the two surfaces that they are part of."""
+    if language.name == "python":
+        from sayso.symbols.compatibility.python.finder import PythonBreakFinder
+
+        return PythonBreakFinder(language, old, new)
     return partial(find_breaks, language)

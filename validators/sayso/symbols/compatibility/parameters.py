@@ -1,12 +1,16 @@
 """The ways in which a change to a function's parameters breaks its callers."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from sayso.symbols.compatibility.types import TypeComparison, is_same_but_for_modules
 from sayso.symbols.model import UNDEFINED, Parameter, parse_parameters
 
 _REST_NAME = re.compile(r"\*\w")
+
+# Yields the faults in the type and the default of a parameter, given its old and its new form.
+ParameterComparison = Callable[[Parameter, Parameter], Iterator[str]]
 
 
 class _ParameterList:
@@ -53,7 +57,14 @@ def _passed_by_name(parameters: list[Parameter], *, calls_by_name: bool) -> dict
 
 def parameter_breaks(types: TypeComparison, old_texts: Sequence[str], new_texts: Sequence[str]) -> Iterator[str]:
     """Yield each way in which a call that suits the old parameters fails with the new ones."""
-    calls_by_name = types.language.calls_by_name
+    compare = partial(_type_and_default_breaks, types)
+    return call_breaks(old_texts, new_texts, compare, calls_by_name=types.language.calls_by_name)
+
+
+def call_breaks(
+    old_texts: Sequence[str], new_texts: Sequence[str], compare: ParameterComparison, *, calls_by_name: bool
+) -> Iterator[str]:
+    """Yield each argument that has lost its place, and what `compare` finds in those that have one."""
     old = _ParameterList(old_texts, calls_by_name=calls_by_name)
     new = _ParameterList(new_texts, calls_by_name=calls_by_name)
     matched = set()  # the new parameters that take the arguments of an old one
@@ -67,19 +78,19 @@ def parameter_breaks(types: TypeComparison, old_texts: Sequence[str], new_texts:
             yield f"`{before.name}` is gone"
         if after:
             matched.add(after)
-            yield from _type_and_default_breaks(types, before, after)
+            yield from compare(before, after)
 
     only_by_name = [parameter for parameter in old.by_name.values() if parameter not in old.positional]
     for before in only_by_name:
         after = new.by_name.get(before.name)
         if after:
             matched.add(after)
-            yield from _type_and_default_breaks(types, before, after)
+            yield from compare(before, after)
         elif not new.rest_by_name:
             yield f"`{before.name}` is gone"
 
-    yield from _rest_breaks(types, old.rest, new.rest)
-    yield from _rest_breaks(types, old.rest_by_name, new.rest_by_name)
+    yield from _rest_breaks(compare, old.rest, new.rest)
+    yield from _rest_breaks(compare, old.rest_by_name, new.rest_by_name)
 
     candidates = new.ordinary if calls_by_name else new.ordinary[len(old.by_position) :]
     for parameter in candidates:
@@ -103,11 +114,11 @@ def _displacement(name: str, in_its_place: Parameter | None, new: _ParameterList
         yield f"`{name}` is gone"
 
 
-def _rest_breaks(types: TypeComparison, before: Parameter | None, after: Parameter | None) -> Iterator[str]:
+def _rest_breaks(compare: ParameterComparison, before: Parameter | None, after: Parameter | None) -> Iterator[str]:
     if not before:
         return
     if after:
-        yield from _type_and_default_breaks(types, before, after)
+        yield from compare(before, after)
     else:
         yield f"`{before.name}` is gone"
 

@@ -55,6 +55,7 @@ _TEST_PATH = re.compile(
     """,
     re.VERBOSE,
 )
+_TEST_MODULE = re.compile(r"(?P<package>.+)/test(?:\.py|/(?P<inner>[^/]+\.py))")
 
 
 def language_of(path: str) -> str | None:
@@ -76,6 +77,14 @@ def is_manifest(path: str) -> bool:
 def is_test(path: str) -> bool:
     """Tell whether a file's name or folder marks it as a test."""
     return bool(_TEST_PATH.search(path))
+
+
+def may_be_test_support(path: str, files: Collection[str]) -> bool:
+    """Tell whether a file is the module `test` of a Python package, which may be there for its users' tests."""
+    match = _TEST_MODULE.fullmatch(path)
+    if not match or is_test(f"{match['package']}/") or is_test(match["inner"] or ""):
+        return False
+    return f"{match['package']}/__init__.py" in files
 
 
 def load_language(name: str, files: Collection[str] = (), manifests: Manifests | None = None) -> Language:

@@ -1,12 +1,13 @@
 """The symbols that Python statements declare."""
 
 import ast
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from sayso.symbols.languages.python.constructors import generated_constructor, is_field_call, is_frozen, named_tuple
+from sayso.symbols.languages.python.enums import as_variants, is_enum
 from sayso.symbols.languages.python.expressions import ExpressionWriter
+from sayso.symbols.languages.python.functions import FunctionReader
 from sayso.symbols.languages.python.syntax import (
     Binding,
     FunctionNode,
@@ -17,23 +18,14 @@ from sayso.symbols.languages.python.syntax import (
     self_bindings,
     symbol_at,
 )
-from sayso.symbols.model import REQUIRED, Parameter, Symbol
+from sayso.symbols.languages.python.traits import COMPUTED
+from sayso.symbols.model import REQUIRED, Symbol
 
 TYPE_VARIABLE_FACTORIES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 # The kind of a name that is assigned another name. It becomes an import.
 ALIAS = "alias"
 
-_PROPERTY_DECORATORS = {"property", "cached_property", "abstractproperty"}
-_TRAIT_BY_DECORATOR = {
-    "staticmethod": "static",
-    "classmethod": "static",
-    "abstractmethod": REQUIRED,
-    "final": "final",
-    "contextmanager": "context-manager",
-    "asynccontextmanager": "context-manager",
-}
 _DUNDERS_THAT_PROMISE_NOTHING = ("__repr__", "__slots__", "__post_init__", "__doc__", "__module__", "__del__")
-_DUNDERS_CALLED_WITH_KEYWORDS = ("__init__", "__new__", "__call__")
 _BASES_THAT_PROMISE_NOTHING = ("object", "Generic", "ABC")
 _VERSION_NAMES = ("__version__", "__version_info__", "VERSION", "version")  # they change with every release
 
@@ -41,12 +33,13 @@ _VERSION_NAMES = ("__version__", "__version_info__", "VERSION", "version")  # th
 class DeclarationReader:
     """Reads the declarations of one module, whose constants and type variables they may use."""
 
-    def __init__(self, module_body: list[ast.stmt]) -> None:
+    def __init__(self, module_body: list[ast.stmt], lines: list[bytes]) -> None:
         assigned = list(bindings(module_body))
         counts = Counter(binding.name for binding in assigned)
         constants = {name: value for name, _, value in assigned if value and counts[name] == 1}
         self._write = ExpressionWriter(constants)
-        self._type_variables = {name for name, _, value in assigned if last_name(value) in TYPE_VARIABLE_FACTORIES}
+        type_variables = {name for name, _, value in assigned if last_name(value) in TYPE_VARIABLE_FACTORIES}
+        self._functions = FunctionReader(module_body, lines, self._write, type_variables)
 
     def declared_by(self, body: list[ast.stmt], *, in_class: bool = False) -> list[Symbol]:
         """Return what a flattened body declares. The last definition of a name stands, or else all its overloads."""
@@ -74,7 +67,7 @@ class DeclarationReader:
         name = node.name
         decorators = {last_name(decorator) for decorator in node.decorator_list}
         if "overload" in decorators:
-            scope.setdefault(name, []).append(self._function(node, decorators, in_class=in_class))
+            scope.setdefault(name, []).append(self._functions.read(node, decorators, in_class=in_class))
             overloaded.add(name)
         elif "setter" in decorators and name in scope:
             getter = scope[name][0]
@@ -82,7 +75,7 @@ class DeclarationReader:
         elif "deleter" in decorators and name in scope:
             return
         elif name not in overloaded:
-            scope[name] = [self._function(node, decorators, in_class=in_class)]
+            scope[name] = [self._functions.read(node, decorators, in_class=in_class)]
 
     def _add_variable(
         self, scope: dict[str, list[Symbol]], node: ast.stmt, binding: Binding, *, in_class: bool
@@ -117,63 +110,11 @@ class DeclarationReader:
 
         kind = "field" if in_class else "constant"
         variable = symbol_at(node, kind, name, type=self._write.type(annotation))
-        if is_literal and name not in _VERSION_NAMES:
+        if (is_literal or self._write.is_made_of_literals(value)) and name not in _VERSION_NAMES:
             return variable._replace(value=self._write.value(value))
+        if in_class and not annotation and _may_be_a_method(value):
+            return variable.with_traits(COMPUTED)
         return variable
-
-    def _function(self, node: FunctionNode, decorators: set[str], *, in_class: bool) -> Symbol:
-        result = self._write.type(node.returns)
-        traits = _function_traits(node, decorators)
-        if decorators & _PROPERTY_DECORATORS:
-            if "cached_property" not in decorators:
-                traits.append("readonly")
-            return symbol_at(node, "field", node.name, type=result, traits=traits)
-
-        parameters = self._parameters(node.args, is_bound=in_class and "staticmethod" not in decorators)
-        # The interpreter passes the arguments of an operator, and by position.
-        is_operator = in_class and node.name.startswith("__") and node.name not in _DUNDERS_CALLED_WITH_KEYWORDS
-        if is_operator and parameters and not any(parameter.startswith(("*", "/")) for parameter in parameters):
-            parameters.append("/")
-        generics = self._generics(node, [*parameters, result])
-        if node.name == "__init__":
-            result = ""
-        return symbol_at(
-            node, "function", node.name, parameters=parameters, type=result, traits=traits, generics=generics
-        )
-
-    def _generics(self, node: FunctionNode, signature: list[str]) -> list[str]:
-        """Return a function's own type parameters, and the module's type variables that its signature uses."""
-        generics = [parameter.name for parameter in getattr(node, "type_params", ())]
-        if self._type_variables:
-            words = dict.fromkeys(re.findall(r"\w+", " ".join(signature)))
-            generics += [word for word in words if word in self._type_variables and _is_public(word)]
-        return generics
-
-    def _parameters(self, arguments: ast.arguments, *, is_bound: bool) -> list[str]:
-        positional = arguments.posonlyargs + arguments.args
-        required_count = len(positional) - len(arguments.defaults)
-        defaults = [None] * required_count + arguments.defaults
-        parameters = [self._parameter(*pair) for pair in zip(positional, defaults, strict=True)]
-        positional_only_count = len(arguments.posonlyargs)
-        if is_bound:  # callers do not pass `self` or `cls`
-            parameters = parameters[1:]
-            positional_only_count -= 1
-        if positional_only_count > 0:
-            parameters.insert(positional_only_count, "/")
-
-        if arguments.vararg:
-            parameters.append("*" + self._parameter(arguments.vararg))
-        elif arguments.kwonlyargs:
-            parameters.append("*")
-        for argument, default in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True):
-            parameters.append(self._parameter(argument, default))
-        if arguments.kwarg:
-            parameters.append("**" + self._parameter(arguments.kwarg))
-        return parameters
-
-    def _parameter(self, argument: ast.arg, default: ast.expr | None = None) -> str:
-        type_text = self._write.type(argument.annotation)
-        return str(Parameter(name=argument.arg, type=type_text, default=self._write.value(default)))
 
     def _class(self, node: ast.ClassDef) -> Symbol:
         body = list(flatten(node.body))
@@ -189,9 +130,9 @@ class DeclarationReader:
             members.append(constructor)
 
         kind = "class"
-        if any(name.endswith(("Enum", "Flag")) for name in base_names):
+        if is_enum(node):
             kind = "enum"
-            members = [_as_enum_member(member) for member in members]
+            members = as_variants(node, body, [member.without_trait(COMPUTED) for member in members])
         public = [member for member in members if _is_public(member.name)]
         traits = ["frozen"] if is_frozen(node) else []
         return symbol_at(node, kind, node.name, members=public, bases=bases, traits=traits)
@@ -224,11 +165,8 @@ def _is_public(name: str) -> bool:
     return not name.startswith("_")
 
 
-def _function_traits(node: FunctionNode, decorators: set[str]) -> list[str]:
-    traits = sorted(_TRAIT_BY_DECORATOR[name] for name in decorators if name in _TRAIT_BY_DECORATOR)
-    if isinstance(node, ast.AsyncFunctionDef):
-        traits.insert(0, "async")
-    return traits
+def _may_be_a_method(value: ast.expr | None) -> bool:
+    return isinstance(value, ast.Name | ast.Attribute | ast.Call | ast.Lambda) and last_name(value) != "property"
 
 
 def _bases(node: ast.ClassDef) -> list[str]:
@@ -239,12 +177,6 @@ def _bases(node: ast.ClassDef) -> list[str]:
         if name.rpartition(".")[2] not in _BASES_THAT_PROMISE_NOTHING:
             bases.append(name)
     return bases
-
-
-def _as_enum_member(member: Symbol) -> Symbol:
-    if member.kind == "field" and not member.traits:
-        return member._replace(kind="variant")
-    return member
 
 
 def _statements_of_methods(class_body: list[ast.stmt]) -> Iterator[ast.stmt]:

@@ -4,8 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from sayso.base.errors import ParseError
+from sayso.symbols.languages.python.syntax import last_name
 
-_CANONICAL_NAMES = {
+CANONICAL_NAMES = {
     "List": "list",
     "Dict": "dict",
     "Set": "set",
@@ -21,9 +22,11 @@ _LITERAL_NODES = (
     *(ast.Constant, ast.Tuple, ast.List, ast.Set, ast.Dict),
     *(ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.Load),
 )
+# Given literals, these always make the same value.
+_VALUE_FACTORIES = ("frozenset", "set", "tuple", "list", "dict", "range", "float", "timedelta", "Decimal", "compile")
 _MAX_ALIAS_DEPTH = 8
 _MAX_ALIASES_FOLLOWED = 1000  # in one type; aliases of aliases multiply
-_PRIVATE = "_"  # stands for any private name
+PRIVATE = "_"  # stands for any private name
 
 
 class ExpressionWriter:
@@ -41,7 +44,7 @@ class ExpressionWriter:
             case ast.Name(id=name) if self._can_follow(name, depth) and self.is_literal(node):
                 return self.value(self._constants[name], depth + 1)
             case ast.Name(id=name) | ast.Attribute(attr=name) if name.startswith("_"):
-                return _PRIVATE
+                return PRIVATE
             case ast.Set(elts=items):
                 return "{" + ", ".join(sorted(ast.unparse(item) for item in items)) + "}"
         return ast.unparse(node)
@@ -51,6 +54,16 @@ class ExpressionWriter:
         if isinstance(node, ast.Name) and self._can_follow(node.id, depth):
             return self.is_literal(self._constants[node.id], depth + 1)
         return all(isinstance(part, _LITERAL_NODES) for part in ast.walk(node))
+
+    def is_made_of_literals(self, node: ast.expr | None) -> bool:
+        """Tell whether an expression is a call such as `timedelta(seconds=5)`, which is as good as a literal."""
+        if not isinstance(node, ast.Call) or last_name(node) not in _VALUE_FACTORIES:
+            return False
+        if not isinstance(node.func, ast.Name) and not isinstance(getattr(node.func, "value", None), ast.Name):
+            return False
+        arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
+        parts = (part for argument in arguments for part in ast.walk(argument))
+        return bool(arguments) and all(isinstance(part, _LITERAL_NODES) for part in parts)
 
     def type(self, node: ast.expr | None) -> str:
         """Return a type as text. The options of a union are sorted, with `None` last."""
@@ -91,7 +104,7 @@ class ExpressionWriter:
                 self._count_alias(node)
                 yield from self._union_options(self._constants[name], depth + 1)
             case ast.Name(id=name) | ast.Attribute(attr=name):
-                yield _PRIVATE if name.startswith("_") else _CANONICAL_NAMES.get(name, name)
+                yield PRIVATE if name.startswith("_") else CANONICAL_NAMES.get(name, name)
             case ast.List(elts=items):
                 yield self._type_list(items, depth)
             case ast.Subscript(value=generic, slice=ast.Tuple(elts=arguments)):

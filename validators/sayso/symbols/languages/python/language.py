@@ -1,19 +1,25 @@
 """Python: `__all__`, or else every name without a leading underscore."""
 
 import ast
-import sys
-import warnings
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from sayso.base.errors import ParseError
 from sayso.base.paths import basename, child, parent, stem
 from sayso.symbols.languages.protocol import Language, Manifests
+from sayso.symbols.languages.python import version_1
+from sayso.symbols.languages.python.library import library_ancestors, library_class_has
 from sayso.symbols.languages.python.modules import read_module
-from sayso.symbols.languages.python.syntax import span_of
+from sayso.symbols.languages.python.syntax import parse, span_of
+from sayso.symbols.languages.python.traits import OVERRIDE
 from sayso.symbols.model import Module, Symbol
 
+if TYPE_CHECKING:
+    from sayso.symbols.surface import Draft, SurfaceEntry
+
 _MODULE_FILE_ENDINGS = (".py", ".pyi", "/__init__.py", "/__init__.pyi")
+# `object` has these, and an own one seldom changes what a caller may do.
+_ALWAYS_INHERITED = ("__new__", "__ne__", "__str__", "__init_subclass__", "__setattr__", "__reduce__", "__getstate__")
 _BUILD_SCRIPTS = ("setup.py", "noxfile.py")
 
 
@@ -32,10 +38,10 @@ class Python(Language):
         self._indexed_last_names: set[str] = set()
 
     def read(self, source: bytes, path: str) -> Module:
-        return read_module(_parse(source), path)
+        return read_module(parse(source), path, source.splitlines())
 
     def tokens(self, source: bytes, symbol: Symbol) -> Iterable[str]:
-        statements = (node for node in ast.walk(_parse(source)) if isinstance(node, ast.stmt))
+        statements = (node for node in ast.walk(parse(source)) if isinstance(node, ast.stmt))
         definition = next(node for node in statements if span_of(node) == tuple(symbol.span))
         return _tokens(definition)
 
@@ -71,6 +77,23 @@ class Python(Language):
         if stem(key) != "__init__":
             return None
         return self._file_at(child(parent(key), name))
+
+    def refine(self, draft: "Draft") -> "list[SurfaceEntry]":
+        from sayso.symbols.languages.python.packaging import Packaging
+        from sayso.symbols.languages.python.published import published_entries
+
+        if not draft.use_manifests:
+            return draft.entries
+        return published_entries(draft, Packaging(self.files, self.manifests))
+
+    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
+        if member.name in _ALWAYS_INHERITED or any(library_class_has(base, member.name) for base in owner.bases):
+            return True
+        is_inheritable = OVERRIDE in member.traits or member.name == "__init__"
+        return is_inheritable and not all(library_ancestors(base) for base in owner.bases)
+
+    def as_in_version_1(self, symbol: Symbol) -> Symbol:
+        return version_1.as_in_version_1(symbol)
 
     def _file_at(self, location: str) -> str | None:
         return self.first_file((location + ending).lstrip("/") for ending in _MODULE_FILE_ENDINGS)
@@ -131,18 +154,6 @@ def _relative_location(address: str, importer: str) -> str:
     for _ in range(len(address) - len(name)):
         folder = parent(folder)
     return child(folder, name.replace(".", "/")).rstrip("/")
-
-
-def _parse(source: bytes) -> ast.Module:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, MemoryError) as error:
-        message = getattr(error, "msg", str(error))
-        line = getattr(error, "lineno", None) or 1
-        version = f"{sys.version_info.major}.{sys.version_info.minor}"
-        fix = f"Repair it. If its syntax is newer than Python {version}, run Sayso with a later one."
-        raise ParseError(message, line, fix) from error
 
 
 def _tokens(node: object) -> Iterator[str]:

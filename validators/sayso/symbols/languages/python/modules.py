@@ -5,20 +5,20 @@ from collections.abc import Iterator
 
 from sayso.base.paths import stem
 from sayso.symbols.languages.python.declarations import ALIAS, TYPE_VARIABLE_FACTORIES, DeclarationReader
-from sayso.symbols.languages.python.syntax import bindings, flatten, last_name
+from sayso.symbols.languages.python.syntax import bindings, flatten, last_name, strings_in
 from sayso.symbols.model import Module
 
 # A module has its logger and its type variables for its own use.
 _FACTORIES_FOR_OWN_USE = ("getLogger", "get_logger", *TYPE_VARIABLE_FACTORIES)
 
 
-def read_module(tree: ast.Module, path: str) -> Module:
-    """Return the module that the file `path` makes up."""
+def read_module(tree: ast.Module, path: str, lines: list[bytes]) -> Module:
+    """Return the module that the file `path`, which has these lines, makes up."""
     module = Module()
     body = list(flatten(tree.body))
     listed = _read_dunder_all(module, body)
     reexported = _read_imports(module, body, path, has_dunder_all=listed is not None)
-    for symbol in DeclarationReader(body).declared_by(body):
+    for symbol in DeclarationReader(body, lines).declared_by(body):
         is_fallback_of_import = symbol.name in module.imported and symbol.value == "None"
         if symbol.kind == ALIAS:
             module.imported[symbol.name] = ("", symbol.value)
@@ -30,7 +30,8 @@ def read_module(tree: ast.Module, path: str) -> Module:
         for_own_use = {binding.name for binding in bindings(body) if _is_for_own_use(binding.value)}
         names = [symbol.name for symbol in module.declared] + reexported
         listed = [name for name in names if _is_public(name) and name not in for_own_use]
-        module.reachable = [name for name in (*module.imported, *_served_lazily(body)) if _is_public(name)]
+        module.reachable = [name for name in module.imported if _is_public(name)]
+    module.reachable += [name for name in _served_lazily(body) if _is_public(name)]
     for name in listed:
         module.export(name)
     return module
@@ -45,14 +46,13 @@ def _is_for_own_use(value: ast.expr | None) -> bool:
 
 
 def _served_lazily(body: list[ast.stmt]) -> Iterator[str]:
-    """Yield the names that the module's `__getattr__` mentions, which is how a deprecated one is kept."""
+    """Yield the names that the module's `__getattr__` or its tables mention, which is how a deprecated one is kept."""
     for statement in body:
         if isinstance(statement, ast.FunctionDef) and statement.name == "__getattr__":
-            yield from (text for text in _strings_in(statement) if text.isidentifier())
-
-
-def _strings_in(root: ast.AST) -> list[str]:
-    return [node.value for node in ast.walk(root) if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+            used = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+            tables = [value for name, _, value in bindings(body) if value and name in used]
+            for node in (statement, *tables):
+                yield from (text for text in strings_in(node) if text.isidentifier())
 
 
 def _read_dunder_all(module: Module, body: list[ast.stmt]) -> list[str] | None:
@@ -67,7 +67,7 @@ def _read_dunder_all(module: Module, body: list[ast.stmt]) -> list[str] | None:
     for node in nodes:
         if isinstance(node, ast.Attribute) and node.attr == "__all__":
             module.wildcards[f".{ast.unparse(node.value)}"] = True
-    return [name for addition in additions for name in _strings_in(addition)]
+    return [name for addition in additions for name in strings_in(addition)]
 
 
 def _additions_to_dunder_all(body: list[ast.stmt]) -> Iterator[ast.expr]:

@@ -1,9 +1,12 @@
 """Reading the nodes of Python's own syntax tree."""
 
 import ast
+import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from sayso.base.errors import ParseError
 from sayso.symbols.model import Symbol
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
@@ -104,3 +107,19 @@ def symbol_at(node: ast.stmt, kind: str, name: str, **facts: Any) -> Symbol:
 
 def span_of(node: ast.stmt) -> tuple[int, int]:
     return node.lineno, node.col_offset
+
+
+def parse(source: bytes) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, MemoryError) as error:
+        message = getattr(error, "msg", str(error))
+        line = getattr(error, "lineno", None) or 1
+        version = f"{sys.version_info.major}.{sys.version_info.minor}"
+        fix = f"Repair it. If its syntax is newer than Python {version}, run Sayso with a later one."
+        raise ParseError(message, line, fix) from error
+
+
+def strings_in(root: ast.AST) -> list[str]:
+    return [node.value for node in ast.walk(root) if isinstance(node, ast.Constant) and isinstance(node.value, str)]

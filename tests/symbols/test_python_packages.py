@@ -1,0 +1,104 @@
+"""Which Python files are part of a package, and how baselines of earlier releases and large moves are compared."""
+
+import json
+
+import pytest
+
+OLD = "def old(): ...\n"
+PYPROJECT = '[project]\nname = "shop"\n'
+
+
+def broken_after_removal(box, path, files, *args):
+    """Return what is reported when the file loses its one function."""
+    box.commit({"shop/__init__.py": "def total(): ...\n", path: OLD, **files}).write({path: "\n"})
+    return [change["subject"] for change in box.json("baseline compare", "--against", "HEAD", *args)["changes"]]
+
+
+@pytest.mark.parametrize("path", ["docs/conf.py", "examples/app/main.py", "scripts/release.py", "unasync.py"])
+def test_what_lies_beside_the_package_is_not_public(box, path):
+    assert broken_after_removal(box, path, {"pyproject.toml": PYPROJECT}) == []
+
+
+def test_docs_need_no_manifest_to_be_left_out(box):
+    assert broken_after_removal(box, "docs/conf.py", {}) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "files"),
+    [
+        ("shop/examples/cart.py", {"pyproject.toml": PYPROJECT}),
+        ("src/tools/cart.py", {"pyproject.toml": PYPROJECT}),
+        ("other/cart.py", {"pyproject.toml": PYPROJECT}),
+        ("tools/cart.py", {}),
+        ("tools/cart.py", {"pyproject.toml": PYPROJECT, "tools/pyproject.toml": '[project]\nname = "cart"\n'}),
+        ("cart.py", {"pyproject.toml": "[project\n"}),
+        ("cart.py", {"pyproject.toml": "project = 1\ntool = []\n"}),
+        ("cart.py", {"pyproject.toml": '[project]\nname = "elsewhere"\n'}),
+        ("cart.py", {"pyproject.toml": PYPROJECT + '[tool.setuptools]\npy-modules = ["cart"]\n'}),
+        ("cart.py", {"setup.cfg": "[metadata]\nname = shop\n[options]\npy_modules = cart\n"}),
+        ("cart.py", {"setup.py": 'setup(name="shop", py_modules=MODULES)\n'}),
+        ("examples/cart.py", {"setup.py": 'setup(packages=["shop", "examples"])\n'}),
+    ],
+)
+def test_what_may_be_installed_is_public(box, path, files):
+    [subject] = broken_after_removal(box, path, files)
+    assert subject.endswith("cart.old")
+
+
+@pytest.mark.parametrize("named", ["scripts", "scripts/release.py"])
+def test_a_script_counts_if_it_is_named(box, named):
+    assert broken_after_removal(box, "scripts/release.py", {"pyproject.toml": PYPROJECT}, named) == [
+        "scripts.release.old"
+    ]
+
+
+@pytest.mark.parametrize(("package", "code"), [(OLD, 0), ("from examples.legacy import old\n__all__ = ['old']\n", 3)])
+def test_an_example_that_does_not_parse_matters_only_if_it_is_imported(box, package, code):
+    box.commit({"shop/__init__.py": package + "A = 1\n", "examples/legacy.py": "print 'hello'\n"})
+    box.json("baseline compare", "--against", "HEAD", code=code)
+
+
+def test_a_move_of_many_names_takes_one_line(box):
+    source = "".join(f"def f{number}(): ...\n" for number in range(40))
+    facade = "from shop.{} import f0\n__all__ = ['f0']\n"
+    box.commit({"shop/__init__.py": facade.format("old"), "shop/old.py": source})
+    box.git("mv", "shop/old.py", "shop/new.py")
+    box.write({"shop/__init__.py": facade.format("new")})
+    first, _, hint = box.run("baseline", "compare", "--against", "HEAD").stdout.splitlines()
+    assert first == "broken: 40 names of shop/old.py: moved to shop/new.py"
+    assert "name its __init__.py" in hint
+    assert box.json("baseline compare", "--against", "HEAD", "shop/__init__.py", code=0)["changes"] == []
+
+
+def test_a_baseline_of_version_1_holds_as_it_did(box):
+    source = (
+        "WAIT = timedelta(seconds=5)\n"
+        "class Colour(Enum):\n    RED = auto()\n"
+        "@retrying\ndef rows(wait=WAIT) -> Rows:\n    yield 1\n"
+    )
+    surface = {
+        "api.py": [
+            {"names": ["api.Colour"], "kind": "enum", "bases": ["Enum"]},
+            {"names": ["api.Colour.RED"], "kind": "variant"},
+            {"names": ["api.WAIT"], "kind": "constant"},
+            {"names": ["api.rows"], "kind": "function", "parameters": ["wait = WAIT"], "type": "Rows"},
+        ],
+        "docs/conf.py": [{"names": ["docs.conf.old"], "kind": "function", "parameters": []}],
+    }
+    baseline = json.dumps(
+        {
+            "version": 1,
+            "paths": [""],
+            "invariants": [],
+            "accepted": [],
+            "conditions": {"masks": [], "writes": [], "timeout": 600.0},
+            "probes": [],
+            "formats": {"globs": [], "files": {}},
+            "tests": {"reports": [], "command": "", "outcomes": {}},
+            "surface": surface,
+        }
+    )
+    box.commit({"api.py": source, "docs/conf.py": OLD, ".sayso/baselines/default.json": baseline})
+    assert box.json("baseline compare", code=0)["changes"] == []
+    box.write({"api.py": source.replace("wait=WAIT", "")})
+    assert [change["subject"] for change in box.json("baseline compare", code=1)["changes"]] == ["api.rows"]

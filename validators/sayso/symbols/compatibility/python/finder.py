@@ -1,0 +1,183 @@
+"""The ways in which a change to a Python declaration breaks its callers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+
+from sayso.symbols.compatibility.declarations import find_breaks
+from sayso.symbols.compatibility.doubts import doubt, is_doubt
+from sayso.symbols.compatibility.parameters import call_breaks
+from sayso.symbols.compatibility.python.annotations import AnnotationComparison, Fit
+from sayso.symbols.compatibility.python.calls import CALL_TRAITS, call_faults, have_comparable_results
+from sayso.symbols.compatibility.python.classes import Classes
+from sayso.symbols.compatibility.python.overloads import merge_overloads
+from sayso.symbols.compatibility.python.values import default_faults, value_faults
+from sayso.symbols.languages.protocol import Language
+from sayso.symbols.languages.python.expressions import CANONICAL_NAMES
+from sayso.symbols.languages.python.traits import ABSTRACT_PROPERTY, COMPUTED, DECORATOR_MARK, is_remark
+from sayso.symbols.limits import TooComplex
+from sayso.symbols.meanings import expand_meanings
+from sayso.symbols.model import REQUIRED, Parameter, Symbol
+
+# The decorators of click and pytest.
+_SUPPLY_ARGUMENTS = ("@command", "@group", "@option", "@argument", "@fixture", "@hookimpl")
+
+_Surface = Mapping[tuple[str, str], Sequence[Symbol]]
+
+
+class PythonBreakFinder:
+    """Compares the declarations of two surfaces."""
+
+    def __init__(self, language: Language, old: _Surface, new: _Surface) -> None:
+        self._language = language
+        self._old = {name: symbols for (owner, name), symbols in old.items() if owner == language.name}
+        self._new = {name: symbols for (owner, name), symbols in new.items() if owner == language.name}
+
+    def __call__(self, old: Symbol, new: Symbol, outer: Sequence[tuple[Symbol, Symbol]]) -> list[str]:
+        """Return each way in which code that was written against `old` fails, or may fail, with `new`."""
+        try:
+            faults = self._overload_faults(old, new)
+        except TooComplex as error:
+            return [f"{error.message}, so it may be broken"]
+        if not all(map(is_doubt, faults)) and _has_decorator_that_may_make_up(old, new):
+            certain = "; ".join(fault for fault in faults if not is_doubt(fault))
+            return [doubt(f"{certain}; but a decorator stands between it and its callers", "a test")]
+        return faults
+
+    @cached_property
+    def _old_classes(self) -> Classes:
+        return Classes(self._old)
+
+    @cached_property
+    def _new_classes(self) -> Classes:
+        return Classes(self._new)
+
+    @cached_property
+    def _overloads(self) -> dict[int, Sequence[Symbol]]:
+        """The overloads that each overload is one of, by its `id()`."""
+        groups = [symbols for symbols in (*self._old.values(), *self._new.values()) if len(symbols) > 1]
+        return {id(symbol): group for group in groups for symbol in group if symbol.kind == "function"}
+
+    def _overload_faults(self, old: Symbol, new: Symbol) -> list[str]:
+        """Overloads do not run. The function behind them may take a call that none of them describes alone."""
+        before = expand_meanings(old, new)
+        after = expand_meanings(new, old)
+        was_overloaded = id(old) in self._overloads
+        if id(new) not in self._overloads:
+            if was_overloaded and self._annotations(before, after).takes_as_much(before.type, after.type):
+                before = before._replace(type="")  # one signature has the results of them all
+            return list(self._faults(before, after))
+        faults = list(self._faults(before, after))
+        if not faults:
+            return faults
+        merged = merge_overloads([expand_meanings(overload, old) for overload in self._overloads[id(new)]])
+        merged_faults = list(self._faults(before, merged))
+        if not all(map(is_doubt, merged_faults)):
+            return faults
+        if was_overloaded:
+            return [doubt("its overloads have changed")]
+        return merged_faults
+
+    def _faults(self, old: Symbol, new: Symbol) -> Iterator[str]:
+        if old.kind != new.kind and _may_be_the_same_kind(old, new):
+            yield doubt(f"it was declared as `{old.kind}` and is declared as `{new.kind}`", "a test")
+            return
+        yield from find_breaks(self._language, _outline(old), _outline(new))
+        if (old.parameters is None) != (new.parameters is None) or (old.kind == "type") != (new.kind == "type"):
+            return
+        annotations = self._annotations(old, new)
+        yield from self._base_faults(old, new)
+        yield from call_faults(old, new)
+        if old.kind == "type":
+            yield from _fault_of(annotations.takes_as_much(old.value, new.value), "its definition changed")
+        elif old.parameters is None or new.parameters is None:
+            yield from _fault_of(annotations.gives_no_more(old.type, new.type), "its type changed")
+            yield from value_faults(old, new)
+        else:
+            if old.type != "None" and have_comparable_results(old, new):  # nobody uses a result that is `None`
+                yield from _fault_of(annotations.gives_no_more(old.type, new.type), "its result has another type")
+            compare = partial(_parameter_faults, annotations)
+            yield from call_breaks(_without_private(old.parameters), new.parameters, compare, calls_by_name=True)
+
+    def _annotations(self, old: Symbol, new: Symbol) -> AnnotationComparison:
+        type_variables = {*old.generics, *new.generics}
+        has_same_body = bool(old.body) and old.body == new.body
+        has_same_value = old.kind != "type" and old.value not in ("", "None") and old.value == new.value
+        runs_as_before = has_same_body or has_same_value
+        return AnnotationComparison(self._old_classes, self._new_classes, type_variables, runs_as_before=runs_as_before)
+
+    def _base_faults(self, old: Symbol, new: Symbol) -> Iterator[str]:
+        if not old.bases or old.kind != new.kind:
+            return
+        classes = self._new_classes
+        kept = classes.with_ancestors({*new.bases, *map(_canonical, new.bases)})
+        has_unseen_base = not all(classes.is_known(base) for base in set(new.bases) - set(old.bases))
+        for base in old.bases:
+            if _canonical(base) in kept or classes.declared_name(base) in (*kept, new.name):
+                continue
+            fault = f"it is no longer a `{base}`"
+            if has_unseen_base and not classes.is_own(base):
+                yield doubt(fault)
+            elif base != "NamedTuple" or "tuple" not in kept:
+                yield fault
+
+
+def _canonical(base: str) -> str:
+    return CANONICAL_NAMES.get(base, base)
+
+
+def _outline(symbol: Symbol) -> Symbol:
+    """Return the part of a symbol that is compared as in any other language."""
+    traits = [trait for trait in symbol.traits if trait not in CALL_TRAITS and not is_remark(trait)]
+    if ABSTRACT_PROPERTY in symbol.traits:
+        traits.append(REQUIRED)
+    return Symbol(name=symbol.name, kind=symbol.kind, traits=traits)
+
+
+def _has_decorator_that_may_make_up(old: Symbol, new: Symbol) -> bool:
+    """Tell whether a function has a new decorator, or one that supplies its arguments."""
+    if old.kind != new.kind:
+        return False
+    decorators = {trait for trait in new.traits if trait.startswith(DECORATOR_MARK)}
+    return not decorators.issubset(old.traits) or not decorators.isdisjoint(_SUPPLY_ARGUMENTS)
+
+
+def _may_be_the_same_kind(old: Symbol, new: Symbol) -> bool:
+    """Tell whether two declarations of different kinds may serve alike, as a function and a class do."""
+    kinds = {old.kind, new.kind}
+    if kinds <= {"field", "constant", "variant"}:
+        return False
+    if (old.kind, new.kind) == ("function", "class") or kinds == {"type", "class"}:
+        return True
+    return any(_is_opaque(symbol) for symbol in (old, new))
+
+
+def _is_opaque(symbol: Symbol) -> bool:
+    """Tell whether a name is assigned something that may be of any kind."""
+    if symbol.kind == "constant":
+        return not symbol.value or symbol.type == "TypeAlias"
+    return COMPUTED in symbol.traits
+
+
+def _without_private(parameters: Sequence[str]) -> list[str]:
+    """Leave out the last parameters if they are optional and private, as `_depth=0` is."""
+    public = list(parameters)
+    while public and public[-1].startswith("_") and not public[-1].startswith("__"):
+        if Parameter.parse(public[-1]).is_required:
+            break
+        public.pop()
+    return public
+
+
+def _parameter_faults(annotations: AnnotationComparison, before: Parameter, after: Parameter) -> Iterator[str]:
+    new_type = after.type
+    if new_type and after.default == "None":
+        new_type += " | None"
+    yield from _fault_of(annotations.takes_as_much(before.type, new_type), f"`{before.name}` has another type")
+    yield from default_faults(before, after)
+
+
+def _fault_of(fit: Fit, fault: str) -> Iterator[str]:
+    if fit is Fit.NO:
+        yield fault
+    elif fit is Fit.MAYBE:
+        yield doubt(fault)

@@ -1,0 +1,14 @@
+"""The traits that only Python's members have. Gaining or losing one is no break."""
+
+# A class attribute that is assigned a name or a call, and so may be a method.
+COMPUTED = "computed"
+# A method that says that a base has it too, through `@override` or `super()`.
+OVERRIDE = "override"
+# This starts the name of a decorator that may change how a function is called.
+DECORATOR_MARK = "@"
+ABSTRACT_PROPERTY = "@abstractproperty"
+
+
+def is_remark(trait: str) -> bool:
+    """Tell whether a trait is one of these."""
+    return trait in (COMPUTED, OVERRIDE) or trait.startswith(DECORATOR_MARK)
