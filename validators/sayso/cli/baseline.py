@@ -214,6 +214,8 @@ def _record(project: Project, result: BaselineComparison, scope: list[str], *, p
 
     counts = {kind.value: len(result.of_kind(kind)) for kind in ChangeKind}
     counts["accepted"] = len(result.accepted)
+    if result.assumed:
+        counts["assumed"] = len(result.assumed)
     subject = result.commit or ", ".join(result.baselines)
     record = observing.record_observation(Repository(project.root), "baseline", subject, passed, paths=scope, **counts)
     return record.id

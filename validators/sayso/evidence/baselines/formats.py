@@ -14,18 +14,21 @@ from sayso.project.project import Project
 
 FormatFiles = Mapping[str, Sequence[str]]  # lines, by path
 
+_OWN_FOLDER = ".sayso/baselines/"  # a baseline cannot hold itself
+
 
 def capture(project: Project, globs: Sequence[str]) -> FormatFiles:
     """Return the lines of each file that the globs match."""
     for glob in globs:
         if not glob.startswith("!") and not _matching_files(project, [glob]):
             raise UsageError("no-such-path", f"`{glob}` matches no file.", "Name a file that git does not ignore.")
-    return {path: _read_lines(project, path, exact=True) for path in _matching_files(project, globs)}
+    paths = [path for path in _matching_files(project, globs) if not path.startswith(_OWN_FOLDER)]
+    return {path: _read_lines(project, path, exact=True) for path in paths}
 
 
 def compare(project: Project, globs: Sequence[str], old: FormatFiles, *, exact: bool) -> Iterator[BaselineChange]:
     """Yield a change for each file that is new, gone or different. Version 1 of a baseline was not `exact`."""
-    present = _matching_files(project, globs)
+    present = {path for path in _matching_files(project, globs) if path in old or not path.startswith(_OWN_FOLDER)}
     for path in sorted({*old, *present}):
         subject = f"format {path}"
         old_lines = old.get(path)
