@@ -42,17 +42,25 @@ class Inheritance:
         return self._completed[id(symbol)]
 
     def _complete(self, declaration: Declaration) -> Symbol:
+        symbol = declaration.symbol
         owners, ancestors = self._lineage(declaration)
         overloads_by_name: dict[str, list[Symbol]] = {}
         for owner in owners:
             for name, overloads in self._members_by_name(owner, is_ancestor=owner is not declaration).items():
+                # A type that extends the one around it would inherit itself and its siblings without end.
+                if (
+                    overloads[0].kind in _KINDS_OF_TYPE
+                    and owner is not declaration
+                    and _is_inside(symbol, owner.symbol)
+                ):
+                    continue
                 overloads_by_name[name] = self._inherit(overloads_by_name.get(name, []), overloads)
 
         members = [member for overloads in overloads_by_name.values() for member in overloads]
         if any(ancestor.declaration.symbol.kind == UNKNOWN for ancestor in ancestors):
             members.append(Symbol("*", UNKNOWN))
         bases = {ancestor.public_name for ancestor in ancestors if ancestor.public_name}
-        return declaration.symbol._replace(members=members, bases=sorted(bases))
+        return symbol._replace(members=members, bases=sorted(bases))
 
     def _lineage(self, declaration: Declaration) -> tuple[list[Declaration], list[_Ancestor]]:
         """Return a type and each of its ancestors once, and every base that one of those names.
@@ -132,6 +140,10 @@ class Inheritance:
             return own
         overridden = {_parameter_types(member) for member in own}
         return own + [member for member in inherited if _parameter_types(member) not in overridden]
+
+
+def _is_inside(inner: Symbol, outer: Symbol) -> bool:
+    return any(member.position == inner.position or _is_inside(inner, member) for member in outer.members)
 
 
 def _with_inherited_fields(constructor: Symbol, inherited: Symbol) -> Symbol:

@@ -1,11 +1,12 @@
-"""The symbols that Go declarations declare."""
+"""The symbols that declarations declare as they are written, for specs, pins and baselines of version 1."""
 
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.symbols.model import REQUIRED, Parameter, Symbol, parse_parameters
-from sayso.symbols.syntax import children, field, first_child, raw_text, symbol_at
+from sayso.symbols.languages.go.spelling import function_type, items_of, names_of
+from sayso.symbols.model import REQUIRED, Parameter, Symbol
+from sayso.symbols.syntax import children, field, first_child, symbol_at
 from sayso.symbols.tokens import text
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def declared_by(node: "Node") -> Iterator[Symbol]:
         yield from _constants(node)
     elif node.type == "var_declaration":
         for spec in children(first_child(node, "var_spec_list") or node):
-            for name in _names(spec):
+            for name in names_of(spec):
                 yield symbol_at(spec, "field", name, type=text(field(spec, "type")))
 
 
@@ -52,7 +53,7 @@ def _constants(declaration: "Node") -> Iterator[Symbol]:
         if field(spec, "value"):  # otherwise it repeats the one before
             type_text = text(field(spec, "type"))
             values = [text(value) for value in children(field(spec, "value"))]
-        for name, expression in zip(_names(spec), values, strict=False):
+        for name, expression in zip(names_of(spec), values, strict=False):
             value = expression.replace("iota", str(iota))
             yield symbol_at(spec, "constant", name, type=type_text, value=value, traits=["readonly"])
 
@@ -78,7 +79,7 @@ def _parameters(parameter_list: "Node | None") -> Iterator[Parameter]:
     for declaration in children(parameter_list):
         star = "*" if declaration.type.startswith("variadic") else ""
         type_text = _type_text(field(declaration, "type"))
-        for name in _names(declaration) or ["_"]:
+        for name in names_of(declaration) or ["_"]:
             yield Parameter(name=star + name, type=type_text)
 
 
@@ -88,19 +89,8 @@ def _generics(node: "Node") -> list[str]:
 
 def _type_text(node: "Node | None") -> str:
     if node and node.type == "function_type":
-        return _function_type_text(_function(node))
+        return function_type(_function(node))
     return text(node).replace("interface{}", "any")
-
-
-def _function_type_text(function: Symbol) -> str:
-    """Return the type of a function, of which the names of its parameters are no part."""
-    types = []
-    for parameter in parse_parameters(function.parameters):
-        if parameter.name.startswith("*"):
-            types.append(f"...{parameter.type}")
-        else:
-            types.append(parameter.type)
-    return f"func({', '.join(types)}) {function.type}".strip()
 
 
 def _type(spec: "Node") -> Symbol:
@@ -126,8 +116,8 @@ def _members_and_bases(body: "Node") -> tuple[list[Symbol], list[str]]:
     """Return the members of a struct or an interface, and the types that it embeds."""
     members = []
     bases = []
-    for item in children(first_child(body, "field_declaration_list") or body):
-        names = _names(item)
+    for item in items_of(body):
+        names = names_of(item)
         if item.type == "method_elem":
             members.append(_function(item).with_traits(REQUIRED))
         elif names:
@@ -137,7 +127,3 @@ def _members_and_bases(body: "Node") -> tuple[list[Symbol], list[str]]:
         else:
             bases.append(text(field(item, "type") or item))
     return members, bases
-
-
-def _names(node: "Node") -> list[str]:
-    return [raw_text(name) for name in node.children_by_field_name("name") if name.is_named]

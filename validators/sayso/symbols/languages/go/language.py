@@ -9,12 +9,18 @@ from typing import TYPE_CHECKING
 from sayso.base.paths import child, parent
 from sayso.symbols.constants import inline_constants
 from sayso.symbols.languages.go.declarations import attached_method, declared_by, is_exported
+from sayso.symbols.languages.go.outline import import_specs, outline
+from sayso.symbols.languages.go.spelling import MAJOR_VERSION
+from sayso.symbols.languages.go.standard import LOCKS
 from sayso.symbols.languages.treesitter import TreeSitterLanguage
 from sayso.symbols.model import Module, Symbol
-from sayso.symbols.syntax import children, field, first_child, name_of, raw_text
+from sayso.symbols.syntax import children, first_child, raw_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    from sayso.symbols.compatibility.finders import BreakFinder, SymbolsByName
+    from sayso.symbols.surface import Draft, SurfaceEntry
 
 _BUILT_IN_TYPE = r"(?:u?int\d*|uintptr|float\d+|complex\d+|byte|rune|string|bool|error|any|comparable)"
 _TYPE_KEYWORD = "(?:func|map|chan|struct|interface)"
@@ -28,7 +34,6 @@ _PRIVATE_TYPE = re.compile(
     re.VERBOSE,
 )
 _PACKAGE_QUALIFIER = re.compile(r"(?<![\w\"])\w+(?=\.[A-Z])")
-_MAJOR_VERSION = re.compile(r"[/.]v\d+$")
 
 
 class Go(TreeSitterLanguage):
@@ -43,6 +48,7 @@ class Go(TreeSitterLanguage):
         root = self.parse(source, path)
         imports = _imports(root)
         module = Module()
+        module.notes += outline(root)
         for node in children(root):
             if node.type == "package_clause":
                 module.package = raw_text(first_child(node))
@@ -81,6 +87,28 @@ class Go(TreeSitterLanguage):
         """Drop the names of private types, which callers cannot use, as in `type Option func(*config)`."""
         return _PRIVATE_TYPE.sub("_", text)
 
+    def refine(self, draft: "Draft") -> "list[SurfaceEntry]":
+        if not draft.use_manifests:
+            return draft.entries
+        from sayso.symbols.languages.go.offered import OfferedSurface
+
+        return OfferedSurface(draft).entries()
+
+    def own_finder(self, old: "SymbolsByName", new: "SymbolsByName") -> "BreakFinder":
+        from sayso.symbols.languages.go.breaks import GoBreaks
+
+        return GoBreaks(old, new).find
+
+    def may_grow(self, owner: Symbol) -> bool:
+        return "sealed" in owner.traits
+
+    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
+        """Tell whether a method may be promoted from an embedded type of another module."""
+        if member.kind != "function" or owner.kind == "interface":
+            return False
+        unseen = [text.partition(" = ")[2] for text in owner.meanings if text.startswith("base ")]
+        return any(base not in LOCKS or member.name in LOCKS[base] for base in unseen)
+
     def module_key(self, path: str) -> str:
         return child(parent(path), "*.go")
 
@@ -111,16 +139,11 @@ def _declare(module: Module, symbol: Symbol, imports: Mapping[str, str]) -> None
 
 def _imports(root: "Node") -> dict[str, str]:
     """Return the address of each imported package, by the name that the file uses for it."""
-    imports = {}
-    for declaration in children(root, "import_declaration"):
-        for spec in children(first_child(declaration, "import_spec_list") or declaration):
-            address = raw_text(field(spec, "path"))[1:-1]
-            imports[name_of(spec) or _package_name(address)] = address
-    return imports
+    return {name or _package_name(address): address for name, address in import_specs(root)}
 
 
 def _package_name(address: str) -> str:
-    return _MAJOR_VERSION.sub("", address).rpartition("/")[2]
+    return MAJOR_VERSION.sub("", address).rpartition("/")[2]
 
 
 def _package_aliases(imports: Mapping[str, str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The symbols that Java declarations declare."""
+"""The symbols that declarations declare as they are written, for specs, pins and baselines of version 1."""
 
 import re
 from collections.abc import Iterator

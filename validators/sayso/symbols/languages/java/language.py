@@ -1,13 +1,20 @@
 """Java: what is public or protected, under the name of its package."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sayso.base.paths import basename, child, parent
 from sayso.symbols.languages.java.declarations import CONSTRUCTOR, TYPE_KINDS, declared_type, modifiers_of
+from sayso.symbols.languages.java.outline import outline
+from sayso.symbols.languages.java.version_1 import with_roundabout_names
 from sayso.symbols.languages.treesitter import TreeSitterLanguage
 from sayso.symbols.model import Module, Symbol
 from sayso.symbols.syntax import children, first_child
 from sayso.symbols.tokens import text
+
+if TYPE_CHECKING:
+    from sayso.symbols.compatibility.finders import BreakFinder, SymbolsByName
+    from sayso.symbols.surface import Draft, SurfaceEntry
 
 
 class Java(TreeSitterLanguage):
@@ -19,8 +26,10 @@ class Java(TreeSitterLanguage):
     stubs = ("public interface I { @; }", "public class I { public @ {} }")
 
     def read(self, source: bytes, path: str) -> Module:
+        root = self.parse(source, path)
         module = Module()
-        for node in children(self.parse(source, path)):
+        module.notes += outline(root)
+        for node in children(root):
             if node.type == "package_declaration":
                 module.package = text(first_child(node, "scoped_identifier", "identifier"))
             elif node.type == "import_declaration":
@@ -49,6 +58,21 @@ class Java(TreeSitterLanguage):
 
     def is_inherited(self, member: Symbol) -> bool:
         return member.name != CONSTRUCTOR
+
+    def refine(self, draft: "Draft") -> "list[SurfaceEntry]":
+        if not draft.use_manifests:
+            return with_roundabout_names(draft)
+        from sayso.symbols.languages.java.offered import OfferedSurface
+
+        return OfferedSurface(draft).entries()
+
+    def own_finder(self, old: "SymbolsByName", new: "SymbolsByName") -> "BreakFinder":
+        from sayso.symbols.languages.java.breaks import find_breaks
+
+        return find_breaks
+
+    def may_grow(self, owner: Symbol) -> bool:
+        return "closed" in owner.traits
 
     @cached_property
     def _files_by_basename(self) -> dict[str, list[str]]:

@@ -1,0 +1,186 @@
+"""Completing a Go type: its underlying type, the fields and methods that it has or promotes, and comparability."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from sayso.symbols.exact_types import map_types
+from sayso.symbols.languages.go import standard
+from sayso.symbols.languages.go.declarations import is_exported
+from sayso.symbols.languages.go.outline import ALIAS, EMBEDDED, ON_POINTER
+from sayso.symbols.languages.go.resolving import TYPE_KINDS, Resolver, split_instance, substitute, type_parameters
+from sayso.symbols.languages.go.spelling import full_name, home_of, qualified, split_name, type_arguments
+from sayso.symbols.limits import TooComplex
+from sayso.symbols.model import REQUIRED, Symbol
+
+PROMOTED = "promoted"  # a literal cannot set such a field
+SEALED = "sealed"
+COMPARABLE = "comparable"
+INCOMPARABLE = "incomparable"
+
+_BEHIND_POINTER = "behind-pointer"
+_MAX_GENERATIONS = 100
+
+
+class TypeCompleter:
+    """Completes the types of one project."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._packages = resolver.packages
+        self._methods: dict[str, dict[str, list[Symbol]]] = {}  # by package, then by the full name of the receiver
+        self._comparability: dict[str, str] = {}
+        self._bodies: dict[tuple[str, str], Symbol] = {}
+
+    def complete(self, declaration: Symbol) -> Symbol:
+        """Return a type with its exported members. Its bases are the embedded types that are not in the project."""
+        symbol = self._body(declaration)
+        members, bases = self._selectable(symbol)
+        public = [member for member in members if is_exported(member.name)]
+        public = [member.without_trait(EMBEDDED).without_trait(_BEHIND_POINTER) for member in public]
+        traits = []
+        if symbol.kind == "interface" and len(public) < len(members):  # nobody outside can implement it
+            public = [member.without_trait(REQUIRED) for member in public]
+            traits = [SEALED]
+        elif symbol.kind == "class":
+            traits = self._comparability_of_fields(symbol).split()
+        return symbol._replace(members=public, bases=sorted(set(bases)), traits=traits)
+
+    def _body(self, declaration: Symbol) -> Symbol:
+        """Return a type with the members that are written for it or for its underlying type."""
+        key = (declaration.path, declaration.name)
+        if key not in self._bodies:
+            symbol = self._resolver.resolve(declaration)
+            members = [self._resolver.resolve(member, type_parameters(symbol)) for member in symbol.members]
+            symbol = self._bodies[key] = symbol._replace(members=members)
+            underlying = self._instance(symbol.value, declaration)
+            if underlying:
+                members = [item for item in underlying.members if item.kind == "field" or REQUIRED in item.traits]
+                symbol = symbol._replace(kind=underlying.kind, value=underlying.value)
+            self._bodies[key] = symbol._replace(members=[*members, *self._own_methods(symbol)])
+        return self._bodies[key]
+
+    def _instance(self, type_text: str, user: Symbol) -> Symbol | None:
+        """Return the body of a named type with its type arguments filled in, if it is known."""
+        name, arguments = split_instance(type_text)
+        if name in standard.INTERFACES:
+            method = partial(Symbol, kind="function", traits=[REQUIRED], path=user.path, line=user.line, span=user.span)
+            methods = [method(name=it[0], parameters=it[1], type=it[2]) for it in standard.INTERFACES[name]]
+            return Symbol(name=name, kind="interface", members=methods)
+        declaration = self._packages.find(name)
+        if not declaration or declaration.kind not in TYPE_KINDS:
+            return None
+        body = self._body(declaration)
+        if not arguments:
+            return body
+        fill = partial(substitute, arguments=dict(zip(type_parameters(body), arguments, strict=False)))
+        return map_types(body, fill)._replace(members=[map_types(member, fill) for member in body.members])
+
+    def _own_methods(self, owner: Symbol) -> Iterator[Symbol]:
+        home = home_of(owner)
+        if home not in self._methods:
+            self._methods[home] = defaultdict(list)
+            for note in self._packages.at(home).methods:
+                receiver = self._packages.find(qualified(home, note.name))
+                is_alias = receiver is not None and ALIAS in receiver.traits
+                name = self._resolver.resolve(receiver).value if receiver and is_alias else full_name(note)
+                self._methods[home][name].append(note)
+        for note in self._methods[home][full_name(owner)]:
+            [method] = note.members
+            if is_exported(method.name):
+                # Each method names its type's parameters anew.
+                renamed = dict(zip(note.generics, type_parameters(owner), strict=False))
+                yield map_types(self._resolver.resolve(method, note.generics), partial(substitute, arguments=renamed))
+
+    def _selectable(self, symbol: Symbol) -> tuple[list[Symbol], list[str]]:
+        """Return the members that a selector reaches, where the shallowest wins, and the unseen embedded types."""
+        is_interface = symbol.kind == "interface"
+        selected: dict[str, list[Symbol]] = {}
+        unseen = []
+        visited = {full_name(symbol)}
+        level = [list(symbol.members)]
+        for _ in range(_MAX_GENERATIONS):
+            selected = _select(level, is_interface=is_interface) | selected
+            embedded = [member for members in level for member in members if EMBEDDED in member.traits]
+            level = []
+            for field in embedded:
+                name, _arguments = split_instance(field.type.removeprefix("*"))
+                body = self._instance(field.type.removeprefix("*"), field)
+                if not body or (is_interface and body.kind != "interface"):
+                    unseen.append(field.type.removeprefix("*"))
+                elif name not in visited:
+                    visited.add(name)
+                    level.append(list(body.members) if is_interface else _promoted(body, field))
+            if not level:
+                return [member for members in selected.values() for member in members], unseen
+        raise TooComplex(
+            f"`{symbol.name}` in {symbol.path} is over the limit of {_MAX_GENERATIONS} generations of bases."
+        )
+
+    def _comparability_of_fields(self, struct: Symbol) -> str:
+        return _worst([self._comparability_of(member.type) for member in struct.members if member.kind == "field"])
+
+    def _comparability_of(self, type_text: str) -> str:
+        """Return `comparable`, `incomparable`, or nothing if that depends on code that is not here."""
+        if type_text not in self._comparability:
+            self._comparability[type_text] = ""  # in case it contains itself
+            self._comparability[type_text] = self._judge_comparability(type_text)
+        return self._comparability[type_text]
+
+    def _judge_comparability(self, type_text: str) -> str:
+        if type_text.startswith(("[]", "map[", "func(")) or type_text in standard.INCOMPARABLE_TYPES:
+            return INCOMPARABLE
+        if type_text.startswith("["):
+            return self._comparability_of(type_text.partition("]")[2])
+        if type_text.startswith("struct{"):
+            fields, _ = type_arguments(type_text, len("struct"))
+            return _worst([self._comparability_of(field.split(": ", 1)[-1]) for field in fields if field])
+        name, _ = split_instance(type_text)
+        address, _ = split_name(name)
+        if not address or address in standard.COMPARABLE_PACKAGES or name in standard.COMPARABLE_TYPES:
+            return COMPARABLE
+        declaration = self._packages.find(name)
+        if not declaration or declaration.kind not in TYPE_KINDS:
+            return ""
+        body = self._body(declaration)
+        if body.kind == "type":
+            return self._comparability_of(body.value)
+        return COMPARABLE if body.kind == "interface" else self._comparability_of_fields(body)
+
+
+def _select(level: list[list[Symbol]], *, is_interface: bool) -> dict[str, list[Symbol]]:
+    """Return the members of the types at one depth by name. In a struct, a name that two types have is ambiguous."""
+    selected: dict[str, list[Symbol]] = {}
+    for members in level:
+        own = defaultdict(list)
+        for member in members:
+            if not (is_interface and EMBEDDED in member.traits):
+                own[member.name].append(member)
+        for name, variants in own.items():
+            is_ambiguous = name in selected and not is_interface
+            selected[name] = [] if is_ambiguous else variants
+    return selected
+
+
+def _promoted(body: Symbol, field: Symbol) -> list[Symbol]:
+    """Return the members of an embedded type as the struct that embeds it has them."""
+    is_behind_pointer = field.type.startswith("*") or _BEHIND_POINTER in field.traits
+    members = []
+    for member in body.members:
+        member = member.without_trait(REQUIRED)
+        if body.kind == "interface" and EMBEDDED in member.traits:
+            member = member._replace(name="_")  # it is no field, though its methods are promoted
+        elif member.kind == "field":
+            member = member.with_traits(PROMOTED)
+        if is_behind_pointer:
+            member = member.without_trait(ON_POINTER)
+        if is_behind_pointer and EMBEDDED in member.traits:
+            member = member.with_traits(_BEHIND_POINTER)
+        members.append(member)
+    return members
+
+
+def _worst(verdicts: list[str]) -> str:
+    if INCOMPARABLE in verdicts:
+        return INCOMPARABLE
+    return COMPARABLE if all(verdicts) else ""
