@@ -80,7 +80,8 @@ class Inheritance:
                 for base in reversed(part.symbol.bases):
                     ancestor = self._resolve_base(base, part.key, heir.symbol)
                     ancestors.append(ancestor)
-                    if id(ancestor.declaration.symbol) not in visited:
+                    is_declared_here = ancestor.declaration.symbol.kind != IMPORT
+                    if is_declared_here and id(ancestor.declaration.symbol) not in visited:
                         visit(ancestor.declaration, generation + 1)
             finished.append(heir)
 
