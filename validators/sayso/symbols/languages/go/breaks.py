@@ -9,12 +9,13 @@ from sayso.symbols.compatibility.doubts import doubt, is_doubt
 from sayso.symbols.evaluation import value_breaks
 from sayso.symbols.exact_types import meaning_of, spelt_out
 from sayso.symbols.languages.go.builds import PLATFORMS
+from sayso.symbols.languages.go.comparability import COMPARABLE, INCOMPARABLE
 from sayso.symbols.languages.go.identity import Correspondence, Likeness, comparable_form
-from sayso.symbols.languages.go.method_sets import COMPARABLE, INCOMPARABLE, SEALED
+from sayso.symbols.languages.go.method_sets import IMPLEMENTS, SEALED
 from sayso.symbols.languages.go.offered import BUILT_FOR, MODULE_PATH
 from sayso.symbols.languages.go.outline import ALIAS
 from sayso.symbols.languages.go.resolving import TYPE_KINDS
-from sayso.symbols.languages.go.spelling import full_name, function_type, shortened
+from sayso.symbols.languages.go.spelling import full_name, function_type, home_of, shortened
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.model import IMPLICIT, REQUIRED, Symbol, parse_parameters
 
@@ -45,7 +46,7 @@ class GoBreaks:
 
     def find(self, old: Symbol, new: Symbol, outer: Sequence[tuple[Symbol, Symbol]]) -> list[str]:
         """Return each way in which code that was written against `old` fails with `new`."""
-        if old.name == MODULE_PATH:
+        if old.kind == MODULE_PATH:
             return ["the module has another import path"]
         before = comparable_form(spelt_out(old), [owner for owner, _ in outer])
         after = comparable_form(spelt_out(new), [owner for _, owner in outer])
@@ -58,6 +59,8 @@ class GoBreaks:
             is_still_alias = ALIAS in new.traits
             target = new.value if is_still_alias else full_name(new)
             yield from self._type_breaks(old.value, target, "it stands for another type")
+        elif old.kind == IMPORT and old.value != new.value:
+            yield "it stands for another type"
         elif old.kind != new.kind:
             yield f"it was {_NOUNS.get(old.kind, f'a {old.kind}')} and is {_NOUNS.get(new.kind, f'a {new.kind}')}"
         else:
@@ -97,9 +100,12 @@ class GoBreaks:
 
     def _definition_breaks(self, old: Symbol, new: Symbol) -> Iterator[str]:
         if self._types.is_split(old, new):
-            yield f"it is no longer the same type as `{old.name}`"
+            yield f"it is no longer the same type as `{shortened(full_name(old))}`"
         if not _is_widened(old.value, new.value):
             yield from self._type_breaks(old.value, new.value, "its definition changed")
+        for interface in meaning_of(old, IMPLEMENTS).split():
+            if interface not in meaning_of(new, IMPLEMENTS).split() and self._types.is_sealed(home_of(new), interface):
+                yield f"it no longer implements `{interface}`"
         old_bases = [option for base in old.bases for option in base.split(" | ")]
         new_bases = [option for base in new.bases for option in base.split(" | ")]
         for base in old_bases:

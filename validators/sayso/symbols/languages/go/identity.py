@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
-from sayso.symbols.exact_types import map_types, spelt_out
+from sayso.symbols.exact_types import map_types, meaning_of, spelt_out
 from sayso.symbols.languages.go.declarations import is_exported
+from sayso.symbols.languages.go.method_sets import SEALED
 from sayso.symbols.languages.go.outline import ALIAS
 from sayso.symbols.languages.go.resolving import TYPE_KINDS, type_parameters
 from sayso.symbols.languages.go.spelling import (
+    DECLARED_AS,
     MAJOR_VERSION,
     NAME,
     full_name,
@@ -89,7 +91,7 @@ class Correspondence:
         self._successors: dict[str, str] = {}
         self._verdicts: dict[tuple[str, str], Likeness] = {}
         # The name that a type is declared under comes last, and so decides.
-        names = sorted(self._old.by_public_name.items(), key=lambda item: item[0].endswith(f".{item[1].name}"))
+        names = sorted(self._old.by_public_name.items(), key=lambda item: not meaning_of(item[1], DECLARED_AS))
         for name, before in names:
             after = self._new.by_public_name.get(name)
             if after and ALIAS not in before.traits and IMPLICIT not in before.traits:
@@ -99,6 +101,11 @@ class Correspondence:
         """Tell whether one of a type's names now means a type of its own."""
         successor = self._successors.get(full_name(old))
         return ALIAS not in new.traits and successor not in (None, full_name(new))
+
+    def is_sealed(self, address: str, name: str) -> bool:
+        """Tell whether the new surface has such an interface, with a private method."""
+        interface = self._new.by_full_name.get(qualified(address, name))
+        return interface is not None and SEALED in interface.traits
 
     def compare(self, old: str, new: str) -> Likeness:
         """Compare two types that are in their comparable form."""
@@ -126,9 +133,11 @@ class Correspondence:
         before = self._old.by_full_name.get(old)
         after = self._new.by_full_name.get(new)
         if not before:  # callers can do nothing with it
-            return Likeness.SAME
-        if not after or before.kind != after.kind:
-            return Likeness.UNSURE if not after else Likeness.DIFFERENT
+            return Likeness.SAME if self._new.is_nameless(new) else Likeness.UNSURE
+        if not after:
+            return Likeness.UNSURE
+        if before.kind != after.kind:
+            return Likeness.DIFFERENT
         old_members = self._old.members(old)
         new_members = self._new.members(new)
         is_implemented = any(REQUIRED in member.traits for member in old_members.values())

@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from sayso.symbols.exact_types import map_types
+from sayso.symbols.exact_types import map_types, with_meaning
 from sayso.symbols.languages.go import standard
+from sayso.symbols.languages.go.comparability import Comparability
 from sayso.symbols.languages.go.declarations import is_exported
 from sayso.symbols.languages.go.outline import ALIAS, EMBEDDED, ON_POINTER
 from sayso.symbols.languages.go.resolving import TYPE_KINDS, Resolver, split_instance, substitute, type_parameters
-from sayso.symbols.languages.go.spelling import full_name, home_of, qualified, split_name, type_arguments
+from sayso.symbols.languages.go.spelling import full_name, home_of, qualified
 from sayso.symbols.limits import TooComplex
 from sayso.symbols.model import REQUIRED, Symbol
 
 PROMOTED = "promoted"  # a literal cannot set such a field
 SEALED = "sealed"
-COMPARABLE = "comparable"
-INCOMPARABLE = "incomparable"
+IMPLEMENTS = "implements"  # the meaning that lists the sealed interfaces of a type
 
 _BEHIND_POINTER = "behind-pointer"
 _MAX_GENERATIONS = 100
@@ -29,7 +29,7 @@ class TypeCompleter:
         self._resolver = resolver
         self._packages = resolver.packages
         self._methods: dict[str, dict[str, list[Symbol]]] = {}  # by package, then by the full name of the receiver
-        self._comparability: dict[str, str] = {}
+        self._comparability = Comparability(self._packages, self._body)
         self._bodies: dict[tuple[str, str], Symbol] = {}
 
     def complete(self, declaration: Symbol) -> Symbol:
@@ -43,8 +43,26 @@ class TypeCompleter:
             public = [member.without_trait(REQUIRED) for member in public]
             traits = [SEALED]
         elif symbol.kind == "class":
-            traits = self._comparability_of_fields(symbol).split()
+            traits = self._comparability.of_fields(symbol).split()
+            bases = [base for base in bases if base.startswith('"')]
+        implemented = sorted(self._sealed_interfaces(symbol, members))
+        if implemented and symbol.kind != "interface":
+            symbol = with_meaning(symbol, IMPLEMENTS, " ".join(implemented))
         return symbol._replace(members=public, bases=sorted(set(bases)), traits=traits)
+
+    def is_promoted(self, member: Symbol, owner: Symbol) -> bool:
+        return all(member.position != own.position for own in self._body(owner).members)
+
+    def _sealed_interfaces(self, symbol: Symbol, members: list[Symbol]) -> Iterator[str]:
+        """Yield the exported interfaces of a type's package that it implements with the help of a private method."""
+        names = {member.name for member in members if member.kind == "function"}
+        if all(is_exported(name) for name in names):
+            return
+        for name, [declaration, *_] in self._packages.at(home_of(symbol)).declared.items():
+            if declaration.kind == "interface" and is_exported(name):
+                needed = {member.name for member in self._selectable(self._body(declaration))[0]}
+                if needed <= names and not all(is_exported(method) for method in needed):
+                    yield name
 
     def _body(self, declaration: Symbol) -> Symbol:
         """Return a type with the members that are written for it or for its underlying type."""
@@ -87,10 +105,9 @@ class TypeCompleter:
                 self._methods[home][name].append(note)
         for note in self._methods[home][full_name(owner)]:
             [method] = note.members
-            if is_exported(method.name):
-                # Each method names its type's parameters anew.
-                renamed = dict(zip(note.generics, type_parameters(owner), strict=False))
-                yield map_types(self._resolver.resolve(method, note.generics), partial(substitute, arguments=renamed))
+            # Each method names its type's parameters anew.
+            renamed = dict(zip(note.generics, type_parameters(owner), strict=False))
+            yield map_types(self._resolver.resolve(method, note.generics), partial(substitute, arguments=renamed))
 
     def _selectable(self, symbol: Symbol) -> tuple[list[Symbol], list[str]]:
         """Return the members that a selector reaches, where the shallowest wins, and the unseen embedded types."""
@@ -116,36 +133,6 @@ class TypeCompleter:
         raise TooComplex(
             f"`{symbol.name}` in {symbol.path} is over the limit of {_MAX_GENERATIONS} generations of bases."
         )
-
-    def _comparability_of_fields(self, struct: Symbol) -> str:
-        return _worst([self._comparability_of(member.type) for member in struct.members if member.kind == "field"])
-
-    def _comparability_of(self, type_text: str) -> str:
-        """Return `comparable`, `incomparable`, or nothing if that depends on code that is not here."""
-        if type_text not in self._comparability:
-            self._comparability[type_text] = ""  # in case it contains itself
-            self._comparability[type_text] = self._judge_comparability(type_text)
-        return self._comparability[type_text]
-
-    def _judge_comparability(self, type_text: str) -> str:
-        if type_text.startswith(("[]", "map[", "func(")) or type_text in standard.INCOMPARABLE_TYPES:
-            return INCOMPARABLE
-        if type_text.startswith("["):
-            return self._comparability_of(type_text.partition("]")[2])
-        if type_text.startswith("struct{"):
-            fields, _ = type_arguments(type_text, len("struct"))
-            return _worst([self._comparability_of(field.split(": ", 1)[-1]) for field in fields if field])
-        name, _ = split_instance(type_text)
-        address, _ = split_name(name)
-        if not address or address in standard.COMPARABLE_PACKAGES or name in standard.COMPARABLE_TYPES:
-            return COMPARABLE
-        declaration = self._packages.find(name)
-        if not declaration or declaration.kind not in TYPE_KINDS:
-            return ""
-        body = self._body(declaration)
-        if body.kind == "type":
-            return self._comparability_of(body.value)
-        return COMPARABLE if body.kind == "interface" else self._comparability_of_fields(body)
 
 
 def _select(level: list[list[Symbol]], *, is_interface: bool) -> dict[str, list[Symbol]]:
@@ -178,9 +165,3 @@ def _promoted(body: Symbol, field: Symbol) -> list[Symbol]:
             member = member.with_traits(_BEHIND_POINTER)
         members.append(member)
     return members
-
-
-def _worst(verdicts: list[str]) -> str:
-    if INCOMPARABLE in verdicts:
-        return INCOMPARABLE
-    return COMPARABLE if all(verdicts) else ""

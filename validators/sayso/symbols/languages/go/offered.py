@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sayso.base.paths import child, parent
+from sayso.base.paths import child, is_within, parent
 from sayso.symbols.exact_types import abbreviated, as_entries, map_types, with_meaning
 from sayso.symbols.languages.go.builds import PLATFORMS
 from sayso.symbols.languages.go.declarations import is_exported
@@ -13,6 +13,7 @@ from sayso.symbols.languages.go.outline import ALIAS
 from sayso.symbols.languages.go.packages import Packages
 from sayso.symbols.languages.go.resolving import TYPE_KINDS, Resolver
 from sayso.symbols.languages.go.spelling import (
+    DECLARED_AS,
     NAME,
     full_name,
     function_type,
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from sayso.symbols.surface import Draft, SurfaceEntry
 
 BUILT_FOR = "platforms"  # the meaning that a declaration has if some common platform lacks it
-MODULE_PATH = "go.mod"  # the name under which a folder has the import path of its module
+MODULE_PATH = "module"  # the kind of the entry `go.mod`, whose value is the import path
 
 _Named = tuple[str, Symbol]
 
@@ -49,11 +50,11 @@ class OfferedSurface:
         folders = sorted({parent(path) for path in offered})
         named = [item for folder in folders for item in self._exported(folder)]
         named += self._exposed(named)
-        named += self._module_paths(folders)
+        named += self._module_paths(offered)
         # Of the names of one declaration, the first is reported.
         named.sort(key=lambda item: not item[0].endswith(f".{item[1].name}"))
         members = [(f"{name}.{member.name}", member, owner) for name, owner in named for member in owner.members]
-        members.sort(key=lambda item: item[1].path != item[2].path or not _stands_in(item[1], item[2]))
+        members.sort(key=lambda item: self._completer.is_promoted(item[1], item[2]))
         named += [(name, member) for name, member, _ in members]
         return as_entries("go", [(name, _for_people(symbol)) for name, symbol in named])
 
@@ -81,7 +82,7 @@ class OfferedSurface:
             return alias
         target = self._packages.find(alias.value)
         if target and target.kind in TYPE_KINDS:
-            return self._complete(target)
+            return with_meaning(self._complete(target), DECLARED_AS, alias.value)
         address, _ = split_name(alias.value)
         if address and not is_standard(address):
             return alias._replace(kind=IMPORT)
@@ -94,15 +95,14 @@ class OfferedSurface:
         return symbol._replace(members=self._with_platforms(symbol.members))
 
     def _with_platforms(self, symbols: Sequence[Symbol]) -> list[Symbol]:
-        """Note where each function or value can be had, in whichever file. A type's own members say that for it."""
-        platforms = defaultdict(set)
+        """Note the platforms that have each declaration, in whichever file."""
+        platforms: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for symbol in symbols:
             platforms[_likeness(symbol)] |= self._packages.at(home_of(symbol)).platforms[symbol.path]
         noted = []
         for symbol in symbols:
             built_for = [platform for platform in PLATFORMS if platform in platforms[_likeness(symbol)]]
-            is_one_of_its_kind = symbol.kind in ("function", "constant") or symbol.kind in TYPE_KINDS
-            if len(built_for) < len(PLATFORMS) and is_one_of_its_kind:
+            if len(built_for) < len(PLATFORMS) and symbol.kind != "field":  # a struct's other versions are not at hand
                 symbol = with_meaning(symbol, BUILT_FOR, " ".join(built_for) or "other")
             noted.append(symbol)
         return noted
@@ -133,19 +133,13 @@ class OfferedSurface:
             exposed.append((f"{package}.{symbol.name}", symbol.with_traits(IMPLICIT)))
         return exposed
 
-    def _module_paths(self, folders: list[str]) -> Iterator[_Named]:
-        """Yield the import path of each module that is in scope as a whole."""
+    def _module_paths(self, offered: list[str]) -> Iterator[_Named]:
+        """Yield the import path of each module, as part of the first of its files that is in scope."""
         for import_path, folder in self._packages.modules.items():
-            is_offered = any(f"{other}/".startswith(child(folder, "")) for other in folders)
-            if is_offered:
-                path = child(folder, MODULE_PATH)
-                value = f'"{import_path}"'
-                yield path, Symbol(name=MODULE_PATH, kind="constant", value=value, traits=[IMPLICIT], path=path)
-
-
-def _stands_in(member: Symbol, owner: Symbol) -> bool:
-    """Tell whether a member is written inside a type, and so not promoted to it."""
-    return owner.span[0] <= member.span[0] < owner.span[1]
+            paths = [path for path in offered if is_within(path, folder)]
+            if paths:
+                symbol = Symbol(name=import_path, kind=MODULE_PATH, value=import_path, traits=[IMPLICIT], path=paths[0])
+                yield child(folder, "go.mod"), symbol
 
 
 def _likeness(symbol: Symbol) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from sayso.symbols.languages.go.spelling import (
     home_of,
     qualified,
     replace_names,
+    shortened,
     split_name,
     type_arguments,
 )
@@ -121,7 +122,9 @@ class Resolver:
             if type_text == "len" and isinstance(constant.value, str):
                 return Constant(value=len(constant.value.encode(errors="replace")), type="int")
             if type_text in ("len", '"unsafe".Sizeof'):
-                return Constant(expression=f"{type_text}({constant})", type="int" if type_text == "len" else "uintptr")
+                return Constant(
+                    expression=f"{shortened(type_text)}({constant})", type="int" if type_text == "len" else "uintptr"
+                )
             return _converted(constant, self._type(type_text, home))
 
         self._depth += 1

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import parent
+from sayso.symbols.exact_types import meaning_of
 from sayso.symbols.model import Parameter, Symbol, parse_parameters
 from sayso.symbols.syntax import children, field, first_child, raw_text
 from sayso.symbols.tokens import text
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 # The name of a type or a constant. One before a colon is that of a field or a method.
 NAME = re.compile(r'(?:"[^" ]*"\.|\b)(?!(?:func|map|chan|struct|interface)\b)[^\W\d]\w*(?:\.\w+)?(?![\w:])')
 MAJOR_VERSION = re.compile(r"[/.]v\d+$")
+DECLARED_AS = "declared as"  # the meaning that a type has where an alias offers it
 
 _BRACKET_OR_COMMA = re.compile(r"[()\[\]{},]")
 _SYNONYMS = {"uint8": "byte", "int32": "rune"}
@@ -45,7 +47,8 @@ def home_of(symbol: Symbol) -> str:
 
 
 def full_name(symbol: Symbol) -> str:
-    return qualified(home_of(symbol), symbol.name)
+    """Return the name that a symbol is declared under, with its package's address."""
+    return meaning_of(symbol, DECLARED_AS) or qualified(home_of(symbol), symbol.name)
 
 
 def replace_names(type_text: str, replace: Callable[[str], str]) -> str:

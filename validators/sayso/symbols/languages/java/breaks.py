@@ -37,7 +37,7 @@ class _Side(NamedTuple):
     @classmethod
     def of(cls, symbol: Symbol, owners: Sequence[Symbol]) -> "_Side":
         declarations = [spelt_out(declaration) for declaration in (*owners, symbol)]
-        numbers = {}
+        numbers: dict[str, str] = {}
         for level, declaration in enumerate(declarations):
             numbers |= {name: f"${level}_{place}" for place, name in enumerate(type_parameters(declaration))}
         number = partial(substitute, arguments=numbers)

@@ -40,8 +40,8 @@ class OfferedSurface:
         self._completer = ClassCompleter(self._classes, self._can_be_named)
 
     def entries(self) -> "list[SurfaceEntry]":
-        own = []
-        inherited = []
+        own: list[tuple[str, Symbol]] = []
+        inherited: list[tuple[str, Symbol]] = []
         for path, relative_path in self._draft.scope.items():
             if not self._is_offered(path, relative_path):
                 continue
@@ -101,7 +101,7 @@ class OfferedSurface:
     @cached_property
     def _modules(self) -> dict[str, set[str]]:
         """The packages that each module exports, by the folder that it speaks for."""
-        modules = defaultdict(set)
+        modules: dict[str, set[str]] = defaultdict(set)
         for path in self._draft.linker.language.manifests:
             if basename(path) != "module-info.java" or "src/test/" in path:
                 continue
