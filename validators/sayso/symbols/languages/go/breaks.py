@@ -6,8 +6,8 @@ from functools import cached_property, partial
 
 from sayso.symbols.compatibility import VALUE_CHANGED
 from sayso.symbols.compatibility.doubts import doubt, is_doubt
-from sayso.symbols.evaluation import value_breaks
-from sayso.symbols.exact_types import meaning_of, spelt_out
+from sayso.symbols.languages.exact.evaluation import value_breaks
+from sayso.symbols.languages.exact.types import meaning_of, spelt_out
 from sayso.symbols.languages.go.builds import PLATFORMS
 from sayso.symbols.languages.go.comparability import COMPARABLE, INCOMPARABLE
 from sayso.symbols.languages.go.identity import Correspondence, Likeness, comparable_form

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
-from sayso.symbols.exact_types import map_types, meaning_of, spelt_out
+from sayso.symbols.languages.exact.types import map_types, meaning_of, spelt_out
 from sayso.symbols.languages.go.declarations import is_exported
 from sayso.symbols.languages.go.method_sets import SEALED
 from sayso.symbols.languages.go.outline import ALIAS

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import child, is_within, parent
-from sayso.symbols.exact_types import abbreviated, as_entries, map_types, with_meaning
+from sayso.symbols.languages.exact.types import abbreviated, as_entries, map_types, with_meaning
 from sayso.symbols.languages.go.builds import PLATFORMS
 from sayso.symbols.languages.go.declarations import is_exported
 from sayso.symbols.languages.go.method_sets import TypeCompleter

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from sayso.symbols.compatibility.doubts import doubt
-from sayso.symbols.evaluation import value_breaks
-from sayso.symbols.exact_types import map_types, spelt_out
+from sayso.symbols.languages.exact.evaluation import value_breaks
+from sayso.symbols.languages.exact.types import map_types, spelt_out
 from sayso.symbols.languages.java import standard
 from sayso.symbols.languages.java.members import CLOSED, MAY_THROW, UNSEEN
 from sayso.symbols.languages.java.outline import THROWS

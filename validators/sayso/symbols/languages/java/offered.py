@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import basename, is_within, parent
-from sayso.symbols.exact_types import abbreviated, as_entries
+from sayso.symbols.languages.exact.types import abbreviated, as_entries
 from sayso.symbols.languages.java.classes import Class, Classes
 from sayso.symbols.languages.java.members import CLOSED, ClassCompleter
 from sayso.symbols.languages.java.outline import EXPORT, HIDDEN, MODULE

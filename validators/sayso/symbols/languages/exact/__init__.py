@@ -1,0 +1,1 @@
+"""What Go and Java share in order to compare types and constants by what they mean."""
