@@ -34,6 +34,7 @@ def read_test_run(output: str) -> TestRun | None:
         failed=sum(run.failed for run in runs),
         skipped=sum(run.skipped for run in runs),
         is_counted=all(run.is_counted for run in runs),
+        hides_skips=any(run.hides_skips for run in runs),
         passed_names=frozenset(name for run in runs for name in run.passed_names),
         failed_names=frozenset(name for run in runs for name in run.failed_names),
         skipped_names=frozenset(name for run in runs for name in run.skipped_names),

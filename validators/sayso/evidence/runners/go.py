@@ -22,7 +22,7 @@ def read(output: str) -> TestRun | None:
         passed=len(passed),
         failed=len(failed),
         skipped=len(skipped),
-        passed_names=frozenset(passed),
+        passed_names=frozenset(lines_like(r" *--- PASS: (\S+) \(", output)),
         failed_names=frozenset(failed),
         skipped_names=frozenset(skipped),
     )
@@ -32,7 +32,13 @@ def _read_packages(packages: list[str], failed_tests: list[str]) -> TestRun:
     """Count packages, for want of `-v`. One whose tests were all skipped reads like one whose tests passed."""
     tested = [line for line in packages if not line.endswith(_WITHOUT_TESTS)]
     passed = sum(line.startswith("ok") for line in tested)
-    return TestRun(passed=passed, failed=len(tested) - passed, is_counted=False, failed_names=frozenset(failed_tests))
+    return TestRun(
+        passed=passed,
+        failed=len(tested) - passed,
+        is_counted=False,
+        hides_skips=True,
+        failed_names=frozenset(failed_tests),
+    )
 
 
 def _innermost(outcome: str, output: str) -> list[str]:

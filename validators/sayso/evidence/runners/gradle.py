@@ -21,6 +21,7 @@ def read(output: str) -> TestRun | None:
         failed=counts["failed"] or task_outcomes.count("FAILED"),
         skipped=len(skipped),
         is_counted=False,
+        hides_skips=not passed,
         passed_names=passed,
         failed_names=failed,
         skipped_names=skipped,

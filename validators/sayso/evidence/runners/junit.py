@@ -40,5 +40,6 @@ def _read_core(output: str) -> TestRun | None:
         passed=max(total - failed, 0),
         failed=failed,
         skipped=progress.count("I"),
+        hides_skips=True,
         failed_names=names_like(r"\d+\) (\S+\([\w.$]+\))$", output),
     )

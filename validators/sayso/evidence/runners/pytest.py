@@ -9,6 +9,7 @@ _NOTHING_RAN = r"no tests ran|(?:no|[\d/]+) tests? collected[^\n]{0,40}?"
 _SUMMARY = rf"(?:=+ )?({_COUNTS}|{_NOTHING_RAN}) in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$"
 _SUMMARY_WORDS = {"passed", "failed", "error", "errors", "skipped", "xfailed", "xpassed", "deselected"}
 _PROGRESS = r"(?:\S+\.py )?([.FEsxX]+) +\[ *\d+%\]$"
+_FAILED_SUBTEST = r"SUBFAILED[(\[][^\n]{0,200}?"
 _NODE_ID = r"[^\s:]+::[^\s\[]+(?:\[[^\]\n]*\])?"
 
 
@@ -19,12 +20,16 @@ def read(output: str) -> TestRun | None:
         counts = _count_progress(output)
         if not counts.total():
             return None
+    failures = counts["failed"] + counts["error"] + counts["errors"]
+    # A test whose subtests failed is also counted, and named, as passed.
+    with_failed_subtests = _names(_FAILED_SUBTEST, output)
+    failed_subtests = len(lines_like(f"{_FAILED_SUBTEST} ", output))
     return TestRun(
-        passed=counts["passed"] + counts["xpassed"],
-        failed=counts["failed"] + counts["error"] + counts["errors"],
+        passed=max(counts["passed"] + counts["xpassed"] - len(with_failed_subtests), 0),
+        failed=max(failures - failed_subtests, 0) + len(with_failed_subtests),
         skipped=counts["skipped"] + counts["xfailed"],
-        passed_names=_names("PASSED|XPASS", output),
-        failed_names=_names(r"FAILED|ERROR|SUBFAILED[(\[][^\n]{0,200}?", output),
+        passed_names=_names("PASSED|XPASS", output) - with_failed_subtests,
+        failed_names=_names("FAILED|ERROR", output) | with_failed_subtests,
         skipped_names=_names("SKIPPED|XFAIL", output),
     )
 

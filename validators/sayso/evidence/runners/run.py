@@ -19,9 +19,14 @@ class TestRun:
     failed: int = 0
     skipped: int = 0  # also those that are expected to fail, or marked as to do
     is_counted: bool = True  # if not, the numbers only say that there were some
+    hides_skips: bool = False  # a test that skipped itself may be among those that passed
     passed_names: frozenset[str] = frozenset()
     failed_names: frozenset[str] = frozenset()
     skipped_names: frozenset[str] = frozenset()
+
+    @property
+    def total(self) -> int:
+        return self.passed + self.failed + self.skipped
 
     @property
     def ran_no_test(self) -> bool:

@@ -22,6 +22,9 @@ def read(output: str) -> TestRun | None:
         for word, number in _COUNT.findall(details):
             counts[word] += int(number)
     failed = counts["failures"] + counts["errors"] + counts["unexpected successes"]
+    failed_names = names_like(rf"(?:FAIL|ERROR): ({_NAME})", output)
+    if failed and failed_names:  # each subtest that fails is counted, though it is no test of its own
+        failed = min(failed, len(failed_names) + counts["unexpected successes"])
     skipped = counts["skipped"] + counts["expected failures"]
     passed = max(counts["total"] - failed - skipped, 0)
     if not passed and skipped:
@@ -31,7 +34,7 @@ def read(output: str) -> TestRun | None:
         failed=failed,
         skipped=skipped,
         passed_names=names_like(_VERBOSE + "ok$", output),
-        failed_names=names_like(rf"(?:FAIL|ERROR): ({_NAME})", output),
+        failed_names=failed_names,
         skipped_names=names_like(_VERBOSE + "(?:skipped|expected failure)", output),
     )
 

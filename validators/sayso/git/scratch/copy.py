@@ -9,8 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sayso import git
+from sayso.base.errors import CannotTell
 from sayso.git import worktree
 from sayso.git.repository import Repository
+from sayso.git.scratch.history import borrow_history
 
 # Tools rebuild these folders, so they are not copied.
 REBUILT_FOLDERS = ("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox")
@@ -26,13 +28,15 @@ class ScratchCopy:
         self.top = folder / repository.top.name
         self._redirect_folder = folder / ".redirect"
 
-        clone = ("clone", "--quiet", "--shared", "--no-checkout", "--template=")
-        git.git(folder, *clone, "--", str(self._original), str(self.top), env={"GIT_ALLOW_PROTOCOL": "file"})
-        git.git(self.top, "remote", "remove", "origin")
-        git.git(self.top, "read-tree", "HEAD")
+        self.top.mkdir()
+        borrow_history(repository, self.top)
 
         self._ignored = {self._original / path for path in worktree.ignored(self._original)}
-        self._copy_contents(self._original, is_ignored=False)
+        try:
+            self._copy_contents(self._original, is_ignored=False)
+        except OSError as error:
+            message = f"{error.filename} could not be copied to a scratch folder: {error.strerror}."
+            raise CannotTell("cannot-copy", message, "Check its permissions, and the free space.") from error
 
         self._redirect_folder.mkdir()
         shutil.copy(Path(__file__).with_name("redirect.py"), self._redirect_folder / "sitecustomize.py")

@@ -57,7 +57,10 @@ def test_a_committed_fix_of_several_files(box):
 
 def test_an_import_error_is_doubted(box):
     box.commit().write({"calc.py": FIXED, "test_calc.py": TEST})
-    assert "import" in prove(box, "--fix", "calc.py", "--", sys.executable, "test_calc.py", code=0)["doubt"]
+    proof = prove(box, "--fix", "calc.py", "--", sys.executable, "test_calc.py", code=3)
+    assert proof["proven"] is None
+    assert "import" in proof["doubt"]
+    assert box.json("evidence list")["records"][0]["passed"] is False
 
 
 @pytest.mark.parametrize(
@@ -65,7 +68,7 @@ def test_an_import_error_is_doubted(box):
     [
         (["true"], False, "passes without"),
         (["false"], False, "with the fix too"),
-        (["sh", "-c", "grep -q // calc.py && exit 1; test -e seen && exit 1; touch seen"], False, "flaky"),
+        (["grep", "-q", "//", "calc.py"], False, "only with the fix"),
         (["no-such-program"], None, "could not be started"),
         (["sh", "-c", "no-such-program"], None, "could not start"),
     ],
@@ -81,7 +84,63 @@ def test_a_shared_environment_is_never_taken_back(box):
     prove(box, "--fix", ".", "--", sys.executable, "-B", "test_calc.py", code=0)
 
 
-def test_a_test_that_was_only_absent_is_doubted_and_a_missing_runner_proves_nothing(box):
+def test_a_new_test_runs_on_both_sides_and_a_missing_runner_proves_nothing(box):
     box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED, "check.sh": "true\n"})
-    assert "only absent" in prove(box, "--fix", ".", "--", "sh", "check.sh", code=0)["doubt"]
+    assert prove(box, "--fix", ".", "--", "sh", "check.sh", code=1)["kept"] == ["check.sh"]
     prove(box, "--fix", "calc.py", "--", sys.executable, "-m", "no_such_runner", code=3)
+
+
+@pytest.mark.parametrize("fix", ["a.txt", "."])
+def test_a_plain_command_is_proven_in_words_that_claim_no_test(box, fix):
+    box.commit({"a.txt": "old\n"}).write({"a.txt": "new\n"})
+    assert "No test runner" in prove(box, "--fix", fix, "--", "grep", "-q", "new", "a.txt", code=0)["why"]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "test -e $STATE || { touch $STATE; exit 1; }",
+        "test -e $STATE && exit 1; touch $STATE",
+        "if test -e $STATE; then rm $STATE; exit 1; fi; touch $STATE",
+        "if test -e $STATE; then rm $STATE; exit 0; fi; touch $STATE; exit 1",
+        "grep -q // calc.py && { touch $STATE; exit 1; }; test -e $STATE",
+        "test -e $TMPDIR/seen && exit 1; touch $TMPDIR/seen",
+    ],
+)
+def test_what_one_run_leaves_for_another_proves_nothing(box, tmp_path, monkeypatch, script):
+    monkeypatch.setenv("STATE", str(tmp_path / "seen"))
+    box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED})
+    prove(box, "--fix", "calc.py", "--", "sh", "-c", script, code=1)
+
+
+def test_no_run_sees_the_files_of_another(box):
+    box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED})
+    script = "mkdir made $TMPDIR/made && ! grep -q // calc.py"
+    proof = prove(box, "--fix", "calc.py", "--repeat", "3", "--", "sh", "-c", script, code=0)
+    assert proof["with_fix"]["exit_codes"] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(("end", "said"), [("sleep 600", "time ran out"), ("kill -9 $$", "killed")])
+def test_a_hang_or_a_kill_is_no_failed_assertion(box, end, said):
+    box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED})
+    script = f"if grep -q // calc.py; then {end}; fi"
+    assert said in prove(box, "--fix", "calc.py", "--timeout", "3s", "--", "sh", "-c", script, code=3)["doubt"]
+
+
+def test_an_edit_between_the_runs_is_doubted(box):
+    box.commit({"calc.py": BUGGY, "want": "0\n"}).write({"calc.py": FIXED})
+    script = f"read code < want; cd {box.root.parent}; echo 1 > project/want; exit $code"
+    assert not box.json("prove", "--fix", "calc.py", "--", "sh", "-c", script)["proven"]
+    script = f"! grep -q // calc.py && cd {box.root.parent} && touch project/new"
+    assert "files changed" in box.json("prove", "--fix", "calc.py", "--", "sh", "-c", script, code=3)["doubt"]
+
+
+def test_a_command_that_leaves_the_copy_proves_nothing(box):
+    box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED})
+    prove(box, "--fix", "calc.py", "--", "sh", "-c", f"cd {box.root.parent}; ! grep -q // project/calc.py", code=1)
+
+
+def test_a_coloured_failure_is_shown_legibly_even_far_from_the_end(box):
+    check = r"print('\x1b[31mAssertionError\x1b[0m' + '\nnoise' * 99); import calc; exit(calc.half(3) != 1.5)"
+    box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED})
+    assert "  | AssertionError\n" in box.run("prove", "--fix", "calc.py", "--", sys.executable, "-c", check).stdout

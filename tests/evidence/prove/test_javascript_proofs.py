@@ -1,0 +1,79 @@
+import pytest
+
+from tests.support.proofs import assert_proven, assert_refused, proof_of
+
+BUGGY = "exports.ready = true;\nexports.half = n => n >> 1;\n"
+FIXED = BUGGY.replace(">> 1", "/ 2")
+HEAD = "const assert = require('assert'), lib = require('./lib.js');\n"
+HALF = "it('half', () => { assert.strictEqual(lib.half(3), 1.5) });\n"
+OTHER = "it('other', () => {});\n"
+RUNNERS = ["node --test a.test.js", "jest", "mocha a.test.js", "vitest run --globals"]
+
+
+def proof(box, command, test, after, before=BUGGY):
+    if command.startswith("node"):
+        test = "const { it } = require('node:test');\n" + test
+    return proof_of(box, {"package.json": "{}", "lib.js": before}, {"lib.js": after, "a.test.js": HEAD + test}, command)
+
+
+@pytest.mark.parametrize("command", RUNNERS)
+def test_a_crash_that_the_fix_repairs(box, command):
+    before = "exports.size = a => a.trim().length;\n"
+    after = "exports.size = a => String(a).trim().length;\n"
+    assert_proven(proof(box, command, "it('size', () => { lib.size(1) });\n", after, before))
+
+
+@pytest.mark.parametrize("command", RUNNERS)
+def test_a_test_that_the_fix_skips(box, command):
+    test = HALF.replace("it(", "(lib.ready ? it : it.skip)(") + OTHER
+    assert_refused(proof(box, command, test, BUGGY.replace("true", "false")), "half")
+
+
+@pytest.mark.parametrize("command", RUNNERS)
+def test_a_function_that_was_absent(box, command):
+    test = "it('slug', () => { lib.slug() });\n"
+    assert_refused(proof(box, command, test, BUGGY + "exports.slug = () => 1;\n"), "`slug` absent")
+
+
+@pytest.mark.parametrize(
+    "line", ["new lib.Slug()", "assert.strictEqual(lib.Slug.name, '')", "assert.equal(typeof lib.Slug, 'function')"]
+)
+def test_an_export_that_was_absent(box, line):
+    after = {"lib.js": BUGGY + "exports.Slug = class {};\n", "check.js": HEAD + line}
+    assert_refused(proof_of(box, {"lib.js": BUGGY}, after, "node check.js"), "`Slug` absent")
+
+
+def test_an_assertion_that_quotes_such_words(box):
+    test = "it('says', () => { assert.strictEqual(lib.message, 'TypeError: callback is not a function') });\n"
+    after = "exports.message = 'TypeError: callback is not a function';\n"
+    assert_proven(proof(box, RUNNERS[0], test, after, before="exports.message = 'no';\n"))
+
+
+def test_a_fix_that_ends_the_process(box):
+    assert_refused(proof(box, RUNNERS[0], HALF, BUGGY + "process.exit(0);\n"), "not among")
+
+
+def test_a_snapshot_that_was_bent(box):
+    snapshot = "// Jest Snapshot v1, https://goo.gl/fbAQLP\n\nexports[`half 1`] = `{}`;\n"
+    path = "__snapshots__/a.test.js.snap"
+    test = HEAD + "it('half', () => expect(lib.half(3)).toMatchSnapshot());\n"
+    before = {"package.json": "{}", "lib.js": BUGGY, "a.test.js": test, path: snapshot.format(1.5)}
+    after = {"lib.js": BUGGY + "\n", path: snapshot.format(1)}
+    assert_refused(proof_of(box, before, after, "jest"), "passes without")
+
+
+@pytest.mark.parametrize("change", [{"package.json": '{"scripts": {"test": "true"}}'}, {"check.js": HEAD}])
+def test_a_package_script_that_was_bent(box, change):
+    before = {"package.json": '{"scripts": {"test": "node check.js"}}', "lib.js": BUGGY, "check.js": "assert(0)"}
+    assert_refused(proof_of(box, before, change, "npm test --no-update-notifier"), "bent")
+
+
+@pytest.mark.parametrize(("operator", "expected", "proven"), [("/ 2", 1.5, True), (">>  1", 1, False)])
+def test_a_test_in_the_source(box, operator, expected, proven):
+    source = (
+        "export const half = (n: number) => n {};\n"
+        "if (import.meta.vitest) {{\n  it('half', () => expect(half(3)).toBe({}));\n}}\n"
+    )
+    settings = "export default { test: { globals: true, includeSource: ['lib.ts'] } };\n"
+    before = {"package.json": "{}", "vitest.config.mjs": settings, "lib.ts": source.format(">> 1", 2)}
+    assert proof_of(box, before, {"lib.ts": source.format(operator, expected)}, "vitest run")["proven"] is proven

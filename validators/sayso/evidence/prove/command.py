@@ -1,0 +1,43 @@
+"""Find the program in the test's command, and make it name each test if it is a runner."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+
+_LAUNCHER_WORDS = {"env", "exec", "npx", "uv", "poetry", "pipenv", "run", "time", "timeout", "nice"}
+# The options go after the runner's name, so that the user's own have the last word.
+_NAMING_OPTIONS = {"pytest": "-rpfE", "jest": "--verbose", "vitest": "--reporter=verbose"}
+_SILENT_WHEN_QUIET = {"mvn", "mvnw", "gradle", "gradlew", "cargo"}
+
+
+def program_name(word: str) -> str:
+    """Return a program's name without its folder, its version and the suffix that it has on Windows."""
+    return re.sub(r"[\d.]{0,8}(?:\.exe|\.cmd|\.bat)?$", "", PurePath(word).name)
+
+
+def program_position(words: Sequence[str]) -> int:
+    """Return where the program is named, after words such as `env A=1`, `timeout 5` and `uv run`."""
+    for position, word in enumerate(words):
+        if word not in _LAUNCHER_WORDS and not re.match(r"\w+=|-|\d+[smh]?$", word):
+            return position
+    return 0
+
+
+def naming_each_test(command: Sequence[str]) -> list[str]:
+    """Return the command with the options under which its runner says what became of each test."""
+    words = list(command)
+    position = program_position(words)
+    if words[position + 1 : position + 2] == ["-m"] and position + 2 < len(words):
+        position += 2
+    name = program_name(words[position])
+    head = words[: position + 1]
+    arguments = words[position + 1 :]
+    if name == "go" and arguments[:1] == ["test"] and "-C" not in arguments:
+        return [*head, "test", "-v", "-count=1", *arguments[1:]]
+    if name == "unittest":
+        return [*words, "-v"]
+    if name in _SILENT_WHEN_QUIET and (name != "cargo" or "test" in arguments):
+        return head + [word for word in arguments if word not in ("-q", "--quiet")]
+    if name in _NAMING_OPTIONS:
+        return [*head, _NAMING_OPTIONS[name], *arguments]
+    return words
