@@ -1,11 +1,13 @@
 """What a release promises to programs, one fact on each line. The baseline lists it: python -m tests.contract."""
 
+import inspect
 import json
 from pathlib import Path
 
 import anyio
 import click
 
+import sayso
 from sayso.cli.introspect import describe
 from sayso.cli.main import main
 from sayso.mcp import server
@@ -25,6 +27,34 @@ def facts():
         yield from (f"tool {tool.name} takes {name}" for name in tool.input_schema["properties"])
         yield f"tool {tool.name} requires {tool.input_schema.get('required', [])}"
     yield from (f"rule {name}" for name in all_rules())
+    yield from _python_api()
+
+
+def _python_api():
+    """What kb/python-api.md promises, which is less than Python lets a program reach."""
+    yield from (f"sayso exports {name}" for name in sayso.__all__)
+    for function in (sayso.Project, sayso.check, sayso.route, sayso.owner, sayso.Report.holds):
+        yield from _signature(function)
+    for record in (sayso.Report, sayso.Finding):
+        names = {*dir(record)} - {*dir(tuple)}
+        yield from (f"{record.__name__} has {name}" for name in sorted(names) if not name.startswith("_"))
+    project = sayso.Project(".")
+    yield from (
+        f"Project has the path {name}" for name in ("root", "folder") if isinstance(getattr(project, name), Path)
+    )
+    yield from (f"SaysoError has {name}" for name in vars(sayso.SaysoError("code", "message", "fix")))
+
+
+def _signature(function):
+    name = function.__qualname__
+    parameters = inspect.signature(function).parameters.values()
+    for position, parameter in enumerate(parameters):
+        yield f"{name} takes {parameter.name}"
+        if parameter.kind is parameter.POSITIONAL_OR_KEYWORD:
+            yield f"{name} takes {parameter.name} at {position}"
+        if parameter.default is not parameter.empty:
+            yield f"{name} {parameter.name} is {parameter.default!r} by default"
+    yield f"{name} requires {[found.name for found in parameters if found.default is found.empty]}"
 
 
 def _parameters(command, parameters):
