@@ -36,7 +36,7 @@ validation:
 nav:
   - index.md
   - tutorial.md
-  - Every day: [routing.md, checking.md, stale-names.md, roles.md, evidence.md]
+  - Every day: [routing.md, checking.md, stale-names.md, roles.md, evidence.md, proving.md]
   - Keeping the documents: [conventions.md, editing.md, specs.md, consistency.md]
   - Changing code: [plans-and-reports.md, baselines.md, consolidating.md]
   - Approving changes: [risk.md, reviewing.md, gate.md]
