@@ -91,6 +91,7 @@ def test_an_edit_within_reach_makes_it_stale(box, check, set_up, edit):
         (ALL, NESTED, "echo x >src/lib/.git/info/exclude; echo x >src/lib/x"),
         (ALL, "git worktree add -q inner", "echo x >inner/other.txt"),
         (ALL, f"{OUTSIDE}; ln -s ../out out", "touch ../out/c.py; mkdir out/__pycache__; echo >out/__pycache__/c"),
+        (ALL, f"{OUTSIDE}; ln -s ../out node_modules", "echo x >../out/c.py"),
         (ALL, "mkdir build; ln -s build site", "echo x >build/a"),
         ('run = "echo $$ >a.log"', "ln -s a.log latest", "true"),
         ('run = "ls . shared", paths = ["src/**"]', "", "echo x >shared/b.py"),

@@ -2,13 +2,14 @@
 
 import hashlib
 import os
+import re
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from sayso.base import config
 from sayso.base.config import CheckSettings
-from sayso.base.globs import FileIndex, Globs
+from sayso.base.globs import FileIndex, Globs, literal_prefix
 from sayso.base.wording import name_a_few
 from sayso.evidence.ledger.record import Record
 from sayso.git.objects import FileVersion
@@ -37,7 +38,12 @@ class CheckContent:
     @cached_property
     def matched(self) -> list[FileVersion]:
         """The entries of the tree that the globs match."""
-        return [file for file in self.snapshot.files if self.covers(file.path)]
+        if not self.check.paths:
+            return self.snapshot.files
+        # A path that a glob matches holds the words before its first wildcard, and to search for one is far quicker.
+        words = [_last_plain_word(glob) for glob in self._globs.patterns if not glob.startswith("!")]
+        search = re.compile("|".join(words)).search
+        return [file for file in self.snapshot.files if search(file.path) and self.covers(file.path)]
 
     @cached_property
     def reach(self) -> "Reach":
@@ -113,6 +119,11 @@ class CheckContent:
         in_tree = {file.path for file in self.snapshot.files if file.is_file}
         files = filtered_files(self.snapshot.repository, [file.path for file in self.files if file.path in in_tree])
         return _digest(files) if files else ""
+
+
+def _last_plain_word(glob: str) -> str:
+    words: list[str] = re.findall(r"\w+", literal_prefix(glob))
+    return words[-1] if words else ""
 
 
 def _digest(files: list[FileVersion]) -> str:

@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from sayso.base.errors import CannotTell
+from sayso.base.paths import basename
 from sayso.git.command import split_nul
 from sayso.git.objects import EXECUTABLE_MODE, SYMLINK_MODE, FileVersion
 from sayso.git.repository import Repository
@@ -37,6 +38,8 @@ def read_version(top: Path, path: str) -> FileVersion | None:
 
 def paths_below(folder: Path, link: str, top: Path) -> list[str]:
     """Return the files and links below a folder to which `link` leads, without caches, packages and `top`."""
+    if basename(link) in _NOT_CONTENT:
+        return []
     paths: list[str] = []
     for place, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if name not in _NOT_CONTENT and Path(place, name) != top]
