@@ -134,7 +134,7 @@ def test_both_streams_go_to_a_file_in_any_shell(tmp_path):
     assert (run.exit_code, (tmp_path / "log").read_text()) == (4, "a\n")
 
 
-@pytest.mark.parametrize("script", ["a=(1 2); false | cat", "((1)); false; true", "echo 'open", "(" * 5000, "a | | b"])
+@pytest.mark.parametrize("script", ["a=(1 2); false | cat", "((false) | cat)", "echo 'open", "(" * 5000, "a | | b"])
 def test_a_script_that_cannot_be_read_is_no_pass(tmp_path, shell, script):
     assert not run_command.run_strictly([shell, "-c", script], tmp_path, os.environ, 60).passed
 

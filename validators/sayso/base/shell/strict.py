@@ -10,8 +10,12 @@ from sayso.base.shell.functions import FUNCTIONS, JOB_FUNCTIONS
 from sayso.base.shell.rewriting import rewrite
 from sayso.base.shell.tree import UnknownSyntax
 
-# What Sayso cannot read is either bash's, and bash has `pipefail`, or malformed, and the shell will say so.
-_FALLBACK = "set -e; if (set -o pipefail) 2>/dev/null; then set -o pipefail; fi; "
+# What Sayso cannot read is mostly bash's, and bash has `pipefail`.
+_FALLBACK = (
+    "(set -o pipefail) 2>/dev/null || "
+    "{ echo 'sayso: cannot read this as a script for sh. Correct it, or move it into a file.' >&2; exit 2; }; "
+    "set -e -o pipefail; "
+)
 _NO_COMMAND = "echo sayso: there is no command to run. >&2 && exit 2"
 _CMD_QUOTED = re.compile(r'"[^"]*+"|\^.|[<>]&|&&|\|\|')
 _CMD_COMMENT = re.compile(r"(?:rem\b|::)", re.IGNORECASE)
