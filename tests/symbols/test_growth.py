@@ -28,17 +28,13 @@ def test_diamonds_of_modules_are_followed(box):
     assert [change["subject"] for change in compare(box, files, code=1)["changes"]] == ["index.f"]
 
 
-@pytest.mark.parametrize(
-    ("source", "limit"),
-    [
-        (numbered(f"type A^ = [{'A#, ' * 200}OLD]\n", 4) + "export let a: A4", "2,000,000 characters"),
-        ("export let a: " + "{a: " * 400 + "OLD" + "}" * 400, "50 nested shapes"),
-    ],
-    ids=["aliases", "shapes"],
-)
-def test_types_too_large_to_compare_count_as_broken(box, source, limit):
-    [change] = compare(box, {"api.ts": source}, code=1)["changes"]
-    assert limit in change["why"]
+def test_aliases_that_stand_for_a_great_deal_are_followed(box):
+    source = "type A0 = OLD\n" + numbered(f"type A^ = [{'A#, ' * 200}]\n", 8) + "export let a: A8"
+    compare(box, {"api.ts": source}, code=1)
+
+
+def test_types_too_deep_to_compare_are_unknown(box):
+    compare(box, {"api.ts": "export let a: " + "{a: " * 400 + "OLD" + "}" * 400}, code=3)
 
 
 @pytest.mark.parametrize(

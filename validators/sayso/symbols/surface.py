@@ -26,6 +26,9 @@ class SurfaceEntry(NamedTuple):
     names: list[str]  # the most direct first
     symbol: Symbol
 
+    def with_meanings(self, meanings: list[str]) -> "SurfaceEntry":
+        return self._replace(symbol=self.symbol._replace(meanings=meanings))
+
 
 class Draft(NamedTuple):
     """The entries of one language as the walk found them, and what it found them with."""
@@ -91,7 +94,7 @@ def read_surface(
         linker = Linker(table.load_language(language, sources.files, manifests), sources)
         wanted_names = {name for wanted_language, name in wanted if wanted_language == language}
         with limited_nesting(f"the {language} code"):
-            collector = _SurfaceCollector(linker, scopes[language], wanted_names)
+            collector = _collector_class(language, use_manifests)(linker, scopes[language], wanted_names)
             result.entries.extend(collector.collect(use_manifests=use_manifests))
             result.unparsed.extend(collector.unparsed_files())
         result.unreadable_names.update((language, name) for name in collector.unreadable_names)
@@ -99,7 +102,15 @@ def read_surface(
     return result
 
 
-class _SurfaceCollector:
+def _collector_class(language: str, use_manifests: bool) -> "type[SurfaceCollector]":
+    if language == "typescript" and use_manifests:
+        from sayso.symbols.languages.typescript.surface import PackageCollector
+
+        return PackageCollector
+    return SurfaceCollector
+
+
+class SurfaceCollector:
     """Walks the public modules of one language, and gathers each declaration with the names that lead to it."""
 
     def __init__(self, linker: Linker, scope: SurfaceScope, wanted: set[str]) -> None:
@@ -122,9 +133,7 @@ class _SurfaceCollector:
 
     def collect(self, *, use_manifests: bool) -> list[SurfaceEntry]:
         """Walk the modules, and return the entries in the order of their names."""
-        for key, name in self._module_names.items():
-            is_facade = basename(key).partition(".")[0] in self._language.facade_stems
-            self._add_module(key, name, frozenset(), via_facade=is_facade)
+        self._walk()
 
         # Files may share a module name, as a script and its declarations do.
         taken = set()
@@ -132,13 +141,9 @@ class _SurfaceCollector:
             if self._facade_names.isdisjoint(entry.names):
                 taken.update(entry.names)
 
-        finder = MeaningFinder(self._inheritance, listed={entry.symbol.position for entry in self._entries.values()})
-        entries = []
-        for language, names, symbol in self._entries.values():
-            explained = symbol._replace(meanings=finder.meanings(symbol))
-            entries.append(SurfaceEntry(language=language, names=self._promised_names(names, taken), symbol=explained))
+        entries = [entry._replace(names=self._promised_names(entry.names, taken)) for entry in self._entries.values()]
         draft = Draft(
-            entries=entries,
+            entries=self._explained(entries),
             linker=self._linker,
             scope=self._scope,
             module_names=self._module_names,
@@ -152,6 +157,16 @@ class _SurfaceCollector:
         for path in self._scope:
             self._linker.module(self._language.module_key(path))  # a private file that does not parse is news too
         return sorted({file for files in self._linker.unparsed.values() for file in files})
+
+    def _walk(self) -> None:
+        for key, name in self._module_names.items():
+            is_facade = basename(key).partition(".")[0] in self._language.facade_stems
+            self._add_module(key, name, frozenset(), via_facade=is_facade)
+
+    def _explained(self, entries: list[SurfaceEntry]) -> list[SurfaceEntry]:
+        """Return the entries with what the names in their signatures mean."""
+        finder = MeaningFinder(self._inheritance, listed={entry.symbol.position for entry in entries})
+        return [entry.with_meanings(finder.meanings(entry.symbol)) for entry in entries]
 
     def _public_modules(self) -> dict[str, str]:
         """Return the name of each module through which callers reach the files in scope, by its key."""
@@ -186,8 +201,12 @@ class _SurfaceCollector:
                 if symbol.kind == MODULE and (via_facade or self._is_listed_as(declaration.key, name)):
                     if declaration.key not in visited:
                         self._add_module(declaration.key, name, visited, via_facade=via_facade)
-                elif file in self._scope or symbol.path in self._scope or symbol.kind == UNKNOWN:
+                elif self._is_in_scope(file, symbol) or symbol.kind == UNKNOWN:
                     self._add_declaration(declaration, name, file, via_facade=via_facade)
+
+    def _is_in_scope(self, file: str, symbol: Symbol) -> bool:
+        """Tell whether a symbol that a file exports was asked about."""
+        return file in self._scope or symbol.path in self._scope
 
     def _exports(self, key: str, module_name: str) -> dict[str, list[Declaration]]:
         """Return what a module exports, and the wanted names that it merely has, by their full names."""
@@ -232,10 +251,14 @@ class _SurfaceCollector:
         if self._repeated_names[scope] > _MAX_REPEATED_NAMES:
             raise TooComplex(f"A module or type of {file} is over the limit of {_MAX_REPEATED_NAMES:,} repeated names.")
 
+    def _identity(self, symbol: Symbol) -> tuple[object, ...]:
+        """Return what tells a declaration from the others of its file."""
+        return (symbol.name, symbol.value, *symbol.span)
+
     def _entry_for(self, symbol: Symbol, file: str) -> SurfaceEntry:
         """Return a symbol's entry. A symbol from outside the project counts as part of the `file` that exports it."""
         path = symbol.path or file
-        identity = (path, symbol.name, symbol.value, *symbol.span)
+        identity = (path, *self._identity(symbol))
         if identity not in self._entries:
             self._entries[identity] = SurfaceEntry(
                 language=self._language.name, names=[], symbol=symbol._replace(path=path)

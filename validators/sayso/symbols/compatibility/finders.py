@@ -17,4 +17,12 @@ def break_finder(language: Language, old: SymbolsByName, new: SymbolsByName) -> 
         from sayso.symbols.compatibility.python.finder import PythonBreakFinder
 
         return PythonBreakFinder(language, old, new)
+    if language.name == "typescript":
+        from sayso.symbols.languages.typescript.breaks.finder import TypeScriptBreaks
+
+        return TypeScriptBreaks(_in_language(old, language), _in_language(new, language))
     return partial(find_breaks, language)
+
+
+def _in_language(surface: SymbolsByName, language: Language) -> dict[str, Sequence[Symbol]]:
+    return {name: symbols for (language_name, name), symbols in surface.items() if language_name == language.name}

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.symbols.languages.typescript.syntax import properties, unquoted
+from sayso.symbols.languages.typescript.inference import cast_type, returned_type, source_of
+from sayso.symbols.languages.typescript.marks import DECLARED_AS, INTERNAL, RETURNS, SAME_AS
+from sayso.symbols.languages.typescript.syntax import is_tagged_internal, properties, unquoted
 from sayso.symbols.model import CAPITALISED_NAME, IMPLICIT, REQUIRED, UNDEFINED, Parameter, Symbol
 from sayso.symbols.syntax import children, field, first_child, keywords, name_of, raw_text, span_of, symbol_at
 from sayso.symbols.tokens import text
@@ -42,6 +44,12 @@ class DeclarationReader:
 
     def declared_by(self, node: "Node") -> Iterator[Symbol]:
         """Yield the symbols that one statement declares."""
+        is_exported = node.parent and node.parent.type == "export_statement"
+        is_internal = is_tagged_internal(node.parent if node.parent and is_exported else node)
+        for symbol in self._declared_by(node):
+            yield symbol.with_traits(INTERNAL) if is_internal else symbol
+
+    def _declared_by(self, node: "Node") -> Iterator[Symbol]:
         body = field(node, "body") or field(node, "value")
         if node.type in _FUNCTION_NODES or node.type in _CLASS_NODES:
             if not _implements_overloads(node):
@@ -76,6 +84,8 @@ class DeclarationReader:
         is_fixed_template = value.type == "template_string" and "${" not in raw_text(value)
         if value.type in _LITERAL_NODES or is_fixed_template:
             return symbol_at(value, "constant", name, value=self._text(value))
+        if source_of(value):
+            return symbol_at(value, "constant", name, traits=[SAME_AS + source_of(value)])
         return symbol_at(value, "constant", name)
 
     def _inline_type(self, declaration: "Node") -> None:
@@ -103,6 +113,9 @@ class DeclarationReader:
             return
         value = field(declarator, "value")
         symbol = self.for_value(raw_text(pattern), value) if value else symbol_at(declarator, "constant")
+        declared = self._text(field(declarator, "type") or cast_type(value))
+        if declared and (symbol.kind == "function" or not field(declarator, "type")):
+            symbol = symbol.with_traits(DECLARED_AS + declared)
         if not symbol.type:
             symbol = symbol._replace(type=self._text(field(declarator, "type")))
         if not is_constant:
@@ -134,6 +147,9 @@ class DeclarationReader:
             traits.append("async")
         if "*" in words:
             traits.append("generator")
+        returned = "" if result or traits else self._text(returned_type(node))
+        if returned:
+            traits.append(RETURNS + returned)
         parameters = self._parameters(node)
         generics = self._generics(node)
         return symbol_at(node, "function", name, parameters=parameters, type=result, traits=traits, generics=generics)
@@ -208,6 +224,10 @@ class DeclarationReader:
             return
 
         traits = _member_traits(words, in_interface=in_interface)
+        if is_tagged_internal(node) and name != "constructor":
+            traits.append(INTERNAL)
+        if node.type == "index_signature":
+            traits.append(_index_key(node))
         value = first_child(field(node, "type"), "function_type") or field(node, "value")
         holds_function = value and (value.type in _FUNCTION_NODES or value.type == "function_type")
         if "get" not in words and (field(node, "parameters") or holds_function):
@@ -258,6 +278,13 @@ def _member_traits(words: set[str], *, in_interface: bool) -> list[str]:
     elif in_interface or "abstract" in words:
         traits.append(REQUIRED)
     return traits
+
+
+def _index_key(signature: "Node") -> str:
+    mapping = first_child(signature, "mapped_type_clause")
+    if mapping:
+        return f"[{text(mapping)}]"
+    return f"[key: {text(field(signature, 'index_type'))}]"
 
 
 def _implements_overloads(node: "Node") -> bool:

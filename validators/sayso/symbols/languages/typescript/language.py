@@ -1,15 +1,22 @@
 """TypeScript and JavaScript: what a file exports, as a module or as CommonJS."""
 
-import posixpath
 import re
+from functools import cached_property
 
-from sayso.base.paths import child, parent
+from sayso.base.paths import parent
 from sayso.symbols.languages.treesitter import TreeSitterLanguage
+from sayso.symbols.languages.typescript.marks import is_mark
 from sayso.symbols.languages.typescript.modules import ModuleReader
-from sayso.symbols.model import Module
-
-_SUFFIX = re.compile(r"(?:\.d)?\.[cm]?[jt]sx?$")
-_SUFFIXES_BY_PREFERENCE = (".ts", ".tsx", ".d.ts", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+from sayso.symbols.languages.typescript.packages.files import (
+    is_declarations,
+    is_marked_private,
+    is_script,
+    joined,
+    module_files,
+    without_suffix,
+)
+from sayso.symbols.languages.typescript.packages.workspace import Workspace
+from sayso.symbols.model import Module, Symbol
 
 _GENERIC_ARRAY = re.compile(r"\b(?P<readonly>Readonly)?Array<(?P<element>[\w.]+)>")
 _BRACKET_OR_LABEL = re.compile(
@@ -25,7 +32,7 @@ _BRACKET_OR_LABEL = re.compile(
 
 
 class TypeScript(TreeSitterLanguage):
-    """Each file is a module. Only a relative address can lead to another file of the project."""
+    """Each file is a module."""
 
     result_format = "{call}: {type}"
     rest_format = "...{name}: {type}"
@@ -51,21 +58,40 @@ class TypeScript(TreeSitterLanguage):
     def normalise_type(self, text: str) -> str:
         return _without_parameter_names(_GENERIC_ARRAY.sub(_as_brackets, text))
 
+    @cached_property
+    def workspace(self) -> Workspace:
+        return Workspace(self.files, self.manifests)
+
     def module_name(self, key: str, module: Module) -> str:
-        return _SUFFIX.sub("", key).removesuffix("/index")
+        return without_suffix(key).removesuffix("/index")
 
     def is_private(self, path: str) -> bool:
-        return any(part.startswith("_") or part == "internal" for part in path.split("/")) or ".min." in path
+        return is_marked_private(path)
 
     def locate(self, address: str, key: str) -> str | None:
-        if not address.startswith("."):
-            return None
-        file = _SUFFIX.sub("", posixpath.normpath(child(parent(key), address)))
-        index = f"{file}/index".removeprefix("./")
-        return self._with_any_suffix(file) or self._with_any_suffix(index)
+        if (address, key) not in self._located:
+            self._located[address, key] = self._locate(address, key)
+        return self._located[address, key]
 
-    def _with_any_suffix(self, path: str) -> str | None:
-        return self.first_file(path + suffix for suffix in _SUFFIXES_BY_PREFERENCE)
+    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
+        return owner.kind == "type"  # an alias whose members could not be listed
+
+    def as_in_version_1(self, symbol: Symbol) -> Symbol | None:
+        return symbol._replace(traits=[trait for trait in symbol.traits if not is_mark(trait)])
+
+    @cached_property
+    def _located(self) -> dict[tuple[str, str], str | None]:
+        return {}
+
+    def _locate(self, address: str, key: str) -> str | None:
+        found = module_files(joined(parent(key), address), self.files) if address.startswith(".") else []
+        if not found:
+            return self.workspace.locate(address, key)
+        # A script imports the script, and not the declarations beside it.
+        scripts = [path for path in found if is_script(path)]
+        if self.manifests and is_script(key) and scripts and is_declarations(found[0]):
+            return scripts[0]
+        return found[0]
 
 
 def _as_brackets(array: re.Match[str]) -> str:

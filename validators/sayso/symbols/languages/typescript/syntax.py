@@ -1,5 +1,6 @@
 """Reading the names and the object literals of a TypeScript syntax tree."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,20 @@ from sayso.symbols.syntax import children, field, raw_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_INTERNAL_TAG = re.compile(r"(?<![\w`])@(?:internal|private)\b")
+
+
+def is_tagged_internal(node: "Node") -> bool:
+    """Tell whether the comment before a statement or a member says `@internal` or `@private`."""
+    previous = node.prev_sibling
+    while previous and previous.type == "decorator":
+        previous = previous.prev_sibling
+    if not previous or previous.type != "comment":
+        return False
+    before_comment = previous.prev_sibling
+    ends_another_line = before_comment and before_comment.end_point[0] == previous.start_point[0] < node.start_point[0]
+    return not ends_another_line and bool(_INTERNAL_TAG.search(raw_text(previous)))
 
 
 def unquoted(node: "Node | None") -> str:

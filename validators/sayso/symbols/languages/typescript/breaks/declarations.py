@@ -1,0 +1,120 @@
+"""The ways in which a change to any kind of declaration breaks callers."""
+
+import re
+from collections.abc import Iterator
+
+from sayso.symbols.compatibility import VALUE_CHANGED
+from sayso.symbols.compatibility.doubts import doubt
+from sayso.symbols.languages.typescript.breaks.functions import function_faults
+from sayso.symbols.languages.typescript.breaks.pair import Pair
+from sayso.symbols.languages.typescript.breaks.shapes import alias_faults, member_faults, member_types, reshaped_faults
+from sayso.symbols.languages.typescript.types.spelling import value_type
+from sayso.symbols.languages.typescript.types.structures import bound_of
+from sayso.symbols.languages.typescript.types.tree import Kind, Type
+from sayso.symbols.languages.typescript.types.verdicts import Verdict
+from sayso.symbols.model import REQUIRED, parse_parameters
+
+_KINDS_OF_VALUE = {"function", "field", "constant", "variant"}
+_KINDS_OF_SHAPE = {"interface", "type"}
+_RESTRICTIONS = ("protected", "private", "abstract", "readonly", "static")
+_VERSION_NAME = re.compile(r"(?i:(?:\w*_)?version)|[a-z]+Version")
+_RELEASE_NUMBER = re.compile(r'"v?\d+\.\d+\.\d')
+
+
+def declaration_faults(pair: Pair) -> Iterator[str]:
+    """Yield each way in which code that was written against the old declaration fails with the new one."""
+    old, new = pair.old, pair.new
+    kinds = {old.kind, new.kind}
+    if kinds == _KINDS_OF_SHAPE:
+        yield from reshaped_faults(pair)
+        return
+    if len(kinds) > 1 and not kinds <= _KINDS_OF_VALUE:
+        fault = f"it was {_with_article(old.kind)} and is {_with_article(new.kind)}"
+        # A constant may hold a class or what a namespace did, and an object may stand in for an enum.
+        may_be_alike = "constant" in kinds and not kinds & _KINDS_OF_SHAPE and not (old.value or new.value)
+        yield doubt(fault) if may_be_alike else fault
+        return
+    yield from _trait_faults(pair)
+    yield from _base_faults(pair)
+    yield from _generic_faults(pair)
+    if old.kind == "type":
+        yield from alias_faults(pair)
+    elif pair.owner and pair.owner.kind == "interface":
+        yield from member_faults(pair, pair.owner)
+    else:
+        yield from _value_faults(pair)
+
+
+def _trait_faults(pair: Pair) -> Iterator[str]:
+    old, new = pair.old, pair.new
+    gained = set(new.traits) - set(old.traits)
+    lost = set(old.traits) - set(new.traits)
+    yield from (f"it is now `{trait}`" for trait in _RESTRICTIONS if trait in gained)
+    if "static" in lost:
+        yield "it is no longer `static`"
+    if REQUIRED in gained and pair.owner and pair.owner.kind == "class":
+        yield "it is now `abstract`"
+    if old.kind != new.kind or (old.type and new.type):
+        return
+    # Without a stated result, these words are all that is known of it.
+    for trait in ("async", "generator"):
+        if trait in gained:
+            yield f"it is now `{trait}`"
+        elif trait in lost:
+            yield f"it is no longer `{trait}`"
+
+
+def _base_faults(pair: Pair) -> Iterator[str]:
+    """Yield the bases that are lost. The members that come from the project's interfaces are compared one by one."""
+    new_bases = tuple(pair.after(base) for base in pair.new.bases)
+    for base in pair.old.bases:
+        fault = f"it is no longer a `{base}`"
+        declared = pair.types.old_names.public.symbol(base.partition("<")[0])
+        if declared:
+            if declared.kind == "class" and base not in pair.new.bases and not _is_renamed(pair, base):
+                yield fault
+        elif not any(pair.types.judge(new_base, pair.before(base)) is Verdict.YES for new_base in new_bases):
+            yield from pair.unless_fits(Type(Kind.INTERSECTION, parts=new_bases), pair.before(base), fault)
+
+
+def _is_renamed(pair: Pair, base: str) -> bool:
+    """Tell whether an old name now leads to one of the new bases."""
+    declared = pair.types.new_names.public.symbol(base)
+    return declared is not None and declared.name in pair.new.bases
+
+
+def _generic_faults(pair: Pair) -> Iterator[str]:
+    fault = "its type parameters changed"
+    old = parse_parameters(pair.old.generics)
+    new = parse_parameters(pair.new.generics)
+    # A call that could give no type arguments still needs none.
+    if pair.old.kind != pair.new.kind or (pair.old.kind == "function" and not old):
+        return
+    old_needed = sum(1 for parameter in old if not parameter.default)
+    new_needed = sum(1 for parameter in new if not parameter.default)
+    if len(new) < len(old) or new_needed > old_needed:
+        yield fault
+        return
+    for before, after in zip(old, new, strict=False):
+        yield from pair.unless_fits(bound_of(pair.before(before.name)), bound_of(pair.after(after.name)), fault)
+
+
+def _value_faults(pair: Pair) -> Iterator[str]:
+    old, new = pair.old, pair.new
+    if "optional" in new.traits and "optional" not in old.traits:
+        yield "it is now `optional`"
+    before, after = member_types(pair)
+    if old.kind == new.kind == "function":
+        yield from function_faults(pair)
+    elif "function" in (old.kind, new.kind) and not (value_type(old) and value_type(new)):
+        yield doubt("one of its versions states no type")
+    elif "function" in (old.kind, new.kind) or (old.type and new.type):
+        yield from pair.unless_fits(after, before, "its type changed")
+    is_release_number = _VERSION_NAME.fullmatch(old.name) and _RELEASE_NUMBER.match(old.value)
+    if old.value and not is_release_number:
+        yield from pair.unless_equal(old.value, new.value, VALUE_CHANGED)
+
+
+def _with_article(noun: str) -> str:
+    article = "an" if noun[0] in "aeiou" else "a"
+    return f"{article} {noun}"

@@ -1,0 +1,59 @@
+"""Comparing the declarations of two TypeScript surfaces."""
+
+from collections.abc import Mapping, Sequence
+
+from sayso.symbols.compatibility.doubts import doubt
+from sayso.symbols.languages.typescript.breaks.declarations import declaration_faults
+from sayso.symbols.languages.typescript.breaks.functions import separate_calls
+from sayso.symbols.languages.typescript.breaks.pair import Outer, Pair
+from sayso.symbols.languages.typescript.types.assignability import Assignability
+from sayso.symbols.languages.typescript.types.definitions import Names, PublicTypes, read_meanings
+from sayso.symbols.model import Symbol
+
+_Symbols = Mapping[str, Sequence[Symbol]]  # by their dotted names
+
+
+class TypeScriptBreaks:
+    """Finds the ways in which a new declaration breaks the callers of an old one."""
+
+    def __init__(self, old: _Symbols, new: _Symbols) -> None:
+        self._old_types = PublicTypes(old)
+        self._new_types = PublicTypes(new)
+        self._overloads = {id(symbol): group for group in (*old.values(), *new.values()) for symbol in group}
+        self._comparisons: dict[tuple[frozenset[str], frozenset[str]], Assignability] = {}
+
+    def __call__(self, old: Symbol, new: Symbol, outer: Outer) -> list[str]:
+        types = self._comparison(old, new)
+        try:
+            faults = list(declaration_faults(Pair(old, new, outer, types)))
+            if faults and self._overloads_share_the_calls(old, new, outer):
+                return []
+        except RecursionError:
+            self._comparisons.clear()  # what they were assuming is not settled
+            return [doubt("its types are nested too deeply")]
+        return faults
+
+    def _overloads_share_the_calls(self, old: Symbol, new: Symbol, outer: Outer) -> bool:
+        """Tell whether each call that the old function took suits one of the new overloads."""
+        overloads = [symbol for symbol in self._overloads.get(id(new), ()) if symbol.kind == "function"]
+        calls = separate_calls(old)
+        if len(overloads) < 2 or len(calls) < 2:
+            return False
+
+        def suits(call: Symbol, overload: Symbol) -> bool:
+            return not any(declaration_faults(Pair(call, overload, outer, self._comparison(old, overload))))
+
+        return all(any(suits(call, overload) for overload in overloads) for call in calls)
+
+    def _comparison(self, old: Symbol, new: Symbol) -> Assignability:
+        """Return a comparison for two symbols. Those whose names mean the same share one, and what it has learnt."""
+        key = (self._meanings(old), self._meanings(new))
+        if key not in self._comparisons:
+            self._comparisons[key] = Assignability(Names(key[0], self._old_types), Names(key[1], self._new_types))
+        return self._comparisons[key]
+
+    def _meanings(self, symbol: Symbol) -> frozenset[str]:
+        """Return the meanings that a symbol and its overloads have, unless they disagree about a name."""
+        overloads = self._overloads.get(id(symbol), [symbol])
+        shared = frozenset(meaning for overload in overloads for meaning in overload.meanings)
+        return shared if len(read_meanings(shared)) == len(shared) else frozenset(symbol.meanings)

@@ -1,0 +1,1 @@
+"""Which files the users of an npm package can import, and by which names."""

@@ -1,0 +1,121 @@
+"""The modules that one package offers, by the names under which its users import them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from sayso.base.paths import basename, is_within
+from sayso.symbols.languages.table import is_test, language_of
+from sayso.symbols.languages.typescript.packages.builds import BuildTracer
+from sayso.symbols.languages.typescript.packages.files import (
+    is_aside,
+    is_declarations,
+    is_marked_private,
+    is_script,
+    without_suffix,
+)
+from sayso.symbols.languages.typescript.packages.manifests import Package, Target, best_pattern, match_pattern
+
+# These conditions choose a format, and not what is offered.
+_PLAIN_CONDITION = re.compile(r"types.*|import|module.*|default|node|(?:.*[/-])?source")
+_ASSET_SUFFIX = re.compile(r"\.(?:json|s?css|less|wasm|node|html|md|txt|svg|png|map|ya?ml|vue|svelte|astro)$")
+
+
+class EntryPoint(NamedTuple):
+    """The sources behind one name that users import."""
+
+    name: str  # such as `shop/cart`
+    variants: dict[str, list[str]]  # by condition, where "" is the usual one: a file, or declarations and their script
+    can_be_required: bool
+
+
+class Offer(NamedTuple):
+    """What a package offers."""
+
+    entries: list[EntryPoint]
+    is_complete: bool  # whether the source of every entry was found
+
+
+def find_offer(package: Package, tracer: BuildTracer, files: Collection[str]) -> Offer:
+    """Return the entry points of a package, with its patterns spelt out."""
+    entries = []
+    is_complete = True
+    for pattern, targets in (package.subpaths or {".": [Target(path="index.js")]}).items():
+        code_targets = [target for target in targets if not _ASSET_SUFFIX.search(target.path)]
+        if "*" in pattern:
+            found = list(_pattern_entries(package, tracer, pattern, code_targets, files))
+        else:
+            found = list(_entry(package, tracer, pattern, code_targets))
+        entries += found
+        names_code = any(language_of(target.path) or "*" not in target.path for target in code_targets)
+        if names_code and not found and not _ASSET_SUFFIX.search(pattern):
+            is_complete = False
+    if not package.subpaths and package.has_commands:
+        return Offer(entries=[], is_complete=True)
+    return Offer(entries=entries, is_complete=is_complete and bool(entries))
+
+
+def _entry(package: Package, tracer: BuildTracer, subpath: str, targets: list[Target]) -> Iterator[EntryPoint]:
+    found: dict[str, list[str]] = defaultdict(list)
+    for target in targets:
+        special = [condition for condition in target.conditions if not _PLAIN_CONDITION.fullmatch(condition)]
+        found[" ".join(special)] += tracer.sources(target.path)
+    if targets and package.subpaths and not any(found.values()):
+        found[""] = tracer.guess(subpath)
+    variants = {condition: _chosen(sources) for condition, sources in found.items() if sources}
+    if not variants:
+        return
+    usual = variants.get("") or next(iter(variants.values()))
+    others = {condition: sources for condition, sources in variants.items() if not set(sources) <= set(usual)}
+    yield EntryPoint(
+        name=package.name + subpath.removeprefix("."),
+        variants={"": usual} | others,
+        can_be_required=any(_can_be_required(package, target) for target in targets),
+    )
+
+
+def _chosen(sources: list[str]) -> list[str]:
+    """Return the first file that has types, and the first script. TypeScript needs no script beside it."""
+    scripts = [path for path in sources if is_script(path)]
+    typed = [path for path in sources if not is_script(path)]
+    if typed and not is_declarations(typed[0]):
+        return typed[:1]
+    return typed[:1] + scripts[:1]
+
+
+def _can_be_required(package: Package, target: Target) -> bool:
+    if not is_script(target.path) or "import" in target.conditions:
+        return False
+    if "require" in target.conditions or target.path.endswith(".cjs"):
+        return True
+    return not package.is_esm and not target.path.endswith(".mjs")
+
+
+def _pattern_entries(
+    package: Package, tracer: BuildTracer, pattern: str, targets: list[Target], files: Collection[str]
+) -> Iterator[EntryPoint]:
+    own_files = [path for path in files if is_within(path, package.folder) and language_of(path) == "typescript"]
+    stars = {star for target in targets for star in _stars(package, tracer, target, own_files)}
+    for star in sorted(stars):
+        subpath = pattern.replace("*", star)
+        if best_pattern(package.subpaths, subpath) == pattern:
+            filled = [target._replace(path=target.path.replace("*", star)) for target in targets]
+            yield from _entry(package, tracer, subpath, filled)
+
+
+def _stars(package: Package, tracer: BuildTracer, target: Target, files: list[str]) -> list[str]:
+    """Return what the star in a target can stand for, going by the likeliest folder that has any source for it."""
+    offered = [path for path in files if _is_offered(path.removeprefix(package.folder).lstrip("/"))]
+    candidates = list(tracer.candidates(target.path))
+    if target.path.startswith("*."):  # the package is published from its build folder
+        candidates = [*candidates[1:], candidates[0]]
+    for candidate in candidates:
+        stars = [match_pattern(without_suffix(candidate), without_suffix(path)) for path in offered]
+        if any(stars):
+            return [star for star in stars if star]
+    return []
+
+
+def _is_offered(path: str) -> bool:
+    return not (is_test(path) or is_aside(path) or is_marked_private(path) or ".stories." in basename(path))

@@ -1,0 +1,34 @@
+"""The three answers to whether one type serves for another."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+
+class Verdict(IntEnum):
+    NO = 0
+    MAYBE = 1
+    YES = 2
+
+
+def verdict_of(holds: bool) -> Verdict:
+    return Verdict.YES if holds else Verdict.NO
+
+
+def all_of(verdicts: Iterable[Verdict]) -> Verdict:
+    """Return the worst of the verdicts, without asking for any after a no."""
+    worst = Verdict.YES
+    for verdict in verdicts:
+        if verdict is Verdict.NO:
+            return verdict
+        worst = min(worst, verdict)
+    return worst
+
+
+def any_of(verdicts: Iterable[Verdict]) -> Verdict:
+    """Return the best of the verdicts, without asking for any after a yes."""
+    best = Verdict.NO
+    for verdict in verdicts:
+        if verdict is Verdict.YES:
+            return verdict
+        best = max(best, verdict)
+    return best

@@ -1,0 +1,60 @@
+"""A value as callers see it, where it is another value's name, the result of a call, or has a type written for it."""
+
+from sayso.symbols.languages.typescript.marks import DECLARED_AS, RETURNS, SAME_AS, text_after
+from sayso.symbols.languages.typescript.types.parsing import parse_type
+from sayso.symbols.languages.typescript.types.tree import Kind
+from sayso.symbols.linking import IMPORT, Declaration, Linker
+from sayso.symbols.model import Symbol
+
+_MAX_ALIASES = 10  # in a row; they may run in a circle
+
+
+def as_callers_see(declaration: Declaration, linker: Linker) -> list[Declaration]:
+    """Return what a declaration stands for. A function's overloads make several."""
+    return [Declaration(declaration.key, symbol) for symbol in _seen(declaration.symbol, linker, _MAX_ALIASES)]
+
+
+def _with_returned_type(function: Symbol) -> Symbol:
+    """Return a function with the result that its body states."""
+    returned = text_after(function, RETURNS)
+    if not returned:
+        return function
+    return function.without_trait(RETURNS + returned)._replace(type=function.type or returned)
+
+
+def _seen(symbol: Symbol, linker: Linker, aliases_left: int) -> list[Symbol]:
+    source = text_after(symbol, SAME_AS)
+    symbol = _with_declared_type(_with_returned_type(symbol.without_trait(SAME_AS + source)), linker)
+    if not source or symbol.type or not aliases_left:
+        return [symbol]
+    declarations = linker.resolve(symbol.path, source.removesuffix("()"))
+    values = [each.symbol for each in declarations if each.symbol.kind in ("function", "class", "enum", "constant")]
+    values = [seen for value in values for seen in _seen(value, linker, aliases_left - 1)]
+    if source.endswith("()"):
+        values = _results(symbol, values)
+    values = [value.without_trait("static") for value in values]
+    if "static" in symbol.traits:
+        values = [value.with_traits("static") for value in values]
+    return values or [symbol]
+
+
+def _results(constant: Symbol, functions: list[Symbol]) -> list[Symbol]:
+    """Return a constant with the result of the function that makes it, unless that depends on the arguments."""
+    if len(functions) != 1 or functions[0].kind != "function" or functions[0].generics or not functions[0].type:
+        return []
+    [function] = functions
+    return [constant._replace(type=function.type, path=function.path, line=function.line, span=function.span)]
+
+
+def _with_declared_type(symbol: Symbol, linker: Linker) -> Symbol:
+    declared = text_after(symbol, DECLARED_AS)
+    if not declared:
+        return symbol
+    symbol = symbol.without_trait(DECLARED_AS + declared)
+    if symbol.kind != "function":
+        return symbol._replace(type=declared)
+    named = parse_type(declared)
+    found = linker.resolve_first(symbol.path, named.name)
+    if named.kind is Kind.REFERENCE and (not found or found.symbol.kind == IMPORT):
+        return symbol  # its own parameters say more than a type that is not here
+    return symbol._replace(kind="constant", parameters=None, generics=(), traits=(), type=declared)
