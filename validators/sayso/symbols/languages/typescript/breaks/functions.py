@@ -80,7 +80,7 @@ def _parameter_faults(pair: Pair, before: Parameter, after: Parameter) -> Iterat
         if after.default != NO_NAMED_DEFAULT:
             yield from pair.unless_equal(before.default, after.default, fault)
         elif before.default not in ("{}", "[]", "false"):
-            yield doubt(f"`{before.name}` no longer names its default")
+            yield doubt(f"`{before.name}` no longer names its default", judge="a test")
 
 
 def _is_rest(parameter: Parameter) -> bool:

@@ -17,8 +17,7 @@ Outer = Sequence[tuple[Symbol, Symbol]]  # the old and new types around a declar
 
 _STRING = re.compile(r'"[^"]*"')
 _STRING_OR_NAME = re.compile(r'"[^"]*"|(?<![\w$.])[A-Za-z_$][\w$.]*')
-# A function or a regular expression, which is behaviour like any other body.
-_CODE = re.compile(r"=>|\bfunction\b|^/")
+_FUNCTION = re.compile(r"=>|\bfunction\b")
 
 
 class Pair:
@@ -58,13 +57,18 @@ class Pair:
         """Yield the fault if two expressions differ in more than the names of their constants."""
         before = _spelt_out(old_value, self.types.old_names)
         after = _spelt_out(new_value, self.types.new_names)
-        if before == after or (_is_code(before) and _is_code(after)):
+        if before == after or (_holds_a_body(before) and _holds_a_body(after)):
             return
-        yield fault if after else doubt("its value is no longer written out")
+        if not after:
+            yield doubt("its value is no longer written out", judge="a test")
+        elif before.startswith("/") and after.startswith("/"):
+            yield doubt("its regular expression changed", judge="a test")
+        else:
+            yield fault
 
 
-def _is_code(expression: str) -> bool:
-    return bool(_CODE.search(_STRING.sub("", expression)))
+def _holds_a_body(expression: str) -> bool:
+    return bool(_FUNCTION.search(_STRING.sub("", expression)))
 
 
 def _spelt_out(expression: str, names: Names) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from sayso.base.paths import basename, is_within
+from sayso.base.paths import basename, child, is_within
 from sayso.symbols.languages.table import is_test, language_of
 from sayso.symbols.languages.typescript.packages.builds import BuildTracer
 from sayso.symbols.languages.typescript.packages.files import (
@@ -19,6 +19,7 @@ from sayso.symbols.languages.typescript.packages.manifests import Package, Targe
 
 # These conditions choose a format, and not what is offered.
 _PLAIN_CONDITION = re.compile(r"types.*|import|module.*|default|node|(?:.*[/-])?source")
+_DEFAULT_MAIN = "index.js"
 _ASSET_SUFFIX = re.compile(r"\.(?:json|s?css|less|wasm|node|html|md|txt|svg|png|map|ya?ml|vue|svelte|astro)$")
 
 
@@ -39,9 +40,12 @@ class Offer(NamedTuple):
 
 def find_offer(package: Package, tracer: BuildTracer, files: Collection[str]) -> Offer:
     """Return the entry points of a package, with its patterns spelt out."""
+    subpaths = package.subpaths
+    if not subpaths and not package.is_damaged and child(package.folder, _DEFAULT_MAIN) in files:
+        subpaths = {".": [Target(path=_DEFAULT_MAIN)]}
     entries = []
     is_complete = True
-    for pattern, targets in (package.subpaths or {".": [Target(path="index.js")]}).items():
+    for pattern, targets in subpaths.items():
         code_targets = [target for target in targets if not _ASSET_SUFFIX.search(target.path)]
         if "*" in pattern:
             found = list(_pattern_entries(package, tracer, pattern, code_targets, files))
@@ -51,7 +55,7 @@ def find_offer(package: Package, tracer: BuildTracer, files: Collection[str]) ->
         names_code = any(language_of(target.path) or "*" not in target.path for target in code_targets)
         if names_code and not found and not _ASSET_SUFFIX.search(pattern):
             is_complete = False
-    if not package.subpaths and package.has_commands:
+    if not subpaths and package.has_commands:
         return Offer(entries=[], is_complete=True)
     return Offer(entries=entries, is_complete=is_complete and bool(entries))
 
@@ -61,7 +65,7 @@ def _entry(package: Package, tracer: BuildTracer, subpath: str, targets: list[Ta
     for target in targets:
         special = [condition for condition in target.conditions if not _PLAIN_CONDITION.fullmatch(condition)]
         found[" ".join(special)] += tracer.sources(target.path)
-    if targets and package.subpaths and not any(found.values()):
+    if targets and not any(found.values()):
         found[""] = tracer.guess(subpath)
     variants = {condition: _chosen(sources) for condition, sources in found.items() if sources}
     if not variants:

@@ -67,5 +67,10 @@ def is_aside(path: str) -> bool:
     return bool(_TOOL_SETTINGS.fullmatch(name))
 
 
+def is_side_package(folder: str) -> bool:
+    """Tell whether the package in a folder is an example, a tool or a site."""
+    return any(_SIDE_FOLDER.fullmatch(name) for name in folder.split("/"))
+
+
 def is_marked_private(path: str) -> bool:
     return any(part.startswith("_") or part == "internal" for part in path.split("/")) or ".min." in path

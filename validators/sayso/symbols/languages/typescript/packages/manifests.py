@@ -25,6 +25,7 @@ class Package(NamedTuple):
 
     folder: str
     name: str
+    is_damaged: bool
     is_private: bool
     is_esm: bool
     has_commands: bool
@@ -42,6 +43,7 @@ def read_package(path: str, content: bytes) -> Package | None:
     return Package(
         folder=parent(path),
         name=text_at(fields, "name") or parent(path) or "index",
+        is_damaged=not fields,
         is_private=fields.get("private") is True,
         is_esm=fields.get("type") == "module",
         has_commands="bin" in fields,

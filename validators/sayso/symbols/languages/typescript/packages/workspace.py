@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from sayso.base.paths import basename, child, parent, relative
+from sayso.base.paths import basename, parent, relative
 from sayso.symbols.languages.protocol import Manifests
 from sayso.symbols.languages.typescript.packages.builds import BuildTracer
 from sayso.symbols.languages.typescript.packages.configs import Configs
 from sayso.symbols.languages.typescript.packages.entries import Offer, find_offer
-from sayso.symbols.languages.typescript.packages.files import is_aside, joined, module_files
+from sayso.symbols.languages.typescript.packages.files import is_side_package, joined, module_files
 from sayso.symbols.languages.typescript.packages.manifests import Package, best_pattern, match_pattern, read_package
 
 _MANIFEST_NAME = "package.json"
@@ -44,7 +44,7 @@ class Workspace:
             return not package.folder and package.has_exports
         is_listed_with_packages = basename(parent(package.folder)) == "packages" and bool(package.subpaths)
         folder = parent(package.folder) if is_listed_with_packages else package.folder
-        return not is_aside(child(folder, _MANIFEST_NAME))
+        return not is_side_package(folder)
 
     @cached_property
     def offers_a_library(self) -> bool:

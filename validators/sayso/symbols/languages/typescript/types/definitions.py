@@ -77,7 +77,7 @@ class PublicTypes:
 
     @cached_property
     def _members(self) -> dict[str, list[Symbol]]:
-        members = defaultdict(list)
+        members: dict[str, list[Symbol]] = defaultdict(list)
         for name, symbols in self._symbols.items():
             owner, _, own_name = name.rpartition(".")
             members[owner] += [symbol._replace(name=own_name) for symbol in symbols]
