@@ -95,6 +95,10 @@ def test_a_failure_that_is_only_counted(box):
     assert changes(box, report(), after) == "broken test (a failure outside any test)"
 
 
+def test_repairing_a_failure_that_was_only_counted_is_no_break(box):
+    assert changes(box, report(suite("x", attributes='errors="1"')), report()) == ""
+
+
 def test_an_address_in_a_name_is_no_change(box):
     before = report(case("p[Point@1b6d3586]"), case("q[object at 0x7f3a5c0d1e50]"))
     after = report(case("p[Point@4554617c]"), case("q[object at 0x7f99aa0d1e10]"))

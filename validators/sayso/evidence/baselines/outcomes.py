@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from sayso.evidence.baselines.changes import BaselineChange, ChangeKind
-from sayso.evidence.baselines.junit import FAILED, PASSED, SKIPPED, UNNAMED_TODO
+from sayso.evidence.baselines.junit import FAILED, PASSED, SKIPPED, UNNAMED_FAILURE, UNNAMED_TODO
 
 _WHY_BY_NEW_OUTCOME = {FAILED: "it now fails", SKIPPED: "it is now skipped", PASSED: "it now passes"}
 
@@ -53,6 +53,8 @@ def compare(old: Outcomes, new: Outcomes, *, new_may_fail: bool = False) -> Iter
     for name in {**old, **new}:
         old_results = old.get(name, ())
         new_results = new.get(name, ())
+        if name == UNNAMED_FAILURE and not new_results:  # it was repaired, and no test is lost
+            continue
         if name == UNNAMED_TODO:
             verdicts = list(_judge_todos(old, new))
         else:
