@@ -72,7 +72,7 @@ def test_a_move_of_many_names_takes_one_line(box):
 
 def test_a_baseline_of_version_1_holds_as_it_did(box):
     source = (
-        "WAIT = timedelta(seconds=5)\n"
+        "WAIT = timedelta(seconds=5)\nHERE = Path(__file__).parent\n"
         "class Colour(Enum):\n    RED = auto()\n"
         "@retrying\ndef rows(wait=WAIT) -> Rows:\n    yield 1\n"
     )
@@ -81,6 +81,7 @@ def test_a_baseline_of_version_1_holds_as_it_did(box):
             {"names": ["api.Colour"], "kind": "enum", "bases": ["Enum"]},
             {"names": ["api.Colour.RED"], "kind": "variant"},
             {"names": ["api.WAIT"], "kind": "constant"},
+            {"names": ["api.HERE"], "kind": "import", "value": "Path(__file__).parent"},
             {"names": ["api.rows"], "kind": "function", "parameters": ["wait = WAIT"], "type": "Rows"},
         ],
         "docs/conf.py": [{"names": ["docs.conf.old"], "kind": "function", "parameters": []}],

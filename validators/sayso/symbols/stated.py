@@ -20,6 +20,8 @@ _KEYWORD = (
 )
 # The keywords before a name, among them Go's `func (receiver)`.
 _LEADING_KEYWORDS = re.compile(rf"(?:func \([^()]*\) |{_KEYWORD} )*")
+_CALL_START = re.compile(r"[\w.]+\(")
+_DIGITS = re.compile(r"\d+")
 _TYPE_KEYWORD = re.compile(r"\b(?:class|struct|enum|interface|trait) ")
 
 _NAME = r"[\w$/.*-]+(?:::[\w*]+)*"
@@ -93,13 +95,11 @@ class StatedSignature(NamedTuple):
         return self._agrees_as_call(language, expanded)
 
     def _agrees_as_value(self, language: Language, symbol: Symbol) -> bool:
-        if language.name == "python":  # a document may write `auto()`, or any other call, as it likes
-            symbol = language.as_in_version_1(symbol) or symbol
         if self.after.startswith("="):
-            return _is_alike(self.after.removeprefix("="), symbol.value)
+            return _is_value(self.after.removeprefix("="), symbol.value)
         type_text, _, value = self.after.removeprefix(":").partition(" = ")
         is_call = self.after.startswith("(")
-        return _is_type_of(language, type_text, symbol) and _is_alike(value, symbol.value) and not is_call
+        return _is_type_of(language, type_text, symbol) and _is_value(value, symbol.value) and not is_call
 
     def _agrees_as_call(self, language: Language, symbol: Symbol) -> bool:
         if not self.before and not language.calls_by_name and _BARE_WORDS_IN_PARENTHESES.fullmatch(self.after):
@@ -163,6 +163,13 @@ def _parameter_agrees(stated: Parameter, actual: Parameter) -> bool:
     if _CONSTANT_NAME.fullmatch(stated.default) and _LITERAL_START.match(actual.default):
         stated = stated._replace(default="")
     return all(stated_part in ("", "...", actual_part) for stated_part, actual_part in zip(stated, actual, strict=True))
+
+
+def _is_value(stated: str, actual: str) -> bool:
+    """Tell whether a stated value is the actual one. A call has many spellings, so only its numbers count."""
+    if _CALL_START.match(actual):
+        return set(_DIGITS.findall(stated)) <= set(_DIGITS.findall(actual))
+    return _is_alike(stated, actual)
 
 
 def _is_alike(stated: str, actual: str) -> bool:

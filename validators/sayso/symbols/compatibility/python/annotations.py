@@ -84,7 +84,7 @@ class AnnotationComparison:
         if "Any" in (narrow.name, wide.name) or wide.name == "object" or narrow.name in _HAS_NO_VALUES:
             return Fit.YES
         old, new = (narrow, wide) if narrow_is_old else (wide, narrow)
-        if self._is_type_variable(new.name):
+        if self._is_type_variable(new.name) or (new.name == "Self" and self._is_type_variable(old.name)):
             return Fit.YES
         if self._is_type_variable(old.name):
             return Fit.MAYBE

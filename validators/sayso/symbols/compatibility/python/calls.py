@@ -28,7 +28,9 @@ def call_faults(old: Symbol, new: Symbol) -> Iterator[str]:
 
 
 def have_comparable_results(old: Symbol, new: Symbol) -> bool:
-    """Tell whether two annotations of results speak of the same thing, which those of `def` and `async def` do not."""
+    """Tell whether callers use a result, and both annotations speak of it, as those of `def` and `async def` do not."""
+    if old.type == "None" or old.name in ("__exit__", "__aexit__"):
+        return False
     return all((trait in old.traits) == (trait in new.traits) for trait in (_ASYNC, _CONTEXT_MANAGER))
 
 

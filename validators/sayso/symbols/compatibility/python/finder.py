@@ -1,5 +1,6 @@
 """The ways in which a change to a Python declaration breaks its callers."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
@@ -9,17 +10,19 @@ from sayso.symbols.compatibility.parameters import call_breaks
 from sayso.symbols.compatibility.python.annotations import AnnotationComparison, Fit
 from sayso.symbols.compatibility.python.calls import CALL_TRAITS, call_faults, have_comparable_results
 from sayso.symbols.compatibility.python.classes import Classes
-from sayso.symbols.compatibility.python.overloads import merge_overloads
+from sayso.symbols.compatibility.python.overloads import merge_overloads, with_rest_of
 from sayso.symbols.compatibility.python.values import default_faults, value_faults
 from sayso.symbols.languages.protocol import Language
 from sayso.symbols.languages.python.expressions import CANONICAL_NAMES
-from sayso.symbols.languages.python.traits import ABSTRACT_PROPERTY, COMPUTED, DECORATOR_MARK, is_remark
+from sayso.symbols.languages.python.traits import ABSTRACT_PROPERTY, COMPUTED, DECORATOR_MARK, ORDERED, is_remark
 from sayso.symbols.limits import TooComplex
 from sayso.symbols.meanings import expand_meanings
 from sayso.symbols.model import REQUIRED, Parameter, Symbol
 
 # The decorators of click and pytest.
 _SUPPLY_ARGUMENTS = ("@command", "@group", "@option", "@argument", "@fixture", "@hookimpl")
+
+_SETS_ONLY_A_METACLASS = re.compile(r"with_metaclass\(\w+(?:, object)?\)")
 
 _Surface = Mapping[tuple[str, str], Sequence[Symbol]]
 
@@ -70,11 +73,13 @@ class PythonBreakFinder:
         if not faults:
             return faults
         merged = merge_overloads([expand_meanings(overload, old) for overload in self._overloads[id(new)]])
-        merged_faults = list(self._faults(before, merged))
+        merged_faults = list(self._faults(before, with_rest_of(before, merged)))
         if not all(map(is_doubt, merged_faults)):
             return faults
         if was_overloaded:
             return [doubt("its overloads have changed")]
+        if with_rest_of(before, merged) != merged:
+            return [doubt("its overloads do not show whether it still takes further arguments")]
         return merged_faults
 
     def _faults(self, old: Symbol, new: Symbol) -> Iterator[str]:
@@ -87,13 +92,15 @@ class PythonBreakFinder:
         annotations = self._annotations(old, new)
         yield from self._base_faults(old, new)
         yield from call_faults(old, new)
+        if ORDERED in old.traits and ORDERED not in new.traits:
+            yield f"it is no longer `{ORDERED}`"
         if old.kind == "type":
             yield from _fault_of(annotations.takes_as_much(old.value, new.value), "its definition changed")
         elif old.parameters is None or new.parameters is None:
             yield from _fault_of(annotations.gives_no_more(old.type, new.type), "its type changed")
             yield from value_faults(old, new)
         else:
-            if old.type != "None" and have_comparable_results(old, new):  # nobody uses a result that is `None`
+            if have_comparable_results(old, new):
                 yield from _fault_of(annotations.gives_no_more(old.type, new.type), "its result has another type")
             compare = partial(_parameter_faults, annotations)
             yield from call_breaks(_without_private(old.parameters), new.parameters, compare, calls_by_name=True)
@@ -114,8 +121,11 @@ class PythonBreakFinder:
         for base in old.bases:
             if _canonical(base) in kept or classes.declared_name(base) in (*kept, new.name):
                 continue
+            if _SETS_ONLY_A_METACLASS.fullmatch(base):
+                continue
             fault = f"it is no longer a `{base}`"
-            if has_unseen_base and not classes.is_own(base):
+            is_computed = base.endswith(")")
+            if is_computed or (has_unseen_base and not classes.is_own(base)):
                 yield doubt(fault)
             elif base != "NamedTuple" or "tuple" not in kept:
                 yield fault

@@ -19,6 +19,21 @@ def merge_overloads(overloads: Sequence[Symbol]) -> Symbol:
     return overloads[0]._replace(parameters=[str(parameter) for parameter in merged], type="")
 
 
+def with_rest_of(old: Symbol, merged: Symbol) -> Symbol:
+    """Return the merged overloads with the `*args` and `**kwargs` of an old function, which overloads spell out."""
+    old_rest = [text for text in old.parameters or () if text.startswith("*") and text != "*"]
+    parameters = list(merged.parameters or ())
+    for rest in old_rest:
+        if rest.startswith("**"):
+            if not any(text.startswith("**") for text in parameters):
+                parameters.append(rest)
+        elif "*" in parameters:
+            parameters[parameters.index("*")] = rest
+        elif not any(text.startswith("*") for text in parameters):
+            parameters.append(rest)
+    return merged._replace(parameters=parameters)
+
+
 def _positional_count(signature: list[Parameter]) -> int:
     names = [parameter.name for parameter in signature if parameter.name != "/"]
     return next((index for index, name in enumerate(names) if name.startswith("*")), len(names))

@@ -39,7 +39,9 @@ def value_faults(old: Symbol, new: Symbol) -> Iterator[str]:
         yield doubt("it has further entries", _JUDGE)
     elif len(before) > _LONGEST_PLAIN_VALUE and _is_reworded(_evaluate(before), _evaluate(after)):
         yield doubt("its text has changed", _JUDGE)
-    elif "compile(" in before or _is_call(before) != _is_call(after):
+    elif before.startswith("re.compile("):
+        yield doubt("its pattern has changed", _JUDGE)
+    elif _is_call(before) != _is_call(after):
         yield doubt("its value is written in another way", _JUDGE)
     else:
         yield VALUE_CHANGED
@@ -80,7 +82,8 @@ def _is_same_value(before: str, after: str) -> bool:
         return True
     old_value = _evaluate(before)
     new_value = _evaluate(after)
-    return type(old_value) is type(new_value) and old_value == new_value
+    types = {type(old_value), type(new_value)}
+    return (len(types) == 1 or types == {int, float}) and old_value == new_value
 
 
 def _is_call(text: str) -> bool:

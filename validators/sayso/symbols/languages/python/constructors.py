@@ -14,6 +14,7 @@ from sayso.symbols.languages.python.syntax import (
     last_name,
     symbol_at,
 )
+from sayso.symbols.languages.python.traits import ORDERED
 from sayso.symbols.model import FROM_FIELDS, IMPLICIT, Parameter, Symbol
 
 _RECORD_DECORATORS = ("dataclass", "define", "frozen")
@@ -53,9 +54,15 @@ def named_tuple(node: ast.stmt, name: str, call: ast.Call, write: ExpressionWrit
     return symbol_at(node, "class", name, members=members)
 
 
-def is_frozen(node: ast.ClassDef) -> bool:
+def record_traits(node: ast.ClassDef) -> list[str]:
+    """Return what the decorator of a dataclass says about its instances."""
     decorator = _record_decorator(node)
-    return last_name(decorator) == "frozen" or keyword_constant(decorator, "frozen") is True
+    traits = []
+    if last_name(decorator) == "frozen" or keyword_constant(decorator, "frozen") is True:
+        traits.append("frozen")
+    if keyword_constant(decorator, "order") is True:
+        traits.append(ORDERED)
+    return traits
 
 
 def is_field_call(value: ast.expr | None) -> TypeGuard[ast.Call]:

@@ -4,21 +4,22 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 
-from sayso.symbols.languages.python.constructors import generated_constructor, is_field_call, is_frozen, named_tuple
+from sayso.symbols.languages.python.constructors import generated_constructor, is_field_call, named_tuple, record_traits
 from sayso.symbols.languages.python.enums import as_variants, is_enum
 from sayso.symbols.languages.python.expressions import ExpressionWriter
-from sayso.symbols.languages.python.functions import FunctionReader
+from sayso.symbols.languages.python.functions import FunctionReader, as_implemented
 from sayso.symbols.languages.python.syntax import (
     Binding,
     FunctionNode,
     bindings,
     flatten,
     keyword_argument,
+    keyword_constant,
     last_name,
     self_bindings,
     symbol_at,
 )
-from sayso.symbols.languages.python.traits import COMPUTED
+from sayso.symbols.languages.python.traits import COMPUTED, KEYWORD_ONLY
 from sayso.symbols.model import REQUIRED, Symbol
 
 TYPE_VARIABLE_FACTORIES = ("TypeVar", "ParamSpec", "TypeVarTuple")
@@ -74,7 +75,10 @@ class DeclarationReader:
             scope[name] = [getter._replace(traits=[])]
         elif "deleter" in decorators and name in scope:
             return
-        elif name not in overloaded:
+        elif name in overloaded and name in scope:
+            implementation = self._functions.read(node, decorators, in_class=in_class)
+            scope[name] = [as_implemented(overload, implementation) for overload in scope[name]]
+        else:
             scope[name] = [self._functions.read(node, decorators, in_class=in_class)]
 
     def _add_variable(
@@ -87,7 +91,10 @@ class DeclarationReader:
         # An assignment such as `fetch = cache(fetch)` only wraps what was declared before.
         if name in scope and (isinstance(value, ast.Call) or scope[name][0].kind == "function"):
             return
-        scope[name] = [self._variable(node, binding, in_class=in_class)]
+        variable = self._variable(node, binding, in_class=in_class)
+        if is_field_call(value) and keyword_constant(value, "kw_only") is True:
+            variable = variable.with_traits(KEYWORD_ONLY)
+        scope[name] = [variable]
 
     def _type_alias(self, node: ast.stmt) -> Symbol:
         fields = vars(node)
@@ -134,8 +141,7 @@ class DeclarationReader:
             kind = "enum"
             members = as_variants(node, body, [member.without_trait(COMPUTED) for member in members])
         public = [member for member in members if _is_public(member.name)]
-        traits = ["frozen"] if is_frozen(node) else []
-        return symbol_at(node, kind, node.name, members=public, bases=bases, traits=traits)
+        return symbol_at(node, kind, node.name, members=public, bases=bases, traits=record_traits(node))
 
     def _attributes(self, class_body: list[ast.stmt]) -> list[Symbol]:
         """Return what any method sets on `self`, so that moving it into a helper is no change.

@@ -9,7 +9,7 @@ from sayso.symbols.languages.python.expressions import PRIVATE, ExpressionWriter
 from sayso.symbols.languages.python.generators import GENERATOR, GeneratorFinder, own_nodes
 from sayso.symbols.languages.python.syntax import FunctionNode, last_name, symbol_at
 from sayso.symbols.languages.python.traits import ABSTRACT_PROPERTY, DECORATOR_MARK, OVERRIDE
-from sayso.symbols.model import REQUIRED, Parameter, Symbol
+from sayso.symbols.model import REQUIRED, Parameter, Symbol, parse_parameters
 
 _PROPERTY_DECORATORS = {"property", "cached_property", "abstractproperty"}
 _TRAIT_BY_DECORATOR = {
@@ -115,6 +115,21 @@ class FunctionReader:
     def _parameter(self, argument: ast.arg, default: ast.expr | None = None) -> str:
         type_text = self._write.type(argument.annotation)
         return str(Parameter(name=argument.arg, type=type_text, default=self._write.value(default)))
+
+
+def as_implemented(overload: Symbol, implementation: Symbol) -> Symbol:
+    """Return an overload with what only the function behind it shows: its defaults, and whether it yields."""
+    defaults = {parameter.name: parameter.default for parameter in parse_parameters(implementation.parameters)}
+    parameters = []
+    for text in overload.parameters or ():
+        name = Parameter.parse(text).name
+        if text.endswith(" = ...") and defaults.get(name):
+            parameters.append(text.removesuffix("...") + defaults[name])
+        else:
+            parameters.append(text)
+    if GENERATOR in implementation.traits and GENERATOR not in overload.traits:
+        overload = overload.with_traits(GENERATOR)
+    return overload._replace(parameters=parameters)
 
 
 def _function_traits(node: FunctionNode, decorators: set[str]) -> list[str]:

@@ -11,7 +11,7 @@ from sayso.symbols.languages.python import version_1
 from sayso.symbols.languages.python.library import library_ancestors, library_class_has
 from sayso.symbols.languages.python.modules import read_module
 from sayso.symbols.languages.python.syntax import parse, span_of
-from sayso.symbols.languages.python.traits import OVERRIDE
+from sayso.symbols.languages.python.traits import ORDERED, OVERRIDE
 from sayso.symbols.model import Module, Symbol
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Python(Language):
     calls_by_name = True
     has_unions = True
     types_are_optional = True
-    harmless_traits = ("static",)
+    harmless_traits = ("static", ORDERED)
 
     def __init__(self, name: str, files: Collection[str], manifests: Manifests) -> None:
         super().__init__(name, files, manifests)

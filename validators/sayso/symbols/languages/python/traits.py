@@ -1,4 +1,9 @@
-"""The traits that only Python's members have. Gaining or losing one is no break."""
+"""The traits that only Python's declarations have."""
+
+# A field that its class's constructor takes only by name.
+KEYWORD_ONLY = "keyword-only"
+# A dataclass whose instances can be sorted.
+ORDERED = "ordered"
 
 # A class attribute that is assigned a name or a call, and so may be a method.
 COMPUTED = "computed"
@@ -10,5 +15,5 @@ ABSTRACT_PROPERTY = "@abstractproperty"
 
 
 def is_remark(trait: str) -> bool:
-    """Tell whether a trait is one of these."""
+    """Tell whether a trait only helps to judge other changes. Gaining or losing such a trait is no break."""
     return trait in (COMPUTED, OVERRIDE) or trait.startswith(DECORATOR_MARK)

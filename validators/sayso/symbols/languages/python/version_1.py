@@ -3,9 +3,11 @@
 import re
 
 from sayso.symbols.languages.python.generators import GENERATOR
-from sayso.symbols.languages.python.traits import is_remark
+from sayso.symbols.languages.python.traits import KEYWORD_ONLY, ORDERED, is_remark
 from sayso.symbols.model import Symbol
 
+_LATER_TRAITS = (GENERATOR, KEYWORD_ONLY, ORDERED)
+_KINDS_OF_VALUE = ("constant", "field", "variant")
 _CALL = re.compile(r"[\w.]+\(")  # it held no value but literals
 
 
@@ -13,8 +15,8 @@ def as_in_version_1(symbol: Symbol) -> Symbol:
     """Return a symbol without what is recorded since."""
     return symbol._replace(
         body="",
-        traits=[trait for trait in symbol.traits if trait != GENERATOR and not is_remark(trait)],
+        traits=[trait for trait in symbol.traits if trait not in _LATER_TRAITS and not is_remark(trait)],
         generics=[name for name in symbol.generics if name != "_" and symbol.kind == "function"],
-        value="" if _CALL.match(symbol.value) and symbol.kind != "type" else symbol.value,
+        value="" if _CALL.match(symbol.value) and symbol.kind in _KINDS_OF_VALUE else symbol.value,
         meanings=[meaning for meaning in symbol.meanings if not _CALL.match(meaning.partition(" = ")[2])],
     )
