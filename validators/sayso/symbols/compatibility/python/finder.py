@@ -97,7 +97,10 @@ class PythonBreakFinder:
         if old.kind == "type":
             yield from _fault_of(annotations.takes_as_much(old.value, new.value), "its definition changed")
         elif old.parameters is None or new.parameters is None:
-            yield from _fault_of(annotations.gives_no_more(old.type, new.type), "its type changed")
+            fit = annotations.gives_no_more(old.type, new.type)
+            if old.value == new.value and old.value not in ("", "None"):  # its annotation may only be corrected
+                fit = max(fit, Fit.MAYBE)
+            yield from _fault_of(fit, "its type changed")
             yield from value_faults(old, new)
         else:
             if have_comparable_results(old, new):
@@ -107,9 +110,7 @@ class PythonBreakFinder:
 
     def _annotations(self, old: Symbol, new: Symbol) -> AnnotationComparison:
         type_variables = {*old.generics, *new.generics}
-        has_same_body = bool(old.body) and old.body == new.body
-        has_same_value = old.kind != "type" and old.value not in ("", "None") and old.value == new.value
-        runs_as_before = has_same_body or has_same_value
+        runs_as_before = bool(old.body) and old.body == new.body
         return AnnotationComparison(self._old_classes, self._new_classes, type_variables, runs_as_before=runs_as_before)
 
     def _base_faults(self, old: Symbol, new: Symbol) -> Iterator[str]:
