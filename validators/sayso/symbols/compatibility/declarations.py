@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from sayso.symbols.compatibility.faults import VALUE_CHANGED, kind_changed
 from sayso.symbols.compatibility.parameters import parameter_breaks
 from sayso.symbols.compatibility.types import TypeComparison, split_outside_brackets
 from sayso.symbols.languages.protocol import Language
@@ -9,14 +10,12 @@ from sayso.symbols.limits import TooComplex
 from sayso.symbols.meanings import expand_meanings
 from sayso.symbols.model import FROM_FIELDS, IMPLICIT, REQUIRED, Parameter, Symbol, parse_parameters
 
-VALUE_CHANGED = "its value changed"
-
 # Any other trait takes something away from callers, so only gaining it breaks them.
 _BREAKS_WHEN_LOST = ("const",)
 _BREAKS_BOTH_WAYS = ("async", "static", "optional", "generator", "context-manager", "throws", "alias")
 # Callers use these kinds in the same way.
 _KINDS_OF_VALUE = {"field", "constant", "variant"}
-_BOUNDS_THAT_ASK_NOTHING = ("", "any", "?Sized")
+_BOUNDS_THAT_ASK_NOTHING = ("", "any")
 
 
 def find_breaks(language: Language, old: Symbol, new: Symbol, outer: Sequence[tuple[Symbol, Symbol]] = ()) -> list[str]:
@@ -24,8 +23,12 @@ def find_breaks(language: Language, old: Symbol, new: Symbol, outer: Sequence[tu
 
     `outer` has the old and new types around the two, for their type parameters.
     """
+    if language.name == "rust":
+        from sayso.symbols.compatibility.rust.declarations import rust_breaks
+
+        return rust_breaks(old, new, outer)
     if old.kind != new.kind and not {old.kind, new.kind} <= _KINDS_OF_VALUE:
-        return [f"it was {_with_article(old.kind)} and is {_with_article(new.kind)}"]
+        return [kind_changed(old.kind, new.kind)]
     types = TypeComparison(language, old, new, outer)
     try:
         return list(_breaks(types, expand_meanings(old, new), expand_meanings(new, old)))
@@ -80,8 +83,6 @@ def _generics_break(types: TypeComparison, old: Symbol, new: Symbol) -> bool:
 
 def _is_tighter(types: TypeComparison, old: Parameter, new: Parameter) -> bool:
     """Tell whether a type parameter asks for something that it did not ask for before."""
-    if "?Sized" in old.type and "?Sized" not in new.type:
-        return True
     old_bounds = old.type.split(" + ")
     for new_bound in new.type.split(" + "):
         if not any(_implies(types, old_bound, new_bound) for old_bound in old_bounds):
@@ -97,8 +98,3 @@ def _implies(types: TypeComparison, old_bound: str, new_bound: str) -> bool:
     if old_options <= new_options:
         return True
     return bool(old_bound) and types.is_same_or_wider(old_bound, new_bound)
-
-
-def _with_article(noun: str) -> str:
-    article = "an" if noun[0] in "aeiou" else "a"
-    return f"{article} {noun}"

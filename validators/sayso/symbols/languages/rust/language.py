@@ -3,23 +3,31 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sayso.base.errors import ParseError
 from sayso.base.paths import basename, child, is_within, parent, stem
+from sayso.symbols.languages.rust import facts
+from sayso.symbols.languages.rust.availability import WRAPPER
+from sayso.symbols.languages.rust.cargo import Packages
+from sayso.symbols.languages.rust.functions import FUNCTION_TRAITS
 from sayso.symbols.languages.rust.modules import read_module
 from sayso.symbols.languages.treesitter import TreeSitterLanguage
-from sayso.symbols.model import Module, Symbol
-from sayso.symbols.syntax import children, field, raw_text
+from sayso.symbols.model import REQUIRED, Module, Symbol
+from sayso.symbols.syntax import children, field, raw_text, symbol_at
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+    from sayso.symbols.surface import Draft, SurfaceEntry
 
 _LIBRARY_ROOT = "lib.rs"
 _CRATE_ROOTS = (_LIBRARY_ROOT, "main.rs")
 _FOLDER_MODULES = ("mod.rs", *_CRATE_ROOTS)
 
 _CONDITION_MACRO = re.compile(r"cfg_(?!if\b)\w+!\s*\{")
+_CONST_DEFAULT = re.compile(r" = (?:[-\d{'].*|true|false)")
 _LOCAL_PATH_OR_ELIDED_LIFETIME = re.compile(
     r"""
       \b (?:crate|super|self):: (?:[a-z_]\w*::)*
@@ -34,54 +42,103 @@ class Rust(TreeSitterLanguage):
     """A unit is a crate. An address is a path such as `crate::io`, or the file that a `#[path]` attribute names."""
 
     stubs = ("pub fn @;",)
-    grammar_gaps = (rb"~",)  # which only a macro's own syntax has
+    grammar_gaps = (
+        rb"~",  # which only a macro's own syntax has
+        rb"\bsafe(?= (?:fn|static)\b)",
+        rb"\btry!(?=\()",  # a macro in the edition of 2015
+    )
     self_type = "Self"
 
+    @cached_property
+    def _packages(self) -> Packages:
+        return Packages(self.manifests, self.files)
+
     def parse(self, source: bytes, path: str) -> "Node":
+        root, _ = self._unwrap(source, path)
+        return root
+
+    def _unwrap(self, source: bytes, path: str) -> tuple["Node", list[Symbol]]:
         """Parse a file, and see through macros such as `cfg_io! { ... }`, which only put a condition on items."""
         root = super().parse(source, path)
-        unwrapped = _blank_wrappers(source, _condition_macros(root))
-        if unwrapped == source:
-            return root
+        macros = list(_condition_macros(root))
+        if not macros:
+            return root, []
         try:
-            return self.parse(unwrapped, path)
+            root, inner_wrappers = self._unwrap(_blank_wrappers(source, macros), path)
         except ParseError:
-            return root
+            return root, []
+        wrappers = [symbol_at(macro, WRAPPER, raw_text(field(macro, "macro")) + "!") for macro in macros]
+        return root, wrappers + inner_wrappers
 
     def read(self, source: bytes, path: str) -> Module:
-        return read_module(self.parse(source, path))
+        root, wrappers = self._unwrap(source, path)
+        module = read_module(root, source)
+        module.notes += wrappers
+        return module
 
     def module_name(self, key: str, module: Module) -> str:
+        package = self._packages.by_library.get(key)
+        if package:
+            return basename(package.folder) or "crate"
         if basename(key) not in _CRATE_ROOTS:
-            return _submodule_folder(key).replace("/", ".")
+            return self._submodule_folder(key).replace("/", ".")
         crate_folder = parent(key).removesuffix("src").rstrip("/")
         return basename(crate_folder) or "crate"
+
+    def is_offered(self, path: str, named_folder: str) -> bool:
+        return self._packages.is_offered(path, self.unit(path), named_folder)
 
     def entry_module(self, path: str) -> str:
         """Return the root of a library. A program has no callers outside, so there each module stands for itself."""
         root = self.unit(path)
-        return root if basename(root) == _LIBRARY_ROOT else path
+        return root if self._is_library(root) else path
 
     def locate(self, address: str, key: str) -> str | None:
         if address.endswith(".rs"):
-            return self.first_file([posixpath.normpath(child(parent(key), address))])
-        for segment in address.split("::"):
-            if segment == "crate":
-                key = self.unit(key)
-            elif segment == "super":
-                key = self._outer_module(key)
-            elif segment not in ("", "self"):
-                key = self._inner_module(key, segment)
+            return self.first_file([posixpath.normpath(child(parent(key.partition("#")[0]), address))])
+        first, *others = address.removeprefix("::").split("::")
+        key = self._start_of_path(first, key)
+        for segment in others:
+            key = self._step(segment, key)
         return key
+
+    def _start_of_path(self, name: str, key: str) -> str:
+        """Return the module that the first name of a path means. It may be another crate of the project."""
+        nearest = self._step(name, key)
+        package = self._packages.around(key)
+        if package and package.has_paths_from_root and not name:
+            return self.unit(key)
+        if not package or nearest in self.files or name in ("", "self", "super"):
+            return nearest
+        from_root = self._step(name, self.unit(key))
+        if package.has_paths_from_root and from_root in self.files:
+            return from_root
+        return self._packages.libraries.get(package.neighbours.get(name, ""), nearest)
+
+    def _step(self, segment: str, key: str) -> str:
+        if segment == "crate":
+            return self.unit(key)
+        if segment == "super":
+            return self._outer_module(key)
+        if segment in ("", "self"):
+            return key
+        return self._inner_module(key, segment)
 
     def unit(self, key: str) -> str:
         path = key.partition("#")[0]
+        if path in self._packages.by_library:
+            return path
+        package = self._packages.around(path)
         folder = path
         while folder:
             folder = parent(folder)
+            if package and package.library and parent(package.library) == folder:
+                return package.library
             root = self.first_file(child(folder, name) for name in _CRATE_ROOTS)
             if root:
                 return root
+            if package and package.is_understood and package.folder == folder:
+                break
         return path
 
     def modules_of(self, unit: str) -> Iterable[str]:
@@ -89,7 +146,7 @@ class Rust(TreeSitterLanguage):
         return sorted(path for path in nearby if self.unit(path) == unit)
 
     def hoisted_kind(self, key: str) -> str | None:
-        return "macro" if basename(key) == _LIBRARY_ROOT else None
+        return "macro" if self._is_library(key) else None
 
     def normalise_type(self, text: str) -> str:
         text = _LOCAL_PATH_OR_ELIDED_LIFETIME.sub("", text)
@@ -98,29 +155,52 @@ class Rust(TreeSitterLanguage):
     def is_inherited(self, member: Symbol) -> bool:
         return False
 
+    def refine(self, draft: "Draft") -> "list[SurfaceEntry]":
+        from sayso.symbols.languages.rust.refinement import Refinement
+
+        if not draft.use_manifests:
+            return draft.entries
+        return Refinement(draft, self._packages).entries()
+
+    def may_grow(self, owner: Symbol) -> bool:
+        # What a macro wrote before is not known, so the trait itself is judged for its new members.
+        return facts.is_closed(owner) or bool(facts.fact(owner, facts.HAS_MACROS))
+
+    def as_in_version_1(self, symbol: Symbol) -> Symbol | None:
+        known = {REQUIRED, facts.NON_EXHAUSTIVE}
+        if symbol.kind == "function":
+            known |= FUNCTION_TRAITS
+        has_bounds = symbol.kind != "type"
+        traits = [trait for trait in symbol.traits if trait in known or (has_bounds and trait.startswith("needs "))]
+        generics = [_CONST_DEFAULT.sub("", generic) for generic in symbol.generics]
+        return symbol._replace(traits=traits, generics=generics, meanings=[])
+
+    def _is_library(self, key: str) -> bool:
+        return basename(key) == _LIBRARY_ROOT or key in self._packages.by_library
+
     def _outer_module(self, key: str) -> str:
         outer_key = key.rpartition("#")[0]
         if outer_key:
             return outer_key
         # Where there is no such file, the key is one that no module has.
-        return self._file_for(parent(_submodule_folder(key))) or f"{key}#super"
+        return self._file_for(parent(self._submodule_folder(key))) or f"{key}#super"
 
     def _inner_module(self, key: str, name: str) -> str:
-        return self._file_for(child(_submodule_folder(key), name)) or f"{key}#{name}"
+        return self._file_for(child(self._submodule_folder(key), name)) or f"{key}#{name}"
 
     def _file_for(self, folder: str) -> str | None:
         """Return the file of the module whose submodules would be in this folder."""
         inside = [child(folder, name) for name in _FOLDER_MODULES]
-        return self.first_file([f"{folder}.rs", *inside])
+        libraries = [library for library in self._packages.by_library if parent(library) == folder]
+        return self.first_file([*libraries, f"{folder}.rs", *inside])
 
-
-def _submodule_folder(key: str) -> str:
-    """Return the folder in which a module's own modules are."""
-    path, *nested_names = key.split("#")
-    folder = parent(path)
-    if basename(path) not in _FOLDER_MODULES:
-        folder = child(folder, stem(path))
-    return "/".join(part for part in (folder, *nested_names) if part)
+    def _submodule_folder(self, key: str) -> str:
+        """Return the folder in which a module's own modules are."""
+        path, *nested_names = key.split("#")
+        folder = parent(path)
+        if basename(path) not in _FOLDER_MODULES and path not in self._packages.by_library:
+            folder = child(folder, stem(path))
+        return "/".join(part for part in (folder, *nested_names) if part)
 
 
 def _condition_macros(body: "Node | None") -> Iterator["Node"]:
