@@ -10,6 +10,8 @@ from sayso.symbols.limits import TooComplex
 from sayso.symbols.meanings import expand_meanings
 from sayso.symbols.model import FROM_FIELDS, IMPLICIT, REQUIRED, Parameter, Symbol, parse_parameters
 
+__all__ = ["VALUE_CHANGED", "find_breaks"]
+
 # Any other trait takes something away from callers, so only gaining it breaks them.
 _BREAKS_WHEN_LOST = ("const",)
 _BREAKS_BOTH_WAYS = ("async", "static", "optional", "generator", "context-manager", "throws", "alias")

@@ -35,10 +35,8 @@ def lost_builds(old_text: str, new_text: str, new_symbols: Sequence[Symbol], sub
     old = parse(old_text)
     new = parse(new_text)
     options = old.options() | new.options()
-    if (
-        sum(not option.startswith(_EXCLUSIVE_OPTIONS) for option in options) > _MAX_OPTIONS
-        or len(options) > 4 * _MAX_OPTIONS
-    ):
+    free = [option for option in options if not option.startswith(_EXCLUSIVE_OPTIONS)]
+    if len(free) > _MAX_OPTIONS or len(options) > 4 * _MAX_OPTIONS:
         yield doubt(change)
         return
     enablers = [pair.split("<") for symbol in new_symbols for pair in facts.fact(symbol, facts.FEATURE_ENABLERS)]

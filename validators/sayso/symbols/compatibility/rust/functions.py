@@ -8,6 +8,7 @@ from sayso.symbols.compatibility.doubts import doubt
 from sayso.symbols.compatibility.rust.bounds import (
     bounds_in,
     bounds_of_owner,
+    lifetimes_of,
     own_parameters,
     tightenings,
     written_bounds,
@@ -140,12 +141,17 @@ def _lifetime_breaks(scopes: Scopes, old: Symbol, new: Symbol) -> Iterator[str]:
     gained = [right.count("'static") - left.count("'static") for left, right in zip(before, after, strict=True)]
     if gained[-1] < 0 or any(count > 0 for count in gained[:-1]):
         yield "it asks for `'static` data, or no longer gives it"
+    elif set(before[-1]).difference(after[-1], *before[:-1], lifetimes_of(old)) and not gained[-1]:
+        yield "its result lives for a shorter time"
     elif not any(gained) and not _ties(after) <= _ties(before):
         yield doubt("its lifetimes changed")
 
 
 def _types_of(function: Symbol) -> list[str]:
-    return [*(parameter.type for parameter in parse_parameters(function.parameters)), function.type]
+    """Return the types of the parameters and then of the result. The lifetimes of `self` are those of its type."""
+    parameters = parse_parameters(function.parameters)
+    types = [kind.replace("Self", "") if name == "self" else kind for name, kind, _ in parameters]
+    return [*types, function.type]
 
 
 def _ties(lifetimes: list[list[str]]) -> set[tuple[int, ...]]:

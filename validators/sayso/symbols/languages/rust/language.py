@@ -27,6 +27,8 @@ _CRATE_ROOTS = (_LIBRARY_ROOT, "main.rs")
 _FOLDER_MODULES = ("mod.rs", *_CRATE_ROOTS)
 
 _CONDITION_MACRO = re.compile(r"cfg_(?!if\b)\w+!\s*\{")
+# The grammar has no attributes in patterns. A public field starts with `pub`, so it keeps its own.
+_CONDITION_OF_A_FIELD = re.compile(rb"#\[cfg\([^\]\n]{1,200}\)\](?=\s{0,200}[a-z_]\w{0,200}[:,])")
 _CONST_DEFAULT = re.compile(r" = (?:[-\d{'].*|true|false)")
 _LOCAL_PATH_OR_ELIDED_LIFETIME = re.compile(
     r"""
@@ -59,7 +61,10 @@ class Rust(TreeSitterLanguage):
 
     def _unwrap(self, source: bytes, path: str) -> tuple["Node", list[Symbol]]:
         """Parse a file, and see through macros such as `cfg_io! { ... }`, which only put a condition on items."""
-        root = super().parse(source, path)
+        try:
+            root = super().parse(source, path)
+        except ParseError:
+            root = super().parse(_CONDITION_OF_A_FIELD.sub(_as_spaces, source), path)
         macros = list(_condition_macros(root))
         if not macros:
             return root, []
@@ -209,6 +214,10 @@ def _condition_macros(body: "Node | None") -> Iterator["Node"]:
             yield from _condition_macros(field(node, "body"))
         elif node.type == "macro_invocation" and _CONDITION_MACRO.match(raw_text(node)):
             yield node
+
+
+def _as_spaces(match: re.Match[bytes]) -> bytes:
+    return b" " * len(match[0])
 
 
 def _blank_wrappers(source: bytes, macros: Iterable["Node"]) -> bytes:

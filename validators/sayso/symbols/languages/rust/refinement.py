@@ -11,8 +11,9 @@ from sayso.symbols.languages.rust.cargo import Packages
 from sayso.symbols.languages.rust.conditions import any_of, features_in, is_only_for_development
 from sayso.symbols.languages.rust.crate import Crates
 from sayso.symbols.languages.rust.expansions import Expansions
-from sayso.symbols.languages.rust.further_names import alternatives, bare_modules, further_entries, keep_renamed_types
+from sayso.symbols.languages.rust.further_names import further_entries
 from sayso.symbols.languages.rust.manifest_names import with_former_crate_names
+from sayso.symbols.languages.rust.missed_names import alternatives, bare_modules, keep_renamed_types, unresolved_imports
 from sayso.symbols.languages.rust.names import Names
 from sayso.symbols.languages.rust.spelling import short_name
 from sayso.symbols.languages.rust.traits import Traits
@@ -33,8 +34,10 @@ class Refinement:
         self._crates = Crates(draft)
         self._availability = Availability(self._crates)
         self._expansions = Expansions(self._crates)
+        draft = draft._replace(entries=draft.entries + unresolved_imports(draft))
         draft = draft._replace(entries=draft.entries + alternatives(draft, self._crates, self._availability))
-        self._crates.public_names |= {entry.symbol.position: entry.names for entry in draft.entries}
+        for entry in draft.entries:
+            self._crates.public_names.setdefault(entry.symbol.position, entry.names)
         self._names = Names(self._crates, (entry.symbol for entry in draft.entries), draft.wanted)
         self._entries = [
             entry._replace(symbol=self._crates.with_facts(entry.symbol))
