@@ -53,15 +53,16 @@ def find_breaks(old: Symbol, new: Symbol, outer: Sequence[tuple[Symbol, Symbol]]
         return [f"it was {_NOUNS.get(old.kind, f'a {old.kind}')} and is {_NOUNS.get(new.kind, f'a {new.kind}')}"]
     before = _Side.of(old, [owner for owner, _ in outer])
     after = _Side.of(new, [owner for _, owner in outer])
-    signature_faults = [*_parameter_breaks(before, after), *_result_breaks(before, after)]
-    if IMPLICIT in old.traits and signature_faults:
+    parameter_faults = list(_parameter_breaks(before, after))
+    if IMPLICIT in old.traits and parameter_faults:
         return []  # it is declared elsewhere too, so another overload need not stand for it
     return [
         *_trait_breaks(before, after),
         *_base_breaks(before, after),
         *value_breaks(old.value, new.value),
         *_generics_breaks(before, after),
-        *signature_faults,
+        *_result_breaks(before, after),
+        *parameter_faults,
     ]
 
 
