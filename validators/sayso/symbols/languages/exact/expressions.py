@@ -16,8 +16,8 @@ Step = tuple[str, Any]  # `literal`, `name`, `unary`, `binary`, `convert` or `op
 _NAME_NODES = ("identifier", "selector_expression", "field_access")
 _CHARACTER_NODES = ("rune_literal", "character_literal")
 _STRING_NODES = ("interpreted_string_literal", "string_literal")
-_INTEGER_NODES = ("int_literal", "integer_literal")
-_FLOAT_NODES = ("float_literal", "floating_point_literal")
+_INTEGER_NODES = ("int_literal", *(f"{base}_integer_literal" for base in ("decimal", "hex", "octal", "binary")))
+_FLOAT_NODES = ("float_literal", "decimal_floating_point_literal")
 _ESCAPE = re.compile(r"\\(?:[xu](?P<hex>(?<=x)[0-9a-fA-F]{2}|[0-9a-fA-F]{4})|(?P<octal>[0-7]{1,3})|(?P<letter>.))")
 _ESCAPED_LETTERS = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "s": " ", "t": "\t", "v": "\v"}
 _MAX_NUMBER_LENGTH = 200
@@ -76,9 +76,9 @@ def _number(node_type: str, digits: str) -> int | float | None:
     if len(digits) > _MAX_NUMBER_LENGTH:
         return None
     try:
-        if node_type.endswith(_INTEGER_NODES):
+        if node_type in _INTEGER_NODES:
             return int(re.sub(r"^0(?=\d)", "0o", digits.removesuffix("l")), base=0)
-        if node_type.endswith(_FLOAT_NODES):
+        if node_type in _FLOAT_NODES:
             return float(digits.rstrip("fd"))
     except ValueError:
         return None

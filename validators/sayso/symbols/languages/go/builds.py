@@ -29,10 +29,16 @@ def read_constraint(comments: list[str]) -> str:
 
 
 def is_never_built(path: str, constraint: str) -> bool:
-    """Tell whether no program that imports a file's package contains the file."""
+    """Tell whether no program that imports a file's package contains the file, when today's Go builds it."""
     if basename(path).startswith(("_", ".")):
         return True
-    return _holds(constraint, lambda tag: 0 if tag in _TAGS_OF_TOOLS else 0.5) == 0
+    return _holds(constraint, _truth_in_any_build) == 0
+
+
+def _truth_in_any_build(tag: str) -> float:
+    if tag.startswith("go1."):
+        return 1
+    return 0 if tag in _TAGS_OF_TOOLS else 0.5
 
 
 def platforms_of(path: str, constraint: str) -> set[str]:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from sayso.symbols.languages.exact.types import map_types, meaning_of, spelt_out
-from sayso.symbols.languages.go.declarations import is_exported
 from sayso.symbols.languages.go.method_sets import SEALED
 from sayso.symbols.languages.go.outline import ALIAS
+from sayso.symbols.languages.go.packages import is_hidden
 from sayso.symbols.languages.go.resolving import TYPE_KINDS, type_parameters
 from sayso.symbols.languages.go.spelling import (
     DECLARED_AS,
@@ -78,8 +78,7 @@ class _Types:
         """Tell whether callers have no name for one of the project's types."""
         if name in self.by_full_name:
             return IMPLICIT in self.by_full_name[name].traits
-        address, bare_name = split_name(name)
-        return address.startswith("./") and (not is_exported(bare_name) or "internal" in address.split("/"))
+        return is_hidden(name)
 
 
 class Correspondence:

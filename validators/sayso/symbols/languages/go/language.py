@@ -43,6 +43,7 @@ class Go(TreeSitterLanguage):
     result_format = "{call} {type}"
     rest_format = "{name} ...{type}"
     stubs = ("package p\nfunc @",)
+    grammar_gaps = (rb"(?<!func )(?<!\) )(?<![\w.])new(?=\((?!\[|(?:map|chan|struct|func|interface)\b))",)  # new(1 + 2)
 
     def read(self, source: bytes, path: str) -> Module:
         root = self.parse(source, path)

@@ -10,7 +10,7 @@ from sayso.symbols.languages.go.builds import PLATFORMS
 from sayso.symbols.languages.go.declarations import is_exported
 from sayso.symbols.languages.go.method_sets import TypeCompleter
 from sayso.symbols.languages.go.outline import ALIAS
-from sayso.symbols.languages.go.packages import Packages
+from sayso.symbols.languages.go.packages import Packages, is_hidden
 from sayso.symbols.languages.go.resolving import TYPE_KINDS, Resolver
 from sayso.symbols.languages.go.spelling import (
     DECLARED_AS,
@@ -116,7 +116,7 @@ class OfferedSurface:
         while pending:
             for name, is_parameter in _types_in(pending.pop()):
                 declaration = self._packages.find(name)
-                if name in listed or not declaration or declaration.kind not in TYPE_KINDS:
+                if name in listed or not is_hidden(name) or not declaration or declaration.kind not in TYPE_KINDS:
                     continue
                 if is_parameter:
                     asked_for.add(name)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sayso.base.paths import basename, child, parent
 from sayso.symbols.languages.go.builds import is_never_built, platforms_of
+from sayso.symbols.languages.go.declarations import is_exported
 from sayso.symbols.languages.go.outline import FILE, METHODS
 from sayso.symbols.languages.go.spelling import package_name, split_name
 from sayso.symbols.languages.go.standard import is_standard
@@ -17,6 +18,12 @@ _MODULE_LINE = re.compile(rb'^module[ \t]+"?([^\s"]+)', re.MULTILINE)
 _EXAMPLE_FOLDERS = ("example", "examples", "samples")
 # Libraries have packages of these names too, but not as modules of their own.
 _MODULES_OF_TOOLS = ("bench", "benchmark", "benchmarks", "docs", "fuzz", "hack", "scripts", "tools")
+
+
+def is_hidden(name: str) -> bool:
+    """Tell whether a full name is one of the project's own, which other modules cannot write."""
+    address, bare_name = split_name(name)
+    return address.startswith("./") and (not is_exported(bare_name) or "internal" in address.split("/"))
 
 
 class Package(NamedTuple):

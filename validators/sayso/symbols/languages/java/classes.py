@@ -112,6 +112,9 @@ class Classes:
         notes = self.module(place.symbol.path).notes
         return [note.value for note in notes if note.kind == IMPORT and note.name == name]
 
+    def all_imports(self, place: Class) -> list[str]:
+        return [note.value for note in self.module(place.symbol.path).notes if note.kind == IMPORT]
+
     def _named(self, name: str) -> Iterator[Class]:
         owner_name, _, simple = name.rpartition(".")
         for path in self._files_by_stem.get(simple, ()):

@@ -24,6 +24,10 @@ class Java(TreeSitterLanguage):
     result_format = "{type} {call}"
     rest_format = "{type}... {name}"
     stubs = ("public interface I { @; }", "public class I { public @ {} }")
+    grammar_gaps = (
+        rb"@\w+(?:\.\w+)*\s*(?=\.\.\.)",  # String @Nullable ... names
+        rb"(?:(?<=instanceof )|(?<=case ))(?:\w+\.)+(?=\w+\()",  # instanceof Shape.Dot(int x)
+    )
 
     def read(self, source: bytes, path: str) -> Module:
         root = self.parse(source, path)
@@ -73,6 +77,9 @@ class Java(TreeSitterLanguage):
 
     def may_grow(self, owner: Symbol) -> bool:
         return "closed" in owner.traits
+
+    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
+        return member.kind == "function" and "generator = Lombok" in owner.meanings
 
     @cached_property
     def _files_by_basename(self) -> dict[str, list[str]]:

@@ -53,6 +53,10 @@ class ClassCompleter:
         if _is_closed(symbol):
             symbol = symbol.with_traits(CLOSED)
             members = [member.without_trait(REQUIRED) for member in members if "protected" not in member.traits]
+        elif "abstract" in symbol.traits:  # only its heirs can call a constructor anyway
+            members = [it.without_trait("protected") if it.name == CONSTRUCTOR else it for it in members]
+        if any(address.startswith("lombok") for address in self._classes.all_imports(heir)):
+            symbol = with_meaning(symbol, "generator", "Lombok")
         for ancestor in ancestors:
             if not ancestor.found:
                 symbol = with_meaning(symbol, UNSEEN, raw_name(ancestor.type))

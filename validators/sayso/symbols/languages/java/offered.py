@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 _UNPUBLISHED_FOLDER = re.compile(
     r"""
       (?:^|/) (?: \.[^/]+ | buildSrc | build-logic | docs? ) /
-    | (?:^|[/._-]) (?: examples? | samples? | demos? | benchmarks? | jmh | tests | (?:performance|integration)-?test ) /
+    | (?:^|[/._-]) (?: example | sample | demo | benchmark | jmh | (?:performance|integration)-?test ) /
+    | (?:^|[/._-]) (?: examples | samples | demos | benchmarks | tests | itests ) [/-]
     | (?:^|/) src / (?: it | test\d+ | [a-z0-9]+Tests? | main/(?:javadoc|resources) ) /
     """,
     re.VERBOSE,
