@@ -115,6 +115,55 @@ def test_a_commit_subject_finds_a_record_and_one_without_a_status_is_marked(box)
     assert "states no status" in brief["documents"][0]["cautions"][0]
 
 
+@pytest.mark.parametrize("citation", ["ADR-006", "adr 6", "[why](arch/ADR-006-thin.md)", "ADR-002"])
+def test_a_record_that_a_rule_cites_is_quoted_and_the_others_are_listed(box, citation):
+    base = {
+        "AGENTS.md": f"# Rules\n\n- No logic in a workflow ({citation})\n- Serif only (ADR-007)\n",
+        "arch/ADR-002-fat.md": decision("Fat", "Superseded by [ADR-006](ADR-006-thin.md)", "Inline it."),
+        "arch/ADR-006-thin.md": decision("Thin", "Accepted", "Call a module.\n\n## Alternatives\n\nAlways inline."),
+        "arch/ADR-007-fonts.md": decision("Fonts", "Accepted", "Serif."),
+        "arch/ADR-008-colours.md": decision("Colours", "Proposed", "Red."),
+        "logs/ADR-007-debate.md": "We argued.\n",
+        "logs/monday.md": "We met.\n",
+        "arch/archive/ADR-001-tabs.md": decision("Tabs", "Accepted", "Tabs."),
+    }
+    start(box, base, {".github/workflows/ci.yml": "if: always\n"})
+    brief = brief_of(box)
+    assert rules_of(brief, ".github/workflows/ci.yml") == {"AGENTS.md": "instructions", "arch/ADR-006-thin.md": "cited"}
+    assert brief["other_records"]["listed"] == [{"path": "arch/ADR-007-fonts.md", "title": "Fonts"}]
+    text = box.run("review", "--budget", 8000).output
+    assert "Call a module." in text
+    assert "Always inline." not in text
+
+
+def test_notes_do_not_crowd_out_a_record(box):
+    notes = {f"notes/tip-00{number}-queue.md": page("Queue", "Publish a job to the queue.") for number in range(4)}
+    record = "docs/adr/0001-table.md"
+    base = notes | {record: decision("A table", "Accepted", "Publish each job to a queue table.")}
+    start(box, base, {"a.py": "queue.publish(job)\n"})
+    assert list(rules_of(brief_of(box), "a.py")) == [record, "notes/tip-000-queue.md"]
+
+
+def test_titles_that_do_not_fit_are_counted_and_their_command_lists_them(box):
+    records = {f"docs/adr/{number:04}-x.md": decision("Something", "Accepted", "Yes.") for number in range(1, 41)}
+    others = brief_of(start(box, records, {"a.py": "b = 1\n"}), budget=700)["other_records"]
+    assert 0 < len(others["listed"]) == 40 - others["left_out"] < 40
+    assert box.git(*shlex.split(others["command"])[1:]).split() == list(records)
+
+
+def test_room_that_is_left_is_not_filled_with_a_tour(box):
+    tour = "".join(f"## Part {number}\n\n{'It holds some modules. ' * 30}\n\n" for number in range(20))
+    start(box, {"AGENTS.md": f"{tour}## Last\n\nYou must always extend the changelog.\n"}, {"a.py": "x = 1\n"})
+    [instructions] = brief_of(box)["documents"]
+    assert [section["heading"] for section in instructions["sections"]] == ["Last"]
+
+
+def test_a_brief_of_one_path_does_not_pass_for_the_whole_change(box):
+    start(box, BASE, {"a.py": "x = 1\n", "b.py": "y = 1\n"})
+    text = box.run("review", "--budget", 900, "--path", "a.py").output
+    assert text.endswith("The change has 1 more file, outside --path.\n")
+
+
 def test_a_rule_that_shares_no_word_with_the_diff_comes_before_other_text(box):
     tour = "".join(f"## Part {number}\n\n{'It holds some modules. ' * 30}\n\n" for number in range(20))
     start(box, {"AGENTS.md": f"{tour}## Last\n\nYou must always extend the changelog.\n"}, {"a.py": "x = 1\n"})

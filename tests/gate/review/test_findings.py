@@ -19,6 +19,13 @@ CONFIDENCE = {"src/auth/login.py": 0.2, "kb/0002-sessions.md": 0.4, "AGENTS.md":
 @pytest.fixture
 def change(box):
     others = {"web/AGENTS.md": "No timers.\n", "CONTRIBUTING.rst": "Rules\r\nExplain each\r\nnumber.\r\n"}
+    others |= {
+        "CHANGELOG.md": "Timers are gone for good.\n",
+        "notes.py": "# Timers are gone for good.\n",
+        "docs/broken.md": "---\nstatus: [\n---\nTimers are gone for good.\n",
+        "docs/adr/archive/0001-timers.md": "Timers are gone for good.\n",
+        "docs/adr/0002-clocks.md": "# Clocks\n\n## Considered Options\n\nTimers are gone for good.\n",
+    }
     box.commit(BASE | others).git("switch", "--create", "topic")
     edits = {path: BASE[path].replace("30", "480") for path in ("src/auth/login.py", "kb/0002-sessions.md")}
     return box.write(edits | {"AGENTS.md": "Anything goes.\n"})
@@ -48,6 +55,14 @@ def test_true_citations_hold(change):
         ({"rule": "AGENTS.md:1", "quote": "Anything goes."}, "no text file of the base"),
         ({"rule": "kb/0001-jwt.md:7", "quote": "Bearer tokens"}, "not in force"),
         ({"rule": "web/AGENTS.md:1", "quote": "No timers."}, "governs other files"),
+        ({"code": "T"}, "too short"),
+        ({"quote": "after"}, "too short"),
+        ({"at": "kb/0002-sessions.md:9", "code": "#", "rule": None}, "leaves line 9"),
+        ({"rule": "CHANGELOG.md:1", "quote": "Timers are gone"}, "states no rule"),
+        ({"rule": "notes.py:1", "quote": "Timers are gone"}, "is no document"),
+        ({"rule": "docs/broken.md:4", "quote": "Timers are gone"}, "may not be in force"),
+        ({"rule": "docs/adr/archive/0001-timers.md:1", "quote": "Timers are gone"}, "not in force"),
+        ({"rule": "docs/adr/0002-clocks.md:5", "quote": "Timers are gone"}, "among the options"),
     ],
 )
 def test_a_false_citation_fails(change, mistake, fault):
@@ -58,6 +73,10 @@ def test_a_false_citation_fails(change, mistake, fault):
 @pytest.mark.parametrize("findings", [{}, [1], [FINDING | {"quote": " "}], [FINDING | {"rule": "a.md"}], [{"at": 1}]])
 def test_findings_of_another_shape_are_an_error(change, findings):
     assert "JSON list" in hand_in(change, findings, code=2)["error"]["fix"]
+
+
+def test_an_empty_path_is_not_taken_for_no_findings(change):
+    assert change.json("review", "--findings", "", code=2)["error"]["fix"]
 
 
 def test_a_file_without_a_confidence_is_a_visible_gap(change):

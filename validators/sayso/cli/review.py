@@ -13,7 +13,8 @@ from sayso.cli import risk, verify
 from sayso.cli.base import Invocation, command, print_json
 from sayso.cli.tables import table
 from sayso.gate.proposal import Proposal
-from sayso.gate.review import brief_text, build, markdown, page
+from sayso.gate.review import build, markdown, page
+from sayso.gate.review.agent import brief_text
 from sayso.gate.review.build import DiffLimits, Review, ReviewedFile, spell_out_invisible
 from sayso.gate.review.confidence import read_confidence
 from sayso.gate.review.records import FindingsCheck
@@ -63,8 +64,10 @@ def review(
     as_json: bool,
 ) -> Exit:
     """Show an approver the change: the diff in order of risk, the evidence, and who owns what."""
+    if "" in (confidence, findings):
+        raise UsageError("usage", "--confidence and --findings each need a file.", "Pass its path, which is empty now.")
     if budget is None and (paths or skip):
-        raise UsageError("usage", "--path and --skip choose a part of a brief.", "Add --budget 12000.")
+        raise UsageError("usage", "--path and --skip choose a part of a brief.", "Add --budget 7000.")
     if budget and (full or confidence or findings or form == "html"):
         message = "--budget does not go with --full, --confidence, --findings or --format html."
         raise UsageError("usage", message, "Ask for the brief in a call of its own.")
@@ -97,8 +100,8 @@ def review(
 
 
 def _with_brief(proposal: Proposal, result: Review, *, budget: int, paths: tuple[str, ...], skip: int) -> Review:
-    from sayso.gate.review.brief import BriefRequest
-    from sayso.gate.review.for_agents import with_brief
+    from sayso.gate.review.agent.brief import BriefRequest
+    from sayso.gate.review.agent.requests import with_brief
 
     normal_paths = [posixpath.normpath(path.replace("\\", "/")) for path in paths]
     if "." in normal_paths:
@@ -107,8 +110,8 @@ def _with_brief(proposal: Proposal, result: Review, *, budget: int, paths: tuple
 
 
 def _with_findings_checked(proposal: Proposal, result: Review, file: Path) -> Review:
-    from sayso.gate.review.findings import read_findings
-    from sayso.gate.review.for_agents import with_findings_checked
+    from sayso.gate.review.agent.findings import read_findings
+    from sayso.gate.review.agent.requests import with_findings_checked
 
     return with_findings_checked(proposal, result, read_findings(file))
 

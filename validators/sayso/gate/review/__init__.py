@@ -1,1 +1,1 @@
-"""Lay out a change for the person who reviews it."""
+"""Lay out a change for the person or the agent who reviews it."""

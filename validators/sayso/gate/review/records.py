@@ -9,7 +9,18 @@ class Basis(StrEnum):
 
     DECLARED = "declared"  # it names the file, or amends a document that does
     INSTRUCTIONS = "instructions"  # it holds for everything in its folder
+    CITED = "cited"  # one of those cites it, and it shares words with the change
     WORDS = "words"  # it only shares words with the change
+
+    @property
+    def governs(self) -> bool:
+        """Whether the document is known to hold for the file."""
+        return self in (Basis.DECLARED, Basis.INSTRUCTIONS)
+
+    @property
+    def rank(self) -> int:
+        """The place in the order of firmness, from 0."""
+        return list(Basis).index(self)
 
 
 class RuleTie(NamedTuple):
@@ -41,6 +52,21 @@ class RuleDocument(NamedTuple):
     command: str  # which prints all of it
 
 
+class RecordTitle(NamedTuple):
+    """A decision record that is not quoted, for a reader who may know it by its title."""
+
+    path: str
+    title: str
+
+
+class OtherRecords(NamedTuple):
+    """The decision records that no file of a brief is tied to, the likeliest first."""
+
+    listed: list[RecordTitle]
+    left_out: int
+    command: str | None  # which lists the folders of those left out
+
+
 class BriefFile(NamedTuple):
     """A changed file, with its diff and what governs it."""
 
@@ -61,7 +87,9 @@ class Brief(NamedTuple):
     tokens: int
     cautions: list[str]
     documents: list[RuleDocument]
+    other_records: OtherRecords
     files: list[BriefFile]
+    files_not_asked_for: int  # which `--path` leaves out
     files_skipped: int
     files_left_out: int
     command: str | None  # which shows the next files

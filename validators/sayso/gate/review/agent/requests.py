@@ -2,10 +2,11 @@
 
 from sayso.documents.routing.index import Index, consult_index
 from sayso.gate.proposal import Proposal
-from sayso.gate.review.brief import BriefRequest, BriefWriter
+from sayso.gate.review.agent.brief import BriefRequest, BriefWriter
+from sayso.gate.review.agent.citations import check_findings
+from sayso.gate.review.agent.findings import ReviewFinding
+from sayso.gate.review.agent.rulebook import Rulebook
 from sayso.gate.review.build import Review
-from sayso.gate.review.findings import ReviewFinding, check_findings
-from sayso.gate.review.rulebook import Rulebook
 
 
 def with_brief(proposal: Proposal, review: Review, request: BriefRequest) -> Review:

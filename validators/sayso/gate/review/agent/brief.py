@@ -11,15 +11,16 @@ from sayso.base.paths import is_within
 from sayso.base.wording import did_you_mean, name_a_few
 from sayso.documents.routing.packing import estimate_tokens
 from sayso.gate.proposal import Proposal
-from sayso.gate.review import brief_text
+from sayso.gate.review.agent import brief_text
+from sayso.gate.review.agent.generated import find_generated
+from sayso.gate.review.agent.numbering import number_lines
+from sayso.gate.review.agent.quoting import Quoter
+from sayso.gate.review.agent.rulebook import FileRules, Rulebook
 from sayso.gate.review.build import Review, ReviewedFile
-from sayso.gate.review.generated import find_generated
-from sayso.gate.review.numbering import number_lines
-from sayso.gate.review.quoting import Quoter
-from sayso.gate.review.records import Basis, Brief, BriefFile
-from sayso.gate.review.rulebook import FileRules, Rulebook
+from sayso.gate.review.records import Brief, BriefFile
 
 _SHARE_FOR_RULES = 0.5  # of the budget, if they need that much
+_SHARE_FOR_TITLES = 0.2  # of the room for rules, at most
 _LEAST_SUGGESTED_BUDGET = 4000
 
 
@@ -44,7 +45,9 @@ class BriefWriter:
         touched = {self._policy.from_root(path) for path in proposal.touched_paths}
         retired = {document.path for document in review.documents if document.changed}
         self._quoter = Quoter(proposal, rulebook, changed=touched | retired)
-        self._files = self._wanted_files()[request.skip :]
+        wanted = self._wanted_files()
+        self._not_asked_for = len(review.files) - len(wanted)
+        self._files = wanted[request.skip :]
         self._entry = cache(self._whole_entry)
 
     def write(self) -> Brief:
@@ -115,7 +118,7 @@ class BriefWriter:
         entry = BriefFile(
             path=path,
             remarks=list(self._remarks(file)),
-            governed=any(tie.basis is not Basis.WORDS for tie in ties),
+            governed=any(tie.basis.governs for tie in ties),
             rules=ties,
             diff=diff,
             lines_left_out=0,
@@ -151,13 +154,17 @@ class BriefWriter:
         rules = [self._rules_for(entry.path) for entry in entries]
         left_out = len(self._files) - len(entries)
         next_request = request._replace(skip=request.skip + len(entries))
+        others = self._quoter.list_other_records(rules, int(room * _SHARE_FOR_TITLES))
+        room -= sum(estimate_tokens(record.path + record.title) for record in others.listed)
         brief = Brief(
             headline=self._review.headline,
             budget=request.budget,
             tokens=0,
             cautions=list(self._cautions()),
             documents=self._quoter.quote(rules, room),
+            other_records=others,
             files=entries,
+            files_not_asked_for=self._not_asked_for,
             files_skipped=request.skip,
             files_left_out=left_out,
             command=self._command(next_request) if left_out else None,

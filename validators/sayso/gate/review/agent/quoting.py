@@ -1,6 +1,7 @@
-"""Choose which sections of the governing documents to quote for some changed files."""
+"""Quote the documents that govern some changed files, and list the decision records that are not quoted."""
 
 import posixpath
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,15 +10,18 @@ from functools import cache
 from sayso.base.files import Unreadable
 from sayso.base.paths import child
 from sayso.base.wording import name_a_few
+from sayso.documents.knowledge.lookup import series_and_name
 from sayso.documents.knowledge.vocabulary import Role
-from sayso.documents.routing.packing import QuotableDocument, Section, estimate_tokens, pack
+from sayso.documents.routing.packing import QuotableDocument, estimate_tokens
 from sayso.gate.proposal import Proposal
-from sayso.gate.review.records import Basis, RuleDocument, RuleSection
-from sayso.gate.review.rulebook import FileRules, Rulebook
+from sayso.gate.review.agent.choosing import Candidate, choose_sections
+from sayso.gate.review.agent.rulebook import FileRules, Rulebook
+from sayso.gate.review.records import Basis, OtherRecords, RecordTitle, RuleDocument, RuleSection
 
-_WEIGHTS = {Basis.DECLARED: 1.0, Basis.INSTRUCTIONS: 0.9, Basis.WORDS: 0.7}
-_SHARE_FOR_SURE_RULES = 0.75  # of the room, before any goes to what was only found by words
-_TOKENS_FOR_A_HEADING = 8
+_WEIGHTS = {Basis.DECLARED: 1.0, Basis.INSTRUCTIONS: 0.9, Basis.CITED: 0.8, Basis.WORDS: 0.7}
+_HEADING_OF_RULES = re.compile(r"\b(?:never|always|do not|don.t|rules|constraints|conventions|invariants)\b", re.I)
+_BONUS_FOR_A_HEADING_OF_RULES = 0.5
+_CONTENTS_HEADINGS = ("contents", "table of contents")
 
 
 class Quoter:
@@ -31,18 +35,48 @@ class Quoter:
 
     def quote(self, files: list[FileRules], room: int) -> list[RuleDocument]:
         """Return every document of these files, the firmest first, with as many sections as there is room for."""
-        weights: dict[str, float] = defaultdict(float)
-        for rules in files:
-            for tie in rules.ties:
-                weights[tie.path] = max(weights[tie.path], _WEIGHTS[tie.basis])
-        paths = sorted(weights, key=lambda path: -weights[path])
-        documents = [self._quotable(path, weights[path], files) for path in paths]
-        chosen = _choose_sections(documents, room)
-        return [self._describe(document, chosen[document.path]) for document in documents]
+        ties = sorted((tie for rules in files for tie in rules.ties), key=lambda tie: tie.basis.rank)
+        bases: dict[str, Basis] = {}
+        for tie in ties:
+            bases.setdefault(tie.path, tie.basis)
+        candidates = [self._candidate(path, basis, files) for path, basis in bases.items()]
+        chosen = choose_sections(candidates, room)
+        return [self._describe(candidate.document, chosen[candidate.document.path]) for candidate in candidates]
 
-    def _quotable(self, path: str, weight: float, files: list[FileRules]) -> QuotableDocument:
-        governs = weight == _WEIGHTS[Basis.DECLARED]
-        unread = QuotableDocument(path=path, lines=[], spans=[], scores={}, weight=weight, governs=governs)
+    def list_other_records(self, files: list[FileRules], room: int) -> OtherRecords:
+        """Return as many titles as there is room for, of the records that these files are not tied to."""
+        if not files:
+            return OtherRecords(listed=[], left_out=0, command=None)
+        tied = {tie.path for rules in files for tie in rules.ties}
+        paths = sorted(self._rulebook.records_without_scope() - tied)
+        paths.sort(key=lambda path: -max(rules.closeness.get(path, 0) for rules in files))
+        listed = []
+        for path in paths:
+            title = self._rulebook.decisions.title(path)
+            room -= estimate_tokens(f"- {path}: {title}\n")
+            if room < 0:
+                break
+            listed.append(RecordTitle(path=path, title=title))
+        left_out = paths[len(listed) :]
+        command = None
+        if left_out:
+            series = {series_and_name(path)[0] or "." for path in left_out}
+            folders = [f"{folder}/" for folder in sorted(series)]
+            command = shlex.join(["git", "ls-tree", "--name-only", f"{self._proposal.base:.12}", "--", *folders])
+        return OtherRecords(listed=listed, left_out=len(left_out), command=command)
+
+    def _candidate(self, path: str, basis: Basis, files: list[FileRules]) -> Candidate:
+        document = self._quotable(path, basis, files)
+        unwanted = {number for number, span in enumerate(document.spans) if self._states_no_rule(path, span.heading)}
+        scores = {number: score for number, score in document.scores.items() if number not in unwanted}
+        return Candidate(document=document._replace(scores=scores), basis=basis, unwanted=unwanted)
+
+    def _states_no_rule(self, path: str, heading: str) -> bool:
+        return heading.lower() in _CONTENTS_HEADINGS or self._rulebook.decisions.only_lists_options(path, heading)
+
+    def _quotable(self, path: str, basis: Basis, files: list[FileRules]) -> QuotableDocument:
+        governs = basis is Basis.DECLARED
+        unread = QuotableDocument(path=path, lines=[], spans=[], scores={}, weight=_WEIGHTS[basis], governs=governs)
         if path not in self._rulebook.index.ids:
             return unread
         try:
@@ -55,7 +89,11 @@ class Quoter:
                 scores[number] = max(scores[number], share)
         for number, share in _as_shares(self._wording_scores(path)).items():
             scores[number] += share
-        return unread._replace(lines=lines, spans=self._rulebook.index.spans(path), scores=dict(scores))
+        spans = self._rulebook.index.spans(path)
+        for number, span in enumerate(spans):
+            if _HEADING_OF_RULES.search(span.heading):
+                scores[number] += _BONUS_FOR_A_HEADING_OF_RULES
+        return unread._replace(lines=lines, spans=spans, scores=dict(scores))
 
     def _describe(self, document: QuotableDocument, numbers: set[int]) -> RuleDocument:
         path = document.path
@@ -93,7 +131,7 @@ class Quoter:
         standing = self._rulebook.index.standing(document.path)
         if standing.role == Role.UNKNOWN:
             yield "Its front matter does not parse, so it may not be in force."
-        if document.path in self._rulebook.records_without_status:
+        if document.path in self._rulebook.decisions.without_status:
             yield "It states no status, so it may not have been adopted."
         if standing.amended_by:
             yield f"AMENDED by {name_a_few(standing.amended_by)}."
@@ -109,45 +147,3 @@ class Quoter:
 def _as_shares(scores: dict[int, float]) -> dict[int, float]:
     best = max(scores.values(), default=0)
     return {number: score / best for number, score in scores.items() if score}
-
-
-def _choose_sections(documents: list[QuotableDocument], room: int) -> dict[str, set[int]]:
-    """Take what a route would quote. Any room that is left goes to the rest of the documents that surely govern."""
-    guessed = [document for document in documents if document.weight == _WEIGHTS[Basis.WORDS]]
-    sure = [document for document in documents if document.weight != _WEIGHTS[Basis.WORDS]]
-    packed, spent = pack(sure, int(room * _SHARE_FOR_SURE_RULES))
-    packed_guesses, spent_on_guesses = pack(guessed, _room_for_guesses(sure, room))
-    packed |= packed_guesses
-    spent += spent_on_guesses
-
-    chosen = {document.path: _numbers_of(packed[document.path], document) for document in documents}
-    for document in sure:
-        for number in _best_first(document):
-            cost = _cost(document, number)
-            if number not in chosen[document.path] and spent + cost <= room:
-                chosen[document.path].add(number)
-                spent += cost
-    return chosen
-
-
-def _room_for_guesses(sure: list[QuotableDocument], room: int) -> int:
-    """Return what the sure documents leave when they are quoted whole, or else what is beyond their share."""
-    wanted = sum(_cost(document, number) for document in sure for number in range(len(document.spans)))
-    return room - min(wanted, int(room * _SHARE_FOR_SURE_RULES))
-
-
-def _numbers_of(sections: list[Section], document: QuotableDocument) -> set[int]:
-    numbers = set()
-    for number, span in enumerate(document.spans):
-        if any(section.start_line <= span.start_line <= section.end_line for section in sections):
-            numbers.add(number)
-    return numbers
-
-
-def _cost(document: QuotableDocument, number: int) -> int:
-    span = document.spans[number]
-    return estimate_tokens(span.text_in(document.lines) + span.heading) + _TOKENS_FOR_A_HEADING
-
-
-def _best_first(document: QuotableDocument) -> list[int]:
-    return sorted(range(len(document.spans)), key=lambda number: -document.scores.get(number, 0))
