@@ -128,7 +128,7 @@ class DeclarationReader:
         return symbol_at(node, "interface", members=members, bases=bases, generics=self._generics(node))
 
     def _namespace(self, node: "Node", body: "Node | None") -> Symbol:
-        exports_everything = node.parent and node.parent.type == "ambient_declaration"
+        exports_everything = _is_ambient(node)
         members: list[Symbol] = []
         for statement in children(body):
             exported = field(statement, "declaration")
@@ -249,6 +249,12 @@ class DeclarationReader:
             if owner == "this" and name.isidentifier() and not name.startswith("_") and name not in declared:
                 declared.add(name)
                 yield symbol_at(statement, "field", name)
+
+
+def _is_ambient(node: "Node | None") -> bool:
+    while node and node.type != "ambient_declaration":
+        node = node.parent
+    return node is not None
 
 
 def _names_in_export_clauses(root: "Node") -> set[str]:

@@ -16,6 +16,7 @@ from sayso.symbols.languages.typescript.packages.files import (
     without_suffix,
 )
 from sayso.symbols.languages.typescript.packages.workspace import Workspace
+from sayso.symbols.languages.typescript.types.builtins import is_usual_member
 from sayso.symbols.model import Module, Symbol
 
 _GENERIC_ARRAY = re.compile(r"\b(?P<readonly>Readonly)?Array<(?P<element>[\w.]+)>")
@@ -74,7 +75,9 @@ class TypeScript(TreeSitterLanguage):
         return self._located[address, key]
 
     def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
-        return owner.kind == "type"  # an alias whose members could not be listed
+        if owner.kind == "type":  # an alias whose members could not be listed
+            return True
+        return any(is_usual_member(base, member.name) for base in owner.bases)
 
     def as_in_version_1(self, symbol: Symbol) -> Symbol | None:
         return symbol._replace(traits=[trait for trait in symbol.traits if not is_mark(trait)])

@@ -3,6 +3,8 @@
 from sayso.symbols.model import Symbol
 
 INTERNAL = "@internal"
+TYPE_ONLY = "type-only"  # of a value that `export type` passes on
+ASSIGNED = "export ="  # the kind of a note that says how a module sets its default
 # Of a type: whether the package's functions take it from callers, and whether they give it to them.
 TAKEN = "passed-in"
 GIVEN = "handed-out"

@@ -4,7 +4,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 
-from sayso.symbols.languages.typescript.members import Members
+from sayso.symbols.languages.typescript.members import Members, resolve_in_file
 from sayso.symbols.languages.typescript.types.definitions import FOREIGN
 from sayso.symbols.languages.typescript.types.parsing import parse_type
 from sayso.symbols.languages.typescript.types.spelling import (
@@ -143,15 +143,9 @@ class Meanings:
     def _resolve(self, file: str, name: str) -> list[Declaration]:
         inline = _INLINE_IMPORT.fullmatch(name)
         if not inline:
-            return self._linker.resolve(file, name) or self._sibling(file, name)
+            return resolve_in_file(self._linker, file, name)
         source = self._linker.language.locate(inline["address"], file)
         return self._linker.resolve_public(source, inline["name"]) if source else []
-
-    def _sibling(self, file: str, name: str) -> list[Declaration]:
-        """Return the members of that name in a file's namespaces, inside which they need no qualifier."""
-        module = self._linker.module(file)
-        namespaces = [symbol for symbol in module.declared if symbol.kind == "namespace"] if module else []
-        return [Declaration(file, member) for each in namespaces for member in each.members if member.name == name]
 
 
 def _names_in(generics: str, text: str) -> list[str]:

@@ -42,7 +42,7 @@ class Members(Inheritance):
         if identity not in self._symbols:
             self._symbols[identity] = symbol  # a type may lead back to itself
             self._symbols[identity] = self._completed_type(symbol)
-        return self._symbols[identity]
+        return self._symbols[identity]._replace(traits=symbol.traits)
 
     def _completed_type(self, symbol: Symbol) -> Symbol:
         if symbol.kind == "type":
@@ -87,7 +87,7 @@ class Members(Inheritance):
     def _named_parts(self, name: str, arguments: list[str], heir: Symbol) -> _Parts | None:
         if any(name == parameter.name for parameter in parse_parameters(heir.generics)):
             return None
-        declarations = self.linker.resolve(heir.path, name)
+        declarations = resolve_in_file(self.linker, heir.path, name)
         if not declarations and name in _MEMBER_OPERATORS and arguments:
             return self._changed_parts(name, arguments, heir)
         if any(declaration.symbol.kind == UNKNOWN for declaration in declarations):
@@ -139,6 +139,16 @@ class Members(Inheritance):
             member = member._replace(parameters=[_substituted(text, given) for text in member.parameters])
         generics = [_substituted(text, given) for text in member.generics]
         return member._replace(type=_substituted(member.type, given), generics=generics)
+
+
+def resolve_in_file(linker: Linker, file: str, name: str) -> list[Declaration]:
+    """Return what a name means in a file, or else in its namespaces, whose members need no qualifier for each other."""
+    declarations = linker.resolve(file, name)
+    module = linker.module(file)
+    if declarations or not module:
+        return declarations
+    namespaces = [symbol for symbol in module.declared if symbol.kind == "namespace"]
+    return [Declaration(file, member) for each in namespaces for member in each.members if member.name == name]
 
 
 def _unseen(text: str) -> _Parts:

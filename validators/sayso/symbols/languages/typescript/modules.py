@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from sayso.symbols.languages.typescript.declarations import DeclarationReader
+from sayso.symbols.languages.typescript.marks import ASSIGNED, TYPE_ONLY
 from sayso.symbols.languages.typescript.syntax import properties, unquoted
 from sayso.symbols.model import Module, Symbol
 from sayso.symbols.syntax import children, field, first_child, keywords, raw_text
@@ -81,6 +82,8 @@ class ModuleReader:
         address = unquoted(field(statement, "source"))
         words = keywords(statement)
         is_default = "default" in words or "=" in words
+        if "=" in words:
+            self._module.notes.append(Symbol(name="default", kind=ASSIGNED))
         declaration = field(statement, "declaration")
         namespace = first_child(statement, "namespace_export")
         if declaration:
@@ -97,6 +100,8 @@ class ModuleReader:
 
         for specifier in children(first_child(statement, "export_clause")):
             name, alias = _name_and_alias(specifier)
+            if "type" in words | keywords(specifier):
+                self._module.notes.append(Symbol(name=alias, kind=TYPE_ONLY))
             if address:
                 self._reexport(alias, address, name)
             else:

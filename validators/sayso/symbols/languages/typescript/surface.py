@@ -3,14 +3,14 @@
 from functools import partial
 
 from sayso.symbols.languages.typescript.language import TypeScript
-from sayso.symbols.languages.typescript.marks import INTERNAL
+from sayso.symbols.languages.typescript.marks import ASSIGNED, INTERNAL
 from sayso.symbols.languages.typescript.meanings import Meanings
 from sayso.symbols.languages.typescript.members import Members
 from sayso.symbols.languages.typescript.packages.entries import EntryPoint
 from sayso.symbols.languages.typescript.packages.reach import find_reach
 from sayso.symbols.languages.typescript.types.spelling import KINDS_OF_TYPE
 from sayso.symbols.languages.typescript.uses import short_name, with_uses
-from sayso.symbols.languages.typescript.values import as_callers_see
+from sayso.symbols.languages.typescript.values import as_callers_see, as_type_only, type_only_names
 from sayso.symbols.linking import Declaration, Linker
 from sayso.symbols.model import Module, Position, Symbol
 from sayso.symbols.surface import SurfaceCollector, SurfaceEntry, SurfaceScope
@@ -82,6 +82,16 @@ class PackageCollector(SurfaceCollector):
         self._add_module(path, name, frozenset(), via_facade=True)
         self._declared_names = None
 
+    def _exports(self, key: str, module_name: str) -> dict[str, list[Declaration]]:
+        exports = super()._exports(key, module_name)
+        if any(note.kind == ASSIGNED for note in self._module(key).notes):
+            _hoist_namespace(exports, module_name)
+        for name in type_only_names(self._linker, key):
+            full_name = f"{module_name}.{name}"
+            if full_name in exports:
+                exports[full_name] = [as_type_only(declaration) for declaration in exports[full_name]]
+        return exports
+
     def _is_in_scope(self, file: str, symbol: Symbol) -> bool:
         return self._is_in_entry or super()._is_in_scope(file, symbol)
 
@@ -109,6 +119,17 @@ class PackageCollector(SurfaceCollector):
         meanings = Meanings(self._members, public_names)
         entries = [entry.with_meanings(meanings.of(entry.symbol)) for entry in entries]
         return with_uses(entries, self._wanted)
+
+
+def _hoist_namespace(exports: dict[str, list[Declaration]], module_name: str) -> None:
+    """List the members of the namespace in `export = name` as users import them: straight from the module."""
+    default_name = f"{module_name}.default"
+    for key, symbol in exports.pop(default_name, []):
+        if symbol.kind != "namespace":
+            exports.setdefault(default_name, []).append(Declaration(key, symbol))
+            continue
+        for member in symbol.members:
+            exports.setdefault(f"{module_name}.{member.name}", []).append(Declaration(key, member))
 
 
 def _can_be_read(linker: Linker, path: str) -> bool:

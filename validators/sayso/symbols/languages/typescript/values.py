@@ -1,6 +1,6 @@
 """A value as callers see it, where it is another value's name, the result of a call, or has a type written for it."""
 
-from sayso.symbols.languages.typescript.marks import DECLARED_AS, RETURNS, SAME_AS, text_after
+from sayso.symbols.languages.typescript.marks import DECLARED_AS, RETURNS, SAME_AS, TYPE_ONLY, text_after
 from sayso.symbols.languages.typescript.types.parsing import parse_type
 from sayso.symbols.languages.typescript.types.tree import Kind
 from sayso.symbols.linking import IMPORT, Declaration, Linker
@@ -12,6 +12,28 @@ _MAX_ALIASES = 10  # in a row; they may run in a circle
 def as_callers_see(declaration: Declaration, linker: Linker) -> list[Declaration]:
     """Return what a declaration stands for. A function's overloads make several."""
     return [Declaration(declaration.key, symbol) for symbol in _seen(declaration.symbol, linker, _MAX_ALIASES)]
+
+
+def type_only_names(linker: Linker, key: str) -> set[str]:
+    """Return the names that a module exports with `export type`, itself or through `export *`."""
+    names: set[str] = set()
+    visited = set()
+    pending = [key]
+    while pending:
+        current = pending.pop()
+        module = linker.module(current)
+        if not module or current in visited:
+            continue
+        visited.add(current)
+        names.update(note.name for note in module.notes if note.kind == TYPE_ONLY)
+        pending += filter(None, (linker.language.locate(address, current) for address in module.wildcards))
+    return names
+
+
+def as_type_only(declaration: Declaration) -> Declaration:
+    if declaration.symbol.kind not in ("class", "enum", "function", "constant"):
+        return declaration
+    return declaration._replace(symbol=declaration.symbol.with_traits(TYPE_ONLY))
 
 
 def _with_returned_type(function: Symbol) -> Symbol:

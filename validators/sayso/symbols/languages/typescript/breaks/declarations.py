@@ -8,6 +8,7 @@ from sayso.symbols.compatibility.doubts import doubt
 from sayso.symbols.languages.typescript.breaks.functions import function_faults
 from sayso.symbols.languages.typescript.breaks.pair import Pair
 from sayso.symbols.languages.typescript.breaks.shapes import alias_faults, member_faults, member_types, reshaped_faults
+from sayso.symbols.languages.typescript.marks import GIVEN, TYPE_ONLY
 from sayso.symbols.languages.typescript.types.spelling import value_type
 from sayso.symbols.languages.typescript.types.structures import bound_of
 from sayso.symbols.languages.typescript.types.tree import Kind, Type
@@ -16,7 +17,7 @@ from sayso.symbols.model import REQUIRED, parse_parameters
 
 _KINDS_OF_VALUE = {"function", "field", "constant", "variant"}
 _KINDS_OF_SHAPE = {"interface", "type"}
-_RESTRICTIONS = ("protected", "private", "abstract", "readonly", "static")
+_RESTRICTIONS = ("protected", "private", "abstract", "readonly", "static", TYPE_ONLY)
 _VERSION_NAME = re.compile(r"(?i:(?:\w*_)?version)|[a-z]+Version")
 _RELEASE_NUMBER = re.compile(r'"v?\d+\.\d+\.\d')
 
@@ -97,6 +98,9 @@ def _generic_faults(pair: Pair) -> Iterator[str]:
         return
     for before, after in zip(old, new, strict=False):
         yield from pair.unless_fits(bound_of(pair.before(before.name)), bound_of(pair.after(after.name)), fault)
+        if before.default and after.default and (pair.old.kind == "function" or GIVEN in pair.old.traits):
+            another_default = f"`{before.name}` has another default"
+            yield from pair.unless_fits(pair.after(after.default), pair.before(before.default), another_default)
 
 
 def _value_faults(pair: Pair) -> Iterator[str]:

@@ -56,6 +56,10 @@ class BuildTracer:
                 return _with_companion(found, named="")
         return []
 
+    def is_built_file_by_file(self, target: str) -> bool:
+        """Tell whether the compiler itself writes the folder of a target. A bundler leaves most sources no file."""
+        return bool(self._output_folder) and is_within(target, self._output_folder.partition("/")[0])
+
     def candidates(self, target: str) -> Iterator[str]:
         """Yield the paths that a target's source may have, the likeliest first."""
         for path in self._relative_candidates(joined("", target)):

@@ -52,7 +52,7 @@ def find_offer(package: Package, tracer: BuildTracer, files: Collection[str]) ->
         else:
             found = list(_entry(package, tracer, pattern, code_targets))
         entries += found
-        names_code = any(language_of(target.path) or "*" not in target.path for target in code_targets)
+        names_code = any("*" not in pattern or pattern != f"./{target.path}" for target in code_targets)
         if names_code and not found and not _ASSET_SUFFIX.search(pattern):
             is_complete = False
     if not subpaths and package.has_commands:
@@ -99,8 +99,14 @@ def _can_be_required(package: Package, target: Target) -> bool:
 def _pattern_entries(
     package: Package, tracer: BuildTracer, pattern: str, targets: list[Target], files: Collection[str]
 ) -> Iterator[EntryPoint]:
-    own_files = [path for path in files if is_within(path, package.folder) and language_of(path) == "typescript"]
-    stars = {star for target in targets for star in _stars(package, tracer, target, own_files)}
+    own_files = [path for path in files if is_within(path, package.folder) and _is_offered(package, path)]
+    stars = set()
+    for target in targets:
+        opens_a_folder = pattern == f"./{target.path}"
+        if opens_a_folder and not tracer.is_built_file_by_file(target.path):
+            stars.update(_stars_of_present_files(package, target, own_files))
+        else:
+            stars.update(_stars(package, tracer, target, own_files))
     for star in sorted(stars):
         subpath = pattern.replace("*", star)
         if best_pattern(package.subpaths, subpath) == pattern:
@@ -110,16 +116,26 @@ def _pattern_entries(
 
 def _stars(package: Package, tracer: BuildTracer, target: Target, files: list[str]) -> list[str]:
     """Return what the star in a target can stand for, going by the likeliest folder that has any source for it."""
-    offered = [path for path in files if _is_offered(path.removeprefix(package.folder).lstrip("/"))]
     candidates = list(tracer.candidates(target.path))
     if target.path.startswith("*."):  # the package is published from its build folder
         candidates = [*candidates[1:], candidates[0]]
     for candidate in candidates:
-        stars = [match_pattern(without_suffix(candidate), without_suffix(path)) for path in offered]
+        stars = [match_pattern(without_suffix(candidate), without_suffix(path)) for path in files]
         if any(stars):
             return [star for star in stars if star]
     return []
 
 
-def _is_offered(path: str) -> bool:
+def _stars_of_present_files(package: Package, target: Target, files: list[str]) -> list[str]:
+    """Return what the star can stand for without a build. `./*` alone is not taken to publish TypeScript sources."""
+    if target.path.startswith("*"):
+        files = [path for path in files if is_script(path)]
+    pattern = without_suffix(child(package.folder, target.path))
+    return list(filter(None, (match_pattern(pattern, without_suffix(path)) for path in files)))
+
+
+def _is_offered(package: Package, file: str) -> bool:
+    if language_of(file) != "typescript":
+        return False
+    path = file.removeprefix(package.folder).lstrip("/")
     return not (is_test(path) or is_aside(path) or is_marked_private(path) or ".stories." in basename(path))

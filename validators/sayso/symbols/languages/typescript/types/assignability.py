@@ -1,6 +1,6 @@
 """Whether every value of one type is a value of another."""
 
-from sayso.symbols.languages.typescript.types.builtins import is_builtin_class, may_be_alias, primitive_of, wider_names
+from sayso.symbols.languages.typescript.types.builtins import primitive_of
 from sayso.symbols.languages.typescript.types.definitions import Names, changed_names
 from sayso.symbols.languages.typescript.types.evaluation import Evaluator, as_object, is_opaque
 from sayso.symbols.languages.typescript.types.structures import (
@@ -10,6 +10,7 @@ from sayso.symbols.languages.typescript.types.structures import (
     tuple_verdicts,
 )
 from sayso.symbols.languages.typescript.types.tree import UNDEFINED, UNSTATED, Kind, Type, keyword, union
+from sayso.symbols.languages.typescript.types.undeclared import undeclared_verdict
 from sayso.symbols.languages.typescript.types.verdicts import Verdict, all_of, any_of, verdict_of
 
 _MAX_DEPTH = 60
@@ -17,7 +18,6 @@ _MAX_STEPS = 2_000
 _OLD_ANY = Type(Kind.KEYWORD, "any", is_old=True)
 _WIDEST = (UNSTATED, keyword("any"), _OLD_ANY, keyword("unknown"))
 _STRUCTURES = (Kind.OBJECT, Kind.FUNCTION)
-_LISTS = ("Array", "ReadonlyArray", "Iterable", "ArrayLike")
 _GIVES_WHAT_IT_TAKES = ("Partial", "Required", "Readonly", "NonNullable", "Awaited")
 
 
@@ -34,6 +34,7 @@ class Assignability:
         self._changed = changed_names(old, new)
         self._verdicts: dict[tuple[Type, Type], Verdict] = {}
         self._alike: dict[tuple[Type, Type], bool] = {}
+        self._entered: list[tuple[str, bool]] = []
         self._depth = 0
         self._steps = 0
 
@@ -43,6 +44,8 @@ class Assignability:
         return self._compare(source, target)
 
     def _compare(self, source: Type, target: Type) -> Verdict:
+        if source == keyword("unknown") and target == _OLD_ANY:
+            return Verdict.NO  # it can be assigned, but no longer be used
         if source == UNSTATED or target in _WIDEST or self._is_same(source, target):
             return Verdict.YES
         if (source, target) in self._verdicts:
@@ -53,7 +56,9 @@ class Assignability:
         known_count = len(self._verdicts)
         self._verdicts[source, target] = Verdict.YES  # a recursive type is assumed to fit while it is compared
         self._depth += 1
-        verdict = self._compare_as_written(source, target)
+        verdict = self._compare_once(source, target)
+        if verdict is Verdict.NO and self._has_narrower_arguments(source, target):
+            verdict = Verdict.MAYBE
         self._depth -= 1
         if verdict is not Verdict.YES:
             self._forget_assumptions(known_count)
@@ -78,6 +83,22 @@ class Assignability:
         """Drop each yes that may rest on an assumption which has proved wrong."""
         later = [self._verdicts.popitem() for _ in range(len(self._verdicts) - known_count)]
         self._verdicts.update((pair, verdict) for pair, verdict in later if verdict is not Verdict.YES)
+
+    def _compare_once(self, source: Type, target: Type) -> Verdict:
+        """Compare two types. A generic one that comes up inside itself with like arguments is not entered again."""
+        if source.kind is not Kind.REFERENCE or source.name != target.name:
+            return self._compare_as_written(source, target)
+        entered = (source.name, source.is_old)
+        pairs = zip(source.parts, target.parts, strict=False)
+        if entered in self._entered and all(self._is_equivalent(left, right) for left, right in pairs):
+            return Verdict.YES
+        self._entered.append(entered)
+        verdict = self._compare_as_written(source, target)
+        self._entered.pop()
+        return verdict
+
+    def _is_equivalent(self, left: Type, right: Type) -> bool:
+        return self._compare(left, right) is self._compare(right, left) is Verdict.YES
 
     def _compare_as_written(self, source: Type, target: Type) -> Verdict:
         """Spell out no more than is needed, so that a public type is not judged again wherever it is used."""
@@ -114,6 +135,15 @@ class Assignability:
         if source.kind is Kind.COMPUTED and source.name == "is":
             return self._compare(keyword("boolean"), target)
         return Verdict.NO
+
+    def _has_narrower_arguments(self, source: Type, target: Type) -> bool:
+        """Tell whether one public class or interface has narrower arguments. The compiler lets its methods off."""
+        if source.kind is not Kind.REFERENCE or source.name != target.name or not self._is_public(source):
+            return False
+        declared = self.new_names.public.symbol(source.name)
+        if not declared or declared.kind == "type":
+            return False
+        return all_of(map(self._compare, source.parts, target.parts)) is Verdict.YES
 
     def _is_public(self, type_: Type) -> bool:
         return type_.name not in self.evaluator.names_of(type_).private
@@ -157,7 +187,7 @@ class Assignability:
         if is_opaque(source) or is_opaque(target) or keyword("this") in (source, target):
             return Verdict.MAYBE
         if Kind.REFERENCE in (source.kind, target.kind):
-            return self._compare_with_undeclared(source, target)
+            return undeclared_verdict(source, target, self._compare, self.evaluator)
         return self._compare_structures(source, target)
 
     def _compare_structures(self, source: Type, target: Type) -> Verdict:
@@ -174,32 +204,3 @@ class Assignability:
         if target.kind is Kind.OBJECT and source == keyword("object"):
             return all_of(object_verdicts(Type(Kind.OBJECT), target, self._compare))
         return verdict_of(source == UNDEFINED and target == keyword("void"))
-
-    def _compare_with_undeclared(self, source: Type, target: Type) -> Verdict:
-        """Compare two types, of which at least one is built in or comes from another package."""
-        source_name = self.evaluator.names_of(source).plain_name(source.name)
-        target_name = self.evaluator.names_of(target).plain_name(target.name)
-        if source.kind is target.kind and target_name in wider_names(source_name):
-            verdict = all_of(map(self._compare, source.parts, target.parts))
-            is_certain = is_builtin_class(source_name) or all(map(self._is_same, source.parts, target.parts))
-            return verdict if is_certain or verdict is Verdict.YES else self._verdict_on_arguments(source, target)
-        if source.kind is Kind.TUPLE and target_name in _LISTS:
-            return all_of(tuple_verdicts(source, target, self._compare))
-        if target == keyword("object") or (target.kind is Kind.OBJECT and not target.parts):
-            return Verdict.YES
-        if target_name == "Function" and source.kind is Kind.FUNCTION:
-            return Verdict.YES
-        for type_ in (source, target):
-            is_foreign = self.evaluator.names_of(type_).is_foreign(type_.name) or may_be_alias(type_.name)
-            if type_.kind is Kind.REFERENCE and is_foreign and source.name not in ("null", "undefined"):
-                return Verdict.MAYBE
-        if target.kind is Kind.OBJECT or (source.kind is Kind.OBJECT and not is_builtin_class(target_name)):
-            return Verdict.MAYBE
-        return Verdict.NO
-
-    def _verdict_on_arguments(self, source: Type, target: Type) -> Verdict:
-        """Judge a foreign generic type whose arguments do not fit. It may take them in, rather than give them out."""
-        return min(Verdict.MAYBE, all_of(map(self._fits_either_way, source.parts, target.parts)))
-
-    def _fits_either_way(self, left: Type, right: Type) -> Verdict:
-        return max(self._compare(left, right), self._compare(right, left))

@@ -27,6 +27,14 @@ _NEXT_WIDER = {
     "Element": "Node",
     "Node": "EventTarget",
 }
+ALIASES = {"VoidFunction": "() => void", "PropertyKey": "string | number | symbol"}
+_EMITTER_MEMBERS = ("on", "once", "off", "emit", "addListener", "removeListener", "removeAllListeners", "listeners")
+_MEMBERS_BY_ENDING = {
+    "": ("toString", "valueOf"),
+    "Error": ("name", "message", "stack", "cause"),
+    "Emitter": _EMITTER_MEMBERS,
+    "EventTarget": ("addEventListener", "removeEventListener", "dispatchEvent"),
+}
 _CLASSES = {*_NEXT_WIDER, *_NEXT_WIDER.values(), "Date", "RegExp", "URL", "Request", "Response", "Headers", "Function"}
 # These stand for unions or for plain shapes, so a type with another name may well be one of them.
 _ALIAS_ENDINGS = ("Init", "Info", "Like", "Source", "Options", "Encoding", "Type", "Key", "Iterable", "Iterator")
@@ -38,6 +46,11 @@ def wider_names(name: str) -> Iterator[str]:
     while name in _NEXT_WIDER:
         name = _NEXT_WIDER[name]
         yield name
+
+
+def is_usual_member(base: str, name: str) -> bool:
+    """Tell whether a base that is called like one of the platform's classes is likely to have a member."""
+    return any(base.endswith(ending) and name in names for ending, names in _MEMBERS_BY_ENDING.items())
 
 
 def is_builtin_class(name: str) -> bool:

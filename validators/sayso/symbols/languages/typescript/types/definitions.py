@@ -13,6 +13,8 @@ from sayso.symbols.model import Symbol
 
 FOREIGN = "import "  # starts the meaning of a name that another package declares
 
+_STRING_KEY_OR_NAME = re.compile(r'"[^"]*"|(?:(?<=[({])|(?<=, ))[\w$]++\??:|(?:typeof )?[\w$.]+')
+
 # How version 1 of a baseline spelt a shape's remaining arguments, its nameless members, and a type that is not stated.
 _REPAIRS = (
     (re.compile(r"(?:(?<=\()|(?<=, ))\*(?=\w+: )"), "..."),
@@ -27,6 +29,16 @@ class Definition(NamedTuple):
 
     generics: str  # `<T, U>`, or nothing
     text: str
+
+    def renamed(self, labels: Mapping[str, str]) -> "Definition":
+        """Return the definition with other names for the types that it uses."""
+        if self.text.startswith(FOREIGN):
+            return self
+
+        def rename(text: str) -> str:
+            return _STRING_KEY_OR_NAME.sub(lambda match: labels.get(match[0], match[0]), text)
+
+        return Definition(generics=rename(self.generics), text=rename(self.text))
 
     def applied_to(self, arguments: Sequence[Type], *, is_old: bool) -> Type:
         """Return the type with these arguments in the place of its type parameters."""
@@ -125,8 +137,11 @@ class Names:
             return self.private[name]
         if name not in self._public_definitions:
             definition, meanings = self.public.definition(name) or (None, [])
-            self._public_definitions[name] = definition
-            self.private = read_meanings(set(meanings)) | self.private
+            # The private names of a public type are its own, and may mean something else in this signature.
+            own = read_meanings(set(meanings))
+            labels = {label: f"{label}${name}" for label in own}
+            self.private |= {labels[label]: each.renamed(labels) for label, each in own.items()}
+            self._public_definitions[name] = definition.renamed(labels) if definition else None
         return self._public_definitions[name]
 
 

@@ -4,7 +4,9 @@ import itertools
 import math
 from collections.abc import Sequence
 
+from sayso.symbols.languages.typescript.types.builtins import ALIASES
 from sayso.symbols.languages.typescript.types.definitions import Names
+from sayso.symbols.languages.typescript.types.parsing import parse_type
 from sayso.symbols.languages.typescript.types.tree import CALL, INDEX, UNDEFINED, Kind, Type, keyword, union, unwrapped
 
 _MAX_ALIASES = 40  # in a row, or inside one another's unions
@@ -12,10 +14,11 @@ _MAX_TYPES = 20_000
 _MAX_COMBINATIONS = 64  # of the unions in an intersection
 _PLAIN_KINDS = (Kind.LITERAL, Kind.OBJECT, Kind.FUNCTION, Kind.TUPLE, Kind.VARIABLE)
 _BOOLEANS = [Type(Kind.LITERAL, "true"), Type(Kind.LITERAL, "false")]
-_PROPERTY_KEYS = union(keyword("string"), keyword("number"), keyword("symbol"))
 _MEMBER_OPERATORS = ("Partial", "Required", "Pick", "Omit")
-OPERATORS = (*_MEMBER_OPERATORS, "Readonly", "Record", "NonNullable", "Exclude", "Extract", "ReturnType", "Parameters")
-OPERATORS_UNSEEN = ("Awaited", "InstanceType", "ConstructorParameters", "NoInfer", "Lowercase", "Uppercase")
+_OPERATORS = (
+    *(*_MEMBER_OPERATORS, "Record", "NonNullable", "Exclude", "Extract", "ReturnType", "Parameters", "Awaited"),
+    *("InstanceType", "ConstructorParameters", "Lowercase", "Uppercase", "Capitalize", "Uncapitalize"),
+)
 
 
 class Evaluator:
@@ -88,8 +91,8 @@ class Evaluator:
 
     def _utility(self, reference: Type) -> Type:
         match reference.name, reference.parts:
-            case "PropertyKey", ():
-                return _PROPERTY_KEYS
+            case name, () if name in ALIASES:
+                return parse_type(ALIASES[name])
             case "Readonly" | "NoInfer", (inner,):
                 return inner
             case "NonNullable", (inner,) if not any(is_opaque(option) for option in self.options(inner)):
@@ -165,7 +168,7 @@ def or_undefined(item: Type) -> Type:
 def is_opaque(evaluated: Type) -> bool:
     """Tell whether a type is the result of an operation that could not be worked out."""
     if evaluated.kind is Kind.REFERENCE:
-        return evaluated.name in OPERATORS + OPERATORS_UNSEEN or evaluated.name.startswith("typeof")
+        return evaluated.name in _OPERATORS or evaluated.name.startswith("typeof")
     return evaluated.kind is Kind.COMPUTED
 
 

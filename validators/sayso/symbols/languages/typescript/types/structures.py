@@ -99,7 +99,9 @@ def object_verdicts(source: Type, target: Type, compare: Compare) -> Iterator[Ve
     offered = _members(source)
     needed = _members(target)
     if source.is_old and not target.is_old and needed and INDEX not in needed:
-        yield verdict_of(offered.keys() <= needed.keys())
+        lost = [offer for name in offered.keys() - needed.keys() for offer in offered[name]]
+        # Asking for less of an object with methods takes no option away.
+        yield verdict_of(not lost or any(offer.kind is Kind.FUNCTION for offer in lost))
     for name, needs in needed.items():
         if name in offered:
             yield from (any_of(_serves(offer, need, compare) for offer in offered[name]) for need in needs)
