@@ -132,7 +132,7 @@ def _is_literal(value: str) -> bool:
 
 def _type_breaks(scopes: Scopes, old: Symbol, new: Symbol, owners: _Owners | None) -> Iterator[str]:
     yield from _parameter_breaks(scopes, old, new)
-    yield from implementation_breaks(old, new)
+    yield from implementation_breaks(scopes, old, new)
     if old.kind == "interface" or not facts.implementations(old):
         yield from base_breaks(scopes, old, new)
     if old.kind == "interface":

@@ -20,6 +20,7 @@ from sayso.symbols.model import Parameter, Symbol, parse_parameters
 
 _TYPE_PARAMETERS_CHANGED = "its type parameters changed"
 _NAMED_LIFETIME = re.compile(r"(?<!\+ )'(?!_\b)\w+")
+_MUTABLE_REFERENCE = re.compile(r"^&(?:'\w+ )?mut\b")
 _OPAQUE_ARGUMENT = re.compile(r"(?P<reference>&(?:'\w+ )?(?:mut)?)? ?\(?impl (?P<bounds>.+)")
 
 
@@ -52,6 +53,7 @@ def _signature(function: Symbol, outer_names: list[str]) -> _Signature:
 
 def function_breaks(scopes: Scopes, old: Symbol, new: Symbol, owners: tuple[Symbol, Symbol] | None) -> Iterator[str]:
     old_owner, new_owner = owners or (None, None)
+    is_implemented_by_callers = bool(old_owner and old_owner.kind == "interface" and not facts.is_closed(old_owner))
     before = _signature(old, _outer_names(old, old_owner))
     after = _signature(new, _outer_names(new, new_owner))
     for parameter in before.parameters[len(after.parameters) :]:
@@ -59,35 +61,46 @@ def function_breaks(scopes: Scopes, old: Symbol, new: Symbol, owners: tuple[Symb
     for parameter in after.parameters[len(before.parameters) :]:
         yield f"`{parameter.name}` is new and required"
     pairs = list(zip(before.parameters, after.parameters, strict=False))
-    if pairs and (pairs[0][0].name == "self") != (pairs[0][1].name == "self"):
-        is_implemented = old_owner is not None and old_owner.kind == "interface"
-        if pairs[0][0].name == "self" or is_implemented:
-            yield "it takes `self` in one version only"
+    if _takes_self(before) and not _takes_self(after):
+        yield "it no longer takes `self`"
+    elif _takes_self(after) and not _takes_self(before) and is_implemented_by_callers:
+        yield "whoever implements it must take `self`"
 
     is_more_general = False
     if before.declared or not (after.declared or after.anonymous):
         if len(before.declared) != len(after.declared) or is_reordered(before.declared, after.declared):
             yield _TYPE_PARAMETERS_CHANGED
         scopes.new_names |= dict(zip(after.declared, before.declared, strict=False))
-        free = after.anonymous
-    else:
-        free = after.declared + after.anonymous
+    free = after.anonymous if before.declared else after.declared + after.anonymous
     if free:
         scopes.unify([(old.type, new.type), *((left.type, right.type) for left, right in pairs)], free)
         stand_ins = [scopes.new_names[name] for name in free]
-        is_more_general = not set(stand_ins) <= {*before.anonymous}
-        is_implemented_by_callers = old_owner and old_owner.kind == "interface" and not facts.is_closed(old_owner)
+        is_more_general = not set(stand_ins) <= set(before.anonymous)
         if any(name.startswith("new_") for name in stand_ins) or (is_more_general and is_implemented_by_callers):
             yield _TYPE_PARAMETERS_CHANGED
         elif is_more_general:
             yield doubt("it now has a type parameter where it had a type")
 
     for left, right in pairs:
-        yield from faults_for(scopes.compare(left.type, right.type), f"`{left.name}` has another type")
+        likeness = scopes.compare(left.type, right.type)
+        if not is_implemented_by_callers:
+            likeness = min(likeness, _likeness_when_coerced(scopes, left, right))
+        yield from faults_for(likeness, f"`{left.name}` has another type")
     yield from _result_breaks(scopes, old.type, new.type)
     yield from _lifetime_breaks(scopes, old, new)
     if not is_more_general:
         yield from _bound_breaks(scopes, before, after, old_owner, [*after.declared, *_outer_names(new, new_owner)])
+
+
+def _takes_self(signature: _Signature) -> bool:
+    return any(parameter.name == "self" for parameter in signature.parameters)
+
+
+def _likeness_when_coerced(scopes: Scopes, old: Parameter, new: Parameter) -> Likeness:
+    """Compare two parameters, given that a call turns `&mut T` into `&T`, and borrows its receiver."""
+    if old.name == new.name == "self" and old.type == "Self" and new.type == "&Self":
+        return Likeness.UNSURE  # `value.get()` still compiles, and `Type::get(value)` does not
+    return scopes.compare(_MUTABLE_REFERENCE.sub("&", old.type), new.type)
 
 
 def is_reordered(old_names: list[str], new_names: list[str]) -> bool:

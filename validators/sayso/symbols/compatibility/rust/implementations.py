@@ -1,5 +1,6 @@
 """Whether a Rust type still implements its traits, and a trait is still implemented for its types."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from sayso.symbols.compatibility.doubts import doubt, is_doubt
@@ -18,18 +19,23 @@ _NOT_PROMISED = ("Drop", "PinnedDrop", *facts.AUTO_TRAITS)
 _TAKE_SELF_BY_DEFAULT = ("PartialEq", "PartialOrd", "Add", "Sub", "Mul", "Div", "Rem", "BitAnd", "BitOr", "BitXor")
 
 
-def implementation_breaks(old: Symbol, new: Symbol) -> Iterator[str]:
-    new_blocks = facts.implementations(new)
+def implementation_breaks(scopes: Scopes, old: Symbol, new: Symbol) -> Iterator[str]:
+    kept = set(new.meanings)
+    by_trait = defaultdict(list)
+    for block in facts.implementations(new):
+        by_trait[short_name(scopes.new_text(block.trait))].append(block)
     for block in facts.implementations(old):
-        if not block.trait.startswith("!") and block not in new_blocks:
-            yield from _block_breaks(old, new, block, new_blocks)
+        if not block.trait.startswith("!") and block.as_meaning() not in kept:
+            yield from _block_breaks(scopes, old, new, block, by_trait[short_name(scopes.old_text(block.trait))])
     yield from _auto_trait_breaks(old, new)
 
 
-def _block_breaks(old: Symbol, new: Symbol, block: Implementation, new_blocks: list[Implementation]) -> list[str]:
+def _block_breaks(
+    scopes: Scopes, old: Symbol, new: Symbol, block: Implementation, new_blocks: list[Implementation]
+) -> list[str]:
     successors = []
     for new_block in new_blocks:
-        faults = _differences(old, new, block, new_block)
+        faults = _differences(scopes.without_parameters(), old, new, block, new_block)
         if faults is not None:
             successors.append((new_block, faults))
     if not successors:
@@ -41,11 +47,10 @@ def _block_breaks(old: Symbol, new: Symbol, block: Implementation, new_blocks: l
     return min((faults for _, faults in successors), key=lambda faults: not all(map(is_doubt, faults)))
 
 
-def _differences(old: Symbol, new: Symbol, before: Implementation, after: Implementation) -> list[str] | None:
+def _differences(
+    scopes: Scopes, old: Symbol, new: Symbol, before: Implementation, after: Implementation
+) -> list[str] | None:
     """Return how a new block falls short of an old one, or None if it is another block altogether."""
-    scopes = Scopes(old, new)
-    if short_name(scopes.old_text(before.trait)) != short_name(scopes.new_text(after.trait)):
-        return None
     scopes.old_names["Self"] = scopes.new_names["Self"] = before.type
     parameters = [parameter.name for parameter in parse_parameters(after.generics) if parameter.name.isidentifier()]
     pairs = [(with_defaults(before.type, new), with_defaults(after.type, new)), (_in_full(before), _in_full(after))]
@@ -56,10 +61,10 @@ def _differences(old: Symbol, new: Symbol, before: Implementation, after: Implem
     faults = list(faults_for(likeness, f"{subject} has other type arguments"))
     given = bounds_in([*before.generics, *bounds_of_owner(old, before.type)], scopes.old_text)
     own_names = {parameter.name for parameter in parse_parameters(before.generics)}
+    is_more_general = any(scopes.new_names.get(name) not in own_names for name in parameters)
     for fault in tightenings(given, bounds_in(after.generics, scopes.new_text)):
-        fault = fault.replace("it", subject, 1)
-        is_more_general = any(scopes.new_names.get(name) not in own_names for name in parameters)
-        faults.append(doubt(fault) if is_more_general and not is_doubt(fault) else fault)
+        change = subject + fault.removeprefix("it")
+        faults.append(doubt(change) if is_more_general and not is_doubt(change) else change)
     chosen = dict(text.partition("=")[::2] for text in after.chosen_types)
     for name, _, old_type in (text.partition("=") for text in before.chosen_types):
         if name in chosen:

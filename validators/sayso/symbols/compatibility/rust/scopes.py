@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import copy
 
 from sayso.symbols.compatibility.doubts import doubt
 from sayso.symbols.compatibility.rust.trees import Likeness, Matcher, Tree, parse, unparse
@@ -47,6 +48,13 @@ class Scopes:
         ):
             for name in _paths_in(other) & (aliases.keys() - other_aliases.keys()):
                 del aliases[name]
+
+    def without_parameters(self) -> "Scopes":
+        """Return scopes with the same aliases, for an `impl` block that has its own type parameters."""
+        fresh = copy(self)
+        fresh.old_names = {}
+        fresh.new_names = {}
+        return fresh
 
     def old_text(self, text: str) -> str:
         return _Expander(self._old_aliases).expand(rename(text, self.old_names))

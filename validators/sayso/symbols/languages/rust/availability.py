@@ -7,10 +7,9 @@ from sayso.symbols.languages.rust.conditions import all_of, any_of, without
 from sayso.symbols.languages.rust.crate import Crates
 from sayso.symbols.languages.rust.facts import HIDDEN, PRIVATE, condition_of
 from sayso.symbols.languages.rust.modules import BINDING, OWN_ATTRIBUTES
+from sayso.symbols.languages.rust.parsing import WRAPPER
 from sayso.symbols.linking import MODULE, Declaration
 from sayso.symbols.model import Symbol
-
-WRAPPER = "wrapper"  # the kind of note that spans a macro such as `cfg_io! { ... }`
 
 
 class Availability:

@@ -54,6 +54,7 @@ class Packages:
         tables = {parent(path): _load(content) for path, content in manifests.items() if basename(path) == _MANIFEST}
         self._by_folder = {folder: _package(folder, tables, files) for folder in tables}
         self.by_library = {package.library: package for package in self._by_folder.values() if package.library}
+        self._enablers: dict[str, dict[str, list[str]]] = {}
         self.names = {package.name for package in self._by_folder.values()}
         self.libraries = {package.name: package.library for package in self.by_library.values()}
         self._has_published_library = any(package.is_published for package in self.by_library.values())
@@ -64,6 +65,15 @@ class Packages:
             if folder in self._by_folder:
                 return self._by_folder[folder]
         return None
+
+    def enablers(self, package: Package) -> dict[str, list[str]]:
+        """Return, for each feature of a package, the others that turn it on."""
+        if package.folder not in self._enablers:
+            enablers = self._enablers[package.folder] = {}
+            for feature in package.features:
+                for enabled in package.enabled_by(feature):
+                    enablers.setdefault(enabled, []).append(feature)
+        return self._enablers[package.folder]
 
     def is_offered(self, path: str, crate_root: str, named_folder: str) -> bool:
         """Tell whether a file is part of a published library, or of something else that the user has named."""

@@ -56,7 +56,10 @@ class Expansions:
 
     def may_attach(self, owner: str, member: str) -> bool:
         """Tell whether a macro may give a type this member."""
-        return any(member in found.words or found.is_foreign for found in self._by_word[owner])
+        candidates = self._by_word[owner]
+        if member.isupper():  # no macro makes up the name of a constant
+            return any(member in found.words for found in candidates)
+        return any(member in found.words or found.is_foreign for found in candidates)
 
     def traits_for(self, name: str) -> list[str]:
         """Return the capitalised words of the macros that may implement a trait for a type, or implement a trait."""

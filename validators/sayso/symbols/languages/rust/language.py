@@ -2,20 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from sayso.base.errors import ParseError
 from sayso.base.paths import basename, child, is_within, parent, stem
 from sayso.symbols.languages.rust import facts
-from sayso.symbols.languages.rust.availability import WRAPPER
 from sayso.symbols.languages.rust.cargo import Packages
 from sayso.symbols.languages.rust.functions import FUNCTION_TRAITS
 from sayso.symbols.languages.rust.modules import read_module
+from sayso.symbols.languages.rust.parsing import parse_unwrapped
 from sayso.symbols.languages.treesitter import TreeSitterLanguage
 from sayso.symbols.model import REQUIRED, Module, Symbol
-from sayso.symbols.syntax import children, field, raw_text, symbol_at
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,9 +24,6 @@ _LIBRARY_ROOT = "lib.rs"
 _CRATE_ROOTS = (_LIBRARY_ROOT, "main.rs")
 _FOLDER_MODULES = ("mod.rs", *_CRATE_ROOTS)
 
-_CONDITION_MACRO = re.compile(r"cfg_(?!if\b)\w+!\s*\{")
-# The grammar has no attributes in patterns. A public field starts with `pub`, so it keeps its own.
-_CONDITION_OF_A_FIELD = re.compile(rb"#\[cfg\([^\]\n]{1,200}\)\](?=\s{0,200}[a-z_]\w{0,200}[:,])")
 _CONST_DEFAULT = re.compile(r" = (?:[-\d{'].*|true|false)")
 _LOCAL_PATH_OR_ELIDED_LIFETIME = re.compile(
     r"""
@@ -56,27 +51,11 @@ class Rust(TreeSitterLanguage):
         return Packages(self.manifests, self.files)
 
     def parse(self, source: bytes, path: str) -> "Node":
-        root, _ = self._unwrap(source, path)
+        root, _ = parse_unwrapped(source, partial(super().parse, path=path))
         return root
 
-    def _unwrap(self, source: bytes, path: str) -> tuple["Node", list[Symbol]]:
-        """Parse a file, and see through macros such as `cfg_io! { ... }`, which only put a condition on items."""
-        try:
-            root = super().parse(source, path)
-        except ParseError:
-            root = super().parse(_CONDITION_OF_A_FIELD.sub(_as_spaces, source), path)
-        macros = list(_condition_macros(root))
-        if not macros:
-            return root, []
-        try:
-            root, inner_wrappers = self._unwrap(_blank_wrappers(source, macros), path)
-        except ParseError:
-            return root, []
-        wrappers = [symbol_at(macro, WRAPPER, raw_text(field(macro, "macro")) + "!") for macro in macros]
-        return root, wrappers + inner_wrappers
-
     def read(self, source: bytes, path: str) -> Module:
-        root, wrappers = self._unwrap(source, path)
+        root, wrappers = parse_unwrapped(source, partial(super().parse, path=path))
         module = read_module(root, source)
         module.notes += wrappers
         return module
@@ -206,26 +185,3 @@ class Rust(TreeSitterLanguage):
         if basename(path) not in _FOLDER_MODULES and path not in self._packages.by_library:
             folder = child(folder, stem(path))
         return "/".join(part for part in (folder, *nested_names) if part)
-
-
-def _condition_macros(body: "Node | None") -> Iterator["Node"]:
-    for node in children(body):
-        if node.type in ("mod_item", "impl_item"):
-            yield from _condition_macros(field(node, "body"))
-        elif node.type == "macro_invocation" and _CONDITION_MACRO.match(raw_text(node)):
-            yield node
-
-
-def _as_spaces(match: re.Match[bytes]) -> bytes:
-    return b" " * len(match[0])
-
-
-def _blank_wrappers(source: bytes, macros: Iterable["Node"]) -> bytes:
-    """Replace the name and the braces of each macro with spaces, so that every item keeps its place."""
-    blanked = bytearray(source)
-    for macro in macros:
-        braces = macro.children[-1]
-        opening = slice(macro.start_byte, braces.start_byte + 1)
-        blanked[opening] = re.sub(rb"[^\n]", b" ", source[opening])
-        blanked[macro.end_byte - 1] = ord(" ")
-    return bytes(blanked)

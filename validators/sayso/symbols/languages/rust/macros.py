@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from sayso.base.treesitter import parser
 from sayso.symbols.languages.rust.conditions import all_of
+from sayso.symbols.languages.rust.facts import NON_EXHAUSTIVE
 from sayso.symbols.languages.rust.items import Item
 from sayso.symbols.languages.rust.spelling import arguments, short_name
 from sayso.symbols.linking import IMPORT
@@ -87,6 +88,8 @@ def members_made_by(item: Item) -> list[Symbol]:
     tree = first_child(invocation, "token_tree")
     if not tree:
         return []
+    if short_name(text(field(invocation, "macro"))) == "bitflags":
+        return [item.mark(flags) for flags in _flag_types(tree)]
     stand_ins = []
     announced: list[str] = []  # the keywords since the last `pub`
     is_hidden = False
@@ -105,3 +108,25 @@ def members_made_by(item: Item) -> list[Symbol]:
             announced = []
             is_hidden = is_hidden or (token.child_count == 4 and text(token) == "[doc(hidden)]")
     return stand_ins
+
+
+def _flag_types(tree: "Node") -> Iterator[Symbol]:
+    """Yield each public struct of `bitflags!`, with its constants."""
+    names = _named_after(tree, "struct")
+    bodies = [body for body in children(tree, "token_tree") if raw_text(body.child(0)) == "{"]
+    public = _named_after(tree, "pub", "struct")
+    for name, body in zip(names, bodies, strict=False):
+        if name in public:
+            flags = [flag for flag in _named_after(body, "const") if raw_text(flag) != "_"]
+            members = [symbol_at(flag, "constant", raw_text(flag), type="Self") for flag in flags]
+            yield symbol_at(name, "class", raw_text(name), members=members, traits=[NON_EXHAUSTIVE])
+
+
+def _named_after(tree: "Node", *keywords: str) -> "list[Node]":
+    parts = [part for part in tree.children if not part.type.endswith("comment")]
+    count = len(keywords)
+    return [
+        part
+        for index, part in enumerate(parts[count:])
+        if tuple(earlier.type for earlier in parts[index : index + count]) == keywords
+    ]

@@ -163,5 +163,6 @@ class Refinement:
         package = self._packages.around(symbol.path)
         if not package or not features:
             return symbol
-        pairs = [(enabled, other) for other in package.features for enabled in package.enabled_by(other) & features]
-        return facts.with_fact(symbol, facts.FEATURE_ENABLERS, sorted(f"{enabled}<{other}" for enabled, other in pairs))
+        enablers = self._packages.enablers(package)
+        pairs = [f"{feature}<{other}" for feature in features for other in enablers.get(feature, ())]
+        return facts.with_fact(symbol, facts.FEATURE_ENABLERS, sorted(pairs))
