@@ -137,3 +137,18 @@ def test_a_break_that_a_capture_took_in_covers_nothing_more(box):
 def test_a_format_loses_no_digit_key_or_file(box, after):
     box.write({"f.json": '{"a": 0.1}'}).json("baseline capture", "--format", "*.json", code=0)
     assert reported(box.write({"f.json": after})) == "broken format f.json"
+
+
+def test_an_idle_probe_beside_other_things_is_kept_and_not_counted(box):
+    box.commit({"lib.py": "def total(): ...\n"})
+    captured = box.json("baseline capture", "lib.py", "--probe", "echo same", code=0)
+    compared = box.json("baseline compare", code=0)
+    for result in (captured, compared):
+        assert (result["idle_probes"], result["covered"]["probes"]) == (["echo same"], 0)
+    assert "Not counted: `echo same`" in box.run("baseline", "compare").stdout
+
+
+@pytest.mark.parametrize("options", [("cat tol.txt",), ("true",), ("echo same", "--invariant", "It adds", "echo")])
+def test_an_idle_probe_that_fails_or_is_relied_on_is_refused_even_then(box, options):
+    box.commit({"lib.py": "def total(): ...\n"})
+    assert box.json("baseline capture", "lib.py", "--probe", *options, code=2)["error"]["code"] == "idle-probe"

@@ -6,7 +6,7 @@ import click
 
 from sayso.base.errors import Exit, UsageError
 from sayso.cli.base import CommandGroup, Duration, Invocation, command, print_json, print_lines
-from sayso.cli.baseline_text import comparison_lines, describe_covered, describe_not_covered
+from sayso.cli.baseline_text import comparison_lines, describe_covered, describe_not_covered, idle_probe_lines
 from sayso.cli.outcomes import dry_run_option
 from sayso.cli.phrases import tense
 from sayso.evidence.baselines.accept import accept_break
@@ -124,6 +124,8 @@ def capture(
     else:
         verb = tense("Wrote", "Would write", dry_run=dry_run)
         click.echo(f"{verb} {result.path}: {describe_covered(result.covered)}.")
+        for line in idle_probe_lines(result.idle_probes):
+            click.echo(line)
         if result.not_covered:
             click.echo(describe_not_covered(result.not_covered))
     return Exit.HOLDS
@@ -179,7 +181,7 @@ def compare(
 @_name_option
 @dry_run_option
 def accept(invocation: Invocation, subject: str, reason: str, name: str, dry_run: bool, as_json: bool) -> Exit:
-    """Accept one deliberate break."""
+    """Accept one deliberate break, or one change that Sayso cannot judge."""
     accepted = accept_break(
         invocation.project_to_edit(dry_run=dry_run, is_slow=True), name, subject, reason, dry_run=dry_run
     )

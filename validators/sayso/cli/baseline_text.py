@@ -1,6 +1,6 @@
 """The text that `sayso baseline` prints for people."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 
@@ -20,9 +20,9 @@ _LONGEST_LINE = 300
 
 
 def comparison_lines(result: BaselineComparison) -> Iterator[str]:
+    """Yield the changes, and then their sum and the next step."""
     losses, changes = group_losses(result.changes)
     yield from _loss_lines(losses)
-    """Yield the changes, and then their sum and the next step."""
     # The additions come last, so cutting the end of the list hides no break.
     left_out = max(0, sum(change.kind is ChangeKind.ADDED for change in changes) - _MOST_ADDED)
     for change in changes[: len(changes) - left_out]:
@@ -37,6 +37,7 @@ def comparison_lines(result: BaselineComparison) -> Iterator[str]:
         yield terminal_safe(
             f"Assumed: {report} is of this code. Sayso did not run the tests, as it would with --tests."
         )
+    yield from idle_probe_lines(result.idle_probes)
 
     yield f"{click.style(_headline(result), bold=True)}. Compared {describe_covered(result.covered)}."
     if result.not_covered:
@@ -47,6 +48,8 @@ def comparison_lines(result: BaselineComparison) -> Iterator[str]:
         yield "Every module without a leading `_` is public. For a package's exports alone, name its __init__.py."
     if result.of_kind(ChangeKind.BROKEN) and not result.commit:
         yield "Repair each break, or if it is meant: `sayso baseline accept SUBJECT --reason TEXT`."
+    elif any(change.is_acceptable for change in result.changes) and not result.commit:
+        yield "If you have seen that an unknown change breaks nobody: `sayso baseline accept SUBJECT --reason TEXT`."
     if result.record:
         yield f"Recorded as {result.record[:SHORT_ID_LENGTH]}."
 
@@ -81,6 +84,11 @@ def _change_lines(change: BaselineChange) -> Iterator[str]:
     for mark, text in (("-", change.before), ("+", change.after)):
         for line in (text or "").splitlines():
             yield terminal_safe(f"  {mark} {shortened(line, _LONGEST_LINE)}")
+
+
+def idle_probe_lines(commands: Sequence[str]) -> Iterator[str]:
+    for command in commands:
+        yield terminal_safe(f"Not counted: `{command}` does the same when the project's files are gone.")
 
 
 def describe_covered(covered: CoverageCounts) -> str:

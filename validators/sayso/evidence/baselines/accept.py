@@ -3,13 +3,9 @@
 from sayso.base.errors import UsageError
 from sayso.base.wording import did_you_mean
 from sayso.evidence.baselines import invariants
-from sayso.evidence.baselines.changes import AcceptedBreak, ChangeKind
+from sayso.evidence.baselines.changes import AcceptedBreak
 from sayso.evidence.baselines.compare import compare_with_baselines
-from sayso.evidence.baselines.file import (
-    require_baseline,
-    stored_bytes,
-    write_baseline,
-)
+from sayso.evidence.baselines.file import require_baseline, stored_bytes, write_baseline
 from sayso.project.project import Project
 
 
@@ -21,9 +17,9 @@ def accept_break(
         raise UsageError("usage", "The reason is empty.", "Say why the break is right, and what callers must do.")
     baseline = require_baseline(project, name)
     old_bytes = stored_bytes(project, name)
-    broken = compare_with_baselines(project, [name]).of_kind(ChangeKind.BROKEN)
+    changes = [change for change in compare_with_baselines(project, [name]).changes if change.is_acceptable]
     # An invariant is broken only through its guard, so the guard's break is the one to accept.
-    acceptable = [change for change in broken if not change.subject.startswith(invariants.SUBJECT_PREFIX)]
+    acceptable = [change for change in changes if not change.subject.startswith(invariants.SUBJECT_PREFIX)]
     accepted = [
         AcceptedBreak(
             subject=subject, before=change.before, after=change.after, reason=reason.strip(), digest=change.digest

@@ -1,25 +1,16 @@
 """Capture a baseline, or replace one whose breaks are all accepted."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from sayso.base.errors import CannotTell, SaysoError, UsageError
 from sayso.base.wording import counted, name_a_few
-from sayso.evidence.baselines import (
-    formats,
-    invariants,
-    probe_capture,
-    suites,
-)
+from sayso.evidence.baselines import formats, invariants, probe_capture, suites
 from sayso.evidence.baselines.changes import ChangeKind
 from sayso.evidence.baselines.compare import compare_with_baselines, nothing_public, require_present
-from sayso.evidence.baselines.coverage import CoverageCounts, count_covered
-from sayso.evidence.baselines.file import (
-    baseline_path,
-    read_baseline,
-    stored_bytes,
-    write_baseline,
-)
+from sayso.evidence.baselines.coverage import CoverageCounts, count_covered, idle_probes
+from sayso.evidence.baselines.file import baseline_path, read_baseline, stored_bytes, write_baseline
 from sayso.evidence.baselines.model import Baseline, BaselineRecipe
 from sayso.evidence.baselines.probes import ProbeConditions
 from sayso.evidence.baselines.suites import Suite
@@ -37,6 +28,7 @@ class CaptureResult(NamedTuple):
     covered: CoverageCounts
     not_covered: dict[str, int]  # files in other languages, by suffix
     dry_run: bool
+    idle_probes: Sequence[str] = ()  # they say nothing about the code, and are not counted
 
 
 def capture_baseline(
@@ -58,10 +50,11 @@ def capture_baseline(
     _require_parsed(public_surface)
     test_outcomes, origin = suites.capture(project, recipe.suite, recipe.conditions)
     resolved = [invariants.resolve_guard(invariant, recipe, test_outcomes) for invariant in recipe.invariants]
+    probed = [probe_capture.capture(project, probe, recipe.conditions) for probe in recipe.probes]
     baseline = Baseline(
-        recipe=recipe._replace(invariants=resolved),
+        recipe=recipe._replace(invariants=resolved, probes=[probe for probe, _ in probed]),
         entries=public_surface.entries,
-        observations=[probe_capture.capture(project, probe, recipe.conditions) for probe in recipe.probes],
+        observations=[observation for _, observation in probed],
         formats=formats.capture(project, recipe.formats),
         outcomes=test_outcomes,
         origin=origin,
@@ -69,6 +62,7 @@ def capture_baseline(
     )
 
     covered = count_covered([baseline])
+    _require_no_reliance_on_idle_probes(baseline.recipe, covered)
     if covered == CoverageCounts():
         message = nothing_public(recipe.paths)
         if public_surface.not_covered:
@@ -77,7 +71,11 @@ def capture_baseline(
     if not dry_run:
         write_baseline(project, name, baseline, replacing=old_bytes)
     return CaptureResult(
-        path=baseline_path(name), covered=covered, not_covered=public_surface.not_covered, dry_run=dry_run
+        path=baseline_path(name),
+        covered=covered,
+        not_covered=public_surface.not_covered,
+        dry_run=dry_run,
+        idle_probes=idle_probes([baseline]),
     )
 
 
@@ -106,6 +104,13 @@ def _require_valid_recipe(project: Project, recipe: BaselineRecipe) -> None:
             re.compile(mask)
         except re.error as error:
             raise UsageError("usage", f"The mask {mask!r} is no regular expression: {error}.", "Correct it.") from error
+
+
+def _require_no_reliance_on_idle_probes(recipe: BaselineRecipe, covered: CoverageCounts) -> None:
+    guards = {invariant.guard for invariant in recipe.invariants}
+    for probe in recipe.probes:
+        if probe.is_idle and (probe.subject in guards or covered == CoverageCounts()):
+            raise probe_capture.idle_error(probe)
 
 
 def _require_parsed(public_surface: Surface) -> None:

@@ -24,6 +24,13 @@ class BaselineChange(NamedTuple):
     line: int | None = None
     digest: str | None = None  # of the whole new state, where `before` and `after` show only a part
 
+    @property
+    def is_acceptable(self) -> bool:
+        """Whether a person can settle it. What could not be read or run at all has no state to accept."""
+        if self.kind is ChangeKind.UNKNOWN:
+            return self.before is not None or self.after is not None
+        return self.kind is ChangeKind.BROKEN
+
 
 class AcceptedBreak(NamedTuple):
     """A deliberate break, exactly as it was seen. If its subject changes again, that is a new break."""
@@ -37,7 +44,7 @@ class AcceptedBreak(NamedTuple):
 
     def covers(self, change: BaselineChange) -> bool:
         return (
-            change.kind is ChangeKind.BROKEN
+            change.is_acceptable
             and change.subject == self.subject
             and change.before == self.before
             and change.after == self.after

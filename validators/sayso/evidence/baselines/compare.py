@@ -12,11 +12,8 @@ from sayso.base.paths import is_within
 from sayso.base.wording import name_a_few
 from sayso.evidence.baselines import behaviour, invariants, surfaces, version_1
 from sayso.evidence.baselines.changes import AcceptedBreak, BaselineChange, ChangeKind, unknown_change
-from sayso.evidence.baselines.coverage import CoverageCounts, count_covered
-from sayso.evidence.baselines.file import (
-    baseline_names,
-    require_baseline,
-)
+from sayso.evidence.baselines.coverage import CoverageCounts, count_covered, idle_probes
+from sayso.evidence.baselines.file import baseline_names, require_baseline
 from sayso.evidence.baselines.model import Baseline
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
@@ -38,6 +35,7 @@ class BaselineComparison(NamedTuple):
     record: str | None = None
     missing_paths: Sequence[str] = ()  # of the baselines
     assumed: Sequence[str] = ()  # the test reports that Sayso did not see being made
+    idle_probes: Sequence[str] = ()  # they say nothing about the code, and are not counted
 
     def of_kind(self, kind: ChangeKind) -> list[BaselineChange]:
         return [change for change in self.changes if change.kind is kind]
@@ -83,6 +81,7 @@ def compare_with_baselines(
         manual=manual,
         missing_paths=[] if paths else _missing_paths(project, baselines),
         assumed=_unobserved_reports(baselines),
+        idle_probes=idle_probes(baselines),
     )
 
 

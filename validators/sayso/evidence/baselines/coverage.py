@@ -21,11 +21,20 @@ def count_covered(baselines: Sequence[Baseline]) -> CoverageCounts:
     """Return the sums over the baselines."""
     return CoverageCounts(
         symbols=sum(len(baseline.entries) for baseline in baselines),
-        probes=sum(len(baseline.observations) for baseline in baselines),
+        probes=sum(_count_probes(baseline) for baseline in baselines),
         formats=sum(len(baseline.formats) for baseline in baselines),
         tests=sum(_count_tests(baseline) for baseline in baselines),
         invariants=sum(len(baseline.recipe.invariants) for baseline in baselines),
     )
+
+
+def idle_probes(baselines: Sequence[Baseline]) -> list[str]:
+    """Return the commands of the probes that say nothing about the code."""
+    return [probe.command for baseline in baselines for probe in baseline.recipe.probes if probe.is_idle]
+
+
+def _count_probes(baseline: Baseline) -> int:
+    return sum(1 for probe in baseline.recipe.probes if not probe.is_idle)
 
 
 def _count_tests(baseline: Baseline) -> int:

@@ -6,15 +6,28 @@ from sayso.evidence.baselines.probes import MASKED, NO_LINE_END, Observation, Pr
 from sayso.project.project import Project
 
 
-def capture(project: Project, probe: Probe, conditions: ProbeConditions) -> Observation:
-    """Return what a probe does. It must do the same in a second run, and something else without the code."""
+def capture(project: Project, probe: Probe, conditions: ProbeConditions) -> tuple[Probe, Observation]:
+    """Return the probe, marked if it is idle, and what it does. It must do the same in a second run."""
     launchers.require_no_ignored_script(project, probe)
     observation = probes.observe(project, probe, conditions)
     launchers.require_started(project, probe, observation)
     _require_something_shown(probe, observation)
     _require_steady(probe, observation, probes.observe(project, probe, conditions))
-    _require_dependence_on_code(project, probe, conditions, observation)
-    return observation
+    is_idle = _does_the_same_without_code(project, probe, conditions, observation)
+    if is_idle and not _succeeds_with_output(observation):
+        raise idle_error(probe)
+    return probe._replace(is_idle=is_idle), observation
+
+
+def idle_error(probe: Probe) -> UsageError:
+    message = f"`{probe.command}` says nothing about the code: it does the same when the project's files are gone."
+    fix = "Check its spelling, and that it runs the working tree's code and not an installed copy."
+    return UsageError("idle-probe", message, fix)
+
+
+def _succeeds_with_output(observation: Observation) -> bool:
+    """Return whether the probe ran as meant. It may watch something outside the project, such as a tool's version."""
+    return observation["exit code"] == ["0"] and bool(observation.get("stdout")) and not observation.get("stderr")
 
 
 def _require_something_shown(probe: Probe, observation: Observation) -> None:
@@ -35,14 +48,10 @@ def _require_steady(probe: Probe, first: Observation, second: Observation) -> No
         raise UsageError("unstable-probe", message, fix)
 
 
-def _require_dependence_on_code(
+def _does_the_same_without_code(
     project: Project, probe: Probe, conditions: ProbeConditions, observation: Observation
-) -> None:
+) -> bool:
     try:
-        without_code = probes.observe(project, probe, conditions, without_code=True)
+        return probes.observe(project, probe, conditions, without_code=True) == observation
     except CannotTell:
-        return
-    if without_code == observation:
-        message = f"`{probe.command}` says nothing about the code: it does the same when the project's files are gone."
-        fix = "Check its spelling, and that it runs the working tree's code and not an installed copy."
-        raise UsageError("idle-probe", message, fix)
+        return False

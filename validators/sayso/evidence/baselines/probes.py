@@ -33,6 +33,7 @@ class Probe(NamedTuple):
 
     command: str
     is_listing: bool = False  # each line that it prints is a promise, and more may come
+    is_idle: bool = False  # at the capture, it did the same without the project's files
 
     @property
     def subject(self) -> str:

@@ -38,7 +38,7 @@ def _to_json(baseline: Baseline) -> dict[str, Any]:
     for entry in baseline.entries:
         surface.setdefault(entry.symbol.path, []).append(_entry_to_json(entry))
     probes = [
-        {"command": probe.command, "listing": probe.is_listing, "observed": observation}
+        {"command": probe.command, "listing": probe.is_listing, "idle": probe.is_idle, "observed": observation}
         for probe, observation in zip(recipe.probes, baseline.observations, strict=True)
     ]
     return {
@@ -107,7 +107,7 @@ def parse_baseline(content: Any) -> Baseline:
     probes = content["probes"]
     recipe = BaselineRecipe(
         paths=_require_texts(content["paths"]),
-        probes=[Probe(command=str(probe["command"]), is_listing=bool(probe["listing"])) for probe in probes],
+        probes=[_parse_probe(probe) for probe in probes],
         conditions=_parse_conditions(content["conditions"]),
         formats=_require_texts(formats["globs"]),
         suite=Suite(reports=_require_texts(tests["reports"]), command=_require_text(tests["command"])),
@@ -154,6 +154,11 @@ def _parse_invariant(stored: Any) -> Invariant:
 
 def _parse_lines_by_name(stored: Any) -> dict[str, list[str]]:
     return {name: _require_texts(lines) for name, lines in dict(stored).items()}
+
+
+def _parse_probe(stored: Any) -> Probe:
+    is_idle = "idle" in stored and bool(stored["idle"])
+    return Probe(command=str(stored["command"]), is_listing=bool(stored["listing"]), is_idle=is_idle)
 
 
 def _parse_conditions(stored: Any) -> ProbeConditions:

@@ -61,6 +61,8 @@ class Record(NamedTuple):
             return None
         if self.details.get("doubtful"):
             return "is of a doubted proof"
+        if self.details.get("assumed"):
+            return "rests on a test report that Sayso did not see being made"
         if any(self.detail(name) is not self.details.get(name) for name in _DETAIL_TYPES):
             return "has details of the wrong type"
         if self.kind != "check":
