@@ -21,6 +21,8 @@ from sayso.symbols.model import Parameter, Symbol, parse_parameters
 _TYPE_PARAMETERS_CHANGED = "its type parameters changed"
 _NAMED_LIFETIME = re.compile(r"(?<!\+ )'(?!_\b)\w+")
 _MUTABLE_REFERENCE = re.compile(r"^&(?:'\w+ )?mut\b")
+_VECTOR = re.compile(r"^&Vec<(.+)>$")
+_BORROWED_FORMS = {"&String": "&str", "&PathBuf": "&Path", "&OsString": "&OsStr"}
 _OPAQUE_ARGUMENT = re.compile(r"(?P<reference>&(?:'\w+ )?(?:mut)?)? ?\(?impl (?P<bounds>.+)")
 
 
@@ -97,10 +99,12 @@ def _takes_self(signature: _Signature) -> bool:
 
 
 def _likeness_when_coerced(scopes: Scopes, old: Parameter, new: Parameter) -> Likeness:
-    """Compare two parameters, given that a call turns `&mut T` into `&T`, and borrows its receiver."""
+    """Compare two parameters, given that a call coerces references, as `&mut T` to `&T`, and borrows its receiver."""
     if old.name == new.name == "self" and old.type == "Self" and new.type == "&Self":
         return Likeness.UNSURE  # `value.get()` still compiles, and `Type::get(value)` does not
-    return scopes.compare(_MUTABLE_REFERENCE.sub("&", old.type), new.type)
+    shared = _MUTABLE_REFERENCE.sub("&", old.type)
+    borrowed = _BORROWED_FORMS.get(shared, _VECTOR.sub(r"&[\1]", shared))
+    return min(scopes.compare(shared, new.type), scopes.compare(borrowed, new.type))
 
 
 def is_reordered(old_names: list[str], new_names: list[str]) -> bool:

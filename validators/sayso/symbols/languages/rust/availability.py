@@ -113,7 +113,12 @@ class Availability:
                 yield all_of([self.of_symbol(key, glob), self._of_name(source, name)])
 
     def _source(self, key: str, binding: Symbol) -> str:
-        return self._linker.language.locate(binding.value, key) or f"{key}#{binding.value}"
+        located = self._linker.language.locate(binding.value, key) or f"{key}#{binding.value}"
+        if self._linker.module(located):
+            return located
+        # The path may start with a module that another `use` has brought in.
+        modules = [found.key for found in self._crates.resolve(key, binding.value) if found.symbol.kind == MODULE]
+        return modules[0] if modules else located
 
 
 def _is_inside(symbol: Symbol, wrapper: Symbol) -> bool:

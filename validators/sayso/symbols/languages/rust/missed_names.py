@@ -1,17 +1,38 @@
 """The public names that the shared walk does not reach in a crate."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from sayso.symbols.inheritance import Inheritance
 from sayso.symbols.languages.rust.availability import Availability
 from sayso.symbols.languages.rust.crate import Crates
+from sayso.symbols.languages.rust.facts import PRIVATE
+from sayso.symbols.languages.rust.modules import BINDING
 from sayso.symbols.languages.rust.names import Names
 from sayso.symbols.linking import IMPORT, MODULE, Declaration
-from sayso.symbols.model import Position, Symbol
+from sayso.symbols.model import Module, Position, Symbol
 from sayso.symbols.surface import Draft, SurfaceEntry
 
 
-def alternatives(draft: Draft, crates: Crates, availability: Availability) -> list[SurfaceEntry]:
+def with_missed_names(draft: Draft, crates: Crates, availability: Availability) -> Draft:
+    """Return a draft in which each `pub use` leads to all that it may mean."""
+    unresolved = _unresolved_imports(draft)
+    private_modules = tuple(f"{entry.names[0]}." for entry in unresolved)
+    entries = [_without(entry, lambda name: name.startswith(private_modules)) for entry in draft.entries] + unresolved
+    crates.public_names = {entry.symbol.position: entry.names for entry in entries if entry.names}
+    alternatives = _alternatives(draft._replace(entries=entries), crates, availability)
+    resolved = {name for entry in alternatives for name in entry.names}
+    for entry in alternatives:
+        crates.public_names.setdefault(entry.symbol.position, entry.names)
+    declared = [entry for entry in entries if entry.symbol.kind != IMPORT]
+    imports = [_without(entry, resolved.__contains__) for entry in entries if entry.symbol.kind == IMPORT]
+    return draft._replace(entries=[entry for entry in (*declared, *alternatives, *imports) if entry.names])
+
+
+def _without(entry: SurfaceEntry, is_unwanted: Callable[[str], bool]) -> SurfaceEntry:
+    return entry._replace(names=[name for name in entry.names if not is_unwanted(name)])
+
+
+def _alternatives(draft: Draft, crates: Crates, availability: Availability) -> list[SurfaceEntry]:
     """Return what a name means in the other builds, since the walk follows only the last `use` of a name."""
     kinds = {name: entry.symbol.kind for entry in draft.entries for name in entry.names}
     inheritance = Inheritance(draft.linker)
@@ -56,7 +77,7 @@ def _former_names(names: list[str], aliases: dict[str, list[str]]) -> Iterator[s
         yield from (f"{alias}.{member}" for alias in aliases.get(owner, ()))
 
 
-def unresolved_imports(draft: Draft) -> list[SurfaceEntry]:
+def _unresolved_imports(draft: Draft) -> list[SurfaceEntry]:
     """Return each name that a `pub use` gives and no item declares: a macro, or what one has made."""
     entries = []
     for key, name, declarations in _public_names(draft):
@@ -66,7 +87,7 @@ def unresolved_imports(draft: Draft) -> list[SurfaceEntry]:
             continue
         address, source_name = module.imported[last_name]
         hoisted = draft.linker.exports(draft.linker.language.locate(address, key) or key).get(source_name)
-        stand_in = Symbol(name=source_name, kind=IMPORT, value=source_name, path=key.partition("#")[0])
+        stand_in = Symbol(name=last_name, kind=IMPORT, value=source_name or last_name, path=key.partition("#")[0])
         entries.append(entry_for(name, hoisted[0].symbol if hoisted else stand_in))
     return entries
 
@@ -79,10 +100,22 @@ def _public_names(draft: Draft) -> Iterator[tuple[str, str, list[Declaration]]]:
         key, module_name = pending.pop()
         for last_name, declarations in draft.linker.exports(key).items():
             name = f"{module_name}.{last_name}"
+            if _is_shadowed(draft.linker.module(key) or Module(), last_name):
+                yield key, name, []
+                continue
             yield key, name, declarations
             inner_keys = {found.key for found in declarations if found.symbol.kind == MODULE} - visited
             visited |= inner_keys
             pending += [(inner_key, name) for inner_key in inner_keys]
+
+
+def _is_shadowed(module: Module, name: str) -> bool:
+    """Tell whether the linker takes a name for a private module, as it does after `pub use join::join; mod join;`."""
+    _, source_name = module.imported.get(name, ("", name))
+    if source_name:
+        return False
+    submodules = [note for note in module.notes if note.kind == BINDING and note.name == name and not note.type]
+    return bool(submodules) and all(PRIVATE in note.traits for note in submodules)
 
 
 def bare_modules(draft: Draft) -> Iterator[SurfaceEntry]:

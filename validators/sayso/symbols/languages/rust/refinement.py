@@ -13,7 +13,7 @@ from sayso.symbols.languages.rust.crate import Crates
 from sayso.symbols.languages.rust.expansions import Expansions
 from sayso.symbols.languages.rust.further_names import further_entries
 from sayso.symbols.languages.rust.manifest_names import with_former_crate_names
-from sayso.symbols.languages.rust.missed_names import alternatives, bare_modules, keep_renamed_types, unresolved_imports
+from sayso.symbols.languages.rust.missed_names import bare_modules, keep_renamed_types, with_missed_names
 from sayso.symbols.languages.rust.names import Names
 from sayso.symbols.languages.rust.spelling import short_name
 from sayso.symbols.languages.rust.traits import Traits
@@ -34,10 +34,7 @@ class Refinement:
         self._crates = Crates(draft)
         self._availability = Availability(self._crates)
         self._expansions = Expansions(self._crates)
-        draft = draft._replace(entries=draft.entries + unresolved_imports(draft))
-        draft = draft._replace(entries=draft.entries + alternatives(draft, self._crates, self._availability))
-        for entry in draft.entries:
-            self._crates.public_names.setdefault(entry.symbol.position, entry.names)
+        draft = with_missed_names(draft, self._crates, self._availability)
         self._names = Names(self._crates, (entry.symbol for entry in draft.entries), draft.wanted)
         self._entries = [
             entry._replace(symbol=self._crates.with_facts(entry.symbol))
