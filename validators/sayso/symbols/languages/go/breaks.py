@@ -15,7 +15,7 @@ from sayso.symbols.languages.go.method_sets import IMPLEMENTS, SEALED
 from sayso.symbols.languages.go.offered import BUILT_FOR, MODULE_PATH
 from sayso.symbols.languages.go.outline import ALIAS
 from sayso.symbols.languages.go.resolving import TYPE_KINDS
-from sayso.symbols.languages.go.spelling import full_name, function_type, home_of, shortened
+from sayso.symbols.languages.go.spelling import full_name, function_type, home_of, is_foreign, shortened
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.model import IMPLICIT, REQUIRED, Symbol, parse_parameters
 
@@ -61,6 +61,8 @@ class GoBreaks:
             yield from self._type_breaks(old.value, target, "it stands for another type")
         elif old.kind == IMPORT and old.value != new.value:
             yield "it stands for another type"
+        elif old.kind != new.kind and old.kind in TYPE_KINDS and (is_foreign(old) or is_foreign(new)):
+            yield doubt("its definition is now, or was, a type of another module")
         elif old.kind != new.kind:
             yield f"it was {_NOUNS.get(old.kind, f'a {old.kind}')} and is {_NOUNS.get(new.kind, f'a {new.kind}')}"
         else:

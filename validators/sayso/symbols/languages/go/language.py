@@ -10,10 +10,10 @@ from sayso.base.paths import child, parent
 from sayso.symbols.constants import inline_constants
 from sayso.symbols.languages.go.declarations import attached_method, declared_by, is_exported
 from sayso.symbols.languages.go.outline import import_specs, outline
-from sayso.symbols.languages.go.spelling import MAJOR_VERSION
+from sayso.symbols.languages.go.spelling import MAJOR_VERSION, is_foreign
 from sayso.symbols.languages.go.standard import LOCKS
 from sayso.symbols.languages.treesitter import TreeSitterLanguage
-from sayso.symbols.model import Module, Symbol
+from sayso.symbols.model import REQUIRED, Module, Symbol
 from sayso.symbols.syntax import children, first_child, raw_text
 
 if TYPE_CHECKING:
@@ -104,7 +104,9 @@ class Go(TreeSitterLanguage):
         return "sealed" in owner.traits
 
     def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
-        """Tell whether a method may be promoted from an embedded type of another module."""
+        """Tell whether a member may come from an underlying or an embedded type of another module."""
+        if is_foreign(owner):
+            return member.kind == "field" or REQUIRED in member.traits or "alias" in owner.traits
         if member.kind != "function" or owner.kind == "interface":
             return False
         unseen = [text.partition(" = ")[2] for text in owner.meanings if text.startswith("base ")]

@@ -1,10 +1,12 @@
 """The surface that a Go project offers to those who import it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import child, is_within, parent
+from sayso.symbols.languages.exact.scopes import with_library_code
 from sayso.symbols.languages.exact.types import abbreviated, as_entries, map_types, with_meaning
 from sayso.symbols.languages.go.builds import PLATFORMS
 from sayso.symbols.languages.go.declarations import is_exported
@@ -33,6 +35,9 @@ if TYPE_CHECKING:
 BUILT_FOR = "platforms"  # the meaning that a declaration has if some common platform lacks it
 MODULE_PATH = "module"  # the kind of the entry `go.mod`, whose value is the import path
 
+# Only `_test.go` makes a test. A package `hooks/test` helps its users to test, unlike a project's own folder `test`.
+_LIBRARY_PATH = re.compile(r"^(?!test/|.*/test/[^/]*/|(?:.*/)?(?:tests|testdata|e2e|benches)/).*(?<!_test)\.go$")
+
 _Named = tuple[str, Symbol]
 
 
@@ -40,13 +45,14 @@ class OfferedSurface:
     """Lists the exported declarations, and the types without a public name that those hand out or ask for."""
 
     def __init__(self, draft: "Draft") -> None:
-        self._draft = draft
+        self._wanted = draft.wanted
+        self._scope = with_library_code(draft, _LIBRARY_PATH)
         self._packages = Packages(draft.linker)
         self._resolver = Resolver(self._packages)
         self._completer = TypeCompleter(self._resolver)
 
     def entries(self) -> "list[SurfaceEntry]":
-        offered = [path for path, relative in self._draft.scope.items() if self._packages.is_offered(path, relative)]
+        offered = [path for path, relative in self._scope.items() if self._packages.is_offered(path, relative)]
         folders = sorted({parent(path) for path in offered})
         named = [item for folder in folders for item in self._exported(folder)]
         named += self._exposed(named)
@@ -66,7 +72,7 @@ class OfferedSurface:
             public_name = f"{folder or package.name}.{name}"
             symbols = [self._resolve(variant) for variant in variants]
             paths = [part.path for symbol in (*variants, *symbols) for part in (symbol, *symbol.members)]
-            if public_name in self._draft.wanted or any(path in self._draft.scope for path in paths):
+            if public_name in self._wanted or any(path in self._scope for path in paths):
                 yield from ((public_name, symbol) for symbol in self._with_platforms(symbols))
 
     def _resolve(self, declaration: Symbol) -> Symbol:

@@ -51,6 +51,12 @@ def full_name(symbol: Symbol) -> str:
     return meaning_of(symbol, DECLARED_AS) or qualified(home_of(symbol), symbol.name)
 
 
+def is_foreign(symbol: Symbol) -> bool:
+    """Tell whether a type is defined by naming one of another module, as `type Time sql.NullTime` is."""
+    definition = meaning_of(symbol, "definition") or symbol.value
+    return symbol.kind == "type" and definition.startswith('"') and not definition.startswith('"./')
+
+
 def replace_names(type_text: str, replace: Callable[[str], str]) -> str:
     return NAME.sub(lambda name: replace(name[0]), type_text)
 

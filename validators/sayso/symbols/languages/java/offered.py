@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import basename, is_within, parent
+from sayso.symbols.languages.exact.scopes import with_library_code
 from sayso.symbols.languages.exact.types import abbreviated, as_entries
 from sayso.symbols.languages.java.classes import Class, Classes
 from sayso.symbols.languages.java.members import CLOSED, ClassCompleter
@@ -27,6 +28,7 @@ _UNPUBLISHED_FOLDER = re.compile(
     """,
     re.VERBOSE,
 )
+_LIBRARY_PATH = re.compile(r"^(?:(?!(?:tests?|testdata|e2e)/)[^/]+/)*src/main/java/.*\.java$")
 _RELEASE_FOLDER = re.compile(r"(?<=src/main/java)-?\d+(?=/)")
 _SOURCE_SET = re.compile(r"(?:^|(?<=/))src/(?:main|moditect|module|java\d+|main\d+)/(?!.*/src/)")
 
@@ -43,7 +45,7 @@ class OfferedSurface:
     def entries(self) -> "list[SurfaceEntry]":
         own: list[tuple[str, Symbol]] = []
         inherited: list[tuple[str, Symbol]] = []
-        for path, relative_path in self._draft.scope.items():
+        for path, relative_path in with_library_code(self._draft, _LIBRARY_PATH).items():
             if not self._is_offered(path, relative_path):
                 continue
             for found, symbol in self._visible(self._classes.declared_in(path)):
