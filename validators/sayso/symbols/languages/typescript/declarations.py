@@ -1,20 +1,27 @@
 """The symbols that TypeScript statements declare."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sayso.symbols.languages.typescript.inference import cast_type, returned_type, source_of
-from sayso.symbols.languages.typescript.marks import DECLARED_AS, INTERNAL, RETURNS, SAME_AS
+from sayso.symbols.languages.typescript.marks import DECLARED_AS, INTERNAL, RETURNS, SAME_AS, SPREAD
+from sayso.symbols.languages.typescript.statements import (
+    enum_variants,
+    implements_overloads,
+    index_key_of,
+    is_ambient,
+    member_traits,
+    names_in_export_clauses,
+    unwrap,
+)
 from sayso.symbols.languages.typescript.syntax import is_tagged_internal, properties, unquoted
-from sayso.symbols.model import CAPITALISED_NAME, IMPLICIT, REQUIRED, UNDEFINED, Parameter, Symbol
+from sayso.symbols.model import CAPITALISED_NAME, IMPLICIT, UNDEFINED, Parameter, Symbol
 from sayso.symbols.syntax import children, field, first_child, keywords, name_of, raw_text, span_of, symbol_at
 from sayso.symbols.tokens import text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_WHOLE_NUMBER = re.compile(r"-?\d{1,400}")  # no longer one is finite in JavaScript
 _FUNCTION_NODES = (
     *("function_declaration", "generator_function_declaration", "function_signature", "method_definition"),
     *("function_expression", "generator_function", "arrow_function"),
@@ -25,7 +32,6 @@ _LITERAL_NODES = (
     *("number", "string", "true", "false", "null"),
     *("unary_expression", "binary_expression", "array", "regex"),
 )
-_WRAPPER_NODES = ("as_expression", "satisfies_expression", "parenthesized_expression")
 _NAMES_OF_NAMELESS_MEMBERS = {"call_signature": "()", "construct_signature": "new", "index_signature": "[]"}
 
 
@@ -35,7 +41,7 @@ class DeclarationReader:
     def __init__(self, root: "Node") -> None:
         # Callers see a private type's shape and a constant's value, never their names.
         self._inlined: dict[str, str] = {}
-        exported = _names_in_export_clauses(root)
+        exported = names_in_export_clauses(root)
         for statement in children(root):
             if statement.type not in ("type_alias_declaration", "interface_declaration"):
                 self._inline_constants(field(statement, "declaration") or statement)
@@ -52,7 +58,7 @@ class DeclarationReader:
     def _declared_by(self, node: "Node") -> Iterator[Symbol]:
         body = field(node, "body") or field(node, "value")
         if node.type in _FUNCTION_NODES or node.type in _CLASS_NODES:
-            if not _implements_overloads(node):
+            if not implements_overloads(node):
                 yield self.for_value(name_of(node), node)
         elif node.type in ("lexical_declaration", "variable_declaration"):
             is_constant = "const" in keywords(node)
@@ -63,7 +69,7 @@ class DeclarationReader:
         elif node.type == "type_alias_declaration":
             yield symbol_at(node, "type", value=self._text(body), generics=self._generics(node))
         elif node.type == "enum_declaration":
-            yield symbol_at(node, "enum", members=list(_variants(body)))
+            yield symbol_at(node, "enum", members=list(enum_variants(body)))
         elif node.type in ("internal_module", "module"):
             yield self._namespace(node, body)
         elif node.type in ("ambient_declaration", "expression_statement"):
@@ -73,13 +79,15 @@ class DeclarationReader:
 
     def for_value(self, name: str, value: "Node") -> Symbol:
         """Return the symbol that a name is when it has this value."""
-        value = _unwrap(value)
+        value = unwrap(value)
         if value.type in _FUNCTION_NODES:
             return self._function(name, value)
         if value.type in _CLASS_NODES:
             return self._class(name, value)
         if value.type == "object":
             members = [self.for_value(key, inner) for key, inner in properties(value)]
+            for spread in children(value, "spread_element")[:1]:
+                members.append(symbol_at(spread, "constant", SPREAD, traits=[IMPLICIT]))
             return symbol_at(value, "constant", name, members=members)
         is_fixed_template = value.type == "template_string" and "${" not in raw_text(value)
         if value.type in _LITERAL_NODES or is_fixed_template:
@@ -128,7 +136,7 @@ class DeclarationReader:
         return symbol_at(node, "interface", members=members, bases=bases, generics=self._generics(node))
 
     def _namespace(self, node: "Node", body: "Node | None") -> Symbol:
-        exports_everything = _is_ambient(node)
+        exports_everything = is_ambient(node)
         members: list[Symbol] = []
         for statement in children(body):
             exported = field(statement, "declaration")
@@ -220,14 +228,14 @@ class DeclarationReader:
             if "private" in words:
                 yield symbol_at(node, "function", name, traits=[IMPLICIT, "private"])
         is_private = name.startswith(("#", "_")) or "private" in words
-        if not name or is_private or "set" in words or _implements_overloads(node):
+        if not name or is_private or "set" in words or implements_overloads(node):
             return
 
-        traits = _member_traits(words, in_interface=in_interface)
+        traits = member_traits(words, in_interface=in_interface)
         if is_tagged_internal(node) and name != "constructor":
             traits.append(INTERNAL)
         if node.type == "index_signature":
-            traits.append(_index_key(node))
+            traits.append(index_key_of(node))
         value = first_child(field(node, "type"), "function_type") or field(node, "value")
         holds_function = value and (value.type in _FUNCTION_NODES or value.type == "function_type")
         if "get" not in words and (field(node, "parameters") or holds_function):
@@ -249,75 +257,3 @@ class DeclarationReader:
             if owner == "this" and name.isidentifier() and not name.startswith("_") and name not in declared:
                 declared.add(name)
                 yield symbol_at(statement, "field", name)
-
-
-def _is_ambient(node: "Node | None") -> bool:
-    while node and node.type != "ambient_declaration":
-        node = node.parent
-    return node is not None
-
-
-def _names_in_export_clauses(root: "Node") -> set[str]:
-    names: set[str] = set()
-    for statement in children(root):
-        names.update(name_of(specifier) for specifier in children(first_child(statement, "export_clause")))
-    return names
-
-
-def _unwrap(value: "Node") -> "Node":
-    """Return the value inside any casts, parentheses and `Object.freeze`."""
-    while value.type in _WRAPPER_NODES:
-        value = value.named_children[0]
-    if raw_text(field(value, "function")) == "Object.freeze":
-        frozen = first_child(field(value, "arguments"))
-        if frozen:
-            return _unwrap(frozen)
-    return value
-
-
-def _member_traits(words: set[str], *, in_interface: bool) -> list[str]:
-    traits = sorted(words & {"static", "protected", "readonly"})
-    if "get" in words:
-        traits.append("readonly")
-    if "?" in words:
-        traits.append("optional")
-    elif in_interface or "abstract" in words:
-        traits.append(REQUIRED)
-    return traits
-
-
-def _index_key(signature: "Node") -> str:
-    mapping = first_child(signature, "mapped_type_clause")
-    if mapping:
-        return f"[{text(mapping)}]"
-    return f"[key: {text(field(signature, 'index_type'))}]"
-
-
-def _implements_overloads(node: "Node") -> bool:
-    """Tell whether a function follows signatures of its own name. Callers see only those."""
-    if not field(node, "body"):
-        return False
-    statement = node
-    if node.parent and node.parent.type == "export_statement":
-        statement = node.parent
-    previous = statement.prev_named_sibling
-    while previous and previous.type == "comment":
-        previous = previous.prev_named_sibling
-    previous = field(previous, "declaration") or previous
-    if not previous or previous.type not in ("function_signature", "method_signature"):
-        return False
-    return name_of(previous) == name_of(node)
-
-
-def _variants(body: "Node | None") -> Iterator[Symbol]:
-    """Yield the variants of an enum. One without a value counts on from the one before, if that is a number."""
-    value = "-1"
-    for item in children(body):
-        value = text(field(item, "value")) or _next_number(value)
-        yield symbol_at(item, "variant", unquoted(field(item, "name") or item), value=value)
-
-
-def _next_number(value: str) -> str:
-    if not _WHOLE_NUMBER.fullmatch(value):
-        return ""
-    return str(int(value) + 1)

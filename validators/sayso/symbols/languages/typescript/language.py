@@ -5,7 +5,7 @@ from functools import cached_property
 
 from sayso.base.paths import parent
 from sayso.symbols.languages.treesitter import TreeSitterLanguage
-from sayso.symbols.languages.typescript.marks import is_mark
+from sayso.symbols.languages.typescript.marks import SPREAD, is_mark
 from sayso.symbols.languages.typescript.modules import ModuleReader
 from sayso.symbols.languages.typescript.packages.files import (
     is_declarations,
@@ -77,9 +77,13 @@ class TypeScript(TreeSitterLanguage):
     def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
         if owner.kind == "type":  # an alias whose members could not be listed
             return True
+        if owner.kind == "constant" and not owner.value:  # it is made elsewhere, wholly or in part
+            return not owner.members or any(each.name == SPREAD for each in owner.members)
         return any(is_usual_member(base, member.name) for base in owner.bases)
 
     def as_in_version_1(self, symbol: Symbol) -> Symbol | None:
+        if symbol.name == SPREAD:
+            return None
         return symbol._replace(traits=[trait for trait in symbol.traits if not is_mark(trait)])
 
     @cached_property

@@ -5,6 +5,7 @@ from sayso.symbols.model import Symbol
 INTERNAL = "@internal"
 TYPE_ONLY = "type-only"  # of a value that `export type` passes on
 ASSIGNED = "export ="  # the kind of a note that says how a module sets its default
+SPREAD = "(spread)"  # the name of the member that stands for `...others` in an object
 # Of a type: whether the package's functions take it from callers, and whether they give it to them.
 TAKEN = "passed-in"
 GIVEN = "handed-out"

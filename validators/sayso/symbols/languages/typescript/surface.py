@@ -124,12 +124,13 @@ class PackageCollector(SurfaceCollector):
 def _hoist_namespace(exports: dict[str, list[Declaration]], module_name: str) -> None:
     """List the members of the namespace in `export = name` as users import them: straight from the module."""
     default_name = f"{module_name}.default"
-    for key, symbol in exports.pop(default_name, []):
-        if symbol.kind != "namespace":
-            exports.setdefault(default_name, []).append(Declaration(key, symbol))
-            continue
-        for member in symbol.members:
+    assigned = exports.get(default_name, [])
+    namespaces = [declaration for declaration in assigned if declaration.symbol.kind == "namespace"]
+    for key, namespace in namespaces:
+        for member in namespace.members:
             exports.setdefault(f"{module_name}.{member.name}", []).append(Declaration(key, member))
+    if namespaces == assigned:
+        exports.pop(default_name, None)
 
 
 def _can_be_read(linker: Linker, path: str) -> bool:

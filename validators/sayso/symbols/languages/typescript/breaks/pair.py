@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from sayso.symbols.compatibility import VALUE_CHANGED
 from sayso.symbols.compatibility.doubts import doubt
 from sayso.symbols.languages.typescript.types.assignability import Assignability
 from sayso.symbols.languages.typescript.types.definitions import Names, parse_generics
@@ -17,6 +18,7 @@ Outer = Sequence[tuple[Symbol, Symbol]]  # the old and new types around a declar
 
 _STRING = re.compile(r'"[^"]*"')
 _STRING_OR_NAME = re.compile(r'"[^"]*"|(?<![\w$.])[A-Za-z_$][\w$.]*')
+_VARIABLE = re.compile(r"(?<![\w$.])(?!(?:true|false|null|undefined)\b)[A-Za-z_$][\w$]*+(?!:)")
 _FUNCTION = re.compile(r"=>|\bfunction\b")
 
 
@@ -61,10 +63,16 @@ class Pair:
             return
         if not after:
             yield doubt("its value is no longer written out", judge="a test")
+        elif fault == VALUE_CHANGED and not before.startswith("/") and (_is_computed(before) or _is_computed(after)):
+            yield doubt("it is computed in another way", judge="a test")
         elif before.startswith("/") and after.startswith("/"):
             yield doubt("its regular expression changed", judge="a test")
         else:
             yield fault
+
+
+def _is_computed(expression: str) -> bool:
+    return bool(_VARIABLE.search(_STRING.sub("", expression)))
 
 
 def _holds_a_body(expression: str) -> bool:

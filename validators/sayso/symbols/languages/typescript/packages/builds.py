@@ -71,6 +71,9 @@ class BuildTracer:
         if not target.startswith("src/"):
             yield from (child(folder, path) for path in inner_paths for folder in self._source_folders[:-2])
         yield target
+        folder, is_nested, inner = target.partition("/dist/")  # each entry may have a source folder of its own
+        if is_nested:
+            yield f"{folder}/src/{inner}"
         for path in [*inner_paths, target]:
             yield from (child(folder, path) for folder in self._source_folders)
         if "*" in target:

@@ -20,7 +20,7 @@ _SIDE_FOLDER = re.compile(
     """,
     re.VERBOSE,
 )
-_TOOL_SETTINGS = re.compile(r"\..+|.+\.conf(?:ig)?\.\w+|(?:gulp|grunt)file\.\w+", re.IGNORECASE)
+_TOOL_SETTINGS = re.compile(r"\..+|[^.]+\.(?:conf|config|setup)\..+|(?:gulp|grunt)file\.\w+", re.IGNORECASE)
 
 
 def without_suffix(path: str) -> str:
