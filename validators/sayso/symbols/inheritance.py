@@ -47,12 +47,7 @@ class Inheritance:
         overloads_by_name: dict[str, list[Symbol]] = {}
         for owner in owners:
             for name, overloads in self._members_by_name(owner, is_ancestor=owner is not declaration).items():
-                # A type that extends the one around it would inherit itself and its siblings without end.
-                if (
-                    overloads[0].kind in _KINDS_OF_TYPE
-                    and owner is not declaration
-                    and _is_inside(symbol, owner.symbol)
-                ):
+                if self._is_inherited_without_end(overloads[0], symbol, owner.symbol):
                     continue
                 overloads_by_name[name] = self._inherit(overloads_by_name.get(name, []), overloads)
 
@@ -61,6 +56,12 @@ class Inheritance:
             members.append(Symbol("*", UNKNOWN))
         bases = {ancestor.public_name for ancestor in ancestors if ancestor.public_name}
         return symbol._replace(members=members, bases=sorted(bases))
+
+    def _is_inherited_without_end(self, member: Symbol, heir: Symbol, ancestor: Symbol) -> bool:
+        """Tell whether a Java class would inherit itself or a sibling, from the class that it is nested in."""
+        if self._language.name != "java" or heir is ancestor:
+            return False
+        return member.kind in _KINDS_OF_TYPE and _is_inside(heir, ancestor)
 
     def _lineage(self, declaration: Declaration) -> tuple[list[Declaration], list[_Ancestor]]:
         """Return a type and each of its ancestors once, and every base that one of those names.
