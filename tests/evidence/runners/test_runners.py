@@ -148,7 +148,7 @@ def test_the_launchers_of_junit(box, launcher):
         ("[INFO] Tests are skipped.\r\n", (0, 0, 0)),
         ("> Task :compileTestJava\n> Task :testClasses\n> Task :test NO-SOURCE\n", (0, 0, 0)),
         ("> Task :api:test NO-SOURCE\n> Task :core:test UP-TO-DATE\n", (1, 0, 0)),
-        ("> Task :test FAILED\n\nT > bad() FAILED\n\n3 tests completed, 1 failed\n", (0, 1, 0)),
+        ("> Task :test\n\nT > bad FAILED\n\n2 tests completed, 1 failed\n\n> Task :test FAILED\n", (0, 1, 0)),
         ("ok  \tm\t(cached)\n?   \tm/e\t[no test files]\n", (1, 0, 0)),
         ("s.\n" + "-" * 70 + "\nRan 1 test in 0.001s\n\nOK (skipped=1)\n", (1, 0, 1)),
         ("no tests ran in 0.01s\n  2 passing (3ms)\n", (2, 0, 0)),

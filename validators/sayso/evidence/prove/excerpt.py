@@ -9,7 +9,7 @@ _MAX_LINE_CHARACTERS = 500
 _LINES_BEFORE_FAILURE = 5
 _OF_NO_INTEREST = re.compile(
     r"\s*(?:PASSED |=== (?:RUN|PAUSE|CONT|NAME) |--- PASS: |[✓✔] |.* \.\.\. ok$"
-    r"|at (?:java\.base/|org\.junit\.|.*\bnode:))"
+    r"|at (?:java\.base/|org\.junit\.|/rustc/|.*\bnode:)|\d+: (?:__rustc|core|std|<fn))"
 )
 _FAILURE = re.compile(
     r"E  |\s*(?:not ok |--- FAIL: |● |panic: |thread .* panicked |(?:=> )?[\w.]*(?:Error|Exception)\b)"

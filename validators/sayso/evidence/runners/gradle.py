@@ -1,14 +1,19 @@
 """Gradle. It counts tests only when one fails, and names those that pass only if `testLogging` asks for it."""
 
+import re
+
 from sayso.evidence.runners.run import TestRun, counts_in, lines_like, names_like
 
 # `test`, `integrationTest` and `testDebugUnitTest` run tests. `compileTestJava` and `testClasses` do not.
-_TEST_TASK = r"> Task (?::[\w.-]+)*:(?!compile|process|generate|ksp|kapt)(?:test|\w+Test)(?: ([A-Z-]+))?$"
+_TEST_TASK = re.compile(
+    r"^> Task ((?::[\w.-]+)*:(?!compile|process|generate|ksp|kapt)(?:test|\w+Test))(?: ([A-Z-]+))?$", re.MULTILINE
+)
 _NAME = r"(\S[^\n]{0,300}? > [^\n]{1,300})"
 
 
 def read(output: str) -> TestRun | None:
-    task_outcomes = lines_like(_TEST_TASK, output)
+    # A task that prints something is named before that, and again with its outcome.
+    task_outcomes = list(dict(_TEST_TASK.findall(output)).values())
     counts = counts_in(lines_like(r"\d+ tests? completed, \d+ failed.*", output))
     if not task_outcomes and not counts:
         return None
