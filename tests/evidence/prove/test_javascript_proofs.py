@@ -77,3 +77,14 @@ def test_a_test_in_the_source(box, operator, expected, proven):
     settings = "export default { test: { globals: true, includeSource: ['lib.ts'] } };\n"
     before = {"package.json": "{}", "vitest.config.mjs": settings, "lib.ts": source.format(">> 1", 2)}
     assert proof_of(box, before, {"lib.ts": source.format(operator, expected)}, "vitest run")["proven"] is proven
+
+
+@pytest.mark.parametrize("command", ["node --test a.test.mjs", "vitest run --globals"])
+@pytest.mark.parametrize("line", ["slug()", "assert.equal(typeof slug, 'function')"])
+def test_an_import_that_was_absent(box, command, line):
+    test = f"import assert from 'assert';\nimport {{ slug }} from './lib.mjs';\nit('slug', () => {{ {line} }});\n"
+    if command.startswith("node"):
+        test = "import { it } from 'node:test';\n" + test
+    before = {"package.json": "{}", "lib.mjs": "export const a = 1;\n"}
+    after = {"lib.mjs": "export function slug() {}\n", "a.test.mjs": test}
+    assert_refused(proof_of(box, before, after, command), "`slug` absent")

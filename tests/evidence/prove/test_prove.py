@@ -4,6 +4,8 @@ import venv
 
 import pytest
 
+from tests.support.sandbox import program
+
 BUGGY, FIXED = "def half(n):\n    return n // 2\n", "def half(n):\n    return n / 2\n"
 TEST = "from calc import half\nassert half(3) == 1.5\n"
 FINDER = """import sys, importlib.util
@@ -144,3 +146,15 @@ def test_a_coloured_failure_is_shown_legibly_even_far_from_the_end(box):
     check = r"print('\x1b[31mAssertionError\x1b[0m' + '\nnoise' * 99); import calc; exit(calc.half(3) != 1.5)"
     box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED})
     assert "  | AssertionError\n" in box.run("prove", "--fix", "calc.py", "--", sys.executable, "-c", check).stdout
+
+
+def test_stale_build_output_is_built_again_on_each_side(box):
+    recipe = "check: built\n\tgrep -q new built\nbuilt: source\n\tcp source built\n"
+    box.commit({"Makefile": recipe, "source": "old\n", ".gitignore": "built\n"})
+    box.write({"source": "new\n"}).write({"built": "stale\n"})
+    prove(box, "--fix", "source", "--", program("make"), "check", code=0)
+
+
+def test_a_file_that_was_only_absent_is_doubted(box):
+    box.commit().write({"notes.txt": "new\n"})
+    assert "absent" in prove(box, "--fix", "notes.txt", "--", "grep", "new", "notes.txt", code=3)["doubt"]
