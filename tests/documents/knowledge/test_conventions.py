@@ -115,3 +115,12 @@ def test_codeowners(box):
     box.write({".github/CODEOWNERS": rules, "writers.md": page("W", role="owner", contact='"@docs"'), **files})
     knowledge = KnowledgeBase(Project(box.root))
     assert [(knowledge.owner_of(path) or [None])[0] for path in files] == ["@org/arch", None, "@all", "writers"]
+
+
+@pytest.mark.parametrize(
+    ("status", "is_in_force"),
+    [("valid", True), ("not valid", False), ("no longer valid", False), ("valid | superseded | deprecated", False)],
+)
+def test_valid_is_a_status(box, status, is_in_force):
+    role, _ = read(box, page("Old", f"- **Status**: {status}"), page("New"))
+    assert (role == "canonical") is is_in_force

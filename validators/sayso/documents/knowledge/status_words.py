@@ -5,7 +5,7 @@ from sayso.documents.knowledge.statements import Stage
 ENGLISH_WORDS = {
     Stage.CURRENT: """accepted active final adopted implemented stable approved agreed decided done completed complete
         current living ratified released shipped implementable implementing canonical amended revised refined
-        extended""",
+        extended valid""",
     Stage.NOT_YET: """draft proposed proposal provisional review pending wip discussion idea open deferred postponed
         suspended stalled stagnant demonstrated experimental call hold consideration""",
     Stage.ENDED: """superseded superceded replaced deprecated retired obsolete obsoleted archived historical outdated
