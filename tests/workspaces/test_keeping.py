@@ -133,3 +133,10 @@ def test_a_detached_worktree_is_judged_too(team):
     team.develop().merge().main.git("worktree", "add", "--detach", "../look", "topic")
     looks = [found for found in team.consolidate()["worktrees"] if found["path"].endswith("look")]
     assert [(found["branch"], found["integrated"]) for found in looks] == [(None, True)]
+
+
+def test_a_merge_that_left_changes_out_is_not_said_to_lack_the_work(team):
+    team.edit(team.topic, "line 3\n", "theirs\n")
+    team.edit(team.main, "line 3\n", "ours\n")
+    team.merge("-Xours")
+    assert "it was merged without all its changes to: " in team.main.run("consolidate", "topic").stdout

@@ -39,6 +39,7 @@ class IntegrationResult(NamedTuple):
     how: str | None = None  # the way in which it was integrated
     own_commits: Sequence[str] = ()  # newest first
     missing_paths: Sequence[str] = ()  # the files whose changes main does not have
+    was_merged: bool = False  # main has the commits, and the merge left out those changes
 
     @property
     def is_integrated(self) -> bool:
@@ -120,7 +121,9 @@ class IntegrationChecker:
             return integrated
         some_never_landed = any(status is ChangeStatus.MISSING for _, status in statuses)
         content = WorkspaceContent.UNIQUE if some_never_landed else WorkspaceContent.REVERTED
-        return IntegrationResult(content, own_commits=work.commits, missing_paths=missing_paths)
+        return IntegrationResult(
+            content, own_commits=work.commits, missing_paths=missing_paths, was_merged=merged_at is not None
+        )
 
     def _merge_method(self, tip: str) -> str:
         """Return how the work that ends in `tip` came into main, supposing that it did."""

@@ -288,6 +288,8 @@ def _check_pushed_work(
 
 
 def _reasons_from_content(result: IntegrationResult, main: str, *, is_remote: bool) -> list[Reason]:
+    if result.content is WorkspaceContent.UNIQUE and result.was_merged:
+        return [Reason("unique", f"it was merged without all its changes to: {name_a_few(result.missing_paths)}")]
     if result.content is WorkspaceContent.UNIQUE:
         work = "work on the remote branch" if is_remote else "work"
         text = f"{work} that {main} lacks"
