@@ -9,7 +9,7 @@ class Basis(StrEnum):
 
     DECLARED = "declared"  # it names the file, or amends a document that does
     INSTRUCTIONS = "instructions"  # it holds for everything in its folder
-    CITED = "cited"  # one of those cites it, and it shares words with the change
+    CITED = "cited"  # one of those or the change cites it, or it names the changed code
     WORDS = "words"  # it only shares words with the change
 
     @property
@@ -57,6 +57,8 @@ class RecordTitle(NamedTuple):
 
     path: str
     title: str
+    status: str | None = None  # as written, if it is not known to be in force
+    why: str | None = None  # what ties it to the change, if more than words do
 
 
 class OtherRecords(NamedTuple):
