@@ -2,7 +2,7 @@
 
 import pytest
 
-from sayso.symbols.languages.table import load_language
+from sayso.symbols.table import load_language
 
 
 def numbered(template, count):

@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from sayso.base.errors import MissingExtra
-from sayso.symbols import sources
-from sayso.symbols.languages import treesitter
+from sayso.symbols import sources, treesitter
 
 CASE_FILES = sorted(Path(__file__).with_name("cases").glob("*.txt"))
 CASES = [

@@ -7,7 +7,7 @@ import re
 from itertools import pairwise
 
 from sayso.base.paths import basename
-from sayso.symbols.languages.table import is_test
+from sayso.symbols.table import is_test
 
 # A word in a path that forces a review, by category.
 _FORCING_WORDS = {

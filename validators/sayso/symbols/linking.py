@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sayso.symbols.languages.protocol import Language
+from sayso.symbols.language import Language
 from sayso.symbols.model import Module, Symbol
 from sayso.symbols.sources import SourceFiles, UnparsedFile
 

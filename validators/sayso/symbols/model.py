@@ -1,7 +1,7 @@
 """What a source file declares, in terms that every language shares."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 # A word that may be the name of a type or a constant. One that follows a dot or a quote is not.
@@ -19,6 +19,8 @@ UNDEFINED = "undefined"
 
 # The file of a definition and its span there.
 Position = tuple[str, tuple[int, ...]]
+
+SurfaceScope = Mapping[str, str]  # each file, with its path below the one that was asked for
 
 
 class Parameter(NamedTuple):
@@ -109,7 +111,7 @@ class Module:
         self.exported: dict[str, str] = {}  # the local name, by the public one
         self.reachable: list[str] = []  # names that callers can use, though nothing exports them
         self.wildcards: dict[str, bool] = {}  # by address, whether its names are exported in turn
-        self.notes: list[Symbol] = []  # what declares no name, and is kept for `Language.refine`
+        self.notes: list[Symbol] = []  # what declares no name, and is kept for its language's `Walker`
         self.nested: dict[str, Module] = {}
 
     def declare(self, symbol: Symbol, *, public: bool) -> None:
@@ -139,3 +141,14 @@ class Module:
         for name, packed_nested in packed["nested"].items():
             self.nested[name] = Module()
             self.nested[name].add_packed(packed_nested, path)
+
+
+class SurfaceEntry(NamedTuple):
+    """A declaration, and every name that leads callers to it."""
+
+    language: str
+    names: list[str]  # the most direct first
+    symbol: Symbol
+
+    def with_meanings(self, meanings: list[str]) -> "SurfaceEntry":
+        return self._replace(symbol=self.symbol._replace(meanings=meanings))

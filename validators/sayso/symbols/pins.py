@@ -4,8 +4,8 @@ import re
 from hashlib import sha256
 from typing import NamedTuple
 
+from sayso.symbols import table
 from sayso.symbols.inheritance import Inheritance
-from sayso.symbols.languages import table
 from sayso.symbols.limits import limited_nesting
 from sayso.symbols.linking import IMPORT, MODULE, UNKNOWN, Declaration, Linker
 from sayso.symbols.model import Symbol

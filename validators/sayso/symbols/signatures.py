@@ -3,8 +3,8 @@
 import re
 
 from sayso.base.errors import ParseError
-from sayso.symbols.languages import table
-from sayso.symbols.languages.protocol import Language
+from sayso.symbols import table
+from sayso.symbols.language import Language
 from sayso.symbols.model import FROM_FIELDS, IMPLICIT, UNDEFINED, Parameter, Symbol, parse_parameters
 
 _KINDS_WITHOUT_KEYWORD = ("function", "field", "constant")

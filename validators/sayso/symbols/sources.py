@@ -13,8 +13,8 @@ from sayso.base.files import MAX_BYTES, Unreadable, decode
 from sayso.base.paths import stem
 from sayso.base.processes import map_in_parallel
 from sayso.project.project import Project
-from sayso.symbols.languages import table
-from sayso.symbols.languages.protocol import Manifests
+from sayso.symbols import table
+from sayso.symbols.language import Manifests
 
 if TYPE_CHECKING:
     from sayso.git.repository import Repository

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from sayso.base.globs import Globs
 from sayso.base.paths import parent
-from sayso.symbols.languages import table
-from sayso.symbols.model import FROM_FIELDS, IMPLICIT
+from sayso.symbols import table
+from sayso.symbols.model import FROM_FIELDS, IMPLICIT, SurfaceEntry
 from sayso.symbols.signatures import format_signature
 from sayso.symbols.sources import SourceFiles
-from sayso.symbols.surface import SurfaceEntry, read_surface, scope_of
+from sayso.symbols.surface import read_surface, scope_of
 
 CONSTRUCTORS = ("__init__", "constructor")
 

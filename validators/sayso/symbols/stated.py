@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
-from sayso.symbols.languages import table
-from sayso.symbols.languages.protocol import Language
+from sayso.symbols import table
+from sayso.symbols.language import Language
 from sayso.symbols.limits import TooComplex
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.meanings import expand_meanings
-from sayso.symbols.model import Parameter, Symbol, parse_parameters
+from sayso.symbols.model import Parameter, SurfaceEntry, Symbol, parse_parameters
 from sayso.symbols.signatures import parse_signature
-from sayso.symbols.surface import SurfaceEntry
 
 _STRING_OR_SPACE = re.compile(r"""(?P<string>'[^']*'|"[^"]*")|\s+""")
 _KEYWORD = (

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from sayso.base.wording import did_you_mean
 from sayso.documents.checking.sections import SectionedDocument
 from sayso.markdown.outline import Section
+from sayso.symbols.model import SurfaceEntry
 from sayso.symbols.specified import SpecifiedCode
 from sayso.symbols.stated import StatedSignature
-from sayso.symbols.surface import SurfaceEntry
 
 _COMMENT_OR_STRING = re.compile(
     r"""

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from sayso.project.project import Project
-from sayso.symbols.languages import table
+from sayso.symbols import table
 from sayso.symbols.sources import SourceFiles
 
 _TEST_ID_SEPARATOR = re.compile(r"::|#| > ")

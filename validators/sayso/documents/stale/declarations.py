@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sayso.base.errors import MissingExtra, ParseError
 from sayso.documents.stale.mentions import is_worth_parsing
-from sayso.symbols.languages import table
+from sayso.symbols import table
 from sayso.symbols.model import Module, Symbol
 
 # The parsers leave out private members, and know only some languages. These forms cover the rest.

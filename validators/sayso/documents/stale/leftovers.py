@@ -13,7 +13,7 @@ from sayso.documents.stale.mentions import may_be_declaration, string_around
 from sayso.documents.stale.records import Cited
 from sayso.documents.stale.timeline import Change
 from sayso.documents.stale.words import mentions_in
-from sayso.symbols.languages import table
+from sayso.symbols import table
 
 _BRINGS_IN_UNSEEN_NAMES = re.compile(rb"import \*|export \*|::\*|__getattr__|method_missing|include!|go:generate")
 _MOST_FILES = 200

@@ -12,7 +12,7 @@ from sayso.documents.stale.old_code import is_source
 from sayso.documents.stale.records import Citation, Cited, Fate
 from sayso.documents.stale.timeline import Change
 from sayso.documents.stale.words import mentions_in
-from sayso.symbols.languages import table
+from sayso.symbols import table
 
 # These give a class no member that a document would cite.
 _PLAIN_BASES = {

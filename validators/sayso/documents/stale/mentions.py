@@ -3,7 +3,7 @@
 import re
 
 from sayso.documents.stale.words import Mention, mentions_in
-from sayso.symbols.languages import table
+from sayso.symbols import table
 
 _USING_WORDS = (
     rb"return|await|import|from|use|new|assert|yield|raise|throw|not|and|or|in|is|if|elif|else|while|with|go|defer"

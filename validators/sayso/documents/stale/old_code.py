@@ -19,7 +19,7 @@ from sayso.documents.stale.present import Present
 from sayso.documents.stale.records import Doubt
 from sayso.documents.stale.timeline import Change
 from sayso.documents.stale.words import names_in
-from sayso.symbols.languages import table
+from sayso.symbols import table
 
 _NOT_OUR_CODE = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules|\.yarn|dist|examples?|samples?|docs?|docs_src|demos?"

@@ -11,7 +11,7 @@ from sayso.evidence.baselines.file import (
 )
 from sayso.evidence.baselines.model import Baseline
 from sayso.project.project import Project
-from sayso.symbols.surface import SurfaceScope
+from sayso.symbols.model import SurfaceScope
 
 
 def compare(project: Project, name: str, baseline: Baseline, scope: SurfaceScope) -> Iterator[BaselineChange]:

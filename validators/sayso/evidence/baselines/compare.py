@@ -18,8 +18,9 @@ from sayso.evidence.baselines.model import Baseline
 from sayso.git.repository import Repository
 from sayso.git.snapshot import files_of
 from sayso.project.project import Project
+from sayso.symbols.model import SurfaceScope
 from sayso.symbols.sources import SourceFiles
-from sayso.symbols.surface import Surface, SurfaceScope, read_surface, scope_of
+from sayso.symbols.surface import Surface, read_surface, scope_of
 
 
 class BaselineComparison(NamedTuple):

@@ -9,7 +9,7 @@ from sayso.evidence.baselines.freshness import Origin
 from sayso.evidence.baselines.outcomes import Outcomes
 from sayso.evidence.baselines.probes import Observation, Probe, ProbeConditions
 from sayso.evidence.baselines.suites import Suite
-from sayso.symbols.surface import SurfaceEntry
+from sayso.symbols.model import SurfaceEntry
 
 FORMAT_VERSION = 2
 

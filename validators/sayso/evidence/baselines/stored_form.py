@@ -12,9 +12,8 @@ from sayso.evidence.baselines.model import Baseline, BaselineRecipe, Invariant
 from sayso.evidence.baselines.outcomes import Result, parse_result
 from sayso.evidence.baselines.probes import Probe, ProbeConditions
 from sayso.evidence.baselines.suites import Suite
-from sayso.symbols.languages.table import language_of
-from sayso.symbols.model import Symbol
-from sayso.symbols.surface import SurfaceEntry
+from sayso.symbols.model import SurfaceEntry, Symbol
+from sayso.symbols.table import language_of
 
 _MAX_QUOTED_CHARACTERS = 60
 

@@ -1,18 +1,18 @@
 """Compare two public surfaces, name by name."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from sayso.evidence.baselines.changes import BaselineChange, ChangeKind, unknown_change
-from sayso.symbols.compatibility.doubts import is_doubt
-from sayso.symbols.compatibility.finders import break_finder
-from sayso.symbols.languages import table
+from sayso.symbols import table
+from sayso.symbols.compatibility.faults import is_doubt
+from sayso.symbols.compatibility.finder import SymbolsByName, load_finder
 from sayso.symbols.linking import IMPORT
-from sayso.symbols.model import IMPLICIT, REQUIRED, Parameter, Symbol
+from sayso.symbols.model import IMPLICIT, REQUIRED, Parameter, SurfaceEntry, Symbol
 from sayso.symbols.signatures import describe_symbol
 from sayso.symbols.specified import CONSTRUCTORS
-from sayso.symbols.surface import Surface, SurfaceEntry
+from sayso.symbols.surface import Surface
 
 QualifiedName = tuple[str, str]  # a language and a dotted name
 
@@ -68,10 +68,9 @@ class _SurfaceComparison:
         self._new = symbols_by_name(new.entries)
         self._unreadable_names = new.unreadable_names
         self._unparsed_paths = {file.path for file in new.unparsed}
-        self._languages = {name: table.load_language(name) for name in {entry.language for entry in old}}
         self._finders = {
-            name: language.own_finder(self._old, self._new) or break_finder(language, self._old, self._new)
-            for name, language in self._languages.items()
+            language: load_finder(language, _in_language(self._old, language), _in_language(self._new, language))
+            for language in {entry.language for entry in old}
         }
         # These hold new declarations, each by its name and its `id()`.
         self._unchanged: set[tuple[QualifiedName, int]] = set()
@@ -118,7 +117,7 @@ class _SurfaceComparison:
 
     def _may_grow(self, owner: QualifiedName) -> bool:
         language, _ = owner
-        return all(self._languages[language].may_grow(symbol) for symbol in self._old[owner])
+        return all(self._finders[language].may_grow(symbol) for symbol in self._old[owner])
 
     def _best_successor(self, key: QualifiedName, old: Symbol) -> tuple[Symbol, list[str]]:
         """Return the new overload that stands for an old declaration, and the ways in which it breaks it."""
@@ -197,7 +196,7 @@ class _SurfaceComparison:
     def _owner_may_still_have(self, key: QualifiedName, old: Symbol) -> bool:
         language, _ = key
         owners = self._new.get(_owner(key), ())
-        return any(self._languages[language].may_still_have(owner, old) for owner in owners)
+        return any(self._finders[language].may_still_have(owner, old) for owner in owners)
 
     def _owner_has_new_wildcard(self, key: QualifiedName) -> bool:
         language, owner_name = _owner(key)
@@ -218,7 +217,7 @@ class _SurfaceComparison:
         if owner not in self._old or not self._old[owner][0].bases:
             return False
         language, _ = key
-        return self._languages[language].types_are_optional
+        return table.load_language(language).types_are_optional
 
     def _faults(self, key: QualifiedName, old: Symbol, new: Symbol) -> list[str]:
         """Return the ways in which the new declaration breaks the callers of the old one."""
@@ -227,10 +226,14 @@ class _SurfaceComparison:
         enclosing = []
         if owner in self._old and owner in self._new:
             enclosing.append((self._old[owner][0], self._new[owner][0]))
-        return self._finders[language](old, new, enclosing)
+        return self._finders[language].faults(old, new, enclosing)
 
     def _serves_an_old_overload(self, key: QualifiedName, new: Symbol) -> bool:
         return any(not self._faults(key, old, new) for old in self._old[key])
+
+
+def _in_language(surface: Mapping[QualifiedName, Sequence[Symbol]], language: str) -> SymbolsByName:
+    return {name: symbols for (own_language, name), symbols in surface.items() if own_language == language}
 
 
 def _signature(symbol: Symbol) -> tuple[object, ...]:

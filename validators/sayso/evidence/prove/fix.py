@@ -11,7 +11,7 @@ from sayso.evidence.prove.tests_apart import TestFiles
 from sayso.git.objects import SUBMODULE_MODE, FileChange
 from sayso.git.scratch.old_files import OldFile, read_old_file
 from sayso.git.snapshot import Snapshot
-from sayso.symbols.languages.table import is_code
+from sayso.symbols.table import is_code
 
 
 class FixedFile(NamedTuple):

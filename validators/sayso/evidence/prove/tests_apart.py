@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from sayso.evidence.prove.scripts import files_run_as_test
 from sayso.git.command import split_nul
 from sayso.git.repository import Repository
-from sayso.symbols.languages.table import is_code, is_test
+from sayso.symbols.table import is_code, is_test
 
 _TEST_SUPPORT = re.compile(
     r"""

@@ -10,7 +10,7 @@ from sayso.evidence.baselines import surfaces
 from sayso.evidence.baselines.changes import BaselineChange, ChangeKind
 from sayso.gate.proposal import Proposal
 from sayso.git.objects import FileVersion
-from sayso.symbols.compatibility import VALUE_CHANGED
+from sayso.symbols.compatibility.faults import VALUE_CHANGED
 from sayso.symbols.sources import ParseCache, SourceFiles
 from sayso.symbols.surface import Surface, read_surface
 

@@ -12,7 +12,7 @@ from sayso.gate.proposal import Proposal
 from sayso.gate.risk.triggers import TriggerFinder
 from sayso.gate.sensitive_paths import sensitive_word
 from sayso.git.patches import Patch
-from sayso.symbols.languages.table import is_code, is_test
+from sayso.symbols.table import is_code, is_test
 
 # The amounts at which a signal earns its full weight.
 _FULL_SIZE_LINES = 2000

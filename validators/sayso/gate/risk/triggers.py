@@ -16,7 +16,7 @@ from sayso.gate.risk.weakened_tests import find_weakened_tests
 from sayso.gate.sensitive_paths import forcing_categories, is_run_by
 from sayso.git.objects import SUBMODULE_MODE
 from sayso.git.patches import Patch
-from sayso.symbols.languages.table import is_code, is_test, language_of
+from sayso.symbols.table import is_code, is_test, language_of
 
 _WHY_BY_CATEGORY = {
     "ci": "it runs in CI",

@@ -12,7 +12,7 @@ from sayso.gate.proposal import Proposal
 from sayso.gate.risk.statements import ASSERTION, TEST_DEFINITION, Statements, combine, read_statements
 from sayso.git.objects import FileVersion, read_blobs
 from sayso.git.patches import Patch
-from sayso.symbols.languages.table import is_code, is_test
+from sayso.symbols.table import is_code, is_test
 
 _SKIP = re.compile(
     r"""

@@ -1,6 +1,17 @@
-"""The faults that every language words in the same way."""
+"""The words for what a change does to callers. A doubt is a fault that a parser can suspect, but not establish."""
 
 VALUE_CHANGED = "its value changed"
+
+_DOUBT_ENDING = " can tell whether that breaks callers"
+
+
+def doubt(change: str, judge: str = "a type checker") -> str:
+    """Return the fault for a change that may or may not be a break."""
+    return f"{change}, and only {judge}{_DOUBT_ENDING}"
+
+
+def is_doubt(fault: str) -> bool:
+    return fault.endswith(_DOUBT_ENDING)
 
 
 def kind_changed(old_kind: str, new_kind: str) -> str:

@@ -1,4 +1,1 @@
-"""The programming languages whose public surface Sayso reads.
-
-To add one, subclass `protocol.Language` or `treesitter.TreeSitterLanguage`, and give it an entry in `table.py`.
-"""
+"""A folder for each language of `table`, which loads its three parts by name. No other module imports these."""

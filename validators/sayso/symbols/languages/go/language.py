@@ -7,32 +7,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import child, parent
-from sayso.symbols.constants import inline_constants
+from sayso.symbols.exact.inlining import inline_constants
 from sayso.symbols.languages.go.declarations import attached_method, declared_by, is_exported
 from sayso.symbols.languages.go.outline import import_specs, outline
-from sayso.symbols.languages.go.spelling import MAJOR_VERSION, is_foreign
-from sayso.symbols.languages.go.standard import LOCKS
-from sayso.symbols.languages.treesitter import TreeSitterLanguage
-from sayso.symbols.model import REQUIRED, Module, Symbol
+from sayso.symbols.languages.go.spelling import MAJOR_VERSION
+from sayso.symbols.model import Module, Symbol
 from sayso.symbols.syntax import children, first_child, raw_text
+from sayso.symbols.treesitter import TreeSitterLanguage
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from sayso.symbols.compatibility.finders import BreakFinder, SymbolsByName
-    from sayso.symbols.surface import Draft, SurfaceEntry
 
-_BUILT_IN_TYPE = r"(?:u?int\d*|uintptr|float\d+|complex\d+|byte|rune|string|bool|error|any|comparable)"
-_TYPE_KEYWORD = "(?:func|map|chan|struct|interface)"
-_PRIVATE_TYPE = re.compile(
-    rf"""
-    (?<![\w"`:])                                    # not inside a word or a tag
-    (?!(?:{_BUILT_IN_TYPE}|{_TYPE_KEYWORD})\b)
-    [a-z]\w*
-    (?![\w.:])                                      # not the name of a package, or the key of a tag
-    """,
-    re.VERBOSE,
-)
 _PACKAGE_QUALIFIER = re.compile(r"(?<![\w\"])\w+(?=\.[A-Z])")
 
 
@@ -83,34 +69,6 @@ class Go(TreeSitterLanguage):
 
     def is_private(self, path: str) -> bool:
         return not {"internal", "vendor"}.isdisjoint(path.split("/"))
-
-    def normalise_type(self, text: str) -> str:
-        """Drop the names of private types, which callers cannot use, as in `type Option func(*config)`."""
-        return _PRIVATE_TYPE.sub("_", text)
-
-    def refine(self, draft: "Draft") -> "list[SurfaceEntry]":
-        if not draft.use_manifests:
-            return draft.entries
-        from sayso.symbols.languages.go.offered import OfferedSurface
-
-        return OfferedSurface(draft).entries()
-
-    def own_finder(self, old: "SymbolsByName", new: "SymbolsByName") -> "BreakFinder":
-        from sayso.symbols.languages.go.breaks import GoBreaks
-
-        return GoBreaks(old, new).find
-
-    def may_grow(self, owner: Symbol) -> bool:
-        return "sealed" in owner.traits
-
-    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
-        """Tell whether a member may come from an underlying or an embedded type of another module."""
-        if is_foreign(owner):
-            return member.kind == "field" or REQUIRED in member.traits or "alias" in owner.traits
-        if member.kind != "function" or owner.kind == "interface":
-            return False
-        unseen = [text.partition(" = ")[2] for text in owner.meanings if text.startswith("base ")]
-        return any(base not in LOCKS or member.name in LOCKS[base] for base in unseen)
 
     def module_key(self, path: str) -> str:
         return child(parent(path), "*.go")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from sayso.symbols.languages.exact.types import map_types, with_meaning
+from sayso.symbols.exact.types import map_types, with_meaning
 from sayso.symbols.languages.go import standard
 from sayso.symbols.languages.go.comparability import Comparability
 from sayso.symbols.languages.go.declarations import is_exported

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.symbols.languages.exact.expressions import read_expression
+from sayso.symbols.exact.expressions import read_expression
 from sayso.symbols.languages.go.builds import read_constraint
 from sayso.symbols.languages.go.spelling import NAME, Speller, function_type, items_of, names_of, package_name
 from sayso.symbols.model import REQUIRED, Symbol

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from sayso.symbols.languages.exact.evaluation import MAX_REFERENCE_DEPTH, Constant, evaluate, without_release
-from sayso.symbols.languages.exact.types import map_types
+from sayso.symbols.exact.evaluation import MAX_REFERENCE_DEPTH, Constant, evaluate, without_release
+from sayso.symbols.exact.types import map_types
 from sayso.symbols.languages.go import standard
 from sayso.symbols.languages.go.outline import ALIAS, CALLED
 from sayso.symbols.languages.go.packages import Packages

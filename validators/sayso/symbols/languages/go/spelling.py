@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import parent
-from sayso.symbols.languages.exact.types import meaning_of
+from sayso.symbols.exact.types import meaning_of
 from sayso.symbols.model import Parameter, Symbol, parse_parameters
 from sayso.symbols.syntax import children, field, first_child, raw_text
 from sayso.symbols.tokens import text

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sayso.base.paths import stem
-from sayso.symbols.languages import table
+from sayso.symbols import table
 from sayso.symbols.languages.java.outline import IMPORT
 from sayso.symbols.languages.java.spelling import NAME, raw_name, type_parameters
 from sayso.symbols.linking import Linker

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sayso.symbols.languages.exact.evaluation import MAX_REFERENCE_DEPTH, Constant, evaluate, without_release
+from sayso.symbols.exact.evaluation import MAX_REFERENCE_DEPTH, Constant, evaluate, without_release
 from sayso.symbols.languages.java import standard
 from sayso.symbols.languages.java.classes import Class, Classes
 from sayso.symbols.model import Position, Symbol

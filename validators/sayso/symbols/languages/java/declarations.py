@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from sayso.symbols.constants import inline_constants
+from sayso.symbols.exact.inlining import inline_constants
 from sayso.symbols.model import REQUIRED, Parameter, Symbol, parse_parameters
 from sayso.symbols.syntax import children, field, first_child, keywords, name_of, raw_text, symbol_at
 from sayso.symbols.tokens import text

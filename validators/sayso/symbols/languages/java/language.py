@@ -1,20 +1,16 @@
 """Java: what is public or protected, under the name of its package."""
 
+from collections.abc import Collection
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sayso.base.paths import basename, child, parent
+from sayso.symbols.languages.java import version_1
 from sayso.symbols.languages.java.declarations import CONSTRUCTOR, TYPE_KINDS, declared_type, modifiers_of
 from sayso.symbols.languages.java.outline import outline
-from sayso.symbols.languages.java.version_1 import with_roundabout_names
-from sayso.symbols.languages.treesitter import TreeSitterLanguage
-from sayso.symbols.model import Module, Symbol
+from sayso.symbols.model import Module, SurfaceEntry, Symbol
 from sayso.symbols.syntax import children, first_child
 from sayso.symbols.tokens import text
-
-if TYPE_CHECKING:
-    from sayso.symbols.compatibility.finders import BreakFinder, SymbolsByName
-    from sayso.symbols.surface import Draft, SurfaceEntry
+from sayso.symbols.treesitter import TreeSitterLanguage
 
 
 class Java(TreeSitterLanguage):
@@ -63,23 +59,8 @@ class Java(TreeSitterLanguage):
     def is_inherited(self, member: Symbol) -> bool:
         return member.name != CONSTRUCTOR
 
-    def refine(self, draft: "Draft") -> "list[SurfaceEntry]":
-        if not draft.use_manifests:
-            return with_roundabout_names(draft)
-        from sayso.symbols.languages.java.offered import OfferedSurface
-
-        return OfferedSurface(draft).entries()
-
-    def own_finder(self, old: "SymbolsByName", new: "SymbolsByName") -> "BreakFinder":
-        from sayso.symbols.languages.java.breaks import find_breaks
-
-        return find_breaks
-
-    def may_grow(self, owner: Symbol) -> bool:
-        return "closed" in owner.traits
-
-    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
-        return member.kind == "function" and "generator = Lombok" in owner.meanings
+    def as_in_version_1(self, entries: list[SurfaceEntry], wanted: Collection[str]) -> list[SurfaceEntry]:
+        return version_1.as_recorded(entries, wanted)
 
     @cached_property
     def _files_by_basename(self) -> dict[str, list[str]]:

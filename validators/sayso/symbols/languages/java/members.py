@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from sayso.symbols.languages.exact.types import map_types, with_meaning
+from sayso.symbols.exact.types import map_types, with_meaning
 from sayso.symbols.languages.java import standard
 from sayso.symbols.languages.java.classes import TYPE_KINDS, Class, Classes
 from sayso.symbols.languages.java.constants import Constants

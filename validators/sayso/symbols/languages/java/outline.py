@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from sayso.symbols.languages.exact.expressions import read_expression
+from sayso.symbols.exact.expressions import read_expression
 from sayso.symbols.languages.java.declarations import CONSTRUCTOR, TYPE_KINDS, modifiers_of
 from sayso.symbols.model import REQUIRED, Parameter, Symbol, parse_parameters
 from sayso.symbols.syntax import children, field, first_child, keywords, name_of, raw_text, symbol_at

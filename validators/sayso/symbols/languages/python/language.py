@@ -3,23 +3,15 @@
 import ast
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sayso.base.paths import basename, child, parent, stem
-from sayso.symbols.languages.protocol import Language, Manifests
+from sayso.symbols.language import Language, Manifests
 from sayso.symbols.languages.python import version_1
-from sayso.symbols.languages.python.library import library_ancestors, library_class_has
 from sayso.symbols.languages.python.modules import read_module
 from sayso.symbols.languages.python.syntax import parse, span_of
-from sayso.symbols.languages.python.traits import ORDERED, OVERRIDE
-from sayso.symbols.model import Module, Symbol
-
-if TYPE_CHECKING:
-    from sayso.symbols.surface import Draft, SurfaceEntry
+from sayso.symbols.model import Module, SurfaceEntry, Symbol
 
 _MODULE_FILE_ENDINGS = (".py", ".pyi", "/__init__.py", "/__init__.pyi")
-# `object` has these, and an own one seldom changes what a caller may do.
-_ALWAYS_INHERITED = ("__new__", "__ne__", "__str__", "__init_subclass__", "__setattr__", "__reduce__", "__getstate__")
 _BUILD_SCRIPTS = ("setup.py", "noxfile.py")
 
 
@@ -30,7 +22,6 @@ class Python(Language):
     calls_by_name = True
     has_unions = True
     types_are_optional = True
-    harmless_traits = ("static", ORDERED)
 
     def __init__(self, name: str, files: Collection[str], manifests: Manifests) -> None:
         super().__init__(name, files, manifests)
@@ -78,22 +69,8 @@ class Python(Language):
             return None
         return self._file_at(child(parent(key), name))
 
-    def refine(self, draft: "Draft") -> "list[SurfaceEntry]":
-        from sayso.symbols.languages.python.packaging import Packaging
-        from sayso.symbols.languages.python.published import published_entries
-
-        if not draft.use_manifests:
-            return draft.entries
-        return published_entries(draft, Packaging(self.files, self.manifests))
-
-    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
-        if member.name in _ALWAYS_INHERITED or any(library_class_has(base, member.name) for base in owner.bases):
-            return True
-        is_inheritable = OVERRIDE in member.traits or member.name == "__init__"
-        return is_inheritable and not all(library_ancestors(base) for base in owner.bases)
-
-    def as_in_version_1(self, symbol: Symbol) -> Symbol:
-        return version_1.as_in_version_1(symbol)
+    def as_in_version_1(self, entries: list[SurfaceEntry], wanted: Collection[str]) -> list[SurfaceEntry]:
+        return version_1.as_recorded(entries)
 
     def _file_at(self, location: str) -> str | None:
         return self.first_file((location + ending).lstrip("/") for ending in _MODULE_FILE_ENDINGS)

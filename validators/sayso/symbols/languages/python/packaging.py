@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 
 from sayso.base.errors import ParseError
 from sayso.base.paths import basename, child, is_within, parent
-from sayso.symbols.languages.protocol import Manifests
+from sayso.symbols.language import Manifests
 from sayso.symbols.languages.python.syntax import parse, strings_in
 
 _MANIFEST_NAMES = ("pyproject.toml", "setup.cfg", "setup.py")

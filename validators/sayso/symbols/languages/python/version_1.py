@@ -4,14 +4,19 @@ import re
 
 from sayso.symbols.languages.python.generators import GENERATOR
 from sayso.symbols.languages.python.traits import KEYWORD_ONLY, ORDERED, is_remark
-from sayso.symbols.model import Symbol
+from sayso.symbols.model import SurfaceEntry, Symbol
 
 _LATER_TRAITS = (GENERATOR, KEYWORD_ONLY, ORDERED)
 _KINDS_OF_VALUE = ("constant", "field", "variant")
 _CALL = re.compile(r"[\w.]+\(")  # it held no value but literals
 
 
-def as_in_version_1(symbol: Symbol) -> Symbol:
+def as_recorded(entries: list[SurfaceEntry]) -> list[SurfaceEntry]:
+    """Return the entries without what that version left out."""
+    return [entry._replace(symbol=_as_recorded(entry.symbol)) for entry in entries]
+
+
+def _as_recorded(symbol: Symbol) -> Symbol:
     """Return a symbol without what is recorded since."""
     return symbol._replace(
         body="",

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from sayso.base.paths import basename, child, is_within, parent
-from sayso.symbols.languages.protocol import Manifests
+from sayso.symbols.language import Manifests
 from sayso.symbols.languages.rust.conditions import is_unstable
 
 _MANIFEST = "Cargo.toml"

@@ -1,26 +1,23 @@
 """The modules of a project's crates, with the lookups that their surface needs."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from sayso.symbols.linking import IMPORT, MODULE, UNKNOWN, Declaration
 from sayso.symbols.model import Module, Position, Symbol
-
-if TYPE_CHECKING:
-    from sayso.symbols.surface import Draft
+from sayso.symbols.walk import Walk
 
 _RELATIVE_PATHS = ("crate::", "super::", "self::")
 
 
 class Crates:
-    """The crates that a draft's entries come from."""
+    """The crates that a walk's entries come from."""
 
-    def __init__(self, draft: "Draft") -> None:
-        self.linker = draft.linker
-        self.roots = {name: key for key, name in draft.module_names.items()}
-        self.public_names: dict[Position, list[str]] = {entry.symbol.position: entry.names for entry in draft.entries}
+    def __init__(self, walk: Walk) -> None:
+        self.linker = walk.linker
+        self.roots = {name: key for key, name in walk.module_names.items()}
+        self.public_names: dict[Position, list[str]] = {entry.symbol.position: entry.names for entry in walk.entries}
         unit_of = self.linker.language.unit
-        files = {*draft.module_names, *(entry.symbol.path for entry in draft.entries)}
+        files = {*walk.module_names, *(entry.symbol.path for entry in walk.entries)}
         self.units = sorted({unit_of(file) for file in files})
         self.modules: dict[str, Module] = {}
         for unit in self.units:
@@ -38,7 +35,7 @@ class Crates:
         return written.key if written else symbol.path
 
     def with_facts(self, symbol: Symbol) -> Symbol:
-        """Return an entry's symbol with the meanings that it was read with, which a draft does not keep."""
+        """Return an entry's symbol with the meanings that it was read with, which a walk does not keep."""
         written = self._written.get(symbol.position)
         return symbol._replace(meanings=written.symbol.meanings) if written else symbol
 

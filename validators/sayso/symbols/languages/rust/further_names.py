@@ -8,17 +8,17 @@ from sayso.symbols.languages.rust.manifest_names import departed_crates, manifes
 from sayso.symbols.languages.rust.missed_names import entry_for
 from sayso.symbols.languages.rust.spelling import arguments, short_name
 from sayso.symbols.linking import IMPORT, MODULE
-from sayso.symbols.model import Symbol
-from sayso.symbols.surface import Draft, SurfaceEntry
+from sayso.symbols.model import SurfaceEntry, Symbol
+from sayso.symbols.walk import Walk
 
 
-def further_entries(draft: Draft, crates: Crates, packages: Packages, expansions: Expansions) -> list[SurfaceEntry]:
-    """Return a draft's entries and the further ones."""
-    entries = [_as_derive_macro(entry) for entry in draft.entries]
-    entries += [entry_for(name, symbol) for name, symbol in manifest_symbols(draft, packages)]
-    departed = departed_crates(draft, packages)
+def further_entries(walk: Walk, crates: Crates, packages: Packages, expansions: Expansions) -> list[SurfaceEntry]:
+    """Return a walk's entries and the further ones."""
+    entries = [_as_derive_macro(entry) for entry in walk.entries]
+    entries += [entry_for(name, symbol) for name, symbol in manifest_symbols(walk, packages)]
+    departed = departed_crates(walk, packages)
     symbols = {name: entry.symbol for entry in entries for name in entry.names}
-    for name in sorted(set(draft.wanted) - symbols.keys()):
+    for name in sorted(set(walk.wanted) - symbols.keys()):
         owner_name, _, last_name = name.rpartition(".")
         owner = symbols.get(owner_name)
         if name.startswith(departed):
@@ -28,7 +28,7 @@ def further_entries(draft: Draft, crates: Crates, packages: Packages, expansions
         else:
             is_unseen = expansions.may_declare(last_name, _modules_behind(name, crates))
         if is_unseen:
-            path = owner.path if owner else crates.split_name(name)[0] or min(draft.module_names)
+            path = owner.path if owner else crates.split_name(name)[0] or min(walk.module_names)
             stand_in = Symbol(name=last_name, kind=IMPORT, value="what is not written here", path=path)
             entries.append(entry_for(name, stand_in))
     return entries

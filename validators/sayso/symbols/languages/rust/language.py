@@ -1,38 +1,25 @@
 """Rust: what a chain of `pub` leads to from the root of a crate."""
 
 import posixpath
-import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from sayso.base.paths import basename, child, is_within, parent, stem
-from sayso.symbols.languages.rust import facts
+from sayso.symbols.languages.rust import version_1
 from sayso.symbols.languages.rust.cargo import Packages
-from sayso.symbols.languages.rust.functions import FUNCTION_TRAITS
 from sayso.symbols.languages.rust.modules import read_module
 from sayso.symbols.languages.rust.parsing import parse_unwrapped
-from sayso.symbols.languages.treesitter import TreeSitterLanguage
-from sayso.symbols.model import REQUIRED, Module, Symbol
+from sayso.symbols.model import Module, SurfaceEntry, Symbol
+from sayso.symbols.treesitter import TreeSitterLanguage
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from sayso.symbols.surface import Draft, SurfaceEntry
 
 _LIBRARY_ROOT = "lib.rs"
 _CRATE_ROOTS = (_LIBRARY_ROOT, "main.rs")
 _FOLDER_MODULES = ("mod.rs", *_CRATE_ROOTS)
-
-_CONST_DEFAULT = re.compile(r" = (?:[-\d{'].*|true|false)")
-_LOCAL_PATH_OR_ELIDED_LIFETIME = re.compile(
-    r"""
-      \b (?:crate|super|self):: (?:[a-z_]\w*::)*
-    | <'_>
-    | '_ (?: ,[ ] | [ ] | \b )
-    """,
-    re.VERBOSE,
-)
 
 
 class Rust(TreeSitterLanguage):
@@ -44,10 +31,9 @@ class Rust(TreeSitterLanguage):
         rb"\bsafe(?= (?:fn|static)\b)",
         rb"\btry!(?=\()",  # a macro in the edition of 2015
     )
-    self_type = "Self"
 
     @cached_property
-    def _packages(self) -> Packages:
+    def packages(self) -> Packages:
         return Packages(self.manifests, self.files)
 
     def parse(self, source: bytes, path: str) -> "Node":
@@ -61,7 +47,7 @@ class Rust(TreeSitterLanguage):
         return module
 
     def module_name(self, key: str, module: Module) -> str:
-        package = self._packages.by_library.get(key)
+        package = self.packages.by_library.get(key)
         if package:
             return basename(package.folder) or "crate"
         if basename(key) not in _CRATE_ROOTS:
@@ -70,7 +56,7 @@ class Rust(TreeSitterLanguage):
         return basename(crate_folder) or "crate"
 
     def is_offered(self, path: str, named_folder: str) -> bool:
-        return self._packages.is_offered(path, self.unit(path), named_folder)
+        return self.packages.is_offered(path, self.unit(path), named_folder)
 
     def entry_module(self, path: str) -> str:
         """Return the root of a library. A program has no callers outside, so there each module stands for itself."""
@@ -89,7 +75,7 @@ class Rust(TreeSitterLanguage):
     def _start_of_path(self, name: str, key: str) -> str:
         """Return the module that the first name of a path means. It may be another crate of the project."""
         nearest = self._step(name, key)
-        package = self._packages.around(key)
+        package = self.packages.around(key)
         if package and package.has_paths_from_root and not name:
             return self.unit(key)
         if not package or nearest in self.files or name in ("", "self", "super"):
@@ -97,7 +83,7 @@ class Rust(TreeSitterLanguage):
         from_root = self._step(name, self.unit(key))
         if package.has_paths_from_root and from_root in self.files:
             return from_root
-        return self._packages.libraries.get(package.neighbours.get(name, ""), nearest)
+        return self.packages.libraries.get(package.neighbours.get(name, ""), nearest)
 
     def _step(self, segment: str, key: str) -> str:
         if segment == "crate":
@@ -110,9 +96,9 @@ class Rust(TreeSitterLanguage):
 
     def unit(self, key: str) -> str:
         path = key.partition("#")[0]
-        if path in self._packages.by_library:
+        if path in self.packages.by_library:
             return path
-        package = self._packages.around(path)
+        package = self.packages.around(path)
         folder = path
         while folder:
             folder = parent(folder)
@@ -132,35 +118,14 @@ class Rust(TreeSitterLanguage):
     def hoisted_kind(self, key: str) -> str | None:
         return "macro" if self._is_library(key) else None
 
-    def normalise_type(self, text: str) -> str:
-        text = _LOCAL_PATH_OR_ELIDED_LIFETIME.sub("", text)
-        return "" if text == "()" else text
-
     def is_inherited(self, member: Symbol) -> bool:
         return False
 
-    def refine(self, draft: "Draft") -> "list[SurfaceEntry]":
-        from sayso.symbols.languages.rust.refinement import Refinement
-
-        if not draft.use_manifests:
-            return draft.entries
-        return Refinement(draft, self._packages).entries()
-
-    def may_grow(self, owner: Symbol) -> bool:
-        # What a macro wrote before is not known, so the trait itself is judged for its new members.
-        return facts.is_closed(owner) or bool(facts.fact(owner, facts.HAS_MACROS))
-
-    def as_in_version_1(self, symbol: Symbol) -> Symbol | None:
-        known = {REQUIRED, facts.NON_EXHAUSTIVE}
-        if symbol.kind == "function":
-            known |= FUNCTION_TRAITS
-        has_bounds = symbol.kind != "type"
-        traits = [trait for trait in symbol.traits if trait in known or (has_bounds and trait.startswith("needs "))]
-        generics = [_CONST_DEFAULT.sub("", generic) for generic in symbol.generics]
-        return symbol._replace(traits=traits, generics=generics, meanings=[])
+    def as_in_version_1(self, entries: list[SurfaceEntry], wanted: Collection[str]) -> list[SurfaceEntry]:
+        return version_1.as_recorded(entries)
 
     def _is_library(self, key: str) -> bool:
-        return basename(key) == _LIBRARY_ROOT or key in self._packages.by_library
+        return basename(key) == _LIBRARY_ROOT or key in self.packages.by_library
 
     def _outer_module(self, key: str) -> str:
         outer_key = key.rpartition("#")[0]
@@ -175,13 +140,13 @@ class Rust(TreeSitterLanguage):
     def _file_for(self, folder: str) -> str | None:
         """Return the file of the module whose submodules would be in this folder."""
         inside = [child(folder, name) for name in _FOLDER_MODULES]
-        libraries = [library for library in self._packages.by_library if parent(library) == folder]
+        libraries = [library for library in self.packages.by_library if parent(library) == folder]
         return self.first_file([*libraries, f"{folder}.rs", *inside])
 
     def _submodule_folder(self, key: str) -> str:
         """Return the folder in which a module's own modules are."""
         path, *nested_names = key.split("#")
         folder = parent(path)
-        if basename(path) not in _FOLDER_MODULES and path not in self._packages.by_library:
+        if basename(path) not in _FOLDER_MODULES and path not in self.packages.by_library:
             folder = child(folder, stem(path))
         return "/".join(part for part in (folder, *nested_names) if part)

@@ -4,21 +4,21 @@ from collections.abc import Collection, Iterator
 
 from sayso.symbols.languages.rust.cargo import Package, Packages
 from sayso.symbols.model import Symbol
-from sayso.symbols.surface import Draft
+from sayso.symbols.walk import Walk
 
 _CRATE = ".crate:"
 _DEPENDENCY = ".dependency:"
 _FEATURE = ".feature:"
 
 
-def manifest_symbols(draft: Draft, packages: Packages) -> Iterator[tuple[str, Symbol]]:
+def manifest_symbols(walk: Walk, packages: Packages) -> Iterator[tuple[str, Symbol]]:
     """Yield each library in scope and each of its features, after its public name."""
-    for root, prefix in draft.module_names.items():
+    for root, prefix in walk.module_names.items():
         package = packages.by_library.get(root)
-        if not package or root not in draft.scope:
+        if not package or root not in walk.scope:
             continue
         yield prefix + _CRATE + package.name, Symbol(name=package.name, kind="crate", path=root)
-        yield from _features(package, prefix, draft.wanted)
+        yield from _features(package, prefix, walk.wanted)
 
 
 def _features(package: Package, prefix: str, wanted: Collection[str]) -> Iterator[tuple[str, Symbol]]:
@@ -37,37 +37,37 @@ def _features(package: Package, prefix: str, wanted: Collection[str]) -> Iterato
         yield start + name, Symbol(name=name, kind="dependency", value=value, path=package.library)
 
 
-def _former_prefixes(draft: Draft) -> dict[str, str]:
+def _former_prefixes(walk: Walk) -> dict[str, str]:
     """Return how the public names of each crate began in the old version, by the crate's name."""
-    parted = (name.partition(_CRATE) for name in draft.wanted)
+    parted = (name.partition(_CRATE) for name in walk.wanted)
     return {crate: prefix for prefix, _, crate in parted if crate}
 
 
-def with_former_crate_names(draft: Draft, packages: Packages) -> Draft:
-    """Return a draft in which a crate that has moved to another folder has the names that it had."""
-    former = _former_prefixes(draft)
+def with_former_crate_names(walk: Walk, packages: Packages) -> Walk:
+    """Return a walk in which a crate that has moved to another folder has the names that it had."""
+    former = _former_prefixes(walk)
     moves = {}
-    for root, prefix in draft.module_names.items():
+    for root, prefix in walk.module_names.items():
         package = packages.by_library.get(root)
-        if package and package.name in former and former[package.name] not in draft.module_names.values():
+        if package and package.name in former and former[package.name] not in walk.module_names.values():
             moves[prefix] = former[package.name]
 
     def move(name: str) -> str:
         prefix, dot, rest = name.partition(".")
         return moves.get(prefix, prefix) + dot + rest
 
-    return draft._replace(
-        entries=[entry._replace(names=[move(name) for name in entry.names]) for entry in draft.entries],
-        module_names={key: moves.get(name, name) for key, name in draft.module_names.items()},
+    return walk._replace(
+        entries=[entry._replace(names=[move(name) for name in entry.names]) for entry in walk.entries],
+        module_names={key: moves.get(name, name) for key, name in walk.module_names.items()},
     )
 
 
-def departed_crates(draft: Draft, packages: Packages) -> tuple[str, ...]:
+def departed_crates(walk: Walk, packages: Packages) -> tuple[str, ...]:
     """Return the prefixes of the crates that have left a workspace. They may live on in another repository."""
-    if not draft.module_names:
+    if not walk.module_names:
         return ()
     return tuple(
         f"{prefix}."
-        for crate, prefix in _former_prefixes(draft).items()
-        if crate not in packages.names and prefix not in draft.module_names.values()
+        for crate, prefix in _former_prefixes(walk).items()
+        if crate not in packages.names and prefix not in walk.module_names.values()
     )

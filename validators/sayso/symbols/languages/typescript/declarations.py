@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from sayso.symbols.languages.typescript.inference import cast_type, returned_type, source_of
-from sayso.symbols.languages.typescript.marks import DECLARED_AS, INTERNAL, RETURNS, SAME_AS, SPREAD
 from sayso.symbols.languages.typescript.statements import (
     enum_variants,
     implements_overloads,
@@ -15,6 +14,7 @@ from sayso.symbols.languages.typescript.statements import (
     unwrap,
 )
 from sayso.symbols.languages.typescript.syntax import is_tagged_internal, properties, unquoted
+from sayso.symbols.languages.typescript.traits import DECLARED_AS, INTERNAL, RETURNS, SAME_AS, SPREAD
 from sayso.symbols.model import CAPITALISED_NAME, IMPLICIT, UNDEFINED, Parameter, Symbol
 from sayso.symbols.syntax import children, field, first_child, keywords, name_of, raw_text, span_of, symbol_at
 from sayso.symbols.tokens import text

@@ -1,11 +1,10 @@
 """TypeScript and JavaScript: what a file exports, as a module or as CommonJS."""
 
-import re
+from collections.abc import Collection
 from functools import cached_property
 
 from sayso.base.paths import parent
-from sayso.symbols.languages.treesitter import TreeSitterLanguage
-from sayso.symbols.languages.typescript.marks import SPREAD, is_mark
+from sayso.symbols.languages.typescript import version_1
 from sayso.symbols.languages.typescript.modules import ModuleReader
 from sayso.symbols.languages.typescript.packages.files import (
     is_declarations,
@@ -16,20 +15,8 @@ from sayso.symbols.languages.typescript.packages.files import (
     without_suffix,
 )
 from sayso.symbols.languages.typescript.packages.workspace import Workspace
-from sayso.symbols.languages.typescript.types.builtins import is_usual_member
-from sayso.symbols.model import Module, Symbol
-
-_GENERIC_ARRAY = re.compile(r"\b(?P<readonly>Readonly)?Array<(?P<element>[\w.]+)>")
-_BRACKET_OR_LABEL = re.compile(
-    r"""
-      (?P<opening> [(\[{] )
-    | (?P<closing> [)\]}] )
-    | (?: (?<=[(*]) | (?<=,[ ]) | (?<=\.{3}) )      # at the start of an item,
-      [\w$]+                                        # a name
-      (?= \??:[ ] )                                 # that has a type
-    """,
-    re.VERBOSE,
-)
+from sayso.symbols.model import Module, SurfaceEntry
+from sayso.symbols.treesitter import TreeSitterLanguage
 
 
 class TypeScript(TreeSitterLanguage):
@@ -56,9 +43,6 @@ class TypeScript(TreeSitterLanguage):
     def read(self, source: bytes, path: str) -> Module:
         return ModuleReader(self.parse(source, path)).read()
 
-    def normalise_type(self, text: str) -> str:
-        return _without_parameter_names(_GENERIC_ARRAY.sub(_as_brackets, text))
-
     @cached_property
     def workspace(self) -> Workspace:
         return Workspace(self.files, self.manifests)
@@ -74,17 +58,8 @@ class TypeScript(TreeSitterLanguage):
             self._located[address, key] = self._locate(address, key)
         return self._located[address, key]
 
-    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
-        if owner.kind == "type":  # an alias whose members could not be listed
-            return True
-        if owner.kind == "constant" and not owner.value:  # it is made elsewhere, wholly or in part
-            return not owner.members or any(each.name == SPREAD for each in owner.members)
-        return any(is_usual_member(base, member.name) for base in owner.bases)
-
-    def as_in_version_1(self, symbol: Symbol) -> Symbol | None:
-        if symbol.name == SPREAD:
-            return None
-        return symbol._replace(traits=[trait for trait in symbol.traits if not is_mark(trait)])
+    def as_in_version_1(self, entries: list[SurfaceEntry], wanted: Collection[str]) -> list[SurfaceEntry]:
+        return version_1.as_recorded(entries)
 
     @cached_property
     def _located(self) -> dict[tuple[str, str], str | None]:
@@ -99,25 +74,3 @@ class TypeScript(TreeSitterLanguage):
         if self.manifests and is_script(key) and scripts and is_declarations(found[0]):
             return scripts[0]
         return found[0]
-
-
-def _as_brackets(array: re.Match[str]) -> str:
-    if array["readonly"]:
-        return f"readonly {array['element']}[]"
-    return f"{array['element']}[]"
-
-
-def _without_parameter_names(text: str) -> str:
-    """Replace the names in a function's type, which are no part of it, with `_`."""
-    open_brackets: list[str] = []
-
-    def replace(match: re.Match[str]) -> str:
-        if match["opening"]:
-            open_brackets.append(match["opening"])
-        elif open_brackets and match["closing"]:
-            open_brackets.pop()
-        elif open_brackets and open_brackets[-1] == "(":
-            return "_"
-        return match[0]
-
-    return _BRACKET_OR_LABEL.sub(replace, text)

@@ -4,8 +4,8 @@ import re
 from typing import TYPE_CHECKING
 
 from sayso.symbols.languages.typescript.declarations import DeclarationReader
-from sayso.symbols.languages.typescript.marks import ASSIGNED, TYPE_ONLY
 from sayso.symbols.languages.typescript.syntax import properties, unquoted
+from sayso.symbols.languages.typescript.traits import ASSIGNED, TYPE_ONLY
 from sayso.symbols.model import Module, Symbol
 from sayso.symbols.syntax import children, field, first_child, keywords, raw_text
 from sayso.symbols.tokens import text

@@ -3,23 +3,23 @@
 from functools import partial
 
 from sayso.symbols.languages.typescript.language import TypeScript
-from sayso.symbols.languages.typescript.marks import ASSIGNED, INTERNAL
 from sayso.symbols.languages.typescript.meanings import Meanings
 from sayso.symbols.languages.typescript.members import Members
 from sayso.symbols.languages.typescript.packages.entries import EntryPoint
 from sayso.symbols.languages.typescript.packages.reach import find_reach
+from sayso.symbols.languages.typescript.traits import ASSIGNED, INTERNAL
 from sayso.symbols.languages.typescript.types.spelling import KINDS_OF_TYPE
 from sayso.symbols.languages.typescript.uses import short_name, with_uses
 from sayso.symbols.languages.typescript.values import as_callers_see, as_type_only, type_only_names
 from sayso.symbols.linking import Declaration, Linker
-from sayso.symbols.model import Module, Position, Symbol
-from sayso.symbols.surface import SurfaceCollector, SurfaceEntry, SurfaceScope
+from sayso.symbols.model import Module, Position, SurfaceEntry, SurfaceScope, Symbol
+from sayso.symbols.walk import Walker
 
 _SCRIPT = "js"  # stands where a condition would, for the script behind declarations
 _REQUIRE = "require"
 
 
-class PackageCollector(SurfaceCollector):
+class TypeScriptWalker(Walker):
     """Walks the entry points of packages, and the files that no package speaks for.
 
     An entry has the name that users import, such as `shop/cart`. What a condition leads to is `shop/cart[browser]`.

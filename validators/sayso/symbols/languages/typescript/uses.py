@@ -6,13 +6,12 @@ That decides what a change means: options may accept more, and a result may prom
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from sayso.symbols.languages.typescript.marks import GIVEN, TAKEN
 from sayso.symbols.languages.typescript.meanings import signature_types
+from sayso.symbols.languages.typescript.traits import GIVEN, TAKEN
 from sayso.symbols.languages.typescript.types.definitions import read_meanings
 from sayso.symbols.languages.typescript.types.parsing import parse_type
 from sayso.symbols.languages.typescript.types.tree import INDEX, Kind, Type
-from sayso.symbols.model import REQUIRED, Symbol
-from sayso.symbols.surface import SurfaceEntry
+from sayso.symbols.model import REQUIRED, SurfaceEntry, Symbol
 
 _OPPOSITE = {GIVEN: TAKEN, TAKEN: GIVEN}
 

@@ -1,6 +1,6 @@
 """A value as callers see it, where it is another value's name, the result of a call, or has a type written for it."""
 
-from sayso.symbols.languages.typescript.marks import DECLARED_AS, RETURNS, SAME_AS, TYPE_ONLY, text_after
+from sayso.symbols.languages.typescript.traits import DECLARED_AS, RETURNS, SAME_AS, TYPE_ONLY, text_after
 from sayso.symbols.languages.typescript.types.parsing import parse_type
 from sayso.symbols.languages.typescript.types.tree import Kind
 from sayso.symbols.linking import IMPORT, Declaration, Linker

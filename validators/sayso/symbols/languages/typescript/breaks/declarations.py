@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from sayso.symbols.compatibility import VALUE_CHANGED
-from sayso.symbols.compatibility.doubts import doubt
+from sayso.symbols.compatibility.faults import VALUE_CHANGED, doubt
 from sayso.symbols.languages.typescript.breaks.functions import function_faults
 from sayso.symbols.languages.typescript.breaks.pair import Pair
 from sayso.symbols.languages.typescript.breaks.shapes import alias_faults, member_faults, member_types, reshaped_faults
-from sayso.symbols.languages.typescript.marks import GIVEN, TYPE_ONLY
+from sayso.symbols.languages.typescript.traits import GIVEN, TYPE_ONLY
 from sayso.symbols.languages.typescript.types.spelling import value_type
 from sayso.symbols.languages.typescript.types.structures import bound_of
 from sayso.symbols.languages.typescript.types.tree import Kind, Type

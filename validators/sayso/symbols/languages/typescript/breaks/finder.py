@@ -1,28 +1,28 @@
 """Comparing the declarations of two TypeScript surfaces."""
 
-from collections.abc import Mapping, Sequence
-
-from sayso.symbols.compatibility.doubts import doubt
+from sayso.symbols.compatibility.faults import doubt
+from sayso.symbols.compatibility.finder import BreakFinder, Outer, SymbolsByName
 from sayso.symbols.languages.typescript.breaks.declarations import declaration_faults
 from sayso.symbols.languages.typescript.breaks.functions import separate_calls
-from sayso.symbols.languages.typescript.breaks.pair import Outer, Pair
+from sayso.symbols.languages.typescript.breaks.pair import Pair
+from sayso.symbols.languages.typescript.traits import SPREAD
 from sayso.symbols.languages.typescript.types.assignability import Assignability
+from sayso.symbols.languages.typescript.types.builtins import is_usual_member
 from sayso.symbols.languages.typescript.types.definitions import Names, PublicTypes, read_meanings
 from sayso.symbols.model import Symbol
 
-_Symbols = Mapping[str, Sequence[Symbol]]  # by their dotted names
 
-
-class TypeScriptBreaks:
+class TypeScriptBreakFinder(BreakFinder):
     """Finds the ways in which a new declaration breaks the callers of an old one."""
 
-    def __init__(self, old: _Symbols, new: _Symbols) -> None:
+    def __init__(self, old: SymbolsByName, new: SymbolsByName) -> None:
+        super().__init__(old, new)
         self._old_types = PublicTypes(old)
         self._new_types = PublicTypes(new)
         self._overloads = {id(symbol): group for group in (*old.values(), *new.values()) for symbol in group}
         self._comparisons: dict[tuple[frozenset[str], frozenset[str]], Assignability] = {}
 
-    def __call__(self, old: Symbol, new: Symbol, outer: Outer) -> list[str]:
+    def faults(self, old: Symbol, new: Symbol, outer: Outer) -> list[str]:
         types = self._comparison(old, new)
         try:
             faults = list(declaration_faults(Pair(old, new, outer, types)))
@@ -32,6 +32,13 @@ class TypeScriptBreaks:
             self._comparisons.clear()  # what they were assuming is not settled
             return [doubt("its types are nested too deeply")]
         return faults
+
+    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
+        if owner.kind == "type":  # an alias whose members could not be listed
+            return True
+        if owner.kind == "constant" and not owner.value:  # it is made elsewhere, wholly or in part
+            return not owner.members or any(each.name == SPREAD for each in owner.members)
+        return any(is_usual_member(base, member.name) for base in owner.bases)
 
     def _overloads_share_the_calls(self, old: Symbol, new: Symbol, outer: Outer) -> bool:
         """Tell whether each call that the old function took suits one of the new overloads."""

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
-from sayso.symbols.compatibility.doubts import doubt
+from sayso.symbols.compatibility.faults import doubt
 from sayso.symbols.languages.typescript.breaks.pair import Pair
 from sayso.symbols.languages.typescript.types.spelling import split_type
 from sayso.symbols.languages.typescript.types.tree import UNDEFINED, UNSTATED, union

@@ -1,10 +1,10 @@
 """Two versions of one declaration, and the means to compare their types."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from sayso.symbols.compatibility import VALUE_CHANGED
-from sayso.symbols.compatibility.doubts import doubt
+from sayso.symbols.compatibility.faults import VALUE_CHANGED, doubt
+from sayso.symbols.compatibility.finder import Outer
 from sayso.symbols.languages.typescript.types.assignability import Assignability
 from sayso.symbols.languages.typescript.types.definitions import Names, parse_generics
 from sayso.symbols.languages.typescript.types.parsing import parse_type
@@ -13,8 +13,6 @@ from sayso.symbols.languages.typescript.types.structures import shared_variables
 from sayso.symbols.languages.typescript.types.tree import Type
 from sayso.symbols.languages.typescript.types.verdicts import Verdict
 from sayso.symbols.model import Symbol
-
-Outer = Sequence[tuple[Symbol, Symbol]]  # the old and new types around a declaration
 
 _STRING = re.compile(r'"[^"]*"')
 _STRING_OR_NAME = re.compile(r'"[^"]*"|(?<![\w$.])[A-Za-z_$][\w$.]*')

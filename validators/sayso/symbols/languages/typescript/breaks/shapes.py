@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from sayso.symbols.compatibility.doubts import doubt
+from sayso.symbols.compatibility.faults import doubt
 from sayso.symbols.languages.typescript.breaks.functions import function_faults
 from sayso.symbols.languages.typescript.breaks.pair import Pair
-from sayso.symbols.languages.typescript.marks import GIVEN, TAKEN
+from sayso.symbols.languages.typescript.traits import GIVEN, TAKEN
 from sayso.symbols.languages.typescript.types.builtins import primitive_of
 from sayso.symbols.languages.typescript.types.spelling import shape, value_type
 from sayso.symbols.languages.typescript.types.tree import INDEX, UNDEFINED, Type, union

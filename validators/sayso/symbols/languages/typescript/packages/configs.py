@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sayso.base.paths import basename, child, is_within, parent
-from sayso.symbols.languages.protocol import Manifests
+from sayso.symbols.language import Manifests
 from sayso.symbols.languages.typescript.packages.files import joined
 from sayso.symbols.languages.typescript.packages.manifests import (
     best_pattern,

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from sayso.base.paths import basename, child, is_within
-from sayso.symbols.languages.table import is_test, language_of
 from sayso.symbols.languages.typescript.packages.builds import BuildTracer
 from sayso.symbols.languages.typescript.packages.files import (
     is_aside,
@@ -16,6 +15,7 @@ from sayso.symbols.languages.typescript.packages.files import (
     without_suffix,
 )
 from sayso.symbols.languages.typescript.packages.manifests import Package, Target, best_pattern, match_pattern
+from sayso.symbols.table import is_test, language_of
 
 # These conditions choose a format, and not what is offered.
 _PLAIN_CONDITION = re.compile(r"types.*|import|module.*|default|node|(?:.*[/-])?source")

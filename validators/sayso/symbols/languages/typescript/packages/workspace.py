@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from sayso.base.paths import basename, parent, relative
-from sayso.symbols.languages.protocol import Manifests
+from sayso.symbols.language import Manifests
 from sayso.symbols.languages.typescript.packages.builds import BuildTracer
 from sayso.symbols.languages.typescript.packages.configs import Configs
 from sayso.symbols.languages.typescript.packages.entries import Offer, find_offer

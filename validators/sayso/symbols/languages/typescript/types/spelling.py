@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from sayso.symbols.languages.typescript.marks import RETURNS, text_after
+from sayso.symbols.languages.typescript.traits import RETURNS, text_after
 from sayso.symbols.languages.typescript.types.tree import CALL, CONSTRUCT, INDEX
 from sayso.symbols.model import IMPLICIT, Parameter, Symbol, parse_parameters
 

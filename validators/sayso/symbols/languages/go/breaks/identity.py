@@ -1,0 +1,162 @@
+"""Telling whether a Go type of an old surface is one of the new, after moves, renamings and new aliases."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import IntEnum
+
+from sayso.symbols.compatibility.finder import SymbolsByName
+from sayso.symbols.exact.types import map_types, meaning_of, spelt_out
+from sayso.symbols.languages.go.method_sets import SEALED
+from sayso.symbols.languages.go.outline import ALIAS
+from sayso.symbols.languages.go.packages import is_hidden
+from sayso.symbols.languages.go.resolving import TYPE_KINDS, type_parameters
+from sayso.symbols.languages.go.spelling import (
+    DECLARED_AS,
+    MAJOR_VERSION,
+    NAME,
+    full_name,
+    function_type,
+    home_of,
+    package_name,
+    qualified,
+    replace_names,
+    split_name,
+)
+from sayso.symbols.languages.go.standard import BUILT_IN_TYPES, is_standard
+from sayso.symbols.linking import IMPORT
+from sayso.symbols.model import IMPLICIT, REQUIRED, Symbol
+
+
+class Likeness(IntEnum):
+    DIFFERENT = 0
+    UNSURE = 1
+    SAME = 2
+
+
+def comparable_form(symbol: Symbol, owners: Sequence[Symbol] = ()) -> Symbol:
+    """Return a symbol in which each type has its package's address, and each type parameter a number for its name."""
+    own = type_parameters(symbol)
+    outer = [name for owner in owners for name in type_parameters(owner)]
+
+    def replace(name: str) -> str:
+        for parameters in (own, outer):
+            if name in parameters:
+                return f"${parameters.index(name)}"
+        if name in BUILT_IN_TYPES or "." in name:
+            return name
+        return qualified(home_of(symbol), name)
+
+    return map_types(symbol, lambda text: replace_names(text, replace))
+
+
+class _Types:
+    """The types of one surface."""
+
+    def __init__(self, surface: SymbolsByName) -> None:
+        self.by_public_name: dict[str, Symbol] = {}
+        self.by_full_name: dict[str, Symbol] = {}
+        self._members: dict[str, dict[str, Symbol]] = defaultdict(dict)  # by the public name of their owner
+        self._public_names: dict[str, str] = {}
+        for name, symbols in surface.items():
+            symbol = symbols[0]
+            if symbol.kind in (*TYPE_KINDS, IMPORT):
+                self.by_full_name[full_name(symbol)] = symbol
+                self._public_names[full_name(symbol)] = name
+                self.by_public_name[name] = symbol
+            else:
+                self._members[name.rpartition(".")[0]][symbol.name] = symbol
+
+    def members(self, name: str) -> dict[str, Symbol]:
+        owner = self.by_full_name[name]
+        members = self._members[self._public_names[name]].items()
+        return {member_name: comparable_form(spelt_out(member), [owner]) for member_name, member in members}
+
+    def is_nameless(self, name: str) -> bool:
+        """Tell whether callers have no name for one of the project's types."""
+        if name in self.by_full_name:
+            return IMPLICIT in self.by_full_name[name].traits
+        return is_hidden(name)
+
+
+class Correspondence:
+    """Pairs the types of two surfaces. One goes by its public name, and without one, by what callers can do with it."""
+
+    def __init__(self, old: SymbolsByName, new: SymbolsByName) -> None:
+        self._old = _Types(old)
+        self._new = _Types(new)
+        self._successors: dict[str, str] = {}
+        self._verdicts: dict[tuple[str, str], Likeness] = {}
+        # The name that a type is declared under comes last, and so decides.
+        names = sorted(self._old.by_public_name.items(), key=lambda item: not meaning_of(item[1], DECLARED_AS))
+        for name, before in names:
+            after = self._new.by_public_name.get(name)
+            if after and ALIAS not in before.traits and IMPLICIT not in before.traits:
+                self._successors[full_name(before)] = _denoted_by(after)
+
+    def is_split(self, old: Symbol, new: Symbol) -> bool:
+        """Tell whether one of a type's names now means a type of its own."""
+        successor = self._successors.get(full_name(old))
+        return ALIAS not in new.traits and successor not in (None, full_name(new))
+
+    def is_sealed(self, address: str, name: str) -> bool:
+        """Tell whether the new surface has such an interface, with a private method."""
+        interface = self._new.by_full_name.get(qualified(address, name))
+        return interface is not None and SEALED in interface.traits
+
+    def compare(self, old: str, new: str) -> Likeness:
+        """Compare two types that are in their comparable form."""
+        old = replace_names(old, lambda name: self._successors.get(name, name))
+        old = old.replace("interface{}", "any")
+        new = new.replace("interface{}", "any")
+        if NAME.split(old) != NAME.split(new):
+            return Likeness.DIFFERENT
+        pairs = zip(NAME.findall(old), NAME.findall(new), strict=True)
+        return min((self._compare_names(*pair) for pair in pairs), default=Likeness.SAME)
+
+    def _compare_names(self, old: str, new: str) -> Likeness:
+        if old == new:
+            return Likeness.SAME
+        if self._old.is_nameless(old) and new.startswith('"./'):
+            if (old, new) not in self._verdicts:
+                self._verdicts[old, new] = Likeness.SAME  # its members may mention it
+                self._verdicts[old, new] = self._compare_contents(old, new)
+            return self._verdicts[old, new]
+        if _may_be_alias(old, new) or _may_be_alias(new, old):
+            return Likeness.UNSURE
+        return Likeness.DIFFERENT
+
+    def _compare_contents(self, old: str, new: str) -> Likeness:
+        before = self._old.by_full_name.get(old)
+        after = self._new.by_full_name.get(new)
+        if not before:  # callers can do nothing with it
+            return Likeness.SAME if self._new.is_nameless(new) else Likeness.UNSURE
+        if not after:
+            return Likeness.UNSURE
+        if before.kind != after.kind:
+            return Likeness.DIFFERENT
+        old_members = self._old.members(old)
+        new_members = self._new.members(new)
+        is_implemented = any(REQUIRED in member.traits for member in old_members.values())
+        if old_members.keys() - new_members.keys() or (is_implemented and len(new_members) > len(old_members)):
+            return Likeness.DIFFERENT
+        pairs = [(comparable_form(spelt_out(before)).value, comparable_form(spelt_out(after)).value)]
+        pairs += [(function_type(member), function_type(new_members[name])) for name, member in old_members.items()]
+        return min(self.compare(*pair) for pair in pairs)
+
+
+def _denoted_by(symbol: Symbol) -> str:
+    if symbol.kind == IMPORT:
+        return symbol.value
+    if ALIAS in symbol.traits:
+        return comparable_form(spelt_out(symbol)).value
+    return full_name(symbol)
+
+
+def _may_be_alias(name: str, other: str) -> bool:
+    """Tell whether a type of a dependency may be an alias of its namesake, as it is after a move."""
+    address, bare_name = split_name(name)
+    other_address, other_bare_name = split_name(other)
+    if not address or address.startswith("./") or is_standard(address) or bare_name != other_bare_name:
+        return False
+    is_other_version = MAJOR_VERSION.search(address) or MAJOR_VERSION.search(other_address)
+    return not (is_other_version and package_name(address) == package_name(other_address))
