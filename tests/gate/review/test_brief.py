@@ -130,7 +130,7 @@ def test_a_record_that_a_rule_cites_is_quoted_and_the_others_are_listed(box, cit
     start(box, base, {".github/workflows/ci.yml": "if: always\n"})
     brief = brief_of(box)
     assert rules_of(brief, ".github/workflows/ci.yml") == {"AGENTS.md": "instructions", "arch/ADR-006-thin.md": "cited"}
-    assert brief["other_records"]["listed"][0]["path"] == "arch/ADR-007-fonts.md"
+    assert [record["title"] for record in brief["other_records"]["listed"]] == ["Fonts", "Colours"]
     text = box.run("review", "--budget", 8000).output
     assert "Call a module." in text
     assert "Always inline." not in text

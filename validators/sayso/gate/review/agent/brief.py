@@ -13,9 +13,11 @@ from sayso.documents.routing.packing import estimate_tokens
 from sayso.gate.proposal import Proposal
 from sayso.gate.review.agent import brief_text
 from sayso.gate.review.agent.generated import find_generated
+from sayso.gate.review.agent.guessing import FileRules, Guesser
 from sayso.gate.review.agent.numbering import number_lines
 from sayso.gate.review.agent.quoting import Quoter
-from sayso.gate.review.agent.rulebook import FileRules, Rulebook
+from sayso.gate.review.agent.rulebook import Rulebook
+from sayso.gate.review.agent.titles import Titles
 from sayso.gate.review.build import Review, ReviewedFile
 from sayso.gate.review.records import Brief, BriefFile
 
@@ -38,6 +40,7 @@ class BriefWriter:
     def __init__(self, proposal: Proposal, review: Review, rulebook: Rulebook, request: BriefRequest) -> None:
         self._review = review
         self._rulebook = rulebook
+        self._guesser = Guesser(proposal, rulebook)
         self._request = request
         self._policy = proposal.policy
         self._patches = {self._policy.from_root(patch.new.path): patch for patch in proposal.patches}
@@ -45,6 +48,7 @@ class BriefWriter:
         touched = {self._policy.from_root(path) for path in proposal.touched_paths}
         retired = {document.path for document in review.documents if document.changed}
         self._quoter = Quoter(proposal, rulebook, changed=touched | retired)
+        self._titles = Titles(proposal, rulebook)
         wanted = self._wanted_files()
         self._not_asked_for = len(review.files) - len(wanted)
         self._files = wanted[request.skip :]
@@ -108,7 +112,7 @@ class BriefWriter:
         return path in self._generated and path not in self._request.paths
 
     def _rules_for(self, path: str) -> FileRules:
-        return self._rulebook.rules_for(self._patches[path], by_words=not self._is_withheld(path))
+        return self._guesser.rules_for(self._patches[path], with_guesses=not self._is_withheld(path))
 
     def _whole_entry(self, position: int) -> BriefFile:
         file = self._files[position]
@@ -154,8 +158,8 @@ class BriefWriter:
         rules = [self._rules_for(entry.path) for entry in entries]
         left_out = len(self._files) - len(entries)
         next_request = request._replace(skip=request.skip + len(entries))
-        others = self._quoter.list_other_records(rules, int(room * _SHARE_FOR_TITLES))
-        room -= sum(estimate_tokens(record.path + record.title) for record in others.listed)
+        others = self._titles.list_others(rules, int(room * _SHARE_FOR_TITLES))
+        room -= sum(estimate_tokens(brief_text.title_line(record)) for record in others.listed)
         brief = Brief(
             headline=self._review.headline,
             budget=request.budget,

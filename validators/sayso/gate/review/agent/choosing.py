@@ -5,7 +5,9 @@ from typing import NamedTuple
 from sayso.documents.routing.packing import QuotableDocument, estimate_tokens, pack
 from sayso.gate.review.records import Basis
 
-_SHARE_FOR_SURE_RULES = 0.7  # of the room, before any goes to what may be beside the point
+# Of the room, before any goes to what may be beside the point.
+_SHARE_FOR_SURE_RULES = 0.7
+_SHARE_FOR_INSTRUCTIONS = 0.45  # they are the same for every change, where a record is about this one
 _MOST_TOKENS_OF_A_GUESS = 600
 _MOST_TOKENS_OF_SHORT_INSTRUCTIONS = 1500  # which are quoted whole
 _LEAST_SCORE_IN_LONG_INSTRUCTIONS = 0.5  # the best match with the diff scores 1, and so does the best wording
@@ -25,7 +27,9 @@ def choose_sections(candidates: list[Candidate], room: int) -> dict[str, set[int
     sure = [candidate for candidate in candidates if candidate.basis.governs]
     guesses = [candidate for candidate in candidates if not candidate.basis.governs]
     selection = _Selection(candidates)
-    selection.add_best(sure, int(room * _SHARE_FOR_SURE_RULES))
+    is_declared = any(candidate.basis is Basis.DECLARED for candidate in sure)
+    share = _SHARE_FOR_INSTRUCTIONS if guesses and not is_declared else _SHARE_FOR_SURE_RULES
+    selection.add_best(sure, int(room * share))
     for guess in guesses:
         selection.add_best([guess], min(room - selection.spent, _MOST_TOKENS_OF_A_GUESS))
     for candidate in sure:

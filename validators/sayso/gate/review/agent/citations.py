@@ -77,6 +77,8 @@ def _rule_faults(rule: Citation, patch: Patch, proposal: Proposal, rulebook: Rul
 
 def _why_no_rule(path: str, patch: Patch, rulebook: Rulebook) -> str | None:
     if not rulebook.is_in_force(path):
+        if path in rulebook.decisions.unsettled:
+            return "is only proposed or has an unknown status, so ask its owner whether it is in force"
         return "is history or a draft, and not in force"
     if rulebook.is_for_other_files(path, patch):
         return "governs other files than this one"

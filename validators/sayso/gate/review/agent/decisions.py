@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
+from textwrap import shorten
 from typing import NamedTuple
 
 from sayso.base.paths import parent
@@ -13,7 +14,7 @@ from sayso.documents.knowledge.records import can_be_record
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.routing.words import Term, searchable
 
-_FOLDER_OF_DECISIONS = re.compile(r"(?:^|[/_-])(?:m?adrs?|rf[cd]s?|decisions?|decision[_-]records)(?:/|$)", re.I)
+_FOLDER_OF_DECISIONS = re.compile(r"(?:^|[./_-])(?:m?adrs?|rf[cd]s?|decisions?|decision[_-]records)(?:/|$)", re.I)
 _FOLDER_OF_THE_PAST = re.compile(r"(?:^|/)[_.]?(?:archived?|deprecated|obsolete|rejected|superseded)(?:/|$)", re.I)
 _PREFIXES_OF_DECISIONS = ("adr", "madr", "rfc", "rfd", "dr", "decision")
 _HEADING_OF_OPTIONS = re.compile(
@@ -24,10 +25,13 @@ _HEADING_OF_OPTIONS = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_CITED_NUMBER = re.compile(r"\b(?:m?adr|rf[cd]|decision)[-_ ]?#?\d{1,6}\b", re.IGNORECASE)
+_HEADING_OF_A_DECISION = re.compile(r"[\W\d]{0,12}decision(?: outcome)?:?", re.IGNORECASE)
+# A bare "decision 2" is mostly a point within a record.
+_CITED_NUMBER = re.compile(r"\b(m?adr|rf[cd]|decision(?=s?\W?\d{3}))s?[-_ /]?#?(\d{1,6})(?![^\W_])", re.IGNORECASE)
 _PATH_LIKE = re.compile(r"[\w./-]+")
 _WORD = re.compile(r"[^\W_]+")
 _STEM_LENGTH = 6
+_LONGEST_STATUS = 40  # characters
 _WEIGHT_OF_A_PATH_WORD = 3  # a one-line rule says where it holds more often than it names any code
 
 
@@ -53,6 +57,23 @@ class Decisions:
         return {path for path in paths if self._is_decision(path) and not self.is_shelved(path)}
 
     @cached_property
+    def unsettled(self) -> dict[str, str]:
+        """The status, as written, of each record that is only proposed or whose status Sayso does not know."""
+        statuses = {}
+        for path, role in self._knowledge.roles.items():
+            document = self._knowledge.documents[path]
+            if role is Role.DRAFT and (document.declared_role or not document.status):
+                statuses[path] = role.value
+            elif role in (Role.DRAFT, Role.REFERENCE) and document.status and not document.declared_role:
+                statuses[path] = shorten(document.status.text, _LONGEST_STATUS, placeholder="...")
+        return {path: text for path, text in statuses.items() if self._is_decision(path) and not self.is_shelved(path)}
+
+    @cached_property
+    def current(self) -> set[str]:
+        """The records that a reviewer should know of: those in force, and the unsettled ones."""
+        return self.in_force | self.unsettled.keys()
+
+    @cached_property
     def without_status(self) -> set[str]:
         """The documents that are named or filed like records, and do not say whether they hold."""
         references = [self._knowledge.documents[path] for path in self._knowledge.paths_with_role(Role.REFERENCE)]
@@ -74,12 +95,25 @@ class Decisions:
         return self._knowledge.documents[path].title
 
     def cited_by(self, sources: Iterable[str]) -> dict[str, list[CitingLine]]:
-        """Return the lines of these documents that cite each record in force, or one that it replaced."""
+        """Return the lines of these documents that cite each current record, or one that it replaced."""
         lines = defaultdict(list)
         for source in sources:
             for record, line in self._citations_in(source):
                 lines[record].append(line)
         return dict(lines)
+
+    def cited_in(self, text: str, source: str) -> list[str]:
+        """Return the current records that a text in the file `source` cites, itself or through one that it replaced."""
+        lookup = self._knowledge.lookup
+        paths = []
+        for prefix, number in _CITED_NUMBER.findall(text):
+            reference = f"{prefix}-{number}"
+            paths += lookup.find(reference, source) or lookup.find(reference, source="")
+        for word in _PATH_LIKE.findall(text):
+            if ".md" in word:
+                paths += lookup.find(word.rstrip("."), source)
+        latest = {record for path in paths for record in self._knowledge.succession.latest(path) or [path]}
+        return sorted((latest & self.current) - {source})
 
     def closeness(self, terms: list[Term], cited: dict[str, list[CitingLine]]) -> dict[str, float]:
         """Return how well each record's title, and the lines that cite it, match a change. Rare words count most."""
@@ -88,7 +122,7 @@ class Decisions:
             for word in _stems(term.word):
                 weights[word] += _WEIGHT_OF_A_PATH_WORD if term.is_hint else term.weight
         shared = {}
-        for path in self.in_force:
+        for path in self.current:
             texts = [self.title(path), *(line.text for line in cited.get(path, ()))]
             shared[path] = sorted(_stems(" ".join(texts)) & weights.keys())
         records_with = Counter(word for words in shared.values() for word in words)
@@ -104,9 +138,15 @@ class Decisions:
             return not is_index(path)
         number = _record_number(path)
         if number is None:
-            return False
+            return self._is_laid_out_as_record(path)
         # A critique or a log is often named after the record that it is about.
         return path in self._filed_together or number not in self._filed_together.values()
+
+    def _is_laid_out_as_record(self, path: str) -> bool:
+        if not self._knowledge.documents[path].status or not number_of(path):
+            return False
+        headings = self._knowledge.project.pages[path].headings
+        return any(_HEADING_OF_A_DECISION.fullmatch(heading.text) for heading in headings)
 
     @cached_property
     def _filed_together(self) -> dict[str, int]:
@@ -123,20 +163,8 @@ class Decisions:
         citations = []
         for number, text in enumerate(self._knowledge.project.text_or_nothing(source).split("\n"), start=1):
             line = CitingLine(path=source, number=number, text=text)
-            records = self.in_force.intersection(self._cited_in(line)) - {source}
-            citations += [(record, line) for record in sorted(records)]
+            citations += [(record, line) for record in self.cited_in(text, source)]
         return citations
-
-    def _cited_in(self, line: CitingLine) -> Iterator[str]:
-        lookup = self._knowledge.lookup
-        paths = []
-        for reference in _CITED_NUMBER.findall(line.text):
-            paths += lookup.find(reference, line.path) or lookup.find(reference, source="")
-        for word in _PATH_LIKE.findall(line.text):
-            if ".md" in word:
-                paths += lookup.find(word.rstrip("."), line.path)
-        for path in paths:
-            yield from self._knowledge.succession.latest(path) or [path]
 
 
 def _record_number(path: str) -> int | None:

@@ -1,4 +1,4 @@
-"""Quote the documents that govern some changed files, and list the decision records that are not quoted."""
+"""Quote the documents that govern some changed files."""
 
 import posixpath
 import re
@@ -10,18 +10,26 @@ from functools import cache
 from sayso.base.files import Unreadable
 from sayso.base.paths import child
 from sayso.base.wording import name_a_few
-from sayso.documents.knowledge.lookup import series_and_name
 from sayso.documents.knowledge.vocabulary import Role
-from sayso.documents.routing.packing import QuotableDocument, estimate_tokens
+from sayso.documents.routing.packing import QuotableDocument
+from sayso.documents.routing.ranking import Ranking
+from sayso.documents.routing.words import Term
 from sayso.gate.proposal import Proposal
 from sayso.gate.review.agent.choosing import Candidate, choose_sections
-from sayso.gate.review.agent.rulebook import FileRules, Rulebook
-from sayso.gate.review.records import Basis, OtherRecords, RecordTitle, RuleDocument, RuleSection
+from sayso.gate.review.agent.guessing import FileRules
+from sayso.gate.review.agent.rulebook import Rulebook
+from sayso.gate.review.records import Basis, RuleDocument, RuleSection
 
 _WEIGHTS = {Basis.DECLARED: 1.0, Basis.INSTRUCTIONS: 0.9, Basis.CITED: 0.8, Basis.WORDS: 0.7}
 _HEADING_OF_RULES = re.compile(r"\b(?:never|always|do not|don.t|rules|constraints|conventions|invariants)\b", re.I)
 _BONUS_FOR_A_HEADING_OF_RULES = 0.5
 _CONTENTS_HEADINGS = ("contents", "table of contents")
+
+# A rule that a change breaks by omission shares no word with it, but is still worded like a rule.
+_RULE_WORDS = (
+    "must", "never", "always", "should", "do not", "avoid", "prefer", "require",
+    "rule", "convention", "style", "guideline", "invariant",
+)  # fmt: skip
 
 
 class Quoter:
@@ -31,11 +39,13 @@ class Quoter:
         self._proposal = proposal
         self._rulebook = rulebook
         self._changed = changed
-        self._wording_scores = cache(rulebook.rule_wording_scores)
+        self._wording_scores = cache(self._read_wording_scores)
 
     def quote(self, files: list[FileRules], room: int) -> list[RuleDocument]:
         """Return every document of these files, the firmest first, with as many sections as there is room for."""
-        ties = sorted((tie for rules in files for tie in rules.ties), key=lambda tie: tie.basis.rank)
+        votes = _votes_for_guesses(files)
+        ties = [tie for rules in files for tie in rules.ties]
+        ties.sort(key=lambda tie: (tie.basis.rank, -votes[tie.path]))
         bases: dict[str, Basis] = {}
         for tie in ties:
             bases.setdefault(tie.path, tie.basis)
@@ -43,27 +53,10 @@ class Quoter:
         chosen = choose_sections(candidates, room)
         return [self._describe(candidate.document, chosen[candidate.document.path]) for candidate in candidates]
 
-    def list_other_records(self, files: list[FileRules], room: int) -> OtherRecords:
-        """Return as many titles as there is room for, of the records that these files are not tied to."""
-        if not files:
-            return OtherRecords(listed=[], left_out=0, command=None)
-        tied = {tie.path for rules in files for tie in rules.ties}
-        paths = sorted(self._rulebook.records_without_scope() - tied)
-        paths.sort(key=lambda path: -max(rules.closeness.get(path, 0) for rules in files))
-        listed = []
-        for path in paths:
-            title = self._rulebook.decisions.title(path)
-            room -= estimate_tokens(f"- {path}: {title}\n")
-            if room < 0:
-                break
-            listed.append(RecordTitle(path=path, title=title))
-        left_out = paths[len(listed) :]
-        command = None
-        if left_out:
-            series = {series_and_name(path)[0] or "." for path in left_out}
-            folders = [f"{folder}/" for folder in sorted(series)]
-            command = shlex.join(["git", "ls-tree", "--name-only", f"{self._proposal.base:.12}", "--", *folders])
-        return OtherRecords(listed=listed, left_out=len(left_out), command=command)
+    def _read_wording_scores(self, path: str) -> dict[int, float]:
+        """Return how much each section of a document is worded like a rule."""
+        terms = [Term(query=f'"{word}"', weight=1) for word in _RULE_WORDS]
+        return Ranking(self._rulebook.index, terms, limit=0, always_score=[path], cochanges={}).section_scores(path)
 
     def _candidate(self, path: str, basis: Basis, files: list[FileRules]) -> Candidate:
         document = self._quotable(path, basis, files)
@@ -133,6 +126,8 @@ class Quoter:
             yield "Its front matter does not parse, so it may not be in force."
         if document.path in self._rulebook.decisions.without_status:
             yield "It states no status, so it may not have been adopted."
+        if document.path in self._rulebook.decisions.unsettled:
+            yield "UNSETTLED. It names its files, but its status is unknown, so it may not be in force."
         if standing.amended_by:
             yield f"AMENDED by {name_a_few(standing.amended_by)}."
         if standing.maybe_changed_by:
@@ -142,6 +137,16 @@ class Quoter:
         for topic, sources in standing.consumes.items():
             if not sources:
                 yield f"It consumes `{topic}`, whose source is not here."
+
+
+def _votes_for_guesses(files: list[FileRules]) -> dict[str, float]:
+    """Return the votes for each guess: one from a file whose first guess it is, half of one for a second, and so on."""
+    votes: dict[str, float] = defaultdict(float)
+    for rules in files:
+        guesses = [tie.path for tie in rules.ties if not tie.basis.governs]
+        for place, path in enumerate(guesses, start=1):
+            votes[path] += 1 / place
+    return votes
 
 
 def _as_shares(scores: dict[int, float]) -> dict[int, float]:

@@ -2,6 +2,7 @@
 
 from sayso.documents.routing.index import Index, consult_index
 from sayso.gate.proposal import Proposal
+from sayso.gate.review.agent.base_copy import open_base
 from sayso.gate.review.agent.brief import BriefRequest, BriefWriter
 from sayso.gate.review.agent.citations import check_findings
 from sayso.gate.review.agent.findings import ReviewFinding
@@ -11,7 +12,7 @@ from sayso.gate.review.build import Review
 
 def with_brief(proposal: Proposal, review: Review, request: BriefRequest) -> Review:
     """Return an uncut review with a brief, which takes the place of its diffs."""
-    with proposal.policy.open_documents() as project:
+    with open_base(proposal.policy) as project:
 
         def write(index: Index) -> Review:
             brief = BriefWriter(proposal, review, Rulebook(proposal, project, index), request).write()
@@ -22,7 +23,7 @@ def with_brief(proposal: Proposal, review: Review, request: BriefRequest) -> Rev
 
 def with_findings_checked(proposal: Proposal, review: Review, findings: list[ReviewFinding]) -> Review:
     """Return a review with the faults of these findings. A file without a confidence is one too."""
-    with proposal.policy.open_documents() as project:
+    with open_base(proposal.policy) as project:
         check = consult_index(
             project, lambda index: check_findings(proposal, Rulebook(proposal, project, index), findings)
         )

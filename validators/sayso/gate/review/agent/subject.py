@@ -12,7 +12,7 @@ _MOST_COMMITS = 3
 _LONGEST_SUBJECTS = 200  # characters
 
 
-def describe_change(proposal: Proposal, patch: Patch) -> str:
+def describe_change(patch: Patch, messages: list[str]) -> str:
     """Return the subjects of the latest commits to the file, and the words that its changed lines use most.
 
     Code often shares no word with the decision behind it, where a commit's subject does.
@@ -20,11 +20,13 @@ def describe_change(proposal: Proposal, patch: Patch) -> str:
     headers = [line for line in patch.lines if line.startswith("@@")]  # they name the enclosing definition
     counts = Counter(name for line in headers + patch.added + patch.removed for name in _NAME.findall(line))
     names = [name for name, _ in counts.most_common(_MOST_NAMES)]
-    return " ".join([_commit_subjects(proposal, patch.new.path), *names])
+    subjects = " ".join(message.partition("\n")[0] for message in messages[:_MOST_COMMITS])
+    return " ".join([subjects[:_LONGEST_SUBJECTS], *names])
 
 
-def _commit_subjects(proposal: Proposal, path: str) -> str:
-    options = ("--no-merges", "--format=%s", f"--max-count={_MOST_COMMITS}")
+def commit_messages(proposal: Proposal, patch: Patch) -> list[str]:
+    """Return the messages of the change's commits to a file, the latest first."""
+    options = ("--no-commit-header", "--no-merges", "--format=%B%x00")
     commits = f"{proposal.merge_base}..HEAD"
-    lines = proposal.repository.lines("rev-list", "--no-commit-header", *options, commits, "--", path)
-    return " ".join(lines)[:_LONGEST_SUBJECTS]
+    output = proposal.repository.text("rev-list", *options, commits, "--", patch.new.path)
+    return [message.strip() for message in output.split("\0")[:-1]]
