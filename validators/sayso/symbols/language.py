@@ -21,7 +21,7 @@ class Language:
 
     # What its callers can rely on.
     calls_by_name = False
-    has_unions = False
+    explains_aliases = False  # whether `meanings` notes what the names in its signatures stand for
     types_are_optional = False
     facade_stems: Sequence[str] = ()  # of modules that speak for the files whose names they re-export
 
@@ -45,10 +45,6 @@ class Language:
     def is_private(self, path: str) -> bool:
         """Tell whether callers cannot reach a file, given its path below the folder that was asked about."""
         return False
-
-    def is_offered(self, path: str, named_folder: str) -> bool:
-        """Tell whether a file can be part of what a package offers, given the folder that was asked about."""
-        return True
 
     def module_key(self, path: str) -> str:
         """Return the key of the module that a file belongs to."""

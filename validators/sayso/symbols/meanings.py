@@ -30,7 +30,7 @@ class MeaningFinder:
 
     def meanings(self, symbol: Symbol) -> list[str]:
         """Return `Name = text` for each alias or constant that a symbol uses, directly or through another."""
-        if not self._linker.language.has_unions or not symbol.path:
+        if not self._linker.language.explains_aliases or not symbol.path:
             return []
         meanings: dict[str, str] = {}
         pending = deque((symbol.path, text) for text in _texts_with_names(symbol))

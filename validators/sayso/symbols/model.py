@@ -23,6 +23,11 @@ Position = tuple[str, tuple[int, ...]]
 SurfaceScope = Mapping[str, str]  # each file, with its path below the one that was asked for
 
 
+def named_folder(path: str, relative_path: str) -> str:
+    """Return the path that was asked for, given a file of a scope and its path below that."""
+    return path.removesuffix(relative_path).rstrip("/")
+
+
 class Parameter(NamedTuple):
     """A parameter of a function, or a type parameter.
 

@@ -36,11 +36,7 @@ class Walker:
         self._linker = linker
         self._language = linker.language
         self._inheritance = Inheritance(linker)
-        self._scope = {
-            path: relative_path
-            for path, relative_path in scope.items()
-            if self._language.is_offered(path, named_folder=path.removesuffix(relative_path).rstrip("/"))
-        }
+        self._scope = scope
         self._wanted = wanted
         self._wanted_modules = {name.rpartition(".")[0] for name in wanted} - wanted
         self._entries: dict[tuple[object, ...], SurfaceEntry] = {}  # by what tells one declaration from another

@@ -101,7 +101,9 @@ class TypeCompleter:
             for note in self._packages.at(home).methods:
                 receiver = self._packages.find(qualified(home, note.name))
                 is_alias = receiver is not None and ALIAS in receiver.traits
-                name = self._resolver.resolve(receiver).value if receiver and is_alias else full_name(note)
+                name = full_name(note)
+                if receiver and is_alias:
+                    name = self._resolver.resolve(receiver).value
                 self._methods[home][name].append(note)
         for note in self._methods[home][full_name(owner)]:
             [method] = note.members

@@ -1,5 +1,6 @@
 """Finding the class that a name means in some place of a Java project."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -71,9 +72,17 @@ class Classes:
 
     def qualify(self, type_text: str, place: Class, member: Symbol | None = None) -> str:
         """Return a type that is written in a class or one of its members, with the package of each name."""
-        declarations = [around.symbol for around in place.outwards()] + ([member] if member else [])
+        declarations = [around.symbol for around in place.outwards()]
+        if member:
+            declarations.append(member)
         variables = {name for declaration in declarations for name in type_parameters(declaration)}
-        return NAME.sub(lambda name: name[0] if name[0] in variables else self.full_name(name[0], place), type_text)
+
+        def in_full(name: re.Match[str]) -> str:
+            if name[0] in variables:
+                return name[0]
+            return self.full_name(name[0], place)
+
+        return NAME.sub(in_full, type_text)
 
     def full_name(self, name: str, place: Class) -> str:
         """Return the full name of a class, or the name as it is where its package is not known."""

@@ -129,7 +129,10 @@ class ClassCompleter:
                 if member.name == CONSTRUCTOR or (is_interface_utility and "static" in member.traits):
                     continue
                 unhidden = {name: it for name, it in arguments.items() if name not in type_parameters(member)}
-                yield map_types(member, partial(substitute, arguments=unhidden)) if unhidden else member
+                if unhidden:
+                    yield map_types(member, partial(substitute, arguments=unhidden))
+                else:
+                    yield member
 
     def _own_members(self, owner: Class) -> list[Symbol]:
         if owner.symbol.position not in self._members:
@@ -151,7 +154,9 @@ class ClassCompleter:
         simple_names = {standard.simple_name(name) for name in thrown}
         for name in thrown:
             found = self._classes.find_from(name, place)
-            lineage = [name, *(ancestor.type for ancestor in self._ancestors(found))] if found else [name]
+            lineage = [name]
+            if found:
+                lineage += [ancestor.type for ancestor in self._ancestors(found)]
             lineage += [supertype for known in lineage for supertype in standard.known_supertypes(known)]
             simple, *supertypes = map(standard.simple_name, lineage)
             unseen = [known for known in lineage if not self._classes.find_from(raw_name(known), place)]

@@ -106,7 +106,9 @@ def _members(node: "Node", *, in_interface: bool) -> Iterator[Symbol]:
             traits |= {"static", "final"}
         for variable in node.children_by_field_name("declarator"):
             value = field(variable, "value")
-            steps = read_expression(value, _spell) if value and {"static", "final"} <= traits else ""
+            steps = ""
+            if value and {"static", "final"} <= traits:
+                steps = read_expression(value, _spell)
             type_text = _spell(field(node, "type")) + _spell(field(variable, "dimensions"))
             yield symbol_at(variable, "field", type=type_text, value=steps, traits=sorted(traits))
     elif node.type in _METHOD_NODES:

@@ -20,7 +20,7 @@ class Python(Language):
 
     stubs = ("def @: ...",)
     calls_by_name = True
-    has_unions = True
+    explains_aliases = True
     types_are_optional = True
 
     def __init__(self, name: str, files: Collection[str], manifests: Manifests) -> None:

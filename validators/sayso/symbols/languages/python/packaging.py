@@ -10,6 +10,7 @@ from sayso.base.errors import ParseError
 from sayso.base.paths import basename, child, is_within, parent
 from sayso.symbols.language import Manifests
 from sayso.symbols.languages.python.syntax import parse, strings_in
+from sayso.symbols.manifests import table_at
 
 _MANIFEST_NAMES = ("pyproject.toml", "setup.cfg", "setup.py")
 # No project installs a package by one of these names without saying so.
@@ -115,16 +116,9 @@ def _installed_names(manifest_name: str, content: bytes) -> set[str]:
 
 def _pyproject_texts(text: str) -> Iterator[str]:
     settings = tomllib.loads(text)
-    yield from _texts_in(_table(settings, "project").get("name"), is_naming=True)
+    yield from _texts_in(table_at(settings, "project").get("name"), is_naming=True)
     for keys in (*((tool,) for tool in _BUILD_TOOLS), *_BUILD_SECTIONS):
-        yield from _texts_in(_table(settings, "tool", *keys), is_naming=False)
-
-
-def _table(settings: dict[str, object], *keys: str) -> dict[str, object]:
-    for key in keys:
-        inner = settings.get(key)
-        settings = inner if isinstance(inner, dict) else {}
-    return settings
+        yield from _texts_in(table_at(settings, "tool", *keys), is_naming=False)
 
 
 def _texts_in(setting: object, *, is_naming: bool) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sayso.base.paths import basename, parent
 from sayso.symbols.languages.python.packaging import Packaging
-from sayso.symbols.model import Module, SurfaceEntry, Symbol
+from sayso.symbols.model import Module, SurfaceEntry, Symbol, named_folder
 from sayso.symbols.table import is_test
 from sayso.symbols.walk import Walk, Walker
 
@@ -38,8 +38,7 @@ def _is_unpublished(packaging: Packaging, path: str, relative_path: str) -> bool
     part = packaging.unpublished_part(path)
     if part is None or not relative_path:
         return False
-    named_folder = path.removesuffix(relative_path).rstrip("/")
-    return len(parent(part)) >= len(named_folder)
+    return len(parent(part)) >= len(named_folder(path, relative_path))
 
 
 def _tests_among(walk: Walk) -> set[str]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sayso.base.paths import basename, child, is_within, parent
 from sayso.symbols.language import Manifests
 from sayso.symbols.languages.rust.conditions import is_unstable
+from sayso.symbols.manifests import table_at
 
 _MANIFEST = "Cargo.toml"
 _DEVELOPMENT_FOLDERS = {"examples", "benches", "benchmarks", "fuzz", "xtask", "tests"}
@@ -111,22 +112,17 @@ def _load(content: bytes) -> dict[str, Any]:
         return {}
 
 
-def _table(outer: object, key: str) -> dict[str, Any]:
-    inner = outer.get(key) if isinstance(outer, dict) else None
-    return inner if isinstance(inner, dict) else {}
-
-
 def _package(folder: str, tables: dict[str, dict[str, Any]], files: Collection[str]) -> Package:
     manifest = tables[folder]
-    package = _table(manifest, "package")
-    library = _table(manifest, "lib")
+    package = table_at(manifest, "package")
+    library = table_at(manifest, "lib")
     root = posixpath.normpath(child(folder, str(library.get("path", "src/lib.rs")).replace("\\", "/")))
     if root not in files or not package:
         root = ""
     is_for_development = not _DEVELOPMENT_FOLDERS.isdisjoint(folder.split("/"))
     is_library_lost = "lib" in manifest and not root
     dependencies = _dependencies(manifest)
-    listed = {name: _strings(enabled) for name, enabled in _table(manifest, "features").items()}
+    listed = {name: _strings(enabled) for name, enabled in table_at(manifest, "features").items()}
     hidden = {
         entry.removeprefix("dep:") for enabled in listed.values() for entry in enabled if entry.startswith("dep:")
     }
@@ -150,20 +146,20 @@ def _package(folder: str, tables: dict[str, dict[str, Any]], files: Collection[s
 
 def _publish(folder: str, tables: dict[str, dict[str, Any]]) -> object:
     """Return a package's `publish`, which it may take from its workspace."""
-    publish = _table(tables[folder], "package").get("publish")
+    publish = table_at(tables[folder], "package").get("publish")
     if not isinstance(publish, dict):
         return publish
     for above in _folders_above(child(folder, _MANIFEST)):
-        workspace = _table(tables.get(above), "workspace")
+        workspace = table_at(tables.get(above), "workspace")
         if workspace:
-            return _table(workspace, "package").get("publish")
+            return table_at(workspace, "package").get("publish")
     return None
 
 
 def _dependencies(manifest: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
-    sections = [manifest, *_table(manifest, "target").values()]
-    tables = [_table(section, kind) for section in sections for kind in ("dependencies", "build-dependencies")]
-    return [(name, _table(table, name)) for table in tables for name in table]
+    sections = [manifest, *table_at(manifest, "target").values()]
+    tables = [table_at(section, kind) for section in sections for kind in ("dependencies", "build-dependencies")]
+    return [(name, table_at(table, name)) for table in tables for name in table]
 
 
 def _own_features(entries: list[str]) -> list[str]:

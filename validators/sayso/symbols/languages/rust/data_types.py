@@ -134,5 +134,8 @@ def _discriminants(enum: Item, variants: list[Item]) -> Iterator[str]:
             offset = 0
         number = integer(start)
         if not variant.is_hidden:
-            yield f"{name_of(variant.node)}={f'{start}+{offset}' if number is None else number + offset}"
+            if number is None:
+                yield f"{name_of(variant.node)}={start}+{offset}"
+            else:
+                yield f"{name_of(variant.node)}={number + offset}"
         offset += 1

@@ -28,7 +28,10 @@ def further_entries(walk: Walk, crates: Crates, packages: Packages, expansions: 
         else:
             is_unseen = expansions.may_declare(last_name, _modules_behind(name, crates))
         if is_unseen:
-            path = owner.path if owner else crates.split_name(name)[0] or min(walk.module_names)
+            if owner:
+                path = owner.path
+            else:
+                path = crates.split_name(name)[0] or min(walk.module_names)
             stand_in = Symbol(name=last_name, kind=IMPORT, value="what is not written here", path=path)
             entries.append(entry_for(name, stand_in))
     return entries

@@ -55,9 +55,6 @@ class Rust(TreeSitterLanguage):
         crate_folder = parent(key).removesuffix("src").rstrip("/")
         return basename(crate_folder) or "crate"
 
-    def is_offered(self, path: str, named_folder: str) -> bool:
-        return self.packages.is_offered(path, self.unit(path), named_folder)
-
     def entry_module(self, path: str) -> str:
         """Return the root of a library. A program has no callers outside, so there each module stands for itself."""
         root = self.unit(path)

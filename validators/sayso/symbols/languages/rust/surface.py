@@ -17,17 +17,26 @@ from sayso.symbols.languages.rust.manifest_names import with_former_crate_names
 from sayso.symbols.languages.rust.missed_names import bare_modules, keep_renamed_types, with_missed_names
 from sayso.symbols.languages.rust.names import Names
 from sayso.symbols.languages.rust.spelling import short_name
-from sayso.symbols.linking import IMPORT, MODULE
-from sayso.symbols.model import REQUIRED, SurfaceEntry, Symbol, parse_parameters
+from sayso.symbols.linking import IMPORT, MODULE, Linker
+from sayso.symbols.model import REQUIRED, SurfaceEntry, SurfaceScope, Symbol, named_folder, parse_parameters
 from sayso.symbols.walk import Walk, Walker
 
 
 class RustWalker(Walker):
     """Gathers what the crates of a project offer."""
 
+    def __init__(self, linker: Linker, scope: SurfaceScope, wanted: set[str]) -> None:
+        assert isinstance(linker.language, Rust)
+        self._packages = linker.language.packages
+        offered = {
+            path: relative_path
+            for path, relative_path in scope.items()
+            if self._packages.is_offered(path, linker.language.unit(path), named_folder(path, relative_path))
+        }
+        super().__init__(linker, offered, wanted)
+
     def _offered(self, walk: Walk) -> list[SurfaceEntry]:
-        assert isinstance(self._language, Rust)
-        return _Offer(walk, self._language.packages).entries()
+        return _Offer(walk, self._packages).entries()
 
 
 class _Offer:

@@ -25,7 +25,7 @@ class TypeScript(TreeSitterLanguage):
     result_format = "{call}: {type}"
     rest_format = "...{name}: {type}"
     stubs = ("export function @;",)
-    has_unions = True
+    explains_aliases = True
     types_are_optional = True
     facade_stems = ("index",)
     grammar_gaps = (

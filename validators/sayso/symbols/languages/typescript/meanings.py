@@ -124,7 +124,9 @@ class Meanings:
             return None
         if public_name:
             arguments = ", ".join(parameter.name for parameter in parse_parameters(first.generics))
-            return generics, f"{public_name}<{arguments}>" if arguments else public_name, ()
+            if arguments:
+                return generics, f"{public_name}<{arguments}>", ()
+            return generics, public_name, ()
         members = [member for each in types for member in each.members]
         unseen_bases = [base for base in first.bases if not self._is_declared(first.path, base)]
         text = "&".join([type_definition(first, members), *unseen_bases])

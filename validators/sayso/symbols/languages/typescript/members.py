@@ -154,7 +154,8 @@ def resolve_in_file(linker: Linker, file: str, name: str) -> list[Declaration]:
 def _unseen(text: str) -> _Parts:
     """Return the parts of a type that cannot be looked into. A member that seems lost may have moved there."""
     name = _TYPE_NAME.search(text)
-    stand_in = Symbol(name=f"* from {name[0] if name else 'a type'}", kind=IMPORT, traits=[IMPLICIT])
+    origin = name[0] if name else "a type"
+    stand_in = Symbol(name=f"* from {origin}", kind=IMPORT, traits=[IMPLICIT])
     return _Parts(members=[stand_in], bases=[text])
 
 
@@ -172,7 +173,10 @@ def _type_arguments(base: Symbol, arguments: Sequence[str]) -> dict[str, str]:
     if base.kind == "class" and not arguments:
         return given
     for place, parameter in enumerate(parse_parameters(base.generics)):
-        text = arguments[place] if place < len(arguments) else _substituted(parameter.default, given)
+        if place < len(arguments):
+            text = arguments[place]
+        else:
+            text = _substituted(parameter.default, given)
         if text and text != parameter.name:
             given[parameter.name] = text if _APPLIED_NAME.fullmatch(text) else f"({text})"
     return given

@@ -3,12 +3,12 @@
 import re
 from typing import TYPE_CHECKING
 
+from sayso.symbols.languages.typescript.commonjs import assignment_chain, is_exports, required_address
 from sayso.symbols.languages.typescript.declarations import DeclarationReader
 from sayso.symbols.languages.typescript.syntax import properties, unquoted
 from sayso.symbols.languages.typescript.traits import ASSIGNED, TYPE_ONLY
 from sayso.symbols.model import Module, Symbol
 from sayso.symbols.syntax import children, field, first_child, keywords, raw_text
-from sayso.symbols.tokens import text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -117,8 +117,8 @@ class ModuleReader:
     def _export_value(self, public_name: str, value: "Node | None") -> None:
         if not value:
             return
-        address = _required_address(value)
-        owner_address = _required_address(field(value, "object"))
+        address = required_address(value)
+        owner_address = required_address(field(value, "object"))
         if address:
             self._reexport(public_name, address)
         elif owner_address:
@@ -138,7 +138,7 @@ class ModuleReader:
 
     def _read_require(self, variable: "Node") -> None:
         """Turn `name = require(...)` or `{a, b} = require(...)` into imports."""
-        address = _required_address(field(variable, "value"))
+        address = required_address(field(variable, "value"))
         pattern = field(variable, "name")
         if not address or not pattern:
             return
@@ -153,15 +153,15 @@ class ModuleReader:
 
     def _read_exports_alias(self, variable: "Node") -> None:
         """Read `api = exports` or `api = module.exports = value`."""
-        targets, value = _assignment_chain(field(variable, "value"))
-        if "exports" not in targets and not _is_exports(value):
+        targets, value = assignment_chain(field(variable, "value"))
+        if "exports" not in targets and not is_exports(value):
             return
         self._exports_aliases.add(raw_text(field(variable, "name")))
         if targets and value:
             self._assign_exports(value)
 
     def _read_assignment(self, assignment: "Node") -> None:
-        targets, value = _assignment_chain(assignment)
+        targets, value = assignment_chain(assignment)
         # Compilers announce each export with `void 0` before they assign it.
         if not value or raw_text(value) == "void 0":
             return
@@ -176,7 +176,7 @@ class ModuleReader:
 
     def _assign_exports(self, value: "Node") -> None:
         """Read `module.exports = value`."""
-        address = _required_address(value)
+        address = required_address(value)
         if address:
             self._module.wildcards[address] = True
         elif value.type == "object":
@@ -188,7 +188,7 @@ class ModuleReader:
             self._export_value("default", value)
 
     def _export_spread(self, spread: "Node | None") -> None:
-        address = _required_address(spread)
+        address = required_address(spread)
         if not address and raw_text(spread) in self._module.imported:
             address, _ = self._module.imported[raw_text(spread)]
         if address:
@@ -211,26 +211,3 @@ def _name_and_alias(specifier: "Node") -> tuple[str, str]:
     name = field(specifier, "name")
     alias = field(specifier, "alias") or name
     return unquoted(name), unquoted(alias)
-
-
-def _assignment_chain(node: "Node | None") -> "tuple[list[str], Node | None]":
-    """Return the targets of `a = b = value`, and that value. `module.exports` is given as `exports`."""
-    targets = []
-    while node and node.type == "assignment_expression":
-        target = text(field(node, "left")).replace("module.exports", "exports")
-        targets.append(target)
-        node = field(node, "right")
-    return list(dict.fromkeys(targets)), node
-
-
-def _is_exports(value: "Node | None") -> bool:
-    if not value or value.type not in ("identifier", "member_expression"):
-        return False
-    return text(value) in ("exports", "module.exports")
-
-
-def _required_address(value: "Node | None") -> str:
-    """Return the address in `require("address")`, and nothing for any other value."""
-    if raw_text(field(value, "function")) != "require":
-        return ""
-    return unquoted(first_child(field(value, "arguments"), "string"))

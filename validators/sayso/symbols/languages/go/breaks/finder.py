@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, partial
 
-from sayso.symbols.compatibility.faults import VALUE_CHANGED, doubt, is_doubt
+from sayso.symbols.compatibility.faults import VALUE_CHANGED, doubt, is_doubt, kind_changed
 from sayso.symbols.compatibility.finder import BreakFinder, Outer
+from sayso.symbols.compatibility.verdicts import Verdict, faults_for
 from sayso.symbols.exact.evaluation import value_breaks
 from sayso.symbols.exact.types import meaning_of, spelt_out
-from sayso.symbols.languages.go.breaks.identity import Correspondence, Likeness, comparable_form
+from sayso.symbols.languages.go.breaks.identity import Correspondence, comparable_form
 from sayso.symbols.languages.go.builds import PLATFORMS
 from sayso.symbols.languages.go.comparability import COMPARABLE, INCOMPARABLE
 from sayso.symbols.languages.go.method_sets import IMPLEMENTS, SEALED
@@ -20,7 +21,7 @@ from sayso.symbols.languages.go.surface import BUILT_FOR, MODULE_PATH
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.model import IMPLICIT, REQUIRED, Symbol, parse_parameters
 
-_NOUNS = {"class": "a struct", "interface": "an interface", "field": "a variable or a field", IMPORT: "an alias"}
+_NOUNS = {"class": "struct", "field": "variable or a field", IMPORT: "alias"}
 _TRAITS_JUDGED_APART = {ALIAS, COMPARABLE, INCOMPARABLE, IMPLICIT, REQUIRED}
 _TAG = re.compile(r'(?<![\w-])([\w-]+):\\?"([^",\\]*)')
 # A number whose type grows in this way still takes every value, and needed a conversion before as well.
@@ -70,7 +71,7 @@ class GoBreakFinder(BreakFinder):
         elif old.kind != new.kind and old.kind in TYPE_KINDS and (is_foreign(old) or is_foreign(new)):
             yield doubt("its definition is now, or was, a type of another module")
         elif old.kind != new.kind:
-            yield f"it was {_NOUNS.get(old.kind, f'a {old.kind}')} and is {_NOUNS.get(new.kind, f'a {new.kind}')}"
+            yield kind_changed(old.kind, new.kind, _NOUNS)
         else:
             yield from _trait_breaks(old, new)
             yield from self._generics_breaks(old, new)
@@ -82,11 +83,10 @@ class GoBreakFinder(BreakFinder):
                 yield from self._value_breaks(old, new)
 
     def _type_breaks(self, old: str, new: str, fault: str) -> Iterator[str]:
-        likeness = Likeness.UNSURE if new == "?" else self._types.compare(old, new)
-        if likeness is Likeness.UNSURE:
+        if new == "?":
             yield doubt(fault)
-        elif likeness is Likeness.DIFFERENT:
-            yield fault
+        else:
+            yield from faults_for(self._types.compare(old, new), fault)
 
     def _function_breaks(self, old: Symbol, new: Symbol) -> Iterator[str]:
         yield from self._type_breaks(old.type, new.type, "its result has another type")
@@ -117,7 +117,7 @@ class GoBreakFinder(BreakFinder):
         old_bases = [option for base in old.bases for option in base.split(" | ")]
         new_bases = [option for base in new.bases for option in base.split(" | ")]
         for base in old_bases:
-            if all(self._types.compare(base, other) is not Likeness.SAME for other in new_bases):
+            if all(self._types.compare(base, other) is not Verdict.YES for other in new_bases):
                 yield f"it is no longer a `{shortened(base)}`"
         if old.kind == "interface" and SEALED not in old.traits and len(new.bases) > len(old.bases):
             yield "it embeds more, and whoever implements it must provide that"

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from enum import IntEnum
 
 from sayso.symbols.compatibility.finder import SymbolsByName
+from sayso.symbols.compatibility.verdicts import Verdict, all_of
 from sayso.symbols.exact.types import map_types, meaning_of, spelt_out
 from sayso.symbols.languages.go.method_sets import SEALED
 from sayso.symbols.languages.go.outline import ALIAS
@@ -25,12 +25,6 @@ from sayso.symbols.languages.go.spelling import (
 from sayso.symbols.languages.go.standard import BUILT_IN_TYPES, is_standard
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.model import IMPLICIT, REQUIRED, Symbol
-
-
-class Likeness(IntEnum):
-    DIFFERENT = 0
-    UNSURE = 1
-    SAME = 2
 
 
 def comparable_form(symbol: Symbol, owners: Sequence[Symbol] = ()) -> Symbol:
@@ -85,7 +79,7 @@ class Correspondence:
         self._old = _Types(old)
         self._new = _Types(new)
         self._successors: dict[str, str] = {}
-        self._verdicts: dict[tuple[str, str], Likeness] = {}
+        self._verdicts: dict[tuple[str, str], Verdict] = {}
         # The name that a type is declared under comes last, and so decides.
         names = sorted(self._old.by_public_name.items(), key=lambda item: not meaning_of(item[1], DECLARED_AS))
         for name, before in names:
@@ -103,42 +97,42 @@ class Correspondence:
         interface = self._new.by_full_name.get(qualified(address, name))
         return interface is not None and SEALED in interface.traits
 
-    def compare(self, old: str, new: str) -> Likeness:
+    def compare(self, old: str, new: str) -> Verdict:
         """Compare two types that are in their comparable form."""
         old = replace_names(old, lambda name: self._successors.get(name, name))
         old = old.replace("interface{}", "any")
         new = new.replace("interface{}", "any")
         if NAME.split(old) != NAME.split(new):
-            return Likeness.DIFFERENT
+            return Verdict.NO
         pairs = zip(NAME.findall(old), NAME.findall(new), strict=True)
-        return min((self._compare_names(*pair) for pair in pairs), default=Likeness.SAME)
+        return all_of([self._compare_names(*pair) for pair in pairs])
 
-    def _compare_names(self, old: str, new: str) -> Likeness:
+    def _compare_names(self, old: str, new: str) -> Verdict:
         if old == new:
-            return Likeness.SAME
+            return Verdict.YES
         if self._old.is_nameless(old) and new.startswith('"./'):
             if (old, new) not in self._verdicts:
-                self._verdicts[old, new] = Likeness.SAME  # its members may mention it
+                self._verdicts[old, new] = Verdict.YES  # its members may mention it
                 self._verdicts[old, new] = self._compare_contents(old, new)
             return self._verdicts[old, new]
         if _may_be_alias(old, new) or _may_be_alias(new, old):
-            return Likeness.UNSURE
-        return Likeness.DIFFERENT
+            return Verdict.MAYBE
+        return Verdict.NO
 
-    def _compare_contents(self, old: str, new: str) -> Likeness:
+    def _compare_contents(self, old: str, new: str) -> Verdict:
         before = self._old.by_full_name.get(old)
         after = self._new.by_full_name.get(new)
         if not before:  # callers can do nothing with it
-            return Likeness.SAME if self._new.is_nameless(new) else Likeness.UNSURE
+            return Verdict.YES if self._new.is_nameless(new) else Verdict.MAYBE
         if not after:
-            return Likeness.UNSURE
+            return Verdict.MAYBE
         if before.kind != after.kind:
-            return Likeness.DIFFERENT
+            return Verdict.NO
         old_members = self._old.members(old)
         new_members = self._new.members(new)
         is_implemented = any(REQUIRED in member.traits for member in old_members.values())
         if old_members.keys() - new_members.keys() or (is_implemented and len(new_members) > len(old_members)):
-            return Likeness.DIFFERENT
+            return Verdict.NO
         pairs = [(comparable_form(spelt_out(before)).value, comparable_form(spelt_out(after)).value)]
         pairs += [(function_type(member), function_type(new_members[name])) for name, member in old_members.items()]
         return min(self.compare(*pair) for pair in pairs)

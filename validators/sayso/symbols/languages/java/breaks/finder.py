@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from sayso.symbols.compatibility.faults import doubt
+from sayso.symbols.compatibility.faults import doubt, kind_changed
 from sayso.symbols.compatibility.finder import BreakFinder, Outer
 from sayso.symbols.exact.evaluation import value_breaks
 from sayso.symbols.exact.types import map_types, spelt_out
@@ -24,7 +24,7 @@ from sayso.symbols.languages.java.spelling import (
 )
 from sayso.symbols.model import IMPLICIT, REQUIRED, Symbol, parse_parameters
 
-_NOUNS = {"class": "a class", "interface": "an interface", "enum": "an enum", "variant": "a constant of an enum"}
+_NOUNS = {"variant": "constant of an enum"}
 _ONLY_AGAINST_HEIRS = ("final", "abstract", "sealed", REQUIRED)
 
 
@@ -53,7 +53,7 @@ class JavaBreakFinder(BreakFinder):
 
     def faults(self, old: Symbol, new: Symbol, outer: Outer) -> list[str]:
         if old.kind != new.kind:
-            return [f"it was {_NOUNS.get(old.kind, f'a {old.kind}')} and is {_NOUNS.get(new.kind, f'a {new.kind}')}"]
+            return [kind_changed(old.kind, new.kind, _NOUNS)]
         before = _Side.of(old, [owner for owner, _ in outer])
         after = _Side.of(new, [owner for _, owner in outer])
         parameter_faults = list(_parameter_breaks(before, after))
@@ -186,4 +186,7 @@ def _generics_breaks(old: _Side, new: _Side) -> Iterator[str]:
             namesakes = [old_bound for old_bound in old_bounds if _is_same_class(old_bound, bound)]
             if bound in ("", "Object") or (namesakes and _fits(namesakes[0], bound)):
                 continue
-            yield from _argument_breaks(namesakes[0], bound, fault) if namesakes else [fault]
+            if namesakes:
+                yield from _argument_breaks(namesakes[0], bound, fault)
+            else:
+                yield fault

@@ -3,9 +3,9 @@
 import ast
 import re
 from collections.abc import Collection
-from enum import IntEnum
 from typing import NamedTuple
 
+from sayso.symbols.compatibility.verdicts import Verdict
 from sayso.symbols.languages.python.breaks.classes import Classes
 from sayso.symbols.languages.python.standard import is_abstract, library_ancestors
 
@@ -16,14 +16,6 @@ _MEANS_BOOL = ("TypeGuard", "TypeIs")
 _PLAIN_TYPES = {"str", "bytes", "int", "float", "bool", "None"}
 _HAS_NO_VALUES = ("NoReturn", "Never")
 _ARGUMENT_LIST = "[]"  # the name of the first argument of `Callable`
-
-
-class Fit(IntEnum):
-    """The answers, from the worst to the best."""
-
-    NO = 0
-    MAYBE = 1
-    YES = 2
 
 
 class _Type(NamedTuple):
@@ -52,49 +44,49 @@ class AnnotationComparison:
         self._new = new
         self._type_variables = type_variables
 
-    def takes_as_much(self, old: str, new: str) -> Fit:
+    def takes_as_much(self, old: str, new: str) -> Verdict:
         """Tell whether every value of the old type is one of the new, as a parameter needs."""
         return self._fit(old, new, narrow_is_old=True)
 
-    def gives_no_more(self, old: str, new: str) -> Fit:
+    def gives_no_more(self, old: str, new: str) -> Verdict:
         """Tell whether every value of the new type is one of the old, as a result needs."""
         return self._fit(new, old, narrow_is_old=False)
 
-    def _fit(self, narrow: str, wide: str, *, narrow_is_old: bool) -> Fit:
+    def _fit(self, narrow: str, wide: str, *, narrow_is_old: bool) -> Verdict:
         if narrow == wide:
-            return Fit.YES
+            return Verdict.YES
         fit = self._union_fit(_parse(narrow), _parse(wide), narrow_is_old=narrow_is_old)
         # Over the same code, a new annotation mostly corrects a wrong one. Plain types are seldom wrong.
         is_plain = outer_names(narrow) | outer_names(wide) <= _PLAIN_TYPES
         if self._runs_as_before and not is_plain:
-            return max(fit, Fit.MAYBE)
+            return max(fit, Verdict.MAYBE)
         return fit
 
-    def _union_fit(self, narrow: _Union, wide: _Union, *, narrow_is_old: bool) -> Fit:
-        fit = Fit.YES
+    def _union_fit(self, narrow: _Union, wide: _Union, *, narrow_is_old: bool) -> Verdict:
+        fit = Verdict.YES
         for option in narrow - wide:
             best = max(self._option_fit(option, other, narrow_is_old=narrow_is_old) for other in wide)
             # An alias may hide a `None`, but nobody writes one more beside such an alias.
-            if best is Fit.MAYBE and option == _NONE and (wide < narrow or len(narrow) == 1):
-                best = Fit.NO
+            if best is Verdict.MAYBE and option == _NONE and (wide < narrow or len(narrow) == 1):
+                best = Verdict.NO
             fit = min(fit, best)
         return fit
 
-    def _option_fit(self, narrow: _Type, wide: _Type, *, narrow_is_old: bool) -> Fit:
+    def _option_fit(self, narrow: _Type, wide: _Type, *, narrow_is_old: bool) -> Verdict:
         if "Any" in (narrow.name, wide.name) or wide.name == "object" or narrow.name in _HAS_NO_VALUES:
-            return Fit.YES
+            return Verdict.YES
         old, new = (narrow, wide) if narrow_is_old else (wide, narrow)
         if self._is_type_variable(new.name) or (new.name == "Self" and self._is_type_variable(old.name)):
-            return Fit.YES
+            return Verdict.YES
         if self._is_type_variable(old.name):
-            return Fit.MAYBE
+            return Verdict.MAYBE
         if self._is_respelt(old.name, new.name):
-            return Fit.YES
+            return Verdict.YES
         if wide.literal:
             return self._literal_fit(narrow, wide)
         if self._new.declared_name(wide.name) in self._new.ancestors(narrow.name):
             return self._arguments_fit(narrow, wide, narrow_is_old=narrow_is_old)
-        return Fit.NO if self._conflict(narrow.name, wide.name) else Fit.MAYBE
+        return Verdict.NO if self._conflict(narrow.name, wide.name) else Verdict.MAYBE
 
     def _is_type_variable(self, name: str) -> bool:
         if name in self._type_variables:
@@ -110,10 +102,10 @@ class AnnotationComparison:
             return not self._old.is_of_library(old)
         return self._old.is_own(old) and not self._new.is_own(old)
 
-    def _literal_fit(self, narrow: _Type, wide: _Type) -> Fit:
+    def _literal_fit(self, narrow: _Type, wide: _Type) -> Verdict:
         if narrow.literal or (narrow.name != wide.name and self._new.is_known(narrow.name)):
-            return Fit.NO
-        return Fit.MAYBE  # a list of the values that were always meant
+            return Verdict.NO
+        return Verdict.MAYBE  # a list of the values that were always meant
 
     def _conflict(self, narrow: str, wide: str) -> bool:
         """Tell whether a class that does not inherit from another is sure not to pass for it."""
@@ -123,32 +115,32 @@ class AnnotationComparison:
             return True
         return not is_abstract(narrow) and not self._new.is_own(narrow)
 
-    def _arguments_fit(self, narrow: _Type, wide: _Type, *, narrow_is_old: bool) -> Fit:
+    def _arguments_fit(self, narrow: _Type, wide: _Type, *, narrow_is_old: bool) -> Verdict:
         if not narrow.arguments or not wide.arguments:  # those that are left out are `Any`
-            return Fit.YES
+            return Verdict.YES
         if narrow.name == "Callable":
             takes = self._argument_fit(wide.arguments[0], narrow.arguments[0], narrow_is_old=not narrow_is_old)
             gives = self._argument_fit(narrow.arguments[-1], wide.arguments[-1], narrow_is_old=narrow_is_old)
-            return max(Fit.MAYBE, min(takes, gives))
+            return max(Verdict.MAYBE, min(takes, gives))
         pairs = list(zip(narrow.arguments, wide.arguments, strict=False))
         if narrow.name == "tuple" and (wide.name != "tuple" or _ELLIPSIS in wide.arguments):
             pairs = [(item, wide.arguments[0]) for item in narrow.arguments]
         elif narrow.name == "tuple" and _ELLIPSIS in narrow.arguments:
-            return Fit.MAYBE
+            return Verdict.MAYBE
         elif narrow.name in ("tuple", _ARGUMENT_LIST) and len(narrow.arguments) != len(wide.arguments):
-            return Fit.NO
+            return Verdict.NO
         return min(self._argument_fit(*pair, narrow_is_old=narrow_is_old) for pair in pairs)
 
-    def _argument_fit(self, narrow: _Union, wide: _Union, *, narrow_is_old: bool) -> Fit:
+    def _argument_fit(self, narrow: _Union, wide: _Union, *, narrow_is_old: bool) -> Verdict:
         """Compare two type arguments. Their variance is not known, so they conflict only if they share no value."""
         if _ELLIPSIS in (narrow, wide):
-            return Fit.YES
+            return Verdict.YES
         fit = self._union_fit(narrow, wide, narrow_is_old=narrow_is_old)
-        if fit is not Fit.NO:
+        if fit is not Verdict.NO:
             return fit
-        if narrow & wide or self._union_fit(wide, narrow, narrow_is_old=not narrow_is_old) is not Fit.NO:
-            return Fit.MAYBE
-        return Fit.NO
+        if narrow & wide or self._union_fit(wide, narrow, narrow_is_old=not narrow_is_old) is not Verdict.NO:
+            return Verdict.MAYBE
+        return Verdict.NO
 
 
 def outer_names(annotation: str) -> set[str]:

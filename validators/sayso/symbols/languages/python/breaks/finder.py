@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
-from sayso.symbols.compatibility.faults import doubt, is_doubt
+from sayso.symbols.compatibility.faults import doubt, is_doubt, over_limit
 from sayso.symbols.compatibility.finder import BreakFinder, Outer
-from sayso.symbols.languages.python.breaks.annotations import AnnotationComparison, Fit
+from sayso.symbols.compatibility.verdicts import Verdict, faults_for
+from sayso.symbols.languages.python.breaks.annotations import AnnotationComparison
 from sayso.symbols.languages.python.breaks.calls import call_faults, have_comparable_results
 from sayso.symbols.languages.python.breaks.classes import Classes
 from sayso.symbols.languages.python.breaks.modifiers import KINDS_OF_VALUE, modifier_faults
@@ -36,7 +37,7 @@ class PythonBreakFinder(BreakFinder):
         try:
             faults = self._overload_faults(old, new)
         except TooComplex as error:
-            return [f"{error.message}, so it may be broken"]
+            return [over_limit(error.message)]
         if not all(map(is_doubt, faults)) and _has_decorator_that_may_make_up(old, new):
             certain = "; ".join(fault for fault in faults if not is_doubt(fault))
             return [doubt(f"{certain}; but a decorator stands between it and its callers", "a test")]
@@ -97,16 +98,16 @@ class PythonBreakFinder(BreakFinder):
         if ORDERED in old.traits and ORDERED not in new.traits:
             yield f"it is no longer `{ORDERED}`"
         if old.kind == "type":
-            yield from _fault_of(annotations.takes_as_much(old.value, new.value), "its definition changed")
+            yield from faults_for(annotations.takes_as_much(old.value, new.value), "its definition changed")
         elif old.parameters is None or new.parameters is None:
             fit = annotations.gives_no_more(old.type, new.type)
             if old.value == new.value and old.value not in ("", "None"):  # its annotation may only be corrected
-                fit = max(fit, Fit.MAYBE)
-            yield from _fault_of(fit, "its type changed")
+                fit = max(fit, Verdict.MAYBE)
+            yield from faults_for(fit, "its type changed")
             yield from value_faults(old, new)
         else:
             if have_comparable_results(old, new):
-                yield from _fault_of(annotations.gives_no_more(old.type, new.type), "its result has another type")
+                yield from faults_for(annotations.gives_no_more(old.type, new.type), "its result has another type")
             compare = partial(_parameter_faults, annotations)
             yield from call_breaks(_without_private(old.parameters), new.parameters, compare)
 
@@ -177,12 +178,5 @@ def _parameter_faults(annotations: AnnotationComparison, before: Parameter, afte
     new_type = after.type
     if new_type and after.default == "None":
         new_type += " | None"
-    yield from _fault_of(annotations.takes_as_much(before.type, new_type), f"`{before.name}` has another type")
+    yield from faults_for(annotations.takes_as_much(before.type, new_type), f"`{before.name}` has another type")
     yield from default_faults(before, after)
-
-
-def _fault_of(fit: Fit, fault: str) -> Iterator[str]:
-    if fit is Fit.NO:
-        yield fault
-    elif fit is Fit.MAYBE:
-        yield doubt(fault)

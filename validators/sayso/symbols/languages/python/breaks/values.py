@@ -57,7 +57,9 @@ def default_faults(before: Parameter, after: Parameter) -> Iterator[str]:
     if _UNSTATED in (before.default, after.default) or _is_same_value(before.default, after.default):
         return
     fault = f"`{before.name}` has another default"
-    yield doubt(fault, _JUDGE) if _may_mean_the_same(before.default, after.default) else fault
+    if _may_mean_the_same(before.default, after.default):
+        fault = doubt(fault, _JUDGE)
+    yield fault
 
 
 def _describes_the_release(symbol: Symbol) -> bool:

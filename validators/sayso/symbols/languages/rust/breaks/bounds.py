@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from sayso.symbols.compatibility.faults import doubt
+from sayso.symbols.compatibility.verdicts import Verdict, any_of, verdict_of
 from sayso.symbols.languages.rust.breaks.scopes import rename
-from sayso.symbols.languages.rust.breaks.trees import Likeness, Matcher, Tree, parse
+from sayso.symbols.languages.rust.breaks.trees import Matcher, Tree, parse
 from sayso.symbols.languages.rust.facts import STANDARD_TRAITS
 from sayso.symbols.languages.rust.spelling import arguments, head, short_name, split
 from sayso.symbols.model import Parameter, Symbol, parse_parameters
@@ -75,11 +76,13 @@ def tightenings(old: list[Bound], new: list[Bound], parameters: Iterable[str] = 
     for bound in new:
         if bound.trait == _UNSIZED or (bound.trait == "Sized" and bound.subject != "Self"):
             continue
-        likeness = _best_match(bound, offered)
-        if likeness is Likeness.SAME:
+        verdict = _best_match(bound, offered)
+        if verdict is Verdict.YES:
             continue
         change = f"it now needs `{bound.text}`"
-        yield doubt(change) if likeness is Likeness.UNSURE or _may_follow(bound, old, new) else change
+        if verdict is Verdict.MAYBE or _may_follow(bound, old, new):
+            change = doubt(change)
+        yield change
     still_unsized = {bound.subject for bound in new if bound.trait == _UNSIZED}
     for bound in old:
         if bound.trait == _UNSIZED and bound.subject in parameters and bound.subject not in still_unsized:
@@ -99,17 +102,17 @@ def _with_implied(bound: Bound) -> Iterator[Bound]:
         yield bound._replace(trait=name)
 
 
-def _best_match(bound: Bound, others: list[Bound]) -> Likeness:
+def _best_match(bound: Bound, others: list[Bound]) -> Verdict:
     if bound.trait == "'static":
         is_met = any(other[:2] == bound[:2] for other in others)
-        return Likeness.SAME if is_met else Likeness.DIFFERENT
+        return verdict_of(is_met)
     namesakes = (other for other in others if short_name(other.trait) == short_name(bound.trait))
-    return min((Matcher().match(other.tree, bound.tree) for other in namesakes), default=Likeness.DIFFERENT)
+    return any_of(Matcher().match(other.tree, bound.tree) for other in namesakes)
 
 
 def _may_follow(bound: Bound, old: list[Bound], new: list[Bound]) -> bool:
     """Tell whether a demand may hold wherever the old ones did, through code that is not compared here."""
-    given_up = [other for other in old if other.trait != _UNSIZED and _best_match(other, new) is not Likeness.SAME]
+    given_up = [other for other in old if other.trait != _UNSIZED and _best_match(other, new) is not Verdict.YES]
     if not bound.subject.isidentifier():  # such as `Vec<T>: Clone`
         return bool(given_up) or "::" not in bound.subject
     if bound.subject == "Self" and bound.trait == "Sized":

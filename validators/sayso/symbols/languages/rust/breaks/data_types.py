@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from sayso.symbols.compatibility.faults import doubt
+from sayso.symbols.compatibility.verdicts import Verdict, faults_for
 from sayso.symbols.languages.rust import facts
-from sayso.symbols.languages.rust.breaks.scopes import Scopes, faults_for
-from sayso.symbols.languages.rust.breaks.trees import Likeness
+from sayso.symbols.languages.rust.breaks.scopes import Scopes
 from sayso.symbols.languages.rust.spelling import arguments
 from sayso.symbols.model import Symbol
 
@@ -55,8 +55,8 @@ def variant_breaks(scopes: Scopes, old: Symbol, new: Symbol) -> Iterator[str]:
             continue
         if f"hides {name}" in new.traits:
             yield f"its field `{name}` is now `{facts.HIDDEN}`"
-        likeness = scopes.compare(old_type, after[name]) if name in after else Likeness.DIFFERENT
-        yield from faults_for(likeness, f"its field `{name}` is gone or has another type")
+        verdict = scopes.compare(old_type, after[name]) if name in after else Verdict.NO
+        yield from faults_for(verdict, f"its field `{name}` is gone or has another type")
     if not is_closed and after.keys() - before.keys():
         yield "it has a new field, which whoever builds or matches it must name"
     order = facts.fact(old, facts.PARTS)

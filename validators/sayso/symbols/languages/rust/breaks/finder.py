@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from sayso.symbols.compatibility.faults import VALUE_CHANGED, doubt, kind_changed
+from sayso.symbols.compatibility.faults import VALUE_CHANGED, doubt, kind_changed, over_limit
 from sayso.symbols.compatibility.finder import BreakFinder, Outer
+from sayso.symbols.compatibility.verdicts import faults_for
 from sayso.symbols.languages.rust import facts
 from sayso.symbols.languages.rust.breaks.bounds import bounds_in, lifetimes_of, own_parameters, tightenings
 from sayso.symbols.languages.rust.breaks.builds import lost_builds
@@ -11,7 +12,7 @@ from sayso.symbols.languages.rust.breaks.data_types import layout_breaks, varian
 from sayso.symbols.languages.rust.breaks.functions import function_breaks, is_reordered
 from sayso.symbols.languages.rust.breaks.implementations import base_breaks, implementation_breaks, with_defaults
 from sayso.symbols.languages.rust.breaks.modifiers import modifier_breaks
-from sayso.symbols.languages.rust.breaks.scopes import Scopes, faults_for
+from sayso.symbols.languages.rust.breaks.scopes import Scopes
 from sayso.symbols.languages.rust.conditions import all_of
 from sayso.symbols.languages.rust.spelling import PATH, arguments, integer
 from sayso.symbols.limits import TooComplex
@@ -30,9 +31,9 @@ class RustBreakFinder(BreakFinder):
         try:
             return list(_breaks(old, new, owners))
         except TooComplex as error:
-            return [f"{error.message}, so it may be broken"]
+            return [over_limit(error.message)]
         except RecursionError:
-            return ["its types are nested too deeply to compare, so it may be broken"]
+            return [over_limit("its types are nested too deeply to compare")]
 
     def may_grow(self, owner: Symbol) -> bool:
         # What a macro wrote before is not known, so the trait itself is judged for its new members.
@@ -107,8 +108,8 @@ def _match_owners(scopes: Scopes, old: Symbol, new: Symbol, owners: _Owners) -> 
     scopes.defaults = {parameter.default for parameter in own_parameters(new_owner)}
     old_arguments = arguments(with_defaults(old_type, new_owner))
     new_arguments = arguments(with_defaults(new_type, new_owner))
-    likeness = scopes.unify(zip(old_arguments, new_arguments, strict=False), free)
-    yield from faults_for(likeness, f"it is now a member of `{new_type}` only")
+    verdict = scopes.unify(zip(old_arguments, new_arguments, strict=False), free)
+    yield from faults_for(verdict, f"it is now a member of `{new_type}` only")
     lifetimes = zip(arguments(new_type), arguments(old_type), strict=False)
     scopes.new_names |= {after: before for after, before in lifetimes if after[0] == before[0] == "'" and after != "'_"}
     if old_owner.kind != "interface":

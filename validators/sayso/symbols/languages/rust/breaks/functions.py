@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sayso.symbols.compatibility.faults import doubt
+from sayso.symbols.compatibility.verdicts import Verdict, faults_for, verdict_of
 from sayso.symbols.languages.rust import facts
 from sayso.symbols.languages.rust.breaks.bounds import (
     bounds_in,
@@ -14,8 +15,7 @@ from sayso.symbols.languages.rust.breaks.bounds import (
     tightenings,
     written_bounds,
 )
-from sayso.symbols.languages.rust.breaks.scopes import Scopes, faults_for
-from sayso.symbols.languages.rust.breaks.trees import Likeness
+from sayso.symbols.languages.rust.breaks.scopes import Scopes
 from sayso.symbols.model import Parameter, Symbol, parse_parameters
 
 _TYPE_PARAMETERS_CHANGED = "its type parameters changed"
@@ -46,7 +46,9 @@ def _signature(function: Symbol, outer_names: list[str]) -> _Signature:
         opaque = _OPAQUE_ARGUMENT.fullmatch(parameter.type)
         if opaque:
             name = f"Impl{index}"
-            bounds = opaque["bounds"].removesuffix(")") if "(impl " in parameter.type else opaque["bounds"]
+            bounds = opaque["bounds"]
+            if "(impl " in parameter.type:
+                bounds = bounds.removesuffix(")")
             signature.anonymous.append(name)
             signature.generics.append(f"{name}: {bounds}")
             signature.parameters[index] = parameter._replace(type=f"{opaque['reference'] or ''} {name}")
@@ -84,10 +86,10 @@ def function_breaks(scopes: Scopes, old: Symbol, new: Symbol, owners: tuple[Symb
             yield doubt("it now has a type parameter where it had a type")
 
     for left, right in pairs:
-        likeness = scopes.compare(left.type, right.type)
+        verdict = scopes.compare(left.type, right.type)
         if not is_implemented_by_callers:
-            likeness = min(likeness, _likeness_when_coerced(scopes, left, right))
-        yield from faults_for(likeness, f"`{left.name}` has another type")
+            verdict = max(verdict, _verdict_when_coerced(scopes, left, right))
+        yield from faults_for(verdict, f"`{left.name}` has another type")
     yield from _result_breaks(scopes, old.type, new.type)
     yield from _lifetime_breaks(scopes, old, new)
     if not is_more_general:
@@ -98,13 +100,13 @@ def _takes_self(signature: _Signature) -> bool:
     return any(parameter.name == "self" for parameter in signature.parameters)
 
 
-def _likeness_when_coerced(scopes: Scopes, old: Parameter, new: Parameter) -> Likeness:
+def _verdict_when_coerced(scopes: Scopes, old: Parameter, new: Parameter) -> Verdict:
     """Compare two parameters, given that a call coerces references, as `&mut T` to `&T`, and borrows its receiver."""
     if old.name == new.name == "self" and old.type == "Self" and new.type == "&Self":
-        return Likeness.UNSURE  # `value.get()` still compiles, and `Type::get(value)` does not
+        return Verdict.MAYBE  # `value.get()` still compiles, and `Type::get(value)` does not
     shared = _MUTABLE_REFERENCE.sub("&", old.type)
     borrowed = _BORROWED_FORMS.get(shared, _VECTOR.sub(r"&[\1]", shared))
-    return min(scopes.compare(shared, new.type), scopes.compare(borrowed, new.type))
+    return max(scopes.compare(shared, new.type), scopes.compare(borrowed, new.type))
 
 
 def is_reordered(old_names: list[str], new_names: list[str]) -> bool:
@@ -137,17 +139,17 @@ def _bound_breaks(
 
 
 def _result_breaks(scopes: Scopes, old: str, new: str) -> Iterator[str]:
-    likeness = scopes.compare(old, new)
-    if likeness is not Likeness.SAME and old.startswith("impl ") and new:
-        likeness = Likeness.UNSURE
+    verdict = scopes.compare(old, new)
+    if verdict is not Verdict.YES and old.startswith("impl ") and new:
+        verdict = Verdict.MAYBE
         if new.startswith("impl "):
             promised = bounds_in([f"It: {old.removeprefix('impl ')}"], scopes.old_text)
             offered = bounds_in([f"It: {new.removeprefix('impl ')}"], scopes.new_text)
             is_kept = not any(tightenings(offered, [bound for bound in promised if not bound.trait.startswith("use")]))
-            likeness = Likeness.SAME if is_kept else Likeness.DIFFERENT
-    if likeness is Likeness.DIFFERENT and new == "!":
-        likeness = Likeness.SAME
-    yield from faults_for(likeness, "its result has another type")
+            verdict = verdict_of(is_kept)
+    if verdict is Verdict.NO and new == "!":
+        verdict = Verdict.YES
+    yield from faults_for(verdict, "its result has another type")
 
 
 def _lifetime_breaks(scopes: Scopes, old: Symbol, new: Symbol) -> Iterator[str]:

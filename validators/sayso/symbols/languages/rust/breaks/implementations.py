@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sayso.symbols.compatibility.faults import doubt, is_doubt
+from sayso.symbols.compatibility.verdicts import Verdict, faults_for
 from sayso.symbols.languages.rust import facts
 from sayso.symbols.languages.rust.breaks.bounds import bounds_in, bounds_of_owner, tightenings
 from sayso.symbols.languages.rust.breaks.builds import lost_builds
-from sayso.symbols.languages.rust.breaks.scopes import Scopes, faults_for
-from sayso.symbols.languages.rust.breaks.trees import Likeness
+from sayso.symbols.languages.rust.breaks.scopes import Scopes
 from sayso.symbols.languages.rust.conditions import all_of, any_of
 from sayso.symbols.languages.rust.facts import Implementation
 from sayso.symbols.languages.rust.spelling import arguments, head, short_name
@@ -54,17 +54,19 @@ def _differences(
     scopes.old_names["Self"] = scopes.new_names["Self"] = before.type
     parameters = [parameter.name for parameter in parse_parameters(after.generics) if parameter.name.isidentifier()]
     pairs = [(with_defaults(before.type, new), with_defaults(after.type, new)), (_in_full(before), _in_full(after))]
-    likeness = scopes.unify(pairs, free=[name for name in parameters if name != "Self"])
-    if likeness is Likeness.DIFFERENT:
+    verdict = scopes.unify(pairs, free=[name for name in parameters if name != "Self"])
+    if verdict is Verdict.NO:
         return None
     subject = f"`{before.header}`"
-    faults = list(faults_for(likeness, f"{subject} has other type arguments"))
+    faults = list(faults_for(verdict, f"{subject} has other type arguments"))
     given = bounds_in([*before.generics, *bounds_of_owner(old, before.type)], scopes.old_text)
     own_names = {parameter.name for parameter in parse_parameters(before.generics)}
     is_more_general = any(scopes.new_names.get(name) not in own_names for name in parameters)
     for fault in tightenings(given, bounds_in(after.generics, scopes.new_text)):
         change = subject + fault.removeprefix("it")
-        faults.append(doubt(change) if is_more_general and not is_doubt(change) else change)
+        if is_more_general and not is_doubt(change):
+            change = doubt(change)
+        faults.append(change)
     chosen = dict(text.partition("=")[::2] for text in after.chosen_types)
     for name, _, old_type in (text.partition("=") for text in before.chosen_types):
         if name in chosen:
@@ -124,5 +126,5 @@ def base_breaks(scopes: Scopes, old: Symbol, new: Symbol) -> Iterator[str]:
     for base in old.bases:
         if base in new.bases or base.startswith("'") or (old.kind != "interface" and base in _NOT_PROMISED[:2]):
             continue
-        likeness = min((scopes.compare(base, other) for other in new.bases), default=Likeness.DIFFERENT)
-        yield from faults_for(likeness, f"it is no longer a `{base}`")
+        verdict = max((scopes.compare(base, other) for other in new.bases), default=Verdict.NO)
+        yield from faults_for(verdict, f"it is no longer a `{base}`")

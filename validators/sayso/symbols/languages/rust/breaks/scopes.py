@@ -1,11 +1,11 @@
 """Two versions of a Rust declaration, with what each means by the names in it."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from copy import copy
 
-from sayso.symbols.compatibility.faults import doubt
-from sayso.symbols.languages.rust.breaks.trees import Likeness, Matcher, Tree, parse, unparse
+from sayso.symbols.compatibility.verdicts import Verdict, all_of
+from sayso.symbols.languages.rust.breaks.trees import Matcher, Tree, parse, unparse
 from sayso.symbols.languages.rust.spelling import PATH, split
 from sayso.symbols.limits import TooComplex
 from sayso.symbols.model import Symbol
@@ -23,13 +23,6 @@ _Alias = tuple[list[str], str]  # its parameters, each with any default, and wha
 
 def rename(text: str, names: Mapping[str, str]) -> str:
     return _NAME_OR_LIFETIME.sub(lambda name: names.get(name[0], name[0]), text)
-
-
-def faults_for(likeness: Likeness, change: str) -> Iterator[str]:
-    if likeness is Likeness.DIFFERENT:
-        yield change
-    elif likeness is Likeness.UNSURE:
-        yield doubt(change)
 
 
 class Scopes:
@@ -69,17 +62,17 @@ class Scopes:
     def new(self, text: str) -> Tree:
         return parse(self.new_text(text))
 
-    def compare(self, old: str, new: str) -> Likeness:
+    def compare(self, old: str, new: str) -> Verdict:
         return Matcher().match(self.old(old), self.new(new))
 
-    def unify(self, pairs: Iterable[tuple[str, str]], free: Collection[str]) -> Likeness:
+    def unify(self, pairs: Iterable[tuple[str, str]], free: Collection[str]) -> Verdict:
         """Compare old types with new ones, and note what each `free` parameter of the new ones stands for."""
         # The mark keeps a new parameter apart from an old one of the same name.
         self.new_names |= {name: f"new_{name}" for name in free if not name.startswith("'")}
         matcher = Matcher({f"new_{name}" for name in free})
-        likenesses = [matcher.match(self.old(old), self.new(new)) for old, new in pairs]
+        verdicts = [matcher.match(self.old(old), self.new(new)) for old, new in pairs]
         self.new_names |= {name.removeprefix("new_"): unparse(tree) for name, tree in matcher.bound.items()}
-        return max(likenesses, default=Likeness.SAME)
+        return all_of(verdicts)
 
 
 def _paths_in(symbol: Symbol) -> set[str]:
@@ -133,7 +126,10 @@ class _Expander:
         names = {}
         for parameter in parameters:
             name, _, default = parameter.partition("=")
-            names[name] = next(lifetimes, "'_") if name.startswith("'") else next(types, self.expand(default, keep))
+            if name.startswith("'"):
+                names[name] = next(lifetimes, "'_")
+            else:
+                names[name] = next(types, self.expand(default, keep))
         return rename(self.expand(target, [*keep, *names]), names)
 
 

@@ -1,10 +1,10 @@
 """Rust types as trees of words and brackets, and how two of them compare."""
 
 import re
-from collections.abc import Collection, Iterable
-from enum import IntEnum
+from collections.abc import Collection
 from typing import NamedTuple
 
+from sayso.symbols.compatibility.verdicts import Verdict, all_of, verdict_of
 from sayso.symbols.languages.rust.facts import AMBIGUOUS_NAMES
 
 _TOKEN = re.compile(r"(?:[\w|]+::)+\w+|(?:[\w|]+)|'\w+|->|::|\S")
@@ -13,12 +13,6 @@ _NOISE = re.compile(r"for<[^<>]*>|\+ use<[^<>]*>|\+ '\w+|'\w+ \+|'\w+|\bdyn\b|->
 _PROJECTION_OR_CONSTANT = re.compile(r"[A-Z]\w*::|(?:\w+::)*[A-Z][A-Z\d]*_[A-Z\d_]+$|as$")
 _CLOSING = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _STANDARD_CRATES = ("std", "core", "alloc")
-
-
-class Likeness(IntEnum):
-    SAME = 0
-    UNSURE = 1
-    DIFFERENT = 2
 
 
 class Group(NamedTuple):
@@ -61,10 +55,6 @@ def unparse(tree: Tree) -> str:
     return " ".join(words)
 
 
-def worst(likenesses: Iterable[Likeness]) -> Likeness:
-    return max(likenesses, default=Likeness.SAME)
-
-
 class Matcher:
     """Compares old types with new ones, in which each `free` parameter stands for whatever it first meets."""
 
@@ -72,40 +62,42 @@ class Matcher:
         self._free = free
         self.bound: dict[str, Tree] = {}
 
-    def match(self, old: Tree, new: Tree) -> Likeness:
+    def match(self, old: Tree, new: Tree) -> Verdict:
         if "+" in old and "+" in new:
             old = _with_sorted_bounds(old)
             new = _with_sorted_bounds(new)
-        likeness = self._match_nodes(old, new)
-        if likeness is Likeness.DIFFERENT and (_is_computed(old) or _is_computed(new)):
-            return Likeness.UNSURE
-        return likeness
+        verdict = self._match_nodes(old, new)
+        if verdict is Verdict.NO and (_is_computed(old) or _is_computed(new)):
+            return Verdict.MAYBE
+        return verdict
 
-    def _match_nodes(self, old: Tree, new: Tree) -> Likeness:
+    def _match_nodes(self, old: Tree, new: Tree) -> Verdict:
         last = new[-1] if new else ""
         if isinstance(last, str) and last in self._free and len(old) >= len(new):
             rest = old[len(new) - 1 :]
             earlier = self.bound.setdefault(last, rest)
-            return max(Matcher().match(rest, earlier), self._match_nodes(old[: len(new) - 1], new[:-1]))
+            return min(Matcher().match(rest, earlier), self._match_nodes(old[: len(new) - 1], new[:-1]))
         if len(old) == len(new):
-            return worst(self._match_node(before, after) for before, after in zip(old, new, strict=True))
+            return all_of([self._match_node(before, after) for before, after in zip(old, new, strict=True)])
         shorter, longer = sorted((old, new), key=len)
         if len(longer) == len(shorter) + 1 and _has_arguments(longer) and not _has_arguments(shorter):
-            return max(Likeness.UNSURE, self._match_nodes(old[: len(shorter)], new[: len(shorter)]))
-        return Likeness.DIFFERENT
+            return min(Verdict.MAYBE, self._match_nodes(old[: len(shorter)], new[: len(shorter)]))
+        return Verdict.NO
 
-    def _match_node(self, old: str | Group, new: str | Group) -> Likeness:
+    def _match_node(self, old: str | Group, new: str | Group) -> Verdict:
         if isinstance(old, str) and isinstance(new, str):
             if new in self._free:
                 return Matcher().match([old], self.bound.setdefault(new, [old]))
-            return Likeness.SAME if _is_same_name(old, new) else Likeness.DIFFERENT
+            return verdict_of(_is_same_name(old, new))
         if isinstance(old, str) or isinstance(new, str) or old.bracket != new.bracket:
-            return Likeness.DIFFERENT
-        likeness = worst(self.match(before, after) for before, after in zip(old.parts, new.parts, strict=False))
+            return Verdict.NO
+        verdict = all_of([self.match(before, after) for before, after in zip(old.parts, new.parts, strict=False)])
         if len(old.parts) == len(new.parts):
-            return likeness
+            return verdict
         # The further arguments of a type may be its defaults.
-        return max(likeness, Likeness.UNSURE) if old.bracket == "<" else Likeness.DIFFERENT
+        if old.bracket == "<":
+            return min(verdict, Verdict.MAYBE)
+        return Verdict.NO
 
 
 def _has_arguments(tree: Tree) -> bool:

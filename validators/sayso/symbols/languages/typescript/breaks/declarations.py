@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from sayso.symbols.compatibility.faults import VALUE_CHANGED, doubt
+from sayso.symbols.compatibility.faults import VALUE_CHANGED, doubt, kind_changed
+from sayso.symbols.compatibility.verdicts import Verdict
 from sayso.symbols.languages.typescript.breaks.functions import function_faults
 from sayso.symbols.languages.typescript.breaks.pair import Pair
 from sayso.symbols.languages.typescript.breaks.shapes import alias_faults, member_faults, member_types, reshaped_faults
@@ -11,7 +12,6 @@ from sayso.symbols.languages.typescript.traits import GIVEN, TYPE_ONLY
 from sayso.symbols.languages.typescript.types.spelling import value_type
 from sayso.symbols.languages.typescript.types.structures import bound_of
 from sayso.symbols.languages.typescript.types.tree import Kind, Type
-from sayso.symbols.languages.typescript.types.verdicts import Verdict
 from sayso.symbols.model import REQUIRED, parse_parameters
 
 _KINDS_OF_VALUE = {"function", "field", "constant", "variant"}
@@ -29,7 +29,7 @@ def declaration_faults(pair: Pair) -> Iterator[str]:
         yield from reshaped_faults(pair)
         return
     if len(kinds) > 1 and not kinds <= _KINDS_OF_VALUE:
-        fault = f"it was {_with_article(old.kind)} and is {_with_article(new.kind)}"
+        fault = kind_changed(old.kind, new.kind)
         # A constant may hold a class or what a namespace did, and an object may stand in for an enum.
         may_be_alike = "constant" in kinds and not kinds & _KINDS_OF_SHAPE and not (old.value or new.value)
         yield doubt(fault) if may_be_alike else fault
@@ -116,8 +116,3 @@ def _value_faults(pair: Pair) -> Iterator[str]:
     is_release_number = _VERSION_NAME.fullmatch(old.name) and _RELEASE_NUMBER.match(old.value)
     if old.value and not is_release_number:
         yield from pair.unless_equal(old.value, new.value, VALUE_CHANGED)
-
-
-def _with_article(noun: str) -> str:
-    article = "an" if noun[0] in "aeiou" else "a"
-    return f"{article} {noun}"

@@ -63,4 +63,6 @@ class TypeScriptBreakFinder(BreakFinder):
         """Return the meanings that a symbol and its overloads have, unless they disagree about a name."""
         overloads = self._overloads.get(id(symbol), [symbol])
         shared = frozenset(meaning for overload in overloads for meaning in overload.meanings)
-        return shared if len(read_meanings(shared)) == len(shared) else frozenset(symbol.meanings)
+        if len(read_meanings(shared)) == len(shared):
+            return shared
+        return frozenset(symbol.meanings)

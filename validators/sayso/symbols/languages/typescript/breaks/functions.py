@@ -61,7 +61,8 @@ def _parameter_faults(pair: Pair, before: Parameter, after: Parameter) -> Iterat
     taken = pair.after(after.type)
     if _is_rest(before) and not _is_rest(after):
         is_list_of_any_length = given.name in _ARRAYS or after.is_required
-        yield f"`{before.name}` is gone" if is_list_of_any_length else doubt(f"`{before.name}` is gone")
+        fault = f"`{before.name}` is gone"
+        yield fault if is_list_of_any_length else doubt(fault)
         return
     if _is_rest(after) and not _is_rest(before):
         if taken.name not in (*_ARRAYS, "any") and taken != UNSTATED:

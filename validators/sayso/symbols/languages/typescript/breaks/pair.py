@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from sayso.symbols.compatibility.faults import VALUE_CHANGED, doubt
 from sayso.symbols.compatibility.finder import Outer
+from sayso.symbols.compatibility.verdicts import faults_for
 from sayso.symbols.languages.typescript.types.assignability import Assignability
 from sayso.symbols.languages.typescript.types.definitions import Names, parse_generics
 from sayso.symbols.languages.typescript.types.parsing import parse_type
 from sayso.symbols.languages.typescript.types.spelling import type_parameters
 from sayso.symbols.languages.typescript.types.structures import shared_variables
 from sayso.symbols.languages.typescript.types.tree import Type
-from sayso.symbols.languages.typescript.types.verdicts import Verdict
 from sayso.symbols.model import Symbol
 
 _STRING = re.compile(r'"[^"]*"')
@@ -47,11 +47,7 @@ class Pair:
 
     def unless_fits(self, source: Type, target: Type, fault: str) -> Iterator[str]:
         """Yield the fault, or a doubt about it, unless every value of the source is one of the target."""
-        verdict = self.types.judge(source, target)
-        if verdict is Verdict.NO:
-            yield fault
-        elif verdict is Verdict.MAYBE:
-            yield doubt(fault)
+        return faults_for(self.types.judge(source, target), fault)
 
     def unless_equal(self, old_value: str, new_value: str, fault: str) -> Iterator[str]:
         """Yield the fault if two expressions differ in more than the names of their constants."""

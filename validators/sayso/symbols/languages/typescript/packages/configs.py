@@ -6,13 +6,8 @@ from typing import Any
 from sayso.base.paths import basename, child, is_within, parent
 from sayso.symbols.language import Manifests
 from sayso.symbols.languages.typescript.packages.files import joined
-from sayso.symbols.languages.typescript.packages.manifests import (
-    best_pattern,
-    match_pattern,
-    object_at,
-    read_object,
-    text_at,
-)
+from sayso.symbols.languages.typescript.packages.manifests import best_pattern, match_pattern, read_object, text_at
+from sayso.symbols.manifests import table_at
 
 _CONFIG_NAME = "tsconfig.json"
 
@@ -22,7 +17,7 @@ class Configs:
 
     def __init__(self, manifests: Manifests) -> None:
         self._options: dict[str, dict[str, Any]] = {
-            parent(path): object_at(read_object(content), "compilerOptions")
+            parent(path): table_at(read_object(content), "compilerOptions")
             for path, content in manifests.items()
             if basename(path) == _CONFIG_NAME
         }
@@ -42,7 +37,7 @@ class Configs:
             folder = parent(folder)
             options = self._options.get(folder, {})
             base = joined(folder, text_at(options, "baseUrl") or ".")
-            aliases = object_at(options, "paths")
+            aliases = table_at(options, "paths")
             pattern = best_pattern(aliases, address)
             if pattern and isinstance(aliases[pattern], list):
                 for path in aliases[pattern]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from sayso.base.paths import parent
+from sayso.symbols.manifests import table_at
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[}\]])')
@@ -49,7 +50,7 @@ def read_package(path: str, content: bytes) -> Package | None:
         has_commands="bin" in fields,
         has_exports=has_exports,
         subpaths=_subpaths(fields["exports"]) if has_exports else _main_subpath(fields),
-        imports={name: list(_targets(value)) for name, value in object_at(fields, "imports").items()},
+        imports={name: list(_targets(value)) for name, value in table_at(fields, "imports").items()},
     )
 
 
@@ -60,11 +61,6 @@ def read_object(content: bytes) -> dict[str, Any]:
         value = json.loads(_STRING_OR_TRAILING_COMMA.sub(r"\1", text))
     except (ValueError, RecursionError):
         return {}
-    return value if isinstance(value, dict) else {}
-
-
-def object_at(fields: dict[str, Any], key: str) -> dict[str, Any]:
-    value = fields.get(key)
     return value if isinstance(value, dict) else {}
 
 

@@ -9,6 +9,7 @@ from sayso.symbols.languages.typescript.packages.entries import EntryPoint
 from sayso.symbols.languages.typescript.packages.files import is_aside
 from sayso.symbols.languages.typescript.packages.manifests import Package
 from sayso.symbols.languages.typescript.packages.workspace import Workspace
+from sayso.symbols.model import named_folder
 
 
 class Reach(NamedTuple):
@@ -23,7 +24,7 @@ def find_reach(workspace: Workspace, scope: Mapping[str, str], can_be_read: Call
     """Return the ways into the files of a scope, which has each file's path below the one that was asked for."""
     groups: dict[tuple[str, str | None], dict[str, str]] = defaultdict(dict)
     for path, relative_path in scope.items():
-        asked = path.removesuffix(relative_path).rstrip("/")
+        asked = named_folder(path, relative_path)
         owner = workspace.owner(path)
         groups[asked, owner.folder if owner else None][path] = relative_path
 

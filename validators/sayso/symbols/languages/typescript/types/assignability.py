@@ -1,5 +1,6 @@
 """Whether every value of one type is a value of another."""
 
+from sayso.symbols.compatibility.verdicts import Verdict, all_of, any_of, verdict_of
 from sayso.symbols.languages.typescript.types.builtins import primitive_of
 from sayso.symbols.languages.typescript.types.definitions import Names, changed_names
 from sayso.symbols.languages.typescript.types.evaluation import Evaluator, as_object, is_opaque
@@ -11,7 +12,6 @@ from sayso.symbols.languages.typescript.types.structures import (
 )
 from sayso.symbols.languages.typescript.types.tree import UNDEFINED, UNSTATED, Kind, Type, keyword, union
 from sayso.symbols.languages.typescript.types.undeclared import undeclared_verdict
-from sayso.symbols.languages.typescript.types.verdicts import Verdict, all_of, any_of, verdict_of
 
 _MAX_DEPTH = 60
 _MAX_STEPS = 2_000
@@ -112,7 +112,9 @@ class Assignability:
         for type_ in sorted((source, target), key=self._is_public):
             unfolded = self.evaluator.unfolded(type_)
             if unfolded is not type_:
-                return self._compare(unfolded, target) if type_ is source else self._compare(source, unfolded)
+                if type_ is source:
+                    return self._compare(unfolded, target)
+                return self._compare(source, unfolded)
         if target.kind is Kind.UNION and any(self._compare(source, part) is Verdict.YES for part in target.parts):
             return Verdict.YES
         targets = self.evaluator.options(target)

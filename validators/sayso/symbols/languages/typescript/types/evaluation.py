@@ -78,7 +78,9 @@ class Evaluator:
                 return self._intersection(type_)
             case Kind.REFERENCE:
                 unfolded = self.unfolded(type_)
-                return self.evaluated(self._utility(type_) if unfolded is type_ else unfolded)
+                if unfolded is type_:
+                    unfolded = self._utility(type_)
+                return self.evaluated(unfolded)
             case Kind.COMPUTED:
                 return self.evaluated(self._operator(type_))
         return type_
@@ -189,4 +191,6 @@ def _merged(types: Sequence[Type]) -> Type:
     if objects:
         members = tuple(member for part in objects for member in part.parts)
         others.insert(0, Type(Kind.OBJECT, parts=members, is_old=any(part.is_old for part in objects)))
-    return others[0] if len(others) == 1 else Type(Kind.INTERSECTION, parts=tuple(others))
+    if len(others) == 1:
+        return others[0]
+    return Type(Kind.INTERSECTION, parts=tuple(others))

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from sayso.symbols.compatibility.verdicts import Verdict, all_of, any_of, verdict_of
 from sayso.symbols.languages.typescript.types.evaluation import or_undefined
 from sayso.symbols.languages.typescript.types.tree import INDEX, UNSTATED, Kind, Type, keyword, unwrapped
-from sayso.symbols.languages.typescript.types.verdicts import Verdict, all_of, any_of, verdict_of
 
 Compare = Callable[[Type, Type], Verdict]  # whether every value of the first type is one of the second
 

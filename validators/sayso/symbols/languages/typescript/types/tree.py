@@ -69,7 +69,9 @@ class Type:
             return self
         if self.kind is Kind.REFERENCE and self.name in types:
             return types[self.name]
-        shadowed = {generic.name for generic in self.parts[0].parts} if self.kind is Kind.FUNCTION else set()
+        shadowed = set()
+        if self.kind is Kind.FUNCTION:
+            shadowed = {generic.name for generic in self.parts[0].parts}
         if not shadowed.isdisjoint(types):
             return self.substituted({name: each for name, each in types.items() if name not in shadowed})
         if self not in done:

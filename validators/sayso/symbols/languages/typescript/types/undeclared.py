@@ -1,10 +1,10 @@
 """Comparing with a type that the project does not declare, because it is built in or comes from another package."""
 
+from sayso.symbols.compatibility.verdicts import Verdict, all_of
 from sayso.symbols.languages.typescript.types.builtins import is_builtin_class, may_be_alias, wider_names
 from sayso.symbols.languages.typescript.types.evaluation import Evaluator
 from sayso.symbols.languages.typescript.types.structures import Compare, tuple_verdicts
 from sayso.symbols.languages.typescript.types.tree import Kind, Type, keyword
-from sayso.symbols.languages.typescript.types.verdicts import Verdict, all_of
 
 _LISTS = ("Array", "ReadonlyArray", "Iterable", "ArrayLike")
 _STRUCTURES = (Kind.OBJECT, Kind.FUNCTION)

@@ -1,10 +1,14 @@
 """The three answers to whether one type serves for another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
+
+from sayso.symbols.compatibility.faults import doubt
 
 
 class Verdict(IntEnum):
+    """The answers, from the worst to the best."""
+
     NO = 0
     MAYBE = 1
     YES = 2
@@ -32,3 +36,11 @@ def any_of(verdicts: Iterable[Verdict]) -> Verdict:
             return verdict
         best = max(best, verdict)
     return best
+
+
+def faults_for(verdict: Verdict, fault: str) -> Iterator[str]:
+    """Yield the fault for a no, and a doubt about it for a maybe."""
+    if verdict is Verdict.NO:
+        yield fault
+    elif verdict is Verdict.MAYBE:
+        yield doubt(fault)
