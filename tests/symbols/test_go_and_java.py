@@ -98,3 +98,33 @@ def test_a_baseline_of_version_1_is_compared_as_it_was_written(box):
         "broken lib.Get",
         "added Shape.Dot.width",
     ]
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("examples/basic/main.go", 0),
+        ("_tools/generate.go", 0),
+        ("internal/sums/sums.go", 3),
+        ("samples/src/main/java/app/Main.java", 0),
+        ("examples/Main.java", 0),
+        ("src/main/java/com/example/Cart.java", 3),
+    ],
+)
+def test_an_example_need_not_parse(box, path, code):
+    box.commit({**OLD_CODE, path: "func {{ template\n"})
+    box.json("baseline compare", "--against", "HEAD", code=code)
+
+
+def test_an_example_must_parse_if_the_library_uses_its_types(box):
+    api = 'package shop\nimport "example.org/shop/samples"\nfunc Read() samples.Frame { panic(0) }\n'
+    box.commit({"go.mod": "module example.org/shop\n", "api.go": api, "samples/frame.go": "func {{ template\n"})
+    box.json("baseline compare", "--against", "HEAD", code=3)
+
+
+@pytest.mark.parametrize("manifest", [{}, {"docs/package.json": '{"name": "manual", "main": "index.js"}'}])
+def test_the_scripts_of_a_manual_are_not_public(box, manifest):
+    config = "docs/.vuepress/config.js"
+    box.commit({**OLD_CODE, **manifest, config: 'module.exports = {title: "Shop"}\n'})
+    box.write({config: "module.exports = {}\n"})
+    assert box.json("baseline compare", "--against", "HEAD", code=0)["changes"] == []

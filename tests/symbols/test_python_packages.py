@@ -103,3 +103,44 @@ def test_a_baseline_of_version_1_holds_as_it_did(box):
     assert box.json("baseline compare", code=0)["changes"] == []
     box.write({"api.py": source.replace("wait=WAIT", "")})
     assert [change["subject"] for change in box.json("baseline compare", code=1)["changes"]] == ["api.rows"]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "template"),
+    [
+        ("pyproject.toml", PYPROJECT + "[tool.setuptools]\npackages = {names}\n"),
+        ("pyproject.toml", PYPROJECT + "[tool.hatch.build.targets.wheel]\npackages = {names}\n"),
+        ("setup.py", 'setup(name="shop", packages={names})\n'),
+        ("setup.cfg", "[options]\npackages = {words}\n"),
+    ],
+)
+def test_a_package_that_the_manifest_drops_is_unknown(box, manifest, template):
+    def listing(*names):
+        return {manifest: template.format(names=json.dumps(names), words=", ".join(names))}
+
+    box.commit({"shop/__init__.py": OLD, "extras/__init__.py": OLD, "spare/__init__.py": OLD})
+    box.commit(listing("shop", "extras")).write(listing("shop", "spare"))
+    [change] = box.json("baseline compare", "--against", "HEAD", code=3)["changes"]
+    assert change["subject"] == "extras.old"
+    assert "manifest" in change["why"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "packages=find_packages()",
+        'packages=find_packages(), py_modules=["cart"]',
+        'packages=["store"], package_dir={"store": "shop"}',
+        "packages=7",
+    ],
+)
+def test_a_manifest_without_a_plain_list_drops_nothing(box, arguments):
+    box.commit({"shop/__init__.py": OLD, "setup.py": 'setup(packages=["shop"])\n'})
+    box.write({"setup.py": f"setup({arguments})\n"})
+    assert box.json("baseline compare", "--against", "HEAD", code=0)["changes"] == []
+
+
+def test_a_new_package_that_is_not_listed_takes_nothing_away(box):
+    box.commit({"shop/__init__.py": OLD, "setup.py": 'setup(packages=["shop"])\n'})
+    box.write({"extras/__init__.py": "from shop import old\n__all__ = ['old']\n"})
+    box.json("baseline compare", "--against", "HEAD", code=0)

@@ -43,6 +43,7 @@ class Walker:
         self._inherited_names: set[str] = set()
         self._facade_names: set[str] = set()
         self._repeated_names: dict[object, int] = {}  # by the key of a module, or the position of a type
+        self._disregarded: set[str] = set()  # files that offer nothing, so that it is no news if they do not parse
         self._module_names = self._public_modules()
 
     def collect(self) -> list[SurfaceEntry]:
@@ -69,7 +70,8 @@ class Walker:
         """Return the files that do not parse, among those in scope and those that `collect` has reached."""
         for path in self._scope:
             self._linker.module(self._language.module_key(path))  # a private file that does not parse is news too
-        return sorted({file for files in self._linker.unparsed.values() for file in files})
+        unparsed = {file for files in self._linker.unparsed.values() for file in files}
+        return sorted(file for file in unparsed if file.path not in self._disregarded)
 
     def _walk(self) -> None:
         for key, name in self._module_names.items():

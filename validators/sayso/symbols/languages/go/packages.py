@@ -66,14 +66,22 @@ class Packages:
 
     def is_offered(self, path: str, relative_path: str) -> bool:
         """Tell whether a file's folder is meant to be imported, given its path below the one that was asked for."""
+        return not self.is_aside(path, relative_path) and not self._linker.language.is_private(relative_path)
+
+    def is_aside(self, path: str, relative_path: str) -> bool:
+        """Tell whether a file belongs to a project's examples or tools."""
         folder = parent(path)
         for name in reversed(relative_path.split("/")[:-1]):
             if name.startswith(("_", ".")) or name in _EXAMPLE_FOLDERS:
-                return False
+                return True
             if name in _MODULES_OF_TOOLS and folder in self.modules.values():
-                return False
+                return True
             folder = parent(folder)
-        return not self._linker.language.is_private(relative_path)
+        return False
+
+    def was_needed(self, folder: str) -> bool:
+        """Tell whether the package in a folder has been looked into so far."""
+        return f"./{folder}" in self._loaded
 
     @cached_property
     def modules(self) -> dict[str, str]:

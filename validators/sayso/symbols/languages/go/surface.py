@@ -42,7 +42,10 @@ class GoWalker(Walker):
     """Lists the entries anew, from the notes that have the exact types."""
 
     def _offered(self, walk: Walk) -> list[SurfaceEntry]:
-        return _Offer(walk).entries()
+        offer = _Offer(walk)
+        entries = offer.entries()
+        self._disregarded = offer.unused_files()
+        return entries
 
 
 class _Offer:
@@ -67,6 +70,11 @@ class _Offer:
         members.sort(key=lambda item: self._completer.is_promoted(item[1], item[2]))
         named += [(name, member) for name, member, _ in members]
         return as_entries("go", [(name, _for_people(symbol)) for name, symbol in named])
+
+    def unused_files(self) -> set[str]:
+        """Return the files of examples and tools, unless `entries` has led to them."""
+        aside = [path for path, relative in self._scope.items() if self._packages.is_aside(path, relative)]
+        return {path for path in aside if not self._packages.was_needed(parent(path))}
 
     def _exported(self, folder: str) -> Iterator[_Named]:
         package = self._packages.at(f"./{folder}")
@@ -126,12 +134,15 @@ class _Offer:
         while pending:
             for name, is_parameter in _types_in(pending.pop()):
                 declaration = self._packages.find(name)
-                if name in listed or not is_hidden(name) or not declaration or declaration.kind not in TYPE_KINDS:
+                if name in listed or not declaration or declaration.kind not in TYPE_KINDS:
+                    continue
+                is_aside = self._packages.is_aside(declaration.path, self._scope.get(declaration.path, ""))
+                if not is_hidden(name) and not is_aside:
                     continue
                 if is_parameter:
                     asked_for.add(name)
                 # Callers have no way to make a struct that they cannot name.
-                if name not in found and not (is_parameter and declaration.kind == "class"):
+                if name not in found and not (is_parameter and declaration.kind == "class" and not is_aside):
                     found[name] = self._complete(declaration)
                     pending.append(found[name])
 

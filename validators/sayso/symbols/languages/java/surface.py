@@ -34,6 +34,7 @@ class JavaWalker(Walker):
     """Lists the entries anew, from the notes that have the exact types."""
 
     def _offered(self, walk: Walk) -> list[SurfaceEntry]:
+        self._disregarded = {path for path, relative in walk.scope.items() if _is_in_unpublished_project(relative)}
         return _Offer(walk).entries()
 
 
@@ -125,6 +126,14 @@ class _Offer:
         return not endings or any(
             is_within(path, folder) and f"/{parent(path)}".endswith(endings) for path in self._files
         )
+
+
+def _is_in_unpublished_project(relative_path: str) -> bool:
+    """Tell whether the folders above `src` mark a file as an example. Those below may be a package."""
+    above, source_folder, _ = f"/{relative_path}".partition("/src/")
+    if not source_folder:
+        return relative_path.startswith(("examples/", "samples/", "docs/"))
+    return bool(_UNPUBLISHED_FOLDER.search(f"{above}/"))
 
 
 def _sources_of(path: str) -> str:

@@ -1,9 +1,11 @@
 """Narrowing a surface to what the users of a package can rely on."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from sayso.base.paths import basename, parent
+from sayso.symbols.languages.python.listings import Listings
 from sayso.symbols.languages.python.packaging import Packaging
+from sayso.symbols.languages.python.traits import UNLISTED
 from sayso.symbols.model import Module, SurfaceEntry, Symbol, named_folder
 from sayso.symbols.table import is_test
 from sayso.symbols.walk import Walk, Walker
@@ -16,21 +18,30 @@ class PythonWalker(Walker):
     """Leaves out the files that are never installed. A name that is wanted stays."""
 
     def _offered(self, walk: Walk) -> list[SurfaceEntry]:
-        return _published_entries(walk, Packaging(self._language.files, self._language.manifests))
+        packaging = Packaging(self._language.files, self._language.manifests)
+        unpublished = {path for path, relative in walk.scope.items() if _is_unpublished(packaging, path, relative)}
+        unpublished |= _tests_among(walk)
+        self._disregarded = _needless_unparsed(walk, unpublished)
+        is_hidden_by_module = {name: key in unpublished for key, name in walk.module_names.items()}
+        private_classes = _private_classes(walk)
+        entries = []
+        for entry in walk.entries:
+            names = [name for name in entry.names if name in walk.wanted or not _is_hidden(name, is_hidden_by_module)]
+            if names:
+                entries.append(entry._replace(names=names, symbol=_without_bases(entry.symbol, private_classes)))
+        listings = Listings(self._language.manifests)
+        unlisted_modules = {name for key, name in walk.module_names.items() if listings.leaves_out(key)}
+        return [part for entry in entries for part in _split_by_listing(entry, unlisted_modules)]
 
 
-def _published_entries(walk: Walk, packaging: Packaging) -> list[SurfaceEntry]:
-    unpublished = {path for path, relative in walk.scope.items() if _is_unpublished(packaging, path, relative)}
-    unpublished |= _tests_among(walk)
-    is_hidden_by_module = {name: key in unpublished for key, name in walk.module_names.items()}
-    _disregard_unparsed(walk, unpublished)
-    private_classes = _private_classes(walk)
-    entries = []
-    for entry in walk.entries:
-        names = [name for name in entry.names if name in walk.wanted or not _is_hidden(name, is_hidden_by_module)]
-        if names:
-            entries.append(entry._replace(names=names, symbol=_without_bases(entry.symbol, private_classes)))
-    return entries
+def _split_by_listing(entry: SurfaceEntry, unlisted_modules: set[str]) -> Iterator[SurfaceEntry]:
+    """Yield an entry under the names that are installed, and a marked one under the others."""
+    unlisted = [name for name in entry.names if name.rpartition(".")[0] in unlisted_modules]
+    listed = [name for name in entry.names if name.rpartition(".")[0] not in unlisted_modules]
+    if listed:
+        yield entry._replace(names=listed)
+    if unlisted:
+        yield entry._replace(names=unlisted, symbol=entry.symbol.with_traits(UNLISTED))
 
 
 def _is_unpublished(packaging: Packaging, path: str, relative_path: str) -> bool:
@@ -67,21 +78,23 @@ def _is_hidden(name: str, is_hidden_by_module: dict[str, bool]) -> bool:
     return False
 
 
-def _disregard_unparsed(walk: Walk, unpublished: set[str]) -> None:
-    """Forget that a script does not parse, unless a package imports it or a baseline holds its names."""
+def _needless_unparsed(walk: Walk, unpublished: set[str]) -> set[str]:
+    """Return the scripts that do not parse, unless a package imports them or a baseline holds their names."""
     linker = walk.linker
     broken = {path for path in unpublished if linker.module(path) and path in linker.unparsed}
     if not broken:
-        return
+        return set()
     for path in walk.scope.keys() - unpublished:
         module = linker.module(path)
         if module:
             for address, name in (*module.imported.values(), *((address, "") for address in module.wildcards)):
                 broken -= {linker.language.locate(dotted, path) for dotted in (address, f"{address}.{name}")}
+    needless = set()
     for path in broken:
         prefix = f"{walk.module_names.get(path)}."
         if not any(name.startswith(prefix) for name in walk.wanted):
-            del linker.unparsed[path]
+            needless.add(path)
+    return needless
 
 
 def _private_classes(walk: Walk) -> set[str]:

@@ -12,8 +12,10 @@ OVERRIDE = "override"
 # This starts the name of a decorator that may change how a function is called.
 DECORATOR_MARK = "@"
 ABSTRACT_PROPERTY = "@abstractproperty"
+# Its module is not among those that the manifest lists for installing.
+UNLISTED = "unlisted"
 
 
 def is_remark(trait: str) -> bool:
     """Tell whether a trait only helps to judge other changes. Gaining or losing such a trait is no break."""
-    return trait in (COMPUTED, OVERRIDE) or trait.startswith(DECORATOR_MARK)
+    return trait in (COMPUTED, OVERRIDE, UNLISTED) or trait.startswith(DECORATOR_MARK)

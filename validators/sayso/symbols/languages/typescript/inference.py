@@ -3,7 +3,8 @@
 import re
 from typing import TYPE_CHECKING
 
-from sayso.symbols.syntax import children, field, first_child, name_of, raw_text
+from sayso.symbols.languages.typescript.syntax import properties
+from sayso.symbols.syntax import children, field, first_child, keywords, name_of, raw_text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -30,21 +31,57 @@ def cast_type(value: "Node | None") -> "Node | None":
     return types[0] if types else None
 
 
+def returned_keys(function: "Node") -> list[str]:
+    """Return the keys of the object literal in a function's only `return`, if all of them are written out."""
+    value = _only_result(function)
+    if not value or value.type != "object":
+        return []
+    keys = [key for key, _ in properties(value)]
+    if len(keys) < len(children(value)) or not all(key.isidentifier() for key in keys):
+        return []
+    return list(dict.fromkeys(keys))
+
+
 def returned_type(function: "Node") -> "Node | None":
-    """Return the type of a function's only `return`, if that has a cast or names a variable with an annotation."""
-    body = field(function, "body")
-    if not body or body.type != "statement_block":
-        return cast_type(body)
-    *earlier, last = children(body) or [body]
-    value = first_child(last) if last.type == "return_statement" else None
+    """Return the type of a function's only `return`, if that has a cast or gives something with an annotation."""
+    value = _only_result(function)
     if not value:
         return None
-    stated = cast_type(value)
-    for statement in earlier:
+    stated = cast_type(value) or _type_of_own_field(function, value)
+    for statement in children(field(function, "body"))[:-1]:
         for variable in children(statement, "variable_declarator"):
             if value.type == "identifier" and name_of(variable) == raw_text(value):
                 stated = field(variable, "type") or cast_type(field(variable, "value"))
-    return stated if stated and not _may_return(earlier) else None
+    return stated
+
+
+def _only_result(function: "Node") -> "Node | None":
+    body = field(function, "body")
+    if body and body.type == "parenthesized_expression":
+        return first_child(body)
+    if not body or body.type != "statement_block":
+        return body
+    *earlier, last = children(body) or [body]
+    if last.type != "return_statement" or _may_return(earlier):
+        return None
+    return first_child(last)
+
+
+def _type_of_own_field(method: "Node", value: "Node") -> "Node | None":
+    """Return the annotation of the field that a method gives as `this.name`, or copies as `{...this.name}`."""
+    # An earlier statement may narrow the type.
+    if method.type != "method_definition" or len(children(field(method, "body"))) > 1:
+        return None
+    if value.type == "object" and [item.type for item in children(value)] == ["spread_element"]:
+        source = raw_text(first_child(first_child(value)))
+    else:
+        source = raw_text(value)
+    if not source.startswith("this."):
+        return None
+    for member in children(method.parent, "public_field_definition"):
+        if name_of(member) == source.removeprefix("this.") and "?" not in keywords(member):
+            return field(member, "type")
+    return None
 
 
 def _may_return(statements: "list[Node]") -> bool:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from sayso.symbols.languages.typescript.inference import returned_type
+from sayso.symbols.languages.typescript.inference import returned_keys, returned_type
 from sayso.symbols.languages.typescript.statements import (
     names_in_export_clauses,
 )
@@ -49,7 +49,7 @@ class SignatureReader:
             traits.append("async")
         if "*" in words:
             traits.append("generator")
-        returned = "" if result or traits else self.text(returned_type(node))
+        returned = "" if result or traits else self._returned(node)
         if returned:
             traits.append(RETURNS + returned)
         parameters = self._parameters(node)
@@ -63,6 +63,13 @@ class SignatureReader:
             default = self.text(first_child(field(item, "value")))
             generics.append(str(Parameter(name=name_of(item), type=bound, default=default)))
         return generics
+
+    def _returned(self, function: "Node") -> str:
+        """Return the result that the body of a function shows, if it shows one."""
+        keys = returned_keys(function)
+        if keys:
+            return "{" + ", ".join(sorted(keys)) + "}"
+        return self.text(returned_type(function))
 
     def _parameters(self, function: "Node") -> list[str]:
         without_parentheses = field(function, "parameter")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sayso.symbols.compatibility.faults import kind_changed
+from sayso.symbols.compatibility.faults import doubt, kind_changed
 from sayso.symbols.languages.python.breaks.calls import CALL_TRAITS
-from sayso.symbols.languages.python.traits import ABSTRACT_PROPERTY, ORDERED, is_remark
+from sayso.symbols.languages.python.traits import ABSTRACT_PROPERTY, ORDERED, UNLISTED, is_remark
 from sayso.symbols.model import FROM_FIELDS, IMPLICIT, REQUIRED, Symbol
 
 KINDS_OF_VALUE = {"field", "constant", "variant"}  # callers use these in the same way
@@ -19,6 +19,8 @@ def modifier_faults(old: Symbol, new: Symbol) -> Iterator[str]:
     if old.kind != new.kind and not {old.kind, new.kind} <= KINDS_OF_VALUE:
         yield kind_changed(old.kind, new.kind)
         return
+    if UNLISTED in new.traits and UNLISTED not in old.traits:
+        yield doubt("its package is no longer among those that the manifest lists", "a build")
     old_traits = _compared_traits(old)
     new_traits = _compared_traits(new)
     for trait in sorted(old_traits ^ new_traits):

@@ -15,6 +15,12 @@ _RELEASE_FACT = re.compile(
     r"|version(?:_(?:info|tuple|str|string|major|minor|micro|patch|build))?|(?:major|minor|micro|patch)_version",
     re.IGNORECASE,
 )
+# In a module called `version` or `about`, these do too. A limit such as `MIN_VERSION` is a promise even there.
+_FACT_IN_RELEASE_MODULE = re.compile(
+    r"(?!min_|max_|protocol|schema|format)"
+    r".*(?:^__|version|major|minor|micro|patch|build|release|rev|commit|hash|date|suffix|dev|pre|post|tag|serial)",
+    re.IGNORECASE,
+)
 _SENTINEL = re.compile(r"_|(?:\w+\.)*(?:missing|unset|sentinel|not_?set|not_?given|undefined|default)", re.IGNORECASE)
 _EMPTY_VALUES = {"None", "False", "''", "b''", "()", "[]", "{}", "set()", "frozenset()", "list", "dict", "set"}
 _COLLECTIONS = ("frozenset", "set", "tuple", "list")
@@ -65,7 +71,9 @@ def default_faults(before: Parameter, after: Parameter) -> Iterator[str]:
 def _describes_the_release(symbol: Symbol) -> bool:
     if symbol.kind != "constant":
         return False
-    return bool(_RELEASE_FACT.fullmatch(symbol.name)) or stem(symbol.path).strip("_") in ("version", "about")
+    if stem(symbol.path).strip("_") in ("version", "about") and _FACT_IN_RELEASE_MODULE.match(symbol.name):
+        return True
+    return bool(_RELEASE_FACT.fullmatch(symbol.name))
 
 
 def _may_mean_the_same(before: str, after: str) -> bool:
