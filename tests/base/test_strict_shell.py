@@ -60,6 +60,23 @@ HIDDEN_FAILURES = [
     "(sleep 0.1; false) &",
     "sh -c 'kill -9 $$' | cat",
     "sh -c 'kill -9 $$'; true",
+    "(false; true) && echo fine",
+    "{ false; true; } || exit 1",
+    "(false; true) | cat && true",
+    "for a in false true; do $a; done || { echo why; false; }",
+    "A=$(false; true) && true",
+    "bash -c 'false; true'",
+    'cd . && sh -c "false | cat"',
+    "echo `false | cat`",
+    "if ! false | tee log; then exit 1; fi",
+    "if false | tail -n 1; then :; else exit 1; fi",
+    'if [ -n "$(no-such-formatter -l .)" ]; then echo why; exit 1; fi',
+    '[ -n "$(false)" ] && exit 1; true',
+    "! grep -r TODO no-such-folder",
+    "if no-such-linter | grep error; then exit 1; fi",
+    "found=$(grep x no-such-file); true",
+    "found=$(false | grep x); true",
+    "(sleep 1.5; test a = b) & true",
     "$UNSET_RUNNER",
     "# only a comment",
 ]
@@ -96,11 +113,35 @@ SOUND_SCRIPTS = [
     "set -- $(echo a b); test $2 = b",
     'test $((1 + (2 * $(echo 3)))) = 7; echo \'a | b; $(false)\' "&& \\" " a#b \\\n c',
     "test \"$(cat <<E\na | b\nE\n)\" = 'a | b'",
+    'found=$(grep a /dev/null); test -z "$found"',
+    "number=$(echo a | grep -c b); test $number = 0",
+    "tool=$(command -v no-such-tool); true",
+    'test -z "`grep a /dev/null`"',
+    "echo a | grep -v a | (! read line)",
+    "grep a /dev/null | wc -l",
+    "false\n# why\ntest $? = 1",
+    "false; code=$?; exit $((code - 1))",
+    "false || echo $? | grep 1",
+    "(false; true) || true",
+    "{ false || true; [ -f x ] && false; true; } || true",
+    "{ grep -q a /dev/null && exit 1; true; } && true",
+    "if grep -q a no-such-file 2>/dev/null; then exit 1; fi",
+    'if [ -n "$(false)" ]; then echo a; fi; if no-such-tool; then echo b; fi',
+    "if ! command -v sh; then exit 1; fi",
+    "sh -c 'echo $0 | cat' \"it's\"",
+    "true & trap 'kill $!' EXIT; wait",
     "trap 'echo bye' EXIT; echo a | cat",
     "true & true & wait; wait",
     "sleep 60 & true",
     "sleep 60 & a=$!; kill $a; wait $a; true",
     "sleep 60 & trap 'kill $!' EXIT; (true & wait)",
+]
+# A plain shell fails each of these, since the linter has something to say.
+REFUSALS = [
+    "lint | grep -q error && exit 1 || exit 0",
+    "lint | grep -q error; test $? -ne 0",
+    "complains() { lint | grep -q error; }; ! complains",
+    "lint || exit $(echo $?)",
 ]
 
 
@@ -129,6 +170,17 @@ def test_a_failure_that_the_script_expects_is_none(tmp_path, shell, script):
     assert set(plain.text.split()) - {"Terminated"} <= set(run.text.split())
 
 
+@pytest.mark.parametrize("script", REFUSALS)
+def test_rewriting_turns_no_failure_into_a_pass(tmp_path, shell, script):
+    command = [shell, "-c", f"lint() {{ echo error; return 1; }}; {script}"]
+    assert not run_command.run_strictly(command, tmp_path, os.environ, 60).passed
+
+
+def test_bash_keeps_the_exit_codes_of_a_pipe(tmp_path):
+    command = [program("bash"), "-c", "true | true; test ${PIPESTATUS[1]} = 0"]
+    assert run_command.run_strictly(command, tmp_path, os.environ, 60).passed
+
+
 def test_both_streams_go_to_a_file_in_any_shell(tmp_path):
     run = run_command.run_strictly("sh -c 'echo a >&2; exit 4' &>log", tmp_path, os.environ, 60)
     assert (run.exit_code, (tmp_path / "log").read_text()) == (4, "a\n")
@@ -139,7 +191,7 @@ def test_a_script_that_cannot_be_read_is_no_pass(tmp_path, shell, script):
     assert not run_command.run_strictly([shell, "-c", script], tmp_path, os.environ, 60).passed
 
 
-@pytest.mark.parametrize("script", ["pytest -q\n", "cd web && A=1 npm test >log 2>&1", "a || b", "! grep 'a|b;' c # d"])
+@pytest.mark.parametrize("script", ["pytest -q\n", "cd web && A=1 npm test >log 2>&1", "a || b", "grep 'a|b;' c # d"])
 def test_a_simple_command_runs_as_it_is_written(tmp_path, script):
     assert not strict.is_stricter(script)
     assert strict.for_sh(script, tmp_path) == script

@@ -91,6 +91,34 @@ def test_a_check_may_rewrite_what_it_declares_but_not_change_it(box):
     assert verify(declare(box, "echo x >src/a.py", 'writes = ["src/*.py"]'))["status"] == "stale"
 
 
+def test_a_lock_file_may_be_written_again_but_not_changed(box):
+    box.write({"web/package-lock.json": "{}\n"})
+    assert verify(declare(box, "echo {} >web/package-lock.json"))["status"] == "passed"
+    assert verify(declare(box, "echo [] >web/package-lock.json"))["status"] == "stale"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "echo $$ >made.txt; cat ./made.txt",
+        "echo $$ | tee -a made.txt",
+        "sh make.sh -o made.txt",
+        "sh make.sh -coverprofile=made.txt",
+        "sh make.sh --junit-xml 'made.txt'",
+        "sh make.sh --cov-report=xml:made.txt",
+        "sh make.sh --outputFile=made.txt",
+    ],
+)
+def test_the_output_that_a_command_names_is_not_among_its_paths(box, command):
+    declare(box.write({"make.sh": "echo $$ >made.txt\n"}), command, 'paths = ["src"]')
+    assert [verify(box)["status"], verify(box)["status"]] == ["passed", "passed"]
+
+
+def test_a_script_after_a_switch_is_no_output(box):
+    declare(box.write({"run.sh": "true\n"}), "true --html run.sh", 'paths = ["src"]').json("verify", code=0)
+    assert verify(box.write({"run.sh": "false\n"}), "--status")["status"] == "stale"
+
+
 def test_any_one_command_may_add_a_file(box):
     record = declare(box, "true").json("evidence run", "--", "cp", "b.txt", "c.txt", code=0)["record"]
     assert not record["details"]["steady"]

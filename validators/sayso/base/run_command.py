@@ -1,7 +1,6 @@
 """Running someone's command: with a time limit, and leaving no process behind."""
 
 import hashlib
-import re
 import signal
 import subprocess
 import threading
@@ -22,8 +21,6 @@ _TAIL_CHARACTERS = 64_000
 _CHUNK_BYTES = 64 * 1024
 _DRAIN_SECONDS = 5
 _NOT_STARTED = (126, 127, 9009)  # a shell's codes for a command that it cannot run or find
-_SHELLS = ("sh", "dash", "bash")
-_SCRIPT_FLAG = re.compile(r"-[eluvx]*+c[eluvx]*+")
 
 
 class CommandResult(NamedTuple):
@@ -112,18 +109,21 @@ def run_strictly(
     """Run a command as `run` does, but fail a shell script, also that of `sh -c`, if any part of it fails."""
     import tempfile
 
-    from sayso.base.shell import strict
+    from sayso.base.shell import intent, strict
 
     with tempfile.TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as name:
         notes = Path(name)
         if isinstance(command, str):
             command = strict.for_this_system(command, notes)
-        elif len(command) > 2 and Path(command[0]).stem in _SHELLS and _SCRIPT_FLAG.fullmatch(command[1]):
+        elif intent.runs_script(command):
             command = [*command[:2], strict.for_sh(command[2], notes), *command[3:]]
         result = run(command, folder, env, timeout, output=output)
-        if result.passed:
-            return result._replace(exit_code=strict.unsettled_exit_code(notes))
+        exit_code = strict.unsettled_exit_code(notes)
+    if not result.passed or not exit_code:
         return result
+    if output:
+        output(f"sayso: the script went on after a command had ended with exit code {exit_code}.\n".encode())
+    return result._replace(exit_code=exit_code)
 
 
 def _start(

@@ -14,10 +14,31 @@ _sayso_status() { return $?; }
 
 # Note in file $1 how this subshell fails, unless it is with the exit code $2, or by SIGPIPE.
 _sayso_watch() {
-    if _sayso_is_strict; then trap "_sayso_note \$? $1 ${2:-0}" EXIT; fi
+    set -- "$1" "$2" $?
+    if _sayso_is_strict; then trap "_sayso_note \$? $1 $2" EXIT; fi
+    return "$3"
 }
 _sayso_note() {
     case $1 in 0 | 141 | "$3") ;; *) echo "$1" >>"$_sayso_notes/$2" ;; esac
+}
+
+# Note in file $1 that the last command failed.
+_sayso_keep() {
+    set -- $? "$1"
+    if _sayso_is_strict; then _sayso_note "$1" "$2" 0; fi
+    return "$1"
+}
+
+# Note in file $1 that the last command gave no answer: its exit code is over $2, and is not from a signal.
+_sayso_asked() {
+    set -- $? "$1" "$2"
+    if _sayso_is_strict && [ "$1" -gt "$3" ] && [ "$1" -le 127 ]; then _sayso_note "$1" "$2" 0; fi
+    return "$1"
+}
+
+_sayso_forgive() {
+    set -- $?
+    _sayso_is_strict || return "$1"
 }
 
 # Fail if file $1 has a note.
@@ -26,7 +47,7 @@ _sayso_settle() {
     [ -s "$2" ] || return "$1"
     read -r _sayso_code <"$2"
     : >"$2"
-    echo "sayso: a command in a pipe or in \$(...) ended with exit code $_sayso_code." >&2
+    echo "sayso: a command in a pipe, in a group or in \$(...) ended with exit code $_sayso_code." >&2
     return "$_sayso_code"
 }
 
@@ -40,11 +61,13 @@ _sayso_drain() {
 
 JOB_FUNCTIONS = r"""
 _sayso_jobs=
+_sayso_tasks=
 _sayso_killed=
 _sayso_awaited=
 _sayso_has() { case " $1 " in *" $2 "*) return 0 ;; esac; return 1; }
 _sayso_job() { _sayso_jobs="$_sayso_jobs $!"; }
-_sayso_subshell() { _sayso_jobs=; }  # it cannot wait for the jobs of its parent
+_sayso_task() { _sayso_job; _sayso_tasks="$_sayso_tasks $!"; }
+_sayso_subshell() { set -- $?; _sayso_jobs=; return "$1"; }  # it cannot wait for the jobs of its parent
 
 kill() {
     if [ "${1-}" != -0 ]; then _sayso_killed="$_sayso_killed $*"; fi
@@ -72,14 +95,16 @@ _sayso_await() {
     if [ "$2" != 143 ] && ! _sayso_has "$_sayso_killed" "$1"; then _sayso_worst=$2; fi
 }
 
-# A job that outlasts the script by a second is taken for a server.
+# A job that is no task and outlasts the script by a second is taken for a server.
 _sayso_finish() {
     set -- $?
     _sayso_is_strict || return "$1"
+    set +e  # a trap may kill a job that has ended
     _sayso_worst=$1
     _sayso_grace=1
     for _sayso_pid in $_sayso_jobs; do
         if _sayso_has "$_sayso_awaited $_sayso_killed" "$_sayso_pid"; then continue; fi
+        if _sayso_has "$_sayso_tasks" "$_sayso_pid"; then _sayso_await "$_sayso_pid"; continue; fi
         if command kill -0 "$_sayso_pid" 2>/dev/null; then sleep $_sayso_grace; _sayso_grace=0; fi
         command kill -0 "$_sayso_pid" 2>/dev/null || _sayso_await "$_sayso_pid"
     done

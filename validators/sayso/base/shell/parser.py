@@ -13,6 +13,8 @@ class Parser:
     """Reads one script."""
 
     def __init__(self, script: str) -> None:
+        if "PIPESTATUS" in script:  # bash's array would tell of the rewritten pipe
+            raise UnknownSyntax
         self.scanner = Scanner(script, self._block)
 
     def read(self) -> list[Statement]:

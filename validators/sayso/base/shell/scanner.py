@@ -10,6 +10,7 @@ _TOKEN = re.compile(r"&&|\|\||;;|\d*+(?:<<-?|[<>]&|>>|>\||<>|[<>])|&>>?|[;&|()\n
 _REDIRECTION = re.compile(r"[\d&]*+[<>].*")
 _SINGLE_QUOTED = re.compile(r"'[^']*+'")
 _BACKTICKS = re.compile(r"`(?:[^`\\]|\\.)*+`", re.DOTALL)
+_BACKTICK_ESCAPE = re.compile(r'\\[\\`$"]')  # the shell takes these off before it reads the inside
 _QUOTING = re.compile(r"""['"\\]""")
 _WORD_ENDS = " \t\n;&|()<>"
 
@@ -92,8 +93,7 @@ class Scanner:
         elif ahead.startswith('"'):
             self._pass_enclosed('"', '"', substitutions, in_quotes=True)
         elif ahead.startswith("`"):
-            substitutions.append(Substitution(start=self.position + 1, statements=[]))
-            self.position += len(self._match(_BACKTICKS))
+            self._pass_backticks(substitutions)
         elif ahead.startswith("${"):
             self._pass_enclosed("${", "}", substitutions, in_quotes=in_quotes)
         elif ahead == "$((":
@@ -122,6 +122,19 @@ class Scanner:
         self.expect(")")
         if not only_reads_a_file:
             substitutions.append(Substitution(start=start, statements=statements))
+
+    def _pass_backticks(self, substitutions: list[Substitution]) -> None:
+        whole_script = self._script
+        start = self.position + 1
+        end = self.position + len(self._match(_BACKTICKS))
+        statements = []
+        if not _BACKTICK_ESCAPE.search(whole_script, start, end):
+            self._script = whole_script[: end - 1]
+            self.position = start
+            statements = self._read_statements()
+            self._script = whole_script
+        substitutions.append(Substitution(start=start, statements=statements))
+        self.position = end
 
     def _pass_here_documents(self) -> None:
         while self._open_documents:

@@ -3,6 +3,7 @@
 import re
 import shlex
 import sys
+from itertools import count
 from pathlib import Path
 
 from sayso.base.errors import CannotTell
@@ -24,14 +25,14 @@ _CMD_COMMENT = re.compile(r"(?:rem\b|::)", re.IGNORECASE)
 def is_stricter(script: str) -> bool:
     """Return whether a plain shell could pass the script although a part of it failed, or nothing ran."""
     try:
-        rewritten = rewrite(script)
+        rewritten = rewrite(script, lambda inner: "" if is_stricter(inner) else inner)
     except UnknownSyntax:
         return True
     return rewritten.is_stricter or rewritten.is_empty
 
 
 def for_this_system(script: str, notes: Path) -> str:
-    """Return the strict form of a script for the system's shell. `notes` is an empty folder for it to use."""
+    """Return the strict form of a script for the system's shell. `notes` is a folder for it to use."""
     if sys.platform == "win32":
         return for_cmd(script)
     return for_sh(script, notes)
@@ -39,8 +40,9 @@ def for_this_system(script: str, notes: Path) -> str:
 
 def for_sh(script: str, notes: Path) -> str:
     """Return the strict form of a script for `sh`. Its lines keep their numbers."""
+    inner_folders = (notes / f"inner-{number}" for number in count())
     try:
-        rewritten = rewrite(script)
+        rewritten = rewrite(script, lambda inner: for_sh(inner, next(inner_folders)))
     except UnknownSyntax:
         return _FALLBACK + script
     if rewritten.is_empty:
@@ -52,6 +54,7 @@ def for_sh(script: str, notes: Path) -> str:
     if rewritten.has_jobs:
         functions += JOB_FUNCTIONS
         ending = "\n_sayso_finish"
+    notes.mkdir(parents=True, exist_ok=True)
     (notes / "functions.sh").write_bytes(functions.encode())
     folder = shlex.quote(notes.as_posix())
     return f"_sayso_notes={folder}; . {folder}/functions.sh; set -e; {rewritten.script}{ending}"
@@ -72,7 +75,7 @@ def for_cmd(script: str) -> str:
 
 def unsettled_exit_code(notes: Path) -> int:
     """Return the exit code of a failure that the script noted and never took up, as after `exec`. 0 is none."""
-    for note in sorted(notes.glob("[0-9]*")):
+    for note in sorted(notes.rglob("[0-9]*")):
         codes = note.read_text().split()
         if codes:
             return int(codes[0])

@@ -8,7 +8,7 @@ class UnknownSyntax(Exception):
 
 
 class Substitution(NamedTuple):
-    """A `$(...)`, or its older form in backticks, whose statements are not read."""
+    """A `$(...)`, or its older form in backticks."""
 
     start: int  # just inside it
     statements: list["Statement"]

@@ -137,7 +137,7 @@ def parse_record(line: str) -> Record | None:
 
 
 def _may_hide_a_failure(command: str) -> bool:
-    if not re.search(r"[\n;&|$`#(]", command):
+    if not re.search(r"[\n;&|$`#(!]", command):
         return False  # this spares loading the parser
     from sayso.base.shell.strict import is_stricter
 

@@ -1,4 +1,4 @@
-"""The files that a command names, such as its own script."""
+"""The files that a command names and does not make, such as its own script."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,14 @@ from pathlib import Path
 
 _WORD = re.compile(r"""[^\s;&|()<>=`'"]++""")
 _QUOTED = re.compile(r"""'([^'\n]{1,300}+)'|"([^"\n]{1,300}+)\"""")
+# What comes before a file that the command makes: a redirection, `tee`, or a flag such as `--junitxml`.
+_OUTPUT = re.compile(
+    r"""(?:>|\b(?:tee(?: -a)?|touch) |\s-o """
+    r"""|\s--?[\w.-]{0,30}(?:out(?:put)?|report|profile|junit|xml|html|log|results?)(?:[._-]?(?:file|path|xml))?[= ])"""
+    r"""\s{0,9}+['"]?(?:\w{1,9}:)?([^\s;&|()<>`'"]++)""",
+    re.IGNORECASE,
+)
+_SCRIPT_SUFFIXES = (".sh", ".py", ".js", ".mjs", ".cjs", ".ts")  # a flag before one of these is a mere switch
 _MOVES = ("cd", "pushd", "-C", "--prefix", "--dir", "--cwd")
 _WORKING_FOLDER = re.compile(r"\$PWD\b|\$\{PWD\}|\$\(pwd\)")
 # Where these programs find the commands that they run.
@@ -34,6 +42,8 @@ def named_places(command: str, folder: Path) -> Iterator[Path]:
             names.append(word.replace(".", "/") + ".py")
         names.append(word.partition("::")[0])
         names.extend(_RECIPES.get(word, ()))
+    outputs = {Path(name) for name in _OUTPUT.findall(command) if not name.endswith(_SCRIPT_SUFFIXES)}
+    names = [name for name in names if Path(name) not in outputs]
     for start in dict.fromkeys(folders):
         for name in dict.fromkeys(names):
             yield start / name

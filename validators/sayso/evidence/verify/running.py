@@ -20,6 +20,9 @@ from sayso.git.objects import SUBMODULE_MODE
 from sayso.git.repository import Repository
 from sayso.git.snapshot import Snapshot
 
+# Package managers write these again although nothing has changed.
+_LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock")
+
 
 class Observation(NamedTuple):
     """What Sayso saw of one run."""
@@ -44,7 +47,7 @@ def observe(command: str | Sequence[str], folder: Path, before: CheckContent, ou
     finally:
         watch.stop()
 
-    may_write = Globs(check.writes)
+    may_write = Globs([*_LOCK_FILES, *check.writes])
     touched_paths = {path for path in watch.written_paths() if not may_write.match(path.removeprefix(before.prefix))}
     with Snapshot(repository) as snapshot:
         after = CheckContent(snapshot, before.prefix, before.name, check)
