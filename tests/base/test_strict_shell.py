@@ -129,7 +129,7 @@ SOUND_SCRIPTS = [
     'if [ -n "$(false)" ]; then echo a; fi; if no-such-tool; then echo b; fi',
     "if ! command -v sh; then exit 1; fi",
     "sh -c 'echo $0 | cat' \"it's\"",
-    "true & trap 'kill $!' EXIT; wait",
+    "true & trap 'kill $! 2>/dev/null' EXIT; wait",
     "trap 'echo bye' EXIT; echo a | cat",
     "true & true & wait; wait",
     "sleep 60 & true",
@@ -176,8 +176,16 @@ def test_rewriting_turns_no_failure_into_a_pass(tmp_path, shell, script):
     assert not run_command.run_strictly(command, tmp_path, os.environ, 60).passed
 
 
-def test_bash_keeps_the_exit_codes_of_a_pipe(tmp_path):
-    command = [program("bash"), "-c", "true | true; test ${PIPESTATUS[1]} = 0"]
+@pytest.mark.parametrize(
+    "script",
+    [
+        "true | true; test ${PIPESTATUS[1]} = 0",
+        "read a <<<b\nyes | head -n 1",
+        "a=(b ')' $(echo c)); a+=(d); yes | head -n 1; test ${#a[@]} = 4",
+    ],
+)
+def test_what_only_bash_has_keeps_working(tmp_path, script):
+    command = [program("bash"), "-c", script]
     assert run_command.run_strictly(command, tmp_path, os.environ, 60).passed
 
 

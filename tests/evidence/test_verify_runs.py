@@ -7,6 +7,7 @@ import pytest
 
 from sayso.evidence.ledger.notes import Ledger
 from sayso.evidence.ledger.record import Basis, new_record
+from sayso.evidence.verify import file_events
 from sayso.evidence.verify.file_events import FileEvents
 from sayso.git.repository import Repository
 
@@ -57,7 +58,7 @@ def test_an_edit_that_is_taken_back_is_noticed(box, monkeypatch, command, has_ev
     assert (check["status"], "src/a.py" in check["why"]) == ("stale", True)
     assert verify(box, "--status")["status"] == "stale"
     assert not box.json("evidence list")["records"][0]["passed"]
-    box.json("evidence run", "--", "sh", "-c", command, code=1)
+    assert "doubted" in box.run("evidence", "run", "--", "sh", "-c", command).output
 
 
 @only_on_linux
@@ -74,6 +75,7 @@ def test_a_file_that_comes_and_goes_is_noticed(box, command):
         "touch src/a.py; chmod u+w src/a.py; ln src/a.py a.log",
         "echo >src/local.py; rm src/local.py",
         "echo >tmp1.py; echo >.a.py.swp; echo >out.db; rm tmp1.py .a.py.swp out.db",
+        "echo >out.txt; rm out.txt",
         "mkdir work; echo >work/a.py; rm -r work",
     ],
 )
@@ -88,6 +90,7 @@ def test_a_write_outside_its_paths_is_no_edit(box):
 def test_a_check_may_rewrite_what_it_declares_but_not_change_it(box):
     assert verify(declare(box, TAKEN_BACK[0], 'writes = ["src/*.py"]'))["status"] == "passed"
     box.json("evidence run", "--writes", "src", "--", "sh", "-c", TAKEN_BACK[0], code=0)
+    assert "doubted" not in box.run("evidence").output
     assert verify(declare(box, "echo x >src/a.py", 'writes = ["src/*.py"]'))["status"] == "stale"
 
 
@@ -122,6 +125,22 @@ def test_a_script_after_a_switch_is_no_output(box):
 def test_any_one_command_may_add_a_file(box):
     record = declare(box, "true").json("evidence run", "--", "cp", "b.txt", "c.txt", code=0)["record"]
     assert not record["details"]["steady"]
+    assert box.json("evidence list")["records"][0]["passed"]
+
+
+def test_a_command_that_edits_a_file_exits_0_and_nothing_rests_on_it(box):
+    declare(box, "true").json("evidence run", "--", "cp", "b.txt", "src/a.py", code=0)
+    assert not box.json("evidence list")["records"][0]["passed"]
+
+
+@only_on_linux
+def test_half_of_the_systems_watches_are_left_to_others(tmp_path, monkeypatch):
+    (tmp_path / "limit").write_text("3\n")
+    (tmp_path / "a").mkdir()
+    monkeypatch.setattr(file_events, "_LIMIT_FILE", tmp_path / "limit")
+    events = FileEvents(tmp_path, ["", "a"])
+    events.stop()
+    assert not events.is_complete
 
 
 @pytest.mark.parametrize(

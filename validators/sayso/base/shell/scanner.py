@@ -6,7 +6,7 @@ from collections.abc import Callable
 from sayso.base.shell.tree import Statement, Substitution, UnknownSyntax
 
 _BLANKS = re.compile(r"(?:[ \t]|\\\n)*+(?:#[^\n]*+)?")
-_TOKEN = re.compile(r"&&|\|\||;;|\d*+(?:<<-?|[<>]&|>>|>\||<>|[<>])|&>>?|[;&|()\n]|[^ \t\n;&|()<>]*+")
+_TOKEN = re.compile(r"&&|\|\||;;|\d*+(?:<<[<-]?|[<>]&|>>|>\||<>|[<>])|&>>?|[;&|()\n]|[^ \t\n;&|()<>]*+")
 _REDIRECTION = re.compile(r"[\d&]*+[<>].*")
 _SINGLE_QUOTED = re.compile(r"'[^']*+'")
 _BACKTICKS = re.compile(r"`(?:[^`\\]|\\.)*+`", re.DOTALL)
@@ -64,6 +64,8 @@ class Scanner:
         start = self.position
         while self.position < len(self._script) and self._script[self.position] not in _WORD_ENDS:
             self._pass_piece(substitutions, in_quotes=False)
+        if self._script.startswith("=(", self.position - 1):  # bash's array
+            self._pass_enclosed("(", ")", substitutions, in_quotes=False)
         self.token_end = min(self.position, len(self._script))
         return self._script[start : self.position]
 
@@ -75,7 +77,7 @@ class Scanner:
         start = self.position
         self.expect(operator)
         target = self.take_word(substitutions)
-        if "<<" in operator:
+        if operator.lstrip("0123456789") in ("<<", "<<-"):
             indent = r"\t*+" if operator.endswith("-") else ""
             delimiter = re.escape(_QUOTING.sub("", target))
             self._open_documents.append(re.compile(rf"^{indent}{delimiter}(?:\n|\Z)", re.MULTILINE))

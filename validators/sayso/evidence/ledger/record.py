@@ -16,6 +16,7 @@ _DETAIL_TYPES: dict[str, tuple[type, ...]] = {
     "command": (str,),
     "content": (str,),
     "doubtful": (bool,),
+    "edited": (str,),
     "exit_code": (int, NoneType),
     "failed_tests": (int,),
     "fault": (str,),
@@ -65,11 +66,10 @@ class Record(NamedTuple):
             return "rests on a test report that Sayso did not see being made"
         if any(self.detail(name) is not self.details.get(name) for name in _DETAIL_TYPES):
             return "has details of the wrong type"
-        if self.kind != "check":
-            return None
-        if not self.detail("steady"):
+        is_check = self.kind == "check"
+        if self.detail("edited") or (is_check and not self.detail("steady")):
             return "is of files that changed while it ran"
-        if not self.detail("strict") and _may_hide_a_failure(self.detail("command") or ""):
+        if is_check and not self.detail("strict") and _may_hide_a_failure(self.detail("command") or ""):
             return "is from a release that could overlook a failure in this command"
         return None
 

@@ -9,7 +9,7 @@ import select
 import struct
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,18 +23,21 @@ _CREATE = 0x100
 _OVERFLOW = 0x4000
 _HEADER = struct.Struct("iIII")  # the watch, what happened, a cookie, and the length of the name
 _READ_BYTES = 256 * 1024
+_LIMIT_FILE = Path("/proc/sys/fs/inotify/max_user_watches")
+_LOWEST_LIMIT = 8192
 
 
 class FileEvents:
     """Listens from its creation until `stop`. Paths start at `top`."""
 
-    def __init__(self, top: Path, folders: Iterable[str]) -> None:
+    def __init__(self, top: Path, folders: Collection[str]) -> None:
         self.written: set[str] = set()  # also those that were created, or renamed to
         self.restamped: set[str] = set()  # as by `touch` and `chmod`
         self.is_complete = False
         self._folders: dict[int, str] = {}
         self._listener: threading.Thread | None = None
-        if sys.platform == "linux":
+        # The command may need watches too, as may the user's editor.
+        if sys.platform == "linux" and len(folders) <= _most_watches() // 2:
             self._start(top, folders)
 
     def stop(self) -> None:
@@ -44,14 +47,15 @@ class FileEvents:
             os.close(self._stop_reader)
             os.close(self._events)
 
-    def _start(self, top: Path, folders: Iterable[str]) -> None:
+    def _start(self, top: Path, folders: Collection[str]) -> None:
         libc = ctypes.CDLL(None)
         self._events = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
         if self._events < 0:
             return
         wanted = _MODIFY | _ATTRIB | _MOVED_TO | _CREATE
         for folder in folders:
-            self._folders[libc.inotify_add_watch(self._events, os.fsencode(top / folder), wanted)] = folder
+            watch = libc.inotify_add_watch(self._events, os.fsencode(os.path.join(top, folder)), wanted)
+            self._folders[watch] = folder
         self.is_complete = -1 not in self._folders
         self._stop_reader, self._stop_writer = os.pipe()
         self._listener = threading.Thread(target=self._listen, daemon=True)
@@ -77,3 +81,10 @@ class FileEvents:
                 self.restamped.add(child(self._folders[watch], name))
             elif name:
                 self.written.add(child(self._folders[watch], name))
+
+
+def _most_watches() -> int:
+    try:
+        return int(_LIMIT_FILE.read_text())
+    except (OSError, ValueError):
+        return _LOWEST_LIMIT

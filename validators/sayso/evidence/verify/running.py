@@ -78,10 +78,9 @@ def observe_run(repository: Repository, command: Sequence[str], settings: CheckS
         **observation.details,
     }
     edited_paths = observation.touched_paths - observation.new_paths
-    if observation.passed and edited_paths:
-        details["fault"] = f"files changed while it ran: {name_a_few(edited_paths)}"
-    passed = observation.passed and not edited_paths
-    return observing.record_observation(repository, "run", command_line, passed, snapshot.tree, **details)
+    if edited_paths:
+        details["edited"] = name_a_few(edited_paths)
+    return observing.record_observation(repository, "run", command_line, observation.passed, snapshot.tree, **details)
 
 
 def _details_of_tests(run: CommandResult, check: CheckSettings) -> dict[str, Any]:

@@ -58,6 +58,8 @@ def how_it_ended(record: Record) -> str:
     """Return a few words on the end of a recorded run."""
     if record.passed:
         duration = f"in {record.detail('seconds')} s"
+        if record.detail("edited"):
+            return f"{duration}, but is doubted since files changed while it ran: {record.detail('edited')}"
         if record.detail("failed_tests"):
             return f"{duration}, although its output tells of {counted(record.detail('failed_tests'), 'failed test')}"
         return duration

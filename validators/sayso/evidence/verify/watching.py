@@ -17,6 +17,8 @@ _SECOND = 1_000_000_000
 _CLOCK_TICK = 0.02  # in seconds. A file's times come from a coarse clock.
 # Such as `tmpa1b2.py`, `out.temp.json`, `.#a.py` and `vite.config.ts.timestamp-1.mjs`, but not `template.py`.
 _TEMPORARY_NAME = re.compile(r"^[.#~]|(?<![a-z])(?:tmp|temp(?![a-z])|timestamp-|bundled_)", re.IGNORECASE)
+# Tests make and delete such files all the time.
+_DATA_SUFFIXES = {"", ".txt", ".log", ".out", ".csv", ".json", ".xml", ".html", ".png", ".jpg", ".pdf", ".zip", ".gz"}
 
 
 class _Stamp(NamedTuple):
@@ -34,7 +36,7 @@ class Watch:
     def __init__(self, repository: Repository, paths: Iterable[str], covers: Callable[[str], bool]) -> None:
         self._repository = repository
         self._covers = covers
-        self._stamps = {path: _stamp(repository.top / path) for path in paths}
+        self._stamps = {path: _stamp(repository.top, path) for path in paths}
         self._folders = _folders_of(self._stamps)
         _outwait_coarse_clocks([stamp for stamp in self._stamps.values() if stamp])
         self._events = FileEvents(repository.top, self._folders)
@@ -50,7 +52,7 @@ class Watch:
 
     def _was_written(self, path: str) -> bool:
         before = self._stamps[path]
-        after = _stamp(self._repository.top / path)
+        after = _stamp(self._repository.top, path)
         if path in self._events.written:
             return True
         if not before or not after or not self._events.is_complete:
@@ -62,7 +64,7 @@ class Watch:
 
     def _passing_files(self) -> set[str]:
         """Return the files that came and went and look like the project's own. Tools make many others."""
-        suffixes = {_suffix(path) for path in self._stamps} - {""}
+        suffixes = {_suffix(path) for path in self._stamps} - _DATA_SUFFIXES
         paths = {
             path
             for path in self._events.written - self._stamps.keys()
@@ -89,9 +91,9 @@ class Watch:
         return ignored
 
 
-def _stamp(file: Path) -> _Stamp | None:
+def _stamp(top: Path, path: str) -> _Stamp | None:
     try:
-        status = file.lstat()
+        status = os.lstat(os.path.join(top, path))  # several times as quick as with `Path`
     except OSError:
         return None
     return _Stamp(inode=status.st_ino, size=status.st_size, modified=status.st_mtime_ns, changed=status.st_ctime_ns)
