@@ -38,7 +38,7 @@ nav:
   - tutorial.md
   - Every day: [routing.md, checking.md, stale-names.md, roles.md, evidence.md, proving.md]
   - Keeping the documents: [conventions.md, editing.md, specs.md, consistency.md]
-  - Changing code: [plans-and-reports.md, baselines.md, consolidating.md]
+  - Changing code: [plans-and-reports.md, baselines.md, baseline-behaviour.md, consolidating.md]
   - Approving changes: [risk.md, reviewing.md, gate.md]
   - Publishing: [site.md, preflight.md]
   - Setting up agents: [agents.md, guard.md]
@@ -83,6 +83,7 @@ nav:
       - reference/rules.md
       - renderers.md
       - generators.md
+      - public-surface.md
       - python-api.md
       - figures.md
   - Project:
