@@ -2,6 +2,7 @@
 
 import pytest
 
+from sayso.symbols.languages.typescript.breaks.finder import TypeScriptBreakFinder
 from sayso.symbols.table import load_language
 
 
@@ -83,3 +84,16 @@ def test_an_import_of_namesakes_finds_the_nearest_and_else_the_first():
     files = {f"p{number}/src/util.py" for number in range(30)} | {"util.py"}
     assert load_language("python", files).locate("util", "p7/src/app.py") == "p7/src/util.py"
     assert load_language("python", files - {"util.py"}).locate("util", "app.py") == "p0/src/util.py"
+
+
+def test_each_pair_of_overloads_is_compared_once(box, monkeypatch):
+    pairs = []
+    faults = TypeScriptBreakFinder.faults
+
+    def noting_faults(finder, old, new, outer):
+        pairs.append((old.line, new.line))
+        return faults(finder, old, new, outer)
+
+    monkeypatch.setattr(TypeScriptBreakFinder, "faults", noting_faults)
+    compare(box, {"api.ts": numbered('export function get(mode: "OLD#"): void\n', 5)}, code=1)
+    assert len(pairs) == len(set(pairs)) == 25

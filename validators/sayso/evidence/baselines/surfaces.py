@@ -72,6 +72,8 @@ class _SurfaceComparison:
             language: load_finder(language, _in_language(self._old, language), _in_language(self._new, language))
             for language in {entry.language for entry in old}
         }
+        # Ranking overloads asks about each pair many times. A pair goes by the `id()` of its symbols and their owners.
+        self._known_faults: dict[tuple[int, ...], list[str]] = {}
         # These hold new declarations, each by its name and its `id()`.
         self._unchanged: set[tuple[QualifiedName, int]] = set()
         self._successors: set[tuple[QualifiedName, int]] = set()  # they stand for an old one, and differ from it
@@ -226,7 +228,10 @@ class _SurfaceComparison:
         enclosing = []
         if owner in self._old and owner in self._new:
             enclosing.append((self._old[owner][0], self._new[owner][0]))
-        return self._finders[language].faults(old, new, enclosing)
+        question = (id(old), id(new), *(id(symbol) for pair in enclosing for symbol in pair))
+        if question not in self._known_faults:
+            self._known_faults[question] = self._finders[language].faults(old, new, enclosing)
+        return self._known_faults[question]
 
     def _serves_an_old_overload(self, key: QualifiedName, new: Symbol) -> bool:
         return any(not self._faults(key, old, new) for old in self._old[key])
