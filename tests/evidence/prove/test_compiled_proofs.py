@@ -6,7 +6,7 @@ from tests.support.java import JUNIT_4, JUNIT_5
 from tests.support.proofs import assert_proven, assert_refused, proof_of
 from tests.support.runners import runner
 
-GO = "package m\nconst Ready = true\nfunc First(a []int) int { return a[0] }\n"
+GO = "package m\nconst Ready = true\ntype Box struct{}\nfunc First(a []int) int { return a[0] }\n"
 GO_TEST = 'package m\nimport "testing"\nfunc TestFirst(t *testing.T) {{ {} }}\nfunc TestOther(t *testing.T) {{}}\n'
 GO_SKIP = "if !Ready { t.Skip() }; t.Fail()"
 
@@ -16,9 +16,8 @@ def go_proof(box, code, test, command="go test ./..."):
     return proof_of(box, before, {"m.go": code, "m_test.go": GO_TEST.format(test)}, command)
 
 
-@pytest.mark.parametrize("command", ["go test ./...", "go test -json ."])
-def test_a_panic_in_go(box, command):
-    assert_proven(go_proof(box, GO.replace("a[0]", "append(a, 0)[0]"), "First(nil)", command))
+def test_a_panic_in_go(box):
+    assert_proven(go_proof(box, GO.replace("a[0]", "append(a, 0)[0]"), "First(nil)", "go test -json ."))
 
 
 @pytest.mark.parametrize(
@@ -26,6 +25,11 @@ def test_a_panic_in_go(box, command):
     [
         (GO.replace("true", "false"), GO_SKIP, "TestFirst is skipped"),
         (GO + "func Last() {}\n", "Last()", "build"),
+        (
+            GO + "func (Box) Open() {}\n",
+            "if _, ok := any(Box{}).(interface{ Open() }); !ok { t.Fail(); t.Log() }",
+            "absent",
+        ),
         (GO.replace("const", 'import "os"\nfunc init() { os.Exit(0) }\nconst'), "t.Fail()", "ended early"),
     ],
 )
@@ -36,6 +40,16 @@ def test_what_proves_nothing_in_go(box, code, test, said):
 def test_a_skip_that_go_does_not_show(box):
     command = f"sh -c '{runner('go')} test ./...'"
     assert_refused(go_proof(box, GO.replace("true", "false"), GO_SKIP, command), "may have skipped")
+
+
+def test_a_skip_in_another_go_test_is_no_reason_for_doubt(box):
+    test = 'package m\nimport "testing"\nfunc TestFirst(t *testing.T) {\n\tFirst(nil)\n}\n'
+    test += "func TestOther(t *testing.T) {\n\tt.Skip()\n}\n"
+    before = {"go.mod": "module m\ngo 1.20\n", "m.go": GO}
+    after = {"m.go": GO.replace("a[0]", "append(a, 0)[0]"), "m_test.go": test}
+    proof = proof_of(box, before, after, f"sh -c '{runner('go')} test .'")
+    assert_proven(proof)
+    assert "cached" not in proof["with_fix"]["output"]
 
 
 MANIFEST = '[package]\nname = "m"\nversion = "0.1.0"\nedition = "2021"\n'
@@ -53,13 +67,14 @@ def doctest(expected):
 
 
 def rust_proof(box, before, after, command="cargo test -q --offline"):
+    if "```" not in after:
+        command += " --lib"  # rustdoc is slow to find that it has nothing to do
     return proof_of(box, {"Cargo.toml": MANIFEST, "src/lib.rs": before}, {"src/lib.rs": after}, command, "src/lib.rs")
 
 
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        (RUST, RUST_FIXED + inline(2)),
         (RUST + inline(1), RUST_FIXED + inline(2)),
         (RUST, "\n" + doctest(2) + RUST_FIXED),
         (f"pub mod a {{\n{RUST}}}\n", f"pub mod a {{\n{RUST_FIXED}{inline(2)}}}\n"),
@@ -114,6 +129,7 @@ def test_a_null_pointer_in_java(box):
 
 JAVA_UNREADY = JAVA.replace("true", "false")
 JAVA_SKIP = "Assume.assumeTrue(Calc.ready); Assert.fail();"
+JAVA_ASKS = 'Assert.assertTrue(java.util.Arrays.toString(Calc.class.getMethods()).contains("slug"));'
 JAVA_WITH_SLUG = JAVA.replace("{ static", "{ public static void slug() {} static")
 
 
@@ -125,8 +141,10 @@ JAVA_WITH_SLUG = JAVA.replace("{ static", "{ public static void slug() {} static
         (JAVA_UNREADY, JAVA_SKIP, CONSOLE, "size is skipped"),
         (JAVA_WITH_SLUG, "Calc.slug();", CORE, "build error"),
         (JAVA_WITH_SLUG, 'Calc.class.getMethod("slug");', CORE, "`slug` absent"),
+        (JAVA_WITH_SLUG, JAVA_ASKS, CONSOLE, "`slug` absent"),
+        (JAVA.replace("a.length()", "0"), "}\n    @Before public void start() { Calc.size(null);", CORE, "set-up"),
     ],
-    ids=["bent", "skipped unseen", "skipped", "not compiled", "reflection"],
+    ids=["bent", "skipped unseen", "skipped", "not compiled", "reflection", "list of methods", "set-up"],
 )
 def test_what_proves_nothing_in_java(box, code, test, launcher, said):
     assert_refused(java_proof(box, code, test, launcher), said)

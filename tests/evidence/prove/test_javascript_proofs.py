@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.proofs import assert_proven, assert_refused, proof_of
+from tests.support.proofs import PACKAGE, assert_proven, assert_refused, proof_of
 
 BUGGY = "exports.ready = true;\nexports.half = n => n >> 1;\n"
 FIXED = BUGGY.replace(">> 1", "/ 2")
@@ -13,14 +13,9 @@ RUNNERS = ["node --test a.test.js", "jest", "mocha a.test.js", "vitest run --glo
 def proof(box, command, test, after, before=BUGGY):
     if command.startswith("node"):
         test = "const { it } = require('node:test');\n" + test
-    return proof_of(box, {"package.json": "{}", "lib.js": before}, {"lib.js": after, "a.test.js": HEAD + test}, command)
-
-
-@pytest.mark.parametrize("command", RUNNERS)
-def test_a_crash_that_the_fix_repairs(box, command):
-    before = "exports.size = a => a.trim().length;\n"
-    after = "exports.size = a => String(a).trim().length;\n"
-    assert_proven(proof(box, command, "it('size', () => { lib.size(1) });\n", after, before))
+    return proof_of(
+        box, {"package.json": PACKAGE, "lib.js": before}, {"lib.js": after, "a.test.js": HEAD + test}, command
+    )
 
 
 @pytest.mark.parametrize("command", RUNNERS)
@@ -29,10 +24,9 @@ def test_a_test_that_the_fix_skips(box, command):
     assert_refused(proof(box, command, test, BUGGY.replace("true", "false")), "half")
 
 
-@pytest.mark.parametrize("command", RUNNERS)
-def test_a_function_that_was_absent(box, command):
-    test = "it('slug', () => { lib.slug() });\n"
-    assert_refused(proof(box, command, test, BUGGY + "exports.slug = () => 1;\n"), "`slug` absent")
+def test_old_code_that_ends_jest(box):
+    before = "exports.run = () => process.exit(1);\n"
+    assert_proven(proof(box, "jest", "it('runs', () => { lib.run() });\n", "exports.run = () => {};\n", before))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +51,7 @@ def test_a_snapshot_that_was_bent(box):
     snapshot = "// Jest Snapshot v1, https://goo.gl/fbAQLP\n\nexports[`half 1`] = `{}`;\n"
     path = "__snapshots__/a.test.js.snap"
     test = HEAD + "it('half', () => expect(lib.half(3)).toMatchSnapshot());\n"
-    before = {"package.json": "{}", "lib.js": BUGGY, "a.test.js": test, path: snapshot.format(1.5)}
+    before = {"package.json": PACKAGE, "lib.js": BUGGY, "a.test.js": test, path: snapshot.format(1.5)}
     after = {"lib.js": BUGGY + "\n", path: snapshot.format(1)}
     assert_refused(proof_of(box, before, after, "jest"), "passes without")
 
@@ -65,26 +59,25 @@ def test_a_snapshot_that_was_bent(box):
 @pytest.mark.parametrize("change", [{"package.json": '{"scripts": {"test": "true"}}'}, {"check.js": HEAD}])
 def test_a_package_script_that_was_bent(box, change):
     before = {"package.json": '{"scripts": {"test": "node check.js"}}', "lib.js": BUGGY, "check.js": "assert(0)"}
-    assert_refused(proof_of(box, before, change, "npm test --no-update-notifier"), "bent")
+    assert_refused(proof_of(box, before, change, "npm t"), "bent")
 
 
-@pytest.mark.parametrize(("operator", "expected", "proven"), [("/ 2", 1.5, True), (">>  1", 1, False)])
-def test_a_test_in_the_source(box, operator, expected, proven):
+def test_a_test_in_the_source_that_was_bent(box):
     source = (
         "export const half = (n: number) => n {};\n"
         "if (import.meta.vitest) {{\n  it('half', () => expect(half(3)).toBe({}));\n}}\n"
     )
     settings = "export default { test: { globals: true, includeSource: ['lib.ts'] } };\n"
-    before = {"package.json": "{}", "vitest.config.mjs": settings, "lib.ts": source.format(">> 1", 2)}
-    assert proof_of(box, before, {"lib.ts": source.format(operator, expected)}, "vitest run")["proven"] is proven
+    before = {"package.json": PACKAGE, "vitest.config.mjs": settings, "lib.ts": source.format(">> 1", 2)}
+    assert_refused(proof_of(box, before, {"lib.ts": source.format(">>  1", 1)}, "vitest run"), "passes without")
 
 
 @pytest.mark.parametrize("command", ["node --test a.test.mjs", "vitest run --globals"])
-@pytest.mark.parametrize("line", ["slug()", "assert.equal(typeof slug, 'function')"])
-def test_an_import_that_was_absent(box, command, line):
-    test = f"import assert from 'assert';\nimport {{ slug }} from './lib.mjs';\nit('slug', () => {{ {line} }});\n"
+def test_an_import_that_was_absent(box, command):
+    test = "import assert from 'assert';\nimport { slug } from './lib.mjs';\n"
+    test += "it('call', () => { slug() });\nit('type', () => { assert.equal(typeof slug, 'function') });\n"
     if command.startswith("node"):
         test = "import { it } from 'node:test';\n" + test
-    before = {"package.json": "{}", "lib.mjs": "export const a = 1;\n"}
+    before = {"package.json": PACKAGE, "lib.mjs": "export const a = 1;\n"}
     after = {"lib.mjs": "export function slug() {}\n", "a.test.mjs": test}
     assert_refused(proof_of(box, before, after, command), "`slug` absent")

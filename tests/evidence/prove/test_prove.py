@@ -4,6 +4,9 @@ import venv
 
 import pytest
 
+from sayso.base.run_command import CommandResult
+from sayso.evidence.prove.command import naming_each_test
+from sayso.evidence.prove.doubts import find_interruption
 from tests.support.sandbox import program
 
 BUGGY, FIXED = "def half(n):\n    return n // 2\n", "def half(n):\n    return n / 2\n"
@@ -122,11 +125,39 @@ def test_no_run_sees_the_files_of_another(box):
     assert proof["with_fix"]["exit_codes"] == [0, 0, 0]
 
 
-@pytest.mark.parametrize(("end", "said"), [("sleep 600", "time ran out"), ("kill -9 $$", "killed")])
-def test_a_hang_or_a_kill_is_no_failed_assertion(box, end, said):
+def test_a_kill_is_no_failed_assertion(box):
     box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED})
-    script = f"if grep -q // calc.py; then {end}; fi"
-    assert said in prove(box, "--fix", "calc.py", "--timeout", "3s", "--", "sh", "-c", script, code=3)["doubt"]
+    script = "if grep -q // calc.py; then kill -9 $$; fi"
+    assert "killed" in prove(box, "--fix", "calc.py", "--", "sh", "-c", script, code=3)["doubt"]
+
+
+def test_a_hang_is_no_failed_assertion():
+    assert "time ran out" in find_interruption(CommandResult(exit_code=None, seconds=600, digest="", tail=""))
+
+
+@pytest.mark.parametrize("place", ["$HOME/.calc", "$HOME/.cache/calc", "$XDG_CONFIG_HOME/calc"])
+def test_old_code_that_fails_on_what_the_fix_left_at_home(box, home, monkeypatch, place):
+    (home / ".config").mkdir()
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / ".config"))
+    box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED})
+    script = f"if grep -q // calc.py; then ! test -e {place}; else mkdir -p {place}; fi"
+    assert "passes without" in prove(box, "--fix", "calc.py", "--", "sh", "-c", script, code=1)["why"]
+
+
+def test_every_run_sees_what_was_at_home_before(box, home):
+    (home / ".config").mkdir()
+    (home / ".config/calc").touch()
+    box.commit({"calc.py": BUGGY}).write({"calc.py": FIXED})
+    script = "cat ~/.config/calc && mkdir ~/made && ! grep -q // calc.py"
+    prove(box, "--fix", "calc.py", "--", "sh", "-c", script, code=0)
+    assert (home / ".config/calc").exists()
+
+
+@pytest.mark.parametrize(
+    "command", ["cargo run -q -- test -q", "grep -m unittest a", "python -m unittest -- a", "go test -C=a", "pytest"]
+)
+def test_a_command_that_an_option_could_change_stays_as_it_is(command):
+    assert naming_each_test(command.split()) == command.split()
 
 
 def test_an_edit_between_the_runs_is_doubted(box):

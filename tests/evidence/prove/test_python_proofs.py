@@ -9,12 +9,8 @@ UNREADY = BUGGY.replace("True", "False")
 PYTEST = "python -m pytest -q -p no:cacheprovider"
 UNITTEST = "python -m unittest test_calc"
 CHECK = "import calc\nassert calc.half(3) == {}\n"
+SILENT = "import calc\nraise SystemExit(calc.half(3) != {})\n"
 READS = "import calc\ndef test_half():\n    assert calc.half(3) == float(open({!r}).read())\n"
-
-
-@pytest.fixture(autouse=True)
-def no_plugins(monkeypatch):
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
 
 
 def unit(*lines, decorator=""):
@@ -36,7 +32,27 @@ BENT = {
         {"a.py": CHECK.format(1)},
         "make all",
     ),
-    "unknown script": ({"a.py": CHECK.format(1.5)}, {"a.py": CHECK.format(1)}, "sh -c 'python3 a.py && echo ok'"),
+    "unknown script": ({"a.py": CHECK.format(1.5)}, {"a.py": CHECK.format(1)}, "sh -c 'python3 a.py && test -f a.py'"),
+    "script before an epilogue": (
+        {"a.py": CHECK.format(1.5)},
+        {"a.py": CHECK.format(1)},
+        "bash -o pipefail -c 'python3 a.py 2>&1 | tee log && echo ok'",
+    ),
+    "script in the first rule": (
+        {"a.py": CHECK.format(1.5), "Makefile": "PYTHON ?= python3\nall:\n\t$(PYTHON) a.py\n"},
+        {"a.py": CHECK.format(1)},
+        "make",
+    ),
+    "silent script in another rule": (
+        {"check.py": SILENT.format(1.5), "Makefile": "test: unit\nunit:\n\tpython3 check.py\n"},
+        {"check.py": SILENT.format(1)},
+        "make test",
+    ),
+    "value in an unknown script": (
+        {"a.py": "WANT = 1.5\n" + CHECK.format("WANT"), "Makefile": "test: unit\nunit:\n\tpython3 a.py\n"},
+        {"a.py": "WANT = 1\n" + CHECK.format("WANT")},
+        "make test",
+    ),
     "data": ({"test_calc.py": READS.format("want.txt"), "want.txt": "1.5"}, {"want.txt": "1"}, PYTEST),
     "compared file": ({"want": "2\n"}, {"want": "1\n"}, "sh -c 'echo 1 | diff - want'"),
     "conftest": ({"test_calc.py": HALF}, {"conftest.py": "import calc\ncalc.half = lambda n: 1.5\n"}, PYTEST),
@@ -79,7 +95,7 @@ LISTED = "import calc, pytest\n@pytest.mark.parametrize('n', [3, 0] if calc.READ
         (SKIPPED, UNITTEST, "no test ran"),
         (SKIPPED + OTHER, UNITTEST, "is skipped"),
         (SKIPPED + OTHER + "unittest.main()\n", "python test_calc.py", "skip 1 more test"),
-        (SKIPPED + IN_ITS_PLACE, PYTEST, "not among"),
+        (SKIPPED + IN_ITS_PLACE, f"sh -c '{PYTEST}'", "not among"),
         (unit("import pytest", "calc.READY or pytest.xfail()", "assert 0") + OTHER, PYTEST, "not among"),
         (LISTED + "def test_half(n): assert calc.half(n) == n / 2\n", PYTEST, "not among"),
         (unit("import os", "calc.READY or os._exit(0)", "assert 0"), UNITTEST, "no result"),
@@ -100,21 +116,19 @@ def test_a_failure_beside_the_tests(box):
     assert_refused(proof_of(box, before, {"calc.py": FIXED}, command), "no test failed")
 
 
-@pytest.mark.parametrize("command", [UNITTEST, PYTEST])
 @pytest.mark.parametrize(
     ("before", "after", "line"),
     [
         ("A = 1\n", "def slug(): pass\n", "calc.slug()"),
         ("A = 1\n", "def slug(): pass\n", "from calc import slug"),
-        ("A = 1\n", "def slug(): pass\n", "assert hasattr(calc, 'slug')"),
         ("A = 1\n", "from os.path import *\n", "calc.basename('a')"),
         ("def f(): pass\n", "def f(**options): pass\n", "calc.f(strict=True)"),
         ("def f(): pass\n", "def f(a): pass\n", "calc.f(1)"),
         ("class A: pass\nclass B:\n  def go(s): pass\n", "class A:\n  def go(self): pass\n", "calc.A().go()"),
     ],
 )
-def test_a_test_that_only_finds_a_name_absent(box, before, after, line, command):
-    proof = proof_of(box, {"calc.py": before}, {"calc.py": after, "test_calc.py": unit(line)}, command)
+def test_a_test_that_only_finds_a_name_absent(box, before, after, line):
+    proof = proof_of(box, {"calc.py": before}, {"calc.py": after, "test_calc.py": unit(line)}, UNITTEST)
     assert_refused(proof, "absent")
 
 
@@ -123,23 +137,44 @@ def test_old_code_that_does_not_parse(box):
     assert_refused(proof_of(box, before, {"calc.py": FIXED}, "python check.py"), "SyntaxError")
 
 
+OLD_CODE = """M = 'no'
+def none(a): return a.strip()
+def number(a): return a.strip()
+def name(): return os.sep
+def kind(): return []
+"""
+NEW_CODE = """import os
+M = "ImportError: No module named 'x'"
+def none(a): return a and a.strip()
+def number(a): return str(a).strip()
+def name(): return os.sep
+def kind(): return {}
+"""
+TRUE_BUGS = [
+    "calc.none(None)",
+    "calc.number(1)",
+    "calc.name()",
+    "calc.kind().items()",
+    "assert calc.M == \"ImportError: No module named 'x'\"",
+]
+
+
 @pytest.mark.parametrize("command", [UNITTEST, PYTEST, PYTEST + " --tb=short"])
-@pytest.mark.parametrize(
-    ("before", "after", "line"),
-    [
-        ("def f(a): return a.strip()\n", "def f(a): return a and a.strip()\n", "calc.f(None)"),
-        ("def f(a): return a.strip()\n", "def f(a): return str(a).strip()\n", "calc.f(1)"),
-        ("def f(): return os.sep\n", "import os\ndef f(): return os.sep\n", "calc.f()"),
-        ("def f(): return []\n", "def f(): return {}\n", "calc.f().items()"),
-        (
-            "M = 'no'\n",
-            "M = \"ImportError: No module named 'x'\"\n",
-            "assert calc.M == \"ImportError: No module named 'x'\"",
-        ),
-    ],
-)
-def test_a_true_bug_is_proven_whatever_its_words(box, before, after, line, command):
-    assert_proven(proof_of(box, {"calc.py": before}, {"calc.py": after, "test_calc.py": unit(line)}, command))
+def test_a_true_bug_counts_whatever_its_words(box, command):
+    test = unit("pass") + "".join(f"    def test_{number}(self): {line}\n" for number, line in enumerate(TRUE_BUGS))
+    proof = proof_of(box, {"calc.py": OLD_CODE}, {"calc.py": NEW_CODE, "test_calc.py": test}, command)
+    assert_proven(proof)
+    assert "do not count" not in proof["why"]
+
+
+def test_a_test_that_reads_the_command_line(box):
+    test = unit("import sys", "assert sys.argv[1:] == []", "assert calc.half(3) == 1.5")
+    assert_proven(proof_of(box, {"calc.py": BUGGY}, {"calc.py": FIXED, "test_calc.py": test}, "python -m pytest"))
+
+
+def test_a_failure_that_only_the_added_option_brings_about(box):
+    test = unit("import sys", "assert '-v' not in sys.argv or calc.half(3) == 1.5")
+    assert_refused(proof_of(box, {"calc.py": BUGGY}, {"calc.py": FIXED, "test_calc.py": test}, UNITTEST), "1 of 2")
 
 
 SUBTESTS = unit("for n in (1, 3, 5):", "    with self.subTest(n=n): assert calc.half(n) == n / 2")

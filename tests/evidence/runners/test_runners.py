@@ -9,6 +9,7 @@ import pytest
 from sayso.base.run_command import run
 from sayso.evidence.runners import read_test_run
 from tests.support.java import JUNIT_4, JUNIT_5
+from tests.support.proofs import isolate_runners
 from tests.support.runners import runner
 
 PYTHON = """import unittest
@@ -48,6 +49,11 @@ FILES = {
     "src/lib.rs": "#[test] fn good() {}\n#[test] fn bad() { panic!() }\n#[test] #[ignore] fn later() {}\n",
     "T.java": JAVA,
 }
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    isolate_runners(tmp_path, monkeypatch)
 
 
 def read(box, command):

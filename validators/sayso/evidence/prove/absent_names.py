@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
+from sayso.evidence.prove.additions import Additions, words_in
 from sayso.evidence.prove.failures import ERROR_PREFIX, FRAME
-from sayso.evidence.prove.fix import Fix
 
 _MAX_LINE_CHARACTERS = 600
 _FRAME_DISTANCE = 6  # in lines from the error
@@ -38,46 +37,44 @@ _ERROR_LINE = re.compile(
     r"| *(?:error: ['\"]|→ )[\w$.(), ]+ is not |\S*python[\d.]*: "
 )
 _MISSING_FILE = re.compile(r"No such file or directory|ENOENT|[Cc]an(?:no|')t open")
-# These bring in names that the diff does not spell out.
-_WILDCARD = re.compile(r"(?:import|export) \*|\bextends\b|^class \w+\(|\.\.\.require|Object\.assign", re.MULTILINE)
-_DEFINITION = re.compile(r"\b(?:def |class |function\*? |const |let |var |exports\.|self\.)([\w$]+)|^(\w+) =", re.M)
-_EXPORT = re.compile(r"\bexports\.([\w$]+) ?=|\bexport (?:async )?\w+ ([\w$]+)|\bexport(?:s =)? \{([^}]{0,2000})")
-_UNDEFINED_VALUE = re.compile(
-    r"^[ +-]*(?:actual|Received|Received has value)?:? *['\"]?undefined\b|Error\b.{0,80}\bundefined\b"
-    r"|^ *error: .{0,80}\bundefined\b",
-    re.MULTILINE,
+# With these, code asks whether a name is there, and gets no error if it is not.
+_REFLECTIONS = (
+    # Python
+    r"\b(?:hasattr|getattr|dir|vars|find_spec|getmembers|assertHasAttr|fields)\(|\b__(?:all|dict|members)__\b",
+    r"\bexcept \(?(?:Import|ModuleNotFound|Attribute|Name)Error",
+    # JavaScript
+    r"\btypeof\b|['\"] in [\w$]+[\w$.()]*\)|\binstanceof Function\b|\bObject\.(?:keys|getOwn)|\bhasOwn|\bReflect\.",
+    r"\b(?:toHaveProperty|toBeDefined|toBeTypeOf|respondTo|property)\(|\bundefined\b|['\"]function['\"]|\(Function\)",
+    # Go and Java
+    r"\b(?:Method|Field)ByName\(|\.\(interface ?\{|\.get(?:Declared)?(?:Method|Field)s?\(|\bforName\(",
 )
-_ASKING_FOR_A_NAME = re.compile(
-    r"(?:^>|, in .{1,80}\n|: in .{1,80}\n).{0,80}\b(?:hasattr|getattr)\(.{1,80}?, ['\"](\w+)", re.MULTILINE
-)
+_REFLECTION = re.compile("|".join(_REFLECTIONS))
+_SIGNATURE = re.compile(r"\b(?:signature|getfullargspec)\(|\bco_varnames\b")
+_FILE_TEST = re.compile(r"(?:\btest|\[) -[efdsx] |\b(?:exists|existsSync|isfile|is_file)\(")
 
 
-def find(fix: Fix, output: str) -> str | None:
-    """Return a name that the failing run looked for in vain, and that the fix supplies."""
-    lines = [line[:_MAX_LINE_CHARACTERS] for line in output.splitlines()]
-    additions = _Additions(fix)
-    return next(_absent_names(additions, lines), None) or _asserted_name(fix, additions, "\n".join(lines))
+def in_errors(additions: Additions, report: str) -> str | None:
+    """Return a name that an error says was not found, and that the fix supplies."""
+    lines = [line[:_MAX_LINE_CHARACTERS] for line in report.splitlines()]
+    return next(_absent_names(additions, lines), None)
 
 
-class _Additions:
-    """What a fix brings, as far as its diff tells."""
-
-    def __init__(self, fix: Fix) -> None:
-        old_text = "\n".join(file.old_text for file in fix.files)
-        added_text = "\n".join(file.added_text for file in fix.files)
-        present_text = "\n".join(file.now.decode(errors="replace") for file in fix.files)
-        new_paths = [file.path for file in fix.files if file.old.content is None]
-
-        self.fixed_file_names = {PurePosixPath(file.path).name for file in fix.files}
-        self.new_file_names = {PurePosixPath(path).name for path in new_paths}
-        self.old_words = _words(old_text)
-        self.added_words = _words(added_text) | set(re.findall(r"[\w-]+", " ".join(new_paths)))
-        self.has_wildcard = bool(_WILDCARD.search(added_text))
-        self.new_definitions = _names_in(_DEFINITION, added_text) - self.old_words
-        self.new_exports = _names_in(_EXPORT, present_text) - _names_in(_EXPORT, old_text)
+def asked_for(additions: Additions, steps: list[str]) -> str | None:
+    """Return a new name whose absence raised no error, but failed one of these steps of a test."""
+    for step in steps:
+        names = additions.new_exports.intersection(re.findall(r"(?<=[.(])[\w$]+", step))
+        if _REFLECTION.search(step):
+            names |= words_in(step) & additions.new_definitions
+        if _SIGNATURE.search(step):
+            names |= words_in(step) & additions.new_parameters
+        if _FILE_TEST.search(step):
+            names |= additions.new_file_names.intersection(re.findall(r"[\w.-]+", step))
+        if names:
+            return min(names)
+    return None
 
 
-def _absent_names(additions: _Additions, lines: list[str]) -> Iterator[str]:
+def _absent_names(additions: Additions, lines: list[str]) -> Iterator[str]:
     for number, line in enumerate(lines):
         if _MISSING_FILE.search(line):
             yield from sorted(additions.new_file_names.intersection(re.findall(r"[\w.-]+", line)))
@@ -87,7 +84,7 @@ def _absent_names(additions: _Additions, lines: list[str]) -> Iterator[str]:
         name = absence[absence.lastindex]
         if not _ERROR_LINE.match(line):
             # An assertion can quote the error that it caught, or only use the same words.
-            if name in additions.new_definitions:
+            if name in additions.new_definitions - additions.old_words:
                 yield name
             continue
         if name in additions.old_words and _raising_file(lines, number) in additions.fixed_file_names:
@@ -110,24 +107,3 @@ def _raising_file(lines: list[str], number: int) -> str | None:
         if frame:
             return frame[1]
     return None
-
-
-def _asserted_name(fix: Fix, additions: _Additions, output: str) -> str | None:
-    """Return a new name whose absence raised no error, but failed an assertion."""
-    for name in _ASKING_FOR_A_NAME.findall(output):
-        if name in additions.new_definitions:
-            return str(name)
-    if _UNDEFINED_VALUE.search(output):
-        for name in sorted(additions.new_exports):
-            if fix.tests.texts_with(name):
-                return name
-    return None
-
-
-def _names_in(pattern: re.Pattern[str], text: str) -> set[str]:
-    """Return the words in the groups of a pattern, wherever it matches."""
-    return _words(" ".join(" ".join(groups) for groups in pattern.findall(text)))
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[\w$]+", text))

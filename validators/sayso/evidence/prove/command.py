@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-_LAUNCHER_WORDS = {"env", "exec", "npx", "uv", "poetry", "pipenv", "run", "time", "timeout", "nice"}
+_LAUNCHER_WORDS = {"env", "exec", "npx", "uv", "poetry", "pipenv", "run", "time", "timeout", "nice", "coverage"}
 # The options go after the runner's name, so that the user's own have the last word.
-_NAMING_OPTIONS = {"pytest": "-rpfE", "jest": "--verbose", "vitest": "--reporter=verbose"}
-_SILENT_WHEN_QUIET = {"mvn", "mvnw", "gradle", "gradlew", "cargo"}
+_NAMING_OPTIONS = {"jest": "--verbose", "vitest": "--reporter=verbose"}
+_SILENT_WHEN_QUIET = {"mvn", "mvnw", "gradle", "gradlew"}
 
 
 def program_name(word: str) -> str:
@@ -27,16 +27,14 @@ def naming_each_test(command: Sequence[str]) -> list[str]:
     """Return the command with the options under which its runner says what became of each test."""
     words = list(command)
     position = program_position(words)
-    if words[position + 1 : position + 2] == ["-m"] and position + 2 < len(words):
-        position += 2
     name = program_name(words[position])
     head = words[: position + 1]
     arguments = words[position + 1 :]
-    if name == "go" and arguments[:1] == ["test"] and "-C" not in arguments:
-        return [*head, "test", "-v", "-count=1", *arguments[1:]]
-    if name == "unittest":
+    if name in ("python", "py") and arguments[:2] == ["-m", "unittest"] and "--" not in arguments:
         return [*words, "-v"]
-    if name in _SILENT_WHEN_QUIET and (name != "cargo" or "test" in arguments):
+    if name == "go" and arguments[:1] == ["test"] and not any(word.startswith("-C") for word in arguments):
+        return [*head, "test", "-v", *arguments[1:]]
+    if name in _SILENT_WHEN_QUIET or (name == "cargo" and arguments[:1] == ["test"]):
         return head + [word for word in arguments if word not in ("-q", "--quiet")]
     if name in _NAMING_OPTIONS:
         return [*head, _NAMING_OPTIONS[name], *arguments]

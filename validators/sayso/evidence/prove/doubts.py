@@ -2,19 +2,57 @@
 
 import re
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from sayso.base.run_command import CommandResult
-from sayso.evidence.prove import absent_names, failures, same_test
+from sayso.evidence.prove import absent_names, failing_code, failures, same_test
+from sayso.evidence.prove.additions import Additions
 from sayso.evidence.prove.fix import Fix
+from sayso.evidence.prove.reports import failure_reports
 from sayso.evidence.runners import read_test_run
 from sayso.evidence.runners.go import unwrap_events
 
 # SIGHUP, SIGINT, SIGKILL and SIGTERM come from outside. A shell reports them as 128 more.
 _KILLED = {-1, -2, -9, -15, 129, 130, 137, 143}
+_ASSERTS = re.compile(r"assert|raise AssertionError|throw new AssertionError")
+
+
+class Failure(NamedTuple):
+    """What a runner said of one failure, and the reason for which it does not count, if there is one."""
+
+    report: str
+    doubt: str | None
 
 
 def find_doubt(fix: Fix, failure: CommandResult, success: CommandResult) -> str | None:
     """Return why these runs may not show that the same test failed on its assertion and then passed."""
+    interruption = find_interruption(failure)
+    if interruption:
+        return interruption
+
+    output = unwrap_events(failure.text)
+    before = read_test_run(output)
+    after = read_test_run(success.text)
+    # One test that failed on its assertion is enough, whatever became of the others.
+    doubts = [each.doubt for each in judge_failures(fix, output)]
+    if all(doubts):
+        return doubts[0]
+    load_error = failures.load_error(output, before)
+    if load_error:
+        return (
+            f"But `{load_error}` looks like an import or build error, and not like the assertion. "
+            "The test must also build and load without the fix."
+        )
+    if not after:
+        changed_file = _file_with_the_assertion(fix, output)
+        if changed_file:
+            return f"But the assertion that failed is in {changed_file}, and the fix changes it. Keep the test apart."
+    has_crashed = failures.shows_crash(output, failure.exit_code or 0)
+    return same_test.find_difference(fix, before, after, has_crashed=has_crashed)
+
+
+def find_interruption(failure: CommandResult) -> str | None:
+    """Return a doubt if the run without the fix was ended from outside."""
     if failure.exit_code is None:
         return (
             "But without the fix the time ran out, and no assertion failed. "
@@ -22,42 +60,45 @@ def find_doubt(fix: Fix, failure: CommandResult, success: CommandResult) -> str 
         )
     if failure.exit_code in _KILLED:
         return "But without the fix the command was killed, and no assertion failed. Make the test assert the fault."
+    return None
 
-    output = unwrap_events(failure.text)
-    before = read_test_run(output)
-    after = read_test_run(success.text)
-    # One test that failed on its assertion is enough, whatever became of the others.
-    has_another_failure = bool(before and before.failed > 1 and failures.shows_assertion(output))
-    absent_name = absent_names.find(fix, output)
-    if absent_name and not has_another_failure:
+
+def judge_failures(fix: Fix, output: str) -> list[Failure]:
+    """Return each failure of the run without the fix."""
+    additions = Additions(fix)
+    return [Failure(report=report, doubt=_doubt_about(report, fix, additions)) for report in failure_reports(output)]
+
+
+def _doubt_about(report: str, fix: Fix, additions: Additions) -> str | None:
+    places = failing_code.places_in(report, fix.tests)
+    steps = [place.step for place in places]
+    if not places:
+        steps = [fix.tests.script_text]  # a script can fail without saying where
+    absent_name = absent_names.in_errors(additions, report) or absent_names.asked_for(additions, steps)
+    if absent_name:
         return (
             f"But the test only found `{absent_name}` absent, as an import or a call of anything new would. "
             "Test the behaviour through what was there before the fix."
         )
-    load_error = failures.load_error(output, before)
-    if load_error:
+    if failing_code.is_in_set_up(report, places):
         return (
-            f"But `{load_error}` looks like an import or build error, and not like the assertion. "
-            "The test must also build and load without the fix."
+            "But without the fix the failure was in a fixture, a set-up or a tear-down, and not in the test. "
+            "Call the faulty code in the test itself."
         )
-    if not after and not fix.tests.own_scripts:
-        changed_file = _file_with_changed_assertion(fix, output)
-        if changed_file:
-            return f"But the assertion that failed is in {changed_file}, and the fix changes it. Keep the test apart."
-    has_crashed = failures.shows_crash(output, failure.exit_code)
-    return same_test.find_difference(fix, before, after, has_crashed=has_crashed)
+    return None
 
 
-def _file_with_changed_assertion(fix: Fix, output: str) -> str | None:
+def _file_with_the_assertion(fix: Fix, output: str) -> str | None:
     """Return a file of the fix that turns out to be the test, as the program that `cargo run` starts can be."""
+    if failing_code.places_in(output, fix.tests):
+        return None  # a test called the code, whose own assertion failed
     for file_name, line_number in failures.FRAME.findall(output):
         for file in fix.files:
             if PurePosixPath(file.path).name != file_name:
                 continue
-            line = "".join(file.old_text.split("\n")[int(line_number) - 1 :][:1]).strip()
-            if (
-                re.match(r"assert|raise AssertionError|throw new AssertionError", line)
-                and line.encode() not in file.now
-            ):
+            line = "".join(file.old_text.split("\n")[int(line_number) - 1 :][:1])
+            is_changed = line.strip().encode() not in file.now
+            is_top_level = line == line.lstrip()
+            if _ASSERTS.match(line.strip()) and (is_changed or is_top_level):
                 return file.path
     return None

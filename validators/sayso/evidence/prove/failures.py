@@ -17,7 +17,8 @@ _ASSERTION = re.compile(
     re.MULTILINE,
 )
 _CRASH = re.compile(
-    r"^(?:panic: |fatal error: |Fatal Python error: |fatal runtime error: |FATAL ERROR: )|\(signal: \d+, SIG[SABIF]",
+    r"^(?:panic: |fatal error: |Fatal Python error: |fatal runtime error: |FATAL ERROR: )|\(signal: \d+, SIG[SABIF]"
+    r"|● +process\.exit called with",
     re.MULTILINE,
 )
 # A runner says in these words that a test did not get as far as running.

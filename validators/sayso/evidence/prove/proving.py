@@ -7,10 +7,13 @@ from sayso.base.errors import CannotTell
 from sayso.base.run_command import CommandResult
 from sayso.base.wording import name_a_few
 from sayso.evidence.ledger.observing import current_tree, record_observation
-from sayso.evidence.prove.doubts import find_doubt
+from sayso.evidence.prove.command import naming_each_test
+from sayso.evidence.prove.doubts import find_doubt, find_interruption, judge_failures
 from sayso.evidence.prove.excerpt import excerpt
 from sayso.evidence.prove.fix import Fix, read_fix
+from sayso.evidence.prove.home import Home
 from sayso.evidence.prove.records import Proof, ProofCommand, ProofSide
+from sayso.evidence.prove.reports import is_about
 from sayso.evidence.prove.sides import Side
 from sayso.evidence.runners import read_test_run
 from sayso.git.repository import Repository
@@ -34,12 +37,14 @@ def prove(repository: Repository, places: Sequence[str], base: str, trial: Proof
     holds, why = _judge(without_fix, with_fix)
     proof = proof._replace(proven=holds, why=why, without_fix=_summarise(without_fix), with_fix=_summarise(with_fix))
     if holds:
-        doubt = _first_doubt(fix, without_fix, with_fix)
+        doubt = _first_doubt(fix, trial, without_fix, with_fix)
         if current_tree(repository) != snapshot.tree:
             doubt = "But your files changed between the runs. Run it again, and leave them alone meanwhile."
         if doubt:
             why = "The command fails without the fix, and passes with it."
             proof = proof._replace(proven=None, why=why, doubt=doubt)
+        else:
+            proof = proof._replace(why=why + _which_tests(fix, without_fix[0]))
 
     details = {
         "base": commit,
@@ -68,10 +73,15 @@ def _run_rounds(
     """Return the runs without the fix and those with it. The sides take turns at going first.
 
     The very first run has the fix, so its pass owes nothing to what another run left behind.
+    Only the first round asks the runner for names. The others show that the command does the same as it was given.
     """
-    with Side(repository, fix, trial, has_fix=False) as without, Side(repository, fix, trial, has_fix=True) as fixed:
-        fixed.run()
-        without.run()
+    home = Home()
+    with (
+        Side(repository, fix, trial, home, has_fix=False) as without,
+        Side(repository, fix, trial, home, has_fix=True) as fixed,
+    ):
+        fixed.run(naming_each_test(trial.command))
+        without.run(naming_each_test(trial.command))
         rounds = trial.repeat
         if _needs_confirming(fix, without.runs[0], fixed.runs[0]):
             rounds = max(rounds, 2)
@@ -79,7 +89,7 @@ def _run_rounds(
         for _ in range(rounds - 1):
             order.reverse()
             for side in order:
-                side.run()
+                side.run(trial.command)
         return without.runs, fixed.runs
 
 
@@ -115,12 +125,32 @@ def _judge(without_fix: list[CommandResult], with_fix: list[CommandResult]) -> t
     return True, "The test fails without the fix, and passes with it."
 
 
-def _first_doubt(fix: Fix, without_fix: list[CommandResult], with_fix: list[CommandResult]) -> str | None:
-    for failure, success in zip(without_fix, with_fix, strict=True):
-        doubt = find_doubt(fix, failure, success)
-        if doubt:
-            return doubt
-    return None
+def _first_doubt(
+    fix: Fix, trial: ProofCommand, without_fix: list[CommandResult], with_fix: list[CommandResult]
+) -> str | None:
+    doubts = [find_interruption(failure) for failure in without_fix]
+    rounds = list(zip(without_fix, with_fix, strict=True))
+    if naming_each_test(trial.command) != list(trial.command):
+        rounds = rounds[:1]  # the later ones say less about the tests
+    doubts += [find_doubt(fix, failure, success) for failure, success in rounds]
+    return next(filter(None, doubts), None)
+
+
+def _which_tests(fix: Fix, failure: CommandResult) -> str:
+    """Return sentences that name the tests on which a proof rests, since the new test may not be among them."""
+    tests = read_test_run(failure.text)
+    if not tests:
+        return ""
+    failures = judge_failures(fix, failure.text)
+    reports = [each.report for each in failures if not each.doubt]
+    all_count = len(reports) == len(failures)
+    names = [name for name in tests.failed_names if all_count or any(is_about(report, name) for report in reports)]
+    sentences = ""
+    if names:
+        sentences += f" The proof rests on {name_a_few(sorted(names))}."
+    if not all_count:
+        sentences += " Other failures do not count: they were in a set-up, or only found a new name absent."
+    return sentences
 
 
 def _summarise(runs: list[CommandResult]) -> ProofSide:

@@ -8,6 +8,10 @@ from sayso.evidence.prove.fix import Fix
 from sayso.evidence.runners import TestRun
 
 _SKIPS_ITSELF = re.compile(r"\.Skip(?:f|Now)?\(|\bassum(?:e[A-Z]\w+|ingThat)\(|@(?:Disabled|Enabled)If")
+# A test in Go or Java, up to the brace under its first line.
+_TEST_FUNCTION = re.compile(
+    r"^([ \t]*)(?:func (?=Test)|@Test\s[^(){};]{0,200}?void )(\w+)\(.*\{\n(?:\1[ \t].*\n|\n)*+\1\}", re.MULTILINE
+)
 _EXITS_WELL = re.compile(r"(?:\b(?:_?exit|Exit|quit|halt|SystemExit)\(0?\)|\braise SystemExit$|^ *exit 0$)", re.M)
 
 
@@ -59,12 +63,20 @@ def _hidden_skip(fix: Fix, before: TestRun, after: TestRun) -> str | None:
         return None
     for name in sorted(before.failed_names):
         function = re.match(r"\w*", name.rpartition(" > ")[2])
-        if function and any(_SKIPS_ITSELF.search(text) for text in fix.tests.texts_with(function[0])):
+        if function and any(_can_skip(function[0], text) for text in fix.tests.texts_with(function[0])):
             return (
                 f"But {name} may have skipped itself, and this runner would not say so. "
                 "Use one that lists each test, such as `go test -v` or JUnit's console launcher."
             )
     return _early_exit(fix)
+
+
+def _can_skip(function: str, source: str) -> bool:
+    """Return whether a file has a skip anywhere but in the body of another test."""
+    for test in _TEST_FUNCTION.finditer(source):
+        if test[2] != function:
+            source = source.replace(test[0], "")
+    return bool(_SKIPS_ITSELF.search(source))
 
 
 def _early_exit(fix: Fix) -> str | None:

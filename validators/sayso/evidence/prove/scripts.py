@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 from pathlib import Path, PurePath
 
 from sayso.evidence.prove.command import program_name, program_position
@@ -17,6 +18,8 @@ _OPTIONS_WITH_A_VALUE = {
     *("-r", "--require", "--import", "--loader", "-g", "--grep"),
     *("-cp", "-classpath", "--class-path"),
 }
+# After a test, these only pass on what it said, or tidy up.
+_EPILOGUES = {"echo", "printf", "tee", "tail", "head", "cat", "exit", "rm", "fi", "done"}
 _MAX_DEPTH = 4
 
 
@@ -26,8 +29,9 @@ def files_run_as_test(command: Sequence[str], folder: Path, depth: int = 0) -> I
         return
     program, *arguments = command[program_position(command) :]
     name = program_name(program)
-    if name in _SHELLS and len(arguments) > 1 and re.fullmatch("-[a-z]{0,4}c", arguments[0]):
-        yield from _files_run_by_shell(arguments[1], folder, depth)
+    scripts = [word for option, word in pairwise(arguments) if re.fullmatch("-[a-z]{0,4}c", option)]
+    if name in _SHELLS and scripts:
+        yield from _files_run_by_shell(scripts[0], folder, depth)
     elif name in _PACKAGE_MANAGERS:
         yield from _files_run_by_shell(_package_script(arguments, folder), folder, depth)
     elif name == "make":
@@ -51,13 +55,13 @@ def _test_words(program: str, arguments: list[str]) -> list[str]:
         return operands[:1]
     if name == "go" and operands[:1] == ["run"]:
         return operands[1:2]
-    if PurePath(program).name != program:
+    if PurePath(program).name != program or program.endswith(".py"):  # `uv run` takes a script
         return [program]
     return []
 
 
 def _operands(arguments: list[str]) -> list[str]:
-    pairs = zip(["", *arguments], arguments, strict=False)
+    pairs = pairwise(["", *arguments])
     return [word for previous, word in pairs if not word.startswith("-") and previous not in _OPTIONS_WITH_A_VALUE]
 
 
@@ -74,28 +78,32 @@ def _files_named(words: list[str], folder: Path) -> Iterator[Path]:
 
 def _files_run_by_shell(script: str, folder: Path, depth: int) -> Iterator[Path]:
     """Follow a script's last command, which decides its exit code. Those before it may run the fixed program."""
-    lines = [line for line in script.splitlines() if line.strip() and not line.lstrip().startswith("#")]
-    if not lines:
-        return
-    lexer = shlex.shlex(lines[-1], posix=True, punctuation_chars=";&|")
-    lexer.whitespace_split = True
-    try:
-        words = list(lexer)
-    except ValueError:
-        return
     last_command: list[str] = []
-    for word in words:
-        if word not in (";", "&&", "||", "|"):
-            last_command.append(word)
-            continue
-        if len(last_command) == 2 and last_command[0] == "cd":
-            folder = folder / last_command[1]
-        last_command = []
+    for words in _commands_in(script):
+        if len(words) == 2 and words[0] == "cd":
+            folder = folder / words[1]
+        elif words[0] not in _EPILOGUES:
+            last_command = words
     yield from files_run_as_test(last_command, folder, depth + 1)
 
 
+def _commands_in(script: str) -> Iterator[list[str]]:
+    for line in script.replace("\\\n", " ").splitlines():
+        lexer = shlex.shlex(re.sub(r"\d?>&\d", "", line), posix=True, punctuation_chars=";&|")
+        lexer.whitespace_split = True
+        try:
+            words = list(lexer)
+        except ValueError:
+            continue
+        for is_separator, command in groupby(words, key=lambda word: word in (";", "&&", "||", "|")):
+            if not is_separator:
+                yield list(command)
+
+
 def _package_script(arguments: list[str], folder: Path) -> str:
-    names = [word for word in _operands(arguments) if word != "run"]
+    names = [word for word in _operands(arguments) if word not in ("run", "run-script")]
+    if names[:1] == ["t"]:
+        names = ["test"]
     try:
         return str(json.loads(_read(folder / "package.json"))["scripts"][names[0]])
     except (ValueError, LookupError, TypeError):
@@ -103,13 +111,19 @@ def _package_script(arguments: list[str], folder: Path) -> str:
 
 
 def _recipe(arguments: list[str], folder: Path) -> str:
-    targets = _operands(arguments)
-    if not targets:
-        return ""
-    rule = re.search(rf"^{re.escape(targets[-1])}:.*\n((?:\t.*\n?)+)", _read(folder / "Makefile"), re.MULTILINE)
+    """Return the recipe of the last target, or else of the first rule, with simple variables filled in."""
+    makefile = _read(folder / "Makefile")
+    target = r"\w[\w-]*"
+    for word in _operands(arguments):
+        if "=" not in word:
+            target = re.escape(word)
+    rule = re.search(rf"^{target}:(?!=).*\n((?:\t.*\n?)*)", makefile, re.MULTILINE)
     if not rule:
         return ""
-    return rule[1].replace("\t@", "\t")
+    recipe = rule[1].replace("\t@", "\t")
+    for name, value in re.findall(r"^(\w+) *[:?]?= *(.*)", makefile, re.MULTILINE):
+        recipe = recipe.replace(f"$({name})", value)
+    return recipe
 
 
 def _is_file(path: Path) -> bool:

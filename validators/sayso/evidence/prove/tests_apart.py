@@ -32,6 +32,8 @@ _DECLARES_TESTS = {
 _BUILD_FILE = re.compile(
     r"Cargo\.(?:toml|lock)|go\.(?:mod|sum)|pom\.xml|build\.gradle(?:\.kts)?|vite\.config\.\w+|Makefile|[Jj]ustfile"
 )
+# A script with such a name is a test wherever the command runs it. One with another name may be the product.
+_CHECKING_SCRIPT = re.compile(r"(?:^|[_.-])(?:checks?|verify|repro|reproduce|smoke|regression)[_.-]")
 _RUNNER_KEYS = ("jest", "mocha", "ava", "vitest")
 
 
@@ -52,6 +54,8 @@ class TestFiles:
         if not is_code(path) and _EXPECTED_DATA.search(path):
             return True
         file = PurePosixPath(path)
+        if is_code(path) and _CHECKING_SCRIPT.search(file.name) and file.name in self.script_text:
+            return True
         if file.suffix in _DECLARES_TESTS:
             return bool(_DECLARES_TESTS[file.suffix].search(now))
         return _runner_settings(file.name, before) != _runner_settings(file.name, now)
@@ -78,19 +82,38 @@ class TestFiles:
             texts.append(self._command)
         return texts
 
+    def paths_named(self, file_name: str) -> list[str]:
+        """Return the tests that have this name, in any folder."""
+        paths = self._paths_by_name.get(file_name, [])
+        return [path for path in paths if self.holds(path, now=self._content(path))]
+
+    def lines_of(self, path: str) -> list[str]:
+        return self._content(path).decode(errors="replace").split("\n")
+
     @cached_property
-    def own_scripts(self) -> list[Path]:
+    def _paths_by_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in split_nul(self._repository.run("ls-files", "-z", "--cached", "--others", "--exclude-standard")):
+            if is_code(path):
+                paths.setdefault(PurePosixPath(path).name, []).append(path)
+        return paths
+
+    @cached_property
+    def _own_scripts(self) -> list[Path]:
         """The scripts in the repository that the command runs."""
         return [file for file in self._scripts if file.is_relative_to(self._repository.top) and file.is_file()]
 
     @cached_property
     def script_text(self) -> str:
         """The command, and the content of its scripts."""
-        texts = [file.read_text(encoding="utf-8", errors="replace") for file in self.own_scripts]
+        texts = [file.read_text(encoding="utf-8", errors="replace") for file in self._own_scripts]
         return "\n".join([self._command, *texts])
 
     def _content(self, path: str) -> bytes:
-        return (self._repository.top / path).read_bytes()
+        try:
+            return (self._repository.top / path).read_bytes()
+        except OSError:  # git also lists what was deleted
+            return b""
 
     def _code_with(self, word: str) -> list[str]:
         if not word:
