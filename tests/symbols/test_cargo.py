@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.support.baselines import version_1
+
 FUNCTION = "pub fn get() {}\n"
 
 
@@ -112,16 +114,9 @@ pub struct S<const N: usize = 1> { #[doc(hidden)] pub a: u8 }
 pub unsafe trait T { type A: Clone; }
 pub static mut C: u8 = 0;
 """
-BASELINE_OF_VERSION_1 = {
-    "version": 1,
-    "paths": ["src"],
-    "invariants": [],
-    "accepted": [],
-    "conditions": {"masks": [], "writes": [], "timeout": 600.0},
-    "probes": [],
-    "formats": {"globs": [], "files": {}},
-    "tests": {"reports": [], "command": "", "outcomes": {}},
-    "surface": {
+BASELINE_OF_VERSION_1 = version_1(
+    ["src"],
+    {
         "src/lib.rs": [
             {"names": ["crate.C"], "kind": "constant", "type": "u8", "value": "0"},
             {"names": ["crate.S"], "kind": "class", "generics": ["N"]},
@@ -130,7 +125,7 @@ BASELINE_OF_VERSION_1 = {
             {"names": ["crate.T.A"], "kind": "type", "traits": ["required"]},
         ]
     },
-}
+)
 
 
 def test_a_baseline_of_version_1_shows_only_changes_in_the_code(library):

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.support.baselines import version_1
+
 MODULE = {
     "src/main/java/module-info.java": "module shop { exports shop; }\n",
     "src/main/java/shop/Cart.java": "package shop;\npublic class Cart {}\n",
@@ -14,16 +16,9 @@ OLD_CODE = {
     "type client struct{}\nfunc (c *client) Close() {}\ntype Key struct{ ID int }\n",
     "lib/Shape.java": "public class Shape { public static class Dot extends Shape { public int size; } }\n",
 }
-VERSION_1 = {
-    "version": 1,
-    "paths": ["lib"],
-    "invariants": [],
-    "accepted": [],
-    "conditions": {"masks": [], "writes": [], "timeout": 600.0},
-    "probes": [],
-    "formats": {"globs": [], "files": {}},
-    "tests": {"reports": [], "command": "", "outcomes": {}},
-    "surface": {
+VERSION_1 = version_1(
+    ["lib"],
+    {
         "lib/Shape.java": [
             {"names": ["Shape"], "kind": "class"},
             {"names": ["Shape.Dot", "Shape.Dot.Dot"], "kind": "class", "traits": ["static"], "bases": ["Shape"]},
@@ -39,7 +34,7 @@ VERSION_1 = {
             {"names": ["lib.Size"], "kind": "constant", "value": "1<<4", "traits": ["readonly"]},
         ],
     },
-}
+)
 
 
 def reported(box, *args):

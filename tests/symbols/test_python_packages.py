@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.support.baselines import version_1
+
 OLD = "def old(): ...\n"
 PYPROJECT = '[project]\nname = "shop"\n'
 
@@ -86,19 +88,7 @@ def test_a_baseline_of_version_1_holds_as_it_did(box):
         ],
         "docs/conf.py": [{"names": ["docs.conf.old"], "kind": "function", "parameters": []}],
     }
-    baseline = json.dumps(
-        {
-            "version": 1,
-            "paths": [""],
-            "invariants": [],
-            "accepted": [],
-            "conditions": {"masks": [], "writes": [], "timeout": 600.0},
-            "probes": [],
-            "formats": {"globs": [], "files": {}},
-            "tests": {"reports": [], "command": "", "outcomes": {}},
-            "surface": surface,
-        }
-    )
+    baseline = json.dumps(version_1([""], surface))
     box.commit({"api.py": source, "docs/conf.py": OLD, ".sayso/baselines/default.json": baseline})
     assert box.json("baseline compare", code=0)["changes"] == []
     box.write({"api.py": source.replace("wait=WAIT", "")})

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.support.baselines import version_1
+
 PACKAGE = {
     "package.json": '{"name": "shop", "exports": "./dist/index.js"}',
     "src/index.ts": 'export { total } from "./sums/total"\n',
@@ -62,16 +64,9 @@ interface Hooks { on(...all: string[]); size }
 export function add(a: string, hooks: Hooks) {}
 export const plus = add
 """
-VERSION_1 = {
-    "version": 1,
-    "paths": ["src"],
-    "invariants": [],
-    "accepted": [],
-    "conditions": {"masks": [], "writes": [], "timeout": 600.0},
-    "probes": [],
-    "formats": {"globs": [], "files": {}},
-    "tests": {"reports": [], "command": "", "outcomes": {}},
-    "surface": {
+VERSION_1 = version_1(
+    ["src"],
+    {
         "src/sums.ts": [
             {
                 "names": ["src/sums.add"],
@@ -82,7 +77,7 @@ VERSION_1 = {
             {"names": ["src/sums.plus"], "kind": "constant"},
         ]
     },
-}
+)
 
 
 def test_a_baseline_of_version_1_still_holds_what_it_held(box):
