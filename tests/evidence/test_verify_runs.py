@@ -117,9 +117,11 @@ def test_the_output_that_a_command_names_is_not_among_its_paths(box, command):
     assert [verify(box)["status"], verify(box)["status"]] == ["passed", "passed"]
 
 
-def test_a_script_after_a_switch_is_no_output(box):
-    declare(box.write({"run.sh": "true\n"}), "true --html run.sh", 'paths = ["src"]').json("verify", code=0)
-    assert verify(box.write({"run.sh": "false\n"}), "--status")["status"] == "stale"
+@pytest.mark.parametrize("words", ["--html run.sh", "--layout a.json", "--catalog a.json", "--profile a.json"])
+def test_the_input_that_a_command_names_is_among_its_paths(box, words):
+    _flag, name = words.split()
+    declare(box.write({name: "1\n"}), f"true {words}", 'paths = ["src"]').json("verify", code=0)
+    assert verify(box.write({name: "2\n"}), "--status")["status"] == "stale"
 
 
 def test_any_one_command_may_add_a_file(box):

@@ -66,17 +66,16 @@ def inner_script(command: Command) -> str | None:
 
 def is_task(job: Statement) -> bool:
     """Return whether a background job is a test run or a linter, and so no server."""
-    words = [word for pipeline in job.pipelines for command in pipeline.commands for word in command.words]
-    if any(_WATCH_FLAG.fullmatch(word) for word in words):
+    return any(_ends_by_itself(command) for pipeline in job.pipelines for command in pipeline.commands)
+
+
+def _ends_by_itself(command: Command) -> bool:
+    if command.name in ("(", "{"):
+        return any(is_task(statement) for statement in command.body)
+    if any(_WATCH_FLAG.fullmatch(word) for word in command.words):
         return False
-    for pipeline in job.pipelines:
-        for command in pipeline.commands:
-            leading_words = takewhile(lambda word: not word.startswith("--"), command.words[:3])
-            if any(word.rpartition("/")[2] in _TASK_WORDS for word in leading_words):
-                return True
-            if command.name in ("(", "{") and any(is_task(statement) for statement in command.body):
-                return True
-    return False
+    leading_words = takewhile(lambda word: not word.startswith("--"), command.words[:3])
+    return any(word.rpartition("/")[2] in _TASK_WORDS for word in leading_words)
 
 
 def stops_reading_early(command: Command) -> bool:

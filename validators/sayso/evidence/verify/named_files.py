@@ -6,11 +6,12 @@ from pathlib import Path
 
 _WORD = re.compile(r"""[^\s;&|()<>=`'"]++""")
 _QUOTED = re.compile(r"""'([^'\n]{1,300}+)'|"([^"\n]{1,300}+)\"""")
-# What comes before a file that the command makes: a redirection, `tee`, or a flag such as `--junitxml`.
+_OUTPUT_FLAG = (
+    r"-o|--?(?:\w{1,20}[.-]){0,2}(?:out|output|report|junit|html|log|results?|coverprofile)-?(?:file|path|xml)?"
+)
+# A file that the command makes, as in `>a`, `tee a`, `--junitxml a` and `--cov-report=xml:a`.
 _OUTPUT = re.compile(
-    r"""(?:>|\b(?:tee(?: -a)?|touch) |\s-o """
-    r"""|\s--?[\w.-]{0,30}(?:out(?:put)?|report|profile|junit|xml|html|log|results?)(?:[._-]?(?:file|path|xml))?[= ])"""
-    r"""\s{0,9}+['"]?(?:\w{1,9}:)?([^\s;&|()<>`'"]++)""",
+    rf"""(?:>|\b(?:tee|tee -a|touch) (?!-)|\s(?:{_OUTPUT_FLAG})[= ]) *+['"]?(?:\w{{1,9}}:)?({_WORD.pattern})""",
     re.IGNORECASE,
 )
 _SCRIPT_SUFFIXES = (".sh", ".py", ".js", ".mjs", ".cjs", ".ts")  # a flag before one of these is a mere switch
