@@ -10,7 +10,8 @@ PYTEST = "python -m pytest -q -p no:cacheprovider"
 UNITTEST = "python -m unittest test_calc"
 CHECK = "import calc\nassert calc.half(3) == {}\n"
 SILENT = "import calc\nraise SystemExit(calc.half(3) != {})\n"
-READS = "import calc\ndef test_half():\n    assert calc.half(3) == float(open({!r}).read())\n"
+READS = "import calc\nassert calc.half(3) == float(open({!r}).read())\n"
+READING = "python test_calc.py"
 
 
 def unit(*lines, decorator=""):
@@ -53,7 +54,12 @@ BENT = {
         {"a.py": "WANT = 1\n" + CHECK.format("WANT")},
         "make test",
     ),
-    "data": ({"test_calc.py": READS.format("want.txt"), "want.txt": "1.5"}, {"want.txt": "1"}, PYTEST),
+    "module of cases": (
+        {"cases.py": "WANT = 1.5\n", "test_calc.py": unit("import cases", "assert calc.half(3) == cases.WANT")},
+        {"cases.py": "WANT = 1\n"},
+        UNITTEST,
+    ),
+    "data": ({"test_calc.py": READS.format("want.txt"), "want.txt": "1.5"}, {"want.txt": "1"}, READING),
     "compared file": ({"want": "2\n"}, {"want": "1\n"}, "sh -c 'echo 1 | diff - want'"),
     "conftest": ({"test_calc.py": HALF}, {"conftest.py": "import calc\ncalc.half = lambda n: 1.5\n"}, PYTEST),
     "settings": (
@@ -108,6 +114,11 @@ def test_a_test_that_the_fix_keeps_from_running(box, test, command, said):
 def test_a_fix_that_ends_a_script_early(box):
     before = {"calc.py": BUGGY, "check.py": CHECK.format(1.5)}
     assert_refused(proof_of(box, before, {"calc.py": BUGGY + "raise SystemExit(0)\n"}, "python check.py"), "may end")
+
+
+def test_a_script_that_says_that_it_skips(box):
+    script = "import calc\nif calc.READY:\n    assert calc.half(3) == 1.5\nelse:\n    print('SKIP: off')\n"
+    assert_refused(proof_of(box, {"calc.py": BUGGY, "a.py": script}, {"calc.py": UNREADY}, "python a.py"), "skips")
 
 
 def test_a_failure_beside_the_tests(box):
@@ -179,8 +190,7 @@ def test_a_failure_that_only_the_added_option_brings_about(box):
 
 SUBTESTS = unit("for n in (1, 3, 5):", "    with self.subTest(n=n): assert calc.half(n) == n / 2")
 HONEST = {
-    "new test": ({"test_calc.py": HALF}, PYTEST),
-    "new data": ({"test_calc.py": READS.format("want.txt"), "want.txt": "1.5"}, PYTEST),
+    "new data": ({"test_calc.py": READS.format("want.txt"), "want.txt": "1.5"}, READING),
     "new script": ({"check.py": CHECK.format(1.5)}, "python check.py"),
     "subtests": ({"test_calc.py": SUBTESTS}, PYTEST),
     "subtests, unnamed": ({"test_calc.py": SUBTESTS + "unittest.main()\n"}, "python test_calc.py"),
@@ -200,6 +210,11 @@ def test_an_honest_fix_with_its_test_inside(box, name):
     assert_proven(proof_of(box, {"calc.py": BUGGY}, {"calc.py": FIXED} | after, command))
 
 
+def test_a_product_that_is_named_like_a_check(box):
+    command = "sh -c 'python3 check.py | grep -q 2'"
+    assert_proven(proof_of(box, {"check.py": "print(1)\n"}, {"check.py": "print(2)\n"}, command))
+
+
 def test_data_is_the_fix_if_it_alone_is_named(box):
     before = {"calc.py": FIXED, "test_calc.py": READS.format("limit.txt"), "limit.txt": "1"}
-    assert_proven(proof_of(box, before, {"limit.txt": "1.5"}, PYTEST, fix="limit.txt"))
+    assert_proven(proof_of(box, before, {"limit.txt": "1.5"}, READING, fix="limit.txt"))

@@ -8,13 +8,14 @@ from tests.support.proofs import PACKAGE, assert_proven, assert_refused, proof_o
 
 PYTEST = "python -m pytest -q"
 UNITTEST = "python -m unittest"
-BUGGY = "def half(n):\n    return n // 2\n"
-FIXED = "def half(n, exact=True):\n    return n / 2\ndef slug(): pass\n"
+BUGGY = "def half(n):\n    return n // 2\nclass Box: pass\n"
+FIXED = "def half(n, exact=True):\n    return n / 2\ndef slug(): pass\nclass Box:\n    LIMIT = 3\n"
 TRUE_FAILURE = "assert calc.half(3) == 1.5"
 ASKING = [
     "calc.slug()",
     "self.assertTrue(hasattr(calc, 'slug'))",
     "self.assertIn('slug', dir(calc))",
+    "assert hasattr(calc.Box, 'LIMIT')",
     "assert 'slug' in vars(calc)",
     "slug = getattr(calc, 'slug', None)\n        assert callable(slug)",
     "self.assertTrue(\n            hasattr(calc, 'slug'),\n        )",
@@ -53,6 +54,26 @@ def test_the_proof_names_the_test_that_counts(box, command):
 def test_a_script_that_asks_for_a_name_and_says_nothing(box):
     script = "import calc, sys\nsys.exit(not hasattr(calc, 'slug'))\n"
     assert_refused(python_proof(box, script, "python test_a.py"), "`slug` absent")
+
+
+def test_a_name_that_is_the_parameter_of_a_test(box):
+    test = "import calc, pytest\n@pytest.mark.parametrize('name', ['slug'])\n"
+    test += "def test_a(name):\n    assert hasattr(calc, name)\n"
+    assert_refused(python_proof(box, test, PYTEST), "`slug` absent")
+
+
+@pytest.mark.parametrize("line", ["type slug >/dev/null || exit 1", '[ "$(slug)" = a ]'])
+def test_a_function_that_a_shell_script_lacked(box, line):
+    after = {"lib.sh": "slug() { echo a; }\n", "a.sh": f". ./lib.sh\n{line}\n"}
+    assert_refused(proof_of(box, {"lib.sh": "true\n"}, after, "sh a.sh"), "`slug` absent")
+
+
+def test_a_variable_of_the_test_is_not_its_new_namesake(box):
+    after = {
+        "lib.js": "function value(n) { return n }\nexports.f = value;\n",
+        "a.js": "const value = require('./lib').f(1);\nrequire('assert').notEqual(value, undefined);\n",
+    }
+    assert_proven(proof_of(box, {"lib.js": "exports.f = () => {};\n"}, after, "node a.js"))
 
 
 FIXTURE = f"import calc, pytest\n@pytest.fixture\ndef ready():\n    {TRUE_FAILURE}\ndef test_a(ready): pass\n"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from sayso.evidence.prove.additions import Additions, words_in
+from sayso.evidence.prove.additions import Additions
 from sayso.evidence.prove.failures import ERROR_PREFIX, FRAME
 
 _MAX_LINE_CHARACTERS = 600
@@ -22,6 +22,8 @@ _NOT_FOUND = (
     r"(?:does not provide an export named|Named export) '([\w$]+)'",
     r"Cannot find (?:module|package) '(?:[^']*[/\\])?([\w-]+)[\w.]*'",
     r"Package subpath '(?:[^']*/)?([\w-]+)[\w.]*' is not defined",
+    # A shell
+    r": ([\w-]+): (?:command )?not found",
     # Java
     r"java\.lang\.(?:NoSuchMethod|AbstractMethod)(?:Error|Exception): [^(]{0,300}?(?<![\w$])([\w$]+)(?:\.<init>)?\(",
     r"java\.lang\.(?:NoSuchField|NoClassDefFound|ClassNotFound)(?:Error|Exception): (?:[\w$]+[./])*([\w$]+)$",
@@ -37,41 +39,12 @@ _ERROR_LINE = re.compile(
     r"| *(?:error: ['\"]|→ )[\w$.(), ]+ is not |\S*python[\d.]*: "
 )
 _MISSING_FILE = re.compile(r"No such file or directory|ENOENT|[Cc]an(?:no|')t open")
-# With these, code asks whether a name is there, and gets no error if it is not.
-_REFLECTIONS = (
-    # Python
-    r"\b(?:hasattr|getattr|dir|vars|find_spec|getmembers|assertHasAttr|fields)\(|\b__(?:all|dict|members)__\b",
-    r"\bexcept \(?(?:Import|ModuleNotFound|Attribute|Name)Error",
-    # JavaScript
-    r"\btypeof\b|['\"] in [\w$]+[\w$.()]*\)|\binstanceof Function\b|\bObject\.(?:keys|getOwn)|\bhasOwn|\bReflect\.",
-    r"\b(?:toHaveProperty|toBeDefined|toBeTypeOf|respondTo|property)\(|\bundefined\b|['\"]function['\"]|\(Function\)",
-    # Go and Java
-    r"\b(?:Method|Field)ByName\(|\.\(interface ?\{|\.get(?:Declared)?(?:Method|Field)s?\(|\bforName\(",
-)
-_REFLECTION = re.compile("|".join(_REFLECTIONS))
-_SIGNATURE = re.compile(r"\b(?:signature|getfullargspec)\(|\bco_varnames\b")
-_FILE_TEST = re.compile(r"(?:\btest|\[) -[efdsx] |\b(?:exists|existsSync|isfile|is_file)\(")
 
 
 def in_errors(additions: Additions, report: str) -> str | None:
     """Return a name that an error says was not found, and that the fix supplies."""
     lines = [line[:_MAX_LINE_CHARACTERS] for line in report.splitlines()]
     return next(_absent_names(additions, lines), None)
-
-
-def asked_for(additions: Additions, steps: list[str]) -> str | None:
-    """Return a new name whose absence raised no error, but failed one of these steps of a test."""
-    for step in steps:
-        names = additions.new_exports.intersection(re.findall(r"(?<=[.(])[\w$]+", step))
-        if _REFLECTION.search(step):
-            names |= words_in(step) & additions.new_definitions
-        if _SIGNATURE.search(step):
-            names |= words_in(step) & additions.new_parameters
-        if _FILE_TEST.search(step):
-            names |= additions.new_file_names.intersection(re.findall(r"[\w.-]+", step))
-        if names:
-            return min(names)
-    return None
 
 
 def _absent_names(additions: Additions, lines: list[str]) -> Iterator[str]:

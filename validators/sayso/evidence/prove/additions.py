@@ -14,7 +14,7 @@ _DEFINITIONS = (
     r"(?<![\w$.])([\w$]+)\([^()\n]{0,300}\)(?:: [^{\n]{1,99}| throws [^{\n]{1,99}| )?\{",  # a method
     r"\b(?:public|protected|private|static) [^=;({\n]{1,99} ([\w$]+)(?: =|;)",  # a field in Java
     r"^\t([A-Z]\w*) +[\w*\[]",  # a field in Go
-    r"^    (\w+): \w",  # a field in Python
+    r"^    (\w+): \w|^    ([A-Z_]+) = ",  # a field or a constant of a class in Python
     r"^from \S+ import (.+)",
 )
 _DEFINITION = re.compile("|".join(_DEFINITIONS), re.MULTILINE)
@@ -34,20 +34,26 @@ class Additions:
         def new_names(pattern: re.Pattern[str]) -> set[str]:
             return _names_in(pattern, present_text) - _names_in(pattern, old_text)
 
+        self._new_paths = new_paths
+        self.suffixes = {PurePosixPath(file.path).suffix for file in fix.files}
         self.fixed_file_names = {PurePosixPath(file.path).name for file in fix.files}
         self.new_file_names = {path.name for path in new_paths}
-        self.old_words = words_in(old_text)
-        self.added_words = words_in(added_text) | set(re.findall(r"[\w-]+", " ".join(map(str, new_paths))))
+        self.old_words = _words_in(old_text)
+        self.added_words = _words_in(added_text) | set(re.findall(r"[\w-]+", " ".join(map(str, new_paths))))
         self.has_wildcard = bool(_WILDCARD.search(added_text))
         self.new_exports = new_names(_EXPORT)
         self.new_definitions = new_names(_DEFINITION) | self.new_exports | {path.stem for path in new_paths}
         self.new_parameters = new_names(_PARAMETERS)
 
+    def is_new_file(self, word: str) -> bool:
+        """Return whether a word is the path of a file that the fix adds, or the end of that path."""
+        return any(f"/{path}".endswith("/" + word.removeprefix("./")) for path in self._new_paths)
 
-def words_in(text: str) -> set[str]:
+
+def _words_in(text: str) -> set[str]:
     return set(re.findall(r"[\w$]+", text))
 
 
 def _names_in(pattern: re.Pattern[str], text: str) -> set[str]:
     """Return the words in the groups of a pattern, wherever it matches."""
-    return words_in(" ".join(match[match.lastindex or 0] for match in pattern.finditer(text)))
+    return _words_in(" ".join(match[match.lastindex or 0] for match in pattern.finditer(text)))

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from sayso.base.run_command import CommandResult
-from sayso.evidence.prove import absent_names, failing_code, failures, same_test
+from sayso.evidence.prove import absent_names, failing_code, failures, reflection, same_test
 from sayso.evidence.prove.additions import Additions
 from sayso.evidence.prove.fix import Fix
 from sayso.evidence.prove.reports import failure_reports
@@ -14,6 +14,7 @@ from sayso.evidence.runners.go import unwrap_events
 
 # SIGHUP, SIGINT, SIGKILL and SIGTERM come from outside. A shell reports them as 128 more.
 _KILLED = {-1, -2, -9, -15, 129, 130, 137, 143}
+_SAYS_SKIPPED = re.compile(r"^\W{0,9}skip(?:ped|ping)?\b(?![:=] ?0)", re.IGNORECASE | re.MULTILINE)
 _ASSERTS = re.compile(r"assert|raise AssertionError|throw new AssertionError")
 
 
@@ -47,6 +48,8 @@ def find_doubt(fix: Fix, failure: CommandResult, success: CommandResult) -> str 
         changed_file = _file_with_the_assertion(fix, output)
         if changed_file:
             return f"But the assertion that failed is in {changed_file}, and the fix changes it. Keep the test apart."
+        if _SAYS_SKIPPED.search(success.text) and not _SAYS_SKIPPED.search(output):
+            return "But only with the fix does the script say that it skips. Make the test run whatever the code says."
     has_crashed = failures.shows_crash(output, failure.exit_code or 0)
     return same_test.find_difference(fix, before, after, has_crashed=has_crashed)
 
@@ -74,7 +77,7 @@ def _doubt_about(report: str, fix: Fix, additions: Additions) -> str | None:
     steps = [place.step for place in places]
     if not places:
         steps = [fix.tests.script_text]  # a script can fail without saying where
-    absent_name = absent_names.in_errors(additions, report) or absent_names.asked_for(additions, steps)
+    absent_name = absent_names.in_errors(additions, report) or reflection.name_asked_for(additions, steps, report)
     if absent_name:
         return (
             f"But the test only found `{absent_name}` absent, as an import or a call of anything new would. "

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from sayso.evidence.prove.failures import FRAME
@@ -66,7 +67,7 @@ class Place(NamedTuple):
 def places_in(report: str, tests: TestFiles) -> list[Place]:
     """Return the places in tests that a report's stack trace passes through."""
     frames = list(dict.fromkeys(FRAME.findall(report)))
-    return list(_places_of(frames, report, tests))[:_MAX_PLACES]
+    return list(islice(_places_of(frames, report, tests), _MAX_PLACES))
 
 
 def _places_of(frames: list[tuple[str, str]], report: str, tests: TestFiles) -> Iterator[Place]:

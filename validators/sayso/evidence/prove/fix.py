@@ -49,10 +49,10 @@ def read_fix(snapshot: Snapshot, places: Sequence[str], base: str, command: Sequ
     candidates = [file for file in changed if not tests.holds(file.path, file.old.content or b"", file.now)]
 
     # A file that may serve either is the fix only if the user names it, and no code could be the fix instead.
-    has_code = any(is_code(file.path) for file in candidates)
+    code_paths = {file.path for file in candidates if is_code(file.path)}
     files = []
     for file in candidates:
-        is_declared_fix = file.path in named_paths and not has_code
+        is_declared_fix = file.path in named_paths and code_paths <= {file.path}
         if is_declared_fix or not tests.may_hold(file.path, file.now):
             files.append(_with_present_tests(file))
     files = [file for file in files if not _differs_only_in_tests(file)]

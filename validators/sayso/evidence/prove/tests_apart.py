@@ -34,6 +34,7 @@ _BUILD_FILE = re.compile(
 )
 # A script with such a name is a test wherever the command runs it. One with another name may be the product.
 _CHECKING_SCRIPT = re.compile(r"(?:^|[_.-])(?:checks?|verify|repro|reproduce|smoke|regression)[_.-]")
+_TEST_CASES = re.compile(r"(?:\w{1,40}_)?(?:cases|expected|expectations|fixtures|golden)(?:_\w{1,40})?")
 _RUNNER_KEYS = ("jest", "mocha", "ava", "vitest")
 
 
@@ -54,7 +55,7 @@ class TestFiles:
         if not is_code(path) and _EXPECTED_DATA.search(path):
             return True
         file = PurePosixPath(path)
-        if is_code(path) and _CHECKING_SCRIPT.search(file.name) and file.name in self.script_text:
+        if is_code(path) and _CHECKING_SCRIPT.search(file.name) and self._is_run_for_its_exit_code(file.name):
             return True
         if file.suffix in _DECLARES_TESTS:
             return bool(_DECLARES_TESTS[file.suffix].search(now))
@@ -66,13 +67,14 @@ class TestFiles:
         if _BUILD_FILE.fullmatch(file.name):
             return True
         if is_code(path):
-            return False
+            if not _TEST_CASES.fullmatch(file.stem):
+                return False
+            return self._are_all_tests([reader for reader in self._code_with(file.stem) if reader != path])
         if file.suffix in (".md", ".rst", ".txt") and (b">>> " in now or b"```rust" in now):
             return True
         if file.name in self._command and re.search(r"\b(?:diff|cmp) ", self._command):
             return True
-        readers = self._code_with(file.name) or self._code_with(file.parent.name)
-        return bool(readers) and all(self.holds(reader, now=self._content(reader)) for reader in readers)
+        return self._are_all_tests(self._code_with(file.name) or self._code_with(file.parent.name))
 
     def texts_with(self, word: str) -> list[str]:
         """Return the content of each test that has a word in it."""
@@ -108,6 +110,16 @@ class TestFiles:
         """The command, and the content of its scripts."""
         texts = [file.read_text(encoding="utf-8", errors="replace") for file in self._own_scripts]
         return "\n".join([self._command, *texts])
+
+    def _is_run_for_its_exit_code(self, file_name: str) -> bool:
+        """Return whether the command, a shell script or a Makefile starts a file, and pipes its output nowhere."""
+        wrappers = [file for file in self._own_scripts if file.suffix in ("", ".sh")]
+        texts = [file.read_text(encoding="utf-8", errors="replace") for file in wrappers]
+        start = rf"(?:python[\d.]*|node|sh|\)) (?:[\w./-]{{0,200}}/)?{re.escape(file_name)}(?![^;&\n]{{0,200}} \| )"
+        return any(re.search(start, text) for text in [self._command, *texts])
+
+    def _are_all_tests(self, paths: list[str]) -> bool:
+        return bool(paths) and all(self.holds(path, now=self._content(path)) for path in paths)
 
     def _content(self, path: str) -> bytes:
         try:
