@@ -134,3 +134,27 @@ def test_a_new_package_that_is_not_listed_takes_nothing_away(box):
     box.commit({"shop/__init__.py": OLD, "setup.py": 'setup(packages=["shop"])\n'})
     box.write({"extras/__init__.py": "from shop import old\n__all__ = ['old']\n"})
     box.json("baseline compare", "--against", "HEAD", code=0)
+
+
+@pytest.mark.parametrize(
+    ("settings", "subjects"),
+    [
+        ("", []),
+        ('[tool.setuptools.packages.find]\nwhere = ["src", "."]\n', ["server.old"]),
+        ('[tool.hatch.build.targets.wheel]\npackages = ["src/cart", "server"]\n', ["server.old"]),
+    ],
+)
+def test_a_package_beside_src_is_public_only_if_the_manifest_installs_it(box, settings, subjects):
+    files = {"pyproject.toml": f'[project]\nname = "cart"\n{settings}', "src/cart/__init__.py": OLD}
+    assert broken_after_removal(box, "server/__init__.py", files) == subjects
+
+
+def test_version_1_keeps_the_fallback_of_a_class_and_has_no_lazy_names(box):
+    source = (
+        "class Secure:\n    def __init__(self, host): ...\n"
+        "if not ssl:\n    Secure = None\n"
+        "def __getattr__(name):\n    if name == 'old':\n        return 1\n"
+    )
+    surface = {"api.py": [{"names": ["api.Secure"], "kind": "constant", "value": "None"}]}
+    box.commit({"api.py": source, ".sayso/baselines/default.json": json.dumps(version_1([""], surface))})
+    assert box.json("baseline compare", code=0)["changes"] == []

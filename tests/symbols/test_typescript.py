@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from sayso.symbols.languages.typescript.breaks import finder
 from tests.support.baselines import version_1
 
 PACKAGE = {
@@ -85,3 +86,42 @@ def test_a_baseline_of_version_1_still_holds_what_it_held(box):
     assert broken(box, code=0) == []
     assert broken(box.write({"src/sums.ts": SUMS.replace("size", "size, name?: string")}), code=0) == []
     assert broken(box.write({"src/sums.ts": SUMS.replace("size", "size, name: string")})) == ["src/sums.add"]
+
+
+@pytest.mark.parametrize(
+    ("packed", "subjects"),
+    [
+        (["lib"], ["shop/lib/cart.total"]),
+        (["./lib/*.js", "!lib/old.js"], ["shop/lib/cart.total"]),
+        (["*.js"], ["shop/lib/cart.total", "shop/tidy.total"]),
+        (["{lib,tidy.js}"], ["shop/lib/cart.total", "shop/tidy.total"]),
+        ("lib", ["shop/lib/cart.total", "shop/tidy.total"]),
+    ],
+)
+def test_a_pattern_offers_only_the_files_that_are_packed(box, packed, subjects):
+    manifest = json.dumps({"name": "shop", "exports": {"./*": "./*"}, "files": packed})
+    before = "export function total() {}\nexport function kept() {}\n"
+    after = "export function kept() {}\n"
+    box.commit({"package.json": manifest, "lib/cart.js": before, "tidy.js": before})
+    box.write({"lib/cart.js": after, "tidy.js": after})
+    assert broken(box, "--against", "HEAD") == subjects
+
+
+def test_a_file_that_does_not_parse_is_blamed_past_what_the_grammar_lacks(box):
+    box.commit({"api.ts": "export const A = 1\n"})
+    box.write({"api.ts": "export interface Box<out T> {}\n\nexport const A = = 1\n"})
+    [change] = box.json("baseline compare", "--against", "HEAD", code=3)["changes"]
+    assert change["line"] == 3
+    assert "syntax that Sayso's parser does not know" in change["why"]
+
+
+def test_each_overload_is_compared_with_each_other_only_once(box, monkeypatch):
+    def overloads(extra):
+        return "".join(f'export function on(event: "e{number}", data?: string{extra}): void\n' for number in range(12))
+
+    pairs = []
+    find_faults = finder.declaration_faults
+    monkeypatch.setattr(finder, "declaration_faults", lambda pair: pairs.append(pair) or find_faults(pair))
+    box.commit({"api.d.ts": overloads("")}).write({"api.d.ts": overloads("[]")})
+    assert set(broken(box, "--against", "HEAD")) == {"api.on"}
+    assert 0 < len(pairs) <= 4 * 12 * 12

@@ -1,7 +1,7 @@
 """The base class of the languages that tree-sitter parses."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sayso.base.errors import ParseError
@@ -13,6 +13,9 @@ from sayso.symbols.tokens import tokens
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_UNPARSED = "invalid syntax, or syntax that Sayso's parser does not know"
+_REPAIR_OR_REVIEW = "Repair it. If your compiler accepts it, review the file's changes yourself."
 
 
 class TreeSitterLanguage(Language):
@@ -32,12 +35,18 @@ class TreeSitterLanguage(Language):
         root = _parse(grammar, source)
         if not root.has_error:
             return root
+        error_line = line_of(_first_error(root))
+        for respelt in self.respellings(source):
+            root = _parse(grammar, respelt)
+            if not root.has_error:
+                return root
+        error_line = max(error_line, line_of(_first_error(root)))
+        raise ParseError(_UNPARSED, error_line, _REPAIR_OR_REVIEW)
+
+    def respellings(self, source: bytes) -> Iterator[bytes]:
+        """Yield what to try if a file does not parse as it is. Each has the length of the source."""
         if self.grammar_gaps:
-            patched_source = re.sub(b"|".join(self.grammar_gaps), _fill_gap, source)
-            patched_root = _parse(grammar, patched_source)
-            if not patched_root.has_error:
-                return patched_root
-        raise ParseError("invalid syntax", line_of(_first_error(root)), "Repair it.")
+            yield re.sub(b"|".join(self.grammar_gaps), _fill_gap, source)
 
     def tokens(self, source: bytes, symbol: Symbol) -> Iterable[str]:
         root = self.parse(source, symbol.path)

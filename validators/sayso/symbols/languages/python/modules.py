@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sayso.base.paths import stem
 from sayso.symbols.languages.python.declarations import ALIAS, TYPE_VARIABLE_FACTORIES, DeclarationReader
+from sayso.symbols.languages.python.notes import classes_with_fallbacks, lazy_names
 from sayso.symbols.languages.python.syntax import bindings, flatten, last_name, strings_in
 from sayso.symbols.model import Module
 
@@ -18,7 +19,9 @@ def read_module(tree: ast.Module, path: str, lines: list[bytes]) -> Module:
     body = list(flatten(tree.body))
     listed = _read_dunder_all(module, body)
     reexported = _read_imports(module, body, path, has_dunder_all=listed is not None)
-    for symbol in DeclarationReader(body, lines).declared_by(body):
+    reader = DeclarationReader(body, lines)
+    module.notes += reader.declared_by(classes_with_fallbacks(tree, body))
+    for symbol in reader.declared_by(body):
         is_fallback_of_import = symbol.name in module.imported and symbol.value == "None"
         if symbol.kind == ALIAS:
             module.imported[symbol.name] = ("", symbol.value)
@@ -31,6 +34,7 @@ def read_module(tree: ast.Module, path: str, lines: list[bytes]) -> Module:
         names = [symbol.name for symbol in module.declared] + reexported
         listed = [name for name in names if _is_public(name) and name not in for_own_use]
         module.reachable = [name for name in module.imported if _is_public(name)]
+        module.notes += lazy_names(body)
     module.reachable += [name for name in _served_lazily(body) if _is_public(name)]
     for name in listed:
         module.export(name)

@@ -27,6 +27,7 @@ _NAMING_KEYS = {
     *("name", "packages", "py-modules", "package-dir", "module", "module-name", "python-source"),
     *("only-include", "includes", "force-include"),
 }
+_ROOT = ""  # what is left of the folder "." among the names that a manifest gives
 _BUILD_TOOLS = ("setuptools", "poetry", "flit", "maturin")
 _BUILD_SECTIONS = (("hatch", "build"), ("pdm", "build"), ("uv", "build-backend"))
 _NOT_INSTALLED_KEYS = ("exclude", "excludes", "sdist", "source", "dependencies", "group", "package-data")
@@ -71,10 +72,15 @@ class Packaging:
         is_in_root = parent(folder) == root
         if name in _FOLDERS_TO_READ:
             return is_in_root or not self._is_package(folder)
-        if name not in _FOLDERS_TO_RUN or not is_in_root:
+        if not is_in_root or not (name in _FOLDERS_TO_RUN or self._installs_only_from_src(root)):
             return False
         is_in_own_project = any(is_within(path, other) and is_within(other, folder) for other in self._installed)
         return self._is_accounted_for(root) and not is_in_own_project
+
+    def _installs_only_from_src(self, root: str) -> bool:
+        """Tell whether the package that a manifest names lies in `src`, and nothing says to search the root too."""
+        names = self._installed.get(root, set())
+        return _ROOT not in names and any(self._is_package(child(root, f"src/{name}")) for name in names)
 
     def _is_script(self, name: str, root: str) -> bool:
         if name.lower() in self._installed.get(root, ()):

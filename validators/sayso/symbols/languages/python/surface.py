@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from sayso.base.paths import basename, parent
 from sayso.symbols.languages.python.listings import Listings
+from sayso.symbols.languages.python.notes import apply_notes
 from sayso.symbols.languages.python.packaging import Packaging
 from sayso.symbols.languages.python.traits import UNLISTED
 from sayso.symbols.model import Module, SurfaceEntry, Symbol, named_folder
@@ -16,6 +17,11 @@ _RELICS = {"__metaclass__", "__nonzero__", "__unicode__", "__cmp__", "__div__", 
 
 class PythonWalker(Walker):
     """Leaves out the files that are never installed. A name that is wanted stays."""
+
+    def _walk(self) -> None:
+        for path in self._scope:
+            apply_notes(self._module(path))
+        super()._walk()
 
     def _offered(self, walk: Walk) -> list[SurfaceEntry]:
         packaging = Packaging(self._language.files, self._language.manifests)

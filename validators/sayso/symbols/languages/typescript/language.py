@@ -1,10 +1,11 @@
 """TypeScript and JavaScript: what a file exports, as a module or as CommonJS."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from sayso.base.paths import parent
 from sayso.symbols.languages.typescript import version_1
+from sayso.symbols.languages.typescript.gaps import fill_gaps
 from sayso.symbols.languages.typescript.modules import ModuleReader
 from sayso.symbols.languages.typescript.packages.files import (
     is_declarations,
@@ -39,6 +40,11 @@ class TypeScript(TreeSitterLanguage):
 
     def grammar(self, path: str) -> str:
         return "typescript.typescript" if path.endswith("ts") else "typescript.tsx"
+
+    def respellings(self, source: bytes) -> Iterator[bytes]:
+        # Pins hash what the plain patterns leave, so those come first.
+        yield from super().respellings(source)
+        yield fill_gaps(source)
 
     def read(self, source: bytes, path: str) -> Module:
         return ModuleReader(self.parse(source, path)).read()

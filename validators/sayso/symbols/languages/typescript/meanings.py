@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 
 from sayso.symbols.languages.typescript.members import Members, resolve_in_file
+from sayso.symbols.languages.typescript.releases import without_release
 from sayso.symbols.languages.typescript.types.definitions import FOREIGN
 from sayso.symbols.languages.typescript.types.parsing import parse_type
 from sayso.symbols.languages.typescript.types.spelling import (
@@ -138,7 +139,7 @@ class Meanings:
 
     def _type_of_value(self, declarations: list[Declaration]) -> _Meaning | None:
         declared = [each for each in declarations if each.symbol.kind in ("function", "constant")]
-        values = [seen.symbol for each in declared for seen in as_callers_see(each, self._linker)]
+        values = [without_release(seen.symbol) for each in declared for seen in as_callers_see(each, self._linker)]
         texts = [f"({value_type(value)})" for value in values if value_type(value)]
         return ("", "&".join(texts), self._files_of(values)) if texts else None
 

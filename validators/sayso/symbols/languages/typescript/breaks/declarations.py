@@ -1,14 +1,15 @@
 """The ways in which a change to any kind of declaration breaks callers."""
 
-import re
 from collections.abc import Iterator
 
 from sayso.symbols.compatibility.faults import VALUE_CHANGED, doubt, kind_changed
-from sayso.symbols.compatibility.verdicts import Verdict
+from sayso.symbols.compatibility.verdicts import Verdict, faults_for
 from sayso.symbols.languages.typescript.breaks.functions import function_faults
 from sayso.symbols.languages.typescript.breaks.pair import Pair
 from sayso.symbols.languages.typescript.breaks.shapes import alias_faults, member_faults, member_types, reshaped_faults
+from sayso.symbols.languages.typescript.releases import describes_the_release
 from sayso.symbols.languages.typescript.traits import GIVEN, TYPE_ONLY
+from sayso.symbols.languages.typescript.types.assignability import Assignability
 from sayso.symbols.languages.typescript.types.spelling import value_type
 from sayso.symbols.languages.typescript.types.structures import bound_of
 from sayso.symbols.languages.typescript.types.tree import Kind, Type
@@ -17,8 +18,6 @@ from sayso.symbols.model import REQUIRED, parse_parameters
 _KINDS_OF_VALUE = {"function", "field", "constant", "variant"}
 _KINDS_OF_SHAPE = {"interface", "type"}
 _RESTRICTIONS = ("protected", "private", "abstract", "readonly", "static", TYPE_ONLY)
-_VERSION_NAME = re.compile(r"(?i:(?:\w*_)?version)|[a-z]+Version")
-_RELEASE_NUMBER = re.compile(r'"v?\d+\.\d+\.\d')
 
 
 def declaration_faults(pair: Pair) -> Iterator[str]:
@@ -96,10 +95,21 @@ def _generic_faults(pair: Pair) -> Iterator[str]:
         yield fault
         return
     for before, after in zip(old, new, strict=False):
-        yield from pair.unless_fits(bound_of(pair.before(before.name)), bound_of(pair.after(after.name)), fault)
+        yield from _bound_faults(pair, bound_of(pair.before(before.name)), bound_of(pair.after(after.name)), fault)
         if before.default and after.default and (pair.old.kind == "function" or GIVEN in pair.old.traits):
             another_default = f"`{before.name}` has another default"
             yield from pair.unless_fits(pair.after(after.default), pair.before(before.default), another_default)
+
+
+def _bound_faults(pair: Pair, before: Type, after: Type, fault: str) -> Iterator[str]:
+    """Compare two bounds. A member that the new one lacks still compiles, but may now be ignored."""
+    verdict = pair.types.judge(before, after)
+    if verdict is Verdict.NO:
+        lenient = Assignability(pair.types.old_names, pair.types.new_names, allows_extra_members=True)
+        if lenient.judge(before, after) is Verdict.YES:
+            yield doubt("the bound of a type parameter has lost a member", judge="a test")
+            return
+    yield from faults_for(verdict, fault)
 
 
 def _value_faults(pair: Pair) -> Iterator[str]:
@@ -113,6 +123,5 @@ def _value_faults(pair: Pair) -> Iterator[str]:
         yield doubt("one of its versions states no type")
     elif "function" in (old.kind, new.kind) or (old.type and new.type):
         yield from pair.unless_fits(after, before, "its type changed")
-    is_release_number = _VERSION_NAME.fullmatch(old.name) and _RELEASE_NUMBER.match(old.value)
-    if old.value and not is_release_number:
+    if old.value and not describes_the_release(old, pair.owner):
         yield from pair.unless_equal(old.value, new.value, VALUE_CHANGED)

@@ -21,8 +21,24 @@ class TypeScriptBreakFinder(BreakFinder):
         self._new_types = PublicTypes(new)
         self._overloads = {id(symbol): group for group in (*old.values(), *new.values()) for symbol in group}
         self._comparisons: dict[tuple[frozenset[str], frozenset[str]], Assignability] = {}
+        # Every overload is compared with every other, and many times. These go by `_identities`.
+        self._known_faults: dict[tuple[int, ...], list[str]] = {}
+        self._known_sharing: dict[tuple[int, ...], bool] = {}
 
     def faults(self, old: Symbol, new: Symbol, outer: Outer) -> list[str]:
+        key = _identities(old, new, outer)
+        if key not in self._known_faults:
+            self._known_faults[key] = self._find_faults(old, new, outer)
+        return self._known_faults[key]
+
+    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
+        if owner.kind == "type":  # an alias whose members could not be listed
+            return True
+        if owner.kind == "constant" and not owner.value:  # it is made elsewhere, wholly or in part
+            return not owner.members or any(each.name == SPREAD for each in owner.members)
+        return any(is_usual_member(base, member.name) for base in owner.bases)
+
+    def _find_faults(self, old: Symbol, new: Symbol, outer: Outer) -> list[str]:
         types = self._comparison(old, new)
         try:
             faults = list(declaration_faults(Pair(old, new, outer, types)))
@@ -32,13 +48,6 @@ class TypeScriptBreakFinder(BreakFinder):
             self._comparisons.clear()  # what they were assuming is not settled
             return [doubt("its types are nested too deeply")]
         return faults
-
-    def may_still_have(self, owner: Symbol, member: Symbol) -> bool:
-        if owner.kind == "type":  # an alias whose members could not be listed
-            return True
-        if owner.kind == "constant" and not owner.value:  # it is made elsewhere, wholly or in part
-            return not owner.members or any(each.name == SPREAD for each in owner.members)
-        return any(is_usual_member(base, member.name) for base in owner.bases)
 
     def _overloads_share_the_calls(self, old: Symbol, new: Symbol, outer: Outer) -> bool:
         """Tell whether each call that the old function took suits one of the new overloads."""
@@ -50,7 +59,10 @@ class TypeScriptBreakFinder(BreakFinder):
         def suits(call: Symbol, overload: Symbol) -> bool:
             return not any(declaration_faults(Pair(call, overload, outer, self._comparison(old, overload))))
 
-        return all(any(suits(call, overload) for overload in overloads) for call in calls)
+        key = _identities(old, overloads[0], outer)
+        if key not in self._known_sharing:
+            self._known_sharing[key] = all(any(suits(call, overload) for overload in overloads) for call in calls)
+        return self._known_sharing[key]
 
     def _comparison(self, old: Symbol, new: Symbol) -> Assignability:
         """Return a comparison for two symbols. Those whose names mean the same share one, and what it has learnt."""
@@ -66,3 +78,8 @@ class TypeScriptBreakFinder(BreakFinder):
         if len(read_meanings(shared)) == len(shared):
             return shared
         return frozenset(symbol.meanings)
+
+
+def _identities(old: Symbol, new: Symbol, outer: Outer) -> tuple[int, ...]:
+    """Return the `id()` of two symbols of the surfaces and of their owners."""
+    return tuple(id(symbol) for pair in [(old, new), *outer] for symbol in pair)

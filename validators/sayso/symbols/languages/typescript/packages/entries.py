@@ -129,7 +129,7 @@ def _stars(package: Package, tracer: BuildTracer, target: Target, files: list[st
 def _stars_of_present_files(package: Package, target: Target, files: list[str]) -> list[str]:
     """Return what the star can stand for without a build. `./*` alone is not taken to publish TypeScript sources."""
     if target.path.startswith("*"):
-        files = [path for path in files if is_script(path)]
+        files = [path for path in files if is_script(path) and package.may_pack(path)]
     pattern = without_suffix(child(package.folder, target.path))
     return list(filter(None, (match_pattern(pattern, without_suffix(path)) for path in files)))
 

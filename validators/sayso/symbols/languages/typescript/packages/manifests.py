@@ -1,5 +1,6 @@
 """Reading package.json and tsconfig.json. Whatever is damaged in them counts as not said."""
 
+import fnmatch
 import json
 import re
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from sayso.symbols.manifests import table_at
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[}\]])')
+_PLAIN_GLOB = re.compile(r"!.*|[./]*+[\w*][\w*./-]*")
 # The fields that name the entry of a package without `exports`, each with the condition that it stands for.
 _ENTRY_FIELDS = {"types": "types", "typings": "types", "source": "source", "module": "import", "main": "default"}
 
@@ -33,6 +35,12 @@ class Package(NamedTuple):
     has_exports: bool
     subpaths: dict[str, list[Target]]  # by `.` or `./name`, which may hold a star; one that is blocked has no target
     imports: dict[str, list[Target]]  # by `#name`
+    packed: list[str]  # the first part of each pattern in `files`
+
+    def may_pack(self, path: str) -> bool:
+        """Tell whether a file may be published, going by the field `files`."""
+        parts = path.removeprefix(self.folder).split("/")
+        return not self.packed or any(fnmatch.filter(parts, pattern) for pattern in self.packed)
 
 
 def read_package(path: str, content: bytes) -> Package | None:
@@ -51,6 +59,7 @@ def read_package(path: str, content: bytes) -> Package | None:
         has_exports=has_exports,
         subpaths=_subpaths(fields["exports"]) if has_exports else _main_subpath(fields),
         imports={name: list(_targets(value)) for name, value in table_at(fields, "imports").items()},
+        packed=_packed(fields.get("files")),
     )
 
 
@@ -85,6 +94,14 @@ def best_pattern(patterns: dict[str, Any], text: str) -> str | None:
         return text
     matching = [pattern for pattern in patterns if match_pattern(pattern, text)]
     return max(matching, key=lambda pattern: (pattern.index("*"), len(pattern)), default=None)
+
+
+def _packed(files: Any) -> list[str]:
+    """Return the first part of each pattern. If one of them is not plain, any file may be packed."""
+    if not isinstance(files, list) or not all(isinstance(text, str) and _PLAIN_GLOB.fullmatch(text) for text in files):
+        return []
+    patterns = [text.removeprefix("./").lstrip("/") for text in files if not text.startswith("!")]
+    return [pattern.partition("/")[0] for pattern in patterns]
 
 
 def _subpaths(exports: Any) -> dict[str, list[Target]]:

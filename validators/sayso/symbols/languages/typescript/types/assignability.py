@@ -8,6 +8,7 @@ from sayso.symbols.languages.typescript.types.structures import (
     bound_of,
     function_verdicts,
     object_verdicts,
+    takes_away_an_option,
     tuple_verdicts,
 )
 from sayso.symbols.languages.typescript.types.tree import UNDEFINED, UNSTATED, Kind, Type, keyword, union
@@ -27,10 +28,11 @@ class Assignability:
     A public type is compared under its own name, so here it is the same as its namesake in the other version.
     """
 
-    def __init__(self, old: Names, new: Names) -> None:
+    def __init__(self, old: Names, new: Names, *, allows_extra_members: bool = False) -> None:
         self.old_names = old
         self.new_names = new
         self.evaluator = Evaluator(old, new)
+        self._allows_extra_members = allows_extra_members
         self._changed = changed_names(old, new)
         self._verdicts: dict[tuple[Type, Type], Verdict] = {}
         self._alike: dict[tuple[Type, Type], bool] = {}
@@ -196,7 +198,7 @@ class Assignability:
         if source.kind is target.kind is Kind.FUNCTION:
             return all_of(function_verdicts(source, target, self._compare, scope=str(self._depth)))
         if source.kind in _STRUCTURES and target.kind in _STRUCTURES:
-            return all_of(object_verdicts(as_object(source), as_object(target), self._compare))
+            return self._compare_objects(as_object(source), as_object(target))
         if source.kind is target.kind is Kind.TUPLE:
             return all_of(tuple_verdicts(source, target, self._compare))
         if target == keyword("object"):
@@ -206,3 +208,8 @@ class Assignability:
         if target.kind is Kind.OBJECT and source == keyword("object"):
             return all_of(object_verdicts(Type(Kind.OBJECT), target, self._compare))
         return verdict_of(source == UNDEFINED and target == keyword("void"))
+
+    def _compare_objects(self, source: Type, target: Type) -> Verdict:
+        if not self._allows_extra_members and takes_away_an_option(source, target):
+            return Verdict.NO
+        return all_of(object_verdicts(source, target, self._compare))

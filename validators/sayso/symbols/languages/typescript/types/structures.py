@@ -94,14 +94,23 @@ def tuple_verdicts(source: Type, target: Type, compare: Compare) -> Iterator[Ver
     yield verdict_of(all(need.kind in (Kind.OPTIONAL, Kind.REST) for need in needed[len(source.parts) :]))
 
 
-def object_verdicts(source: Type, target: Type, compare: Compare) -> Iterator[Verdict]:
-    """Compare two objects. Callers may name any member of the old one, optional or not, so none may be lost."""
+def takes_away_an_option(source: Type, target: Type) -> bool:
+    """Tell whether a new object lacks a member that callers may name in the old one, optional or not."""
+    if not source.is_old or target.is_old:
+        return False
     offered = _members(source)
     needed = _members(target)
-    if source.is_old and not target.is_old and needed and INDEX not in needed:
-        lost = [offer for name in offered.keys() - needed.keys() for offer in offered[name]]
-        # Asking for less of an object with methods takes no option away.
-        yield verdict_of(not lost or any(offer.kind is Kind.FUNCTION for offer in lost))
+    if not needed or INDEX in needed:
+        return False
+    lost = [offer for name in offered.keys() - needed.keys() for offer in offered[name]]
+    # Asking for less of an object with methods takes no option away.
+    return bool(lost) and not any(offer.kind is Kind.FUNCTION for offer in lost)
+
+
+def object_verdicts(source: Type, target: Type, compare: Compare) -> Iterator[Verdict]:
+    """Compare each member that the target needs with what the source offers."""
+    offered = _members(source)
+    needed = _members(target)
     for name, needs in needed.items():
         if name in offered:
             yield from (any_of(_serves(offer, need, compare) for offer in offered[name]) for need in needs)

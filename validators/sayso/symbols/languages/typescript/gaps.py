@@ -1,0 +1,74 @@
+"""Respelling valid TypeScript that the grammar lacks. Every byte keeps its place."""
+
+import re
+
+_COMMENT_OR_STRING = re.compile(
+    rb"""
+    (?P<comment> //[^\n]* | /\*.*?(?:\*/|\Z) )
+    | \\.  # in a regular expression, where it may stand before a quote or a slash
+    | (?P<string> '(?:[^'\\\n]|\\.)*+'? | "(?:[^"\\\n]|\\.)*+"? | `(?:[^`\\]|\\.)*+`? )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def _type_arguments(depth: int) -> bytes:
+    """Return a pattern for `<...>`, with further ones inside it to this depth."""
+    inner = b"|" + _type_arguments(depth - 1) if depth else b""
+    return rb"<(?:=>|[^<>]" + inner + rb"){1,1000}+>"
+
+
+# The first group of each pattern is what the grammar cannot read, and callers do not need.
+_NEEDLESS = (
+    # export type * from "./cart"
+    rb"\bexport\s++(type)\s*+\*",
+    # interface Box<in out T>
+    rb"[<,]\s*+((?:in\s++out|in|out)\s++)(?!(?:as|extends|in|instanceof|satisfies)\b)[\w$]",
+    # sql<Row>`select 1`
+    rb"[\w$)](" + _type_arguments(depth=4) + rb")`",
+    # load<typeof import("./cart")>()
+    rb"[\w$](<\s*+(?:typeof\s++)?import\([^()<>]*+\)[\w$.]*+\s*+>)\(",
+    # export { total } from "./cart" with { type: "json" }
+    rb"""\bfrom\s*+["'] *+["']\s*+(with\s*+\{[^{}]*+\})""",
+    # import defer * as cart from "./cart"
+    rb"\bimport\s++(defer)\s*+\*",
+    # static accessor count = 0
+    rb"\b(?:static|override)\s++(accessor)[ \t]++[\w$#]",
+    # <p>Terms & conditions</p>
+    rb"(&)(?=[^<>{}]{0,200}+</)",
+)
+# The indentation before a member that the grammar takes for more of the one before, which has no semicolon.
+_BEFORE_A_MEMBER = rb"""[\w$>\])}'"`](?<!=>)(?<!\breturn)(?<!\bextends)(?<!\bdefault)[ \t]*+\n\s*([ \t])"""
+_MEMBER_START = rb"(?:<[\w$\n]|(?:in|instanceof)\??[:(])"
+# <a href="/cart?page=1&size=2">
+_ADDRESS_IN_JSX = re.compile(rb'\s(?:href|src|to)="[^"\n]*+"')
+# import("react").FC<Props>. A file of the project is left out, because a change in it would go unseen.
+_PACKAGE_IN_A_TYPE = re.compile(rb"""(?<![\w$.])import\(["'][\w@][\w@/.:-]*+["']\)(?=(?:\.[\w$]++)++[<\[])""")
+
+
+def fill_gaps(source: bytes) -> bytes:
+    """Return the source without the words that the grammar lacks, and with the semicolons that it needs."""
+    code = _COMMENT_OR_STRING.sub(_blanked, source)
+    source = _ADDRESS_IN_JSX.sub(lambda address: address[0].replace(b"&", b"+"), source)
+    source = _PACKAGE_IN_A_TYPE.sub(lambda package: re.sub(rb"\W", b"_", package[0]), source)
+    filled = bytearray(source)
+    for pattern in _NEEDLESS:
+        for gap in re.finditer(pattern, code):
+            filled[gap.start(1) : gap.end(1)] = _spaces(gap[1])
+    for gap in re.finditer(_BEFORE_A_MEMBER + _MEMBER_START, code):
+        filled[gap.start(1)] = ord(";")
+    return bytes(filled)
+
+
+def _blanked(match: re.Match[bytes]) -> bytes:
+    """Return spaces for a comment, and for what stands between the quotes of a string."""
+    text = match[0]
+    if match.lastgroup == "comment":
+        return _spaces(text)
+    if match.lastgroup == "string" and len(text) > 2:
+        return text[:1] + _spaces(text[1:-1]) + text[-1:]
+    return text
+
+
+def _spaces(text: bytes) -> bytes:
+    return re.sub(rb"[^\n]", b" ", text)
