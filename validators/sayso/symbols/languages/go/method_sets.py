@@ -1,7 +1,7 @@
 """Completing a Go type: its underlying type, the fields and methods that it has or promotes, and comparability."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from sayso.symbols.exact.types import map_types, with_meaning
@@ -17,6 +17,7 @@ from sayso.symbols.model import REQUIRED, Symbol
 PROMOTED = "promoted"  # a literal cannot set such a field
 SEALED = "sealed"
 IMPLEMENTS = "implements"  # the meaning that lists the sealed interfaces of a type
+EMBEDS = "embeds"  # the meaning that lists the project's interfaces in an interface
 
 _BEHIND_POINTER = "behind-pointer"
 _MAX_GENERATIONS = 100
@@ -32,9 +33,9 @@ class TypeCompleter:
         self._comparability = Comparability(self._packages, self._body)
         self._bodies: dict[tuple[str, str], Symbol] = {}
 
-    def complete(self, declaration: Symbol) -> Symbol:
+    def complete(self, declaration: Symbol, arguments: Sequence[str] = ()) -> Symbol:
         """Return a type with its exported members. Its bases are the embedded types that are not in the project."""
-        symbol = self._body(declaration)
+        symbol = _filled(self._body(declaration), arguments)
         members, bases = self._selectable(symbol)
         public = [member for member in members if is_exported(member.name)]
         public = [member.without_trait(EMBEDDED).without_trait(_BEHIND_POINTER) for member in public]
@@ -48,6 +49,10 @@ class TypeCompleter:
         implemented = sorted(self._sealed_interfaces(symbol, members))
         if implemented and symbol.kind != "interface":
             symbol = with_meaning(symbol, IMPLEMENTS, " ".join(implemented))
+        embedded = [split_instance(member.type)[0] for member in symbol.members if EMBEDDED in member.traits]
+        own_embedded = sorted(name for name in embedded if self._packages.find(name))
+        if own_embedded and symbol.kind == "interface":
+            symbol = with_meaning(symbol, EMBEDS, " ".join(own_embedded))
         return symbol._replace(members=public, bases=sorted(set(bases)), traits=traits)
 
     def is_promoted(self, member: Symbol, owner: Symbol) -> bool:
@@ -88,11 +93,7 @@ class TypeCompleter:
         declaration = self._packages.find(name)
         if not declaration or declaration.kind not in TYPE_KINDS:
             return None
-        body = self._body(declaration)
-        if not arguments:
-            return body
-        fill = partial(substitute, arguments=dict(zip(type_parameters(body), arguments, strict=False)))
-        return map_types(body, fill)._replace(members=[map_types(member, fill) for member in body.members])
+        return _filled(self._body(declaration), arguments)
 
     def _own_methods(self, owner: Symbol) -> Iterator[Symbol]:
         home = home_of(owner)
@@ -135,6 +136,14 @@ class TypeCompleter:
         raise TooComplex(
             f"`{symbol.name}` in {symbol.path} is over the limit of {_MAX_GENERATIONS} generations of bases."
         )
+
+
+def _filled(body: Symbol, arguments: Sequence[str]) -> Symbol:
+    """Return a generic type with these arguments for its type parameters."""
+    if not arguments:
+        return body
+    fill = partial(substitute, arguments=dict(zip(type_parameters(body), arguments, strict=False)))
+    return map_types(body, fill)._replace(members=[map_types(member, fill) for member in body.members], generics=[])
 
 
 def _select(level: list[list[Symbol]], *, is_interface: bool) -> dict[str, list[Symbol]]:

@@ -12,7 +12,7 @@ from sayso.symbols.languages.go.declarations import is_exported
 from sayso.symbols.languages.go.method_sets import TypeCompleter
 from sayso.symbols.languages.go.outline import ALIAS
 from sayso.symbols.languages.go.packages import Packages, is_hidden
-from sayso.symbols.languages.go.resolving import TYPE_KINDS, Resolver
+from sayso.symbols.languages.go.resolving import TYPE_KINDS, Resolver, split_instance, type_parameters
 from sayso.symbols.languages.go.spelling import (
     DECLARED_AS,
     NAME,
@@ -94,20 +94,24 @@ class _Offer:
             return self._resolver.resolve(declaration)
         if ALIAS not in declaration.traits:
             return self._complete(declaration)
+        return self._follow(self._resolver.resolve(declaration))
 
-        alias = self._resolver.resolve(declaration)
-        if not NAME.fullmatch(alias.value):
-            return alias
-        target = self._packages.find(alias.value)
+    def _follow(self, alias: Symbol) -> Symbol:
+        """Return the type that an alias stands for, if the project declares it."""
+        name, arguments = split_instance(alias.value)
+        target = self._packages.find(name)
         if target and target.kind in TYPE_KINDS:
-            return with_meaning(self._complete(target), DECLARED_AS, alias.value)
-        address, _ = split_name(alias.value)
-        if address and not is_standard(address):
+            if arguments == type_parameters(alias):
+                return with_meaning(self._complete(target), DECLARED_AS, name)
+            if not alias.generics:
+                return with_meaning(self._complete(target, arguments), DECLARED_AS, alias.value)
+        address, _ = split_name(name)
+        if address and not arguments and not is_standard(address):
             return alias._replace(kind=IMPORT)
         return alias
 
-    def _complete(self, declaration: Symbol) -> Symbol:
-        symbol = self._completer.complete(declaration)
+    def _complete(self, declaration: Symbol, arguments: Sequence[str] = ()) -> Symbol:
+        symbol = self._completer.complete(declaration, arguments)
         if symbol.kind == "interface":
             return symbol
         return symbol._replace(members=self._with_platforms(symbol.members))

@@ -12,7 +12,7 @@ from sayso.symbols.exact.types import meaning_of, spelt_out
 from sayso.symbols.languages.go.breaks.identity import Correspondence, comparable_form
 from sayso.symbols.languages.go.builds import PLATFORMS
 from sayso.symbols.languages.go.comparability import COMPARABLE, INCOMPARABLE
-from sayso.symbols.languages.go.method_sets import IMPLEMENTS, SEALED
+from sayso.symbols.languages.go.method_sets import EMBEDS, IMPLEMENTS, SEALED
 from sayso.symbols.languages.go.outline import ALIAS
 from sayso.symbols.languages.go.resolving import TYPE_KINDS
 from sayso.symbols.languages.go.spelling import full_name, function_type, home_of, is_foreign, shortened
@@ -114,6 +114,9 @@ class GoBreakFinder(BreakFinder):
         for interface in meaning_of(old, IMPLEMENTS).split():
             if interface not in meaning_of(new, IMPLEMENTS).split() and self._types.is_sealed(home_of(new), interface):
                 yield f"it no longer implements `{interface}`"
+        for interface in meaning_of(old, EMBEDS).split():
+            if self._types.lacks_methods_of(interface, new):
+                yield f"it is no longer a `{shortened(interface)}`"
         old_bases = [option for base in old.bases for option in base.split(" | ")]
         new_bases = [option for base in new.bases for option in base.split(" | ")]
         for base in old_bases:

@@ -9,7 +9,7 @@ from sayso.symbols.exact.types import map_types, meaning_of, spelt_out
 from sayso.symbols.languages.go.method_sets import SEALED
 from sayso.symbols.languages.go.outline import ALIAS
 from sayso.symbols.languages.go.packages import is_hidden
-from sayso.symbols.languages.go.resolving import TYPE_KINDS, type_parameters
+from sayso.symbols.languages.go.resolving import TYPE_KINDS, split_instance, type_parameters
 from sayso.symbols.languages.go.spelling import (
     DECLARED_AS,
     MAJOR_VERSION,
@@ -89,8 +89,19 @@ class Correspondence:
 
     def is_split(self, old: Symbol, new: Symbol) -> bool:
         """Tell whether one of a type's names now means a type of its own."""
+        generic, arguments = split_instance(full_name(old))
+        if arguments and not self._old.is_nameless(generic):
+            return self.compare(full_name(old), _denoted_by(new)) is Verdict.NO
         successor = self._successors.get(full_name(old))
         return ALIAS not in new.traits and successor not in (None, full_name(new))
+
+    def lacks_methods_of(self, old_interface: str, new: Symbol) -> bool:
+        """Tell whether a new type lacks a method that an interface has in both surfaces."""
+        successor = self._successors.get(old_interface, "")
+        if successor not in self._new.by_full_name:
+            return False
+        methods = self._old.members(old_interface).keys() & self._new.members(successor).keys()
+        return not methods <= self._new.members(full_name(new)).keys()
 
     def is_sealed(self, address: str, name: str) -> bool:
         """Tell whether the new surface has such an interface, with a private method."""
