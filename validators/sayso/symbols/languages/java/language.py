@@ -1,8 +1,11 @@
 """Java: what is public or protected, under the name of its package."""
 
+import re
 from collections.abc import Collection
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from sayso.base.errors import ParseError
 from sayso.base.paths import basename, child, parent
 from sayso.symbols.languages.java import version_1
 from sayso.symbols.languages.java.declarations import CONSTRUCTOR, TYPE_KINDS, declared_type, modifiers_of
@@ -11,6 +14,19 @@ from sayso.symbols.model import Module, SurfaceEntry, Symbol
 from sayso.symbols.syntax import children, first_child
 from sayso.symbols.tokens import text
 from sayso.symbols.treesitter import TreeSitterLanguage
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+# What the grammar lacks of Java 22 to 25. It is blanked only as a last resort, because pins hash what remains.
+_NEWER_SYNTAX = re.compile(
+    rb"""
+      (?<=import\ )module(?=\ \w)
+    | (?<=\bsupe)r(?=\() | (?<=\bthi)s(?=\()  # after other statements, these have to pass for methods
+    | (?<![\w.]) [A-Z][\w.]{0,200} (?: \ _ | \([\w\ .,]{0,200}\b_\) ) , (?=\s{1,200}[A-Z])  # case Dot _, Line _
+    """,
+    re.VERBOSE,
+)
 
 
 class Java(TreeSitterLanguage):
@@ -24,6 +40,12 @@ class Java(TreeSitterLanguage):
         rb"@\w+(?:\.\w+)*\s*(?=\.\.\.)",  # String @Nullable ... names
         rb"(?:(?<=instanceof )|(?<=case ))(?:\w+\.)+(?=\w+\()",  # instanceof Shape.Dot(int x)
     )
+
+    def parse(self, source: bytes, path: str) -> "Node":
+        try:
+            return super().parse(source, path)
+        except ParseError:
+            return super().parse(_NEWER_SYNTAX.sub(lambda gap: b" " * len(gap[0]), source), path)
 
     def read(self, source: bytes, path: str) -> Module:
         root = self.parse(source, path)

@@ -8,6 +8,7 @@ from functools import cached_property
 from sayso.base.paths import basename, is_within, parent
 from sayso.symbols.exact.scopes import with_library_code
 from sayso.symbols.exact.types import abbreviated, as_entries
+from sayso.symbols.languages.java.arguments import Arguments
 from sayso.symbols.languages.java.classes import Class, Classes
 from sayso.symbols.languages.java.members import CLOSED, ClassCompleter
 from sayso.symbols.languages.java.outline import EXPORT, HIDDEN, MODULE
@@ -48,17 +49,20 @@ class _Offer:
         self._completer = ClassCompleter(self._classes, self._can_be_named)
 
     def entries(self) -> list[SurfaceEntry]:
+        visible: list[tuple[Class, Symbol]] = []
+        for path, relative_path in with_library_code(self._walk, _LIBRARY_PATH).items():
+            if self._is_offered(path, relative_path):
+                visible += self._visible(self._classes.declared_in(path))
+        arguments = Arguments(self._classes, visible, self._can_be_named)
+
         own: list[tuple[str, Symbol]] = []
         inherited: list[tuple[str, Symbol]] = []
-        for path, relative_path in with_library_code(self._walk, _LIBRARY_PATH).items():
-            if not self._is_offered(path, relative_path):
-                continue
-            for found, symbol in self._visible(self._classes.declared_in(path)):
-                own.append((found.name, symbol))
-                positions = {member.position for member in found.symbol.members}
-                for member in symbol.members:
-                    listed = own if member.position in positions else inherited
-                    listed.append((f"{found.name}.{member.name}", member))
+        for found, symbol in visible:
+            own.append((found.name, symbol))
+            positions = {member.position for member in found.symbol.members}
+            for member in symbol.members:
+                listed = own if member.position in positions else inherited
+                listed.append((f"{found.name}.{member.name}", arguments.noted(member, found)))
         return as_entries("java", [(name, abbreviated(symbol, shortened)) for name, symbol in own + inherited])
 
     def _visible(self, classes: list[Class]) -> Iterator[tuple[Class, Symbol]]:

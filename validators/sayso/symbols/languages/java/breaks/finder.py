@@ -9,6 +9,7 @@ from sayso.symbols.compatibility.finder import BreakFinder, Outer
 from sayso.symbols.exact.evaluation import value_breaks
 from sayso.symbols.exact.types import map_types, spelt_out
 from sayso.symbols.languages.java import standard
+from sayso.symbols.languages.java.arguments import as_users_meet
 from sayso.symbols.languages.java.members import CLOSED, MAY_THROW, UNSEEN
 from sayso.symbols.languages.java.outline import THROWS
 from sayso.symbols.languages.java.spelling import (
@@ -59,7 +60,7 @@ class JavaBreakFinder(BreakFinder):
         parameter_faults = list(_parameter_breaks(before, after))
         if IMPLICIT in old.traits and parameter_faults:
             return []  # it is declared elsewhere too, so another overload need not stand for it
-        return [
+        faults = [
             *_trait_breaks(before, after),
             *_base_breaks(before, after),
             *value_breaks(old.value, new.value),
@@ -67,6 +68,7 @@ class JavaBreakFinder(BreakFinder):
             *_result_breaks(before, after),
             *parameter_faults,
         ]
+        return as_users_meet(faults, old)
 
     def may_grow(self, owner: Symbol) -> bool:
         return CLOSED in owner.traits
