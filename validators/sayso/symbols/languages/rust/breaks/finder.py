@@ -10,16 +10,16 @@ from sayso.symbols.languages.rust.breaks.bounds import bounds_in, lifetimes_of, 
 from sayso.symbols.languages.rust.breaks.builds import lost_builds
 from sayso.symbols.languages.rust.breaks.data_types import layout_breaks, variant_breaks
 from sayso.symbols.languages.rust.breaks.functions import function_breaks, is_reordered
-from sayso.symbols.languages.rust.breaks.implementations import base_breaks, implementation_breaks, with_defaults
+from sayso.symbols.languages.rust.breaks.implementations import base_breaks, implementation_breaks
 from sayso.symbols.languages.rust.breaks.modifiers import modifier_breaks
+from sayso.symbols.languages.rust.breaks.owners import Owners, match_owners
 from sayso.symbols.languages.rust.breaks.scopes import Scopes
 from sayso.symbols.languages.rust.conditions import all_of
-from sayso.symbols.languages.rust.spelling import PATH, arguments, integer
+from sayso.symbols.languages.rust.spelling import PATH, integer
 from sayso.symbols.limits import TooComplex
 from sayso.symbols.linking import IMPORT, MODULE
 from sayso.symbols.model import Symbol
 
-_Owners = tuple[Symbol, Symbol]  # the old and the new type around a member
 _KINDS_USED_ALIKE = ({"type", "class"}, {"type", "enum"}, {"constant", "variant"})
 
 
@@ -40,7 +40,7 @@ class RustBreakFinder(BreakFinder):
         return facts.is_closed(owner) or bool(facts.fact(owner, facts.HAS_MACROS))
 
 
-def _breaks(old: Symbol, new: Symbol, owners: _Owners | None) -> Iterator[str]:
+def _breaks(old: Symbol, new: Symbol, owners: Owners | None) -> Iterator[str]:
     if old.kind != new.kind:
         change = kind_changed(old.kind, new.kind)
         yield doubt(change) if {old.kind, new.kind} in _KINDS_USED_ALIKE else change
@@ -52,7 +52,7 @@ def _breaks(old: Symbol, new: Symbol, owners: _Owners | None) -> Iterator[str]:
     yield from modifier_breaks(old, new, owners[0] if owners else None)
     scopes = Scopes(old, new)
     if owners:
-        yield from _match_owners(scopes, old, new, owners)
+        yield from match_owners(scopes, old, new, owners)
     match old.kind:
         case "function":
             yield from function_breaks(scopes, old, new, owners)
@@ -87,7 +87,7 @@ def _origin(path: str) -> list[str]:
     return [segment for segment in segments if segment not in ("", "std", "core", "alloc", "crate", "self", "super")]
 
 
-def _condition_breaks(old: Symbol, new: Symbol, owners: _Owners | None) -> Iterator[str]:
+def _condition_breaks(old: Symbol, new: Symbol, owners: Owners | None) -> Iterator[str]:
     before = facts.condition_of(old)
     after = facts.condition_of(new)
     if not owners:
@@ -95,30 +95,6 @@ def _condition_breaks(old: Symbol, new: Symbol, owners: _Owners | None) -> Itera
     # Builds that have lost the whole type are reported for the type.
     with_owners = all_of([before, *map(facts.condition_of, owners)])
     return lost_builds(with_owners if before != after else after, after, [new, owners[1]])
-
-
-def _match_owners(scopes: Scopes, old: Symbol, new: Symbol, owners: _Owners) -> Iterator[str]:
-    """Find what the new parameters of a member's type stand for, and yield a fault if it is for fewer types."""
-    old_owner, new_owner = owners
-    old_type = _self_type(old, old_owner)
-    new_type = _self_type(new, new_owner)
-    free = [parameter.name for parameter in own_parameters(new_owner)]
-    if facts.fact(new, facts.SELF):
-        free = facts.fact(new, facts.IMPL_PARAMETERS)
-    scopes.defaults = {parameter.default for parameter in own_parameters(new_owner)}
-    old_arguments = arguments(with_defaults(old_type, new_owner))
-    new_arguments = arguments(with_defaults(new_type, new_owner))
-    verdict = scopes.unify(zip(old_arguments, new_arguments, strict=False), free)
-    yield from faults_for(verdict, f"it is now a member of `{new_type}` only")
-    lifetimes = zip(arguments(new_type), arguments(old_type), strict=False)
-    scopes.new_names |= {after: before for after, before in lifetimes if after[0] == before[0] == "'" and after != "'_"}
-    if old_owner.kind != "interface":
-        scopes.old_names["Self"] = scopes.new_names["Self"] = old_type
-
-
-def _self_type(member: Symbol, owner: Symbol) -> str:
-    names = [*lifetimes_of(owner), *(parameter.name for parameter in own_parameters(owner))]
-    return "".join(facts.fact(member, facts.SELF)) or f"{owner.name}<{', '.join(names)}>"
 
 
 def _value_breaks(scopes: Scopes, old: Symbol, new: Symbol) -> Iterator[str]:
@@ -138,7 +114,7 @@ def _is_literal(value: str) -> bool:
     return bool(value) and not PATH.search(value)
 
 
-def _type_breaks(scopes: Scopes, old: Symbol, new: Symbol, owners: _Owners | None) -> Iterator[str]:
+def _type_breaks(scopes: Scopes, old: Symbol, new: Symbol, owners: Owners | None) -> Iterator[str]:
     yield from _parameter_breaks(scopes, old, new)
     yield from implementation_breaks(scopes, old, new)
     if old.kind == "interface" or not facts.implementations(old):
