@@ -23,6 +23,10 @@ class Constants:
             return ""
         return str(self._constant(field, owner))
 
+    def default_of(self, element: Symbol, owner: Class) -> str:
+        """Return the default of an annotation's element."""
+        return str(self._constant(element, owner))
+
     def _constant(self, field: Symbol, owner: Class) -> Constant:
         if field.position not in self._known:
             self._known[field.position] = Constant(expression=field.name)  # in case it leads back to itself

@@ -144,6 +144,8 @@ class ClassCompleter:
     def _resolve(self, member: Symbol, owner: Class) -> Symbol:
         if member.kind == "field":
             member = member._replace(value=self._constants.value_of(member, owner))
+        elif member.value:
+            member = member._replace(value=self._constants.default_of(member, owner))
         qualify = partial(self._classes.qualify, place=owner, member=member)
         thrown = [qualify(trait.removeprefix(THROWS)) for trait in member.traits if trait.startswith(THROWS)]
         traits = [trait for trait in member.traits if not trait.startswith(THROWS)]

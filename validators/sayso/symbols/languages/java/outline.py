@@ -129,7 +129,7 @@ def _method(node: "Node", traits: set[str]) -> Symbol:
         name=CONSTRUCTOR if node.type == "constructor_declaration" else name_of(node),
         parameters=_parameters(node),
         type=_spell(field(node, "type")) + _spell(field(node, "dimensions")),
-        value=text(default),
+        value=read_expression(default, _spell) if default else "",
         traits=[*sorted(traits), *exceptions],
         generics=_generics(node),
     )
