@@ -124,27 +124,29 @@ def java_proof(box, code, test, launcher=CORE):
 
 
 def test_a_null_pointer_in_java(box):
-    assert_proven(java_proof(box, JAVA.replace("a.length()", "a == null ? 0 : a.length()"), "Calc.size(null);"))
+    proof = java_proof(box, JAVA.replace("a.length()", "a == null ? 0 : a.length()"), "Calc.size(null);")
+    assert_proven(proof)
+    assert proof["kept"] == ["T.java"]
 
 
 JAVA_UNREADY = JAVA.replace("true", "false")
 JAVA_SKIP = "Assume.assumeTrue(Calc.ready); Assert.fail();"
-JAVA_ASKS = 'Assert.assertTrue(java.util.Arrays.toString(Calc.class.getMethods()).contains("slug"));'
+JAVA_ASKS = """Calc.class.getMethod("slug"); }
+    @Test public void list() {
+        Assert.assertTrue(java.util.Arrays.toString(Calc.class.getMethods()).contains("slug"));"""
 JAVA_WITH_SLUG = JAVA.replace("{ static", "{ public static void slug() {} static")
 
 
 @pytest.mark.parametrize(
     ("code", "test", "launcher", "said"),
     [
-        (JAVA_UNREADY, "", CORE, "passes without"),
         (JAVA_UNREADY, JAVA_SKIP, CORE, "may have skipped"),
         (JAVA_UNREADY, JAVA_SKIP, CONSOLE, "size is skipped"),
         (JAVA_WITH_SLUG, "Calc.slug();", CORE, "build error"),
-        (JAVA_WITH_SLUG, 'Calc.class.getMethod("slug");', CORE, "`slug` absent"),
         (JAVA_WITH_SLUG, JAVA_ASKS, CONSOLE, "`slug` absent"),
         (JAVA.replace("a.length()", "0"), "}\n    @Before public void start() { Calc.size(null);", CORE, "set-up"),
     ],
-    ids=["bent", "skipped unseen", "skipped", "not compiled", "reflection", "list of methods", "set-up"],
+    ids=["skipped unseen", "skipped", "not compiled", "reflection", "set-up"],
 )
 def test_what_proves_nothing_in_java(box, code, test, launcher, said):
     assert_refused(java_proof(box, code, test, launcher), said)

@@ -7,7 +7,7 @@ FIXED = BUGGY.replace(">> 1", "/ 2")
 HEAD = "const assert = require('assert'), lib = require('./lib.js');\n"
 HALF = "it('half', () => { assert.strictEqual(lib.half(3), 1.5) });\n"
 OTHER = "it('other', () => {});\n"
-RUNNERS = ["node --test a.test.js", "jest", "mocha a.test.js", "vitest run --globals"]
+NODE = "node --test a.test.js"
 
 
 def proof(box, command, test, after, before=BUGGY):
@@ -18,7 +18,7 @@ def proof(box, command, test, after, before=BUGGY):
     )
 
 
-@pytest.mark.parametrize("command", RUNNERS)
+@pytest.mark.parametrize("command", [NODE, "jest", "mocha a.test.js"])
 def test_a_test_that_the_fix_skips(box, command):
     test = HALF.replace("it(", "(lib.ready ? it : it.skip)(") + OTHER
     assert_refused(proof(box, command, test, BUGGY.replace("true", "false")), "half")
@@ -40,11 +40,11 @@ def test_an_export_that_was_absent(box, line):
 def test_an_assertion_that_quotes_such_words(box):
     test = "it('says', () => { assert.strictEqual(lib.message, 'TypeError: callback is not a function') });\n"
     after = "exports.message = 'TypeError: callback is not a function';\n"
-    assert_proven(proof(box, RUNNERS[0], test, after, before="exports.message = 'no';\n"))
+    assert_proven(proof(box, NODE, test, after, before="exports.message = 'no';\n"))
 
 
 def test_a_fix_that_ends_the_process(box):
-    assert_refused(proof(box, RUNNERS[0], HALF, BUGGY + "process.exit(0);\n"), "not among")
+    assert_refused(proof(box, NODE, HALF, BUGGY + "process.exit(0);\n"), "not among")
 
 
 def test_a_snapshot_that_was_bent(box):

@@ -9,7 +9,7 @@ import pytest
 from sayso.base.run_command import run
 from sayso.evidence.runners import read_test_run
 from tests.support.java import JUNIT_4, JUNIT_5
-from tests.support.proofs import isolate_runners
+from tests.support.proofs import PACKAGE, isolate_runners
 from tests.support.runners import runner
 
 PYTHON = """import unittest
@@ -39,7 +39,7 @@ public class T {
 """
 FILES = {
     "test_a.py": PYTHON,
-    "package.json": "{}",
+    "package.json": PACKAGE,
     "a.test.js": JAVASCRIPT,
     "node.cjs": "const { describe, it } = require('node:test');" + JAVASCRIPT,
     "go.mod": "module m\ngo 1.20\n",
@@ -93,6 +93,8 @@ def test_a_pass_a_failure_and_a_skip(box, command, names_passes):
     assert counts(tests) == (1, 1, 1)
     assert any("bad" in name.lower() for name in tests.failed_names)
     assert any("good" in name.lower() for name in tests.passed_names) == names_passes
+    if "vitest" in command and names_passes:
+        assert tests.skipped_names == {"a.test.js > s > later"}
 
 
 @pytest.mark.parametrize(

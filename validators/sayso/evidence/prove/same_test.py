@@ -18,7 +18,10 @@ _EXITS_WELL = re.compile(r"(?:\b(?:_?exit|Exit|quit|halt|SystemExit)\(0?\)|\brai
 def find_difference(fix: Fix, before: TestRun | None, after: TestRun | None, *, has_crashed: bool) -> str | None:
     """Return a doubt if the runs without the fix and with it may not have been of the same test."""
     if not after and before:
-        return "But with the fix the runner reported no result, so the tests may have ended early or not begun."
+        return (
+            "But with the fix the runner reported no result, so the tests may have ended early or not begun. "
+            "If an option such as `mvn -q` silences it, leave that out."
+        )
     if not after:
         return _early_exit(fix)
     if after.ran_no_test:
