@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sayso.evidence.baselines.changes import BaselineChange, ChangeKind, unknown_change
 from sayso.symbols import table
-from sayso.symbols.compatibility.faults import is_doubt
+from sayso.symbols.compatibility.faults import doubt, is_doubt
 from sayso.symbols.compatibility.finder import SymbolsByName, load_finder
 from sayso.symbols.linking import IMPORT
 from sayso.symbols.model import IMPLICIT, REQUIRED, Parameter, SurfaceEntry, Symbol
@@ -179,13 +179,17 @@ class _SurfaceComparison:
         if old.path in self._unparsed_paths or not self._unreadable_names.isdisjoint(_with_owners(key)):
             return None  # the file that does not parse is reported
 
+        language, name = key
+        judge = self._finders[language].judge_of_loss(old)
         if self._owner_has_new_wildcard(key) or self._owner_may_still_have(key, old):
             kind = ChangeKind.UNKNOWN
             why = "it may now come from code that is not here"
+        elif judge:
+            kind = ChangeKind.UNKNOWN
+            why = doubt(GONE, judge)
         else:
             kind = ChangeKind.BROKEN
             why = GONE
-        language, name = key
         before = describe_symbol(language, old, name)
         return BaselineChange(kind=kind, subject=name, before=before, after=None, why=why, path=old.path)
 

@@ -28,6 +28,10 @@ class BreakFinder:
         """Tell whether a type that no longer declares a member may get it from code that is not here."""
         return False
 
+    def judge_of_loss(self, old: Symbol) -> str:
+        """Return what it takes to tell whether callers miss a declaration that is gone, or nothing if they do."""
+        return ""
+
 
 def load_finder(language: str, old: SymbolsByName, new: SymbolsByName) -> BreakFinder:
     """Return the comparison of two surfaces in that language."""

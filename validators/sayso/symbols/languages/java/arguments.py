@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from sayso.symbols.compatibility.faults import doubt
 from sayso.symbols.exact.types import meaning_of, with_meaning
 from sayso.symbols.languages.java.classes import Class, Classes
 from sayso.symbols.languages.java.spelling import NAME, parameter_types, raw_name, shortened, type_arguments
@@ -49,9 +48,9 @@ class Arguments:
                 yield found
 
 
-def as_users_meet(faults: list[str], member: Symbol) -> list[str]:
-    """Return the faults of a change to a member, as one doubt if they affect only those who pass it `null`."""
+def judge_of_nulls(member: Symbol) -> str:
+    """Return what it takes to tell whether a change to a member matters, if users can only pass it `null`."""
     hidden_type = meaning_of(member, _ONLY_NULL)
-    if not faults or not hidden_type:
-        return faults
-    return [doubt("; ".join(faults), judge=f"a search for calls with `null` for the hidden `{hidden_type}`")]
+    if not hidden_type:
+        return ""
+    return f"a search for calls with `null` for the hidden `{hidden_type}`"

@@ -9,7 +9,7 @@ from sayso.symbols.compatibility.finder import BreakFinder, Outer
 from sayso.symbols.exact.evaluation import value_breaks
 from sayso.symbols.exact.types import map_types, spelt_out
 from sayso.symbols.languages.java import standard
-from sayso.symbols.languages.java.arguments import as_users_meet
+from sayso.symbols.languages.java.arguments import judge_of_nulls
 from sayso.symbols.languages.java.members import CLOSED, MAY_THROW, UNSEEN
 from sayso.symbols.languages.java.outline import THROWS
 from sayso.symbols.languages.java.spelling import (
@@ -68,7 +68,13 @@ class JavaBreakFinder(BreakFinder):
             *_result_breaks(before, after),
             *parameter_faults,
         ]
-        return as_users_meet(faults, old)
+        judge = judge_of_nulls(old)
+        if faults and judge:
+            return [doubt("; ".join(faults), judge)]
+        return faults
+
+    def judge_of_loss(self, old: Symbol) -> str:
+        return judge_of_nulls(old)
 
     def may_grow(self, owner: Symbol) -> bool:
         return CLOSED in owner.traits
