@@ -31,15 +31,32 @@ def cast_type(value: "Node | None") -> "Node | None":
     return types[0] if types else None
 
 
-def returned_keys(function: "Node") -> list[str]:
-    """Return the keys of the object literal in a function's only `return`, if all of them are written out."""
+def returned_properties(function: "Node") -> "dict[str, Node]":
+    """Return the values of the object literal in a function's only `return`, if all its keys are written out."""
     value = _only_result(function)
     if not value or value.type != "object":
-        return []
+        return {}
     keys = [key for key, _ in properties(value)]
     if len(keys) < len(children(value)) or not all(key.isidentifier() for key in keys):
-        return []
-    return list(dict.fromkeys(keys))
+        return {}
+    local_values = _local_values(function)
+    return {key: local_values.get(raw_text(inner), inner) for key, inner in properties(value)}
+
+
+def _local_values(function: "Node") -> "dict[str, Node]":
+    """Return the constants and the functions of a body, unless a type or overloads are declared for them."""
+    statements = children(field(function, "body"))
+    overloaded = {name_of(statement) for statement in statements if statement.type == "function_signature"}
+    values = {}
+    for statement in statements:
+        if statement.type == "function_declaration" and name_of(statement) not in overloaded:
+            values[name_of(statement)] = statement
+        elif "const" in keywords(statement):
+            for variable in children(statement, "variable_declarator"):
+                value = field(variable, "value")
+                if value and not field(variable, "type"):
+                    values[name_of(variable)] = value
+    return values
 
 
 def returned_type(function: "Node") -> "Node | None":

@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from sayso.symbols.languages.typescript.inference import returned_keys, returned_type
+from sayso.symbols.languages.typescript.inference import returned_properties, returned_type
 from sayso.symbols.languages.typescript.statements import (
     names_in_export_clauses,
 )
 from sayso.symbols.languages.typescript.traits import RETURNS
+from sayso.symbols.languages.typescript.types.spelling import method_signature
 from sayso.symbols.model import CAPITALISED_NAME, UNDEFINED, Parameter, Symbol
 from sayso.symbols.syntax import children, field, first_child, keywords, name_of, raw_text, symbol_at
 from sayso.symbols.tokens import text
@@ -66,10 +67,17 @@ class SignatureReader:
 
     def _returned(self, function: "Node") -> str:
         """Return the result that the body of a function shows, if it shows one."""
-        keys = returned_keys(function)
-        if keys:
-            return "{" + ", ".join(sorted(keys)) + "}"
+        values = returned_properties(function)
+        if values:
+            return "{" + ", ".join(self._property(key, values[key]) for key in sorted(values)) + "}"
         return self.text(returned_type(function))
+
+    def _property(self, key: str, value: "Node") -> str:
+        """Return a key of a returned object, with its signature if it is a function."""
+        is_accessor = not keywords(value).isdisjoint(("get", "set"))
+        if value.type not in FUNCTION_NODES or is_accessor:
+            return key
+        return method_signature(self.function(key, value))
 
     def _parameters(self, function: "Node") -> list[str]:
         without_parentheses = field(function, "parameter")

@@ -21,6 +21,12 @@ def value_type(symbol: Symbol) -> str:
     return symbol.type or symbol.value
 
 
+def method_signature(function: Symbol) -> str:
+    """Return `name(a: T): U`, without a result if the code states none."""
+    head = f"{function.name}{_call(function)}"
+    return f"{head}: {function.type}" if function.type else head
+
+
 def type_definition(symbol: Symbol, members: Iterable[Symbol]) -> str:
     """Return what the name of an alias, an enum, an interface or a class stands for, without its bases."""
     if symbol.kind == "type":
