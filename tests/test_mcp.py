@@ -56,7 +56,7 @@ def test_a_real_client(team, box, mode):
             assert "`worktree`" in await ask("read_section", path=str(other.root / "a.md"))
             assert "empty" in await ask("route", task=" ")
 
-            assert "skill://sanity-check/references/failure-modes.md" in {
+            assert "skill://sanity-check/references/ordering.md" in {
                 str(found.uri) for found in (await client.list_resources()).resources
             }
             assert "name: seo" in (await client.read_resource("skill://seo")).contents[0].text
