@@ -28,6 +28,7 @@ FEATURE_ENABLERS = "(enabled by)"  # each `feature<another`
 
 ANYTHING = "*"
 AMBIGUOUS_NAMES = ("Error", "Result", "Write", "Ordering")  # several modules of the standard library have each
+UNNAMEABLE = "unnameable::"  # stands before a generic type that no public path leads to
 AUTO_TRAITS = ("Send", "Sync", "Unpin", "UnwindSafe", "RefUnwindSafe")
 DERIVABLE_TRAITS = {"Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"}
 STANDARD_TRAITS = {

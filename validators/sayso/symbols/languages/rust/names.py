@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from sayso.symbols.languages.rust.crate import Crates
-from sayso.symbols.languages.rust.facts import AMBIGUOUS_NAMES
+from sayso.symbols.languages.rust.facts import AMBIGUOUS_NAMES, UNNAMEABLE
 from sayso.symbols.languages.rust.spelling import PATH, head, integer
 from sayso.symbols.linking import IMPORT, Declaration
 from sayso.symbols.model import Position, Symbol, parse_parameters
@@ -60,6 +60,8 @@ class Names:
         if name in self._shared_names and names:
             modules = sorted({public.split(".")[-2] for public in names})
             return f"{path} = own|{'|'.join(modules)}::{name}"
+        if not names and symbol.generics and symbol.kind != "interface":
+            return f"{path} = {UNNAMEABLE}{name}"
         return f"{path} = {name}" if name != written else ""
 
     def _public_names(self, symbol: Symbol) -> list[str]:

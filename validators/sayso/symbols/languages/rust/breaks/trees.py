@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from sayso.symbols.compatibility.verdicts import Verdict, all_of, verdict_of
-from sayso.symbols.languages.rust.facts import AMBIGUOUS_NAMES
+from sayso.symbols.languages.rust.facts import AMBIGUOUS_NAMES, UNNAMEABLE
 
 _TOKEN = re.compile(r"(?:[\w|]+::)+\w+|(?:[\w|]+)|'\w+|->|::|\S")
 # What changes no type, or is compared apart.
@@ -69,6 +69,9 @@ class Matcher:
         verdict = self._match_nodes(old, new)
         if verdict is Verdict.NO and (_is_computed(old) or _is_computed(new)):
             return Verdict.MAYBE
+        # Callers never write the arguments of a type that they cannot name.
+        if verdict is Verdict.NO and _is_unnameable(old) and old[:-1] == new[:-1]:
+            return Verdict.MAYBE
         return verdict
 
     def _match_nodes(self, old: Tree, new: Tree) -> Verdict:
@@ -102,6 +105,10 @@ class Matcher:
 
 def _has_arguments(tree: Tree) -> bool:
     return bool(tree) and isinstance(tree[-1], Group) and tree[-1].bracket == "<"
+
+
+def _is_unnameable(tree: Tree) -> bool:
+    return _has_arguments(tree) and unparse(tree[-2:-1]).startswith(UNNAMEABLE)
 
 
 def _is_computed(tree: Tree) -> bool:
