@@ -36,14 +36,14 @@ class TreeSitterLanguage(Language):
         if not root.has_error:
             return root
         error_line = line_of(_first_error(root))
-        for respelt in self.respellings(source):
+        for respelt in self.respellings(source, grammar):
             root = _parse(grammar, respelt)
             if not root.has_error:
                 return root
         error_line = max(error_line, line_of(_first_error(root)))
         raise ParseError(_UNPARSED, error_line, _REPAIR_OR_REVIEW)
 
-    def respellings(self, source: bytes) -> Iterator[bytes]:
+    def respellings(self, source: bytes, grammar: str) -> Iterator[bytes]:
         """Yield what to try if a file does not parse as it is. Each has the length of the source."""
         if self.grammar_gaps:
             yield re.sub(b"|".join(self.grammar_gaps), _fill_gap, source)

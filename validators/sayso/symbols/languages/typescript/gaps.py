@@ -2,6 +2,8 @@
 
 import re
 
+from sayso.base.treesitter import parser
+
 _COMMENT_OR_STRING = re.compile(
     rb"""
     (?P<comment> //[^\n]* | /\*.*?(?:\*/|\Z) )
@@ -44,6 +46,8 @@ _MEMBER_START = rb"(?:<[\w$\n]|(?:in|instanceof)\??[:(])"
 _ADDRESS_IN_JSX = re.compile(rb'\s(?:href|src|to)="[^"\n]*+"')
 # import("react").FC<Props>. A file of the project is left out, because a change in it would go unseen.
 _PACKAGE_IN_A_TYPE = re.compile(rb"""(?<![\w$.])import\(["'][\w@][\w@/.:-]*+["']\)(?=(?:\.[\w$]++)++[<\[])""")
+_USING_THAT_DECLARES_NOTHING = re.compile(rb"\busing\b(?![ \t]++(?!(?:as|in|instanceof|satisfies)\b)[\w$])")
+_DECLARING_NODES = ("_declaration", "_signature", "_specifier")
 
 
 def fill_gaps(source: bytes) -> bytes:
@@ -58,6 +62,19 @@ def fill_gaps(source: bytes) -> bytes:
     for gap in re.finditer(_BEFORE_A_MEMBER + _MEMBER_START, code):
         filled[gap.start(1)] = ord(";")
     return bytes(filled)
+
+
+def rename_using(source: bytes, grammar: str) -> bytes:
+    """Return the source with another name for each variable `using`, which the grammar takes for a keyword."""
+    renamed = bytearray(_USING_THAT_DECLARES_NOTHING.sub(b"usinG", source))
+    root = parser(grammar).parse(bytes(renamed)).root_node
+    for word in _USING_THAT_DECLARES_NOTHING.finditer(source):
+        node = root.descendant_for_byte_range(*word.span())
+        parent = node.parent if node else None
+        # Callers see the names of members, functions and exports, and the grammar reads those as they are.
+        if not node or not parent or node.type != "identifier" or parent.type.endswith(_DECLARING_NODES):
+            renamed[word.start() : word.end()] = word[0]
+    return bytes(renamed)
 
 
 def _blanked(match: re.Match[bytes]) -> bytes:

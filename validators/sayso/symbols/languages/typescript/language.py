@@ -5,7 +5,7 @@ from functools import cached_property
 
 from sayso.base.paths import parent
 from sayso.symbols.languages.typescript import version_1
-from sayso.symbols.languages.typescript.gaps import fill_gaps
+from sayso.symbols.languages.typescript.gaps import fill_gaps, rename_using
 from sayso.symbols.languages.typescript.modules import ModuleReader
 from sayso.symbols.languages.typescript.packages.files import (
     is_declarations,
@@ -41,10 +41,12 @@ class TypeScript(TreeSitterLanguage):
     def grammar(self, path: str) -> str:
         return "typescript.typescript" if path.endswith("ts") else "typescript.tsx"
 
-    def respellings(self, source: bytes) -> Iterator[bytes]:
+    def respellings(self, source: bytes, grammar: str) -> Iterator[bytes]:
         # Pins hash what the plain patterns leave, so those come first.
-        yield from super().respellings(source)
-        yield fill_gaps(source)
+        yield from super().respellings(source, grammar)
+        filled = fill_gaps(source)
+        yield filled
+        yield rename_using(filled, grammar)
 
     def read(self, source: bytes, path: str) -> Module:
         return ModuleReader(self.parse(source, path)).read()

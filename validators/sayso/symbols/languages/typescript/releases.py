@@ -1,6 +1,7 @@
 """The constants that hold the number of a package's release, and so change with every one."""
 
 import re
+from collections.abc import Iterable
 
 from sayso.symbols.model import Symbol
 
@@ -29,3 +30,28 @@ def without_release(symbol: Symbol, owner: Symbol | None = None) -> Symbol:
     if describes_the_release(symbol, owner):
         return symbol._replace(value="")
     return symbol._replace(members=[without_release(member, symbol) for member in symbol.members])
+
+
+def release_texts(symbols: Iterable[Symbol]) -> list[str]:
+    """Return the values of the constants that hold the number of the release as a string."""
+    return [each.value for each in symbols if _RELEASE_TEXT.match(each.value) and describes_the_release(each, None)]
+
+
+def without_typeof_release(symbol: Symbol, releases: Iterable[str]) -> Symbol:
+    """Return a symbol with `string` for `typeof VERSION`, where the reader of its file has put in the number."""
+    for release in releases:
+        symbol = _respelt(symbol, f"typeof {release}", "string")
+    return symbol
+
+
+def _respelt(symbol: Symbol, old: str, new: str) -> Symbol:
+    def respell(texts: Iterable[str]) -> list[str]:
+        return [text.replace(old, new) for text in texts]
+
+    return symbol._replace(
+        type=symbol.type.replace(old, new),
+        value=symbol.value.replace(old, new),
+        parameters=symbol.parameters and respell(symbol.parameters),
+        generics=respell(symbol.generics),
+        meanings=respell(symbol.meanings),
+    )

@@ -7,6 +7,7 @@ from sayso.symbols.languages.typescript.meanings import Meanings
 from sayso.symbols.languages.typescript.members import Members
 from sayso.symbols.languages.typescript.packages.entries import EntryPoint
 from sayso.symbols.languages.typescript.packages.reach import find_reach
+from sayso.symbols.languages.typescript.releases import release_texts, without_typeof_release
 from sayso.symbols.languages.typescript.traits import ASSIGNED, INTERNAL
 from sayso.symbols.languages.typescript.types.spelling import KINDS_OF_TYPE
 from sayso.symbols.languages.typescript.uses import short_name, with_uses
@@ -114,10 +115,14 @@ class TypeScriptWalker(Walker):
         return (*super()._identity(symbol), symbol.type, *(symbol.parameters or ()), *symbol.traits)
 
     def _explained(self, entries: list[SurfaceEntry]) -> list[SurfaceEntry]:
+        entries = _without_tagged_namesakes(entries)
         types = [entry for entry in entries if entry.symbol.kind in KINDS_OF_TYPE]
         public_names = {entry.symbol.position: short_name(entry) for entry in types}
         meanings = Meanings(self._members, public_names)
         entries = [entry.with_meanings(meanings.of(entry.symbol)) for entry in entries]
+        paths = {entry.symbol.path for entry in entries}
+        releases = release_texts(symbol for path in paths for symbol in self._module(path).declared)
+        entries = [entry._replace(symbol=without_typeof_release(entry.symbol, releases)) for entry in entries]
         return with_uses(entries, self._wanted)
 
 
@@ -131,6 +136,12 @@ def _hoist_namespace(exports: dict[str, list[Declaration]], module_name: str) ->
             exports.setdefault(f"{module_name}.{member.name}", []).append(Declaration(key, member))
     if namespaces == assigned:
         exports.pop(default_name, None)
+
+
+def _without_tagged_namesakes(entries: list[SurfaceEntry]) -> list[SurfaceEntry]:
+    """Leave out what is tagged as internal, where its name is wanted for the sake of another declaration."""
+    untagged = {name for entry in entries if INTERNAL not in entry.symbol.traits for name in entry.names}
+    return [entry for entry in entries if INTERNAL not in entry.symbol.traits or not untagged.issuperset(entry.names)]
 
 
 def _can_be_read(linker: Linker, path: str) -> bool:

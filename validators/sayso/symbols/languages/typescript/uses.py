@@ -35,7 +35,7 @@ def with_uses(entries: list[SurfaceEntry], wanted: Collection[str]) -> list[Surf
         symbol = entry.symbol
         owners = {shapes.get(name.rpartition(".")[0]) for name in entry.names}
         is_only_given = all(owner and uses[owner] == {GIVEN} for owner in owners)
-        is_overload = all(name in wanted and overloads[name] > 1 for name in entry.names)
+        is_overload = all(overloads[name] > 1 and not _is_new_member(name, wanted) for name in entry.names)
         if _is_shape(symbol):
             symbol = symbol.with_traits(*sorted(uses[short_name(entry)]))
         elif is_only_given or is_overload or symbol.name == INDEX:
@@ -48,6 +48,10 @@ def short_name(entry: SurfaceEntry) -> str:
     """Return the name by which signatures know a public type: its own, if it is exported under that."""
     names = [name.rpartition(".")[2] for name in entry.names]
     return entry.symbol.name if entry.symbol.name in names else names[0]
+
+
+def _is_new_member(name: str, wanted: Collection[str]) -> bool:
+    return name not in wanted and name.rpartition(".")[0] in wanted
 
 
 def _is_shape(symbol: Symbol) -> bool:

@@ -54,6 +54,8 @@ def _seen(symbol: Symbol, linker: Linker, aliases_left: int) -> list[Symbol]:
     values = [seen for value in values for seen in _seen(value, linker, aliases_left - 1)]
     if source.endswith("()"):
         values = _results(symbol, values)
+    elif not values and "." in source:
+        values = _taken_from_owner(symbol, source, linker, aliases_left - 1)
     values = [value.without_trait("static") for value in values]
     if "static" in symbol.traits:
         values = [value.with_traits("static") for value in values]
@@ -66,6 +68,17 @@ def _results(constant: Symbol, functions: list[Symbol]) -> list[Symbol]:
         return []
     [function] = functions
     return [constant._replace(type=function.type, path=function.path, line=function.line, span=function.span)]
+
+
+def _taken_from_owner(constant: Symbol, source: str, linker: Linker, aliases_left: int) -> list[Symbol]:
+    """Return the constant that is `owner.member` with the type `Owner["member"]`, if the owner's type is known."""
+    owner_name, _, member = source.rpartition(".")
+    owners = _seen(constant.with_traits(SAME_AS + owner_name), linker, aliases_left)
+    return [
+        constant._replace(type=f'({owner.type})["{member}"]', path=owner.path, line=owner.line, span=owner.span)
+        for owner in owners
+        if owner.kind == "constant" and owner.type
+    ]
 
 
 def _with_declared_type(symbol: Symbol, linker: Linker) -> Symbol:

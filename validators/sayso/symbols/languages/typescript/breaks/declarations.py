@@ -102,12 +102,12 @@ def _generic_faults(pair: Pair) -> Iterator[str]:
 
 
 def _bound_faults(pair: Pair, before: Type, after: Type, fault: str) -> Iterator[str]:
-    """Compare two bounds. A member that the new one lacks still compiles, but may now be ignored."""
+    """Compare two bounds. A type that still fits may have a member that is now ignored, or use what was `any`."""
     verdict = pair.types.judge(before, after)
     if verdict is Verdict.NO:
-        lenient = Assignability(pair.types.old_names, pair.types.new_names, allows_extra_members=True)
+        lenient = Assignability(pair.types.old_names, pair.types.new_names, is_lenient=True)
         if lenient.judge(before, after) is Verdict.YES:
-            yield doubt("the bound of a type parameter has lost a member", judge="a test")
+            yield doubt("the bound of a type parameter has lost a member or an `any`", judge="a test")
             return
     yield from faults_for(verdict, fault)
 

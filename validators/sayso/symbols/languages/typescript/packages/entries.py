@@ -62,7 +62,7 @@ def find_offer(package: Package, tracer: BuildTracer, files: Collection[str]) ->
 
 def _entry(package: Package, tracer: BuildTracer, subpath: str, targets: list[Target]) -> Iterator[EntryPoint]:
     found: dict[str, list[str]] = defaultdict(list)
-    for target in targets:
+    for target in sorted(targets, key=_is_for_old_compilers):
         special = [condition for condition in target.conditions if not _PLAIN_CONDITION.fullmatch(condition)]
         found[" ".join(special)] += tracer.sources(target.path)
     if targets and not any(found.values()):
@@ -77,6 +77,10 @@ def _entry(package: Package, tracer: BuildTracer, subpath: str, targets: list[Ta
         variants={"": usual} | others,
         can_be_required=any(_can_be_required(package, target) for target in targets),
     )
+
+
+def _is_for_old_compilers(target: Target) -> bool:
+    return any(condition.startswith("types@<") for condition in target.conditions)
 
 
 def _chosen(sources: list[str]) -> list[str]:

@@ -26,13 +26,14 @@ class Assignability:
     """Compares the types in two versions of one declaration. Past its limits, the answer is maybe.
 
     A public type is compared under its own name, so here it is the same as its namesake in the other version.
+    A lenient comparison allows what the compiler does: extra members, and `unknown` in the place of `any`.
     """
 
-    def __init__(self, old: Names, new: Names, *, allows_extra_members: bool = False) -> None:
+    def __init__(self, old: Names, new: Names, *, is_lenient: bool = False) -> None:
         self.old_names = old
         self.new_names = new
         self.evaluator = Evaluator(old, new)
-        self._allows_extra_members = allows_extra_members
+        self._is_lenient = is_lenient
         self._changed = changed_names(old, new)
         self._verdicts: dict[tuple[Type, Type], Verdict] = {}
         self._alike: dict[tuple[Type, Type], bool] = {}
@@ -46,7 +47,7 @@ class Assignability:
         return self._compare(source, target)
 
     def _compare(self, source: Type, target: Type) -> Verdict:
-        if source == keyword("unknown") and target == _OLD_ANY:
+        if source == keyword("unknown") and target == _OLD_ANY and not self._is_lenient:
             return Verdict.NO  # it can be assigned, but no longer be used
         if source == UNSTATED or target in _WIDEST or self._is_same(source, target):
             return Verdict.YES
@@ -210,6 +211,6 @@ class Assignability:
         return verdict_of(source == UNDEFINED and target == keyword("void"))
 
     def _compare_objects(self, source: Type, target: Type) -> Verdict:
-        if not self._allows_extra_members and takes_away_an_option(source, target):
+        if not self._is_lenient and takes_away_an_option(source, target):
             return Verdict.NO
         return all_of(object_verdicts(source, target, self._compare))
