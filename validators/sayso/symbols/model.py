@@ -13,6 +13,8 @@ REQUIRED = "required"
 IMPLICIT = "implicit"
 # The trait of a constructor that nobody wrote and that takes the fields of its class.
 FROM_FIELDS = "from-fields"
+# The trait of a function that states no result, and returns whatever another one gives.
+FORWARDING = "forwarding"
 
 # The default of a parameter that is optional and names no value, as `name?` does in TypeScript.
 UNDEFINED = "undefined"

@@ -5,7 +5,7 @@ import re
 from sayso.base.errors import ParseError
 from sayso.symbols import table
 from sayso.symbols.language import Language
-from sayso.symbols.model import FROM_FIELDS, IMPLICIT, UNDEFINED, Parameter, Symbol, parse_parameters
+from sayso.symbols.model import FORWARDING, FROM_FIELDS, IMPLICIT, UNDEFINED, Parameter, Symbol, parse_parameters
 
 _KINDS_WITHOUT_KEYWORD = ("function", "field", "constant")
 # `Self`, `&Self`, `&mut Self` or `&'a Self`, for which Rust has a short form.
@@ -35,7 +35,7 @@ def describe_symbol(language: str, symbol: Symbol, name: str) -> str:
     if symbol.value:
         signature += f" = {symbol.value}"
 
-    keywords = [trait for trait in symbol.traits if trait not in (IMPLICIT, FROM_FIELDS)]
+    keywords = [trait for trait in symbol.traits if trait not in (IMPLICIT, FROM_FIELDS, FORWARDING)]
     if symbol.kind not in _KINDS_WITHOUT_KEYWORD:
         keywords.append(symbol.kind)
     return " ".join([*keywords, signature])
