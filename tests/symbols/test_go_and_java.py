@@ -123,3 +123,12 @@ def test_the_scripts_of_a_manual_are_not_public(box, manifest):
     box.commit({**OLD_CODE, **manifest, config: 'module.exports = {title: "Shop"}\n'})
     box.write({config: "module.exports = {}\n"})
     assert box.json("baseline compare", "--against", "HEAD", code=0)["changes"] == []
+
+
+@pytest.mark.parametrize(
+    ("import_path", "code"), [("example.org/shop/v4", 1), ("example.org/shop", 0), ("example.org/shop.v4", 0)]
+)
+def test_a_first_go_mod_breaks_imports_if_its_path_ends_in_a_version(box, import_path, code):
+    box.commit({"api.go": "package shop\nfunc Get() {}\n"}).write({"go.mod": f"module {import_path}\n"})
+    changes = box.json("baseline compare", "--against", "HEAD", code=code)["changes"]
+    assert [change["subject"] for change in changes] == ["go.mod"] * code

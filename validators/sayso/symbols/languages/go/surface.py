@@ -12,7 +12,7 @@ from sayso.symbols.languages.go.declarations import is_exported
 from sayso.symbols.languages.go.method_sets import TypeCompleter
 from sayso.symbols.languages.go.outline import ALIAS
 from sayso.symbols.languages.go.packages import Packages, is_hidden
-from sayso.symbols.languages.go.resolving import TYPE_KINDS, Resolver, split_instance, type_parameters
+from sayso.symbols.languages.go.resolving import TYPE_KINDS, Resolver, split_instance, substitute, type_parameters
 from sayso.symbols.languages.go.spelling import (
     DECLARED_AS,
     NAME,
@@ -30,7 +30,7 @@ from sayso.symbols.model import IMPLICIT, REQUIRED, SurfaceEntry, Symbol, parse_
 from sayso.symbols.walk import Walk, Walker
 
 BUILT_FOR = "platforms"  # the meaning that a declaration has if some common platform lacks it
-MODULE_PATH = "module"  # the kind of the entry `go.mod`, whose value is the import path
+MODULE_PATH = "module"  # the kind of the entry `go.mod`, whose value is the import path, if there is that file
 
 # Only `_test.go` makes a test. A package `hooks/test` helps its users to test, unlike a project's own folder `test`.
 _LIBRARY_PATH = re.compile(r"^(?!test/|.*/test/[^/]*/|(?:.*/)?(?:tests|testdata|e2e|benches)/).*(?<!_test)\.go$")
@@ -63,6 +63,8 @@ class _Offer:
         folders = sorted({parent(path) for path in offered})
         named = [item for folder in folders for item in self._exported(folder)]
         named += self._exposed(named)
+        if named and not self._packages.modules:
+            named.append(("go.mod", _module_symbol("", named[0][1].path)))
         named += self._module_paths(offered)
         # Of the names of one declaration, the first is reported.
         named.sort(key=lambda item: not item[0].endswith(f".{item[1].name}"))
@@ -103,8 +105,9 @@ class _Offer:
         if target and target.kind in TYPE_KINDS:
             if arguments == type_parameters(alias):
                 return with_meaning(self._complete(target), DECLARED_AS, name)
-            if not alias.generics:
-                return with_meaning(self._complete(target, arguments), DECLARED_AS, alias.value)
+            instance = self._complete(target, arguments)._replace(generics=alias.generics)
+            numbers = {parameter: f"${index}" for index, parameter in enumerate(type_parameters(alias))}
+            return with_meaning(instance, DECLARED_AS, substitute(alias.value, numbers))
         address, _ = split_name(name)
         if address and not arguments and not is_standard(address):
             return alias._replace(kind=IMPORT)
@@ -163,8 +166,11 @@ class _Offer:
         for import_path, folder in self._packages.modules.items():
             paths = [path for path in offered if is_within(path, folder)]
             if paths:
-                symbol = Symbol(name=import_path, kind=MODULE_PATH, value=import_path, traits=[IMPLICIT], path=paths[0])
-                yield child(folder, "go.mod"), symbol
+                yield child(folder, "go.mod"), _module_symbol(import_path, paths[0])
+
+
+def _module_symbol(import_path: str, path: str) -> Symbol:
+    return Symbol(name=import_path, kind=MODULE_PATH, value=import_path, traits=[IMPLICIT], path=path)
 
 
 def _likeness(symbol: Symbol) -> tuple[str, ...]:

@@ -42,7 +42,7 @@ class GoBreakFinder(BreakFinder):
 
     def faults(self, old: Symbol, new: Symbol, outer: Outer) -> list[str]:
         if old.kind == MODULE_PATH:
-            return ["the module has another import path"]
+            return ["the module has another import path"] if _is_moved(old.value, new.value) else []
         before = comparable_form(spelt_out(old), [owner for owner, _ in outer])
         after = comparable_form(spelt_out(new), [owner for _, owner in outer])
         return [*self._breaks(before, after, is_member=bool(outer)), *_platform_breaks(old, new)]
@@ -149,6 +149,13 @@ class GoBreakFinder(BreakFinder):
             for option in before.type.split(" | "):
                 attempts = map(partial(self._type_breaks, option, fault=fault), after.type.split(" | "))
                 yield from min(map(list, attempts), key=lambda faults: [not is_doubt(it) for it in faults])
+
+
+def _is_moved(old_path: str, new_path: str) -> bool:
+    """Tell whether a module's import path differs. Without go.mod, all that is known is that it has no `/v2`."""
+    if old_path and new_path:
+        return old_path != new_path
+    return bool(re.search(r"/v\d+$", old_path or new_path))
 
 
 def _trait_breaks(old: Symbol, new: Symbol) -> Iterator[str]:

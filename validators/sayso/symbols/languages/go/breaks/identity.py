@@ -1,5 +1,6 @@
 """Telling whether a Go type of an old surface is one of the new, after moves, renamings and new aliases."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -21,6 +22,7 @@ from sayso.symbols.languages.go.spelling import (
     qualified,
     replace_names,
     split_name,
+    type_arguments,
 )
 from sayso.symbols.languages.go.standard import BUILT_IN_TYPES, is_standard
 from sayso.symbols.linking import IMPORT
@@ -110,13 +112,29 @@ class Correspondence:
 
     def compare(self, old: str, new: str) -> Verdict:
         """Compare two types that are in their comparable form."""
-        old = replace_names(old, lambda name: self._successors.get(name, name))
+        old = self._in_new_names(old)
         old = old.replace("interface{}", "any")
         new = new.replace("interface{}", "any")
         if NAME.split(old) != NAME.split(new):
             return Verdict.NO
         pairs = zip(NAME.findall(old), NAME.findall(new), strict=True)
         return all_of([self._compare_names(*pair) for pair in pairs])
+
+    def _in_new_names(self, old: str) -> str:
+        """Return an old type with the successor of each name. That of a generic alias takes its arguments by number."""
+        parts = []
+        position = 0
+        for name in NAME.finditer(old):
+            if name.start() < position:
+                continue
+            parts.append(old[position : name.start()])
+            position = name.end()
+            successor = self._successors.get(name[0], name[0])
+            if "$" in successor and old.startswith("[", position):
+                arguments, position = type_arguments(old, position)
+                successor = _with_arguments(successor, [self._in_new_names(argument) for argument in arguments])
+            parts.append(successor)
+        return "".join(parts) + old[position:]
 
     def _compare_names(self, old: str, new: str) -> Verdict:
         if old == new:
@@ -147,6 +165,11 @@ class Correspondence:
         pairs = [(comparable_form(spelt_out(before)).value, comparable_form(spelt_out(after)).value)]
         pairs += [(function_type(member), function_type(new_members[name])) for name, member in old_members.items()]
         return min(self.compare(*pair) for pair in pairs)
+
+
+def _with_arguments(type_text: str, arguments: list[str]) -> str:
+    by_number = {f"${index}": argument for index, argument in enumerate(arguments)}
+    return re.sub(r"\$\d+", lambda number: by_number.get(number[0], number[0]), type_text)
 
 
 def _denoted_by(symbol: Symbol) -> str:
