@@ -36,6 +36,7 @@ SUPERTYPES = {
     "SortedSet": "Set",
     "SortedMap": "Map",
     "ConcurrentMap": "Map",
+    "CompletableFuture": "Future",
     "Exception": "Throwable",
     "Throwable": "Serializable",
     "RuntimeException": "Exception",
