@@ -20,7 +20,7 @@ from sayso.symbols.languages.python.syntax import (
     symbol_at,
 )
 from sayso.symbols.languages.python.traits import COMPUTED, KEYWORD_ONLY
-from sayso.symbols.model import REQUIRED, Symbol
+from sayso.symbols.model import FORWARDING, REQUIRED, Symbol
 
 TYPE_VARIABLE_FACTORIES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 # The kind of a name that is assigned another name. It becomes an import.
@@ -150,8 +150,10 @@ class DeclarationReader:
         """
         attributes: dict[str, Symbol] = {}
         for statement in _statements_of_methods(class_body):
-            for name, annotation, _ in self_bindings(statement):
+            for name, annotation, value in self_bindings(statement):
                 attribute = symbol_at(statement, "field", name, type=self._write.type(annotation))
+                if not annotation and _may_hold_a_function(value):
+                    attribute = attribute.with_traits(FORWARDING)
                 attributes[name] = attributes.pop(name, attribute)
         return list(attributes.values())
 
@@ -173,6 +175,10 @@ def _is_public(name: str) -> bool:
 
 def _may_be_a_method(value: ast.expr | None) -> bool:
     return isinstance(value, ast.Name | ast.Attribute | ast.Call | ast.Lambda) and last_name(value) != "property"
+
+
+def _may_hold_a_function(value: ast.expr | None) -> bool:
+    return isinstance(value, ast.Attribute | ast.Lambda) or last_name(value) == "partial"
 
 
 def _bases(node: ast.ClassDef) -> list[str]:

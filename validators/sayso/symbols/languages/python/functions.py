@@ -9,7 +9,7 @@ from sayso.symbols.languages.python.expressions import PRIVATE, ExpressionWriter
 from sayso.symbols.languages.python.generators import GENERATOR, GeneratorFinder, own_nodes
 from sayso.symbols.languages.python.syntax import FunctionNode, last_name, symbol_at
 from sayso.symbols.languages.python.traits import ABSTRACT_PROPERTY, DECORATOR_MARK, OVERRIDE
-from sayso.symbols.model import REQUIRED, Parameter, Symbol, parse_parameters
+from sayso.symbols.model import FORWARDING, REQUIRED, Parameter, Symbol, parse_parameters
 
 _PROPERTY_DECORATORS = {"property", "cached_property", "abstractproperty"}
 _TRAIT_BY_DECORATOR = {
@@ -48,6 +48,8 @@ class FunctionReader:
 
         if "context-manager" not in traits and self._generators.gives_iterator(node):
             traits.append(GENERATOR)
+        elif self._generators.may_give_iterator(node):
+            traits.append(FORWARDING)
         if in_class and node.name != "__init__" and ("override" in decorators or _calls_its_base(node)):
             traits.append(OVERRIDE)
         traits += [DECORATOR_MARK + name for name in sorted(decorators - _PLAIN_DECORATORS)]

@@ -8,6 +8,7 @@ from sayso.symbols.languages.python.syntax import FunctionNode, flatten, last_na
 GENERATOR = "generator"
 
 _ITERATOR_FACTORIES = {"iter", "map", "filter", "zip", "enumerate", "reversed", "chain", "from_iterable", "islice"}
+_COLLECTION_FACTORIES = {"list", "tuple", "set", "frozenset", "dict", "sorted", "range", "str", "bytes"}
 
 
 class GeneratorFinder:
@@ -24,8 +25,15 @@ class GeneratorFinder:
             return True
         if isinstance(function, ast.AsyncFunctionDef):
             return False
-        results = [node.value for node in flatten(function.body, into_loops=True) if isinstance(node, ast.Return)]
+        results = _results(function)
         return bool(results) and all(self._is_iterator(result) for result in results)
+
+    def may_give_iterator(self, function: FunctionNode) -> bool:
+        """Tell whether a function that states no result returns only iterators and what unseen calls give."""
+        if function.returns or isinstance(function, ast.AsyncFunctionDef):
+            return False
+        results = _results(function)
+        return bool(results) and all(self._is_iterator(result) or _is_unseen(result) for result in results)
 
     def _is_iterator(self, result: ast.expr | None) -> bool:
         match result:
@@ -54,6 +62,14 @@ def own_nodes(function: FunctionNode) -> Iterator[ast.AST]:
         yield node
         if not isinstance(node, FunctionNode | ast.Lambda | ast.ClassDef):
             pending.extend(ast.iter_child_nodes(node))
+
+
+def _results(function: FunctionNode) -> list[ast.expr | None]:
+    return [node.value for node in flatten(function.body, into_loops=True) if isinstance(node, ast.Return)]
+
+
+def _is_unseen(result: ast.expr | None) -> bool:
+    return isinstance(result, ast.Call) and last_name(result) not in _COLLECTION_FACTORIES
 
 
 def _is_context_manager(function: FunctionNode) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from sayso.base.paths import stem
 from sayso.symbols.languages.python.declarations import ALIAS, TYPE_VARIABLE_FACTORIES, DeclarationReader
-from sayso.symbols.languages.python.notes import classes_with_fallbacks, lazy_names
-from sayso.symbols.languages.python.syntax import bindings, flatten, last_name, strings_in
+from sayso.symbols.languages.python.notes import classes_with_fallbacks, forwarded_names, included_lists, lazy_names
+from sayso.symbols.languages.python.syntax import address_of, bindings, flatten, last_name, strings_in
 from sayso.symbols.model import Module
 
 # A module has its logger and its type variables for its own use.
@@ -35,6 +35,8 @@ def read_module(tree: ast.Module, path: str, lines: list[bytes]) -> Module:
         listed = [name for name in names if _is_public(name) and name not in for_own_use]
         module.reachable = [name for name in module.imported if _is_public(name)]
         module.notes += lazy_names(body)
+        if not listed and not module.declared:
+            module.notes += forwarded_names(tree, _own_imports(body, path))
     module.reachable += [name for name in _served_lazily(body) if _is_public(name)]
     for name in listed:
         module.export(name)
@@ -71,6 +73,7 @@ def _read_dunder_all(module: Module, body: list[ast.stmt]) -> list[str] | None:
     for node in nodes:
         if isinstance(node, ast.Attribute) and node.attr == "__all__":
             module.wildcards[f".{ast.unparse(node.value)}"] = True
+    module.notes += included_lists(body, additions)
     return [name for addition in additions for name in strings_in(addition)]
 
 
@@ -101,9 +104,8 @@ def _read_imports(module: Module, body: list[ast.stmt], path: str, *, has_dunder
 
 def _read_import_from(module: Module, statement: ast.ImportFrom, path: str, *, has_dunder_all: bool) -> list[str]:
     """Add one import. A package re-exports its own names, and any module those written `name as name`."""
-    address = "." * statement.level + (statement.module or "")
-    folders = path.split("/")[:-1]
-    is_from_own_package = statement.level > 0 or address.partition(".")[0] in folders
+    address = address_of(statement)
+    is_from_own_package = _is_from_own_package(statement, path)
     reexported = []
     for alias in statement.names:
         if alias.name == "*":
@@ -114,3 +116,12 @@ def _read_import_from(module: Module, statement: ast.ImportFrom, path: str, *, h
         if alias.asname == alias.name or (is_from_own_package and stem(path) == "__init__"):
             reexported.append(local_name)
     return reexported
+
+
+def _own_imports(body: list[ast.stmt], path: str) -> list[ast.ImportFrom]:
+    return [node for node in body if isinstance(node, ast.ImportFrom) and _is_from_own_package(node, path)]
+
+
+def _is_from_own_package(statement: ast.ImportFrom, path: str) -> bool:
+    folders = path.split("/")[:-1]
+    return statement.level > 0 or address_of(statement).partition(".")[0] in folders

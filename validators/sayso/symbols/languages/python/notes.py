@@ -3,10 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from sayso.symbols.languages.python.syntax import bindings, strings_in, symbol_at
+from sayso.symbols.languages.python.syntax import address_of, bindings, strings_in, symbol_at
 from sayso.symbols.model import Module, Symbol
 
-_LAZY = "lazy"  # the kind of a note about a name that the module's `__getattr__` serves
+# The kinds of note, apart from classes.
+_OFFERED = "offered"  # a name that counts as exported
+_INCLUDED = "included"  # the address of a module whose `__all__` is part of this one's
 
 
 def classes_with_fallbacks(tree: ast.Module, body: list[ast.stmt]) -> list[ast.stmt]:
@@ -22,15 +24,39 @@ def lazy_names(body: list[ast.stmt]) -> Iterator[Symbol]:
         if isinstance(function, ast.FunctionDef) and function.name == "__getattr__":
             for node in ast.walk(function):
                 names = _served_by(node, body)
-                yield from (symbol_at(function, _LAZY, name) for name in names if not name.startswith("_"))
+                yield from (symbol_at(function, _OFFERED, name) for name in names if not name.startswith("_"))
+
+
+def forwarded_names(tree: ast.Module, imports: list[ast.ImportFrom]) -> Iterator[Symbol]:
+    """Yield a note for each public name that a module imports and never uses, as one does that stays after a move."""
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    for statement in imports:
+        for alias in statement.names:
+            name = alias.asname or alias.name
+            if name not in used and not name.startswith(("_", "*")):
+                yield symbol_at(statement, _OFFERED, name)
+
+
+def included_lists(body: list[ast.stmt], additions: list[ast.expr]) -> Iterator[Symbol]:
+    """Yield a note for each other module's `__all__` that is imported under a name, and added to this one's."""
+    added = {node.id for addition in additions for node in ast.walk(addition) if isinstance(node, ast.Name)}
+    for statement in body:
+        if not isinstance(statement, ast.ImportFrom):
+            continue
+        if any(alias.name == "__all__" and alias.asname in added for alias in statement.names):
+            yield symbol_at(statement, _INCLUDED, address_of(statement))
 
 
 def apply_notes(module: Module) -> None:
-    """Export the names that a module serves lazily, and put its classes in the place of their fallbacks."""
+    """Export what the notes offer, and put a module's classes in the place of their fallbacks."""
+    classes = {}
     for note in module.notes:
-        if note.kind == _LAZY:
+        if note.kind == _OFFERED:
             module.export(note.name)
-    classes = {note.name: note for note in module.notes if note.kind != _LAZY}
+        elif note.kind == _INCLUDED:
+            module.wildcards[note.name] = True
+        else:
+            classes[note.name] = note
     module.declared = [symbol for symbol in module.declared if symbol.name not in classes]
     module.declared += classes.values()
 

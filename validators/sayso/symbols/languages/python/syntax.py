@@ -84,6 +84,11 @@ def last_name(node: ast.expr | None) -> str:
     return ""
 
 
+def address_of(statement: ast.ImportFrom) -> str:
+    """Return what follows `from`."""
+    return "." * statement.level + (statement.module or "")
+
+
 def keyword_argument(node: ast.AST | None, *names: str) -> ast.expr | None:
     """Return the first argument that a call or a class statement passes under one of these names."""
     if not isinstance(node, ast.Call | ast.ClassDef):

@@ -1,5 +1,7 @@
 """The traits that only Python's declarations have."""
 
+from sayso.symbols.model import FORWARDING
+
 # A field that its class's constructor takes only by name.
 KEYWORD_ONLY = "keyword-only"
 # A dataclass whose instances can be sorted.
@@ -18,4 +20,4 @@ UNLISTED = "unlisted"
 
 def is_remark(trait: str) -> bool:
     """Tell whether a trait only helps to judge other changes. Gaining or losing such a trait is no break."""
-    return trait in (COMPUTED, OVERRIDE, UNLISTED) or trait.startswith(DECORATOR_MARK)
+    return trait in (COMPUTED, FORWARDING, OVERRIDE, UNLISTED) or trait.startswith(DECORATOR_MARK)

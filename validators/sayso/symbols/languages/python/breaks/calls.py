@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sayso.symbols.compatibility.faults import doubt
 from sayso.symbols.languages.python.breaks.annotations import outer_names
 from sayso.symbols.languages.python.generators import GENERATOR
-from sayso.symbols.model import Symbol
+from sayso.symbols.model import FORWARDING, Symbol
 
 _ASYNC = "async"
 _CONTEXT_MANAGER = "context-manager"
@@ -38,14 +38,15 @@ def _fault_unless_made_up(fault: str, trait: str, *, having: Symbol, lacking: Sy
     result = outer_names(lacking.type)
     if trait == _CONTEXT_MANAGER:
         if not result <= _CONTEXT_MANAGERS:
-            may_be_one = lacking.type and GENERATOR not in lacking.traits and lacking.type[0].isupper()
+            may_be_one = bool(lacking.type) and GENERATOR not in lacking.traits and lacking.type[0].isupper()
             yield doubt(fault) if may_be_one else fault
     elif _CONTEXT_MANAGER in (*having.traits, *lacking.traits):
         if trait == _ASYNC and not result <= {"AsyncContextManager"}:
             yield fault
     elif trait == GENERATOR:
         if not result <= _ITERATORS and lacking.name not in _METHODS_THAT_GIVE_ITERATORS:
-            yield doubt(fault, "a test") if result <= _ITERABLES else fault
+            may_be_one = result <= _ITERABLES or FORWARDING in lacking.traits
+            yield doubt(fault, "a test") if may_be_one else fault
     elif GENERATOR in having.traits:  # nobody awaits the call of an async generator
         if not all(name.startswith("Async") for name in result) and lacking.name != "__aiter__":
             yield fault

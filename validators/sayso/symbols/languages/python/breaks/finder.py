@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from sayso.symbols.compatibility.faults import doubt, is_doubt, over_limit
 from sayso.symbols.compatibility.finder import BreakFinder, Outer
 from sayso.symbols.compatibility.verdicts import Verdict, faults_for
-from sayso.symbols.languages.python.breaks.annotations import AnnotationComparison
+from sayso.symbols.languages.python.breaks.annotations import AnnotationComparison, outer_names
 from sayso.symbols.languages.python.breaks.calls import call_faults, have_comparable_results
 from sayso.symbols.languages.python.breaks.classes import Classes
 from sayso.symbols.languages.python.breaks.modifiers import KINDS_OF_VALUE, modifier_faults
@@ -19,7 +19,7 @@ from sayso.symbols.languages.python.standard import library_ancestors, library_c
 from sayso.symbols.languages.python.traits import COMPUTED, DECORATOR_MARK, ORDERED, OVERRIDE
 from sayso.symbols.limits import TooComplex
 from sayso.symbols.meanings import expand_meanings
-from sayso.symbols.model import Parameter, Symbol
+from sayso.symbols.model import FORWARDING, Parameter, Symbol
 
 # The decorators of click and pytest.
 _SUPPLY_ARGUMENTS = ("@command", "@group", "@option", "@argument", "@fixture", "@hookimpl")
@@ -154,7 +154,13 @@ def _may_be_the_same_kind(old: Symbol, new: Symbol) -> bool:
         return False
     if (old.kind, new.kind) == ("function", "class") or kinds == {"type", "class"}:
         return True
+    if (old.kind, new.kind) == ("field", "function") and _may_be_called(old):
+        return True
     return any(_is_opaque(symbol) for symbol in (old, new))
+
+
+def _may_be_called(field: Symbol) -> bool:
+    return FORWARDING in field.traits or outer_names(field.type) == {"Callable"}
 
 
 def _is_opaque(symbol: Symbol) -> bool:
