@@ -92,3 +92,17 @@ def test_a_file_without_a_confidence_is_a_visible_gap(change):
 def test_a_wrong_confidence_is_an_error_that_names_the_path(change, text):
     change.write({"../confidence.json": text})
     assert "AGENTS.md" in change.json("review", "--confidence", "../confidence.json", code=2)["error"]["message"]
+
+
+def test_a_quotation_may_spell_its_accents_in_the_other_way(box):
+    box.commit({"AGENTS.md": "Never print the gr\u00f6\u00dfe.\n", "a.py": "size = 1\n"}).git(
+        "switch", "--create", "topic"
+    )
+    box.write({"a.py": "print(size)\n"})
+    finding = FINDING | {
+        "at": "a.py:1",
+        "code": "print(size)",
+        "rule": "AGENTS.md:1",
+        "quote": "Never print the gro\u0308\u00dfe",
+    }
+    hand_in(box, [finding], code=0, confidence={"a.py": 0.2})

@@ -1,6 +1,7 @@
 """Read the file in which a reviewing agent hands in its findings."""
 
 import json
+import unicodedata
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -75,5 +76,5 @@ def _text(item: dict[str, Any], key: str) -> str:
 
 
 def squeezed(text: str) -> str:
-    """Return a text with one space for each run of white space."""
-    return " ".join(text.split())
+    """Return a text with one space for each run of white space, and one spelling of each accent."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
