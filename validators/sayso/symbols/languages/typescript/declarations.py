@@ -82,11 +82,15 @@ class DeclarationReader:
 
     def _variables(self, declarator: "Node", *, is_constant: bool) -> Iterator[Symbol]:
         pattern = field(declarator, "name")
-        if pattern and pattern.type != "identifier":
-            for item in children(pattern):
-                yield symbol_at(declarator, "constant", raw_text(field(item, "value") or item))
-            return
         value = field(declarator, "value")
+        if pattern and pattern.type != "identifier":
+            owner = source_of(value) if value and not field(declarator, "type") else ""
+            for item in children(pattern):
+                key = raw_text(field(item, "key") or item)
+                is_member = owner and pattern.type == "object_pattern" and key.isidentifier()
+                traits = [f"{SAME_AS}{owner}.{key}"] if is_member else []
+                yield symbol_at(declarator, "constant", raw_text(field(item, "value") or item), traits=traits)
+            return
         if value:
             symbol = self.for_value(raw_text(pattern), value)
         else:
