@@ -132,3 +132,10 @@ def test_a_first_go_mod_breaks_imports_if_its_path_ends_in_a_version(box, import
     box.commit({"api.go": "package shop\nfunc Get() {}\n"}).write({"go.mod": f"module {import_path}\n"})
     changes = box.json("baseline compare", "--against", "HEAD", code=code)["changes"]
     assert [change["subject"] for change in changes] == ["go.mod"] * code
+
+
+@pytest.mark.parametrize("manifest", [{}, {"go.mod": "module example.org/shop\n"}])
+def test_the_import_path_is_not_counted_as_a_symbol(box, manifest):
+    box.commit({"shop.go": "package shop\nfunc Total() {}\n"} | manifest)
+    assert box.json("baseline capture", ".")["covered"]["symbols"] == 1
+    assert box.json("baseline compare", "--against", "HEAD")["covered"]["symbols"] == 1

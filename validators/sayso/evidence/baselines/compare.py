@@ -12,7 +12,7 @@ from sayso.base.paths import is_within
 from sayso.base.wording import name_a_few
 from sayso.evidence.baselines import behaviour, invariants, surfaces, version_1
 from sayso.evidence.baselines.changes import AcceptedBreak, BaselineChange, ChangeKind, unknown_change
-from sayso.evidence.baselines.coverage import CoverageCounts, count_covered, idle_probes
+from sayso.evidence.baselines.coverage import CoverageCounts, count_covered, count_symbols, idle_probes
 from sayso.evidence.baselines.file import baseline_names, require_baseline
 from sayso.evidence.baselines.model import Baseline
 from sayso.git.repository import Repository
@@ -103,7 +103,7 @@ def compare_with_commit(project: Project, revision: str, paths: Sequence[str] = 
             changes.append(unknown_change(file.path, f"at {revision}, {file.reason}", path=file.path))
     return BaselineComparison(
         baselines=[],
-        covered=CoverageCounts(symbols=len(old.entries)),
+        covered=CoverageCounts(symbols=count_symbols(old.entries)),
         not_covered=new.not_covered,
         changes=_in_report_order(changes),
         accepted=[],

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from sayso.evidence.baselines.junit import UNNAMED_FAILURE, UNNAMED_TODO
 from sayso.evidence.baselines.model import Baseline
+from sayso.symbols.linking import MODULE
+from sayso.symbols.model import IMPLICIT, SurfaceEntry
 
 
 class CoverageCounts(NamedTuple):
@@ -20,12 +22,18 @@ class CoverageCounts(NamedTuple):
 def count_covered(baselines: Sequence[Baseline]) -> CoverageCounts:
     """Return the sums over the baselines."""
     return CoverageCounts(
-        symbols=sum(len(baseline.entries) for baseline in baselines),
+        symbols=sum(count_symbols(baseline.entries) for baseline in baselines),
         probes=sum(_count_probes(baseline) for baseline in baselines),
         formats=sum(len(baseline.formats) for baseline in baselines),
         tests=sum(_count_tests(baseline) for baseline in baselines),
         invariants=sum(len(baseline.recipe.invariants) for baseline in baselines),
     )
+
+
+def count_symbols(entries: Sequence[SurfaceEntry]) -> int:
+    """Return the number of declarations. The entry that holds a module's import path is none."""
+    import_paths = [entry for entry in entries if entry.symbol.kind == MODULE and IMPLICIT in entry.symbol.traits]
+    return len(entries) - len(import_paths)
 
 
 def idle_probes(baselines: Sequence[Baseline]) -> list[str]:
