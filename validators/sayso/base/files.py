@@ -125,6 +125,11 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
         temporary.unlink(missing_ok=True)
 
 
+def is_python_environment(folder: Path) -> bool:
+    """Return whether a folder is a virtual environment, or one of conda's."""
+    return (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").is_dir()
+
+
 def bundled_folder(name: str) -> Path:
     """Return a folder that ships with Sayso. It is inside the package in a wheel, and at the top of a checkout."""
     in_wheel = PACKAGE_FOLDER / "data"

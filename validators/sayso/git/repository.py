@@ -70,6 +70,10 @@ class Repository:
                 return "/".join(candidate.relative_to(self.top).parts)
         raise UsageError("outside-project", f"{argument} is outside the repository.", "Name a path inside it.")
 
+    def prefix_of(self, folder: Path) -> str:
+        """Return how the paths of a folder's files start: `web/`, or nothing for the top."""
+        return "".join(f"{part}/" for part in folder.relative_to(self.top).parts)
+
     def existing_objects(self, objects: Iterable[str]) -> set[str]:
         """Return those of the objects that this repository has."""
         rows = self.lines("cat-file", "--batch-check=%(objectname)", stdin=as_lines(objects))

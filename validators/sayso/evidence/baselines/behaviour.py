@@ -6,9 +6,7 @@ from sayso.base.errors import CannotTell
 from sayso.evidence.baselines import formats, probes, suites, suites_version_1
 from sayso.evidence.baselines.changes import BaselineChange, unknown_change
 from sayso.evidence.baselines.code_state import CodeState
-from sayso.evidence.baselines.file import (
-    baseline_path,
-)
+from sayso.evidence.baselines.file import baseline_path
 from sayso.evidence.baselines.model import Baseline
 from sayso.project.project import Project
 from sayso.symbols.model import SurfaceScope

@@ -7,6 +7,7 @@ import shlex
 from pathlib import Path
 
 from sayso.base.errors import CannotTell, UsageError
+from sayso.base.files import is_python_environment
 from sayso.evidence.baselines.probes import Observation, Probe
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
@@ -114,8 +115,4 @@ def _program_and_script(command: str) -> list[str]:
 
 
 def _is_installed(root: Path, path: Path) -> bool:
-    for folder in path.parents:
-        is_environment = (root / folder / "pyvenv.cfg").exists() or (root / folder / "conda-meta").is_dir()
-        if is_environment or folder.name in _INSTALLED_FOLDERS:
-            return True
-    return False
+    return any(is_python_environment(root / folder) or folder.name in _INSTALLED_FOLDERS for folder in path.parents)

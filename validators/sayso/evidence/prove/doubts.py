@@ -99,9 +99,17 @@ def _file_with_the_assertion(fix: Fix, output: str) -> str | None:
         for file in fix.files:
             if PurePosixPath(file.path).name != file_name:
                 continue
-            line = "".join(file.old_text.split("\n")[int(line_number) - 1 :][:1])
+            line = _line_of(file.old_text, int(line_number))
             is_changed = line.strip().encode() not in file.now
             is_top_level = line == line.lstrip()
             if _ASSERTS.match(line.strip()) and (is_changed or is_top_level):
                 return file.path
     return None
+
+
+def _line_of(text: str, number: int) -> str:
+    """Return a line of a text, or nothing if it is shorter: the frame may be of another file with the same name."""
+    lines = text.split("\n")
+    if number > len(lines):
+        return ""
+    return lines[number - 1]

@@ -1,6 +1,7 @@
 """Find the files that a command runs as its test, whatever they are called."""
 
 import json
+import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
@@ -71,7 +72,7 @@ def _files_named(words: list[str], folder: Path) -> Iterator[Path]:
         path, _, _test_name = word.partition("::")
         module = path.replace(".", "/")
         for name in (path, f"{path}.js", f"{module}.py", f"{module}.java"):
-            if _is_file(folder / name):
+            if os.path.isfile(folder / name):  # `Path.is_file` raises if a word is too long for a path
                 yield folder / name
                 break
 
@@ -124,13 +125,6 @@ def _recipe(arguments: list[str], folder: Path) -> str:
     for name, value in re.findall(r"^(\w+) *[:?]?= *(.*)", makefile, re.MULTILINE):
         recipe = recipe.replace(f"$({name})", value)
     return recipe
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # a word of a command can be too long for a path
-        return False
 
 
 def _read(file: Path) -> str:

@@ -16,7 +16,27 @@ from sayso.evidence.runners import (
 )
 from sayso.evidence.runners.run import Runner, TestRun
 
-RUNNERS: tuple[Runner, ...] = (pytest, unittest, node, jest, vitest, mocha, go, cargo, nextest, surefire, gradle, junit)
+_RUNNERS: tuple[Runner, ...] = (
+    pytest,
+    unittest,
+    node,
+    jest,
+    vitest,
+    mocha,
+    go,
+    cargo,
+    nextest,
+    surefire,
+    gradle,
+    junit,
+)
+
+
+def read_each_runner(output: str) -> list[TestRun]:
+    """Return the tests of each runner that wrote a part of an output without colour codes."""
+    output = output.replace("\r\n", "\n")
+    readings = [runner.read(output) for runner in _RUNNERS]
+    return [run for run in readings if run]
 
 
 def read_test_run(output: str) -> TestRun | None:
@@ -24,9 +44,7 @@ def read_test_run(output: str) -> TestRun | None:
 
     A command may start several runners, or one several times. Their tests are added up.
     """
-    output = output.replace("\r\n", "\n")
-    readings = [runner.read(output) for runner in RUNNERS]
-    runs = [run for run in readings if run]
+    runs = read_each_runner(output)
     if not runs:
         return None
     return TestRun(

@@ -51,7 +51,7 @@ class Checks:
         self._repository = repository
         self._root = root
         self._checks = checks
-        self._prefix = "".join(f"{part}/" for part in root.relative_to(repository.top).parts)
+        self._prefix = repository.prefix_of(root)
 
     def status(self, trusted: RecordFilter = _trust_all) -> Verification:
         """Return what the `trusted` records say about each check. Nothing is run."""

@@ -13,7 +13,7 @@ from sayso.base.run_command import CommandResult, OutputSink
 from sayso.base.wording import name_a_few
 from sayso.evidence.ledger import observing
 from sayso.evidence.ledger.record import Record
-from sayso.evidence.runners.all_runners import RUNNERS
+from sayso.evidence.runners import read_each_runner
 from sayso.evidence.verify.content import CheckContent
 from sayso.evidence.verify.watching import Watch
 from sayso.git.objects import SUBMODULE_MODE
@@ -68,7 +68,7 @@ def observe(command: str | Sequence[str], folder: Path, before: CheckContent, ou
 def observe_run(repository: Repository, command: Sequence[str], settings: CheckSettings, output: OutputSink) -> Record:
     """Run any one command in the caller's folder, and record how it ended. Unlike a check, it may add files."""
     with Snapshot(repository) as snapshot:
-        prefix = "".join(f"{part}/" for part in repository.folder.relative_to(repository.top).parts)
+        prefix = repository.prefix_of(repository.folder)
         observation = observe(command, repository.folder, CheckContent(snapshot, prefix, "", settings), output)
     command_line = shlex.join(command)
     details = {
@@ -87,8 +87,7 @@ def _details_of_tests(run: CommandResult, check: CheckSettings) -> dict[str, Any
     """Return what the output says against a run that exited 0. One runner's tests do not make up for another's."""
     if not run.passed:
         return {}
-    readings = [runner.read(run.text) for runner in RUNNERS]
-    test_runs = [reading for reading in readings if reading]
+    test_runs = read_each_runner(run.text)
     empty_runs = [test_run for test_run in test_runs if test_run.ran_no_test]
     if empty_runs and not check.allow_no_tests:
         if len(empty_runs) < len(test_runs):

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from sayso import git
 from sayso.base.errors import CannotTell
+from sayso.base.files import is_python_environment
 from sayso.git import worktree
 from sayso.git.repository import Repository
 from sayso.git.scratch.history import borrow_history
@@ -88,8 +89,7 @@ class ScratchCopy:
             return
         if is_ignored and (source / ".git").is_file():  # another worktree
             return
-        is_python_environment = (source / "pyvenv.cfg").exists() or (source / "conda-meta").is_dir()
-        if is_python_environment:
+        if is_python_environment(source):
             target.symlink_to(source, target_is_directory=True)
             return
         if is_ignored and source.name == "node_modules":
