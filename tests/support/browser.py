@@ -5,8 +5,10 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
-from tests.support.sandbox import program
+from tests.support.runners import FOLDER
+from tests.support.sandbox import lacking, program
 
+_AXE = FOLDER / "axe/node_modules/axe-core/axe.min.js"
 _OFFLINE = ["--disable-background-networking", "--disable-quic", "--disable-component-update", "--disable-sync"]
 
 
@@ -39,3 +41,17 @@ def tab(**options):
             lambda route: (page.elsewhere.append(route.request.url), route.abort()),
         )
         yield page
+
+
+def serious_faults(page, selector='[class*="sayso-"]'):
+    """What axe-core calls serious or critical in the elements that the selector names, by default in all of ours."""
+    if not _AXE.exists():
+        lacking("axe-core is not installed: run .ci/runners")
+    page.add_script_tag(path=_AXE)
+    violations = page.evaluate("selector => axe.run(selector)", selector)["violations"]
+    return [
+        (violation["id"], node["html"])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]

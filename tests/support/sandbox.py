@@ -22,8 +22,15 @@ GIT_SETTINGS = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefau
 def program(*names):
     """One that `make test` does not install. Without it a test is skipped, except in CI."""
     if not (found := next(filter(None, map(shutil.which, names)), None)):
-        (pytest.fail if os.environ.get("SAYSO_REQUIRE_PROGRAMS") else pytest.skip)(f"no `{names[0]}` on the PATH")
+        lacking(f"no `{names[0]}` on the PATH")
     return found
+
+
+def lacking(reason):
+    """Skip the test for want of a program, except in CI, where it fails."""
+    if os.environ.get("SAYSO_REQUIRE_PROGRAMS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
 
 
 @cache

@@ -8,7 +8,7 @@ from sayso.base.errors import Exit
 from sayso.cli.base import Invocation, command, print_json, terminal_safe
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.graph import Graph, build_graph
-from sayso.publish.site import diagrams, svg
+from sayso.publish.site.pictures import diagrams, svg
 
 
 @command(Graph, {Exit.HOLDS: "the graph was printed"})

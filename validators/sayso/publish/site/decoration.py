@@ -18,8 +18,8 @@ from sayso.publish.site.markup import (
     escaped,
     inline_code,
     role_badge,
-    styled_block,
 )
+from sayso.publish.site.pages import Addition, Block, SitePage
 from sayso.publish.site.theme_keys import theme_overrides, yaml_front_matter
 
 _OPENING_HEADING = re.compile(
@@ -35,8 +35,8 @@ _OPENING_HEADING = re.compile(
 )
 
 
-def decorated_page(layout: Layout, path: str, known_statuses: Collection[str]) -> str:
-    """Return the whole Markdown of a document's page, front matter included."""
+def decorated_page(layout: Layout, path: str, known_statuses: Collection[str]) -> SitePage:
+    """Return a document's page."""
     try:
         source = layout.with_links_resolved(path, layout.project.read(path))
     except Unreadable as error:
@@ -53,7 +53,6 @@ def decorated_page(layout: Layout, path: str, known_statuses: Collection[str]) -
         rest.strip("\n"),
         _card("sayso-card sayso-footer", _relations(layout, path, link)),
     ]
-    body = "\n\n".join(block for block in blocks if block)
 
     overrides = theme_overrides(head.meta, knowledge.roles[path], known_statuses)
     title = knowledge.documents[path].title
@@ -61,7 +60,7 @@ def decorated_page(layout: Layout, path: str, known_statuses: Collection[str]) -
     needs_title_key = not heading or "<" in title or "&lt;" in heading
     if needs_title_key and "title" not in head.meta:
         overrides["title"] = escape(title)
-    return f"{yaml_front_matter(source, head, overrides)}{body}\n"
+    return SitePage(front_matter=yaml_front_matter(source, head, overrides), blocks=blocks)
 
 
 def _split_heading(body: str) -> tuple[str, str]:
@@ -72,13 +71,13 @@ def _split_heading(body: str) -> tuple[str, str]:
     return match[0], body[match.end() :]
 
 
-def _notice(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> str:
+def _notice(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> Block:
     """Return the warning for a page that is not in force, or "" for any other."""
     role = knowledge.roles[path]
     if role is Role.HISTORICAL:
-        return styled_block("sayso-notice sayso-historical", _historical_notice(knowledge, path, link))
+        return Addition("sayso-notice sayso-historical", _historical_notice(knowledge, path, link))
     if role is Role.DRAFT:
-        return styled_block("sayso-notice sayso-draft", _draft_notice(knowledge, path, link))
+        return Addition("sayso-notice sayso-draft", _draft_notice(knowledge, path, link))
     return ""
 
 
@@ -154,9 +153,9 @@ def _relations(layout: Layout, path: str, link: LinkWriter) -> dict[str, str]:
     }
 
 
-def _card(css_classes: str, rows: dict[str, str]) -> str:
+def _card(css_classes: str, rows: dict[str, str]) -> Block:
     """Return a card with the rows that have a value, or "" if none has."""
     items = [f"**{label}** {value}" for label, value in rows.items() if value]
     if not items:
         return ""
-    return styled_block(css_classes, bullet_list(items))
+    return Addition(css_classes, bullet_list(items))

@@ -2,12 +2,11 @@
 
 import json
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from sayso.base.errors import CannotTell, SaysoError, UsageError
-from sayso.base.findings import Severity
+from sayso.base.findings import Report, Severity
 from sayso.base.paths import is_markdown
 from sayso.documents.checking.run import check
 from sayso.documents.knowledge.base import governed_folders
@@ -15,11 +14,10 @@ from sayso.git import remote
 from sayso.project.project import Project
 from sayso.project.writing.steps import WriteFile, present_content
 from sayso.project.writing.writer import apply_steps
-from sayso.publish.site.content import MARKER_FILE, MARKER_TEXT, STYLESHEET, graph_picture, site_pages, stylesheet
+from sayso.publish.site.content import MARKER_FILE, fixed_files, site_pages
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.llms_txt import LLMS_TXT, llms_txt
-from sayso.publish.site.overviews import GRAPH_PICTURE
-from sayso.publish.site.urls import source_url, url_between
+from sayso.publish.site.urls import source_url
 from sayso.renderers.mkdocs.config import config_of
 
 MANIFEST = ".sayso-export.json"
@@ -50,7 +48,7 @@ def export_site(project: Project, folder: str | Path, *, repo_url: str | None = 
         raise UsageError("usage", f"{folder} holds the sources, or lies among them.", "Name a folder of its own.")
 
     report = check(project)
-    files = _site_files(layout, site_name, report.unchecked)
+    files = _site_files(layout, site_name, report)
     exported_before = _read_manifest(target)
     for place in files:
         if place not in exported_before and os.path.lexists(target / place):
@@ -81,13 +79,11 @@ def _layout_and_name(project: Project, repo_url: str | None) -> tuple[Layout, st
     return Layout(project, docs_folder, other_folders, source_url(repository)), _DEFAULT_SITE_NAME
 
 
-def _site_files(layout: Layout, site_name: str, unchecked: Mapping[str, int]) -> dict[str, bytes]:
+def _site_files(layout: Layout, site_name: str, report: Report) -> dict[str, bytes]:
     """Return the content of every file of the site, by place."""
-    texts = site_pages(layout, unchecked)
-    texts[GRAPH_PICTURE] = graph_picture(layout, lambda place: url_between(GRAPH_PICTURE, place), standalone=True)
-    texts[STYLESHEET] = stylesheet()
+    texts = {place: page.text() for place, page in site_pages(layout, report).items()}
+    texts.update(fixed_files())
     texts[LLMS_TXT] = llms_txt(layout, site_name)
-    texts[MARKER_FILE] = MARKER_TEXT
 
     files = {place: text.encode(errors="replace") for place, text in texts.items()}
     for path, place in layout.places.items():

@@ -32,11 +32,18 @@ class Layout:
     """
 
     def __init__(
-        self, project: Project, docs_folder: str, other_folders: Sequence[str] = (), source_url: str | None = None
+        self,
+        project: Project,
+        docs_folder: str,
+        other_folders: Sequence[str] = (),
+        source_url: str | None = None,
+        *,
+        directory_urls: bool = True,
     ) -> None:
         self.project = project
         self.docs_folder = docs_folder
         self.source_url = source_url
+        self.directory_urls = directory_urls
         self.knowledge = KnowledgeBase(project)
         self._links = ProjectLinks(project)
 
@@ -74,6 +81,10 @@ class Layout:
             return self.source_url + quote_path(self.project.tree.to_top(path))
         self.unpublished.add(path)
         return link_between(seen_from, UNPUBLISHED_PAGE)
+
+    def url(self, place: str, seen_from: str) -> str:
+        """Return what a link in raw HTML at the place `seen_from` must say to reach another place."""
+        return url_between(seen_from, place, directory_urls=self.directory_urls)
 
     def with_links_resolved(self, path: str, file: TextFile) -> str:
         """Return a page's text with its links rewritten to work on the site."""

@@ -48,12 +48,6 @@ def role_badge(role: Role) -> str:
     return f'<span class="sayso-role sayso-{role}">{role}</span>'
 
 
-def styled_block(css_classes: str, markdown: str) -> str:
-    """Return the Markdown inside a `<div>` that the site's search passes over."""
-    # The blank lines make CommonMark read the inside as Markdown, and the attribute makes Python-Markdown do so.
-    return f'<div class="{css_classes}" data-search-exclude markdown>\n\n{markdown}\n\n</div>'
-
-
 def bullet_list(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
 
@@ -66,6 +60,10 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def dot_separated(*parts: str) -> str:
     """Join the parts that are not empty with middle dots."""
     return " · ".join(part for part in parts if part)
+
+
+def owner_id(owner: Owner | None) -> str:
+    return escaped(owner.id) if owner else "nobody"
 
 
 def owner_anchor(owner: Owner) -> str:

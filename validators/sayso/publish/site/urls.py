@@ -33,10 +33,11 @@ def link_between(start: str, place: str) -> str:
     return quote_path(relative(place, folder))
 
 
-def url_between(start: str, place: str) -> str:
+def url_between(start: str, place: str, *, directory_urls: bool = True) -> str:
     """Return the URL from one place to another in the built site, such as `../../guide/`."""
-    url = url_of(place)
-    relative_url = quote_path(relative(url.rstrip("/"), parent(url_of(start))))
+    url = url_of(place, directory_urls=directory_urls)
+    folder = parent(url_of(start, directory_urls=directory_urls))
+    relative_url = quote_path(relative(url.rstrip("/"), folder))
     if not url or url.endswith("/"):
         return f"{relative_url}/"
     return relative_url

@@ -1,4 +1,4 @@
-"""The MkDocs plugin, `plugins: [sayso]`. It only hands to MkDocs what `sayso.publish.site` makes."""
+"""What Sayso does at each step of a MkDocs build."""
 
 import logging
 import re
@@ -14,7 +14,6 @@ from mkdocs.plugins import BasePlugin, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
-from mkdocs.utils import get_relative_url
 
 from sayso.base.config import FILE_NAME
 from sayso.base.errors import SaysoError
@@ -22,18 +21,19 @@ from sayso.base.findings import Severity
 from sayso.documents.checking.run import check
 from sayso.git import remote
 from sayso.markdown.portable import without_fence_options
+from sayso.mkdocs_plugin.additions import with_additions, with_placeholders
 from sayso.project.project import Project
-from sayso.publish.site.content import MARKER_FILE, MARKER_TEXT, STYLESHEET, graph_picture, site_pages, stylesheet
+from sayso.publish.site.content import STYLESHEET, fixed_files, site_pages
 from sayso.publish.site.description import page_description
 from sayso.publish.site.layout import UNPUBLISHED_PAGE, Layout
 from sayso.publish.site.llms_txt import LLMS_TXT, llms_txt
-from sayso.publish.site.overviews import GRAPH_PAGE, GRAPH_PICTURE, OVERVIEW_TITLES, TOPICS_PAGE
+from sayso.publish.site.overviews.all_overviews import OVERVIEW_TITLES
+from sayso.publish.site.overviews.topics import TOPICS_PAGE
 from sayso.publish.site.theme_keys import STATUSES
 from sayso.publish.site.urls import source_url
 from sayso.renderers.mkdocs.config import PLUGIN_EXTENSIONS
 
 _OVERVIEW_SECTION = "Overview"
-_LINKED_GRAPH_IMAGE = re.compile(r'<p><a href="[^"]*graph\.svg"><img [^>]*></a></p>')
 _DEFAULT_FONT = {"text": "Roboto", "code": "Roboto Mono"}
 _HIGHLIGHTING_EXTENSIONS = {"pymdownx.highlight", "pymdownx.superfences", "codehilite"}
 _EDIT_URI = re.compile(r"(?:-/)?(?:edit|blob|src)/(?P<branch>[^/]+)/.*")
@@ -72,7 +72,13 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             report = check(project)
             other_folders = [project.path_of(folder) for folder in self.config.publish]
             docs_folder = project.path_of(config.docs_dir)
-            self._layout = Layout(project, docs_folder, other_folders, _source_url(project, config))
+            self._layout = Layout(
+                project,
+                docs_folder,
+                other_folders,
+                _source_url(project, config),
+                directory_urls=config.use_directory_urls,
+            )
         except SaysoError as error:
             raise PluginError(f"sayso: {error.message} {error.fix}") from error
         for folder in other_folders:
@@ -85,7 +91,7 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
             level = logging.INFO if is_notice else logging.WARNING
             log.log(level, f"{finding.path}:{finding.line}: {finding.message} {finding.fix} [{finding.rule}]")
 
-        self._pages = site_pages(self._layout, report.unchecked, config.extra["status"])
+        self._pages = site_pages(self._layout, report, config.extra["status"])
         self._add_generated_files(files, config)
         self._add_files_outside_docs(files, config)
         if config.nav and TOPICS_PAGE not in str(config.nav):
@@ -101,7 +107,10 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
         """Give MkDocs the decorated page in place of the file."""
-        return self._pages.get(page.file.src_uri)
+        site_page = self._pages.get(page.file.src_uri)
+        if site_page is None:
+            return None
+        return with_placeholders(site_page)
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         """Drop a template that the theme lacks, and choose the page's Markdown extensions."""
@@ -115,26 +124,21 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         return without_fence_options(markdown)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        """Give the page a description, and put the graph into its page."""
+        """Give the page a description, and put in what Sayso adds to it."""
         has_site_description = page.is_homepage and config.site_description
         if not has_site_description:
             page.meta.setdefault("description", page_description(html) or _fallback_description(page, config))
-        if page.file.src_uri != GRAPH_PAGE:
+        site_page = self._pages.get(page.file.src_uri)
+        if site_page is None:
             return html
-
-        def url_from_page(place: str) -> str:
-            return get_relative_url(_url_of(place, config), page.url)
-
-        # The links in an image cannot be clicked, so the SVG itself takes the image's place.
-        picture = graph_picture(self._layout, url_from_page, standalone=False)
-        return _LINKED_GRAPH_IMAGE.sub(lambda _: f'<div class="sayso-picture">{picture}</div>', html)
+        return with_additions(html, site_page, page.file, files)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         """Write the Markdown of each page that was built into the site, and the `llms.txt` that lists them."""
         layout = self._layout
         built = {file.src_uri for file in self._files.documentation_pages()}
         layout.pages = [path for path in layout.pages if layout.places[path] in built]
-        texts = {place: text for place, text in self._pages.items() if place in built}
+        texts = {place: page.text() for place, page in self._pages.items() if place in built}
         if not self._files.get_file_from_path(LLMS_TXT):
             texts[LLMS_TXT] = llms_txt(
                 layout, config.site_name, summary=config.site_description or "", base_url=config.site_url or ""
@@ -153,8 +157,7 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
                 server.watch(str(path))
 
     def _add_generated_files(self, files: Files, config: MkDocsConfig) -> None:
-        picture = graph_picture(self._layout, lambda place: f"../{_url_of(place, config)}", standalone=True)
-        texts = self._pages | {STYLESHEET: stylesheet(), MARKER_FILE: MARKER_TEXT, GRAPH_PICTURE: picture}
+        texts = {place: page.text() for place, page in self._pages.items()} | fixed_files()
         places_with_source = set(self._layout.places.values())
         for place, text in texts.items():
             if place in places_with_source or files.get_file_from_path(place):
@@ -181,10 +184,6 @@ def _extensions_needed_by(markdown: str) -> list[str]:
 def _fallback_description(page: Page, config: MkDocsConfig) -> str:
     title = unescape(str(page.title))
     return f"{escape(title)}, in {escape(config.site_name)}."
-
-
-def _url_of(place: str, config: MkDocsConfig) -> str:
-    return File(place, None, config.site_dir, config.use_directory_urls).url
 
 
 def _source_url(project: Project, config: MkDocsConfig) -> str | None:

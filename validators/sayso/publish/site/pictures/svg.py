@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sayso.base.wording import counted
 from sayso.documents.knowledge.graph import EdgeKind, Graph, Node
-from sayso.publish.site.lineages import KNOWN_ROLES, GraphIndex, Lineage, OwnerGroup, group_by_owner
+from sayso.publish.site.pictures.lineages import KNOWN_ROLES, GraphIndex, Lineage, OwnerGroup, group_by_owner
 
 # Sizes, in pixels.
 _CARD_WIDTH = 264

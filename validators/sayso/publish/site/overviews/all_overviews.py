@@ -1,0 +1,56 @@
+"""All overviews of a site, and the home page of a site that has none."""
+
+from collections.abc import Iterator
+
+from sayso.base.findings import Report
+from sayso.publish.site.layout import UNPUBLISHED_PAGE, Layout
+from sayso.publish.site.markup import OWNERS_PAGE, LinkWriter, bullet_list, inline_code
+from sayso.publish.site.overviews.health import HEALTH_PAGE, health_blocks
+from sayso.publish.site.overviews.history import HISTORY_PAGE, history_blocks
+from sayso.publish.site.overviews.owners import owners_blocks
+from sayso.publish.site.overviews.topics import TOPICS_PAGE, topics_blocks
+from sayso.publish.site.pages import SitePage, overview_page
+from sayso.publish.site.pictures.placing import GRAPH_PAGE, picture_pages
+
+HOME_PAGE = "index.md"
+OVERVIEW_TITLES = {
+    TOPICS_PAGE: "Topics",
+    OWNERS_PAGE: "Owners",
+    HISTORY_PAGE: "History",
+    HEALTH_PAGE: "Health",
+    GRAPH_PAGE: "Graph",
+}
+
+
+def overview_pages(layout: Layout, report: Report) -> dict[str, SitePage]:
+    """Return each overview, by place. None takes the place of a document.
+
+    Call this after the documents are decorated, since one overview lists the unpublished files that they link to.
+    """
+    pages = {
+        TOPICS_PAGE: overview_page(topics_blocks(layout)),
+        OWNERS_PAGE: overview_page(owners_blocks(layout)),
+        HISTORY_PAGE: overview_page(history_blocks(layout)),
+        HEALTH_PAGE: overview_page(health_blocks(layout, report)),
+    }
+    pages.update(picture_pages(layout))
+    taken = set(layout.places.values())
+    if taken.isdisjoint((HOME_PAGE, "README.md")):
+        pages[HOME_PAGE] = overview_page(_home(layout))
+    if layout.unpublished:
+        pages[UNPUBLISHED_PAGE] = overview_page(_unpublished_files(layout))
+    return {place: page for place, page in pages.items() if place not in taken}
+
+
+def _home(layout: Layout) -> Iterator[str]:
+    link = LinkWriter(layout, HOME_PAGE)
+    yield "# Knowledge base"
+    yield "Each page says whether it holds, who owns it, and what replaced it."
+    yield bullet_list(link.to_place(place, title) for place, title in OVERVIEW_TITLES.items())
+
+
+def _unpublished_files(layout: Layout) -> Iterator[str]:
+    tree = layout.project.tree
+    yield "# Files in the repository"
+    yield "This site does not know its repository's address, so links to these files end here. Find them in your clone."
+    yield bullet_list(inline_code(tree.to_top(path) or ".") for path in sorted(layout.unpublished))
