@@ -7,6 +7,7 @@ from sayso.base.paths import child
 from sayso.documents.knowledge.base import Owner
 from sayso.documents.knowledge.vocabulary import Role, slug
 from sayso.publish.site.layout import Layout
+from sayso.publish.site.standing import standing_of
 from sayso.publish.site.urls import link_between
 from sayso.renderers.mkdocs.config import GENERATED_FOLDER
 
@@ -46,6 +47,11 @@ def inline_code(text: str) -> str:
 
 def role_badge(role: Role) -> str:
     return f'<span class="sayso-role sayso-{role}">{role}</span>'
+
+
+def mark_badge(mark: str) -> str:
+    """Return the mark as it follows a title. Its brackets are for wherever the stylesheet is not."""
+    return f'<span class="sayso-mark sayso-{mark.lower()}"><span>(</span>{mark}<span>)</span></span>'
 
 
 def bullet_list(items: Iterable[str]) -> str:
@@ -93,8 +99,13 @@ class LinkWriter:
         return f"[{label}]({link_between(self._place, place)})"
 
     def to_document(self, path: str) -> str:
-        title = self._layout.knowledge.documents[path].title
-        return f"[{escaped(title)}]({self._layout.address(path, self._place)})"
+        """Return a link by the document's title, and its mark if it has one."""
+        knowledge = self._layout.knowledge
+        label = escaped(knowledge.documents[path].title)
+        mark = standing_of(knowledge, path).mark
+        if mark:
+            label += f" {mark_badge(mark)}"
+        return f"[{label}]({self._layout.address(path, self._place)})"
 
     def to_documents(self, paths: Sequence[str]) -> str:
         """Return links separated by commas. Of a long list, the rest is only counted."""
