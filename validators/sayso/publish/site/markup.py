@@ -54,6 +54,11 @@ def mark_badge(mark: str) -> str:
     return f'<span class="sayso-mark sayso-{mark.lower()}"><span>(</span>{mark}<span>)</span></span>'
 
 
+def aside(markdown: str) -> str:
+    """Return words that only explain what stands before them."""
+    return f'<span class="sayso-aside">{markdown}</span>'
+
+
 def bullet_list(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
 
@@ -107,11 +112,11 @@ class LinkWriter:
             label += f" {mark_badge(mark)}"
         return f"[{label}]({self._layout.address(path, self._place)})"
 
-    def to_documents(self, paths: Sequence[str]) -> str:
+    def to_documents(self, paths: Sequence[str], most: int = _MAX_LINKS) -> str:
         """Return links separated by commas. Of a long list, the rest is only counted."""
-        links = ", ".join(self.to_document(path) for path in paths[:_MAX_LINKS])
-        if len(paths) > _MAX_LINKS:
-            links += f" and {len(paths) - _MAX_LINKS} more"
+        links = ", ".join(self.to_document(path) for path in paths[:most])
+        if len(paths) > most:
+            links += f" and {len(paths) - most} more"
         return links
 
     def to_owner(self, owner: Owner | None) -> str:

@@ -10,6 +10,13 @@ DRAFT = "Draft"
 AMENDED = "Amended"
 UNREADABLE = "Unreadable"
 
+MEANINGS = {
+    HISTORY: "no longer in force",
+    DRAFT: "not yet in force",
+    AMENDED: "changed in part",
+    UNREADABLE: "may not be in force",
+}
+
 _MARKS_OF_ROLES = {Role.HISTORICAL: HISTORY, Role.DRAFT: DRAFT, Role.UNKNOWN: UNREADABLE}
 
 
@@ -36,3 +43,20 @@ def standing_of(knowledge: KnowledgeBase, path: str) -> Standing:
         holds_instead=[successor for successor in successors if knowledge.is_in_force(successor)],
         amended_by=amended_by,
     )
+
+
+def marked_title(title: str, mark: str) -> str:
+    """Return a title for where only plain text goes. The mark comes first, since it is the end that gets cut off."""
+    if not mark:
+        return title
+    return f"[{mark}] {title}"
+
+
+def rivals_of(knowledge: KnowledgeBase, path: str) -> list[str]:
+    """Return the other canonical documents that claim a topic of this one."""
+    if knowledge.roles[path] is not Role.CANONICAL:
+        return []
+    claimants: set[str] = set()
+    for topic in knowledge.documents[path].topics:
+        claimants.update(knowledge.sources[topic])
+    return sorted(claimants - {path})

@@ -10,10 +10,13 @@ from typing import Any
 from sayso.base.errors import SaysoError
 from sayso.base.files import TextFile
 from sayso.documents.editing.front_matter import with_keys
-from sayso.documents.knowledge.vocabulary import Role
+from sayso.documents.knowledge.base import KnowledgeBase
+from sayso.documents.knowledge.vocabulary import Role, text_of
 from sayso.markdown.front_matter import FrontMatter
+from sayso.publish.site.markup import dot_separated
+from sayso.publish.site.standing import MEANINGS, marked_title, standing_of
 
-# The theme marks a page in the navigation by its `status`.
+# These replace a page's own `status`, which may still say "accepted".
 STATUSES = {"historical": "History: no longer in force", "draft": "Draft: not yet in force"}
 
 _HISTORICAL_SEARCH_BOOST = 0.01
@@ -45,6 +48,31 @@ def theme_overrides(meta: dict[str, Any], role: Role, known_statuses: Collection
             search = {}
         overrides["search"] = search | {"boost": _HISTORICAL_SEARCH_BOOST}
     return overrides
+
+
+def standing_keys(knowledge: KnowledgeBase, path: str, meta: dict[str, Any]) -> dict[str, str]:
+    """Return the keys by which a theme shows a document's mark: in the browser's title, the navigation and previews."""
+    standing = standing_of(knowledge, path)
+    if not standing.mark:
+        return {}
+    meaning = MEANINGS[standing.mark]
+    title = text_of(meta.get("title")) or knowledge.documents[path].title
+
+    description = [f"{standing.mark}, {meaning}: {title.rstrip('.')}."]
+    for verb, others in (("Replaced", standing.holds_instead), ("Amended", standing.amended_by)):
+        if others:
+            description.append(f"{verb} by {knowledge.documents[others[0]].title.rstrip('.')}.")
+    description.append(text_of(meta.get("description")))
+
+    keys = {
+        "title": marked_title(title, standing.mark),
+        "description": " ".join(description).strip(),
+        # An entry in `nav` that has a title of its own still shows this.
+        "subtitle": dot_separated(meaning, text_of(meta.get("subtitle"))),
+    }
+    if "role" in meta and knowledge.documents[path].declared_role is not standing.role:
+        keys["role"] = standing.role.value
+    return keys
 
 
 def yaml_front_matter(source: str, head: FrontMatter, overrides: dict[str, Any]) -> str:

@@ -1,0 +1,130 @@
+"""The cards at the top and at the foot of a document's page."""
+
+from collections.abc import Sequence
+
+from sayso.documents.knowledge.base import KnowledgeBase, Owner
+from sayso.documents.knowledge.grounds import Ground, grounds_of
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.publish.site.layout import Layout
+from sayso.publish.site.markup import (
+    LinkWriter,
+    aside,
+    bullet_list,
+    contact_link,
+    dot_separated,
+    escaped,
+    inline_code,
+    role_badge,
+)
+from sayso.publish.site.origins import place_of, quotation_of
+from sayso.publish.site.pages import Addition, Block
+from sayso.publish.site.standing import rivals_of
+
+_MOST_EXPLAINED = 8  # a longer list of documents goes without the place of each relation
+
+
+def facts_card(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> Block:
+    """Return the card at the top of a page. A plain reference page has none."""
+    document = knowledge.documents[path]
+    grounds = grounds_of(knowledge, path)
+    changes = _changes(knowledge, path, grounds, link)
+    has_facts = document.declared_role or knowledge.owner_of(path) or document.scope or any(changes.values())
+    if knowledge.roles[path] is Role.REFERENCE and not has_facts:
+        return ""
+
+    facts = {"Role": _role(knowledge, path, grounds), **changes, **_ownership(knowledge, path, link)}
+    facts["Topics"] = " ".join(map(inline_code, document.topics))
+    facts["Review by"] = escaped(document.text("review_by"))
+    scope_label = "Governs" if knowledge.is_in_force(path) else "Scope"
+    facts[scope_label] = " ".join(map(inline_code, document.scope))
+    facts["Relies on"] = ", ".join(_source_of(knowledge, topic, link) for topic in document.consumes)
+    return _card("sayso-card", facts)
+
+
+def relations_card(layout: Layout, path: str, link: LinkWriter) -> Block:
+    """Return the card at the foot of a page, which names the pages that lean on it."""
+    knowledge = layout.knowledge
+    consumers: set[str] = set()
+    if knowledge.roles[path] is Role.CANONICAL:
+        for topic in knowledge.documents[path].topics:
+            consumers.update(knowledge.direct_consumers.get(topic, ()))
+    relations = {
+        "Consumed by": link.to_documents(sorted(consumers)),
+        "Linked from": link.to_documents(layout.linked_from.get(path, ())),
+    }
+    return _card("sayso-card sayso-footer", relations)
+
+
+def _role(knowledge: KnowledgeBase, path: str, grounds: list[Ground]) -> str:
+    """Return the role, with all that speaks against it, and where it was read if it is inferred."""
+    in_force = knowledge.is_in_force(path)
+    doubts = (
+        ("contested", "contested", rivals_of(knowledge, path)),
+        ("amended", "amended", in_force and path in knowledge.amendments.amended_by),
+        ("sign", "may be changed", in_force and path in knowledge.amendments.signs),
+        ("overdue", "review overdue", knowledge.is_overdue(path)),
+    )
+    parts = [role_badge(knowledge.roles[path])]
+    parts += [f'<span class="sayso-doubt sayso-{kind}">{words}</span>' for kind, words, applies in doubts if applies]
+    for ground in grounds:
+        if ground.kind == "role" and ground.line:
+            parts.append(aside(f"inferred from {quotation_of(ground)}, on {place_of(ground, path)}"))
+        elif ground.kind == "role":
+            parts.append(aside(f"inferred from {place_of(ground, path)}"))
+    return " ".join(parts)
+
+
+def _changes(knowledge: KnowledgeBase, path: str, grounds: list[Ground], link: LinkWriter) -> dict[str, str]:
+    """Return the rows on what a document replaces and amends, and on what did so to it."""
+
+    def explained(kind: str, others: Sequence[str]) -> str:
+        if len(others) > _MOST_EXPLAINED:
+            return link.to_documents(others)
+        places = {ground.other: place_of(ground, path) for ground in grounds if ground.kind == kind}
+        return "<br>".join(_with_place(link.to_document(other), places.get(other)) for other in others)
+
+    return {
+        "Replaced by": explained("superseded_by", knowledge.succession.successors.get(path, ())),
+        "Amended by": explained("amended_by", knowledge.amendments.amended_by.get(path, ())),
+        "Replaces": explained("replaces", knowledge.succession.predecessors.get(path, ())),
+        "Amends": link.to_documents(knowledge.amendments.amends.get(path, ())),
+    }
+
+
+def _with_place(link: str, place: str | None) -> str:
+    if place is None:
+        return link
+    return f"{link} {aside(f'read on {place}')}"
+
+
+def _ownership(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> dict[str, str]:
+    owner = knowledge.owner_of(path)
+    if owner is None:
+        return {}
+    if knowledge.roles[path] is not Role.OWNER:
+        contact = _contact(owner) if owner.contact != owner.id else ""
+        return {"Owner": dot_separated(link.to_owner(owner), contact)}
+
+    rows = {"Contact": _contact(owner)}
+    parent = knowledge.documents[path].text("parent")
+    if parent:
+        rows["Part of"] = link.to_owner(knowledge.owner_named(parent))
+    rows["Owns"] = link.to_documents_of(owner, "These documents")
+    return rows
+
+
+def _contact(owner: Owner) -> str:
+    return contact_link(owner) or aside("no contact is given")
+
+
+def _source_of(knowledge: KnowledgeBase, topic: str, link: LinkWriter) -> str:
+    """Return links to a topic's sources, or the topic itself if this project has none."""
+    return link.to_documents(knowledge.sources.get(topic, ())) or inline_code(topic)
+
+
+def _card(css_classes: str, rows: dict[str, str]) -> Block:
+    """Return a card with the rows that have a value, or "" if none has."""
+    items = [f"**{label}** {value}" for label, value in rows.items() if value]
+    if not items:
+        return ""
+    return Addition(css_classes, bullet_list(items))
