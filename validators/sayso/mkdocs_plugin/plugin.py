@@ -22,6 +22,7 @@ from sayso.documents.checking.run import check
 from sayso.git import remote
 from sayso.markdown.portable import without_fence_options
 from sayso.mkdocs_plugin.additions import with_additions, with_placeholders
+from sayso.mkdocs_plugin.navigation import mark_navigation
 from sayso.project.project import Project
 from sayso.publish.site.content import STYLESHEET, fixed_files, site_pages
 from sayso.publish.site.description import page_description
@@ -104,6 +105,7 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         for item in nav:
             if isinstance(item, Section) and item.title == "Sayso":
                 item.title = _OVERVIEW_SECTION
+        self._nav = nav
 
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
         """Give MkDocs the decorated page in place of the file."""
@@ -132,6 +134,10 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if site_page is None:
             return html
         return with_additions(html, site_page, page.file, files)
+
+    def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Mark the entries of the navigation, whose titles are known by now."""
+        mark_navigation(self._nav, self._layout)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         """Write the Markdown of each page that was built into the site, and the `llms.txt` that lists them."""
