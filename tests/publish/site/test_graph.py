@@ -1,5 +1,7 @@
-from itertools import combinations
+import sys
 from xml.etree import ElementTree
+
+import pytest
 
 from tests.support.documents import BASE, canonical, page
 
@@ -32,19 +34,21 @@ def test_titles_stay_text(box):
     assert 'x"]; <script>&\\' in ElementTree.fromstring(box.run("graph", "--format", "svg").output).itertext()
 
 
-def test_two_hundred_cards_do_not_overlap(box):
-    many = {
-        f"kb/d{n}.md": canonical("D", f"t{n}", owner=f"o{n % 7}", supersedes=f"d{n - 1}" * bool(n % 6))
-        for n in range(200)
-    }
-    picture = ElementTree.fromstring(box.write(many).run("graph", "--format", "svg").output)
-    cards = [
-        [int(card.get(key)) for key in ("x", "y", "width", "height")]
-        for card in picture.iterfind(".//*[@class='card']")
-    ]
-    assert len(cards) == 200
-    assert all(
-        x + width <= int(picture.get("width")) and y + height <= int(picture.get("height"))
-        for x, y, width, height in cards
-    )
-    assert all(abs(a[0] - b[0]) >= a[2] or abs(a[1] - b[1]) >= a[3] for a, b in combinations(cards, 2))
+@pytest.mark.parametrize("count", [10, 200])
+def test_each_document_is_a_link_in_the_svg(box, count):
+    many = {f"kb/d{n}.md": canonical("D", f"t{n}", owner=f"o{n % 7}", consumes=f"t{n // 2}") for n in range(count)}
+    picture = ElementTree.fromstring(box.write(many).run("graph", "--format", "svg").stdout)
+    links = {link.get("{http://www.w3.org/1999/xlink}href") for link in picture.iterfind(".//{*}a")}
+    assert links == set(many)
+    assert {"(canonical)", "consumes"} <= set(picture.itertext())
+    assert "o6" in "".join(picture.itertext())
+
+
+def test_without_graphviz_the_svg_is_a_list(box, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    done = box.write(BASE | HOSTILE).run("graph", "--format", "svg")
+    picture = ElementTree.fromstring(done.stdout)
+    lines = [line.text for line in picture.iterfind(".//{*}text")]
+    assert {"Sign in with JWT (historical)", "→ supersedes Sign in with JWT", 'x"]; <script>&\\ (draft)'} <= set(lines)
+    assert "kb/0001-jwt.md" in {link.get("href") for link in picture.iterfind(".//{*}a")}
+    assert "[site]" in done.stderr

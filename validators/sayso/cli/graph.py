@@ -1,14 +1,13 @@
 """`sayso graph`: draw the knowledge base."""
 
-from urllib.parse import quote
-
 import click
 
-from sayso.base.errors import Exit
+from sayso.base.errors import Exit, MissingExtra
 from sayso.cli.base import Invocation, command, print_json, terminal_safe
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.graph import Graph, build_graph
 from sayso.publish.site.pictures import diagrams, svg
+from sayso.publish.site.pictures.graphviz import has_graphviz
 
 
 @command(Graph, {Exit.HOLDS: "the graph was printed"})
@@ -29,7 +28,9 @@ def graph(invocation: Invocation, topic: str | None, form: str, as_json: bool) -
     if as_json or form == "json":
         print_json(selected)
     elif form == "svg":
-        click.echo(svg.render_svg(selected, lambda path: quote(path, errors="surrogateescape")))
+        if not has_graphviz():
+            click.echo(f"Without Graphviz, the picture is a list. {MissingExtra('site').fix}", err=True)
+        click.echo(svg.render_svg(selected))
     elif form == "dot":
         click.echo(terminal_safe(diagrams.render_dot(selected)))
     else:

@@ -13,7 +13,7 @@ _MERMAID_BRACKETS = {
     "document": ("[", "]"),
 }
 _UNSAFE_IN_MERMAID = re.compile(r"[^\w ./:,()'-]")
-_DOT_SHAPES = {"owner": "ellipse", "topic": "hexagon", "code": "folder", "skill": "component", "document": "box"}
+DOT_SHAPES = {"owner": "ellipse", "topic": "hexagon", "code": "folder", "skill": "component", "document": "box"}
 
 
 def render_mermaid(graph: Graph) -> str:
@@ -39,16 +39,21 @@ def render_dot(graph: Graph) -> str:
     """Return the graph in Graphviz's DOT language."""
     lines = ["digraph knowledge {", "    rankdir=LR;", '    node [style=filled, fontname="sans-serif"];']
     for node in graph.nodes:
-        label = _dot_quoted("\n".join(_label_lines(node)))
-        fill = _FILLS.get(_style(node), "white")
-        lines.append(f'    {_dot_quoted(node.id)} [label={label}, shape={_DOT_SHAPES[node.kind]}, fillcolor="{fill}"];')
+        label = dot_quoted("\n".join(_label_lines(node)))
+        fill = fill_of(node)
+        lines.append(f'    {dot_quoted(node.id)} [label={label}, shape={DOT_SHAPES[node.kind]}, fillcolor="{fill}"];')
     for source, kind, target in graph.edges:
         attributes = f'label="{kind}"'
         if kind == "supersedes":
             attributes += ", penwidth=2"
-        lines.append(f"    {_dot_quoted(source)} -> {_dot_quoted(target)} [{attributes}];")
+        lines.append(f"    {dot_quoted(source)} -> {dot_quoted(target)} [{attributes}];")
     lines.append("}")
     return "\n".join(lines)
+
+
+def fill_of(node: Node) -> str:
+    """Return the colour of a node's box."""
+    return _FILLS.get(_style(node), "white")
 
 
 def _label_lines(node: Node) -> list[str]:
@@ -65,6 +70,7 @@ def _mermaid_escaped(text: str) -> str:
     return _UNSAFE_IN_MERMAID.sub(lambda match: f"#{ord(match[0])};", text)
 
 
-def _dot_quoted(text: str) -> str:
+def dot_quoted(text: str) -> str:
+    """Return the text as a string of the DOT language."""
     escaped = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
     return f'"{escaped}"'
