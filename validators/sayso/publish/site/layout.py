@@ -3,6 +3,7 @@
 A *path* names a file in the project, and a *place* names a file on the site.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -16,12 +17,14 @@ from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.links import rewriting
 from sayso.documents.links.references import ProjectLinks
 from sayso.project.project import Project
-from sayso.publish.site.urls import link_between, quote_path, url_between
+from sayso.publish.site.anchors import SiteAnchors
+from sayso.publish.site.urls import link_between, quote_fragment, quote_path, url_between
 from sayso.renderers.mkdocs.config import GENERATED_FOLDER, config_of
 from sayso.renderers.verdicts import LinkAddress, LinkStyle, Reference
 
 # Links to files that are not on the site end at this page, if the repository's address is not known.
 UNPUBLISHED_PAGE = child(GENERATED_FOLDER, "files.md")
+_LINE_NUMBER = re.compile(r"L\d")
 
 
 class Layout:
@@ -29,6 +32,7 @@ class Layout:
 
     `docs_folder` is the top of the site, and each of `other_folders` appears under its own path.
     `source_url` is where the repository shows a file, when followed by the file's path from the repository's top.
+    MkDocs leaves the links in raw HTML as they are, while Zensical rewrites them as it does those of Markdown.
     """
 
     def __init__(
@@ -39,11 +43,13 @@ class Layout:
         source_url: str | None = None,
         *,
         directory_urls: bool = True,
+        generator_rewrites_html: bool = False,
     ) -> None:
         self.project = project
         self.docs_folder = docs_folder
         self.source_url = source_url
         self.directory_urls = directory_urls
+        self._generator_rewrites_html = generator_rewrites_html
         self.knowledge = KnowledgeBase(project)
         self._links = ProjectLinks(project)
 
@@ -56,7 +62,7 @@ class Layout:
             path: self._links.on_page(path) for path in project.pages.with_links() if path in self.places
         }
         self._place_images()
-        self._site_slugs: dict[str, dict[str, str]] = {}  # by page, and then by GitHub's slug
+        self._anchors = SiteAnchors(project, docs_folder)
         self.unpublished: set[str] = set()  # what pages link to, and the site has no address for; `address` fills it
 
     def pages_with_role(self, *roles: Role) -> list[str]:
@@ -77,18 +83,17 @@ class Layout:
         """Return what a Markdown link at the place `seen_from` must say to reach a file of the repository."""
         if path in self.places:
             return link_between(seen_from, self.places[path])
-        if self.source_url:
-            return self.source_url + quote_path(self.project.tree.to_top(path))
-        self.unpublished.add(path)
-        return link_between(seen_from, UNPUBLISHED_PAGE)
+        return self._address_of_source(path, seen_from)
 
     def url(self, place: str, seen_from: str) -> str:
         """Return what a link in raw HTML at the place `seen_from` must say to reach another place."""
+        if self._generator_rewrites_html:
+            return link_between(seen_from, place)
         return url_between(seen_from, place, directory_urls=self.directory_urls)
 
     def with_links_resolved(self, path: str, file: TextFile) -> str:
         """Return a page's text with its links rewritten to work on the site."""
-        edits = set()
+        edits = set(self._anchors.edits_for_html_headings(path, file))
         for reference in self._references.get(path, ()):
             if reference.file != path:  # it is written in a snippet that the page includes
                 continue
@@ -133,8 +138,13 @@ class Layout:
     def _edit_for(self, reference: Reference) -> Edit | None:
         """Return the edit that makes a link work on the site, or None if it is to stay as it is."""
         target = reference.verdict.target
-        if target is None or reference.link.kind in ("include", "wiki") or reference.verdict.style is LinkStyle.ROUTE:
+        if target is None or reference.link.kind in ("include", "wiki"):
             return None
+        is_url_on_site = reference.verdict.style is LinkStyle.ROUTE and self._anchors.is_read_by_mkdocs(reference.page)
+        if is_url_on_site and not self._generator_rewrites_html:
+            return _edit_to(self._with_fragment_on_site(reference, target), reference)
+        if self.source_url and _names_lines_of_source(reference):
+            return self._edit_leaving_site(reference, target)
         if target in self.places:
             return self._edit_within_site(reference, target)
 
@@ -148,47 +158,47 @@ class Layout:
         return self._edit_leaving_site(reference, target)
 
     def _edit_within_site(self, reference: Reference, target: str) -> Edit | None:
+        address = self._with_fragment_on_site(reference, target)
+        seen_from = self.places[reference.page]
+        if address.path and reference.link.kind in ("href", "src"):
+            address = address._replace(path=self.url(self.places[target], seen_from))
+        elif address.path:
+            address = address._replace(path=link_between(seen_from, self.places[target]))
+        return _edit_to(address, reference)
+
+    def _with_fragment_on_site(self, reference: Reference, target: str) -> LinkAddress:
         address = LinkAddress.of(reference.link.written)
-        is_for_mkdocs = config_of(self._links.sites.of(reference.page).renderer) is not None
-        if address.fragment and is_markdown(target) and not is_for_mkdocs:
-            address = address._replace(fragment=self._fragment_on_site(target, address))
-        if address.path:
-            # A generator turns the targets of Markdown links into URLs, and leaves raw HTML as it is.
-            between = url_between if reference.link.kind in ("href", "src") else link_between
-            address = address._replace(path=between(self.places[reference.page], self.places[target]))
-        if str(address) == reference.link.written:
-            return None
-        return rewriting.target_edit(reference, str(address))
+        if not address.fragment or not is_markdown(target):
+            return address
+        anchor = self._anchors.respelled(LinkAddress.of(reference.link.target).anchor, target, reference.page)
+        if anchor is None:
+            return address
+        return address._replace(fragment=quote_fragment(anchor))
 
     def _edit_leaving_site(self, reference: Reference, target: str) -> Edit | None:
         written = LinkAddress.of(reference.link.written)
-        address = ""
-        if written.path:
-            address = self.address(target, self.places[reference.page])
+        address = self._address_of_source(target, self.places[reference.page])
         if self.source_url:
             address += written.query + written.fragment
+        elif reference.link.kind == "href":
+            address = self.url(UNPUBLISHED_PAGE, self.places[reference.page])
         return rewriting.target_edit(reference, address)
 
-    def _fragment_on_site(self, path: str, address: LinkAddress) -> str:
-        """Return the site's fragment for a heading that a page written for GitHub names in GitHub's way."""
-        if path not in self._site_slugs:
-            self._site_slugs[path] = self._slugs_on_site(path)
-        site_slug = self._site_slugs[path].get(address.anchor.lower())
-        if site_slug is None:
-            return address.fragment
-        return f"#{site_slug}"
+    def _address_of_source(self, path: str, seen_from: str) -> str:
+        if self.source_url:
+            return self.source_url + quote_path(self.project.tree.to_top(path))
+        self.unpublished.add(path)
+        return link_between(seen_from, UNPUBLISHED_PAGE)
 
-    def _slugs_on_site(self, path: str) -> dict[str, str]:
-        """Return the site's slug for each heading of a page, by GitHub's slug."""
-        from sayso.renderers.mkdocs.syntax import MkDocsDialect
 
-        renderers = self.project.renderers
-        site_dialect = renderers.of(child(self.docs_folder, "index.md")).dialect
-        if not isinstance(site_dialect, MkDocsDialect):
-            site_dialect = MkDocsDialect()
-        headings = self.project.page(path).headings
-        github_slugs = renderers.github.dialect.slugs(headings)
-        slugs: dict[str, str] = {}
-        for github_slug, site_slug in zip(github_slugs, site_dialect.slugs(headings), strict=True):
-            slugs.setdefault(github_slug, site_slug)
-        return slugs
+def _names_lines_of_source(reference: Reference) -> bool:
+    """Return whether a link leads to numbered lines, which only the repository shows."""
+    address = LinkAddress.of(reference.link.target)
+    shows_source = "plain=1" in address.query or not is_markdown(reference.verdict.target or "")
+    return shows_source and bool(_LINE_NUMBER.match(address.anchor))
+
+
+def _edit_to(address: LinkAddress, reference: Reference) -> Edit | None:
+    if str(address) == reference.link.written:
+        return None
+    return rewriting.target_edit(reference, str(address))

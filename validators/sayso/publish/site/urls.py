@@ -6,6 +6,7 @@ from urllib.parse import quote
 from sayso.base.paths import child, is_within, parent, relative
 from sayso.renderers.mkdocs.config import url_of
 
+_SYNTAX_IN_A_LINK = re.compile(r"""[\s<>()|"'`%\\]""")
 _CLONE_URL = re.compile(
     r"""
     (?: (?P<scheme>https?):// | ssh:// )?
@@ -23,6 +24,11 @@ _CLONE_URL = re.compile(
 def quote_path(path: str) -> str:
     """Return a path as a URL has it, even if the file's name is not valid UTF-8."""
     return quote(path, errors="surrogateescape")
+
+
+def quote_fragment(anchor: str) -> str:
+    """Return the fragment for an anchor. Only what would end a link is encoded, since MkDocs does not decode it."""
+    return "#" + _SYNTAX_IN_A_LINK.sub(lambda match: quote(match[0]), anchor)
 
 
 def link_between(start: str, place: str) -> str:

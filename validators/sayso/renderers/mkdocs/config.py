@@ -123,6 +123,7 @@ class MkDocsConfig:
             separator=str(self.extensions.get("toc", {}).get("separator") or "-"),
             templates=self.has_hooks or self._has_templates,
             include_tags=self._include_tags,
+            portable="sayso" in self.plugins,
         )
 
     @property

@@ -96,9 +96,14 @@ class MkDocsLinkSite(ComposingLinkSite):
         return target
 
     def follow_fragment(self, verdict: LinkVerdict, address: LinkAddress) -> LinkVerdict:
-        if "sayso" in self._config.plugins and not self._config.publishes(self.shown_at(verdict.target or "") or ""):
+        if "sayso" not in self._config.plugins:
+            return super().follow_fragment(verdict, address)
+        if not self._config.publishes(self.shown_at(verdict.target or "") or ""):
             return self._github.follow_fragment(verdict, address)
-        return super().follow_fragment(verdict, address)
+        on_site = super().follow_fragment(verdict, address)
+        if not on_site.sound and self._github.follow_fragment(verdict, address).sound:
+            return verdict  # Sayso's plugin respells what works on GitHub
+        return on_site
 
     def may_generate(self, path: str, anchor: str) -> bool:
         if super().may_generate(path, anchor) or self._is_in_shortcode(path, anchor):

@@ -24,6 +24,7 @@ _INDENTING_MARKERS = {
 # The body of an item is indented by four, however wide its marker is.
 _WIDE_MARKER = re.compile(r"^([ \t]*+)(?:[-*+] {4}|\d\. {3}|\d\d\. {2}|\d{3,9}\. ) *+(?=\S)", re.MULTILINE)
 _HEADING_WITHOUT_SPACE = re.compile(r"^(#{1,6}+)(?=[^\s])", re.MULTILINE)
+_PORTABLE_HEADING_WITHOUT_SPACE = re.compile(r"(?<![^\n]\n)^(#{2,6}+|#(?=[A-Z]))(?=\S)", re.MULTILINE)
 _INDENTED_HASH = re.compile(r" {1,3}#")
 _TARGET_WITH_SPACES = re.compile(r"""(?<=\]\()[^\s()<>"']++(?: [^\s()<>"']++)+(?=\)| ["'])""")
 _BEFORE_DEFINITION = re.compile(r"^(?=\[[^\]^\n][^\]\n]*\]:)", re.MULTILINE)
@@ -58,13 +59,15 @@ class MkDocsDialect(Dialect):
     separator: str = "-"
     templates: bool = False  # a plugin expands macros, includes or API references
     include_tags: directives.IncludeTags | None = None  # those of the plugin include-markdown
+    portable: bool = False  # Sayso rewrites each page first, so that it has the blocks that it has on GitHub
 
     def prepare(self, text: str) -> str:
         text = super().prepare(text)
         if "pymdownx.superfences" in self.extensions:
             text = fences.without_nested_code(text)
         text = allow_spaces(_TARGET_WITH_SPACES, text)
-        text = _HEADING_WITHOUT_SPACE.sub(r"\1 ", text)
+        heading_without_space = _PORTABLE_HEADING_WITHOUT_SPACE if self.portable else _HEADING_WITHOUT_SPACE
+        text = heading_without_space.sub(r"\1 ", text)
         text = _WIDE_MARKER.sub(r"\1-   ", text)
         markers = "|".join(marker for name, marker in _INDENTING_MARKERS.items() if name in self.extensions)
         if markers:
@@ -73,24 +76,26 @@ class MkDocsDialect(Dialect):
         if "|" in text:
             text = _TABLE_ROW_WITH_CODE.sub(_hide_bars_in_code, text)
         if "]:" in text:
-            text = definitions.without_replaced(text)
+            if not self.portable:
+                text = definitions.without_replaced(text)
             text = _BEFORE_DEFINITION.sub("> ", text)  # a definition may interrupt a paragraph, as a quote does
         if "<" in text:  # a tag does not hide the lines after it
             text = _BEFORE_LEADING_TAG.sub(r"\1.", text)
         return text
 
     def refine(self, page: Page, scan: "Scan") -> tuple[Page, list[Heading]]:
-        raw_html_edges = list(self._raw_html_edges(scan))
+        lines = scan.original.split("\n")
+        raw_html_edges = list(self._raw_html_edges(scan, lines))
 
         def is_in_raw_html(line: int, column: int) -> bool:
             edges_passed = bisect(raw_html_edges, (line, column))
             return edges_passed % 2 == 1
 
-        lines = scan.original.split("\n")
         headings = []
         for heading in scan.headings:
             source = lines[heading.line - 1]
-            if not is_in_raw_html(heading.line, 1) and not _INDENTED_HASH.match(source):
+            is_text = not self.portable and _INDENTED_HASH.match(source)
+            if not is_text and not is_in_raw_html(heading.line, 1):
                 headings.append(self._as_rendered(heading, source))
         links = [
             link for link in page.links if link.kind in ("href", "src") or not is_in_raw_html(link.line, link.column)
@@ -114,6 +119,8 @@ class MkDocsDialect(Dialect):
         return heading_slugs(headings, self.slug_style, self.separator)
 
     def _indented_code_lines(self, scan: "Scan") -> set[int]:
+        if self.portable:
+            return set()
         if any("lists" in name and name != "sane_lists" for name in self.extensions):
             return set()  # an extension has rules of its own for lists
         return indentation.indented_code_lines(scan.original, fences.code_lines(scan.original))
@@ -171,7 +178,7 @@ class MkDocsDialect(Dialect):
             prose = _SMART_DASH.sub("\N{EN DASH}", prose)
         return prose
 
-    def _raw_html_edges(self, scan: "Scan") -> Iterator["Position"]:
+    def _raw_html_edges(self, scan: "Scan", lines: list[str]) -> Iterator["Position"]:
         """Yield where each block of raw HTML starts and ends. Unlike CommonMark's, it runs to its closing tag."""
         block_name = ""
         block_start = (0, 0)
@@ -186,9 +193,13 @@ class MkDocsDialect(Dialect):
                     depth = 1
             elif tag.name == block_name:
                 depth += -1 if tag.closing else 1
-                if depth == 0:
+                if depth == 0 and not self._is_made_to_hold_markdown(lines, block_start[0], line):
                     yield block_start
                     yield (line, column)
+
+    def _is_made_to_hold_markdown(self, lines: list[str], first: int, last: int) -> bool:
+        """On GitHub, Markdown begins again after a blank line in an element."""
+        return self.portable and not all(map(str.strip, lines[first:last]))
 
 
 def _hide_bars_in_code(row: re.Match[str]) -> str:

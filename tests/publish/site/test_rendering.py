@@ -1,0 +1,90 @@
+"""What works on GitHub works on the built site, and `sayso check` knows it."""
+
+import re
+from urllib.parse import unquote
+
+from tests.support.documents import page
+from tests.support.sites import SITE, article, build
+
+STRICT_SITE = SITE + "repo_url: https://github.com/team/project\nvalidation: {anchors: warn}\n"
+TARGET = """\
+## Net & gross
+
+## Again
+
+## Again
+
+## Größe
+
+## 概要
+
+  ## Indented
+
+<a name="Mixed"></a><a id="user-content-prefixed"></a>
+
+<h2 align="center">In HTML</h2>
+
+<details>
+<summary>More</summary>
+
+### Folded & away
+
+[Code](../src/auth/login.py)
+
+</details>
+
+A note.[^n]
+
+[^n]: Here.
+"""
+ON_SITE = {
+    "net--gross": "net-gross",
+    "net-gross": "net-gross",
+    "NET--Gross": "net-gross",
+    "user-content-net--gross": "net-gross",
+    "again-1": "again_1",
+    "größe": "groe",
+    "gr%C3%B6%C3%9Fe": "groe",
+    "概要": "_1",
+    "indented": "indented",
+    "mixed": "Mixed",
+    "prefixed": "user-content-prefixed",
+    "in-html": "in-html",
+    "folded--away": "folded-away",
+    "fn-n": "fn:n",
+}
+RAW_HTML = {
+    "kb/deep/a.md": page("A", '<p><a href="b.md#b--c">B</a> <img src="i.png"></p>\n\n3. three', role="reference"),
+    "kb/deep/b.md": page("B & C", role="reference"),
+    "kb/deep/i.png": "picture",
+}
+
+
+def test_githubs_anchors_lead_to_the_same_places(box):
+    links = "\n".join(f"- [x](b.md#{anchor})" for anchor in ON_SITE)
+    files = {
+        "mkdocs.yml": STRICT_SITE.replace("sayso]", "{sayso: {publish: [more]}}]"),
+        "kb/a.md": page("A", f"{links}\n\n[y](../more/c.md#c--d) [z](b.md?plain=1#L3)", role="reference"),
+        "kb/b.md": page("B", TARGET, role="reference"),
+        "more/c.md": "# C & D\n\n[Back](../kb/b.md#again-1)\n",
+    }
+    build(box, files)
+    html = article(box, "a")
+    assert [unquote(anchor) for anchor in re.findall(r'href="../b/#(.*?)"', html)] == list(ON_SITE.values())
+    assert 'href="../more/c/#c-d"' in html
+    assert "blob/HEAD/kb/b.md?plain=1#L3" in html
+    assert 'href="../../b/#again_1"' in article(box, "more/c")
+    assert "blob/HEAD/src/auth/login.py" in article(box, "b")
+
+
+def test_only_the_plugin_makes_githubs_anchors_work(box):
+    body = "## Net & gross\n\n[a](#net--gross)\n[b](#gone)\n\nSee\n#12, which is no title."
+    box.write({"mkdocs.yml": SITE, "kb/a.md": page("A", body, role="reference")})
+    assert [rule for _, _, rule in box.findings()] == ["link/missing-anchor"]
+    box.write({"mkdocs.yml": SITE.replace(", sayso", "")})
+    assert [rule for _, _, rule in box.findings()].count("link/missing-anchor") == 2
+
+
+def test_raw_html_works_without_directory_urls(box):
+    build(box, RAW_HTML | {"mkdocs.yml": STRICT_SITE + "use_directory_urls: false\n"})
+    assert '<a href="b.html#b-c">B</a> <img src="i.png">' in box.read("site/deep/a.html")
