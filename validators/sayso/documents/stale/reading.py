@@ -8,8 +8,8 @@ from sayso.documents.stale import past
 from sayso.documents.stale.records import Citation, NameKind
 from sayso.documents.stale.shell import Shell
 from sayso.documents.stale.spelling import path_citations, statement_citations, symbol_citations
-from sayso.markdown.portable import TABLE_RULE
 
+_TABLE_RULE = re.compile(r"(?=.*\|)\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*\|? *+")
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n.*?\n\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<marks>`{3,}(?!.*`)|~{3,})[ \t{.]*(?P<language>[\w-]*)")
 _FENCE_OR_MORE_THAN_A_WORD = re.compile(r"`(?:`|[a-z]*+[^a-z`][^`]*+`)")
@@ -116,7 +116,7 @@ class _Reader:
         if "|" not in line:
             return
         content = line.strip(" \t>\r")
-        is_rule = TABLE_RULE.fullmatch(content)
+        is_rule = _TABLE_RULE.fullmatch(content)
         continues_table = self._last_row and self._last_row == number - 1
         if is_rule and number > 1 and "|" in self._lines[number - 2]:
             self._header_line = number - 1

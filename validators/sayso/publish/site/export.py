@@ -71,12 +71,15 @@ def _layout_and_name(project: Project, repo_url: str | None) -> tuple[Layout, st
         mkdocs = config_of(renderer)
         if mkdocs and "sayso" in mkdocs.plugins:
             repository = repo_url or mkdocs.text("repo_url") or remote.origin_url(project.root)
-            layout = Layout(project, mkdocs.docs, mkdocs.also_published, source_url(repository))
+            layout = Layout(
+                project, mkdocs.docs, mkdocs.also_published, source_url(repository), generator_rewrites_html=True
+            )
             return layout, mkdocs.text("site_name") or _DEFAULT_SITE_NAME
 
     docs_folder, *other_folders = governed_folders(project) or [""]
     repository = repo_url or remote.origin_url(project.root)
-    return Layout(project, docs_folder, other_folders, source_url(repository)), _DEFAULT_SITE_NAME
+    layout = Layout(project, docs_folder, other_folders, source_url(repository), generator_rewrites_html=True)
+    return layout, _DEFAULT_SITE_NAME
 
 
 def _site_files(layout: Layout, site_name: str, report: Report) -> dict[str, bytes]:
