@@ -59,10 +59,10 @@ class _TileWriter:
             owned.setdefault(knowledge.owner_named(knowledge.documents[path].id), [])
 
         owners = sorted(owned, key=lambda owner: (-len(owned[owner]), owner.id))
-        is_alone = len(owners) + bool(unowned) == 1
-        tiles = [self._owner_tile(owner, owned[owner], is_open=is_alone) for owner in owners]
+        is_open = len(owners) + bool(unowned) == 1 or len(self._documents) <= _CARDS_SHOWN
+        tiles = [self._owner_tile(owner, owned[owner], is_open=is_open) for owner in owners]
         if unowned:
-            tiles.append(self._tile("No owner", unowned, self._group("Documents", unowned), is_open=is_alone))
+            tiles.append(self._tile("No owner", unowned, self._group("Documents", unowned), is_open=is_open))
         return tiles
 
     def topics(self) -> list[str]:
