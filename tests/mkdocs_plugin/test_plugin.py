@@ -14,7 +14,7 @@ from tests.support.sites import ATTACK, SITE, article, build
 def test_a_page_says_what_holds_and_who_owns_it(box):
     build(box, {"kb/next.md": page("Passkeys", role="draft", topics="[auth]")})
     current = unescape(article(box, "0002-sessions"))
-    for fact in ("canonical", "#platform", "src/auth/**", "../0001-jwt/", "Consumed by", "../0003-rollout/"):
+    for fact in ("canonical", "#platform", "src/auth/**", "../0001-jwt/", "is consumed by", "../0003-rollout/"):
         assert fact in current
     assert "is history" in article(box, "0001-jwt")
     assert "is a draft" in article(box, "next")
@@ -90,7 +90,7 @@ def test_a_reader_finds_the_way_in_a_browser(box):
         reader.wait_for_url("**/0002-sessions/")
 
         reader.goto(f"{address}sayso/graph/")
-        reader.locator(".sayso-picture a", has_text="Rollout").click()
+        reader.locator(".sayso-picture a", has_text="Rollout").first.click()
         reader.wait_for_url("**/0003-rollout/")
         assert reader.elsewhere == []
 

@@ -42,16 +42,8 @@ def facts_card(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> Block:
 
 
 def relations_card(layout: Layout, path: str, link: LinkWriter) -> Block:
-    """Return the card at the foot of a page, which names the pages that lean on it."""
-    knowledge = layout.knowledge
-    consumers: set[str] = set()
-    if knowledge.roles[path] is Role.CANONICAL:
-        for topic in knowledge.documents[path].topics:
-            consumers.update(knowledge.direct_consumers.get(topic, ()))
-    relations = {
-        "Consumed by": link.to_documents(sorted(consumers)),
-        "Linked from": link.to_documents(layout.linked_from.get(path, ())),
-    }
+    """Return the card at the foot of a page, which names the pages that link to it."""
+    relations = {"Linked from": link.to_documents(layout.linked_from.get(path, ()))}
     return _card("sayso-card sayso-footer", relations)
 
 

@@ -13,6 +13,7 @@ from sayso.publish.site.link_marks import with_marked_links
 from sayso.publish.site.markup import LinkWriter, escaped
 from sayso.publish.site.notices import notices_of
 from sayso.publish.site.pages import SitePage
+from sayso.publish.site.pictures.neighbourhood import neighbourhood
 from sayso.publish.site.theme_keys import standing_keys, theme_overrides, yaml_front_matter
 
 _OPENING_HEADING = re.compile(
@@ -46,6 +47,7 @@ def decorated_page(layout: Layout, path: str, known_statuses: Collection[str]) -
         *(notice.at_top() for notice in notices),
         facts_card(knowledge, path, link),
         rest.strip("\n"),
+        neighbourhood(layout, path),
         relations_card(layout, path, link),
     ]
     if notices:
