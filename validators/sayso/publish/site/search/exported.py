@@ -1,0 +1,79 @@
+"""Leading to successors in an export, where the generator's search reads only the pages.
+
+Zensical knows no boost. It puts a match in a heading before one in a text, and an early match before a later one.
+So for each section of a replaced record, its successor gets a hidden one with only those words that no page in force
+has. Each of them comes earlier there than in the record itself.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from html import escape
+
+import pyromark
+
+from sayso.publish.site.layout import Layout
+from sayso.publish.site.pages import SitePage
+from sayso.publish.site.search.records import Record, search_records
+from sayso.publish.site.search.words import plain_text, starts_with_any, unsearchable, vocabulary_of, words_in
+
+_HEADING = re.compile(r"<h[1-6]>(.*?)</h[1-6]>", re.DOTALL)
+_RENDERER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
+_NOT_SEARCHED = "[data-search-exclude], script, style"
+
+
+def with_inherited_words(pages: Mapping[str, SitePage], layout: Layout) -> dict[str, SitePage]:
+    """Return the pages, of which each successor ends with the hidden sections for the records that it replaces."""
+    records = {place: record for place, record in search_records(layout).items() if not record.is_excluded}
+    replaced = {place: record for place, record in records.items() if record.successors}
+    if not replaced:
+        return dict(pages)
+    current_words = vocabulary_of(
+        plain_text(_searched_html(pages[place])) for place, record in records.items() if record.is_in_force
+    )
+
+    sections = defaultdict(list)
+    for place, record in replaced.items():
+        html = "\n".join(_hidden_sections(record, _searched_html(pages[place]), current_words))
+        for successor in record.successors:
+            sections[successor].append(html)
+
+    extended = dict(pages)
+    for place, inherited in sections.items():
+        block = "\n".join(['<div class="sayso-inherited" hidden>', *inherited, "</div>"])
+        extended[place] = pages[place]._replace(blocks=[*pages[place].blocks, block])
+    return extended
+
+
+def _searched_html(page: SitePage) -> str:
+    """Return the author's part of a page, without what a search passes over."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    markdown = "\n\n".join(block for block in page.blocks if isinstance(block, str))
+    tree = LexborHTMLParser(_RENDERER.html(markdown))
+    for element in reversed(tree.css(_NOT_SEARCHED)):
+        element.decompose()
+    return tree.html or ""
+
+
+def _hidden_sections(record: Record, html: str, current_words: set[str]) -> Iterator[str]:
+    """Yield a section that the old record's title finds, and one for each of its sections with words of its own."""
+    yield _section(record.anchor, f"{unsearchable('Replaces')} {record.title}", "")
+    reason = unsearchable(f"Replaces {record.title}")
+    caveat = unsearchable("(words of that earlier record, which no longer holds)")
+
+    parts = [plain_text(part) for part in ("", *_HEADING.split(html))]
+    for position, (heading, text) in enumerate(zip(parts[::2], parts[1::2], strict=True)):
+        words = [word for word in words_in(f"{heading} {text}") if word not in current_words]
+        if not words:
+            continue
+        # No word can come earlier than these, so they must stand in a heading to come first.
+        foremost = words_in(heading) + words_in(text)[:1]
+        lead = [word for word in words if word in foremost and not starts_with_any(word, current_words)]
+        title = f"{', '.join(lead)}: {reason}" if lead else reason
+        yield _section(f"{record.anchor}--{position}", title, f"{', '.join(words)} {caveat}")
+
+
+def _section(anchor: str, title: str, text: str) -> str:
+    on_one_line = " ".join(title.split())
+    return f'<h2 id="{anchor}">{escape(on_one_line, quote=False)}</h2><p>{text}</p>'
