@@ -23,6 +23,7 @@ from sayso.git import remote
 from sayso.markdown.portable import without_fence_options
 from sayso.mkdocs_plugin.additions import with_additions, with_placeholders
 from sayso.mkdocs_plugin.navigation import mark_navigation
+from sayso.mkdocs_plugin.search_index import SiteSearch
 from sayso.project.project import Project
 from sayso.publish.site.content import STYLESHEET, fixed_files, site_pages
 from sayso.publish.site.description import page_description
@@ -98,6 +99,7 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if config.nav and TOPICS_PAGE not in str(config.nav):
             config.nav.append({_OVERVIEW_SECTION: list(OVERVIEW_TITLES)})
         self._files = files
+        self._search = SiteSearch(self._layout, files, config)
         return files
 
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
@@ -133,6 +135,7 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         site_page = self._pages.get(page.file.src_uri)
         if site_page is None:
             return html
+        html = self._search.with_anchors(html, page)
         return with_additions(html, site_page, page.file, files)
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:

@@ -17,6 +17,7 @@ from sayso.project.writing.writer import apply_steps
 from sayso.publish.site.content import MARKER_FILE, fixed_files, site_pages
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.llms_txt import LLMS_TXT, llms_txt
+from sayso.publish.site.search.exported import with_inherited_words
 from sayso.publish.site.urls import source_url
 from sayso.renderers.mkdocs.config import config_of
 
@@ -84,7 +85,8 @@ def _layout_and_name(project: Project, repo_url: str | None) -> tuple[Layout, st
 
 def _site_files(layout: Layout, site_name: str, report: Report) -> dict[str, bytes]:
     """Return the content of every file of the site, by place."""
-    texts = {place: page.text() for place, page in site_pages(layout, report).items()}
+    pages = with_inherited_words(site_pages(layout, report), layout)
+    texts = {place: page.text() for place, page in pages.items()}
     texts.update(fixed_files())
     texts[LLMS_TXT] = llms_txt(layout, site_name)
 
