@@ -1,7 +1,5 @@
 """The cards at the top and at the foot of a document's page."""
 
-from collections.abc import Sequence
-
 from sayso.documents.knowledge.base import KnowledgeBase, Owner
 from sayso.documents.knowledge.grounds import Ground, grounds_of
 from sayso.documents.knowledge.vocabulary import Role
@@ -16,11 +14,9 @@ from sayso.publish.site.markup import (
     inline_code,
     role_badge,
 )
-from sayso.publish.site.origins import place_of, quotation_of
+from sayso.publish.site.origins import links_with_places, place_of, quotation_of
 from sayso.publish.site.pages import Addition, Block
 from sayso.publish.site.standing import rivals_of
-
-_MOST_EXPLAINED = 8  # a longer list of documents goes without the place of each relation
 
 
 def facts_card(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> Block:
@@ -32,7 +28,8 @@ def facts_card(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> Block:
     if knowledge.roles[path] is Role.REFERENCE and not has_facts:
         return ""
 
-    facts = {"Role": _role(knowledge, path, grounds), **changes, **_ownership(knowledge, path, link)}
+    facts = {"Role": _role(knowledge, path), "Inferred from": _origin_of_role(path, grounds)}
+    facts |= changes | _ownership(knowledge, path, link)
     facts["Topics"] = " ".join(map(inline_code, document.topics))
     facts["Review by"] = escaped(document.text("review_by"))
     scope_label = "Governs" if knowledge.is_in_force(path) else "Scope"
@@ -47,46 +44,46 @@ def relations_card(layout: Layout, path: str, link: LinkWriter) -> Block:
     return _card("sayso-card sayso-footer", relations)
 
 
-def _role(knowledge: KnowledgeBase, path: str, grounds: list[Ground]) -> str:
-    """Return the role, with all that speaks against it, and where it was read if it is inferred."""
-    in_force = knowledge.is_in_force(path)
-    doubts = (
-        ("contested", "contested", rivals_of(knowledge, path)),
-        ("amended", "amended", in_force and path in knowledge.amendments.amended_by),
-        ("sign", "may be changed", in_force and path in knowledge.amendments.signs),
-        ("overdue", "review overdue", knowledge.is_overdue(path)),
-    )
-    parts = [role_badge(knowledge.roles[path])]
-    parts += [f'<span class="sayso-doubt sayso-{kind}">{words}</span>' for kind, words, applies in doubts if applies]
-    for ground in grounds:
-        if ground.kind == "role" and ground.line:
-            parts.append(aside(f"inferred from {quotation_of(ground)}, on {place_of(ground, path)}"))
-        elif ground.kind == "role":
-            parts.append(aside(f"inferred from {place_of(ground, path)}"))
-    return " ".join(parts)
+def _role(knowledge: KnowledgeBase, path: str) -> str:
+    """Return the role, with all that speaks against it."""
+    doubts = {}
+    if rivals_of(knowledge, path):
+        doubts["contested"] = "contested"
+    if knowledge.is_in_force(path) and path in knowledge.amendments.amended_by:
+        doubts["amended"] = "amended"
+    if knowledge.is_in_force(path) and path in knowledge.amendments.signs:
+        doubts["sign"] = "may be changed"
+    if knowledge.is_overdue(path):
+        doubts["overdue"] = "review overdue"
+    badges = [f'<span class="sayso-doubt sayso-{kind}">{words}</span>' for kind, words in doubts.items()]
+    return " ".join([role_badge(knowledge.roles[path]), *badges])
+
+
+def _origin_of_role(path: str, grounds: list[Ground]) -> str:
+    """Return where the role was read, or "" if it is declared."""
+    ground = next((ground for ground in grounds if ground.kind == "role"), None)
+    if ground is None:
+        return ""
+    if ground.line is None:
+        return place_of(ground, path)
+    return f"{quotation_of(ground)}, on {place_of(ground, path)}"
 
 
 def _changes(knowledge: KnowledgeBase, path: str, grounds: list[Ground], link: LinkWriter) -> dict[str, str]:
     """Return the rows on what a document replaces and amends, and on what did so to it."""
-
-    def explained(kind: str, others: Sequence[str]) -> str:
-        if len(others) > _MOST_EXPLAINED:
-            return link.to_documents(others)
-        places = {ground.other: place_of(ground, path) for ground in grounds if ground.kind == kind}
-        return "<br>".join(_with_place(link.to_document(other), places.get(other)) for other in others)
-
+    successors = knowledge.succession.successors.get(path, [])
+    is_inferred = any(ground.kind == "superseded_by" for ground in grounds)
+    if successors == knowledge.succession.latest(path) and not is_inferred:
+        successors = []  # the notice says it all
+    amendments = knowledge.amendments.amended_by.get(path, [])
+    if knowledge.is_in_force(path):
+        amendments = []  # they have a notice
     return {
-        "Replaced by": explained("superseded_by", knowledge.succession.successors.get(path, ())),
-        "Amended by": explained("amended_by", knowledge.amendments.amended_by.get(path, ())),
-        "Replaces": explained("replaces", knowledge.succession.predecessors.get(path, ())),
+        "Replaced by": links_with_places(link, path, successors, grounds),
+        "Amended by": links_with_places(link, path, amendments, grounds),
+        "Replaces": links_with_places(link, path, knowledge.succession.predecessors.get(path, []), grounds),
         "Amends": link.to_documents(knowledge.amendments.amends.get(path, ())),
     }
-
-
-def _with_place(link: str, place: str | None) -> str:
-    if place is None:
-        return link
-    return f"{link} {aside(f'read on {place}')}"
 
 
 def _ownership(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> dict[str, str]:

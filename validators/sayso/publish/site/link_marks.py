@@ -54,7 +54,8 @@ class _MarkedDocuments:
         self._directory_urls = layout.directory_urls
         marks = {path: standing_of(knowledge, path).mark for path in knowledge.roles}
         self.marks = {path: mark for path, mark in marks.items() if mark}
-        self._linking_pages = {page for path in self.marks for page in layout.linked_from.get(path, ())}
+        targets = {*self.marks, *map(parent, self.marks)}  # a link to a folder leads to its main page
+        self._linking_pages = {page for target in targets for page in layout.linked_from.get(target, ())}
         self._by_repository_path = {layout.project.tree.to_top(path): path for path in self.marks}
         self._by_address = {}
         for path in self.marks.keys() & layout.places.keys():

@@ -7,7 +7,7 @@ from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.grounds import grounds_of
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.publish.site.markup import LinkWriter, aside, inline_code
-from sayso.publish.site.origins import place_of, quotation_of
+from sayso.publish.site.origins import links_with_places, place_of, quotation_of
 from sayso.publish.site.pages import Addition
 from sayso.publish.site.standing import AMENDED, DRAFT, HISTORY, MEANINGS, UNREADABLE, rivals_of, standing_of
 
@@ -112,8 +112,8 @@ def _amended(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> Notice | 
         return None
     return Notice(
         kind="amended",
-        headline="This page is amended, and holds only with its changes.",
-        details=[f"Read it together with **{link.to_documents(amendments)}**."],
+        headline="This page is amended. Read it together with:",
+        details=[links_with_places(link, path, amendments, grounds_of(knowledge, path))],
         brief=_explained(AMENDED),
         way_on=_way_on("See", amendments, link),
     )
@@ -132,7 +132,7 @@ def _maybe_changed(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> Not
         details.append(f"See also {link.to_documents(others[_MOST_SIGNS_QUOTED:])}.")
     return Notice(
         kind="sign",
-        headline="This page may have been changed. There is a sign of it, which nobody has confirmed.",
+        headline="There is a sign, and no more, that this page may have been changed:",
         details=details,
         brief="May have been changed",
         way_on=_way_on("See", others, link),
