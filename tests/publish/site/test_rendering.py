@@ -1,9 +1,11 @@
 """What works on GitHub works on the built site, and `sayso check` knows it."""
 
 import re
+import subprocess
+import sys
 from urllib.parse import unquote
 
-from tests.support.documents import page
+from tests.support.documents import BASE, page
 from tests.support.sites import SITE, article, build
 
 STRICT_SITE = SITE + "repo_url: https://github.com/team/project\nvalidation: {anchors: warn}\n"
@@ -88,3 +90,12 @@ def test_only_the_plugin_makes_githubs_anchors_work(box):
 def test_raw_html_works_without_directory_urls(box):
     build(box, RAW_HTML | {"mkdocs.yml": STRICT_SITE + "use_directory_urls: false\n"})
     assert '<a href="b.html#b-c">B</a> <img src="i.png">' in box.read("site/deep/a.html")
+
+
+def test_raw_html_and_list_numbers_survive_zensical(box):
+    box.write(BASE | RAW_HTML | {"zensical.toml": '[project]\nsite_name = "Notes"\ndocs_dir = "build/docs"\n'})
+    assert box.run("export", "build/docs").exit_code == 0
+    subprocess.run([sys.executable, "-m", "zensical", "build", "--strict"], cwd=box.root, check=True)
+    html = article(box, "deep/a")
+    assert '<a href="../b/#b-c">B</a> <img src="../i.png">' in html
+    assert '<ol start="3">' in html

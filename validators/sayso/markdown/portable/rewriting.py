@@ -5,8 +5,6 @@ import re
 from sayso.markdown.portable.blocks import Block, TooDeep, parse_blocks
 from sayso.markdown.portable.containers import Containers, Context, between
 
-TABLE_RULE = re.compile(r"(?=.*\|)\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*\|? *+")
-
 _SENTENCES = r"(?:[^\W\d_]|\*\*\w|\[(?![^\]\n]*+\]:|\^)|`(?!``))[^\n]*+(?:\n|\Z)"
 # Headings, paragraphs and flat lists with blank lines between them, which both read alike.
 _PLAIN_BLOCKS = re.compile(

@@ -20,11 +20,13 @@ from sayso.project.project import Project
 from sayso.publish.site.anchors import SiteAnchors
 from sayso.publish.site.urls import link_between, quote_fragment, quote_path, url_between
 from sayso.renderers.mkdocs.config import GENERATED_FOLDER, config_of
-from sayso.renderers.verdicts import LinkAddress, LinkStyle, Reference
+from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, Reference, UncheckedReason
 
 # Links to files that are not on the site end at this page, if the repository's address is not known.
 UNPUBLISHED_PAGE = child(GENERATED_FOLDER, "files.md")
 _LINE_NUMBER = re.compile(r"L\d")
+_TARGET_IS_ABSENT = (LinkProblem.MISSING, LinkProblem.IGNORED, LinkProblem.DANGLING, LinkProblem.OUTSIDE)
+_TARGET_IS_EXCUSED = (UncheckedReason.TEMPLATE, UncheckedReason.BEYOND, UncheckedReason.NOT_CHECKED_OUT)
 
 
 class Layout:
@@ -78,6 +80,18 @@ class Layout:
                 if target and target != path:
                     sources[target].append(path)
         return sources
+
+    @cached_property
+    def snippets(self) -> set[str]:
+        """The files whose text a page shows as a part of its own."""
+        return {part for path in self.pages for part in self._links.sites.of(path).parts_of(path)}
+
+    def has_link_to_nothing(self, path: str) -> bool:
+        """Return whether a page has a link that `sayso check` knows to be dead, or to be a placeholder."""
+        verdicts = [reference.verdict for reference in self._references.get(path, ())]
+        return any(
+            verdict.problem in _TARGET_IS_ABSENT or verdict.unchecked in _TARGET_IS_EXCUSED for verdict in verdicts
+        )
 
     def address(self, path: str, seen_from: str) -> str:
         """Return what a Markdown link at the place `seen_from` must say to reach a file of the repository."""
@@ -143,9 +157,9 @@ class Layout:
         is_url_on_site = reference.verdict.style is LinkStyle.ROUTE and self._anchors.is_read_by_mkdocs(reference.page)
         if is_url_on_site and not self._generator_rewrites_html:
             return _edit_to(self._with_fragment_on_site(reference, target), reference)
-        if self.source_url and _names_lines_of_source(reference):
-            return self._edit_leaving_site(reference, target)
         if target in self.places:
+            if self.source_url and _names_lines_of_source(reference):
+                return self._edit_leaving_site(reference, target)
             return self._edit_within_site(reference, target)
 
         tree = self.project.tree

@@ -28,7 +28,13 @@ _PORTABLE_HEADING_WITHOUT_SPACE = re.compile(r"(?<![^\n]\n)^(#{2,6}+|#(?=[A-Z]))
 _INDENTED_HASH = re.compile(r" {1,3}#")
 _TARGET_WITH_SPACES = re.compile(r"""(?<=\]\()[^\s()<>"']++(?: [^\s()<>"']++)+(?=\)| ["'])""")
 _BEFORE_DEFINITION = re.compile(r"^(?=\[[^\]^\n][^\]\n]*\]:)", re.MULTILINE)
-_BEFORE_LEADING_TAG = re.compile(r"^([ \t]*+)(?=<(?!script|style|pre|textarea)/?\w|<!--.{0,500}?-->)", re.MULTILINE)
+_BEFORE_LEADING_TAG = re.compile(
+    r"^([ \t]*+)(?="
+    r"<(?!script|style|pre|textarea)/?\w[\w-]*+(?![:@.])"  # a tag, and no address in angle brackets,
+    r"|<!--.{0,500}?--> *+\S"  # or a comment with more on its line
+    r")",
+    re.MULTILINE,
+)
 _TABLE_ROW_WITH_CODE = re.compile(r"^[ \t]*+\|.*`.*", re.MULTILINE)
 _CODE_SPAN = re.compile(r"(?<!`)(?P<marks>`++)(?P<code>.{1,300}?)(?P=marks)")
 _HEADING_ATTRIBUTES = re.compile(r" \{:? *+(?P<attributes>[^}\n ][^\n{]*)\} *$")

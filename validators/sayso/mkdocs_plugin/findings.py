@@ -1,0 +1,58 @@
+"""Which findings of `sayso check` are warnings of the build. With `--strict`, a warning stops it."""
+
+import logging
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import get_plugin_logger
+
+from sayso.base.findings import Finding, Report, Severity
+from sayso.base.paths import is_markdown
+from sayso.publish.site.layout import Layout
+
+# These break nothing for a reader, so they stop a build only if the team makes them errors.
+_NOTICES = ("stale/", "link/ignored-file", "structure/skipped-level", "structure/several-titles")
+# These change what the site says of a document's authority, wherever they are found.
+_ABOUT_AUTHORITY = ("role/", "topic/", "owner/", "supersession/", "consistency/", "pin/")
+
+log = get_plugin_logger("sayso")
+
+
+def log_findings(report: Report, layout: Layout) -> None:
+    """Warn of each fault of the site or of the knowledge base, and count those in the rest of the repository."""
+    for blind_spot in report.blind_spots:
+        log.info(blind_spot)
+    elsewhere = 0
+    for finding in report.findings:
+        line = f"{finding.path}:{finding.line}: {finding.message} {finding.fix} [{finding.rule}]"
+        if finding.rule.startswith(_NOTICES) and finding.severity is Severity.WARNING:
+            log.info(line)
+        elif _concerns_site(finding, layout):
+            log.warning(line)
+        else:
+            elsewhere += 1
+    if elsewhere:
+        log.info(f"Findings in documents that are not on this site: {elsewhere}. `sayso check` lists them.")
+
+
+def _concerns_site(finding: Finding, layout: Layout) -> bool:
+    path = finding.path
+    if path in layout.places or path in layout.snippets or path in layout.knowledge.governed:
+        return True
+    is_configuration = not is_markdown(path) and path not in layout.project.pages
+    return is_configuration or finding.rule.startswith(_ABOUT_AUTHORITY)
+
+
+class DeadLinkWarnings:
+    """Keeps MkDocs from warning again of a link that `sayso check` has reported, or that a team has suppressed."""
+
+    def __init__(self, layout: Layout, config: MkDocsConfig) -> None:
+        self._validation = config.validation.links
+        self._configured_level = self._validation.not_found
+        self._places = {layout.places[path] for path in layout.pages if layout.has_link_to_nothing(path)}
+
+    def set_for(self, place: str) -> None:
+        """Set MkDocs' level for the page that it renders next. On any other page it still has the last word."""
+        level = self._configured_level
+        if place in self._places:
+            level = min(level, logging.INFO)
+        self._validation.not_found = level
