@@ -19,6 +19,7 @@ from sayso.project.project import Project
 @click.option(
     "--owner", default="", metavar="NAME", help="The owner where neither the document nor CODEOWNERS names one."
 )
+@click.option("--contact", default="", metavar="TEXT", help="Where to reach that owner, or the only one that lacks it.")
 @click.option("--accepted-when-merged", is_flag=True, help="Declare that a record without a status is accepted.")
 @click.option(
     "--set-aside",
@@ -31,6 +32,7 @@ def adopt(
     invocation: Invocation,
     folder: str,
     owner: str,
+    contact: str,
     accepted_when_merged: bool,
     set_aside: tuple[str, ...],
     dry_run: bool,
@@ -43,7 +45,13 @@ def adopt(
     """
     project = invocation.project_to_edit(dry_run=dry_run)
     outcome = adopting.adopt(
-        project, folder, owner=owner, accepted_when_merged=accepted_when_merged, set_aside=set_aside, dry_run=dry_run
+        project,
+        folder,
+        owner=owner,
+        contact=contact,
+        accepted_when_merged=accepted_when_merged,
+        set_aside=set_aside,
+        dry_run=dry_run,
     )
     exit_code = print_outcome(outcome, as_json)
     if not dry_run and not as_json:

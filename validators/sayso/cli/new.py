@@ -28,7 +28,9 @@ from sayso.documents.knowledge.vocabulary import DECLARABLE_ROLES
     "--topic", "topics", multiple=True, metavar="TOPIC", help="By default, one made from the title. Repeatable."
 )
 @click.option("--applies-to", multiple=True, metavar="GLOB", help="The code that it governs. Repeatable.")
-@click.option("--contact", default="", metavar="TEXT", help="For an owner, where to reach them.")
+@click.option(
+    "--contact", default="", metavar="TEXT", help="For an owner, where to reach them. By default, from CODEOWNERS."
+)
 @dry_run_option
 def new(
     invocation: Invocation,

@@ -7,6 +7,7 @@ import click
 
 from sayso.base.errors import Exit
 from sayso.base.paths import is_within
+from sayso.base.wording import name_a_few
 from sayso.cli.base import command, print_json, print_lines
 from sayso.cli.phrases import more_in_json, tense
 from sayso.documents.editing.outcome import EditOutcome
@@ -24,6 +25,9 @@ def print_outcome(outcome: EditOutcome, as_json: bool) -> Exit:
         print_json(outcome)
         return Exit.HOLDS
     lines = list(_change_lines(outcome)) or ["Nothing needed to change."]
+    if outcome.without_contact:
+        advice = "Add `contact` to the front matter, such as an email address or a channel."
+        lines += ["", f"No contact is known for {name_a_few(outcome.without_contact)}. {advice}"]
     if outcome.undecided:
         lines += ["", "Left for you:"]
         lines += [f"  {path}: {message}" for path, message in outcome.undecided]

@@ -12,7 +12,7 @@ from sayso.documents.editing.front_matter import Value, key_with_items, with_key
 from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
 from sayso.documents.editing.publishing import notes_on_site
 from sayso.documents.editing.transaction import Transaction
-from sayso.documents.knowledge.base import KnowledgeBase, governed_folders
+from sayso.documents.knowledge.base import KnowledgeBase, Owner, governed_folders
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.project.project import Project
@@ -28,11 +28,15 @@ def adopt(
     folder: str,
     *,
     owner: str = "",
+    contact: str = "",
     accepted_when_merged: bool = False,
     set_aside: Sequence[str] = (),
     dry_run: bool = False,
 ) -> EditOutcome:
-    """Give each document in `folder` the role that its status implies. `owner` is the last resort for its owner."""
+    """Give each document in `folder` the role that its status implies.
+
+    `owner` is the last resort for its owner. `contact` is where to reach that owner, or the only one that lacks it.
+    """
     folder_path = project.path_of(folder)
     documents = _documents_in(KnowledgeBase(project), folder_path)
     if not documents or not project.tree.is_folder(folder_path):
@@ -48,9 +52,11 @@ def adopt(
     notes += _exclude_templates(transaction, templates)
 
     knowledge = KnowledgeBase(settings.with_planned_settings(project, transaction))
-    adoption = _Adoption(knowledge, transaction, folder_path, default_owner=owner, templates=templates)
+    default_owner = Owner(id=owner, contact=contact.strip())
+    adoption = _Adoption(knowledge, transaction, folder_path, default_owner=default_owner, templates=templates)
     notes += adoption.run(set_aside, dry_run=dry_run)
-    return commit_and_report(transaction, list(dict.fromkeys(notes)), dry_run=dry_run)
+    outcome = commit_and_report(transaction, list(dict.fromkeys(notes)), dry_run=dry_run)
+    return outcome._replace(without_contact=sorted(adoption.owners.without_contact))
 
 
 def _documents_in(knowledge: KnowledgeBase, folder: str) -> list[Document]:
@@ -87,13 +93,13 @@ class _Adoption:
         transaction: Transaction,
         folder: str,
         *,
-        default_owner: str,
+        default_owner: Owner,
         templates: Sequence[Document],
     ) -> None:
         self._knowledge = knowledge
         self._transaction = transaction
         self._folder = folder
-        self._owners = AdoptedOwners(knowledge, transaction, folder, default_owner)
+        self.owners = AdoptedOwners(knowledge, transaction, folder, default_owner)
         self._records = _documents_in(knowledge, folder)
         self._templates = [template for template in templates if template.path not in knowledge.documents]
         self._topics = AdoptedTopics(self._records, self._templates)
@@ -112,11 +118,12 @@ class _Adoption:
         amendments = self._unwritten_amendments()
         for record in records:
             self._adopt_record(record, amendments[record.path])
+        self.owners.write()
 
         def shift(path: str, line: int) -> int:
             return line if dry_run else self._line_after_writing(path, line)
 
-        return [*self._notes, *self._owners.notes, *self._questions(records, shift)]
+        return [*self._notes, *self.owners.notes, *self._questions(records, shift)]
 
     def _line_after_writing(self, path: str, line: int) -> int:
         """Return where a line of a document will be. Those of its body move down as its front matter grows."""
@@ -137,7 +144,7 @@ class _Adoption:
         yield from adoption_notes.missing_roles(folder, self._without_role, has_statuses=has_statuses)
         yield from adoption_notes.unread_statuses(folder, self._unread_statuses)
         yield from adoption_notes.attachments(folder, self._attachments)
-        yield from adoption_notes.missing_owners(folder, self._owners.unowned)
+        yield from adoption_notes.missing_owners(folder, self.owners.unowned)
         yield from adoption_notes.similar_titles(folder, self._topics.namesakes)
         yield from adoption_notes.shared_topics(knowledge, folder, records, self._topics.first_sources)
         yield from adoption_notes.empty_scopes(knowledge, folder, records)
@@ -202,7 +209,7 @@ class _Adoption:
         if not document.declared_role:
             keys["role"] = role.value
         if role in _DECISION_ROLES:
-            owner_id = self._owners.id_for(document, role)
+            owner_id = self.owners.id_for(document, role)
             if owner_id is not None:
                 keys["owner"] = owner_id
         if role is Role.CANONICAL and not document.topics and not document.is_skill:

@@ -9,13 +9,13 @@ from sayso.base.errors import SaysoError, UsageError
 from sayso.base.paths import child, is_markdown, is_within, parent, stem
 from sayso.base.wording import did_you_mean
 from sayso.documents.editing import templates
+from sayso.documents.editing.contacts import handle_named
 from sayso.documents.editing.detect_checks import detect_checks
 from sayso.documents.editing.front_matter import Value
 from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
 from sayso.documents.editing.publishing import SITE_FILES, notes_on_site, starter_site
 from sayso.documents.editing.transaction import Transaction
 from sayso.documents.knowledge.base import DEFAULT_FOLDER, KnowledgeBase, governed_folders
-from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.lookup import SeriesNumber, number_of
 from sayso.documents.knowledge.vocabulary import Role, fold, items_of, slug
 from sayso.project.project import Project
@@ -23,7 +23,9 @@ from sayso.project.project import Project
 _MOST_OWNERS_IN_ERROR = 12
 
 
-def init(project: Project, *, owner: str = "maintainers", site: bool = False, dry_run: bool = False) -> EditOutcome:
+def init(
+    project: Project, *, owner: str = "maintainers", contact: str = "", site: bool = False, dry_run: bool = False
+) -> EditOutcome:
     """Create what a knowledge base still lacks: the settings, an owner, a first decision, and with `site` a site."""
     knowledge = KnowledgeBase(project)
     folder = _home_folder(project)
@@ -35,14 +37,21 @@ def init(project: Project, *, owner: str = "maintainers", site: bool = False, dr
     if site and not any(map(project.tree.is_file, SITE_FILES)):
         files[SITE_FILES[0]] = starter_site(project, folder, governed_folders(project))
     existing = [document for path, document in knowledge.documents.items() if is_within(path, folder)]
-    files.update(_starter_documents(folder, owner, existing))
+    notes = []
+    without_contact = []
+    if not any(document.declared_role in (Role.CANONICAL, Role.OWNER) for document in existing):
+        contact = contact.strip() or _contact_of_first_owner(knowledge, folder, owner)
+        files.update(_starter_documents(folder, owner, contact, is_empty=not existing))
+        if not contact:
+            without_contact.append(_first_owner_path(folder, owner))
+    elif contact:
+        notes.append(Note(folder or ".", "--contact was not used, since no owner was made: add `contact` to yours."))
 
     transaction = Transaction(project)
     for path, content in files.items():
         if not os.path.lexists(project.root / path):
             transaction.write(path, content)
 
-    notes = []
     if any(not document.declared_role and not knowledge.skill_of(document.path) for document in existing):
         notes.append(Note(folder, f"Some documents here have no role: run `sayso adopt {folder or '.'}`."))
     if check_lines and config.FILE_NAME not in transaction.paths and not project.config.checks:
@@ -50,7 +59,7 @@ def init(project: Project, *, owner: str = "maintainers", site: bool = False, dr
         notes.append(Note(config.FILE_NAME, advice))
     if site:
         notes += notes_on_site(project, governed_folders(project) or [folder], is_wanted=True)
-    return commit_and_report(transaction, notes, dry_run=dry_run)
+    return commit_and_report(transaction, notes, dry_run=dry_run)._replace(without_contact=without_contact)
 
 
 def _starter_settings(folder: str, check_lines: list[str]) -> bytes:
@@ -61,15 +70,23 @@ def _starter_settings(folder: str, check_lines: list[str]) -> bytes:
     return text.encode()
 
 
-def _starter_documents(folder: str, owner: str, existing: list[Document]) -> dict[str, bytes]:
-    """Return an owner for a folder that has no owner or source, and a decision and an index too for an empty one."""
-    if any(document.declared_role in (Role.CANONICAL, Role.OWNER) for document in existing):
-        return {}
+def _first_owner_path(folder: str, owner: str) -> str:
+    return child(folder, f"owners/{_file_stem(owner)}.md")
 
+
+def _contact_of_first_owner(knowledge: KnowledgeBase, folder: str, owner: str) -> str:
+    """Return the handle in CODEOWNERS that has the owner's name, or else those that own the folder."""
+    handles = knowledge.codeowners.of(_first_owner_path(folder, owner))
+    return handle_named(knowledge, owner) or " ".join(handles)
+
+
+def _starter_documents(folder: str, owner: str, contact: str, *, is_empty: bool) -> dict[str, bytes]:
+    """Return the first owner of a folder, and a decision and an index too for an empty one."""
     owner_id = _file_stem(owner)
     owner_title = owner[0].upper() + owner[1:]
-    files = {child(folder, f"owners/{owner_id}.md"): templates.render_document(Role.OWNER, owner_title, keys={})}
-    if existing:
+    owner_page = templates.render_document(Role.OWNER, owner_title, keys={"contact": contact})
+    files = {_first_owner_path(folder, owner): owner_page}
+    if not is_empty:
         return files
 
     files[child(folder, "decisions/0001-one-source-for-each-topic.md")] = templates.render_document(
@@ -108,8 +125,12 @@ def create_document(
     if os.path.lexists(project.root / path):
         raise SaysoError("exists", f"{path} already exists.", "Edit it, or choose another name.")
 
+    without_contact = []
     if role is Role.OWNER:
+        contact = contact.strip() or handle_named(knowledge, stem(path))
         keys = _owner_keys(knowledge, stem(path), contact=contact, parent_name=owner)
+        if not contact and not knowledge.owner_named(owner).contact:
+            without_contact.append(path)
     else:
         topics = _topics_for(title, given=topics, role=role, kind=kind)
         if role is Role.CANONICAL:
@@ -123,7 +144,7 @@ def create_document(
     content = content.replace(b"kind: report\n", b"kind: report\ncomplete: false\n", 1)
     transaction = Transaction(project)
     transaction.write(path, content)
-    return commit_and_report(transaction, dry_run=dry_run)
+    return commit_and_report(transaction, dry_run=dry_run)._replace(without_contact=without_contact)
 
 
 def owners_folder(knowledge: KnowledgeBase, default_parent: str) -> str:

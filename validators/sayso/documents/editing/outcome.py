@@ -28,6 +28,7 @@ class EditOutcome(NamedTuple):
     moved: list[Move]
     undecided: list[Note]
     removed: Sequence[str] = ()
+    without_contact: Sequence[str] = ()  # the documents of owners whom nobody can reach
 
 
 def commit_and_report(transaction: Transaction, undecided: Sequence[Note] = (), *, dry_run: bool) -> EditOutcome:

@@ -76,6 +76,7 @@ class CodeOwners:
             self.location = project.tree.to_top(self.file)
             text = project.text_or_nothing(self.file)
         self._rules = OwnerRules(text, self.location)
+        self.handles = self._rules.handles
 
     def of(self, path: str) -> list[str]:
         """Return the handles that own a path, which starts at the project's root."""
@@ -88,7 +89,9 @@ class OwnerRules:
     def __init__(self, text: str, location: str) -> None:
         read_rules = _gitlab_rules if host_of(location, text) is Host.GITLAB else _github_rules
         self._sections: dict[str, list[_Rule]] = defaultdict(list)
+        self.handles: set[str] = set()  # all that any rule names
         for rule in read_rules(text):
+            self.handles.update(rule.owners)
             self._sections[rule.section].append(rule)
 
     def of(self, from_top: str) -> list[str]:
