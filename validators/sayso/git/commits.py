@@ -15,7 +15,7 @@ from sayso.git.repository import Repository, as_lines
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv")
 # These overrule each setting that would change what `git log` prints, or have it start a program.
-_PLAIN_LOG = ("--root", "--no-renames", "--no-show-signature", "--no-color", "--encoding=UTF-8", f"-O{os.devnull}")
+PLAIN_LOG = ("--root", "--no-renames", "--no-show-signature", "--no-color", "--encoding=UTF-8", f"-O{os.devnull}")
 _RENAME_LIMIT = "-l3000"
 _MODES_LENGTH = len(":100644 100644 ")
 
@@ -88,7 +88,7 @@ def commits_between(top: Path, known: Iterable[str], head: str) -> list[CommitCh
     No blob is read.
     """
     request = as_lines([head, *(f"^{commit}" for commit in known)])
-    command = ("log", "--ignore-missing", *_PLAIN_LOG, *_RAW, "--format=%H%x00%ct%x00%P%x00%s", "--stdin")
+    command = ("log", "--ignore-missing", *PLAIN_LOG, *_RAW, "--format=%H%x00%ct%x00%P%x00%s", "--stdin")
     fields = iter(split_nul(git(top, *command, stdin=request, timeout=LONG_TIMEOUT, env={"GIT_FLUSH": "0"})))
     commits = []
     paths: list[str] = []

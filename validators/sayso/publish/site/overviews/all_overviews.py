@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from sayso.base.findings import Report
 from sayso.publish.site.layout import UNPUBLISHED_PAGE, Layout
-from sayso.publish.site.markup import OWNERS_PAGE, LinkWriter, bullet_list, inline_code
+from sayso.publish.site.markup import OWNERS_PAGE, bullet_list, inline_code
 from sayso.publish.site.overviews.health import HEALTH_PAGE, health_blocks
 from sayso.publish.site.overviews.history import HISTORY_PAGE, history_blocks
+from sayso.publish.site.overviews.home import HOME_PAGE, home_blocks
 from sayso.publish.site.overviews.owners import owners_blocks
 from sayso.publish.site.overviews.topics import TOPICS_PAGE, topics_blocks
 from sayso.publish.site.pages import SitePage, overview_page
 from sayso.publish.site.pictures.placing import GRAPH_PAGE, picture_pages
 
-HOME_PAGE = "index.md"
 OVERVIEW_TITLES = {
     TOPICS_PAGE: "Topics",
     OWNERS_PAGE: "Owners",
@@ -36,17 +36,10 @@ def overview_pages(layout: Layout, report: Report) -> dict[str, SitePage]:
     pages.update(picture_pages(layout))
     taken = set(layout.places.values())
     if taken.isdisjoint((HOME_PAGE, "README.md")):
-        pages[HOME_PAGE] = overview_page(_home(layout))
+        pages[HOME_PAGE] = overview_page(home_blocks(layout))
     if layout.unpublished:
         pages[UNPUBLISHED_PAGE] = overview_page(_unpublished_files(layout))
     return {place: page for place, page in pages.items() if place not in taken}
-
-
-def _home(layout: Layout) -> Iterator[str]:
-    link = LinkWriter(layout, HOME_PAGE)
-    yield "# Knowledge base"
-    yield "Each page says whether it holds, who owns it, and what replaced it."
-    yield bullet_list(link.to_place(place, title) for place, title in OVERVIEW_TITLES.items())
 
 
 def _unpublished_files(layout: Layout) -> Iterator[str]:

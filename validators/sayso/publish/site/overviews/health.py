@@ -1,54 +1,115 @@
 """The page that lists what needs a maintainer's work."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from sayso.base.findings import Report
 from sayso.base.paths import child
 from sayso.base.wording import counted
-from sayso.documents.knowledge.vocabulary import Role
 from sayso.publish.site.layout import Layout
-from sayso.publish.site.markup import (
-    LinkWriter,
-    bullet_list,
-    escaped,
-    inline_code,
-    owner_id,
-    table,
-)
-from sayso.publish.site.pages import Block
+from sayso.publish.site.markup import LinkWriter, bullet_list, dot_separated, escaped, inline_code, owner_anchor
+from sayso.publish.site.overviews.owners import contact_or_lack, owner_heading, owner_name
+from sayso.publish.site.overviews.tables import aside, listing, sorted_as, summary, table_script
+from sayso.publish.site.overviews.work.gaps import limits
+from sayso.publish.site.overviews.work.tasks import Kind, Task
+from sayso.publish.site.overviews.work.work_list import OwnersWork, WorkList, work_list
+from sayso.publish.site.pages import Addition, Block
+from sayso.publish.site.urls import quote_path
 from sayso.renderers.mkdocs.config import GENERATED_FOLDER
 
 HEALTH_PAGE = child(GENERATED_FOLDER, "health.md")
 
+_NOBODY = "Without an owner"
+_NOBODY_ANCHOR = "without-an-owner"
+_GAPS_LINK = "[could not be looked at](#what-was-not-looked-at)"
+_CODE_OR_WORDS = re.compile(r"`(?P<code>[^`]+)`|[^`\s]+(?: [^`\s]+)*|`")
+
 
 def health_blocks(layout: Layout, report: Report) -> Iterator[Block]:
-    knowledge = layout.knowledge
-    link = LinkWriter(layout, HEALTH_PAGE)
-    role_counts = Counter(knowledge.roles[path] for path in layout.pages)
-    by_role = ", ".join(f"{role_counts[role]} {role}" for role in Role if role_counts[role])
+    work = work_list(layout, report)
     yield "# Health"
-    yield f"{counted(role_counts.total(), 'document')}: {by_role}."
-    yield "Sayso checks structure and references, not whether a document is true."
-
-    due_dates = [
-        (knowledge.documents[path].text("review_by"), path) for path in layout.pages if knowledge.is_overdue(path)
-    ]
-    overdue_rows = [
-        (link.to_document(path), escaped(date), owner_id(knowledge.owner_of(path))) for date, path in sorted(due_dates)
-    ]
-    yield "## Overdue for review"
-    yield _table_or_none(("Document", "Was due", "Owner"), overdue_rows)
-
-    in_use = layout.pages_with_role(Role.CANONICAL, Role.DRAFT, Role.REFERENCE)
-    unowned = [path for path in in_use if not knowledge.owner_of(path)]
-    yield "## Without an owner"
-    yield bullet_list(map(link.to_document, unowned)) or "None."
-
-    unchecked_rows = [(inline_code(reason), f"{count:,}") for reason, count in report.unchecked.items()]
-    yield "## Unchecked references"
-    yield _table_or_none(("Reason", "In the repository"), unchecked_rows)
+    yield from _verdict(layout, work)
+    if len(work.by_owner) > 1:
+        rows = [_summary_row(layout, owners_work) for owners_work in work.by_owner]
+        yield summary(("Owner", "Errors", "Warnings", "Notes"), rows)
+    for owners_work in work.by_owner:
+        yield from _owner_section(layout, owners_work)
+    yield "## What was not looked at"
+    yield _sentences([*work.gaps, *limits(layout, report)])
+    yield table_script(layout, HEALTH_PAGE)
 
 
-def _table_or_none(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    return table(columns, rows) if rows else "None."
+def _verdict(layout: Layout, work: WorkList) -> Iterator[Block]:
+    tasks = [task for owners_work in work.by_owner for task in owners_work.tasks]
+    documents = counted(len(layout.pages), "document")
+    if not tasks and work.gaps:
+        yield f"**Cannot tell.** No work was found in {documents}, but some things {_GAPS_LINK}."
+        return
+    if not tasks:
+        yield f"No work was found in {documents}, within the limits below."
+        return
+
+    affected = len({task.path for task in tasks})
+    sentence = f"**{counted(len(tasks), 'task')}** in {affected:,} of {documents}, by owner and worst first."
+    if work.gaps:
+        sentence += f" There may be more, since some things {_GAPS_LINK}."
+    yield sentence
+    counts = Counter(task.kind for task in tasks)
+    tally = bullet_list(f"**{counts[kind]:,}** {kind.value}" for kind in Kind if counts[kind])
+    yield Addition(css_classes="sayso-tally", markdown=tally)
+
+
+def _summary_row(layout: Layout, work: OwnersWork) -> tuple[str, ...]:
+    name = f"[{_NOBODY}](#{_NOBODY_ANCHOR})"
+    if work.owner:
+        name = f"[{escaped(owner_name(layout, work.owner))}](#{owner_anchor(work.owner)})"
+    return name, *(f"{count:,}" for count in work.counts)
+
+
+def _owner_section(layout: Layout, work: OwnersWork) -> Iterator[Block]:
+    link = LinkWriter(layout, HEALTH_PAGE)
+    byline = counted(len(work.tasks), "task")
+    if work.owner:
+        yield owner_heading(layout, work.owner)
+        byline = dot_separated(byline, contact_or_lack(work.owner))
+    else:
+        yield f"## {_NOBODY}"
+    yield Addition(css_classes="sayso-byline", markdown=byline)
+    rows = [_task_row(layout, link, task) for task in work.tasks]
+    yield listing(("Priority", "Document", "Problem and repair"), rows, "sayso-work")
+
+
+def _task_row(layout: Layout, link: LinkWriter, task: Task) -> tuple[str, ...]:
+    level = task.level.name.lower()
+    badge = f'<span class="sayso-level sayso-level-{level}">{level.capitalize()}</span>'
+    priority = sorted_as(task.rank, badge) + aside(task.kind.value)
+    document = link.to_document(task.path) + aside(dot_separated(_line_link(layout, task), escaped(task.rule)))
+    repair = f'<span class="sayso-repair"><strong>Repair:</strong> {_with_code(task.repair)}</span>'
+    return priority, document, f"{_with_code(task.problem)} {repair}"
+
+
+def _line_link(layout: Layout, task: Task) -> str:
+    """Return a link to the line in the repository, or only its number if the repository's address is not known."""
+    label = f"line {task.line}"
+    if not layout.source_url:
+        return label
+    file = layout.source_url + quote_path(layout.project.tree.to_top(task.path))
+    if "bitbucket" in layout.source_url:
+        return f"[{label}]({file}#lines-{task.line})"
+    return f"[{label}]({file}?plain=1#L{task.line})"
+
+
+def _sentences(sentences: Iterable[str]) -> Addition:
+    return Addition(css_classes="sayso-gaps", markdown=bullet_list(map(_with_code, sentences)))
+
+
+def _with_code(text: str) -> str:
+    """Return a plain text as Markdown in which only its code is marked up."""
+    return _CODE_OR_WORDS.sub(_marked_up, " ".join(text.split()))
+
+
+def _marked_up(part: re.Match[str]) -> str:
+    if part["code"]:
+        return inline_code(part["code"])
+    return escaped(part[0])

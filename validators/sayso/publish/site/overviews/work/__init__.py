@@ -1,0 +1,1 @@
+"""What a maintainer has to do, and what could not be looked at. The health page shows both."""

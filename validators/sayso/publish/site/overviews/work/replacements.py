@@ -1,0 +1,75 @@
+"""The signs that a document has been replaced, where nothing settles whether it has, or by what."""
+
+import shlex
+from collections.abc import Iterator
+
+from sayso.base.paths import parent, relative
+from sayso.base.wording import shortened
+from sayso.documents.editing.relation_notes import find_disputes
+from sayso.documents.knowledge.relations import Relation, UnresolvedClaim
+from sayso.documents.knowledge.vocabulary import Role, means_none
+from sayso.publish.site.layout import Layout
+from sayso.publish.site.overviews.work.tasks import Kind, Level, Task
+
+_LONGEST_REFERENCE = 120
+
+
+def replacement_tasks(layout: Layout) -> Iterator[Task]:
+    """Yield the tasks for the signs that `sayso check` does not report."""
+    knowledge = layout.knowledge
+    for signs in knowledge.amendments.signs.values():
+        yield from _sign_tasks(layout, signs, "may change")
+    for dispute in find_disputes(knowledge).values():
+        yield from _sign_tasks(layout, [dispute], "is said both to replace and only to amend")
+    for sign in knowledge.relations.overruled:
+        is_checked = sign.old in knowledge.governed and sign.stated_in in layout.places
+        if not is_checked and knowledge.roles[sign.old] is Role.CANONICAL and knowledge.is_in_force(sign.new):
+            yield from _sign_tasks(layout, [sign], "is said to replace")
+
+    for unresolved in knowledge.succession.unresolved:
+        is_strict = unresolved.claim.strict or bool(unresolved.candidates)
+        yield from _unresolved_tasks(layout, unresolved, ("predecessor", "successor"), is_strict=is_strict)
+    for unresolved in knowledge.amendments.unresolved:
+        nouns = ("amended record", "amendment")
+        yield from _unresolved_tasks(layout, unresolved, nouns, is_strict=unresolved.claim.strict)
+
+
+def _sign_tasks(layout: Layout, signs: list[Relation], verb: str) -> Iterator[Task]:
+    """Yield a task at the line of each sign. One in an unpublished file goes to the document that it is about."""
+    knowledge = layout.knowledge
+    for old, new, stated_in, claim in signs:
+        if old not in layout.places or not knowledge.is_in_force(old):
+            continue
+        path = stated_in
+        line = claim.line
+        problem = f"`{new}` {verb} `{old}`, which is shown as in force."
+        if stated_in not in layout.places:
+            path = old
+            line = 1
+            problem += f" See line {claim.line} of `{stated_in}`."
+        repair = (
+            f"If it replaces all of it, run `{shlex.join(['sayso', 'supersede', old, new])}`. "
+            f"If only a part, put `amends: {relative(old, parent(new))}` in the later one. If neither, reword the line."
+        )
+        yield Task(level=Level.NOTE, kind=Kind.REPLACEMENT, path=path, line=line, problem=problem, repair=repair)
+
+
+def _unresolved_tasks(
+    layout: Layout, unresolved: UnresolvedClaim, nouns: tuple[str, str], *, is_strict: bool
+) -> Iterator[Task]:
+    """Yield the task for a reference that names no single document. `nouns` name the earlier and the later one."""
+    path, claim, candidates = unresolved
+    is_checked = is_strict and path in layout.knowledge.governed
+    if is_checked or path not in layout.places or means_none(claim.reference) or claim.reference.startswith("http"):
+        return
+    earlier, later = nouns
+    noun = later if claim.is_successor else earlier
+    fault = "may mean several documents" if candidates else "leads to no document"
+    yield Task(
+        level=Level.NOTE,
+        kind=Kind.REPLACEMENT,
+        path=path,
+        line=claim.line,
+        problem=f"Its {noun} `{shortened(claim.reference, _LONGEST_REFERENCE)}` {fault}.",
+        repair="Write that document's path from this file, or take the reference out.",
+    )
