@@ -12,8 +12,8 @@ class Ages:
 
     def __init__(self, folder: Path, paths: Collection[str]) -> None:
         # No path starts with a slash, so one marks each commit.
-        options = (*PLAIN_LOG, "--topo-order", "--relative", "--name-only", "-z", "--format=/")
-        output = git(folder, "--literal-pathspecs", "log", *options, "--", *sorted(paths))
+        options = (*PLAIN_LOG, "--topo-order", "--relative", "--name-only", "-z", "--format=tformat:/")
+        output = git(folder, "log", *options, "--", *sorted(paths))
         self._commits_since: dict[str, int] = {}
         commits = 0
         for field in split_nul(output):

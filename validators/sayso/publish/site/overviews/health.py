@@ -86,7 +86,21 @@ def _task_row(layout: Layout, link: LinkWriter, task: Task) -> tuple[str, ...]:
     priority = sorted_as(task.rank, badge) + aside(task.kind.value)
     document = link.to_document(task.path) + aside(dot_separated(_line_link(layout, task), escaped(task.rule)))
     repair = f'<span class="sayso-repair"><strong>Repair:</strong> {_with_code(task.repair)}</span>'
-    return priority, document, f"{_with_code(task.problem)} {repair}"
+    return priority, document, f"{_problem(layout, link, task)} {repair}"
+
+
+def _problem(layout: Layout, link: LinkWriter, task: Task) -> str:
+    """Return a task's problem, with a link by its title in place of the path of each other published document."""
+
+    def marked_up(part: re.Match[str]) -> str:
+        path = part["code"]
+        if path == task.path:
+            return "this document" if part.start() else "This document"
+        if path in layout.places and path in layout.knowledge.documents:
+            return link.to_document(path)
+        return _marked_up(part)
+
+    return _CODE_OR_WORDS.sub(marked_up, " ".join(task.problem.split()))
 
 
 def _line_link(layout: Layout, task: Task) -> str:

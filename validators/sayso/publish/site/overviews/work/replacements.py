@@ -17,14 +17,12 @@ _LONGEST_REFERENCE = 120
 def replacement_tasks(layout: Layout) -> Iterator[Task]:
     """Yield the tasks for the signs that `sayso check` does not report."""
     knowledge = layout.knowledge
+    checked = {(sign.old, sign.new) for sign in knowledge.relations.overruled if _is_checked(layout, sign)}
     for signs in knowledge.amendments.signs.values():
-        yield from _sign_tasks(layout, signs, "may change")
-    for dispute in find_disputes(knowledge).values():
-        yield from _sign_tasks(layout, [dispute], "is said both to replace and only to amend")
-    for sign in knowledge.relations.overruled:
-        is_checked = sign.old in knowledge.governed and sign.stated_in in layout.places
-        if not is_checked and knowledge.roles[sign.old] is Role.CANONICAL and knowledge.is_in_force(sign.new):
-            yield from _sign_tasks(layout, [sign], "is said to replace")
+        unchecked = [sign for sign in signs if (sign.old, sign.new) not in checked]
+        yield from _sign_tasks(layout, unchecked, "may change")
+    disputes = list(find_disputes(knowledge).values())
+    yield from _sign_tasks(layout, disputes, "is said both to replace and only to amend")
 
     for unresolved in knowledge.succession.unresolved:
         is_strict = unresolved.claim.strict or bool(unresolved.candidates)
@@ -32,6 +30,13 @@ def replacement_tasks(layout: Layout) -> Iterator[Task]:
     for unresolved in knowledge.amendments.unresolved:
         nouns = ("amended record", "amendment")
         yield from _unresolved_tasks(layout, unresolved, nouns, is_strict=unresolved.claim.strict)
+
+
+def _is_checked(layout: Layout, sign: Relation) -> bool:
+    """Return whether `supersession/only-in-prose` reports a replacement in prose, and on a published page."""
+    knowledge = layout.knowledge
+    is_source = sign.old in knowledge.governed and knowledge.roles[sign.old] is Role.CANONICAL
+    return is_source and knowledge.is_in_force(sign.new) and sign.stated_in in layout.places
 
 
 def _sign_tasks(layout: Layout, signs: list[Relation], verb: str) -> Iterator[Task]:
@@ -42,16 +47,16 @@ def _sign_tasks(layout: Layout, signs: list[Relation], verb: str) -> Iterator[Ta
             continue
         path = stated_in
         line = claim.line
-        problem = f"`{new}` {verb} `{old}`, which is shown as in force."
+        problem = f"`{new}` {verb} `{old}`."
         if stated_in not in layout.places:
             path = old
             line = 1
             problem += f" See line {claim.line} of `{stated_in}`."
         repair = (
             f"If it replaces all of it, run `{shlex.join(['sayso', 'supersede', old, new])}`. "
-            f"If only a part, put `amends: {relative(old, parent(new))}` in the later one. If neither, reword the line."
+            f"If a part, give the later one `amends: {relative(old, parent(new))}`. If neither, reword the line."
         )
-        yield Task(level=Level.NOTE, kind=Kind.REPLACEMENT, path=path, line=line, problem=problem, repair=repair)
+        yield Task(level=Level.WARNING, kind=Kind.REPLACEMENT, path=path, line=line, problem=problem, repair=repair)
 
 
 def _unresolved_tasks(
@@ -66,7 +71,7 @@ def _unresolved_tasks(
     noun = later if claim.is_successor else earlier
     fault = "may mean several documents" if candidates else "leads to no document"
     yield Task(
-        level=Level.NOTE,
+        level=Level.WARNING,
         kind=Kind.REPLACEMENT,
         path=path,
         line=claim.line,

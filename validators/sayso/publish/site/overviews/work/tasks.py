@@ -9,16 +9,16 @@ class Level(IntEnum):
 
     ERROR = 0
     WARNING = 1
-    NOTE = 2  # `sayso check` does not fail on it, even with --strict
+    NOTE = 2
 
 
 class Kind(Enum):
-    """What a task is about. Those that may mislead a reader most come first."""
+    """What a task is about. Within a level, tasks are listed in this order."""
 
+    OVERDUE = "Overdue"
     REPLACEMENT = "Replacement"
     AUTHORITY = "Role or topic"
     BEHIND = "Behind its source"
-    OVERDUE = "Overdue"
     UNOWNED = "Unowned"
     NO_CONTACT = "No contact"
     STALE = "Stale name"

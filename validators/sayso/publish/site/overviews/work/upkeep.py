@@ -16,7 +16,7 @@ def overdue_tasks(layout: Layout) -> Iterator[Task]:
         document = knowledge.documents[path]
         date = document.text("review_by")
         yield Task(
-            level=Level.NOTE,
+            level=Level.WARNING,
             kind=Kind.OVERDUE,
             path=path,
             line=document.line("review_by"),
