@@ -99,3 +99,16 @@ def test_raw_html_and_list_numbers_survive_zensical(box):
     html = article(box, "deep/a")
     assert '<a href="../b/#b-c">B</a> <img src="../i.png">' in html
     assert '<ol start="3">' in html
+
+
+def test_only_the_sites_own_faults_stop_a_strict_build(box):
+    files = {"README.md": "[x](gone.md)\n", "kb/a.md": page("A", "#### Deep\n\n[x]({name}.md)", role="reference")}
+    log = build(box, files)
+    assert "not on this site: 1." in log
+    assert "structure/skipped-level" in log
+
+
+def test_a_dead_link_is_one_warning_that_can_be_suppressed(box):
+    log = build(box, {"kb/a.md": page("A", "[x](gone.md)", role="reference")}, succeeds=False)
+    assert log.count("WARNING") == 1
+    build(box, {"kb/a.md": page("A", "[x](gone.md) <!-- sayso-ignore link/missing-file -->", role="reference")})

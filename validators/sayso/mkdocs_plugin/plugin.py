@@ -1,6 +1,5 @@
 """What Sayso does at each step of a MkDocs build."""
 
-import logging
 import re
 from html import escape, unescape
 from pathlib import Path
@@ -10,18 +9,18 @@ from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, get_plugin_logger
+from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 
 from sayso.base.config import FILE_NAME
 from sayso.base.errors import SaysoError
-from sayso.base.findings import Severity
 from sayso.documents.checking.run import check
 from sayso.git import remote
 from sayso.markdown.portable import without_fence_options
 from sayso.mkdocs_plugin.additions import with_additions, with_placeholders
+from sayso.mkdocs_plugin.findings import DeadLinkWarnings, log_findings
 from sayso.mkdocs_plugin.navigation import mark_navigation
 from sayso.mkdocs_plugin.search_index import SiteSearch
 from sayso.project.project import Project
@@ -40,10 +39,6 @@ _DEFAULT_FONT = {"text": "Roboto", "code": "Roboto Mono"}
 _HIGHLIGHTING_EXTENSIONS = {"pymdownx.highlight", "pymdownx.superfences", "codehilite"}
 _EDIT_URI = re.compile(r"(?:-/)?(?:edit|blob|src)/(?P<branch>[^/]+)/.*")
 _GUESSED_EDIT_URIS = ("edit/master/docs/", "src/default/docs/")
-# With --strict a warning stops the build, which these rules do only if the team makes them errors.
-_NOTICES = ("stale/", "link/ignored-file")
-
-log = get_plugin_logger("sayso")
 
 
 class Options(base.Config):  # type: ignore[no-untyped-call]
@@ -86,12 +81,8 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         for folder in other_folders:
             if not project.tree.is_folder(folder):
                 raise PluginError(f"sayso: `publish` names {folder}, which is no folder. Correct it in mkdocs.yml.")
-        for blind_spot in report.blind_spots:
-            log.info(blind_spot)
-        for finding in report.findings:
-            is_notice = finding.rule.startswith(_NOTICES) and finding.severity is Severity.WARNING
-            level = logging.INFO if is_notice else logging.WARNING
-            log.log(level, f"{finding.path}:{finding.line}: {finding.message} {finding.fix} [{finding.rule}]")
+        log_findings(report, self._layout)
+        self._dead_link_warnings = DeadLinkWarnings(self._layout, config)
 
         self._pages = site_pages(self._layout, report, config.extra["status"])
         self._add_generated_files(files, config)
@@ -118,6 +109,7 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         """Drop a template that the theme lacks, and choose the page's Markdown extensions."""
+        self._dead_link_warnings.set_for(page.file.src_uri)
         template = str(page.meta.get("template"))
         if not any(Path(folder, template).is_file() for folder in config.theme.dirs):
             page.meta.pop("template", None)
