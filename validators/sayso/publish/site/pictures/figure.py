@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from sayso.publish.site.pictures.arrangement import Arrangement, Arrow, Spot, arrange
 
+_SLACK = 2  # a line may end this many points inside the box that it touches
+
 
 class _Frame(NamedTuple):
     """All of a picture except what its boxes hold."""
@@ -42,10 +44,10 @@ def _frame(box_count: int, arrows: tuple[Arrow, ...], wide_rows: tuple[int, ...]
     box_openings = []
     for box in column:
         opening = ""
-        for labels in zip(*(grid.labels_of(box) for grid in grids), strict=True):
-            style = "".join(position for _, position in labels)
-            text = labels[0][0]
-            opening += f'<div class="sayso-label" style="{style}">{text}</div>'
+        for number, label in enumerate(grids[0].labels):
+            if label.target == box:
+                style = "".join(grid.label_position(number) for grid in grids)
+                opening += f'<div class="sayso-label" style="{style}">{label.text}</div>'
         style = "".join(grid.box_position(box) for grid in grids)
         box_openings.append(f'{opening}<div class="sayso-box" style="{style}">')
 
@@ -60,6 +62,7 @@ class _Grid:
     def __init__(self, arrangement: Arrangement, variant: str) -> None:
         self._arrangement = arrangement
         self._variant = variant
+        self.labels = list(arrangement.labels)
         spots = [*arrangement.boxes, *arrangement.labels.values()]
         self._cuts = sorted({edge for spot in spots for edge in (spot.top, spot.bottom)})
 
@@ -69,18 +72,14 @@ class _Grid:
     def box_position(self, box: int) -> str:
         return self._position(self._arrangement.boxes[box])
 
-    def labels_of(self, box: int) -> list[tuple[str, str]]:
-        """Return the text and the position of each label that leads into a box."""
-        labels = self._arrangement.labels
-        return [(label.text, self._position(spot)) for label, spot in labels.items() if label.target == box]
+    def label_position(self, number: int) -> str:
+        return self._position(self._arrangement.labels[self.labels[number]])
 
     def slices(self) -> Iterator[str]:
         """Yield an SVG for each row that a line passes through."""
+        strokes = self._arrangement.strokes
         for row, (top, bottom) in enumerate(pairwise(self._cuts), start=1):
-            # A line ends a little inside the box that it touches.
-            passing = [
-                stroke for stroke in self._arrangement.strokes if stroke.top < bottom - 2 and stroke.bottom > top + 2
-            ]
+            passing = [stroke for stroke in strokes if stroke.top < bottom - _SLACK and stroke.bottom > top + _SLACK]
             if not passing:
                 continue
             paths = "".join(f'<path class="{stroke.css_class}" d="{stroke.path_data}"/>' for stroke in passing)

@@ -12,7 +12,7 @@ from sayso.publish.site.pictures.arrangement import Arrow
 from sayso.publish.site.pictures.chains import record_anchor, related_records
 from sayso.publish.site.pictures.figure import figure, text_equivalent
 from sayso.publish.site.pictures.graphviz import has_graphviz
-from sayso.publish.site.pictures.nodes import CardWriter, first_few
+from sayso.publish.site.pictures.nodes import CardWriter, first_few, raw_block
 from sayso.publish.site.pictures.placing import GRAPH_PAGE
 from sayso.publish.site.urls import link_between
 
@@ -45,7 +45,7 @@ def neighbourhood(layout: Layout, path: str) -> Block:
 
     parts = [caption]
     if has_graphviz():
-        parts.append(_picture(CardWriter(layout, place), path, earlier, later))
+        parts.append(raw_block(_picture(CardWriter(layout, place), path, earlier, later)))
     parts.append(text_equivalent(sentences, is_alone=not has_graphviz()))
     return Addition("sayso-picture sayso-neighbourhood", "\n\n".join(parts))
 

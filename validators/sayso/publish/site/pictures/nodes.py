@@ -1,11 +1,14 @@
 """The nodes of the pictures: a card for each document, which is a link with its title and its mark."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 
 from sayso.publish.site.layout import Layout
-from sayso.publish.site.markup import dot_separated, mark_badge
+from sayso.publish.site.markup import dot_separated, escaped, mark_badge
 from sayso.publish.site.standing import standing_of
+
+_BEFORE_BLOCK_TAG = re.compile(r"(?=<(?:div|details|summary|ul|li|p)\b)")
 
 
 class CardWriter:
@@ -25,9 +28,9 @@ class CardWriter:
         if standing.mark:
             remarks.append(mark_badge(standing.mark))
         if note:
-            remarks.append(html_text(note))
+            remarks.append(escaped(note))
 
-        inside = f'<span class="sayso-title" dir="auto">{html_text(layout.knowledge.documents[path].title)}</span>'
+        inside = f'<span class="sayso-title" dir="auto">{escaped(layout.knowledge.documents[path].title)}</span>'
         if remarks:
             inside += f' <span class="sayso-remarks">{" ".join(remarks)}</span>'
         attributes = f'class="sayso-node sayso-{standing.role}"'
@@ -41,7 +44,7 @@ class CardWriter:
 
 def first_few(items: Sequence[str], most: int, css_class: str) -> str:
     """Return a list of the first items, and the rest behind "and N more", which opens in place."""
-    if len(items) <= most + 1:  # one more item takes no more room than saying so
+    if len(items) <= most + 1:  # one more item takes hardly more room than saying so
         return listed(items, css_class)
     rest = items[most:]
     return listed(items[:most], css_class) + folded(f"and {len(rest):,} more", listed(rest, css_class), "sayso-more")
@@ -53,10 +56,10 @@ def folded(summary: str, inside: str, css_class: str, *, is_open: bool = False) 
     return f'<details class="{css_class}"{state}><summary>{summary}</summary>{inside}</details>'
 
 
-def html_text(text: str) -> str:
-    """Return text for raw HTML. It is on one line, since a blank one would end the HTML in Markdown."""
-    encodable = text.encode(errors="replace").decode()
-    return escape(" ".join(encodable.split()))
+def raw_block(html: str) -> str:
+    """Return HTML as a block of Markdown. Python-Markdown takes a tag for a block's only at the start of a line."""
+    lines = _BEFORE_BLOCK_TAG.sub("\n", html)
+    return f"<div>{lines}</div>"
 
 
 def listed(items: Sequence[str], css_class: str) -> str:

@@ -7,9 +7,9 @@ from sayso.base.wording import name_a_few
 from sayso.documents.knowledge.base import Owner
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.publish.site.layout import Layout
-from sayso.publish.site.markup import dot_separated
+from sayso.publish.site.markup import dot_separated, escaped
 from sayso.publish.site.pages import Addition, Block
-from sayso.publish.site.pictures.nodes import CardWriter, first_few, folded, html_text
+from sayso.publish.site.pictures.nodes import CardWriter, first_few, folded, raw_block
 
 # In the order in which they are shown.
 _WORDS_FOR_ROLES = {
@@ -34,7 +34,7 @@ def tile_blocks(layout: Layout, place: str) -> Iterator[Block]:
         if tiles:
             yield f"## {title}"
             yield introduction
-            yield Addition("sayso-picture", f"<div>{first_few(tiles, _TILES_SHOWN, 'sayso-tiles')}</div>")
+            yield Addition("sayso-picture", raw_block(first_few(tiles, _TILES_SHOWN, "sayso-tiles")))
 
 
 class _TileWriter:
@@ -100,7 +100,7 @@ class _TileWriter:
         words = dot_separated(*(f"{count:,} {_WORDS_FOR_ROLES[role]}" for role, count in counts.items()))
         bar = "".join(f'<span class="sayso-{role}" style="flex-grow:{count}"></span>' for role, count in counts.items())
         summary = (
-            f'<span class="sayso-title" dir="auto">{html_text(name)}</span> '
+            f'<span class="sayso-title" dir="auto">{escaped(name)}</span> '
             f'<span class="sayso-remarks">{words or "no documents"}</span>'
             f'<span class="sayso-bar">{bar}</span>'
         )

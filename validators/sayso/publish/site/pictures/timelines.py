@@ -14,7 +14,7 @@ from sayso.publish.site.pictures.arrangement import Arrow
 from sayso.publish.site.pictures.chains import Chain, Step, chains_of, record_anchor
 from sayso.publish.site.pictures.figure import figure, text_equivalent
 from sayso.publish.site.pictures.graphviz import has_graphviz
-from sayso.publish.site.pictures.nodes import CardWriter, folded, listed
+from sayso.publish.site.pictures.nodes import CardWriter, folded, listed, raw_block
 
 _LABELS = {"replaces": "replaced by", "amends": "amended by"}
 _STEPS_IN_A_PART = 8  # more lines than this leave the cards too little room on a phone
@@ -52,7 +52,7 @@ class _Timeline:
     def markdown(self) -> str:
         parts = [f"**{self._caption()}**"]
         if has_graphviz():
-            parts.append(f"<div>{self._pictures()}</div>")
+            parts.append(raw_block(self._pictures()))
         parts.append(text_equivalent(list(map(self._sentence, self._chain.steps)), is_alone=not has_graphviz()))
         inside = "\n\n".join(parts)
         return f'<div class="sayso-chain" markdown>\n\n{inside}\n\n</div>'
