@@ -37,6 +37,13 @@ HUB = {
     },
 }
 PALETTE = "palette: [{media: '(prefers-color-scheme: light)'}, {media: '(prefers-color-scheme: dark)', scheme: slate}]"
+ZENSICAL = """[project]
+site_name = "Notes"
+docs_dir = "out"
+extra_css = ["sayso/sayso.css"]
+theme.font = false
+theme.palette = [{media = "(prefers-color-scheme: light)"}, {media = "(prefers-color-scheme: dark)", scheme = "slate"}]
+"""
 OPEN_ALL = "document.querySelectorAll('.sayso-picture details').forEach(details => details.open = true)"
 FLAWS = """() => {
     const flaws = [];
@@ -61,8 +68,11 @@ def assert_readable(reader, address):
     for width, scheme in ((320, "dark"), (360, "light"), (1280, "dark"), (1280, "light")):
         reader.set_viewport_size({"width": width, "height": 800})
         reader.emulate_media(color_scheme=scheme)
+        reader.goto(address)
+        reader.evaluate("localStorage.clear()")  # the theme remembers its colours
         for name in ("hub", "sayso/graph"):
             reader.goto(f"{address}{name}/")
+            assert (reader.locator("body").get_attribute("data-md-color-scheme") == "slate") == (scheme == "dark")
             reader.evaluate(OPEN_ALL)
             assert reader.evaluate(FLAWS) == [], (name, width)
             assert reader.locator(".sayso-picture :is(img, em), .sayso-figure p").count() == 0
@@ -116,8 +126,7 @@ def test_pictures_can_be_read_and_walked(box):
 
 
 def test_pictures_survive_an_export_to_zensical(box):
-    settings = '[project]\nsite_name = "N"\ndocs_dir = "out"\nextra_css = ["sayso/sayso.css"]\ntheme.font = false\n'
-    box.write(BASE | HUB | {"zensical.toml": settings}).json("export", "out", code=0)
+    box.write(BASE | HUB | {"zensical.toml": ZENSICAL}).json("export", "out", code=0)
     subprocess.run([sys.executable, "-m", "zensical", "build"], cwd=box.root, check=True, capture_output=True)
     with served(box.root / "site") as address, tab() as reader:
         assert_readable(reader, address)
