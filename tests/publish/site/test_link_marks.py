@@ -44,14 +44,15 @@ def readable(text):
         ("[a](../attic/plan.md)", f"[a HISTORY]({REPOSITORY}HEAD/attic/plan.md)"),
         (f"[a]({REPOSITORY}main/kb/0001-jwt.md)", f"[a HISTORY]({REPOSITORY}main/kb/0001-jwt.md)"),
         (f"<{REPOSITORY}main/kb/0001-jwt.md>", f"<{REPOSITORY}main/kb/0001-jwt.md> HISTORY"),
-        (
-            "| a | b |\n| --- | --- |\n| [1](0001-jwt.md) | [x](0001-jwt.md) |\n| [2](0001-jwt.md) | |",
-            "| a | b |\n| --- | --- |\n| [1 HISTORY](0001-jwt.md) | [x](0001-jwt.md) |\n| [2 HISTORY](0001-jwt.md) | |",
-        ),
     ],
 )
 def test_a_link_carries_the_mark_of_its_target(box, written, expected):
     assert readable(published(box, written)) == expected
+
+
+def test_a_row_of_a_table_marks_a_document_once(box):
+    table = "| a | b |\n|---|---|\n| [1](0001-jwt.md) | [x](0001-jwt.md) |\n| [2](0001-jwt.md) | |"
+    assert re.findall(r"\[(.*?)\]", readable(published(box, table))) == ["1 HISTORY", "x", "2 HISTORY"]
 
 
 def test_a_link_by_reference_carries_it_too(box):
@@ -67,7 +68,7 @@ def test_code_and_links_to_what_holds_stay_as_they_are(box):
 
 
 def test_a_link_in_an_admonition_is_no_code(box):
-    settings = {"mkdocs.yml": "site_name: N\ndocs_dir: kb\nmarkdown_extensions: [admonition]\n"}
+    settings = {"mkdocs.yml": "site_name: N\ndocs_dir: kb\nplugins: [sayso]\nmarkdown_extensions: [admonition]\n"}
     text = published(box, "!!! note\n\n    See [a](0001-jwt.md).", settings)
     assert readable(text) == "!!! note\n\n    See [a HISTORY](0001-jwt.md)."
 

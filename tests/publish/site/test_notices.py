@@ -65,7 +65,7 @@ def test_a_contested_or_overdue_page_is_not_plainly_canonical(box):
 
 def test_a_replaced_page_no_longer_declares_itself_canonical(box):
     read = exported(box, {"kb/0001-jwt.md": canonical("JWT", "[jwt]", status="accepted")})
-    assert not re.search("canonical|accepted", read("0001-jwt.md"))
+    assert re.findall("^(?:role|status): (.*)", read("0001-jwt.md"), re.MULTILINE) == ["historical", "historical"]
 
 
 def test_a_page_whose_front_matter_is_broken_says_so(box):
