@@ -10,8 +10,8 @@ from sayso.publish.site.standing import marked_title
 def default_theme_entries(pages: Mapping[str, IndexedPage]) -> list[Entry]:
     """Return the entries to publish.
 
-    Nothing here can rank history low. So a replaced record keeps only its title, and its successor gets those of its
-    words that no page in force has.
+    Nothing here can rank history low. So a replaced record keeps only its title and its number, and its successor gets
+    those of its words that no page in force has.
     """
     current_texts = [_text_of(page) for page in pages.values() if page.is_in_force()]
     current_words = vocabulary_of(current_texts)

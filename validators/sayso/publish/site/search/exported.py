@@ -23,7 +23,7 @@ _NOT_SEARCHED = "[data-search-exclude], script, style"
 
 
 def with_inherited_words(pages: Mapping[str, SitePage], layout: Layout) -> dict[str, SitePage]:
-    """Return the pages, of which each successor ends with the hidden sections for the records that it replaces."""
+    """Return the pages, of which each successor has the hidden sections for the records that it replaces."""
     records = {place: record for place, record in search_records(layout).items() if not record.is_excluded}
     replaced = {place: record for place, record in records.items() if record.successors}
     if not replaced:
@@ -41,8 +41,15 @@ def with_inherited_words(pages: Mapping[str, SitePage], layout: Layout) -> dict[
     extended = dict(pages)
     for place, inherited in sections.items():
         block = "\n".join(['<div class="sayso-inherited" hidden>', *inherited, "</div>"])
-        extended[place] = pages[place]._replace(blocks=[*pages[place].blocks, block])
+        extended[place] = _after_own_text(pages[place], block)
     return extended
+
+
+def _after_own_text(page: SitePage, block: str) -> SitePage:
+    """Return the page with a block right after the author's text. Zensical may read nothing that follows a picture."""
+    ends = [end for end, other in enumerate(page.blocks, start=1) if isinstance(other, str) and other]
+    end = max(ends, default=0)
+    return page._replace(blocks=[*page.blocks[:end], block, *page.blocks[end:]])
 
 
 def _searched_html(page: SitePage) -> str:
@@ -58,7 +65,7 @@ def _searched_html(page: SitePage) -> str:
 
 def _hidden_sections(record: Record, html: str, current_words: set[str]) -> Iterator[str]:
     """Yield a section that the old record's title finds, and one for each of its sections with words of its own."""
-    yield _section(record.anchor, f"{unsearchable('Replaces')} {record.title}", "")
+    yield _section(record.anchor, f"{unsearchable('Replaces')} {record.title}", " ".join(record.numbers))
     reason = unsearchable(f"Replaces {record.title}")
     caveat = unsearchable("(words of that earlier record, which no longer holds)")
 

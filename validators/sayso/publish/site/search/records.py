@@ -8,7 +8,7 @@ from sayso.base.cache import digest
 from sayso.documents.knowledge.lookup import number_of, series_and_name
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.search.words import words_in
-from sayso.publish.site.standing import standing_of
+from sayso.publish.site.standing import HISTORY, standing_of
 
 # A page or one of its sections in a search index. It has at least `location`, `title` and `text`.
 Entry = dict[str, Any]
@@ -36,6 +36,7 @@ def search_records(layout: Layout) -> dict[str, Record]:
     for path in layout.pages:
         place = layout.places[path]
         standing = standing_of(knowledge, path)
+        successors = standing.holds_instead if standing.mark == HISTORY else []
         options = layout.project.page(path).meta.get("search")
         if not isinstance(options, dict):
             options = {}
@@ -46,7 +47,7 @@ def search_records(layout: Layout) -> dict[str, Record]:
             numbers=_numbers_of(path),
             boost=_boost_in(options),
             is_excluded=str(options.get("exclude")).lower() in ("true", "yes", "on"),
-            successors=[layout.places[other] for other in standing.holds_instead if other in layout.places],
+            successors=[layout.places[other] for other in successors if other in layout.places],
             anchor=f"replaces-{digest(place)[:_ANCHOR_DIGITS]}",
         )
     return records
