@@ -136,6 +136,8 @@ def test_words_in_angle_brackets_show_and_urls_are_links(text, html):
     [
         '!!! note "Title"\n    One\n\n    - two\n\n    ```py\n    three\n    ```\n\nAfter\n',
         '- one\n\n    === "Tab"\n\n        two\n',
+        "!!! note\n\n    See [one].\n\n- two\n\n  [one]: a.md\n",
+        "[Some text]\n[label]\n\n[label]: a.md\n",
         "/// note\n- one\n///\n",
         "Term\n:   One\n\n    Two\n",
         "::: package.module\n    options:\n      members: true\n",

@@ -110,5 +110,5 @@ def test_only_the_sites_own_faults_stop_a_strict_build(box):
 
 def test_a_dead_link_is_one_warning_that_can_be_suppressed(box):
     log = build(box, {"kb/a.md": page("A", "[x](gone.md)", role="reference")}, succeeds=False)
-    assert log.count("WARNING") == 1
+    assert log.count("WARNING -") == 1
     build(box, {"kb/a.md": page("A", "[x](gone.md) <!-- sayso-ignore link/missing-file -->", role="reference")})

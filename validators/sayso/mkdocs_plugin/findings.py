@@ -10,7 +10,14 @@ from sayso.base.paths import is_markdown
 from sayso.publish.site.layout import Layout
 
 # These break nothing for a reader, so they stop a build only if the team makes them errors.
-_NOTICES = ("stale/", "link/ignored-file", "structure/skipped-level", "structure/several-titles")
+_NOTICES = (
+    "stale/",
+    "link/ignored-file",
+    "structure/dead-definition",
+    "structure/missing-title",
+    "structure/several-titles",
+    "structure/skipped-level",
+)
 # These change what the site says of a document's authority, wherever they are found.
 _ABOUT_AUTHORITY = ("role/", "topic/", "owner/", "supersession/", "consistency/", "pin/")
 

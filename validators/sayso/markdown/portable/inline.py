@@ -16,6 +16,7 @@ _AFTER_A_URL = b"?!.,:;*_~'\""
 _REFERENCES = ("Reference", "Collapsed", "Shortcut")
 _LABEL_AT_END = re.compile(rb"\[(?:[^\[\]\\]|\\.)*+\]\Z", re.DOTALL)
 _SYNTAX_IN_A_TARGET = re.compile(r"""[\s<>()|"'`\\]""")
+_TASK_BOX = re.compile(r"\[[ xX]\] +")
 _LINK_TAG = re.compile(r"<(?P<closing>/?)(?:a|code)[\s>]", re.IGNORECASE)
 
 
@@ -47,6 +48,7 @@ def start_of(data: bytes, start: int) -> int:
 def inline_changes(data: bytes, block: Block, elements: Elements) -> Iterator[Change]:
     """Yield the changes that the spans of a leaf need."""
     open_links = 0
+    previous = None  # the last span that is no line break
     for span in block.spans:
         match span.kind:
             case "Text":
@@ -55,7 +57,7 @@ def inline_changes(data: bytes, block: Block, elements: Elements) -> Iterator[Ch
                     yield from _bare_urls(data, span)
             case "Link" | "Image":
                 open_links += 1
-                if span.value["link_type"] in _REFERENCES:
+                if span.value["link_type"] in _REFERENCES and not _is_label_of_text_before(previous, span):
                     yield _as_inline_link(data, span)
             case "/Link" | "/Image":
                 open_links -= 1
@@ -70,6 +72,15 @@ def inline_changes(data: bytes, block: Block, elements: Elements) -> Iterator[Ch
                 yield Change(start=span.start, end=span.start + 1, new=b"  ")
             case "Code" if block.kind == "Table" and "|" in span.value:
                 yield Change(start=span.start, end=span.end, new=data[span.start : span.end].replace(b"\\|", b"|"))
+        if span.kind != "SoftBreak":
+            previous = span
+
+
+def _is_label_of_text_before(previous: Span | None, link: Span) -> bool:
+    """Return whether a link is the second half of `[text] [label]`, which Python-Markdown takes for one link."""
+    if link.value["link_type"] != "Shortcut" or previous is None or previous.kind != "Text":
+        return False
+    return bool(previous.value.rstrip().endswith("]") and not _TASK_BOX.fullmatch(previous.value))
 
 
 def _as_inline_link(data: bytes, span: Span) -> Change:

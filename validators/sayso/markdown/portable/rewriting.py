@@ -21,6 +21,7 @@ _PLAIN_BLOCKS = re.compile(
     re.VERBOSE,
 )
 _NOT_PLAIN_INLINE = re.compile(r"[<\\|]|://(?<!\]\(https://)(?<!\]\(http://)")
+_DEFINITION = re.compile(rb"^[ \t>]*+\[[^\]^\n]++\]:", re.MULTILINE)
 _EXTENSION_SYNTAX = re.compile(
     rb"""^[ \t>]*+(?:
         !!![ ]?\w | \?\?\?\+?[ ]?[\w"] | ===[+!]{0,2}[ ]+"  # an admonition, details or a tab
@@ -45,7 +46,7 @@ def make_portable(text: str) -> str:
 
 def _rewritten(data: bytes, blocks: list[Block]) -> str:
     containers = Containers(data, blocks)
-    may_use_extensions = bool(_EXTENSION_SYNTAX.search(data))
+    of_extensions = _starts_of_extension_blocks(data, blocks)
     lines: list[str] = []
     previous = None
     follows_extension = False
@@ -55,7 +56,7 @@ def _rewritten(data: bytes, blocks: list[Block]) -> str:
         source = data[start : block.end].rstrip()
         gap = data[position:start].decode()
         is_indented = block.detail == "Indented"
-        is_extension = follows_extension if is_indented else may_use_extensions and _uses_extension(data, block)
+        is_extension = follows_extension if is_indented else block.start in of_extensions
 
         if gap.strip():
             lines += ("", *_definitions(gap), "")
@@ -78,6 +79,17 @@ def _rewritten(data: bytes, blocks: list[Block]) -> str:
 def _definitions(gap: str) -> list[str]:
     """Return the lines of what lies between two blocks, which can only be link definitions."""
     return [line.strip() for line in gap.split("\n") if line.strip()]
+
+
+def _starts_of_extension_blocks(data: bytes, blocks: list[Block]) -> set[int]:
+    """Return where each block starts that has an extension's syntax, or a link definition which such a one may need."""
+    if not _EXTENSION_SYNTAX.search(data):
+        return set()
+    starts = {block.start for block in blocks if _uses_extension(data, block)}
+    if starts:
+        containers = [block for block in blocks if block.children]
+        starts.update(block.start for block in containers if _DEFINITION.search(data, block.start, block.end))
+    return starts
 
 
 def _uses_extension(data: bytes, block: Block) -> bool:
