@@ -131,3 +131,21 @@ def test_history_never_repeats_that_a_retired_record_is_accepted(box):
     assert "accepted" not in history
     assert "It would replace [Rollout]" in history
     assert "| [Server-side sessions (Amended)](../0002-sessions.md) | [Expiry](../c.md) |" in history
+
+
+def test_no_repair_puts_history_back_in_force_and_the_offered_one_works(box):
+    later = "This decision replaces [milk](0002-milk.md)."
+    box.commit(
+        {
+            "CODEOWNERS": "* @ada\n",
+            "adr/0002-milk.md": page("Milk", role="canonical"),
+            "adr/0003-oats.md": page("Oats", later, status="accepted", superseded_by="0004-soy.md"),
+            "adr/0004-soy.md": page("Soy", status="accepted"),
+        }
+    )
+    assert tasks(box) == [("Warning Replacement", "Oats (History)")]
+    assert "sayso supersede" not in plain(exported(box))
+    assert "amends: 0002-milk.md" in plain(exported(box))
+    keys = {"status": "accepted", "superseded_by": "0004-soy.md", "amends": "0002-milk.md"}
+    box.write({"adr/0003-oats.md": page("Oats", later, **keys)})
+    assert tasks(box) == []

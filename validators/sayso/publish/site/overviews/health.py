@@ -9,7 +9,7 @@ from sayso.base.paths import child
 from sayso.base.wording import counted
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.markup import LinkWriter, bullet_list, dot_separated, escaped, inline_code, owner_anchor
-from sayso.publish.site.overviews.owners import contact_or_lack, owner_heading, owner_name
+from sayso.publish.site.overviews.owners import labelled_contact, owner_heading, owner_name
 from sayso.publish.site.overviews.tables import aside, listing, sorted_as, summary, table_script
 from sayso.publish.site.overviews.work.gaps import limits
 from sayso.publish.site.overviews.work.tasks import Kind, Task
@@ -72,7 +72,7 @@ def _owner_section(layout: Layout, work: OwnersWork) -> Iterator[Block]:
     byline = counted(len(work.tasks), "task")
     if work.owner:
         yield owner_heading(layout, work.owner)
-        byline = dot_separated(byline, contact_or_lack(work.owner))
+        byline = dot_separated(byline, labelled_contact(work.owner))
     else:
         yield f"## {_NOBODY}"
     yield Addition(css_classes="sayso-byline", markdown=byline)

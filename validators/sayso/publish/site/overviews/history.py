@@ -45,7 +45,7 @@ def _superseded(layout: Layout, link: LinkWriter) -> Iterator[Block]:
         rows.append((link.to_document(path), holds_now))
     if rows:
         yield "## Superseded"
-        yield f"{counted(len(rows), 'document')} that another has replaced."
+        yield f"{counted(len(rows), 'document')} with a successor."
         yield listing(("Decision", "What holds now"), rows)
 
 
@@ -62,7 +62,7 @@ def _retired(layout: Layout, link: LinkWriter) -> Iterator[Block]:
             reason = escaped(shortened(status.text, _LONGEST_STATUS))
         rows.append((link.to_document(path), reason))
     if rows:
-        yield "## Rejected or withdrawn"
+        yield "## Rejected, withdrawn or retired"
         yield f"{counted(len(rows), 'document')} for which no successor is known."
         yield listing(("Decision", "Its status"), rows)
 

@@ -19,8 +19,8 @@ from sayso.publish.site.markup import (
 from sayso.publish.site.overviews.tables import listing, sorted_as, summary, table_script
 from sayso.publish.site.pages import Addition, Block
 
-NO_CONTACT = '<span class="sayso-level sayso-level-warning">No contact</span>'
-
+_NO_CONTACT = '<span class="sayso-level sayso-level-warning">No contact</span>'
+_OVERDUE = '<span class="sayso-level sayso-level-warning">Overdue</span>'
 _ROLES_IN_ORDER = (Role.CANONICAL, Role.DRAFT, Role.REFERENCE, Role.HISTORICAL, Role.UNKNOWN)
 
 
@@ -66,8 +66,11 @@ def owner_heading(layout: Layout, owner: Owner) -> str:
     return f'## <span id="{owner_anchor(owner)}"></span>{escaped(owner_name(layout, owner))}'
 
 
-def contact_or_lack(owner: Owner) -> str:
-    return contact_link(owner) or NO_CONTACT
+def labelled_contact(owner: Owner) -> str:
+    """Return an owner's contact as it reads under the owner's heading, or a warning that there is none."""
+    if not owner.contact:
+        return _NO_CONTACT
+    return f"Contact: {contact_link(owner)}"
 
 
 def link_to_section(link: LinkWriter, owner: Owner | None) -> str:
@@ -81,15 +84,17 @@ def _directory_row(layout: Layout, owner: Owner, paths: list[str]) -> tuple[str,
     role_counts = Counter(layout.knowledge.roles[path] for path in paths)
     name = f"[{escaped(owner_name(layout, owner))}](#{owner_anchor(owner)})"
     counts = (role_counts[Role.CANONICAL], role_counts[Role.DRAFT], len(paths))
-    return name, contact_or_lack(owner), *(f"{count:,}" for count in counts)
+    return name, contact_link(owner) or _NO_CONTACT, *(f"{count:,}" for count in counts)
 
 
 def _owner_section(layout: Layout, owner: Owner, paths: list[str]) -> Iterator[Block]:
     knowledge = layout.knowledge
     link = LinkWriter(layout, OWNERS_PAGE)
-    own_page = link.to_owner(owner) if owner.path in layout.places else ""
+    own_page = ""
+    if owner.path and owner.path in layout.places:
+        own_page = link.to_place(layout.places[owner.path], "About this owner")
     yield owner_heading(layout, owner)
-    byline = dot_separated(counted(len(paths), "document"), own_page, contact_or_lack(owner))
+    byline = dot_separated(counted(len(paths), "document"), labelled_contact(owner), own_page)
     yield Addition(css_classes="sayso-byline", markdown=byline)
     if not paths:
         return
@@ -106,6 +111,6 @@ def _owner_section(layout: Layout, owner: Owner, paths: list[str]) -> Iterator[B
         if has_dates:
             row.append(escaped(dates[path]))
         if knowledge.is_overdue(path):
-            row[-1] += ' <span class="sayso-level sayso-level-warning">Overdue</span>'
+            row[-1] += f" {_OVERDUE}"
         rows.append(row)
     yield listing(columns, rows)

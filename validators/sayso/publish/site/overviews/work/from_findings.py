@@ -9,6 +9,7 @@ from sayso.base.findings import Finding
 from sayso.base.wording import shortened
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.overviews.work.tasks import Kind, Level, Task
+from sayso.publish.site.overviews.work.upkeep import HOW_TO_REVIEW
 
 # By the rule's name, or else its family.
 _KINDS = {
@@ -73,6 +74,8 @@ def _repair(layout: Layout, finding: Finding) -> str:
     quotes_code = finding.rule in (*_PROBLEMS_WITHOUT_QUOTES, "spec/unknown-symbol")
     if quotes_its_target or quotes_code:
         return f"Correct it as `sayso check {path}` suggests."
+    if finding.rule == "role/review-overdue":
+        return HOW_TO_REVIEW
     if finding.edit:
         return f"{finding.fix} Or run `sayso check --fix {path}`."
     return finding.fix

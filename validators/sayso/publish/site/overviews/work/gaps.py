@@ -32,7 +32,6 @@ def gaps(layout: Layout, report: Report) -> Iterator[str]:
         if doubt in report.unchecked:
             yield f"Some names of code could not be judged as stale or current: {cause}."
     yield from (blind_spot for blind_spot in report.blind_spots if "of code" not in blind_spot)
-    yield from _unjudged_references(report)
     yield from _rules_switched_off(layout)
 
     ungoverned = [path for path in pages - layout.knowledge.governed.keys() if not layout.knowledge.skill_of(path)]
@@ -54,11 +53,16 @@ def limits(layout: Layout, report: Report) -> Iterator[str]:
     undated = sum(not document.text("review_by") for document in documents)
     if undated:
         yield f"Without `review_by`, a document is never overdue. That is so for {undated:,} {of_all}."
+    if undated < len(documents):
+        yield "What is overdue was judged on the day of the build."
     unpinned = sum(not document.items("pins") for document in documents)
     if unpinned:
         yield f"Without `pins`, a change within the code goes unnoticed. That is so for {unpinned:,} {of_all}."
     if any(topic in layout.knowledge.sources for topic in layout.knowledge.direct_consumers):
         yield "Within this project, a consumer is listed when its source is replaced or amended, not when it is edited."
+    if layout.project.config.exclude:
+        yield "Files under `exclude` in `sayso.toml` are not checked."
+    yield from _unjudged_references(report)  # a large share of them is a blind spot, and so a gap
     external = report.unchecked.get(UncheckedReason.EXTERNAL)
     if external:
         yield f"Links to other hosts are not followed. The repository has {external:,}."

@@ -52,11 +52,17 @@ def _sign_tasks(layout: Layout, signs: list[Relation], verb: str) -> Iterator[Ta
             path = old
             line = 1
             problem += f" See line {claim.line} of `{stated_in}`."
-        repair = (
-            f"If it replaces all of it, run `{shlex.join(['sayso', 'supersede', old, new])}`. "
-            f"If a part, give the later one `amends: {relative(old, parent(new))}`. If neither, reword the line."
-        )
+        repair = _how_to_settle(layout, old, new)
         yield Task(level=Level.WARNING, kind=Kind.REPLACEMENT, path=path, line=line, problem=problem, repair=repair)
+
+
+def _how_to_settle(layout: Layout, old: str, new: str) -> str:
+    amends = f"amends: {relative(old, parent(new))}"
+    advice = f"If it changes a part, give the later one `{amends}`."
+    # `sayso supersede` makes the later one canonical, which must not happen to history.
+    if layout.knowledge.is_in_force(new):
+        advice += f" If it replaces all, run `{shlex.join(['sayso', 'supersede', old, new])}`."
+    return f"{advice} Otherwise, reword the line."
 
 
 def _unresolved_tasks(

@@ -9,6 +9,8 @@ from sayso.publish.site.layout import Layout
 from sayso.publish.site.overviews.owners import documents_by_owner
 from sayso.publish.site.overviews.work.tasks import Kind, Level, Task
 
+HOW_TO_REVIEW = "If it still holds, set a new `review_by`. If not, replace it with `sayso supersede`."
+
 
 def overdue_tasks(layout: Layout) -> Iterator[Task]:
     knowledge = layout.knowledge
@@ -21,7 +23,7 @@ def overdue_tasks(layout: Layout) -> Iterator[Task]:
             path=path,
             line=document.line("review_by"),
             problem=f"Its review was due by {date}.",
-            repair="Confirm it and set a new `review_by`, or supersede it.",
+            repair=HOW_TO_REVIEW,
             due=date,
         )
 
