@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from html import escape
+from itertools import takewhile
 
 import pyromark
 
@@ -20,6 +21,7 @@ from sayso.publish.site.search.words import plain_text, starts_with_any, unsearc
 _HEADING = re.compile(r"<h[1-6]>(.*?)</h[1-6]>", re.DOTALL)
 _RENDERER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
 _NOT_SEARCHED = "[data-search-exclude], script, style"
+_MOST_OPENING_WORDS = 4
 
 
 def with_inherited_words(pages: Mapping[str, SitePage], layout: Layout) -> dict[str, SitePage]:
@@ -71,14 +73,19 @@ def _hidden_sections(record: Record, html: str, current_words: set[str]) -> Iter
 
     parts = [plain_text(part) for part in ("", *_HEADING.split(html))]
     for position, (heading, text) in enumerate(zip(parts[::2], parts[1::2], strict=True)):
-        words = [word for word in words_in(f"{heading} {text}") if word not in current_words]
+        words = [word for word in words_in(f"{text} {heading}") if word not in current_words]
         if not words:
             continue
-        # No word can come earlier than these, so they must stand in a heading to come first.
-        foremost = words_in(heading) + words_in(text)[:1]
-        lead = [word for word in words if word in foremost and not starts_with_any(word, current_words)]
+        lead = _words_for_heading(heading, text, current_words)
         title = f"{', '.join(lead)}: {reason}" if lead else reason
         yield _section(f"{record.anchor}--{position}", title, f"{', '.join(words)} {caveat}")
+
+
+def _words_for_heading(heading: str, text: str, current_words: set[str]) -> list[str]:
+    """Return the words that come first only in a heading: those of the old heading, and those that open its text."""
+    opening = takewhile(lambda word: word not in current_words, words_in(text)[:_MOST_OPENING_WORDS])
+    words = dict.fromkeys([*words_in(heading), *opening])
+    return [word for word in words if not starts_with_any(word, current_words)]
 
 
 def _section(anchor: str, title: str, text: str) -> str:
