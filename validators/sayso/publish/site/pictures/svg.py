@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 
+from sayso.base.wording import shortened
 from sayso.documents.knowledge.graph import Graph, Node
 from sayso.publish.site.pictures.diagrams import DOT_SHAPES, dot_quoted, fill_of
 from sayso.publish.site.pictures.graphviz import has_graphviz, run_dot
@@ -13,7 +14,7 @@ from sayso.publish.site.urls import quote_path
 
 _FORBIDDEN_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _LINE_LENGTH = 32
-_MOST_LINES = 8
+_LABEL_LENGTH = 200
 _LARGE_GRAPH = 300  # edges
 # Graphviz would take minutes to untangle a large graph, and to bend each line around the boxes.
 _HASTY_SETTINGS = "splines=line nslimit=1 nslimit1=1 mclimit=0.05"
@@ -41,7 +42,7 @@ def _statements(graph: Graph) -> Iterator[str]:
         owners = {target: source for source, kind, target in graph.edges if kind == "owns"}
     names = {node.id: f"n{index}" for index, node in enumerate(graph.nodes)}
     for node in graph.nodes:
-        lines = textwrap.wrap(_legible(node.label), _LINE_LENGTH, max_lines=_MOST_LINES, placeholder="…")
+        lines = textwrap.wrap(shortened(_legible(node.label), _LABEL_LENGTH), _LINE_LENGTH, break_long_words=False)
         if node.role:
             lines.append(f"({node.role})")
         if node.id in owners:
