@@ -112,3 +112,19 @@ def test_a_dead_link_is_one_warning_that_can_be_suppressed(box):
     log = build(box, {"kb/a.md": page("A", "[x](gone.md)", role="reference")}, succeeds=False)
     assert log.count("WARNING -") == 1
     build(box, {"kb/a.md": page("A", "[x](gone.md) <!-- sayso-ignore link/missing-file -->", role="reference")})
+
+
+def test_an_adopted_series_builds_with_its_template_and_beside_another_site(box):
+    record = "# Use {0}\n\n## Status\n\nAccepted\n\n## Pros & cons\n\nSee [above](#pros--cons).\n"
+    files = {
+        ".adr/0001-queues.md": record.format("queues"),
+        ".adr/0002-caches.md": record.format("caches"),
+        ".adr/template.md": "# Title\n\n## Status\n\nProposed, or superseded by [ADR-0005](0005-example.md)\n",
+        "api/mkdocs.yml": "site_name: API\nnav: [gone.md]\n",
+        "api/docs/index.md": "# API\n",
+    }
+    box.write(files)
+    assert box.run("adopt", ".adr", "--owner", "team").exit_code == 0
+    assert box.run("init", "--site").exit_code == 0
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=box.root, check=True)
+    assert '<a href="#pros-cons">' in article(box, "0001-queues")

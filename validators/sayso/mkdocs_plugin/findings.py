@@ -1,12 +1,14 @@
 """Which findings of `sayso check` are warnings of the build. With `--strict`, a warning stops it."""
 
 import logging
+from collections.abc import Iterator
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import get_plugin_logger
 
+from sayso.base.config import FILE_NAME
 from sayso.base.findings import Finding, Report, Severity
-from sayso.base.paths import is_markdown
+from sayso.base.paths import basename, child, is_markdown, relative
 from sayso.publish.site.layout import Layout
 
 # These break nothing for a reader, so they stop a build only if the team makes them errors.
@@ -45,8 +47,8 @@ def _concerns_site(finding: Finding, layout: Layout) -> bool:
     path = finding.path
     if path in layout.places or path in layout.snippets or path in layout.knowledge.governed:
         return True
-    is_configuration = not is_markdown(path) and path not in layout.project.pages
-    return is_configuration or finding.rule.startswith(_ABOUT_AUTHORITY)
+    site = layout.project.renderers.of(child(layout.docs_folder, "index.md"))
+    return path in (FILE_NAME, site.config_file) or finding.rule.startswith(_ABOUT_AUTHORITY)
 
 
 class DeadLinkWarnings:
@@ -56,6 +58,7 @@ class DeadLinkWarnings:
         self._validation = config.validation.links
         self._configured_level = self._validation.not_found
         self._places = {layout.places[path] for path in layout.pages if layout.has_link_to_nothing(path)}
+        self._places.update(_excluded_templates(layout))
 
     def set_for(self, place: str) -> None:
         """Set MkDocs' level for the page that it renders next. On any other page it still has the last word."""
@@ -63,3 +66,11 @@ class DeadLinkWarnings:
         if place in self._places:
             level = min(level, logging.INFO)
         self._validation.not_found = level
+
+
+def _excluded_templates(layout: Layout) -> Iterator[str]:
+    """Yield the place of each template that `sayso adopt` excludes and MkDocs builds. Its links are placeholders."""
+    project = layout.project
+    for path in project.tree.files_below(layout.docs_folder):
+        if is_markdown(path) and path not in project.pages and "template" in basename(path).lower():
+            yield relative(path, layout.docs_folder)

@@ -30,7 +30,7 @@ class Change(NamedTuple):
 
 def changed(data: bytes, start: int, end: int, changes: Iterable[Change]) -> str:
     """Return the source between two offsets with the changes made. Of two that overlap, the first wins."""
-    parts = []
+    parts: list[bytes] = []
     position = start
     for change in sorted(changes):
         if change.start >= position:

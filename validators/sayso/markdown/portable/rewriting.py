@@ -57,6 +57,8 @@ def _rewritten(data: bytes, blocks: list[Block]) -> str:
         gap = data[position:start].decode()
         is_indented = block.detail == "Indented"
         is_extension = follows_extension if is_indented else block.start in of_extensions
+        # Python-Markdown takes indented text after a list for a part of it. Whoever writes for MkDocs means that.
+        would_join_list = previous is not None and previous.kind == "List" and not of_extensions
 
         if gap.strip():
             lines += ("", *_definitions(gap), "")
@@ -64,8 +66,7 @@ def _rewritten(data: bytes, blocks: list[Block]) -> str:
             lines += [""] * (gap.count("\n") - 1)
         elif previous:
             lines += between(previous, block)
-        # Indented text may be more of the raw HTML before it. After a list, it would become a part of that.
-        if is_extension or (is_indented and not (previous and previous.kind == "List")):
+        if is_extension or (is_indented and not would_join_list):  # it may be more of the raw HTML before it
             lines.append(source.decode())
         else:
             lines += containers.lines(block, Context())
