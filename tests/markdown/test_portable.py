@@ -26,6 +26,8 @@ LEAVES = [
     "| a | b |\n|---|:-:|\n| `c\\|d` | e |",
     "[`one`] and [two][] [three][two]",
     "***",
+    "- one\n  two\n- `<three>`",
+    "| a | b |\n|---|---|\n| c | d |",
 ]
 DEFINITIONS = "\n\n[`one`]: a.md\n[two]: <b.md> 'Title'\n"
 
@@ -81,7 +83,7 @@ def random_block(chance, depth):
 def test_random_documents_keep_their_shape(seed):
     chance = random.Random(seed)
     for _ in range(40):
-        assert_same_as_on_github(random_blocks(chance, depth=2) + DEFINITIONS)
+        assert_same_as_on_github(random_blocks(chance, depth=2) + chance.choice([DEFINITIONS, "\n"]))
 
 
 @pytest.mark.parametrize(

@@ -4,23 +4,10 @@ import re
 
 from sayso.markdown.portable.blocks import Block, TooDeep, parse_blocks
 from sayso.markdown.portable.containers import Containers, Context, between
+from sayso.markdown.portable.plain import plain_end
 
-_SENTENCES = r"(?:[^\W\d_]|\*\*\w|\[(?![^\]\n]*+\]:|\^)|`(?!``))[^\n]*+(?:\n|\Z)"
-# Headings, paragraphs and flat lists with blank lines between them, which both read alike.
-_PLAIN_BLOCKS = re.compile(
-    rf"""
-    (?: \n*+
-        (?: \#{{1,6}}[ ][^\n\#]++(?:\n|\Z)
-          | (?:{_SENTENCES})++
-          | (?: (?:-[ ]{_SENTENCES})++ | (?:\*[ ]{_SENTENCES})++ | 1\.[ ]{_SENTENCES}(?:\d\.[ ]{_SENTENCES})*+ )
-            (?!\n*+(?:[-*]|\d\.)[ ])
-        )
-        (?:\n++|\Z)
-    )*+
-    """,
-    re.VERBOSE,
-)
-_NOT_PLAIN_INLINE = re.compile(r"[<\\|]|://(?<!\]\(https://)(?<!\]\(http://)")
+_HEADING_AFTER_BLANK_LINE = re.compile(r"\n\n(?=#{1,6} )")
+_MAY_SPAN_HEADINGS = re.compile(r"```|~~~|<[A-Za-z/!?]")
 _DEFINITION = re.compile(rb"^[ \t>]*+\[[^\]^\n]++\]:", re.MULTILINE)
 _EXTENSION_SYNTAX = re.compile(
     rb"""^[ \t>]*+(?:
@@ -34,14 +21,35 @@ _EXTENSION_SYNTAX = re.compile(
 
 def make_portable(text: str) -> str:
     """Return Markdown in which Python-Markdown finds the blocks, the links and the text that GitHub finds in this."""
-    if not _NOT_PLAIN_INLINE.search(text) and _PLAIN_BLOCKS.fullmatch(text):
+    if "]:" in text:  # a definition may change the meaning of any line
+        return _parsed_and_rewritten(text)
+    parts = []
+    position = 0
+    while position < len(text):
+        start = plain_end(text, position)
+        end = _end_of_section(text, start)
+        parts += (text[position:start], _parsed_and_rewritten(text[start:end]))
+        position = end
+    return "".join(parts)
+
+
+def _end_of_section(text: str, start: int) -> int:
+    """Return where the next heading starts, or the text's end if that line might be code or in an element."""
+    heading = _HEADING_AFTER_BLANK_LINE.search(text, start)
+    if not heading or _MAY_SPAN_HEADINGS.search(text, start, heading.start()):
+        return len(text)
+    return heading.end()
+
+
+def _parsed_and_rewritten(text: str) -> str:
+    if not text.strip():
         return text
     try:
         blocks = parse_blocks(text)
     except TooDeep:
         return text
-    rewritten = _rewritten(text.encode(), blocks)
-    return f"{rewritten}\n" if text.endswith("\n") else rewritten
+    final_newlines = text[len(text.rstrip("\n")) :]
+    return _rewritten(text.encode(), blocks) + final_newlines
 
 
 def _rewritten(data: bytes, blocks: list[Block]) -> str:
