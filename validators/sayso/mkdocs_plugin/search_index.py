@@ -24,7 +24,7 @@ from sayso.publish.site.standing import marked_title
 
 _EXCLUDED_DIV = re.compile(r"<div\b[^<>]*\sdata-search-exclude\b[^<>]*>")
 _DIV_TAG = re.compile(r"<(?P<slash>/?)div\b[^<>]*>")
-_MARK_OF_LINK = re.compile(r' ?<span class="sayso-mark\b[^<>]*>(?:<span>.</span>|[^<>])*</span>')
+_MARK_OF_LINK = re.compile(r'<span class="sayso-mark\b[^<>]*>(?:<span>.</span>|[^<>])*</span>')
 
 
 class SiteSearch:

@@ -6,6 +6,7 @@ boost. It shows `title`, `text` and `tags`, as HTML. It searches the fields that
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from html import escape
 from typing import Any
 
@@ -23,6 +24,7 @@ from sayso.publish.site.standing import HISTORY
 
 _INHERITED = "sayso_inherited"  # all words of a replaced record; they count as words of a text
 _NAME = "sayso_name"  # the number of a historical record and words of its title; they count as words of a title
+_NUMBER = "sayso_number"  # that number with its zeros in front, which can mean nothing else
 
 # What a match is worth, next to one in a document that holds. Material counts a match in a page's own entry 2.5 times
 # as much as one in a section, and a word that is repeated up to 2.2 times. Within that, the order is always the same.
@@ -40,18 +42,23 @@ def material_index(config: dict[str, Any], pages: Mapping[str, IndexedPage]) -> 
     text_weight = config["fields"]["text"].get("boost") or 1
     # This boost makes a title count as text, so that a heading of history never beats the text of what holds.
     title_as_text = text_weight / title_weight
-    fields = {_INHERITED: {"boost": title_weight}, _NAME: {"boost": title_weight / title_as_text}}
+    fields = {
+        _INHERITED: {"boost": title_weight},
+        _NAME: {"boost": title_weight / title_as_text},
+        _NUMBER: {"boost": title_weight / title_as_text / _HISTORY_WORTH},
+    }
 
     history = [(page, page.record) for page in pages.values() if page.record and page.record.mark == HISTORY]
     taken = _words_only_in_current_texts(pages) if history else set()
     for page, record in history:
-        name = _name_of(page, record, taken)
+        padded_numbers = [number for number in record.numbers if number.startswith("0") and number != "0"]
+        names = {_NAME: _name_of(page, record, taken), _NUMBER: " ".join(padded_numbers)}
         for entry in page.entries:
             entry["boost"] = _HISTORY_WORTH * title_as_text * record.boost
-        page.entries[0][_NAME] = name
+        page.entries[0].update(names)
         for successor in indexed_successors(record, pages):
             boost = _INHERITED_WORTH * title_as_text * record.boost
-            successor.entries.append(_inherited_entry(page, record, successor) | {_NAME: name, "boost": boost})
+            successor.entries.append(_inherited_entry(page, record, successor) | names | {"boost": boost})
 
     entries = [_as_shown(entry, page.record) for page in pages.values() for entry in page.entries]
     return {"config": config | {"fields": config["fields"] | fields}, "docs": entries}
@@ -88,6 +95,10 @@ def _as_shown(entry: Entry, record: Record | None) -> Entry:
     if "tags" in entry:
         entry["tags"] = [escape(tag, quote=False) for tag in entry["tags"]]
     if record and record.mark:
-        badge = mark_badge(record.mark).replace(record.mark, unsearchable(record.mark))
-        entry["title"] = f"{badge} {entry['title']}"
+        entry["title"] = f"{_badge(record.mark)} {entry['title']}"
     return entry
+
+
+@cache
+def _badge(mark: str) -> str:
+    return mark_badge(mark).replace(mark, unsearchable(mark))

@@ -23,7 +23,8 @@ def words_in(text: str) -> list[str]:
 
 def terms_in(text: str) -> list[str]:
     """Return what stands between spaces once, in lower case and without the punctuation around it."""
-    return list(dict.fromkeys(_TERM.findall(text.lower())))
+    pieces = dict.fromkeys(text.lower().split())
+    return list(dict.fromkeys(_TERM.findall(" ".join(pieces))))
 
 
 def vocabulary_of(texts: Iterable[str]) -> set[str]:
