@@ -23,7 +23,7 @@ def _first_paragraph(html: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
     for paragraph in LexborHTMLParser(html[:_PARSED_LENGTH]).css("body > p"):
-        words = paragraph.text().split()
-        if words:
-            return " ".join(words)
+        text = " ".join(paragraph.text().split())
+        if len(text) >= _MIN_LENGTH:  # a shorter one is a status or a date, which many pages share
+            return text
     return ""
