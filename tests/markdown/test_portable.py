@@ -154,6 +154,10 @@ def test_what_was_written_for_mkdocs_stays(text):
     assert make_portable(text) == text
 
 
+def test_an_empty_last_row_is_no_paragraph():
+    assert "|" not in built("a | b\n--- | ---\n1 | 2\n |\n")
+
+
 def test_options_are_dropped_from_fences_and_not_from_code():
     text = '````md title="a"\n```py title="b"\n```\n````\n\n> ```py title="c"\n> ```'
     assert without_fence_options(text) == '````md\n```py title="b"\n```\n````\n\n> ```py\n> ```'

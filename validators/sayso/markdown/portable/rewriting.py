@@ -63,6 +63,9 @@ def _rewritten(data: bytes, blocks: list[Block]) -> str:
         start = max(position, data.rfind(b"\n", 0, block.start) + 1)
         source = data[start : block.end].rstrip()
         gap = data[position:start].decode()
+        position = start + len(source)
+        if previous and previous.kind == "Table" and source.strip() == b"|":
+            continue  # an empty last row, which the parser takes for a paragraph
         is_indented = block.detail == "Indented"
         is_extension = follows_extension if is_indented else block.start in of_extensions
         # Python-Markdown takes indented text after a list for a part of it. Whoever writes for MkDocs means that.
@@ -78,7 +81,6 @@ def _rewritten(data: bytes, blocks: list[Block]) -> str:
             lines.append(source.decode())
         else:
             lines += containers.lines(block, Context())
-        position = start + len(source)
         previous = block
         follows_extension = is_extension
     lines += ("", *_definitions(data[position:].decode()))
