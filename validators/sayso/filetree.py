@@ -2,8 +2,7 @@
 
 import os
 import posixpath
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property
@@ -11,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from sayso import git
-from sayso.base import cache, config
+from sayso.base import config
+from sayso.base.content_ids import ContentIds
 from sayso.base.errors import SaysoError
 from sayso.base.files import MAX_BYTES, TextFile, Unreadable, read_text
 from sayso.base.globs import gitignore, literal_prefix
@@ -55,11 +55,10 @@ class FileTree:
     Paths are from the project's root, with `/`. Those elsewhere in its repository start with `../`.
     """
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, *, remembered: bool = True) -> None:
         self.root = root
-        self._opened_at = time.time_ns()
+        self._contents = ContentIds(root, remembered=remembered)
         self._root_with_slash = f"{root}/"
-        self._stamps: dict[str, str | None] = {}
         self.repository = git.find_top(root)
         self._prefix = "/".join(root.relative_to(self._top).parts)  # the root's path from the top
         self._ignored = self._ask_git_what_is_ignored()
@@ -128,17 +127,31 @@ class FileTree:
 
     def stamp(self, path: str) -> str | None:
         """Return a text that changes whenever the file does, or None if it is missing or has only just changed."""
-        if path not in self._stamps:
-            self._stamps[path] = cache.stamp(self._root_with_slash + path, self._opened_at)
-        return self._stamps[path]
+        return self._contents.stamp(path)
 
     def stamp_of_all(self, paths: list[str]) -> str | None:
         """Return one stamp for many files, or None if one of them is missing or has only just changed."""
-        return cache.stamp_of_all(self.root, paths, self._opened_at)
+        return self._contents.stamp_of_all(paths)
+
+    def content_id(self, path: str) -> str | None:
+        """Return the blob id of a file's bytes, or None if it may not be read or has only just changed."""
+        if not self.is_file(path):
+            return None
+        return self._contents.of(path)
+
+    def content_ids(self, paths: Iterable[str]) -> dict[str, str | None]:
+        """Return the id of each of these `files`, and keep the way to them for the next run."""
+        ids = {path: self.content_id(path) if path in self.symlinks else self._contents.of(path) for path in paths}
+        self._contents.remember(self.files)
+        return ids
+
+    def is_unchanged(self, path: str) -> bool:
+        """Return whether a file still has the content that its id names. Ask this before storing what was read."""
+        return self._contents.is_unchanged(path)
 
     def shape(self) -> str:
         """Return a text that changes with any name or kind in the folders listed so far."""
-        parts = [str(self.repository)]
+        parts = [str(self.repository is None), self._prefix]
         for folder, listing in sorted(self._listings.items()):
             not_files = [name for name, kind in listing.items() if kind is not EntryKind.FILE]
             parts += [folder, *listing, *not_files]

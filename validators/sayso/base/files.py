@@ -36,6 +36,10 @@ class Unreadable(Exception):
         self.line = line
 
 
+class TooLarge(Unreadable):
+    """A file is over the limit of what is read."""
+
+
 class TextFile(NamedTuple):
     """The content of a text file, with what is needed to save it the same way again."""
 
@@ -69,8 +73,13 @@ class TextFile(NamedTuple):
 
 def read_text(path: str | Path, largest: int = MAX_BYTES) -> TextFile:
     """Read a regular text file of at most `largest` bytes. Raise `Unreadable` for anything else."""
+    return decode(read_bytes(path, largest))
+
+
+def read_bytes(path: str | Path, largest: int = MAX_BYTES) -> bytes:
+    """Read a regular file of at most `largest` bytes. Raise `Unreadable` for anything else."""
     try:
-        return decode(_read_regular_file(path, largest))
+        return _read_regular_file(path, largest)
     except OSError as error:
         raise Unreadable(f"cannot be read: {error.strerror}", "Check that it exists and may be read.") from error
 
@@ -83,7 +92,7 @@ def _read_regular_file(path: str | Path, max_bytes: int) -> bytes:
             raise Unreadable("is not a regular file", "Replace it with a text file.")
         if status.st_size > max_bytes:
             reason = f"is over the limit of {max_bytes // 10**6} MB"
-            raise Unreadable(reason, "Split it, or list it under `exclude` in sayso.toml.")
+            raise TooLarge(reason, "Split it, or list it under `exclude` in sayso.toml.")
         with open(descriptor, "rb", buffering=0, closefd=False) as file:
             return file.readall()
     finally:

@@ -68,8 +68,8 @@ class BaseDocuments:
 
     @cached_property
     def knowledge(self) -> BaseKnowledge:
-        stamp = cache.digest(f"{cache.package_stamp()} {self._blobs}")
-        store = cache.CacheStore(self._repository.top / self._prefix, "policy")
+        stamp = cache.digest(f"{cache.code_stamp()} {self._blobs}")
+        store = cache.Table("policy", str(self._repository.top / self._prefix))
         stored_stamp, packed = store.load().get("base", ("", b""))
         if stored_stamp != stamp:
             packed = cache.pack(self._read_knowledge())

@@ -1,6 +1,7 @@
 """The facts of one page: all that the rest of Sayso knows about a document's text."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
@@ -24,6 +25,7 @@ LinkKind = Literal[
 ]
 DefectKind = Literal["unreadable", "front-matter", "unclosed-fence", "conflict-marker"]
 
+_CLAUDE_FOLDER = r"(?:^|/)\.claude/(?:agents|commands)/"
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
@@ -151,6 +153,11 @@ class Page(NamedTuple):
             if row[index]:
                 row[index] = [tuple.__new__(record, item) for item in row[index]]  # twice as quick as `_make`
         return cls._make(row)
+
+
+def is_read_leniently(path: str) -> bool:
+    """Return whether bad YAML is forgiven here, as in Cursor's rules and Claude Code's commands and subagents."""
+    return path.endswith(".mdc") or (".claude/" in path and bool(re.search(_CLAUDE_FOLDER, path)))
 
 
 def unreadable_page(error: Unreadable) -> Page:

@@ -7,15 +7,13 @@ from sayso.base import cache
 from sayso.base.files import Unreadable, read_text
 from sayso.markdown import front_matter, preamble
 from sayso.markdown.dialect import Dialect
-from sayso.markdown.page import Defect, Heading, Page, Suppression, unreadable_page
+from sayso.markdown.page import Defect, Heading, Page, Suppression, is_read_leniently, unreadable_page
 from sayso.markdown.scan import LocatedTag, Scan
 
 # Few documents need these two, so they are compiled on first use.
 _CONFLICT_MARKER = r"(?m)^(?:<{7}(?= \S|$)|={7}$|>{7}(?= \S|$))"
 # `<?? ... ??>` is what the MDX dialect makes of `{/* ... */}`.
 _SUPPRESSION = r"(?s)<(?:!--|\?\?)\s*sayso-ignore(?P<whole_file>-file)?\b:?(?P<text>.*)(?:-->|\?\?>)"
-# Cursor's rules and Claude Code's commands and subagents are read by parsers that forgive bad YAML.
-_LENIENTLY_READ_PATH = re.compile(r"\.mdc$|(?:^|/)\.claude/(?:agents|commands)/")
 
 
 def parse_file(location: str, path: str, dialect: Dialect) -> Page:
@@ -29,7 +27,7 @@ def parse_file(location: str, path: str, dialect: Dialect) -> Page:
 def parse_text(text: str, path: str, dialect: Dialect) -> Page:
     """Return the page of a document's text. Whatever goes wrong costs this document, and nothing else."""
     try:
-        return parse(text, dialect, lenient=bool(_LENIENTLY_READ_PATH.search(path)))
+        return parse(text, dialect, lenient=is_read_leniently(path))
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in the Rust parser is no Exception

@@ -1,4 +1,4 @@
-"""Every document's page facts: from the cache where the file is unchanged, else parsed on every core."""
+"""Every document's page facts: from the cache where its content is known, else parsed on every core."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
@@ -9,7 +9,7 @@ from sayso.base.files import Unreadable
 from sayso.base.processes import map_in_parallel
 from sayso.filetree import EntryKind, FileTree
 from sayso.markdown.dialect import Dialect
-from sayso.markdown.page import Page, unreadable_page
+from sayso.markdown.page import Page, is_read_leniently, unreadable_page
 from sayso.renderers.contract import Renderer
 
 Progress = Callable[[int, int], None]  # how many are done, of how many
@@ -41,16 +41,14 @@ class _ParseJob(NamedTuple):
 class Pages(Mapping[str, Page]):
     """The pages of a project's documents by path, in order. A page is unpacked when it is first asked for."""
 
-    def __init__(self, tree: FileTree, documents: Mapping[str, Renderer], progress: Progress, *, cached: bool) -> None:
+    def __init__(self, tree: FileTree, documents: Mapping[str, Renderer], progress: Progress) -> None:
         self._packed = dict.fromkeys(documents, b"")
         self._unpacked: dict[str, Page] = {}
-        store = cache.CacheStore(tree.root, "pages")
-        stored = store.load()
-        outdated = self._take_stored(tree, documents, stored)
-        fresh = self._parse_outdated(tree, documents, outdated, progress)
-        if fresh and cached:
-            stored.update(fresh)
-            store.save({path: entry for path, entry in stored.items() if path in documents})
+        self.keys_by_path = _keys(tree, documents)  # without the files that have no id
+        store = cache.Store("pages")
+        stored = store.get_many(self.keys_by_path.values())
+        unknown = self._take_stored(tree, stored)
+        store.put_many(self._parse(tree, documents, unknown, progress))
 
     def __getitem__(self, path: str) -> Page:
         if path not in self._unpacked:
@@ -84,48 +82,49 @@ class Pages(Mapping[str, Page]):
         """The pages that have a defect, a suppression, a kind or pins."""
         return {path: self[path] for path, packed in self._packed.items() if not packed.startswith(_ORDINARY)}
 
-    def _take_stored(
-        self, tree: FileTree, documents: Mapping[str, Renderer], stored: cache.CacheEntries
-    ) -> dict[str, str | None]:
-        """Take the stored pages that are up to date, and return the other paths, each with its new cache key.
-
-        A file that has only just changed has no key.
-        """
-        code_stamp = cache.package_stamp()
-        outdated: dict[str, str | None] = {}
-        for path, renderer in documents.items():
+    def _take_stored(self, tree: FileTree, stored: dict[str, bytes]) -> list[str]:
+        """Take the stored pages, and return the paths of the others."""
+        unknown = []
+        for path in self._packed:
+            packed = stored.get(self.keys_by_path.get(path, ""))
+            if packed:
+                self._packed[path] = packed
+                continue
             refusal = _symlink_refusal(tree, path) if path in tree.symlinks else None
             if refusal:
                 self._packed[path] = _pack(refusal)
-                continue
-            file_stamp = tree.stamp(path)
-            key = f"{file_stamp} {code_stamp} {renderer.key}" if file_stamp else None
-            stored_key, packed = stored.get(path, ("", b""))
-            if key == stored_key:
-                self._packed[path] = packed
             else:
-                outdated[path] = key
-        return outdated
+                unknown.append(path)
+        return unknown
 
-    def _parse_outdated(
-        self, tree: FileTree, documents: Mapping[str, Renderer], outdated: dict[str, str | None], progress: Progress
-    ) -> cache.CacheEntries:
-        """Parse the outdated pages, and return those that are worth storing."""
-        if not outdated:
+    def _parse(
+        self, tree: FileTree, documents: Mapping[str, Renderer], paths: list[str], progress: Progress
+    ) -> dict[str, bytes]:
+        """Parse these pages, and return those that are worth storing, by key."""
+        if not paths:
             return {}
         import sayso.markdown.parse  # noqa: F401 (once, rather than in each worker)
 
-        jobs = [_ParseJob(tree.location(path), path, documents[path].dialect) for path in outdated]
-        results = zip(map_in_parallel(_parse_and_pack, jobs), outdated, strict=True)
+        jobs = [_ParseJob(tree.location(path), path, documents[path].dialect) for path in paths]
+        results = zip(map_in_parallel(_parse_and_pack, jobs), paths, strict=True)
         fresh = {}
         for done, (packed, path) in enumerate(results, 1):
             self._packed[path] = packed
-            key = outdated[path]
             # Whether a file may be read depends on who asks, so that answer is not kept.
-            if key and not packed.startswith(_UNREADABLE):
-                fresh[path] = (key, packed)
-            progress(done, len(outdated))
+            if path in self.keys_by_path and not packed.startswith(_UNREADABLE) and tree.is_unchanged(path):
+                fresh[self.keys_by_path[path]] = packed
+            progress(done, len(paths))
         return fresh
+
+
+def _keys(tree: FileTree, documents: Mapping[str, Renderer]) -> dict[str, str]:
+    """Return for each document all that its page is derived from: its bytes, and the way in which they are read."""
+    dialect_keys = {renderer: cache.digest(renderer.key) for renderer in set(documents.values())}
+    return {
+        path: f"{content_id} {dialect_keys[documents[path]]} {is_read_leniently(path):d}"
+        for path, content_id in tree.content_ids(documents).items()
+        if content_id
+    }
 
 
 def load_uncached(tree: FileTree, path: str, dialect: Dialect) -> Page:

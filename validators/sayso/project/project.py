@@ -67,7 +67,7 @@ class Project:
 
     @cached_property
     def tree(self) -> FileTree:
-        return FileTree(self.root)
+        return FileTree(self.root, remembered=self.is_cached)
 
     @cached_property
     def excluded(self) -> Globs:
@@ -100,7 +100,7 @@ class Project:
 
     @cached_property
     def pages(self) -> Pages:
-        return Pages(self.tree, self.documents, self.report_progress, cached=self.is_cached)
+        return Pages(self.tree, self.documents, self.report_progress)
 
     def page(self, path: str) -> Page:
         """Return the page of any Markdown file in the repository, checked or not."""

@@ -51,8 +51,8 @@ class ParseCache:
     """
 
     def __init__(self, root: Path) -> None:
-        self._store = cache.CacheStore(root, "symbols")
-        self._stamp = cache.package_stamp()
+        self._store = cache.Table("symbols", str(root))
+        self._stamp = cache.code_stamp()
         # Each entry is a stamp and some JSON. The store tells the entries that it has already by their identity.
         self._entries = {key: entry for key, entry in self._store.load().items() if entry[0] == self._stamp}
         self._has_changed = False

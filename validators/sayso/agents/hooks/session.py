@@ -22,7 +22,7 @@ class Session:
         """Remember these facts for later calls of the hook."""
         self.facts |= facts
         with suppress(OSError):
-            self._file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            cache.make_private(self._file.parent)
             write_atomically(self._file, cache.pack(self.facts), durable=False)
 
     def tell_once(self, texts: dict[str, str]) -> list[str]:

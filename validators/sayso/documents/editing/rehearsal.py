@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class _MovedTree(FileTree):
         self._way_back = Relocation(old=relocation.new, new=relocation.old)
         self._drafts = drafts
         self._being_followed: set[str] = set()
-        super().__init__(present.root)
+        super().__init__(present.root, remembered=False)
 
     def location(self, path: str) -> str:
         present_path = self._way_back.apply(self.find(path).path)
@@ -51,6 +51,20 @@ class _MovedTree(FileTree):
         if self.location(path) != self._present.location(path):
             return None
         return self._present.stamp(path)
+
+    def content_id(self, path: str) -> str | None:
+        """Return None for a file that is edited. One that only moves keeps its id."""
+        present_path = self._way_back.apply(self.find(path).path)
+        if not self.is_file(path) or present_path in self._drafts:
+            return None
+        return self._present.content_id(present_path)
+
+    def content_ids(self, paths: Iterable[str]) -> dict[str, str | None]:
+        return {path: self.content_id(path) for path in paths}
+
+    def is_unchanged(self, path: str) -> bool:
+        """Return False, so that nothing is stored about a tree that may never exist."""
+        return False
 
     def _list(self, folder: str) -> dict[str, EntryKind]:
         old, new = self._relocation

@@ -31,38 +31,25 @@ def can_be_record(document: Document) -> bool:
 
 
 def read_documents(project: Project) -> dict[str, Document]:
-    """Return every document of a project. A record is read again only when its file has changed."""
+    """Return every document of a project. The body of a record is read only if its content is new."""
     settings = project.config.decisions
-    store = cache.CacheStore(project.root, "records")
-    stored = store.load()
-    common_key = cache.digest(f"{cache.package_stamp()} {settings}")
-
-    def key_of(path: str) -> str:
-        # The same file can have other fields under another renderer.
-        return f"{project.tree.stamp(path)} {common_key} {cache.digest(repr(project.pages[path].fields))}"
-
-    documents = {}
-    current: cache.CacheEntries = {}
-    unread = []
-    for path, page in project.pages.items():
-        if path in stored and stored[path][0] == key_of(path):
-            current[path] = stored[path]
-            documents[path] = _unpack_into(Document.as_declared(path, page), stored[path][1])
-            continue
-        documents[path] = Document.of(path, page, settings)
-        if can_be_record(documents[path]):
-            unread.append(path)
+    documents = {path: Document.of(path, page, settings) for path, page in project.pages.items()}
+    records = [path for path, document in documents.items() if can_be_record(document)]
+    page_keys = project.pages.keys_by_path
+    keys = {path: cache.digest(f"{page_keys[path]} {settings} {path}") for path in records if path in page_keys}
+    store = cache.Store("records")
+    stored = store.get_many(keys.values())
+    packed_records = {path: stored[key] for path, key in keys.items() if key in stored}
 
     def read(path: str) -> bytes:
         return _pack(with_body_read(documents[path], project.pages[path], project.text_or_nothing(path)))
 
-    for path, packed in zip(unread, map_in_parallel(read, unread, fork_only=True), strict=True):
+    unread = [path for path in records if path not in packed_records]
+    packed_records.update(zip(unread, map_in_parallel(read, unread, fork_only=True), strict=True))
+    lasting = [path for path in unread if path in keys and project.tree.is_unchanged(path)]
+    store.put_many({keys[path]: packed_records[path] for path in lasting})
+    for path, packed in packed_records.items():
         documents[path] = _unpack_into(documents[path], packed)
-        if project.tree.stamp(path) and project.pages.is_readable(path):
-            current[path] = (key_of(path), packed)
-    # A project that is opened only once, such as a checkout of another commit, has no folder in the cache.
-    if current != stored and cache.folder_for(project.root).is_dir():
-        store.save(current)
     return documents
 
 

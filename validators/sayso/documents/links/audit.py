@@ -17,8 +17,6 @@ from sayso.renderers.verdicts import LinkProblem, LinkStyle, LinkVerdict, Refere
 
 BrokenReference = tuple[Reference, Hint | None]
 
-# The cache entry that names the folders, beyond the project's own, which links have led into.
-_OUTER_FOLDERS_ENTRY = ""
 _BUILD_OUTPUT = "build-output"  # the reason for not checking a link to what git ignores
 _NAVIGATION = ""  # stands for a page among the results
 # Calling an enum costs ten times a look-up.
@@ -34,7 +32,7 @@ class _PageResult(NamedTuple):
     unchecked: dict[str, int]  # by reason
     details: list[tuple[str, str, int]]  # of the unchecked: a reason, the sentence that explains it, and a count
     included: list[str]  # the snippets whose links are counted here
-    inputs: dict[str, str | None] | None  # the stamps of the other files that were read; None if that is not known
+    inputs: dict[str, str | None] | None  # the ids of the other files that were read; None if that is not known
     git_digest: str  # of what git said, where that mattered
     broken: list[BrokenReference]
 
@@ -111,34 +109,35 @@ class LinkAudit:
 
     def _results_by_page(self) -> dict[str, _PageResult]:
         """Take from the cache what still holds, judge the other pages, and store what will last."""
-        tree = self._tree
         pages = self._project.pages.with_links()
-        store = cache.CacheStore(tree.root, "links")
-        stored = store.load()
-        known_folders = _stored_outer_folders(stored)
-        project_digest = self._project_digest(known_folders)
+        page_keys = self._project.pages.keys_by_path
+        # Links may lead into folders beyond the project's own, and then the verdicts rest on those too.
+        outer_store = cache.Store("outer-folders")
+        own_digest = self._project_digest(set())
+        known_folders = set(json.loads(outer_store.get(own_digest) or "[]"))
+        table = cache.Table("links", self._project_digest(known_folders) if known_folders else own_digest)
+        stored = table.load()
 
-        kept: cache.CacheEntries = {}
-        for page in pages:
-            key, _ = stored.get(page, ("", b""))
-            if key and key == f"{tree.stamp(page)} {project_digest}":
-                kept[page] = stored[page]
+        kept = {page: stored[page] for page in pages if page in stored and stored[page][0] == page_keys.get(page)}
         results = _unpack({page: packed for page, (_, packed) in kept.items()})
-
         outdated = [page for page in pages if page not in results or not self._still_holds(results[page])]
         fresh, listed_folders = self._judge_pages(outdated)
         results.update(_unpack(fresh))
 
-        lasting = [page for page in outdated if tree.stamp(page) and results[page].inputs is not None]
-        if lasting:
+        lasting = [page for page in outdated if page in page_keys and self._will_last(page, results[page])]
+        if not lasting:
+            return results
+        if not listed_folders <= known_folders:
             outer_folders = known_folders | listed_folders
-            if outer_folders != known_folders:
-                project_digest = self._project_digest(outer_folders)
-            for page in lasting:
-                kept[page] = (f"{tree.stamp(page)} {project_digest}", fresh[page])
-            kept[_OUTER_FOLDERS_ENTRY] = ("", cache.pack(sorted(outer_folders)))
-            store.save(kept)
+            outer_store.put_many({own_digest: cache.pack(sorted(outer_folders))})
+            table = cache.Table("links", self._project_digest(outer_folders))
+        kept.update({page: (page_keys[page], fresh[page]) for page in lasting})
+        table.save(kept)
         return results
+
+    def _will_last(self, page: str, result: _PageResult) -> bool:
+        """Return whether a result rests on files alone, of which none has changed while it was being read."""
+        return result.inputs is not None and all(map(self._tree.is_unchanged, (page, *result.inputs)))
 
     def _judge_pages(self, pages: list[str]) -> tuple[dict[str, bytes], set[str]]:
         """Return the packed result of each page, and the folders beyond the project's own that were listed for them."""
@@ -184,7 +183,7 @@ class LinkAudit:
             unchecked=unchecked,
             details=[(reason, detail, count) for (reason, detail), count in details.items()],
             included=sorted(self._links.sites.of(page).parts_of(page)) if page else [],
-            inputs=None if input_files is None else self._stamps(input_files),
+            inputs=None if input_files is None else self._content_ids(input_files),
             git_digest=self._git_digest if rests_on_git else "",
             broken=broken,
         )
@@ -199,32 +198,27 @@ class LinkAudit:
                 return placed, hint
         return reference, hint._replace(cause=HintCause.GUESS)
 
-    def _stamps(self, files: Iterable[str]) -> dict[str, str | None] | None:
-        """Return the stamp of each file, or None if one of them has none."""
-        stamps = {file: self._tree.stamp(file) for file in files}
-        return stamps if all(stamps.values()) else None
+    def _content_ids(self, files: Iterable[str]) -> dict[str, str | None] | None:
+        """Return the id of each file's content, or None if one of them has none."""
+        ids = {file: self._tree.content_id(file) for file in files}
+        return ids if all(ids.values()) else None
 
     def _still_holds(self, result: _PageResult) -> bool:
         if result.git_digest and result.git_digest != self._git_digest:
             return False
-        return not result.inputs or self._stamps(result.inputs) == result.inputs
+        return not result.inputs or self._content_ids(result.inputs) == result.inputs
 
     def _project_digest(self, outer_folders: set[str]) -> str:
-        """Digest all that every verdict rests on: which files there are, how they are rendered, and this code."""
+        """Digest all that every verdict rests on: which files there are, and how they are rendered."""
         project = self._project
         for folder in outer_folders:
             self._tree.names_in(folder)  # once it is listed, it is part of the tree's shape
         sites = [(renderer.name, renderer.folder, renderer.config) for renderer in project.renderers]
-        return cache.digest(f"{cache.package_stamp()}{project.config}{project.dialect}{sites}{self._tree.shape()}")
+        return cache.digest(f"{project.config}{project.dialect}{sites}{self._tree.shape()}")
 
     @cached_property
     def _git_digest(self) -> str:
         return cache.digest(f"{self._hints.renames.chains}{sorted(self._tree.not_checked_out)}")
-
-
-def _stored_outer_folders(stored: cache.CacheEntries) -> set[str]:
-    _, packed = stored.get(_OUTER_FOLDERS_ENTRY, ("", b"[]"))
-    return set(json.loads(packed))
 
 
 def _pack(page: str, result: _PageResult) -> bytes:

@@ -58,8 +58,8 @@ def recent_events(top: Path) -> list[Event]:
 
 
 def _cached_events(top: Path, head: str) -> list[Event]:
-    store = cache.CacheStore(top, "events")
-    stamp = cache.package_stamp()
+    store = cache.Table("events", str(top))
+    stamp = cache.code_stamp()
     stored_stamp, line = store.load().get(head, ("", b""))
     if stored_stamp == stamp:
         return [Event(*fields) for fields in json.loads(line)]
@@ -92,8 +92,8 @@ def _events_up_to(top: Path, head: str) -> list[Event]:
 
 def _cached_summaries(top: Path, commit_ids: list[str]) -> dict[str, _Summary]:
     """Return the summary of each commit, in order. Git is asked only about those that are not cached."""
-    store = cache.CacheStore(top, "commits")
-    stamp = cache.package_stamp()
+    store = cache.Table("commits", str(top))
+    stamp = cache.code_stamp()
     entries = {commit_id: entry for commit_id, entry in store.load().items() if entry[0] == stamp}
     unknown = [commit_id for commit_id in commit_ids if commit_id not in entries]
     for commit in log.read_commits(top, unknown):

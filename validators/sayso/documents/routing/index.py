@@ -28,7 +28,7 @@ def consult_index(project: Project, ask: Callable[["Index"], Answer]) -> Answer:
     folder = cache.folder_for(project.root)
     for _ in range(_ATTEMPTS):
         try:
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            cache.make_private(folder)
             return _consult_database(project, str(folder / _FILE_NAME), ask)
         except (sqlite3.Error, OSError, ValueError, LookupError, TypeError) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
@@ -69,7 +69,7 @@ class Index:
         self._project = project
         self._connection = connection
         self._stamps = _document_stamps(project)
-        self._code_stamp = cache.package_stamp()
+        self._code_stamp = cache.code_stamp()
         self._settings_digest = _settings_digest(project)
 
         self.ids: dict[str, int] = {}

@@ -14,8 +14,8 @@ class Memo:
 
     def __init__(self, project: Project, name: str, stamp: str = "") -> None:
         self._project = project
-        self._store = cache.CacheStore(project.root, f"stale-{name}")
-        self._stamp = f"{cache.package_stamp()} {stamp}"
+        self._store = cache.Table(f"stale-{name}", str(project.root))
+        self._stamp = f"{cache.code_stamp()} {stamp}"
         self._entries = self._store.load()
         self._has_changed = False
 

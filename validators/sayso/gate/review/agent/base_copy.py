@@ -19,7 +19,7 @@ def open_base(policy: Policy) -> Iterator[Project]:
     copy = folder / "base"
     with policy.base_documents.open() as project, ExitStack() as held:
         try:
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            cache.make_private(folder)
             held.enter_context(FileLock(folder / "base.lock", timeout=0))
             _mirror(project.tree.repository or project.root, copy)
         except OSError:  # a lock's timeout is one too

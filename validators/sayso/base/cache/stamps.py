@@ -1,0 +1,50 @@
+"""Telling from its times whether a file has changed, without reading it."""
+
+import os
+from pathlib import Path
+
+# These are in nanoseconds. A tick is the longest step that a file system's clock may take.
+_SECOND = 1_000_000_000
+_FINE_TICK = _SECOND // 50
+_COARSE_TICK = 2 * _SECOND
+
+
+def stamp(path: str, since: int) -> str | None:
+    """Return a text that changes whenever the file does.
+
+    It is None unless the file has been at rest from `since` (in nanoseconds) on,
+    so that it stands for whatever was read from the file since then.
+    """
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    if not _is_at_rest(change_time(status), since):
+        return None
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
+
+
+def stamp_of_all(folder: Path, paths: list[str], since: int) -> str | None:
+    """Return one stamp for many files in a folder. It rests on their times alone, and so is quicker than `stamp`."""
+    start = f"{folder}/"
+    try:
+        times = [change_time(os.stat(start + path)) for path in paths]
+    except OSError:
+        return None
+    if times and not _is_at_rest(max(times), since):
+        return None
+    return str(hash(tuple(times)))
+
+
+def _is_at_rest(changed_at: int, since: int) -> bool:
+    # A second write within one tick of the file system's clock would leave the same times behind.
+    is_whole_second = changed_at % _SECOND == 0
+    tick = _COARSE_TICK if is_whole_second else _FINE_TICK
+    return changed_at <= since - tick
+
+
+def change_time(status: os.stat_result) -> int:
+    # Any program can set the modification time, and reproducible builds do.
+    if os.name == "posix":
+        return status.st_ctime_ns
+    return status.st_mtime_ns

@@ -1,0 +1,88 @@
+"""Naming a file's content by its git blob id, which is the same in every worktree, clone and branch."""
+
+import time
+from collections.abc import Iterable
+from functools import cached_property
+from hashlib import sha1
+from pathlib import Path
+
+from sayso.base import cache
+from sayso.base.files import TooLarge, Unreadable, read_bytes
+
+_NOT_KNOWN = ("", b"")
+
+
+def blob_id(content: bytes) -> str:
+    """Return the id that git gives to these very bytes."""
+    blob = sha1(b"blob %d\0" % len(content), usedforsecurity=False)
+    blob.update(content)
+    return blob.hexdigest()
+
+
+class ContentIds:
+    """The ids of the files in one checkout. A file's stamp is the shortcut to its id, so only a changed one is read."""
+
+    def __init__(self, root: Path, *, remembered: bool) -> None:
+        """A checkout that is opened only once is not `remembered`."""
+        self._root = root
+        self._root_with_slash = f"{root}/"
+        self._is_remembered = remembered
+        self._opened_at = time.time_ns()
+        self._stamps: dict[str, str | None] = {}
+        self._ids: dict[str, str | None] = {}
+        self._has_news = False
+
+    def stamp(self, path: str) -> str | None:
+        """Return a text that changes whenever the file does, or None if it is missing or has only just changed."""
+        if path not in self._stamps:
+            self._stamps[path] = cache.stamp(self._root_with_slash + path, self._opened_at)
+        return self._stamps[path]
+
+    def stamp_of_all(self, paths: list[str]) -> str | None:
+        """Return one stamp for many files, or None if one of them is missing or has only just changed."""
+        return cache.stamp_of_all(self._root, paths, self._opened_at)
+
+    def of(self, path: str) -> str | None:
+        """Return a file's id, or None if it cannot be read or has only just changed."""
+        if path not in self._ids:
+            self._ids[path] = self._identify(path)
+        return self._ids[path]
+
+    def is_unchanged(self, path: str) -> bool:
+        """Return whether a file still has the content that its id names. Ask this before storing what was read."""
+        stamp = self.stamp(path)
+        return stamp is not None and stamp == cache.stamp(self._root_with_slash + path, self._opened_at)
+
+    def remember(self, present: Iterable[str]) -> None:
+        """Store the way from each stamp to its id, and forget the files that are not `present`."""
+        if self._has_news and self._is_remembered:
+            known = self._known
+            self._table.save({path: known[path] for path in present if path in known})
+            self._has_news = False
+
+    @cached_property
+    def _table(self) -> cache.Table:
+        return cache.Table("ids", str(self._root))
+
+    @cached_property
+    def _known(self) -> cache.TableEntries:
+        return self._table.load() if self._is_remembered else {}
+
+    def _identify(self, path: str) -> str | None:
+        stamp = self.stamp(path)
+        if stamp is None:
+            return None
+        known_stamp, line = self._known.get(path, _NOT_KNOWN)
+        if known_stamp == stamp:
+            return line[:-1].decode()
+        try:
+            content_id = blob_id(read_bytes(self._root_with_slash + path))
+        except TooLarge:
+            content_id = cache.digest(f"{self._root_with_slash}{path} {stamp}")  # nothing reads it, so this will do
+        except Unreadable:
+            return None
+        if not self.is_unchanged(path):
+            return None
+        self._known[path] = (stamp, f"{content_id}\n".encode())
+        self._has_news = True
+        return content_id
