@@ -119,9 +119,8 @@ class Pages(Mapping[str, Page]):
 
 def _keys(tree: FileTree, documents: Mapping[str, Renderer]) -> dict[str, str]:
     """Return for each document all that its page is derived from: its bytes, and the way in which they are read."""
-    dialect_keys = {renderer: cache.digest(renderer.key) for renderer in set(documents.values())}
     return {
-        path: f"{content_id} {dialect_keys[documents[path]]} {is_read_leniently(path):d}"
+        path: f"{content_id} {documents[path].key} {is_read_leniently(path):d}"
         for path, content_id in tree.content_ids(documents).items()
         if content_id
     }

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
-from zlib import crc32
 
+from sayso.base.cache import digest
 from sayso.base.config import Config
 from sayso.base.files import TextFile
 from sayso.filetree import FileTree
@@ -45,8 +45,7 @@ class Renderer:
     @cached_property
     def key(self) -> str:
         """The key under which pages that were parsed in this renderer's dialect are cached."""
-        checksum = crc32(repr(self.dialect).encode())
-        return f"{checksum:x}"
+        return digest(repr(self.dialect))
 
 
 class RendererLookup(Protocol):
