@@ -23,7 +23,7 @@ def make_portable(text: str) -> str:
     """Return Markdown in which Python-Markdown finds the blocks, the links and the text that GitHub finds in this."""
     if "]:" in text:  # a definition may change the meaning of any line
         return _parsed_and_rewritten(text)
-    parts = []
+    parts: list[str] = []
     position = 0
     while position < len(text):
         start = plain_end(text, position)
