@@ -57,7 +57,7 @@ class FileTree:
 
     def __init__(self, root: Path, *, remembered: bool = True) -> None:
         self.root = root
-        self._contents = ContentIds(root, remembered=remembered)
+        self.contents = ContentIds(root, remembered=remembered)
         self._root_with_slash = f"{root}/"
         self.repository = git.find_top(root)
         self._prefix = "/".join(root.relative_to(self._top).parts)  # the root's path from the top
@@ -127,27 +127,27 @@ class FileTree:
 
     def stamp(self, path: str) -> str | None:
         """Return a text that changes whenever the file does, or None if it is missing or has only just changed."""
-        return self._contents.stamp(path)
+        return self.contents.stamp(path)
 
     def stamp_of_all(self, paths: list[str]) -> str | None:
         """Return one stamp for many files, or None if one of them is missing or has only just changed."""
-        return self._contents.stamp_of_all(paths)
+        return self.contents.stamp_of_all(paths)
 
     def content_id(self, path: str) -> str | None:
         """Return the blob id of a file's bytes, or None if it may not be read or has only just changed."""
         if not self.is_file(path):
             return None
-        return self._contents.of(path)
+        return self.contents.of(path)
 
     def content_ids(self, paths: Iterable[str]) -> dict[str, str | None]:
         """Return the id of each of these `files`, and keep the way to them for the next run."""
-        ids = {path: self.content_id(path) if path in self.symlinks else self._contents.of(path) for path in paths}
-        self._contents.remember(self.files)
+        ids = {path: self.content_id(path) if path in self.symlinks else self.contents.of(path) for path in paths}
+        self.contents.remember(self.files)
         return ids
 
     def is_unchanged(self, path: str) -> bool:
         """Return whether a file still has the content that its id names. Ask this before storing what was read."""
-        return self._contents.is_unchanged(path)
+        return self.contents.is_unchanged(path)
 
     def shape(self) -> str:
         """Return a text that changes with any name or kind in the folders listed so far."""

@@ -1,7 +1,7 @@
 """Naming a file's content by its git blob id, which is the same in every worktree, clone and branch."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from hashlib import sha1
 from pathlib import Path
@@ -26,8 +26,8 @@ class ContentIds:
         """A checkout that is opened only once is not `remembered`."""
         self._root = root
         self._root_with_slash = f"{root}/"
-        self._is_remembered = remembered
-        self._opened_at = time.time_ns()
+        self.is_remembered = remembered
+        self.opened_at = time.time_ns()
         self._stamps: dict[str, str | None] = {}
         self._ids: dict[str, str | None] = {}
         self._has_news = False
@@ -35,12 +35,12 @@ class ContentIds:
     def stamp(self, path: str) -> str | None:
         """Return a text that changes whenever the file does, or None if it is missing or has only just changed."""
         if path not in self._stamps:
-            self._stamps[path] = cache.stamp(self._root_with_slash + path, self._opened_at)
+            self._stamps[path] = cache.stamp(self._root_with_slash + path, self.opened_at)
         return self._stamps[path]
 
     def stamp_of_all(self, paths: list[str]) -> str | None:
         """Return one stamp for many files, or None if one of them is missing or has only just changed."""
-        return cache.stamp_of_all(self._root, paths, self._opened_at)
+        return cache.stamp_of_all(self._root, paths, self.opened_at)
 
     def of(self, path: str) -> str | None:
         """Return a file's id, or None if it cannot be read or has only just changed."""
@@ -48,14 +48,32 @@ class ContentIds:
             self._ids[path] = self._identify(path)
         return self._ids[path]
 
+    def known(self, paths: Iterable[str]) -> dict[str, str]:
+        """Return the ids that the stamps of these files lead to. No file is read."""
+        known = self._known
+        ids = {}
+        for path in paths:
+            known_stamp, line = known.get(path, _NOT_KNOWN)
+            if known_stamp and known_stamp == self.stamp(path):
+                ids[path] = line[:-1].decode()
+        return ids
+
+    def learn(self, stamps_and_ids: Mapping[str, tuple[str, str]]) -> None:
+        """Take the ids of files that were hashed elsewhere, each with the stamp that it had before and after."""
+        for path, (stamp, content_id) in stamps_and_ids.items():
+            self._stamps[path] = stamp
+            self._ids[path] = content_id
+            self._known[path] = (stamp, f"{content_id}\n".encode())
+            self._has_news = True
+
     def is_unchanged(self, path: str) -> bool:
         """Return whether a file still has the content that its id names. Ask this before storing what was read."""
         stamp = self.stamp(path)
-        return stamp is not None and stamp == cache.stamp(self._root_with_slash + path, self._opened_at)
+        return stamp is not None and stamp == cache.stamp(self._root_with_slash + path, self.opened_at)
 
     def remember(self, present: Iterable[str]) -> None:
         """Store the way from each stamp to its id, and forget the files that are not `present`."""
-        if self._has_news and self._is_remembered:
+        if self._has_news and self.is_remembered:
             known = self._known
             self._table.save({path: known[path] for path in present if path in known})
             self._has_news = False
@@ -66,7 +84,7 @@ class ContentIds:
 
     @cached_property
     def _known(self) -> cache.TableEntries:
-        return self._table.load() if self._is_remembered else {}
+        return self._table.load() if self.is_remembered else {}
 
     def _identify(self, path: str) -> str | None:
         stamp = self.stamp(path)
