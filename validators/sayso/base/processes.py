@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -16,12 +17,14 @@ Result = TypeVar("Result")
 
 _MIN_JOBS_PER_WORKER = 75
 _MAX_WORKERS = 16
-_CHUNKS_PER_WORKER = 12
+_BATCHES_PER_SHARE = 4  # of the jobs that are left for one worker
+_MIN_BATCH_SIZE = 16
+_MAX_BATCH_SIZE = 400
 
 # Spawned workers import the main module again, which only a program that guards its entry point survives.
 may_spawn = False
 
-# In a worker process, this holds the function and all the jobs, so that a chunk can be sent as a mere slice.
+# In a worker process, this holds the function and all the jobs, so that a batch can be sent as a mere slice.
 _worker_task: tuple[Callable[[Any], Any], Sequence[Any]]
 
 
@@ -32,25 +35,33 @@ def map_in_parallel(
 
     `fork_only` is for a function that needs this process's memory, which is too large to send.
     """
+    for results in map_batches_in_parallel(partial(_map, function), jobs, fork_only=fork_only):
+        yield from results
+
+
+def map_batches_in_parallel(
+    function: Callable[[Sequence[Job]], Result], jobs: Sequence[Job], *, fork_only: bool = False
+) -> Iterator[Result]:
+    """Cut the jobs into batches, and yield the result of each batch, in order. The rest is as in `map_in_parallel`."""
     done = 0
     start_method = _start_method(fork_only)
     workers = min(_usable_cores(), _MAX_WORKERS, len(jobs) // _MIN_JOBS_PER_WORKER)
+    batches = _batches(len(jobs), max(workers, 1))
     if start_method and workers > 1:
         from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
         from multiprocessing import get_context
 
-        chunk_size = len(jobs) // (workers * _CHUNKS_PER_WORKER) + 1
-        chunks = [slice(start, start + chunk_size) for start in range(0, len(jobs), chunk_size)]
         with (
             suppress(BrokenProcessPool, OSError, NotImplementedError),
             ProcessPoolExecutor(
                 workers, mp_context=get_context(start_method), initializer=_start_worker, initargs=(function, jobs)
             ) as pool,
         ):
-            for results in pool.map(_run_chunk, chunks):
-                yield from results
-                done += len(results)
-    yield from map(function, jobs[done:])
+            for result in pool.map(_run_batch, batches):
+                yield result
+                done += 1
+    for batch in batches[done:]:
+        yield function(jobs[batch])
 
 
 def in_background(function: Callable[[], Result]) -> Callable[[], Result]:
@@ -90,8 +101,25 @@ def end_group(process: "Popen[bytes]") -> None:
     process.wait()
 
 
-def _start_worker(function: Callable[[Job], Result], jobs: Sequence[Job]) -> None:
-    global _worker_task
+def _map(function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    return [function(job) for job in jobs]
+
+
+def _batches(job_count: int, workers: int) -> list[slice]:
+    """Return batches that get ever smaller, so that there are few of them and all workers finish together."""
+    batches = []
+    start = 0
+    while start < job_count:
+        share = (job_count - start) // (workers * _BATCHES_PER_SHARE)
+        size = min(max(share, _MIN_BATCH_SIZE), _MAX_BATCH_SIZE)
+        batches.append(slice(start, start + size))
+        start += size
+    return batches
+
+
+def _start_worker(function: Callable[[Sequence[Job]], Result], jobs: Sequence[Job]) -> None:
+    global _worker_task, may_spawn
+    may_spawn = False  # every core is busy already
     _worker_task = function, jobs
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
@@ -106,9 +134,9 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _run_chunk(chunk: slice) -> list[Any]:
+def _run_batch(batch: slice) -> Any:
     function, jobs = _worker_task
-    return [function(job) for job in jobs[chunk]]
+    return function(jobs[batch])
 
 
 def _start_method(fork_only: bool) -> str | None:

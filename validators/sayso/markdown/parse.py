@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sayso.base import cache
-from sayso.base.files import Unreadable, read_text
+from sayso.base.files import Unreadable, decode
 from sayso.markdown import front_matter, preamble
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Defect, Heading, Page, Suppression, is_read_leniently, unreadable_page
@@ -16,10 +16,10 @@ _CONFLICT_MARKER = r"(?m)^(?:<{7}(?= \S|$)|={7}$|>{7}(?= \S|$))"
 _SUPPRESSION = r"(?s)<(?:!--|\?\?)\s*sayso-ignore(?P<whole_file>-file)?\b:?(?P<text>.*)(?:-->|\?\?>)"
 
 
-def parse_file(location: str, path: str, dialect: Dialect) -> Page:
-    """Return the page of the document `path`, which is at `location` on disk."""
+def parse_file(content: bytes, path: str, dialect: Dialect) -> Page:
+    """Return the page of the document `path`, whose file holds these bytes."""
     try:
-        return parse_text(read_text(location).text, path, dialect)
+        return parse_text(decode(content).text, path, dialect)
     except Unreadable as error:
         return unreadable_page(error)
 

@@ -1,30 +1,22 @@
 """Every document's page facts: from the cache where its content is known, else parsed on every core."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 from sayso.base import cache
-from sayso.base.files import Unreadable
-from sayso.base.processes import map_in_parallel
+from sayso.base.files import Unreadable, read_bytes
+from sayso.base.processes import map_batches_in_parallel
 from sayso.filetree import EntryKind, FileTree
 from sayso.markdown.dialect import Dialect
-from sayso.markdown.page import Page, is_read_leniently, unreadable_page
+from sayso.markdown.page import Page, unreadable_page
+from sayso.project import packed_page
+from sayso.project.packed_page import EXTERNAL_COUNT, HAS_LINKS, ORDINARY, SUMMARY, UNREADABLE
+from sayso.project.page_reading import STORE_KIND, PageReader, ReadPages, page_key
 from sayso.renderers.contract import Renderer
 
 Progress = Callable[[int, int], None]  # how many are done, of how many
 
-# A packed page opens with what every run asks of every page, which spares unpacking most of them.
-# Its first byte is its state:
-_ORDINARY = b"."
-_REMARKABLE = b"!"
-_UNREADABLE = b"?"
-# Then follow:
-_HAS_LINKS = slice(1, 2)  # "1" or "0"
-_EXTERNAL_COUNT = slice(2, 10)
-_PAGE_JSON = slice(10, None)
-
-_REMARKABLE_KEYS = frozenset({"kind", "pins"})
+_COST_OF_A_SINGLE_FETCH = 40  # in pages that are fetched together
 _SYMLINK_FAULTS = {
     EntryKind.DANGLING: "is a symlink to nothing, or part of a loop",
     EntryKind.OUTSIDE: "is a symlink that leads out of the repository, where Sayso does not read",
@@ -32,107 +24,150 @@ _SYMLINK_FAULTS = {
 }
 
 
-class _ParseJob(NamedTuple):
-    location: str
-    path: str
-    dialect: Dialect
-
-
 class Pages(Mapping[str, Page]):
-    """The pages of a project's documents by path, in order. A page is unpacked when it is first asked for."""
+    """The pages of a project's documents by path, in order.
+
+    At first only a summary of each is at hand. The page is fetched and unpacked when it is first asked for.
+    """
 
     def __init__(self, tree: FileTree, documents: Mapping[str, Renderer], progress: Progress) -> None:
-        self._packed = dict.fromkeys(documents, b"")
+        self._tree = tree
+        self._documents = documents
+        self._store = cache.Store(STORE_KIND)
+        self._summaries = dict.fromkeys(documents, b"")
+        self._packed: dict[str, bytes] = {}
         self._unpacked: dict[str, Page] = {}
-        self.keys_by_path = _keys(tree, documents)  # without the files that have no id
-        store = cache.Store("pages")
-        stored = store.get_many(self.keys_by_path.values())
-        unknown = self._take_stored(tree, stored)
-        store.put_many(self._parse(tree, documents, unknown, progress))
+        self._single_fetches = 0
+        self._keys: dict[str, str] = {}
+        self.keys_by_path: dict[str, str] = {}  # without the files that have no id, such as those just changed
+        self._refuse_symlinks()
+        self._summarise([path for path in documents if path not in self._packed], progress)
 
     def __getitem__(self, path: str) -> Page:
         if path not in self._unpacked:
-            self._unpacked[path] = Page.unpack(self._packed[path][_PAGE_JSON])
+            if path not in self._packed:
+                self._fetch_on_demand(path)
+            self._unpacked[path] = packed_page.unpack(self._packed[path])
         return self._unpacked[path]
 
     def __contains__(self, path: object) -> bool:
-        return path in self._packed
+        return path in self._summaries
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._packed)
+        return iter(self._summaries)
 
     def __len__(self) -> int:
-        return len(self._packed)
+        return len(self._summaries)
+
+    def fetch(self, paths: Iterable[str]) -> None:
+        """Fetch pages that are about to be asked for. Together is quicker, and workers that start later share them."""
+        keys = {path: self._keys[path] for path in paths if path not in self._packed}
+        stored = self._store.get_many(keys.values())
+        self._packed.update({path: stored[key] for path, key in keys.items() if key in stored})
+        lost = [path for path in keys if path not in self._packed]
+        for pages in self._read(lost, looks_up=False):
+            self._packed.update(pages.packed)
 
     def is_readable(self, path: str) -> bool:
         """Return False for a document that could not be read, and True for any other path."""
-        return not self._packed.get(path, b"").startswith(_UNREADABLE)
+        return not self._summaries.get(path, b"").startswith(UNREADABLE)
 
     @property
     def external_link_count(self) -> int:
         """How many links lead to other hosts."""
-        return sum(int(packed[_EXTERNAL_COUNT]) for packed in self._packed.values())
+        return sum(int(summary[EXTERNAL_COUNT]) for summary in self._summaries.values())
 
     def with_links(self) -> list[str]:
         """Return the pages that have a link which is not to another host, or that include a file."""
-        return [path for path, packed in self._packed.items() if packed[_HAS_LINKS] == b"1"]
+        return [path for path, summary in self._summaries.items() if summary[HAS_LINKS] == b"1"]
 
     @cached_property
     def remarkable(self) -> dict[str, Page]:
         """The pages that have a defect, a suppression, a kind or pins."""
-        return {path: self[path] for path, packed in self._packed.items() if not packed.startswith(_ORDINARY)}
+        paths = [path for path, summary in self._summaries.items() if not summary.startswith(ORDINARY)]
+        self.fetch(paths)
+        return {path: self[path] for path in paths}
 
-    def _take_stored(self, tree: FileTree, stored: dict[str, bytes]) -> list[str]:
-        """Take the stored pages, and return the paths of the others."""
-        unknown = []
-        for path in self._packed:
-            packed = stored.get(self.keys_by_path.get(path, ""))
-            if packed:
-                self._packed[path] = packed
-                continue
-            refusal = _symlink_refusal(tree, path) if path in tree.symlinks else None
+    def _refuse_symlinks(self) -> None:
+        for path in self._tree.symlinks & self._documents.keys():
+            refusal = _symlink_refusal(self._tree, path)
             if refusal:
-                self._packed[path] = _pack(refusal)
-            else:
-                unknown.append(path)
-        return unknown
+                self._packed[path] = packed_page.pack(refusal)
+                self._summaries[path] = self._packed[path][SUMMARY]
 
-    def _parse(
-        self, tree: FileTree, documents: Mapping[str, Renderer], paths: list[str], progress: Progress
-    ) -> dict[str, bytes]:
-        """Parse these pages, and return those that are worth storing, by key."""
-        if not paths:
-            return {}
-        import sayso.markdown.parse  # noqa: F401 (once, rather than in each worker)
+    def _summarise(self, paths: list[str], progress: Progress) -> None:
+        """Take the summaries of unchanged files from this checkout's last run, and read the other files."""
+        contents = self._tree.contents
+        table = cache.Table("page-summaries", str(self._tree.root))
+        entries = self._take_noted(table.load(), paths) if contents.is_remembered else {}
+        unknown = [path for path in paths if path not in entries]
+        done = 0
+        for pages in self._read(unknown, looks_up=True):
+            self._take_read(pages)
+            done += len(pages.summaries)
+            progress(done, len(unknown))
 
-        jobs = [_ParseJob(tree.location(path), path, documents[path].dialect) for path in paths]
-        results = zip(map_in_parallel(_parse_and_pack, jobs), paths, strict=True)
-        fresh = {}
-        for done, (packed, path) in enumerate(results, 1):
-            self._packed[path] = packed
-            # Whether a file may be read depends on who asks, so that answer is not kept.
-            if path in self.keys_by_path and not packed.startswith(_UNREADABLE) and tree.is_unchanged(path):
-                fresh[self.keys_by_path[path]] = packed
-            progress(done, len(paths))
-        return fresh
+        lasting = [path for path in unknown if path in self.keys_by_path and self.is_readable(path)]
+        if lasting and contents.is_remembered:
+            contents.remember(self._tree.files)
+            entries.update({path: (self._keys[path], self._summaries[path]) for path in lasting})
+            table.save(entries)
 
+    def _take_noted(self, noted: cache.TableEntries, paths: list[str]) -> cache.TableEntries:
+        """Take the summaries that still hold, and return their entries."""
+        entries = {}
+        ids = self._tree.contents.known([path for path in paths if path in noted])
+        for path, content_id in ids.items():
+            key, summary = noted[path]
+            if key == page_key(path, content_id, self._documents[path].key):
+                entries[path] = noted[path]
+                self._summaries[path] = summary
+                self._keys[path] = key
+        self.keys_by_path.update(self._keys)
+        return entries
 
-def _keys(tree: FileTree, documents: Mapping[str, Renderer]) -> dict[str, str]:
-    """Return for each document all that its page is derived from: its bytes, and the way in which they are read."""
-    return {
-        path: f"{content_id} {documents[path].key} {is_read_leniently(path):d}"
-        for path, content_id in tree.content_ids(documents).items()
-        if content_id
-    }
+    def _take_read(self, pages: ReadPages) -> None:
+        self._summaries.update(pages.summaries)
+        self._packed.update(pages.packed)
+        self._keys.update(pages.keys)
+        self.keys_by_path.update({path: pages.keys[path] for path in pages.stamps_and_ids})
+        self._tree.contents.learn(pages.stamps_and_ids)
+
+    def _fetch_on_demand(self, path: str) -> None:
+        """Fetch one page, or all of them once the single ones have cost as much as that does."""
+        self._single_fetches += 1
+        if path in self and self._single_fetches * _COST_OF_A_SINGLE_FETCH > len(self):
+            self.fetch(self)
+        else:
+            self.fetch([path])
+
+    def _read(self, paths: list[str], *, looks_up: bool) -> Iterator[ReadPages]:
+        """Read these documents on every core. Meanwhile this process stores what the others have parsed."""
+        renderers = {self._documents[path] for path in paths}
+        reader = PageReader(
+            folder=self._tree.location(""),
+            opened_at=self._tree.contents.opened_at,
+            dialects={renderer.key: renderer.dialect for renderer in renderers},
+            looks_up=looks_up,
+        )
+        jobs = [(path, self._documents[path].key) for path in paths]
+        for pages in map_batches_in_parallel(reader.read, jobs):
+            self._store.put_many(pages.to_store)
+            yield pages
 
 
 def load_uncached(tree: FileTree, path: str, dialect: Dialect) -> Page:
     """Return the page of a file that is no document of the project, or of a document in another dialect."""
+    from sayso.markdown.parse import parse_file
+
     refusal = _symlink_refusal(tree, path)
     if refusal:
         return refusal
-    packed = _parse_and_pack(_ParseJob(location=tree.location(path), path=path, dialect=dialect))
-    return Page.unpack(packed[_PAGE_JSON])
+    try:
+        page = parse_file(read_bytes(tree.location(path)), path, dialect)
+    except Unreadable as error:
+        return unreadable_page(error)
+    return packed_page.unpack(packed_page.pack(page))  # so that it is just as a cached one would be
 
 
 def _symlink_refusal(tree: FileTree, path: str) -> Page | None:
@@ -141,20 +176,3 @@ def _symlink_refusal(tree: FileTree, path: str) -> Page | None:
     if reason is None:
         return None
     return unreadable_page(Unreadable(reason, "Point it at a file in the repository, or remove it."))
-
-
-def _parse_and_pack(job: _ParseJob) -> bytes:
-    from sayso.markdown.parse import parse_file
-
-    return _pack(parse_file(job.location, job.path, job.dialect))
-
-
-def _pack(page: Page) -> bytes:
-    if page.defects:
-        state = _UNREADABLE if page.has_defect("unreadable") else _REMARKABLE
-    elif page.suppressions or not _REMARKABLE_KEYS.isdisjoint(map(str.lower, page.meta)):
-        state = _REMARKABLE
-    else:
-        state = _ORDINARY
-    has_links = b"1" if page.links or page.includes else b"0"
-    return b"%b%b%8d%b" % (state, has_links, page.external, cache.pack(page))
