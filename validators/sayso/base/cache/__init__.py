@@ -2,6 +2,7 @@
 
 from sayso.base.cache.code import code_stamp
 from sayso.base.cache.folders import folder_for, make_private
+from sayso.base.cache.limit import switched_off
 from sayso.base.cache.packing import digest, pack
 from sayso.base.cache.stamps import stamp, stamp_of_all
 from sayso.base.cache.store import Store
@@ -18,4 +19,5 @@ __all__ = [
     "pack",
     "stamp",
     "stamp_of_all",
+    "switched_off",
 ]

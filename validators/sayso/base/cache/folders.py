@@ -3,11 +3,13 @@
 import os
 from pathlib import Path
 
+from sayso.base.cache.limit import limit
 from sayso.base.cache.packing import digest
 
 FORMAT = 2
 
 _MAX_NAME_LENGTH = 40
+_NOWHERE = Path(__file__)  # nothing can be found or made below a file
 
 
 def home() -> Path:
@@ -21,7 +23,9 @@ def home() -> Path:
 
 
 def shared_folder() -> Path:
-    """Return the folder that all of this user's checkouts share."""
+    """Return the folder that all of this user's checkouts share. While the cache is off, that cannot exist."""
+    if not limit():
+        return _NOWHERE / "off"
     return home() / f"v{FORMAT}"
 
 

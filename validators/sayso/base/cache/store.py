@@ -1,34 +1,24 @@
 """The one database in which all of a user's checkouts keep what they have derived."""
 
 import json
-import os
-import sqlite3
 import time
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from collections.abc import Collection, Mapping
+from functools import partial
+from sqlite3 import Connection
 from zlib import crc32
 
+from sayso.base.cache import database
 from sayso.base.cache.code import code_stamp
-from sayso.base.cache.folders import make_private, shared_folder
 
-_FILE_NAME = "store.sqlite"
-_LOCK_TIMEOUT = 2  # seconds; deriving something again is better than a long wait
-_USE_NOTED_EVERY = 600  # seconds, so that most reads write nothing
-_SIGNS_OF_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_USE_NOTED_EVERY = 300  # seconds, so that most reads write nothing
+_TRIMMED_EVERY = 300  # seconds, so that most writes look at nothing else
 
-# What is stored together is used together, so the time of its last use is noted once for the whole batch.
-_SCHEMA = """
-    PRAGMA page_size = 16384;
-    PRAGMA auto_vacuum = FULL;
-    BEGIN IMMEDIATE;
-    CREATE TABLE IF NOT EXISTS batches (id INTEGER PRIMARY KEY, used);
-    CREATE TABLE IF NOT EXISTS entries (shelf, key, batch, checksum, value, UNIQUE (shelf, key));
-"""
 _SELECT = """
-    SELECT entries.key, batch, checksum, CAST(entries.value AS BLOB)
+    SELECT wanted.value, batch, checksum, CAST(entries.value AS BLOB)
     FROM json_each(?) AS wanted CROSS JOIN entries ON shelf = ? AND entries.key = wanted.value
+    WHERE typeof(batch) = 'integer' AND typeof(checksum) = 'integer' AND entries.value IS NOT NULL
 """
+_SELECT_NOTED = "SELECT id FROM batches WHERE id IN (SELECT value FROM json_each(?)) AND used BETWEEN ? AND ?"
 
 
 class Store:
@@ -39,6 +29,7 @@ class Store:
 
     def __init__(self, kind: str) -> None:
         self._shelf = f"{kind} {code_stamp()}"
+        self._shelf_checksum = crc32(self._shelf.encode())
 
     def get(self, key: str) -> bytes | None:
         """Return what is stored under a key, or None."""
@@ -46,64 +37,55 @@ class Store:
 
     def get_many(self, keys: Collection[str]) -> dict[str, bytes]:
         """Return what is stored under these keys, without those that have nothing."""
-        found: dict[str, bytes] = {}
-        file = store_file()
-        if not keys or not os.path.isfile(file):
-            return found
-        with _surviving_faults(file), _connected(file) as database:
-            batches = set()
-            for key, batch, checksum, value in database.execute(_SELECT, [json.dumps(list(keys)), self._shelf]):
-                if checksum == _checksum(key, value):
-                    found[key] = value
-                    batches.add(batch)
-            _note_use(database, batches)
+        if not keys:
+            return {}
+        found, unnoted_batches = database.read(partial(self._select, keys)) or ({}, set())
+        if unnoted_batches:
+            database.write(partial(_note_use, unnoted_batches), waits=False)
         return found
 
     def put_many(self, values: Mapping[str, bytes]) -> None:
-        """Store each value under its key."""
+        """Store each value under its key. Now and then, also bring the whole cache back within its limit."""
         if not values:
             return
-        file = store_file()
-        with _surviving_faults(file):
-            make_private(file.parent)
-            with _connected(file) as database:
-                database.executescript(_SCHEMA)
-                batch = database.execute("INSERT INTO batches (used) VALUES (?)", [time.time()]).lastrowid
-                rows = [(self._shelf, key, batch, _checksum(key, value), value) for key, value in values.items()]
-                database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)
-                database.execute("COMMIT")
+        is_trim_due = database.write(partial(self._insert, values))
+        if is_trim_due:
+            from sayso.base.cache.trimming import trim
+
+            trim()
+
+    def _select(self, keys: Collection[str], connection: Connection) -> tuple[dict[str, bytes], set[int]]:
+        """Return the values that are whole, and those of their batches whose use has not been noted lately."""
+        found = {}
+        batches = set()
+        for key, batch, checksum, value in connection.execute(_SELECT, [json.dumps(list(keys)), self._shelf]):
+            if checksum == self._checksum(key, value):
+                found[key] = value
+                batches.add(batch)
+        now = time.time()
+        noted = connection.execute(_SELECT_NOTED, [json.dumps(list(batches)), now - _USE_NOTED_EVERY, now])
+        return found, batches.difference(batch for (batch,) in noted)
+
+    def _insert(self, values: Mapping[str, bytes], connection: Connection) -> bool:
+        """Store the values as one batch, and return whether it is this process's turn to trim."""
+        batch = connection.execute("INSERT INTO batches (used) VALUES (?)", [time.time()]).lastrowid
+        rows = ((self._shelf, key, batch, self._checksum(key, value), value) for key, value in values.items())
+        connection.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+        return _take_turn_to_trim(connection)
+
+    def _checksum(self, key: str, value: bytes) -> int:
+        """It covers the shelf and the key too, since a damaged index may lead to the row of another."""
+        return crc32(value, crc32(key.encode(), self._shelf_checksum))
 
 
-def store_file() -> Path:
-    return shared_folder() / _FILE_NAME
-
-
-@contextmanager
-def _connected(file: Path) -> Iterator[sqlite3.Connection]:
-    """Open the database for one use only, since a connection must not be carried into a forked worker."""
-    with closing(sqlite3.connect(file, timeout=_LOCK_TIMEOUT, isolation_level=None)) as database:
-        database.execute("PRAGMA synchronous = OFF")  # a killed process still leaves a whole journal
-        yield database
-
-
-@contextmanager
-def _surviving_faults(file: Path) -> Iterator[None]:
-    """End the block at any fault of the database, and remove a damaged one so that the next write starts anew."""
-    try:
-        yield
-    except (sqlite3.Error, OSError, ValueError, TypeError, AttributeError) as error:
-        if getattr(error, "sqlite_errorcode", None) in _SIGNS_OF_DAMAGE:
-            with suppress(OSError):
-                file.unlink()
-
-
-def _note_use(database: sqlite3.Connection, batches: set[int]) -> None:
+def _note_use(batches: set[int], connection: Connection) -> None:
     now = time.time()
-    condition = "id IN (SELECT value FROM json_each(?)) AND used < ?"
-    arguments = [json.dumps(list(batches)), now - _USE_NOTED_EVERY]
-    if database.execute(f"SELECT 1 FROM batches WHERE {condition}", arguments).fetchall():
-        database.execute(f"UPDATE batches SET used = ? WHERE {condition}", [now, *arguments])
+    connection.executemany("INSERT OR REPLACE INTO batches VALUES (?, ?)", [(batch, now) for batch in batches])
 
 
-def _checksum(key: str, value: bytes) -> int:
-    return crc32(value, crc32(key.encode()))
+def _take_turn_to_trim(connection: Connection) -> bool:
+    now = time.time()
+    if connection.execute("SELECT 1 FROM last_trim WHERE time BETWEEN ? AND ?", [now - _TRIMMED_EVERY, now]).fetchall():
+        return False
+    connection.execute("INSERT OR REPLACE INTO last_trim VALUES (1, ?)", [now])
+    return True
