@@ -68,12 +68,12 @@ class BaseDocuments:
 
     @cached_property
     def knowledge(self) -> BaseKnowledge:
-        stamp = cache.digest(f"{cache.code_stamp()} {self._blobs}")
-        store = cache.Table("policy", str(self._repository.top / self._prefix))
-        stored_stamp, packed = store.load().get("base", ("", b""))
-        if stored_stamp != stamp:
+        store = cache.Store("policy")
+        key = cache.digest(f"{self._prefix!r} {self._blobs}")
+        packed = store.get(key)
+        if packed is None:
             packed = cache.pack(self._read_knowledge())
-            store.save({"base": (stamp, packed)})
+            store.put_many({key: packed})
         documents, codeowners_text, codeowners_location, imported_paths = json.loads(packed)
         return BaseKnowledge(
             documents={path: DocumentAuthority(*values) for path, values in documents.items()},
