@@ -32,9 +32,12 @@ SECTIONS = {
     "For those who change code": ("prove", "baseline", "evidence", "consolidate", "hold"),
     "For those who approve changes": ("protect", "risk", "review", "approve", "gate", "provenance"),
     "For those who publish": ("export", "preflight", "readback"),
-    "For those who set up coding agents": ("install", "uninstall", "doctor", "guard"),
+    "For those who set up coding agents": ("install", "uninstall", "doctor", "guard", "cache"),
     "For programs": ("introspect", "mcp", "hook"),
 }
+
+# These decide on a change, sign, or record what the gate trusts. The change's code and its author can write the cache.
+_WITHOUT_CACHE = ("gate", "approve", "provenance", "consistency", "verify", "evidence")
 
 _INTERRUPTED = 130  # the exit code by which a shell reports Ctrl-C
 
@@ -118,3 +121,7 @@ def _explained(error: Exception) -> SaysoError:
 def main(context: click.Context, folder: Path) -> None:
     """Which document has the say-so? Roles, routing and validators for repositories shared with coding agents."""
     context.obj = Invocation(folder)
+    if context.invoked_subcommand in _WITHOUT_CACHE:
+        from sayso.base import cache
+
+        context.with_resource(cache.switched_off())
