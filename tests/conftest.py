@@ -20,6 +20,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(settings_file))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("SAYSO_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.delenv("SAYSO_CACHE_LIMIT", raising=False)  # `sayso verify` switches the cache off
     monkeypatch.setenv("SAYSO_STATE_DIR", str(tmp_path / "state"))
     if "SAYSO_TEST_REF_FORMAT" in os.environ:
         monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", os.environ["SAYSO_TEST_REF_FORMAT"])

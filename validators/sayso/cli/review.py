@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from sayso.base import json_output
+from sayso.base import cache, json_output
 from sayso.base.errors import Exit, UsageError
 from sayso.base.wording import counted
 from sayso.cli import review_text, risk
@@ -76,6 +76,8 @@ def review(
         raise UsageError("usage", f"--findings has no {form} form.", "Leave out --format.")
     if output:
         invocation.lock_files()
+    if not (budget or findings):  # a person approves by what this shows
+        click.get_current_context().with_resource(cache.switched_off())
     confidences = read_confidence(invocation.path(confidence)) if confidence else None
     with open_proposal(invocation.repository(), base) as proposal:
         limits = _diff_limits(form, full=full or bool(budget))
