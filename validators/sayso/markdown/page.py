@@ -120,6 +120,7 @@ class Page(NamedTuple):
     fields: Sequence[PreambleField] = ()
     defects: Sequence[Defect] = ()
     suppressions: Sequence[Suppression] = ()
+    may_cite_code: bool = False  # it has what looks like a path, a symbol or a command between backticks
 
     @property
     def headings(self) -> list[Heading]:

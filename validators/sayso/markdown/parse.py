@@ -14,6 +14,9 @@ from sayso.markdown.scan import LocatedTag, Scan
 _CONFLICT_MARKER = r"(?m)^(?:<{7}(?= \S|$)|={7}$|>{7}(?= \S|$))"
 # `<?? ... ??>` is what the MDX dialect makes of `{/* ... */}`.
 _SUPPRESSION = r"(?s)<(?:!--|\?\?)\s*sayso-ignore(?P<whole_file>-file)?\b:?(?P<text>.*)(?:-->|\?\?>)"
+_MAY_CITE_CODE = re.compile(
+    r"`(?:``(?:(?:ba)?sh|shell|console)|[^`\s]*?(?:[/_(]|[a-z][A-Z.])|make |just |p?npm |yarn )"
+)
 
 
 def parse_file(content: bytes, path: str, dialect: Dialect) -> Page:
@@ -64,6 +67,7 @@ def parse(text: str, dialect: Dialect, *, lenient: bool = False) -> Page:
         title=" ".join(_title(head, headings).split()),
         outline=cache.pack(headings).decode(),
         slugs=dialect.slugs(headings),
+        may_cite_code=bool(_MAY_CITE_CODE.search(text)),
     )
 
 

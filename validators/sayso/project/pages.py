@@ -10,7 +10,7 @@ from sayso.filetree import EntryKind, FileTree
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Page, unreadable_page
 from sayso.project import packed_page
-from sayso.project.packed_page import EXTERNAL_COUNT, HAS_LINKS, ORDINARY, SUMMARY, UNREADABLE
+from sayso.project.packed_page import EXTERNAL_COUNT, HAS_LINKS, MAY_CITE_CODE, ORDINARY, SUMMARY, UNREADABLE
 from sayso.project.page_reading import STORE_KIND, PageReader, ReadPages, page_key
 from sayso.renderers.contract import Renderer
 
@@ -76,6 +76,10 @@ class Pages(Mapping[str, Page]):
     def external_link_count(self) -> int:
         """How many links lead to other hosts."""
         return sum(int(summary[EXTERNAL_COUNT]) for summary in self._summaries.values())
+
+    def count_citing_code(self) -> int:
+        """Return how many pages have what looks like a path, a symbol or a command."""
+        return sum(summary[MAY_CITE_CODE] == b"1" for summary in self._summaries.values())
 
     def with_links(self) -> list[str]:
         """Return the pages that have a link which is not to another host, or that include a file."""
