@@ -51,6 +51,11 @@ class Finding(NamedTuple):
     severity: Severity = Severity.ERROR
     cause: Cause | None = None
 
+    def under(self, rule: str, severity: Severity) -> "Finding":
+        """Return the finding with its rule and its severity filled in. `_replace` takes three times as long."""
+        path, line, column, message, fix, subject, target, related, edit, _, _, cause = self
+        return self._make((path, line, column, message, fix, subject, target, related, edit, rule, severity, cause))
+
 
 class CheckedCounts(NamedTuple):
     """How many documents and links were checked."""
@@ -140,7 +145,7 @@ class Report(NamedTuple):
         """Return whether there is an error or, if `strict`, any finding at all."""
         if strict:
             return bool(self.findings)
-        return self.count_of(Severity.ERROR) > 0
+        return any(finding.severity is Severity.ERROR for finding in self.findings)
 
     def holds(self, *, strict: bool = False) -> bool:
         """Return whether nothing fails, and everything that was asked for could be checked."""

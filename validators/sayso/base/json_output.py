@@ -1,15 +1,17 @@
 """Typed records as JSON, and the JSON Schema of that JSON. Both come from the types, so they cannot disagree."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, EnumType
 from functools import cache
+from json.encoder import encode_basestring_ascii
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 SCHEMA_VERSION = 1
 
-_BATCH_SIZE = 100
+_BATCH_SIZE = 500
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _CONTAINERS = (list, tuple)
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
 
@@ -47,25 +49,56 @@ def document(record: tuple[Any, ...]) -> dict[str, Any]:
 
 def document_text(record: tuple[Any, ...]) -> Iterator[str]:
     """Yield the pieces of `document(record)` as one line of JSON."""
-    encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
     yield f'{{"schema_version":{SCHEMA_VERSION}'
     for name, value in zip(record._fields, record, strict=True):  # type: ignore[attr-defined]
         yield f',"{name}":'
         if isinstance(value, list) and value:
-            yield from _list_text(value, encode)
+            yield from _list_text(value)
         else:
-            yield encode(to_json(value))
+            yield _text_of(value)
     yield "}\n"
 
 
-def _list_text(items: list[Any], encode: Callable[[Any], str]) -> Iterator[str]:
+def _list_text(items: list[Any]) -> Iterator[str]:
     """Yield a list that is not empty in batches, which spares holding a long one in memory twice."""
     opening = "["
     for start in range(0, len(items), _BATCH_SIZE):
-        batch = encode(to_json(items[start : start + _BATCH_SIZE]))
-        yield opening + batch.removeprefix("[").removesuffix("]")
+        yield opening
+        yield ",".join(_texts_of(items[start : start + _BATCH_SIZE]))
         opening = ","
     yield "]"
+
+
+def _texts_of(values: Sequence[Any]) -> Iterable[str]:
+    """Return the JSON of each value. Many records are encoded field by field, which needs no dict for each."""
+    kinds = set(map(type, values))
+    if all(issubclass(kind, str) for kind in kinds):
+        return map(encode_basestring_ascii, values)
+    if kinds == {int}:
+        return map(str, values)
+    if len(kinds) == 1:
+        return _texts_of_one_type(values)
+
+    texts_by_kind = {kind: iter(_texts_of([value for value in values if type(value) is kind])) for kind in kinds}
+    return [next(texts_by_kind[type(value)]) for value in values]
+
+
+def _texts_of_one_type(values: Sequence[Any]) -> Iterable[str]:
+    """Records often share one object, such as a cause, which is then encoded once."""
+    distinct = dict(zip(map(id, values), values, strict=True))
+    field_names = getattr(values[0], "_fields", None)
+    if field_names:
+        members = ",".join(f'"{name}":%s' for name in field_names)
+        columns = map(_texts_of, zip(*distinct.values(), strict=True))
+        texts = map(f"{{{members}}}".__mod__, zip(*columns, strict=True))
+    else:
+        texts = map(_text_of, distinct.values())
+    text_by_id = dict(zip(distinct, texts, strict=True))
+    return map(text_by_id.__getitem__, map(id, values))
+
+
+def _text_of(value: Any) -> str:
+    return _ENCODER.encode(to_json(value))
 
 
 def document_schema(record: type, title: str) -> dict[str, Any]:

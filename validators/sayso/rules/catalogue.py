@@ -1,7 +1,6 @@
 """The catalogue of rules: how a rule is registered, how it is looked up, and which level it has."""
 
-import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -11,30 +10,32 @@ from sayso.base.errors import UsageError
 from sayso.base.findings import Finding, Severity
 from sayso.base.wording import closest
 
-# The modules that hold rules. They lie above this package, so they are named here and imported on first use.
-RULE_MODULES = (
-    "sayso.documents.checking.rules.link",
-    "sayso.documents.checking.rules.file",
-    "sayso.documents.checking.rules.front_matter",
-    "sayso.documents.checking.rules.structure",
-    "sayso.documents.checking.rules.skill",
-    "sayso.documents.checking.rules.agent",
-    "sayso.documents.checking.rules.stale",
-    "sayso.documents.checking.rules.role",
-    "sayso.documents.checking.rules.owner",
-    "sayso.documents.checking.rules.topic",
-    "sayso.documents.checking.rules.supersession",
-    "sayso.documents.checking.rules.consistency",
-    "sayso.documents.checking.rules.plans",
-    "sayso.documents.checking.rules.reports",
-    "sayso.documents.checking.rules.specs",
-    "sayso.documents.checking.rules.suppression",
-    "sayso.publish.preflight.rules.site",
-    "sayso.publish.preflight.rules.indexing",
-    "sayso.publish.preflight.rules.crawling",
-    "sayso.publish.preflight.rules.leak",
-    "sayso.gate.rules",
-)
+_FOR_DOCUMENTS = "sayso.documents.checking.rules"
+_FOR_SITES = "sayso.publish.preflight.rules"
+
+# The modules that hold each family of rules. They lie above this package, so they are imported on first use.
+RULE_MODULES = {
+    "link": [f"{_FOR_DOCUMENTS}.link"],
+    "file": [f"{_FOR_DOCUMENTS}.file"],
+    "front-matter": [f"{_FOR_DOCUMENTS}.front_matter"],
+    "structure": [f"{_FOR_DOCUMENTS}.structure"],
+    "skill": [f"{_FOR_DOCUMENTS}.skill"],
+    "agent": [f"{_FOR_DOCUMENTS}.agent"],
+    "stale": [f"{_FOR_DOCUMENTS}.stale"],
+    "role": [f"{_FOR_DOCUMENTS}.role"],
+    "owner": [f"{_FOR_DOCUMENTS}.owner"],
+    "topic": [f"{_FOR_DOCUMENTS}.topic"],
+    "supersession": [f"{_FOR_DOCUMENTS}.supersession"],
+    "consistency": [f"{_FOR_DOCUMENTS}.consistency"],
+    "plan": [f"{_FOR_DOCUMENTS}.plans"],
+    "report": [f"{_FOR_DOCUMENTS}.reports"],
+    "spec": [f"{_FOR_DOCUMENTS}.specs"],
+    "pin": [f"{_FOR_DOCUMENTS}.specs"],
+    "suppression": [f"{_FOR_DOCUMENTS}.suppression"],
+    "site": [f"{_FOR_SITES}.site", f"{_FOR_SITES}.indexing", f"{_FOR_SITES}.crawling"],
+    "leak": [f"{_FOR_SITES}.leak"],
+    "gate": ["sayso.gate.rules"],
+}
 
 # The families that `sayso check` does not run, each with the command that does.
 _COMMAND_BY_FAMILY = {"consistency": "consistency", "site": "preflight", "leak": "preflight", "gate": "gate"}
@@ -61,8 +62,7 @@ class Rule(NamedTuple):
     @property
     def command(self) -> str:
         """The name of the command that runs this rule."""
-        family, _, _ = self.name.partition("/")
-        return _COMMAND_BY_FAMILY.get(family, "check")
+        return _COMMAND_BY_FAMILY.get(_family_of(self.name), "check")
 
     @property
     def summary(self) -> str:
@@ -78,6 +78,8 @@ class Rule(NamedTuple):
 
     @property
     def _docstring(self) -> str:
+        import inspect
+
         return inspect.getdoc(self.find) or ""
 
 
@@ -96,9 +98,20 @@ def rule(
 @cache
 def all_rules() -> dict[str, Rule]:
     """Return every rule by its name, in alphabetical order."""
-    for module in RULE_MODULES:
-        import_module(module)
-    return dict(sorted(_REGISTERED.items()))
+    return rules_of(RULE_MODULES)
+
+
+def families_of(command: str) -> list[str]:
+    """Return the families of rules that a command runs."""
+    return [family for family in RULE_MODULES if _COMMAND_BY_FAMILY.get(family, "check") == command]
+
+
+def rules_of(families: Collection[str]) -> dict[str, Rule]:
+    """Return the rules of these families by name, in alphabetical order. No other family's module is imported."""
+    for family in families:
+        for module in RULE_MODULES.get(family, ()):
+            import_module(module)
+    return {name: _REGISTERED[name] for name in sorted(_REGISTERED) if _family_of(name) in families}
 
 
 def rule_named(name: str) -> Rule:
@@ -126,14 +139,28 @@ def selector_matches(selector: str, rule_name: str) -> bool:
     return selector.endswith("/*") and rule_name.startswith(selector.removesuffix("*"))
 
 
-def rule_levels(settings: config.Config) -> dict[str, str]:
-    """Return the level of every rule: "error", "warning" or "off". A setting for one rule beats one for its family."""
-    level_by_rule: dict[str, str] = {name: rule.severity for name, rule in all_rules().items()}
+def rule_levels(settings: config.Config, families: Collection[str] = RULE_MODULES) -> dict[str, str]:
+    """Return the level of each rule of these families: "error", "warning" or "off".
+
+    A setting for one rule beats one for its family.
+    """
+    level_by_rule: dict[str, str] = {name: rule.severity for name, rule in rules_of(families).items()}
     families_first = sorted(settings.rules, key=lambda selector: not selector.endswith("*"))
     for selector in families_first:
-        names = [name for name in all_rules() if selector_matches(selector, name)]
+        names = selected_rules(selector)
         if not names:
             raise config.config_error(f"`[rules]` names an unknown rule, `{selector}`", suggest_rule(selector))
-        for name in names:
+        for name in names & level_by_rule.keys():
             level_by_rule[name] = settings.rules[selector]
     return level_by_rule
+
+
+def selected_rules(selector: str) -> set[str]:
+    """Return the names of the rules that a selector covers."""
+    candidates = rules_of([_family_of(selector)]) if selector else all_rules()
+    return {name for name in candidates if selector_matches(selector, name)}
+
+
+def _family_of(name: str) -> str:
+    family, _, _ = name.partition("/")
+    return family

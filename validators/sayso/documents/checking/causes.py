@@ -1,10 +1,10 @@
 """What broken links have in common, and the one setting or repair that resolves all which share it."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property
+from json.encoder import encode_basestring as quoted
 
 from sayso.base.findings import Cause
 from sayso.base.paths import basename, child, is_markdown, parent, stem
@@ -36,6 +36,8 @@ class LinkCauses:
         # A large project has thousands of links into the same few places.
         self._absent_folder = cache(self._find_absent_folder)
         self._of_absent_folder = cache(self._find_cause_of_absent_folder)
+        self._of_unknown_generator = cache(_unknown_generator)
+        self._is_folder = cache(self._tree.is_folder)
 
     def of_missing_file(self, reference: Reference, hint: Hint | None) -> Cause | None:
         """Return the widest cause that fits: a move, an unknown generator, a missing folder, or just this file."""
@@ -48,7 +50,7 @@ class LinkCauses:
         if hint and hint.cause is HintCause.RENAMED:
             return _moved(target, hint.target)
         if self._is_written_as_route(reference, target, hint) and self._is_on_github(reference):
-            return _unknown_generator(_top_folder(reference.page))
+            return self._of_unknown_generator(_top_folder(reference.page))
 
         folder = self._absent_folder(parent(target))
         if not folder:
@@ -100,11 +102,12 @@ class LinkCauses:
 
     def _is_written_as_route(self, reference: Reference, target: str, hint: Hint | None) -> bool:
         """Return whether a link is the address of a page on some site, rather than the path of a file."""
-        if hint is None and reference.verdict.style is not LinkStyle.ROOTED:
+        is_rooted = reference.verdict.style is LinkStyle.ROOTED
+        if hint is None and not is_rooted:
             return False
-        if not parent(reference.page) or _top_folder(reference.page).startswith("."):
+        if "/" not in reference.page or reference.page.startswith("."):
             return False
-        if reference.verdict.style is LinkStyle.ROOTED and not self._tree.is_folder(target.partition("/")[0]):
+        if is_rooted and not self._is_folder(_top_folder(target)):
             return True
         if hint is None or not is_markdown(hint.target):
             return False
@@ -138,11 +141,11 @@ class LinkCauses:
     @cached_property
     def _absent_cousins(self) -> dict[tuple[str, str], set[str]]:
         """The absent folders that some link without a hint leads into. `v1/examples` goes with `v2/examples`."""
+        missing = self._audit.broken[LinkProblem.MISSING]
+        targets = {reference.verdict.target or "" for reference, hint in missing if not hint}
         cousins = defaultdict(set)
-        for reference, hint in self._audit.broken[LinkProblem.MISSING]:
-            folder = self._absent_folder(parent(reference.verdict.target or ""))
-            if folder and not hint:
-                cousins[_family_of(folder)].add(folder)
+        for folder in {self._absent_folder(parent(target)) for target in targets} - {""}:
+            cousins[_family_of(folder)].add(folder)
         return cousins
 
     @cached_property
@@ -218,7 +221,7 @@ def _build_output(folder: str, names: Collection[str]) -> Cause:
 
 
 def _unknown_generator(folder: str) -> Cause:
-    setting = f'dialect = {{ {_quoted(folder)} = "generic" }}'
+    setting = f'dialect = {{ {quoted(folder)} = "generic" }}'
     return Cause(
         message=f"Links in `{folder}` are written as addresses of a site, and are dead on GitHub.",
         fix=f"Sayso found no generator for that folder. If one publishes it, add `{setting}` to sayso.toml.\n"
@@ -243,11 +246,11 @@ def _other_dialect(renderer: Renderer) -> Cause:
 def _if_built(glob: str) -> str:
     if "/" not in glob:
         glob = f"/{glob}"  # or it would match in every folder
-    return f"If a build makes it, add `generated = [{_quoted(glob)}]` to sayso.toml."
+    return f"If a build makes it, add `generated = [{quoted(glob)}]` to sayso.toml."
 
 
 def _if_served_elsewhere(prefix: str) -> str:
-    return f"If another application serves it, add `foreign = [{_quoted(prefix)}]` to sayso.toml."
+    return f"If another application serves it, add `foreign = [{quoted(prefix)}]` to sayso.toml."
 
 
 def _rooted_prefix(written: str, folder: str) -> str | None:
@@ -281,8 +284,4 @@ def _in(folder: str) -> str:
 
 
 def _escaped(path: str) -> str:
-    return _GLOB_SYNTAX.sub(r"\\\g<0>", path)
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+    return _GLOB_SYNTAX.sub(lambda match: f"\\{match[0]}", path)

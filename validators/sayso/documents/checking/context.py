@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from sayso import git
 from sayso.base.findings import Finding
 from sayso.documents.checking.causes import LinkCauses
-from sayso.documents.checking.sections import SectionedDocument
 from sayso.documents.checking.sparing import Sparing
 from sayso.documents.checking.suppressing import SuppressionTracker
 from sayso.documents.instructions.mentions import PathMention, find_mentions, is_dead_path
@@ -20,19 +19,22 @@ from sayso.documents.links.audit import LinkAudit
 from sayso.documents.links.hints import RECENT_COMMITS
 from sayso.documents.links.references import ProjectLinks
 from sayso.documents.stale.records import NOTHING_STALE, Doubt, StaleReport
-from sayso.markdown.outline import read_sections
 from sayso.markdown.page import DefectKind, Page
 from sayso.project.project import Project
-from sayso.rules.catalogue import all_rules, rule_levels
+from sayso.rules.catalogue import all_rules, families_of, rule_levels
 
 if TYPE_CHECKING:
     from sayso.documents.checking.role_schema import RoleSchemaFault
+    from sayso.documents.checking.sections import SectionedDocument
     from sayso.documents.checking.spec_code import DescribedCode
     from sayso.documents.upstream.compare import RuleSelection, UpstreamComparison
     from sayso.evidence.ledger.record import Record
 
 # How many characters at the start of a document are taken for its front matter, when that does not parse.
 _UNPARSED_LENGTH = 2000
+# The families of rules that have nothing to say about most projects.
+_FOR_GOVERNED_DOCUMENTS = ("role", "owner", "topic", "supersession")
+_KINDS_OF_DOCUMENT = ("plan", "report", "spec")
 
 
 class CheckContext:
@@ -62,19 +64,16 @@ class CheckContext:
         self.links = ProjectLinks(project)
         self.knowledge = KnowledgeBase(project)
         self.suppressions = SuppressionTracker(project)
-        # The level of each rule that is to run. Those of other commands count as switched off.
-        self.levels: dict[str, str] = {}
-        self.switched_off: set[str] = set()
-        for name, level in rule_levels(project.config).items():
-            if level != "off" and all_rules()[name].command == command:
-                self.levels[name] = level
-            else:
-                self.switched_off.add(name)
+        self._command = command
         self.unchecked: Counter[str] = Counter()  # what the rules pass over, by reason
         self.obstacles: set[str] = set()  # what kept a check that the team asked for from running
         self._all_history = all_history
         self._selection = selection
         self._documents_by_kind: dict[str, list[SectionedDocument]] = {}
+        # The families that have something to look at here, and the level of each of their rules that is to run.
+        self.families = [family for family in families_of(command) if self._has_subject(family)]
+        levels = rule_levels(project.config, self.families)
+        self.levels = {name: level for name, level in levels.items() if level != "off"}
 
     @cached_property
     def sparing(self) -> Sparing:
@@ -149,9 +148,11 @@ class CheckContext:
     @cached_property
     def dormant_rules(self) -> set[str]:
         """The rules that cannot show whether a suppression is still needed: they did not run, or saw too little."""
+        levels = rule_levels(self.project.config, families_of(self._command))
+        switched_off = {name for name in all_rules() if levels.get(name, "off") == "off"}
         if self.stale.unchecked.keys() <= {Doubt.LONG_HISTORY}:
-            return self.switched_off
-        return self.switched_off | {name for name in self.levels if name.startswith("stale/")}
+            return switched_off
+        return switched_off | {name for name in self.levels if name.startswith("stale/")}
 
     @cached_property
     def ledger_records(self) -> "list[Record]":
@@ -182,7 +183,7 @@ class CheckContext:
             obstacles=self.obstacles,
         )
 
-    def documents_of_kind(self, kind: str) -> list[SectionedDocument]:
+    def documents_of_kind(self, kind: str) -> "list[SectionedDocument]":
         """Return the plans, the reports or the specs."""
         if kind not in self._documents_by_kind:
             self._documents_by_kind[kind] = list(self._read_documents_of_kind(kind))
@@ -195,8 +196,21 @@ class CheckContext:
                 if defect.kind == kind:
                     yield Finding(path=path, line=defect.line, column=1, message=defect.message, fix=defect.fix)
 
-    def _read_documents_of_kind(self, kind: str) -> Iterator[SectionedDocument]:
+    def _has_subject(self, family: str) -> bool:
+        """Return whether the project has anything that a family of rules is about. If not, those are never loaded."""
+        if family in _FOR_GOVERNED_DOCUMENTS:
+            return bool(self.project.config.kb or self.knowledge.governed)
+        if family in _KINDS_OF_DOCUMENT:
+            return bool(self.documents_of_kind(family))
+        if family == "pin":
+            return bool(self.documents_with_pins)
+        return True
+
+    def _read_documents_of_kind(self, kind: str) -> "Iterator[SectionedDocument]":
         for document in self._documents_with_key("kind"):
+            from sayso.documents.checking.sections import SectionedDocument
+            from sayso.markdown.outline import read_sections
+
             if document.text("kind").lower() != kind:
                 continue
             # Other tools have a `kind` too, so a document that is not governed needs a role.

@@ -57,9 +57,12 @@ class Lookalikes:
         self._documents = documents
         self._around = cache(self._find_around)
         self._outermost_tests = cache(_outermost_tests)
+        self._is_telling = cache(_is_telling)
 
     def may_hold_any(self, folder: str) -> bool:
         """Return whether any file of a folder can belong to a lookalike."""
+        if not any(map(self._is_telling, folder.lower().split("/"))):
+            return False
         return bool(self._around(folder)) or self._outermost_tests(folder) is not None
 
     def holding(self, path: str, *, is_page: bool) -> Iterator[Lookalike]:
@@ -121,6 +124,15 @@ class Lookalikes:
         """How many Markdown files in each folder of tests have no other explanation."""
         unexplained = [path for path in self._documents if not self._around(parent(path))]
         return Counter(self._outermost_tests(parent(path)) for path in unexplained if not _is_for_people(path))
+
+
+def _is_telling(name: str) -> bool:
+    """Return whether a folder of this lower-case name may be a lookalike, or hold one. Few names pass this test."""
+    if name in _UNMISTAKABLE or name in _MAYBE_VENDORED or name == "pods":
+        return True
+    if "{{" in name or name.startswith("template"):
+        return True
+    return any(pattern.fullmatch(name) for pattern in (_TEST_FOLDER, _FIXTURES, _VENDORED, _TEMPLATES))
 
 
 def _outermost_tests(folder: str) -> str | None:

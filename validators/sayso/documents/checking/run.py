@@ -1,6 +1,6 @@
 """Running the rules over a project, and gathering their findings into a report."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -14,10 +14,10 @@ from sayso.documents.knowledge.vocabulary import Role
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
 from sayso.project.writing.unfinished import HOW_TO_RECOVER, unfinished_changes
-from sayso.rules.catalogue import Rule, all_rules
+from sayso.rules.catalogue import Rule, rules_of
 
 _report_order = attrgetter("path", "line", "column", "rule", "message")
-_place_and_wording = attrgetter("path", "line", "column", "message", "fix", "subject")
+_PLACE_AND_WORDING = slice(Finding._fields.index("subject") + 1)  # the fields from `path` to `subject`
 
 
 class RuleResults(NamedTuple):
@@ -57,18 +57,16 @@ def build_report(context: CheckContext) -> Report:
 
 def run_rules(context: CheckContext) -> RuleResults:
     """Run every rule that is switched on, apply the suppressions, and set aside what is in spared files."""
-    reported = []
+    rules = rules_of(context.families)
+    unsuppressed = []
     suppressed = []
-    spared = []
     # Which suppressions are unused is known only once every other rule has run.
     for name in sorted(context.levels, key=is_suppression_rule):
-        for finding in _run_rule(all_rules()[name], context):
-            if context.suppressions.try_suppress(finding):
-                suppressed.append(finding)
-            elif context.sparing.covers(finding):
-                spared.append(finding)
-            else:
-                reported.append(finding)
+        findings = _run_rule(rules[name], context)
+        hidden, shown = context.suppressions.split(findings)
+        suppressed += hidden
+        unsuppressed += shown
+    spared, reported = context.sparing.split(unsuppressed)
     reported.sort(key=_report_order)
     return RuleResults(reported=reported, suppressed=suppressed, spared=spared)
 
@@ -78,21 +76,21 @@ def is_suppression_rule(name: str) -> bool:
     return name.startswith("suppression/")
 
 
-def _run_rule(rule: Rule, context: CheckContext) -> Iterator[Finding]:
-    """Yield each of a rule's findings once, with the rule's name and its severity filled in."""
-    severity = Severity(context.levels[rule.name])
+def _run_rule(rule: Rule, context: CheckContext) -> list[Finding]:
+    """Return each of a rule's findings once, with the rule's name and its severity filled in."""
+    name = rule.name
+    severity = Severity(context.levels[name])
     knowledge = context.knowledge
-    lenient_paths = knowledge.governed if rule.name.startswith("link/") else {}
-    seen = set()
+    lenient_paths = knowledge.governed if name.startswith("link/") else {}
+    findings = {}
     for finding in rule.find(context):
         # A fault in a snippet is found once for each page that includes it.
-        key = _place_and_wording(finding)
-        if key in seen:
-            continue
-        seen.add(key)
-        # History is not rewritten, so a link that has since died in it is only a warning.
-        is_history = finding.path in lenient_paths and knowledge.roles[finding.path] is Role.HISTORICAL
-        yield finding._replace(rule=rule.name, severity=Severity.WARNING if is_history else severity)
+        key = finding[_PLACE_AND_WORDING]
+        if key not in findings:
+            # History is not rewritten, so a link that has since died in it is only a warning.
+            is_history = finding.path in lenient_paths and knowledge.roles[finding.path] is Role.HISTORICAL
+            findings[key] = finding.under(name, Severity.WARNING if is_history else severity)
+    return list(findings.values())
 
 
 def _is_in_scope(finding: Finding, scope: Sequence[str]) -> bool:

@@ -38,11 +38,18 @@ class Sparing:
         reasons = {path: self._reason(path) for path in paths}
         return {path: reason for path, reason in reasons.items() if reason}
 
-    def covers(self, finding: Finding) -> bool:
-        """Return whether a finding is in a spared file, which no checked page shows."""
-        if not self._reason(finding.path):
-            return False
-        return all(self._reason(location.path) for location in finding.related if location.note == SHOWN_ON)
+    def split(self, findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+        """Return the findings that are spared, and then the others."""
+        paths = {finding.path for finding in findings}
+        spared_paths = set(filter(self._reason, paths))
+        spared = []
+        others = []
+        for finding in findings:
+            if finding.path in spared_paths and not self._is_shown_on_a_checked_page(finding):
+                spared.append(finding)
+            else:
+                others.append(finding)
+        return spared, others
 
     def tally(self, findings: Iterable[Finding]) -> list[Spared]:
         """Count the spared files and their `findings` by place, the largest first."""
@@ -54,6 +61,9 @@ class Sparing:
             if place
         ]
         return sorted(places, key=lambda place: (-place.documents, place))
+
+    def _is_shown_on_a_checked_page(self, finding: Finding) -> bool:
+        return not all(self._reason(location.path) for location in finding.related if location.note == SHOWN_ON)
 
     def _reason(self, path: str) -> Lookalike | None:
         lookalike = self._by_default(path)

@@ -28,6 +28,19 @@ class SuppressionTracker:
         self.stored_entries = suppressions.read(project)
         self.used_entries: Counter[suppressions.SuppressionEntry] = Counter()
 
+    def split(self, findings: list[Finding]) -> tuple[list[Finding], list[Finding]]:
+        """Return the findings that are suppressed, and then the others."""
+        if not self._comments_by_line and not self.stored_entries:
+            return [], findings
+        suppressed = []
+        others = []
+        for finding in findings:
+            if self.try_suppress(finding):
+                suppressed.append(finding)
+            else:
+                others.append(finding)
+        return suppressed, others
+
     def try_suppress(self, finding: Finding) -> bool:
         """Return whether the finding is suppressed, and if so count its suppression as used."""
         if self._try_comments(finding) or self._try_entries(finding):

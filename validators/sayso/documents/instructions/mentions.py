@@ -16,7 +16,7 @@ MAX_IMPORT_HOPS = 4  # how long a chain of imports an agent follows
 _LONG_LINE = 2000  # characters
 
 _FILES_WITH_IMPORTS = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
-_INSTRUCTION_ENDINGS = tuple(f"/{name}" for name in (*_FILES_WITH_IMPORTS, SKILL_FILE, "copilot-instructions.md"))
+_INSTRUCTION_FILES = (*_FILES_WITH_IMPORTS, SKILL_FILE, "copilot-instructions.md")
 
 # `@scope/package`, `@team` and `@app.route` are no imports.
 _PLAINLY_A_FILE = re.compile(r"^\.\.?/|\.(?:md|mdx|mdc|txt|rst|json|ya?ml|toml)$", re.IGNORECASE)
@@ -63,7 +63,9 @@ class PathMention(NamedTuple):
 def find_mentions(project: Project) -> Iterator[PathMention]:
     """Yield the imports and quoted paths in instructions and skills, and in what those import, nearest first."""
     pages = project.pages
-    files = [path for path in pages if f"/{path}".endswith(_INSTRUCTION_ENDINGS) and pages.is_readable(path)]
+    # `endswith` is the cheap test, and nearly every page fails it.
+    candidates = [path for path in pages if path.endswith(_INSTRUCTION_FILES)]
+    files = [path for path in candidates if basename(path) in _INSTRUCTION_FILES and pages.is_readable(path)]
     hops = dict.fromkeys(files, 0)
     pending = deque(files)
     while pending:

@@ -8,7 +8,6 @@ from sayso.base.wording import counted, did_you_mean
 from sayso.documents.checking.causes import WRONG_SPELLING, name_of_page
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.sparing import SHOWN_ON
-from sayso.documents.links import rewriting
 from sayso.documents.links.audit import BrokenReference
 from sayso.documents.links.hints import Hint, HintCause
 from sayso.filetree import EntryKind
@@ -292,11 +291,11 @@ def link_finding(
     """Return a finding at a link. A hint replaces `fix` with its own advice, and may bring an edit for `--fix`."""
     page, file, link, verdict = reference
     is_snippet = file != page and link.kind != "nav" and not file.endswith((".yml", ".yaml"))
-    related = []
+    related: tuple[Location, ...] = ()
     if is_snippet:
-        related.append(Location(path=page, line=1, note=SHOWN_ON))
+        related += (Location(path=page, line=1, note=SHOWN_ON),)
     if hint and hint.target != verdict.target:
-        related.append(Location(path=hint.target, line=1, note="the likely target"))
+        related += (Location(path=hint.target, line=1, note="the likely target"),)
 
     edit = None
     if hint and hint.certain:
@@ -304,7 +303,9 @@ def link_finding(
         # A snippet or a symlinked file is also shown elsewhere, where the link may be right as it is.
         is_shared = is_snippet or file in context.project.tree.symlinks
         if not is_shared and not _has_broken_front_matter(context.project, file):
-            edit = rewriting.target_edit(reference, hint.written)
+            from sayso.documents.links.rewriting import target_edit
+
+            edit = target_edit(reference, hint.written)
     elif hint:
         fix = f"Did you mean `{hint.written}`?"
 
@@ -318,4 +319,4 @@ def _has_broken_front_matter(project: Project, path: str) -> bool:
 
 def _broken_links(context: CheckContext, problem: LinkProblem) -> list[BrokenReference]:
     broken = context.link_audit.broken[problem]
-    return [(reference, hint) for reference, hint in broken if reference.link.kind not in _NOT_REALLY_LINKS]
+    return [entry for entry in broken if entry[0].link.kind not in _NOT_REALLY_LINKS]

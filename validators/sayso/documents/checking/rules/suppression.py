@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sayso.base.findings import Cause, Finding, Location, Severity
 from sayso.documents import suppressions
 from sayso.documents.checking.context import CheckContext
-from sayso.rules.catalogue import all_rules, rule, selector_matches, suggest_rule
+from sayso.rules.catalogue import rule, selected_rules, suggest_rule
 
 _OUTDATED_ENTRIES = Cause(message="Suppressed findings are gone.", fix="Run `sayso check --prune-suppressions`.")
 
@@ -28,11 +28,11 @@ def unused(context: CheckContext) -> Iterator[Finding]:
 def _unused_comments(context: CheckContext) -> Iterator[Finding]:
     for path, comment in context.suppressions.unused_comments():
         selector = comment.rule
-        selected_rules = {name for name in all_rules() if selector_matches(selector, name)}
-        if not selected_rules:
+        names = selected_rules(selector)
+        if not names:
             message = f"This comment suppresses `{selector}`, which is no rule."
             fix = suggest_rule(selector)
-        elif not selected_rules <= context.dormant_rules:
+        elif not names <= context.dormant_rules:
             selected = f"`{selector}`" if selector else "every rule"
             message = f"This comment suppresses {selected}, and there is no such finding."
             fix = "Remove it."
