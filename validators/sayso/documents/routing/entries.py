@@ -1,10 +1,13 @@
 """Preparing one document for the search index."""
 
+import json
 import re
+import zlib
 from typing import NamedTuple
 
+from sayso.base import cache
 from sayso.base.config import DecisionSettings
-from sayso.base.files import Unreadable, read_text
+from sayso.base.files import TextFile, TooLarge, Unreadable, decode, read_bytes
 from sayso.documents.instructions import block
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.records import with_body_read
@@ -18,6 +21,7 @@ from sayso.markdown.parse import parse_text
 
 _ABOUT_KEYS = ("description", "summary", "topics", "topic", "tags", "keywords", "aliases")
 _EXTENSION_AND_INDEX_NAME = re.compile(r"(?:(?:^|/)(?:README|_?index|SKILL))?\.\w+$")
+_QUICKEST_COMPRESSION = 1
 
 
 class IndexJob(NamedTuple):
@@ -27,7 +31,7 @@ class IndexJob(NamedTuple):
     path: str
     dialect: Dialect
     settings: DecisionSettings
-    is_new: bool  # to the index
+    parsed: tuple[Page, Document] | None  # if the whole project has been read already
 
 
 class IndexEntry(NamedTuple):
@@ -40,21 +44,46 @@ class IndexEntry(NamedTuple):
     bodies: list[str]  # one for each span
     readable: bool
 
+    def pack(self) -> bytes:
+        return zlib.compress(cache.pack(self), _QUICKEST_COMPRESSION)
 
-def read_entry(job: IndexJob) -> IndexEntry:
-    """Read and parse a document, and return what the index stores of it."""
+    @classmethod
+    def unpack(cls, packed: bytes) -> "IndexEntry":
+        entry = cls(*json.loads(zlib.decompress(packed)))
+        return entry._replace(spans=[Span(*span) for span in entry.spans])
+
+
+class PackedEntry(NamedTuple):
+    """An entry as it passes between processes."""
+
+    packed: bytes
+    is_lasting: bool  # not if it tells of a fault that the next reader may be spared
+
+
+def read_entry(job: IndexJob) -> PackedEntry:
+    """Read a document, and return what the index stores of it."""
     if job.location is None:
-        return _unreadable_entry(job.path, Unreadable("is not in the repository", ""))
+        return _unreadable_entry(job.path, Unreadable("is not in the repository", ""), is_lasting=True)
     try:
-        file = read_text(job.location)
+        content = read_bytes(job.location)
     except Unreadable as error:
-        return _unreadable_entry(job.path, error)
+        return _unreadable_entry(job.path, error, is_lasting=isinstance(error, TooLarge))
+    try:
+        file = decode(content)
+    except Unreadable as error:
+        return _unreadable_entry(job.path, error, is_lasting=True)
 
-    page = parse_text(file.text, job.path, job.dialect)
+    page, document = job.parsed or _parse(job, file.text)
+    return PackedEntry(packed=_entry_of(file, page, document).pack(), is_lasting=not page.has_defect("unreadable"))
+
+
+def _parse(job: IndexJob, text: str) -> tuple[Page, Document]:
+    page = parse_text(text, job.path, job.dialect)
     document = Document.of(job.path, page, job.settings)
-    if not job.is_new:
-        # The signature tells whether the standings must be worked out again, which a new document needs anyway.
-        document = with_body_read(document, page, file.text)
+    return page, with_body_read(document, page, text)
+
+
+def _entry_of(file: TextFile, page: Page, document: Document) -> IndexEntry:
     lines = file.lines()
     _blank_out_own_block(file.text, lines)
     spans = list(split_into_spans(page, lines))[:MOST_SECTIONS]
@@ -68,9 +97,10 @@ def read_entry(job: IndexJob) -> IndexEntry:
     )
 
 
-def _unreadable_entry(path: str, error: Unreadable) -> IndexEntry:
+def _unreadable_entry(path: str, error: Unreadable, *, is_lasting: bool) -> PackedEntry:
     signature = authority_signature(Document.of(path, unreadable_page(error)))
-    return IndexEntry(signature=signature, about="", spans=[], headings=[], bodies=[], readable=False)
+    entry = IndexEntry(signature=signature, about="", spans=[], headings=[], bodies=[], readable=False)
+    return PackedEntry(packed=entry.pack(), is_lasting=is_lasting)
 
 
 def _blank_out_own_block(text: str, lines: list[str]) -> None:

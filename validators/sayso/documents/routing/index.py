@@ -3,109 +3,34 @@
 import json
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
-from contextlib import closing, suppress
-from pathlib import Path
 from typing import TypeVar
 
-from sayso.base import cache
-from sayso.documents.knowledge.codeowners import find_codeowners
-from sayso.documents.routing.sections import MOST_SECTIONS, SECTION_BITS, Span, section_id_range
+from sayso.documents.routing.index_database import Consultation
+from sayso.documents.routing.sections import MOST_SECTIONS, SECTION_BITS, Span
 from sayso.documents.routing.standing import Standing
 from sayso.project.project import Project
 
 Answer = TypeVar("Answer")
 
-_FILE_NAME = "index.sqlite"
-_TEMPORARY_DATABASE = ""  # SQLite's name for one
-_ATTEMPTS = 2  # the second is with a new file
-_LOCK_TIMEOUT = 120  # seconds to wait for another process that is indexing
-
 
 def consult_index(project: Project, ask: Callable[["Index"], Answer]) -> Answer:
     """Call `ask` with a current index. A damaged one is built again, and without a usable cache a temporary one is."""
-    if not project.is_cached:
-        return _consult_database(project, _TEMPORARY_DATABASE, ask)
-    folder = cache.folder_for(project.root)
-    for _ in range(_ATTEMPTS):
-        try:
-            cache.make_private(folder)
-            return _consult_database(project, str(folder / _FILE_NAME), ask)
-        except (sqlite3.Error, OSError, ValueError, LookupError, TypeError) as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                break
-            _delete_database(folder)
-    return _consult_database(project, _TEMPORARY_DATABASE, ask)
-
-
-def _delete_database(folder: Path) -> None:
-    for name in (_FILE_NAME, f"{_FILE_NAME}-journal"):
-        with suppress(OSError):
-            (folder / name).unlink()
-
-
-def _consult_database(project: Project, database: str, ask: Callable[["Index"], Answer]) -> Answer:
-    with closing(sqlite3.connect(database, timeout=_LOCK_TIMEOUT, isolation_level=None)) as connection:
-        connection.execute("PRAGMA synchronous = OFF")  # a killed process still leaves a whole journal
-        index = Index(project, connection)
-        connection.execute("BEGIN")
-        if not index.is_current():
-            # Whoever gets the lock does the work, and the others then find it done.
-            connection.execute("ROLLBACK")
-            connection.execute("BEGIN IMMEDIATE")
-            index.update()
-        try:
-            return ask(index)
-        finally:
-            connection.execute("COMMIT")
+    return Consultation(project, lambda connection: ask(Index(connection))).answer()
 
 
 class Index:
     """The text and the standing of a project's documents, in SQLite. `index_writer` has the tables.
 
     The searches return plain rows and no records, since a common word matches every document.
+    A document's id depends on the index's past, so it must never decide an order.
     """
 
-    def __init__(self, project: Project, connection: sqlite3.Connection) -> None:
-        self._project = project
+    def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
-        self._stamps = _document_stamps(project)
-        self._code_stamp = cache.code_stamp()
-        self._settings_digest = _settings_digest(project)
-
-        self.ids: dict[str, int] = {}
-        self.paths: dict[int, str] = {}
-        self._stored_stamps: dict[str, str | None] = {}
+        rows = connection.execute("SELECT id, path FROM documents ORDER BY path")
+        self.paths: dict[int, str] = {document_id: path.decode(errors="surrogatepass") for document_id, path in rows}
+        self.ids = {path: document_id for document_id, path in self.paths.items()}
         self._standings: dict[str, Standing] = {}
-
-    def is_current(self) -> bool:
-        """Return whether the index was built by this code, from these settings and these files."""
-        if self._state("code") != self._code_stamp:
-            return False
-        self._load_documents()
-        if self._state("setting") != self._settings_digest:
-            return False
-        return self._stored_stamps == self._stamps and all(self._stamps.values())
-
-    def update(self) -> None:
-        """Index the documents that have changed, and work out the standings again if they may have changed too."""
-        from sayso.documents.routing.index_writer import IndexWriter
-
-        writer = IndexWriter(self._project, self._connection)
-        if self._state("code") != self._code_stamp:
-            writer.recreate_tables()
-            writer.set_state("code", self._code_stamp)
-        self._load_documents()
-
-        deleted = self._stored_stamps.keys() - self._stamps.keys()
-        for path in deleted:
-            writer.remove_document(self.ids[path])
-        authority_changed = writer.index_documents(self._stale_stamps(), self.ids)
-        if deleted or len(self._stored_stamps) != len(self._stamps):
-            self._load_documents()
-
-        if authority_changed or deleted or self._state("setting") != self._settings_digest:
-            writer.store_standings(self.ids)
-            writer.set_state("setting", self._settings_digest)
 
     def standing(self, path: str) -> Standing:
         """Return what is known of a document's authority."""
@@ -130,9 +55,8 @@ class Index:
 
     def spans(self, path: str) -> list[Span]:
         """Return the sections of a document, in order."""
-        select = "SELECT heading, start_line, end_line FROM spans WHERE id BETWEEN ? AND ?"
-        rows = self._connection.execute(select, section_id_range(self.ids[path]))
-        return [Span(*row) for row in rows]
+        (spans,) = self._connection.execute("SELECT spans FROM entries WHERE id = ?", [self.ids[path]]).fetchone()
+        return [Span(*span) for span in json.loads(spans)]
 
     def search_whole_texts(self, query: str, *, about_weight: float, body_weight: float) -> list[tuple[int, float]]:
         """Return the id of each document that matches, and how often it does, saturating towards 1."""
@@ -165,39 +89,3 @@ class Index:
         frequency = f"bm25({table}, ?, ?) / bm25({table}, 1e15, 1e15)"
         select = f"SELECT rowid, {frequency} FROM {table} WHERE {table} MATCH ? {condition}"
         return self._connection.execute(select, [*weights, query]).fetchall()
-
-    def _state(self, key: str) -> object:
-        """Return a value from the table `state`, or None if there is no such value or table."""
-        has_table = self._connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone()
-        if not has_table:
-            return None
-        row = self._connection.execute("SELECT value FROM state WHERE key = ?", [key]).fetchone()
-        return row[0] if row else None
-
-    def _load_documents(self) -> None:
-        rows = self._connection.execute("SELECT id, path, stamp FROM documents").fetchall()
-        self.paths = {document_id: path.decode(errors="surrogatepass") for document_id, path, _ in rows}
-        self.ids = {path: document_id for document_id, path in self.paths.items()}
-        self._stored_stamps = {self.paths[document_id]: stamp for document_id, _, stamp in rows}
-
-    def _stale_stamps(self) -> dict[str, str | None]:
-        """Return the present stamp of each document that must be read again."""
-        stored = self._stored_stamps
-        return {path: stamp for path, stamp in self._stamps.items() if not stamp or stamp != stored.get(path)}
-
-
-def _document_stamps(project: Project) -> dict[str, str | None]:
-    """Return for each document a text that changes with its file and its renderer, or None if there is none."""
-    tree = project.tree
-    stamps = {}
-    for path, renderer in project.documents.items():
-        file_stamp = tree.stamp(path)
-        stamps[path] = f"{file_stamp} {renderer.key}" if file_stamp else None
-    return stamps
-
-
-def _settings_digest(project: Project) -> str:
-    """Return a digest of what standings rest on besides the documents: some settings, and CODEOWNERS."""
-    codeowners = find_codeowners(project.tree)
-    codeowners_text = project.text_or_nothing(codeowners) if codeowners else None
-    return cache.digest(f"{project.config.kb}{project.config.decisions}{codeowners}{codeowners_text}")

@@ -32,8 +32,8 @@ class Standing(NamedTuple):
     grounds: list[Ground]
 
     @classmethod
-    def unpack(cls, packed: bytes) -> "Standing":
-        """Return the standing that `cache.pack` turned into these bytes."""
+    def unpack(cls, packed: str) -> "Standing":
+        """Return the standing that `cache.pack` turned into this text."""
         standing = cls(*json.loads(packed))
         if not standing.grounds:
             return standing

@@ -1,0 +1,132 @@
+"""The rows of the index: from the store that all checkouts share where they are known, else derived on every core."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from sayso.base import cache
+from sayso.base.processes import map_in_parallel
+from sayso.documents.knowledge.vocabulary import Role
+from sayso.documents.routing import entries
+from sayso.documents.routing.entries import IndexJob
+from sayso.documents.routing.index_contents import NOT_A_FILE, IndexContents
+from sayso.documents.routing.standing import authority_signature, standing_of
+from sayso.project.project import Project
+
+if TYPE_CHECKING:
+    from sayso.documents.knowledge.base import KnowledgeBase
+
+_BATCH_SIZE = 2400  # documents held in memory at once
+_MOST_PARSED_SINGLY = 0.1  # of all documents; more than that are taken from the project's pages
+
+Signatures = Mapping[str, str]  # by path
+
+
+class EntryRow(NamedTuple):
+    """A document's packed entry."""
+
+    path: str
+    key: str | None  # None unless the entry stands for the content that the key names
+    packed: bytes
+
+
+class StandingRow(NamedTuple):
+    """A document's standing and the globs that it governs now, both as JSON."""
+
+    is_unparsed: bool
+    scope: str | None
+    standing: str
+
+
+class IndexRows:
+    """Supplies the rows of one project's index."""
+
+    def __init__(self, project: Project, contents: IndexContents) -> None:
+        self._project = project
+        self._contents = contents
+
+    def entries(self, paths: list[str]) -> Iterator[EntryRow]:
+        """Yield the entry of each of these documents, in any order."""
+        for start in range(0, len(paths), _BATCH_SIZE):
+            yield from self._batch_of_entries(paths[start : start + _BATCH_SIZE])
+
+    def standings(self, signatures: Signatures) -> tuple[list[StandingRow], Signatures]:
+        """Return the standing of every document in order, and the signatures that these standings rest on.
+
+        Those are the ones given, unless a file has changed in this very moment.
+        """
+        store = cache.Store("standings")
+        stored = store.get(self._standings_key(signatures))
+        if stored:
+            return [StandingRow(*row) for row in json.loads(stored)], signatures
+
+        documents = self._knowledge.documents
+        rows = [self._standing_row(path) for path in self._contents.keys]
+        signatures = {path: authority_signature(document) for path, document in documents.items()}
+        if self._contents.has_same_settings(self._project):
+            store.put_many({self._standings_key(signatures): cache.pack(rows)})
+        return rows, signatures
+
+    @cached_property
+    def _knowledge(self) -> "KnowledgeBase":
+        from sayso.documents.knowledge.base import KnowledgeBase
+
+        return KnowledgeBase(self._project)
+
+    def _batch_of_entries(self, paths: list[str]) -> Iterator[EntryRow]:
+        keys = self._contents.keys
+        store = cache.Store("index entries")
+        store_keys = {path: cache.digest(f"{keys[path]} {path}") for path in paths if keys[path]}
+        stored = store.get_many(store_keys.values())
+        unread = []
+        for path in paths:
+            packed = stored.get(store_keys.get(path, ""))
+            if packed:
+                yield EntryRow(path=path, key=keys[path], packed=packed)
+            else:
+                unread.append(path)
+
+        fresh = {}
+        for row in self._read_entries(unread):
+            if row.key:
+                fresh[store_keys[row.path]] = row.packed
+            yield row
+        store.put_many(fresh)
+
+    def _read_entries(self, paths: list[str]) -> Iterator[EntryRow]:
+        is_bulk = len(paths) > _MOST_PARSED_SINGLY * min(len(self._contents.keys), _BATCH_SIZE)
+        jobs = [self._job_for(path, is_bulk=is_bulk) for path in paths]
+        for path, entry in zip(paths, map_in_parallel(entries.read_entry, jobs), strict=True):
+            key = self._contents.keys[path]
+            is_as_named = key == NOT_A_FILE or self._project.tree.is_unchanged(path)
+            if not (entry.is_lasting and is_as_named):
+                key = None
+            yield EntryRow(path=path, key=key, packed=entry.packed)
+
+    def _job_for(self, path: str, *, is_bulk: bool) -> IndexJob:
+        project = self._project
+        location = project.tree.location(path) if project.tree.is_file(path) else None
+        parsed = None
+        if is_bulk:
+            parsed = project.pages[path], self._knowledge.documents[path]
+        return IndexJob(
+            location=location,
+            path=path,
+            dialect=project.documents[path].dialect,
+            settings=project.config.decisions,
+            parsed=parsed,
+        )
+
+    def _standings_key(self, signatures: Signatures) -> str:
+        documents = [f"{path} {signatures[path]}" for path in self._contents.keys]
+        return cache.digest("\0".join([self._contents.settings, *documents]))
+
+    def _standing_row(self, path: str) -> StandingRow:
+        document = self._knowledge.documents[path]
+        scope = self._knowledge.scopes.get(path)
+        return StandingRow(
+            is_unparsed=document.declared_role is Role.UNKNOWN,
+            scope=json.dumps(scope) if scope else None,
+            standing=cache.pack(standing_of(self._knowledge, document)).decode(),
+        )
