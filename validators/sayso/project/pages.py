@@ -146,7 +146,7 @@ class Pages(Mapping[str, Page]):
             self.fetch([path])
 
     def _read(self, paths: list[str], *, looks_up: bool) -> Iterator[ReadPages]:
-        """Read these documents on every core. Meanwhile this process stores what the others have parsed."""
+        """Read these documents on every core, and store what had to be parsed."""
         renderers = {self._documents[path] for path in paths}
         reader = PageReader(
             folder=self._tree.location(""),
@@ -155,9 +155,12 @@ class Pages(Mapping[str, Page]):
             looks_up=looks_up,
         )
         jobs = [(path, self._documents[path].key) for path in paths]
+        to_store = {}
         for pages in map_batches_in_parallel(reader.read, jobs):
-            self._store.put_many(pages.to_store)
+            to_store.update(pages.to_store)
             yield pages
+        # A write for each batch would cost five times as much, and lock the workers out.
+        self._store.put_many(to_store)
 
 
 def load_uncached(tree: FileTree, path: str, dialect: Dialect) -> Page:
