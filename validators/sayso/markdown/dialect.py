@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
 
 _NOT_IN_AN_ASCII_SLUG = re.compile(r"[^a-z0-9_ -]")
+_ASCII_LEFT_OUT = bytes(code for code in range(128) if _NOT_IN_AN_ASCII_SLUG.match(chr(code)))
+_SPACE_TO_HYPHEN = bytes.maketrans(b" ", b"-")
 # Unicode's letters, marks, digits and connectors.
 _SLUG_CATEGORIES = frozenset(("Lu", "Ll", "Lt", "Lm", "Lo", "Mn", "Mc", "Me", "Nd", "Nl", "Pc"))
 # `]({{ site.url }}/page)`
@@ -49,10 +51,8 @@ class Dialect:
     def slug(self, text: str) -> str:
         """Return the anchor that a heading with this text gets, if it is the only one."""
         if text.isascii():  # most headings, which need no look-up for each character
-            kept = _NOT_IN_AN_ASCII_SLUG.sub("", text.lower())
-        else:
-            kept = _NOT_IN_AN_ASCII_SLUG.sub(_keep_if_wordlike, text.lower())
-        return kept.replace(" ", "-")
+            return text.lower().encode().translate(_SPACE_TO_HYPHEN, _ASCII_LEFT_OUT).decode()
+        return _NOT_IN_AN_ASCII_SLUG.sub(_keep_if_wordlike, text.lower()).replace(" ", "-")
 
     def slugs(self, headings: Sequence[Heading]) -> list[str]:
         """Return the anchor of each heading. Repeats count from `-1`."""

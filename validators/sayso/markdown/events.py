@@ -63,7 +63,7 @@ class RawHeading(NamedTuple):
 class Elements:
     """What the parser finds in a text. The offsets are into `data`."""
 
-    def __init__(self, text: str, *, math: bool, wikilinks: bool) -> None:
+    def __init__(self, text: str, *, math: bool, wikilinks: bool, may_define_links: bool) -> None:
         self.data = text.encode()
         self.links: list[RawLink] = []
         self.external = 0  # links to other hosts are only counted
@@ -79,10 +79,14 @@ class Elements:
         self._kinds_by_used_label: dict[str, LinkKind] = {}
 
         options = _options(math, wikilinks)
-        self._walk(pyromark.events_with_range(text, options=options, broken_link_callback=self._add_undefined))
-        if b"]:" in self.data:
+        events = pyromark.events_with_range(
+            text, options=options, merge_text=True, broken_link_callback=self._add_undefined
+        )
+        self._walk(events)
+        if may_define_links:
             self._add_definitions(text, options)
-        self._add_html_headings()
+        if self.tags:
+            self._add_html_headings()
 
     def _walk(self, events: Events) -> None:
         # Most events are text, and they leave this loop after two cheap tests.

@@ -22,6 +22,13 @@ _KEYWORDS = {
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?P<fraction>\.[0-9]{1,17})?")
+_MAX_FLAT_LENGTH = 10_000  # characters, which is too few to reach any limit
+_FLAT_ENTRY = re.compile(
+    r"(?P<key>[A-Za-z][A-Za-z0-9_-]{0,99}): ++(?:"
+    r"(?P<plain>[\w/](?:[^:#]++|:(?=[^ ]))*+)(?<! )"
+    r"""|"(?P<double_quoted>[^"\\]*+)"|'(?P<single_quoted>[^']*+)'"""
+    r")"
+)
 # By a phrase in PyYAML's message, what to do about it.
 _FIXES = {
     "mapping values are not allowed": "Put a value that contains `: ` in quotes.",
@@ -44,6 +51,9 @@ def load(text: str, *, first_line: int = 1, configuration: bool = False) -> Yaml
     In a tool's `configuration` a later key replaces an earlier one, there is room for a long navigation,
     and a tagged value becomes `{TAG: tag, "value": value}`. Elsewhere tags are dropped.
     """
+    flat = _flat_mapping(text, first_line)
+    if flat:
+        return flat
     try:
         reader = _Reader(yaml.parse(text, _PARSER), first_line=first_line, is_configuration=configuration)
         value = reader.read_document()
@@ -53,6 +63,22 @@ def load(text: str, *, first_line: int = 1, configuration: bool = False) -> Yaml
         line = first_line + text.encode()[: error.position].count(b"\n")
         raise ParseError(error.reason, line, "Remove the control character.") from error
     return Yaml(value, reader.lines)
+
+
+def _flat_mapping(text: str, first_line: int) -> Yaml | None:
+    """Return the mapping if each line is a simple `key: value`, as in most front matter. That needs no parser."""
+    if len(text) > _MAX_FLAT_LENGTH or not text.endswith("\n"):
+        return None
+    values: dict[str, Any] = {}
+    lines = {}
+    for number, line in enumerate(text[:-1].split("\n"), first_line):
+        entry = _FLAT_ENTRY.fullmatch(line)
+        if not entry or not line.isprintable() or entry["key"] in values:
+            return None
+        key, plain, double_quoted, single_quoted = entry.groups()
+        values[key] = _unquoted_value(plain) if plain else double_quoted or single_quoted or ""
+        lines[key] = number
+    return Yaml(values, lines)
 
 
 def _explained(error: yaml.MarkedYAMLError, first_line: int) -> ParseError:

@@ -67,9 +67,8 @@ def read_fields(scan: "Scan", headings: Sequence[Heading], body_line: int) -> li
     fields: list[PreambleField] = []
     line_count = _preamble_end(headings, body_line) - 1
     preamble = scan.original[:_MAX_PREAMBLE_CHARACTERS].split("\n", line_count)[:line_count]
-    lowered = "\n".join(preamble).lower()
-    if any(fragment in lowered for fragment in _KEY_FRAGMENTS):
-        fields += _fields_in_lines(scan, preamble, first_line=1)
+    for index in _lines_with_key_fragments(preamble):
+        fields += _fields_outside_code(scan, preamble, index, index + 1)
 
     for index, heading in enumerate(headings[:_MAX_METADATA_HEADINGS]):
         name = heading.text[:_MAX_KEY_LENGTH].lower().rstrip(": ")
@@ -88,6 +87,16 @@ def read_broken_front_matter(data: str, first_line: int) -> list[PreambleField]:
         if _KEY.fullmatch(key) or key.lower() == "role":
             fields.append(PreambleField(key=key, text=text.strip().strip("\"'"), line=number))
     return fields
+
+
+def _lines_with_key_fragments(lines: list[str]) -> list[int]:
+    """Return the index of each line that may hold a key."""
+    lowered = "\n".join(lines).lower()
+    fragments = [fragment for fragment in _KEY_FRAGMENTS if fragment in lowered]
+    if not fragments:
+        return []
+    lowered_lines = list(enumerate(lowered.split("\n")))
+    return sorted({index for fragment in fragments for index, line in lowered_lines if fragment in line})
 
 
 def _has_status(fields: list[PreambleField]) -> bool:
@@ -170,12 +179,15 @@ def _runs_on(previous: str, line: str) -> bool:
 
 def _fields_in_lines(scan: "Scan", lines: list[str], first_line: int) -> Iterator[PreambleField]:
     for index, line in enumerate(lines):
-        if not line:
-            continue
-        number = first_line + index
-        fields = _fields_starting_at(lines, index, number)
-        if fields and not scan.in_code(number):
-            yield from fields
+        if line:
+            yield from _fields_outside_code(scan, lines, index, first_line + index)
+
+
+def _fields_outside_code(scan: "Scan", lines: list[str], index: int, number: int) -> list[PreambleField]:
+    fields = _fields_starting_at(lines, index, number)
+    if fields and scan.in_code(number):
+        return []
+    return fields
 
 
 def _fields_starting_at(lines: list[str], index: int, number: int) -> list[PreambleField]:

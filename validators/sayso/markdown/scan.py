@@ -37,8 +37,8 @@ class Scan:
     def __init__(self, original: str, prepared: str, *, math: bool = True, wikilinks: bool = False) -> None:
         self.original = original
         self._prepared = prepared
-        text, plain_headings = thinned(prepared)
-        elements = Elements(text, math=math, wikilinks=wikilinks)
+        text, plain_headings, may_define_links = thinned(prepared)
+        elements = Elements(text, math=math, wikilinks=wikilinks, may_define_links=may_define_links)
         self._elements = elements
         self._data = elements.data
         self.external = elements.external

@@ -6,52 +6,77 @@ opens or closes a fence or an HTML block. Without a link or heading in it either
 """
 
 import re
+from typing import NamedTuple
 
 from sayso.markdown.page import Heading
 
 _STRETCH_END = re.compile(r"\n\n(?=\S)")
-# A heading without markup, whose text is just what is written.
-_PLAIN_HEADING = re.compile(r"""(?P<hashes>#{1,6}) (?P<text>[A-Za-z0-9][A-Za-z0-9 ,.:;'"()/?!+=%@-]*+)(?<! )\n*""")
+# A heading whose text is just what is written, once the backticks of its code spans are gone.
+_PLAIN_HEADING = re.compile(
+    r"""(?P<hashes>#{1,6}) (?! )(?P<text>(?:"""
+    r"""[A-Za-z0-9 ,.:;'"()/?!+=%@-]++"""
+    r"""|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9])"""  # inside a word, this is no emphasis
+    r"""|`(?! )[A-Za-z0-9 ,.:;'"()/?!+=%@_-]++`(?!`)"""
+    r""")++)(?<! )(?![^\n])"""
+)
 _SIGN_OF_A_HEADING = re.compile(r"#(?![^ \t\n])")
 _HEADING_UNDERLINE = re.compile(r"\n[ \t>]*+[=-]++[ \t]*+(?![^\n])")
 _SIGN_OF_A_LINK = re.compile(r"\][(:\[\]]")
 _SIGN_OF_HTML = re.compile(r"<[\w/!?]")
+_SIGN_OF_A_DEFINITION = re.compile(r"\]:")
+_SIGN_OF_A_COMMENT = re.compile(r"<[!?]")
+_END_OF_BLOCKS = "."  # a paragraph, which ends a block that a list item or a quote has left open
 
 
-def thinned(text: str) -> tuple[str, list[Heading]]:
-    """Return the rest of the text, in which each line keeps its number, and the plain headings that were taken out.
+class Thinned(NamedTuple):
+    """What is left of a text. Each line keeps its number."""
 
-    Such a line is a heading unless the parser finds it to be inside a code or HTML block.
-    """
+    text: str
+    headings: list[Heading]  # those taken out; each is one unless the parser finds it in a code or HTML block
+    may_define_links: bool
+
+
+def thinned(text: str) -> Thinned:
+    """Return the text without its plain headings, and without the prose that holds nothing of interest."""
     # Looking for one character is many times quicker than looking for several, so that always comes first.
-    has_definitions = "]" in text and "]:" in text
-    has_comments = "<" in text and ("<!" in text or "<?" in text)
+    has_definitions = "]" in text and _SIGN_OF_A_DEFINITION.search(text) is not None
+    has_comments = "<" in text and _SIGN_OF_A_COMMENT.search(text) is not None
     stretches = _STRETCH_END.split(text)
     headings = []
     line = 1
-    may_end_a_block = False  # one that a list item or a quote has left open ends at the next unindented line
+    may_end_a_block = False
     # This runs for every paragraph, so its tests are written in place instead of being called.
     for index, stretch in enumerate(stretches[:-1]):  # the last one shows whether a fence runs to the end
         newlines = stretch.count("\n")
-        has_hash = "#" in stretch
-        plain_heading = _PLAIN_HEADING.fullmatch(stretch) if has_hash else None
-        has_block = (
+        first_line = line
+        line += newlines + 2  # the blank line after it, and then the next stretch
+        if (
             ("`" in stretch and "```" in stretch)
             or ("~" in stretch and "~~~" in stretch)
-            or ("<" in stretch and _SIGN_OF_HTML.search(stretch) is not None)
-        )
-        if has_block or may_end_a_block:
-            may_end_a_block = has_block and not stretch.endswith("\n```")
-        elif plain_heading:
-            hashes, heading_text = plain_heading.groups()
-            headings.append(Heading(len(hashes), line, heading_text))
-            stretches[index] = "\n" * newlines
-        elif not (
-            (has_hash and _SIGN_OF_A_HEADING.search(stretch))
-            or ("]" in stretch and (has_definitions or _SIGN_OF_A_LINK.search(stretch)))  # `[this]` may be defined
-            or (has_comments and ">" in stretch)
-            or (newlines and ("-" in stretch or "=" in stretch) and _HEADING_UNDERLINE.search(stretch))
+            or ("<" in stretch and _SIGN_OF_HTML.search(stretch))
         ):
-            stretches[index] = "\n" * newlines
-        line += newlines + 2  # the blank line after it, and then the next stretch
-    return "\n\n".join(stretches), headings
+            may_end_a_block = not stretch.endswith("\n```")
+            continue
+
+        stand_in = _END_OF_BLOCKS if may_end_a_block else ""
+        may_end_a_block = False
+        heading = None
+        prose = stretch
+        if "#" in stretch:
+            heading = _PLAIN_HEADING.match(stretch)
+            if heading:
+                prose = stretch[heading.end() :]
+            if prose and _SIGN_OF_A_HEADING.search(prose):
+                continue
+        if prose and (
+            ("]" in prose and (has_definitions or _SIGN_OF_A_LINK.search(prose)))  # `[this]` may be defined
+            or (has_comments and ">" in prose)
+            or (newlines and ("-" in prose or "=" in prose) and _HEADING_UNDERLINE.search(prose))
+            or ((heading or stand_in) and ("\t" in prose or "    " in prose))  # it may hold indented code
+        ):
+            continue
+        if heading:
+            hashes, written = heading.groups()
+            headings.append(Heading(len(hashes), first_line, written.replace("`", "")))
+        stretches[index] = stand_in + "\n" * newlines
+    return Thinned("\n\n".join(stretches), headings, has_definitions)
