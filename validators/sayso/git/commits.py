@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.git import worktree
-from sayso.git.command import LONG_TIMEOUT, GitError, git, split_nul
-from sayso.git.objects import BlobReader
+from sayso.git.clone import NO_CLONE, Clone, read_clone
+from sayso.git.command import LONG_TIMEOUT, GitError, git, split_nul, without_credentials
+from sayso.git.objects import SUBMODULE_MODE, BlobReader
 from sayso.git.repository import Repository, as_lines
 
-_RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv")
+_RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
 # These overrule each setting that would change what `git log` prints, or have it start a program.
 PLAIN_LOG = ("--root", "--no-renames", "--no-show-signature", "--no-color", "--encoding=UTF-8", f"-O{os.devnull}")
 _RENAME_LIMIT = "-l3000"
@@ -23,17 +24,34 @@ _MODES_LENGTH = len(":100644 100644 ")
 class Checkout(NamedTuple):
     """Which commit is checked out, and how much of its history the clone has."""
 
-    head: str  # empty before the first commit
-    shallow_boundary: str  # the commits at which a shallow clone ends
+    clone: Clone
     is_partial: bool
-    packs: list[str]  # of a partial clone, which gains one whenever it fetches content
+    has_all_trees: bool  # as even a partial clone has, if it leaves out only blobs
     remote_urls: dict[str, str]  # by the name of the remote
     branches: dict[str, str]  # the usual default branches of the remotes, each with its target or its commit
+
+    @property
+    def head(self) -> str:
+        return self.clone.head
+
+    @property
+    def shallow_boundary(self) -> str:
+        return self.clone.shallow_boundary
+
+    @property
+    def view_of_history(self) -> str:
+        """A text that two clones share if they show the same commits and changes behind any one commit."""
+        if self.has_all_trees:
+            return self.clone.ancestry
+        return f"{self.clone.ancestry}\0{self.clone.holdings}"
 
     @property
     def repository_names(self) -> set[str]:
         """The last name in each remote's URL, in lower case."""
         return {posixpath.basename(url.rstrip("/")).removesuffix(".git").lower() for url in self.remote_urls.values()}
+
+
+NO_CHECKOUT = Checkout(clone=NO_CLONE, is_partial=False, has_all_trees=True, remote_urls={}, branches={})
 
 
 class CommitChanges(NamedTuple):
@@ -45,31 +63,29 @@ class CommitChanges(NamedTuple):
     subject: str
     paths: list[str]
     blobs: list[str]  # for each path, `OLD_BLOB NEW_BLOB STATUS`
+    submodule_commits: list[str]  # those of the ids in `blobs` that are not of this repository
 
 
 def read_checkout(top: Path) -> Checkout:
     """Return the state of the clone, or raise `GitError`."""
-    places = ("--git-path", "shallow", "--git-path", "objects/pack")
-    output = git(top, "rev-parse", *places, "--verify", "--quiet", "HEAD", ok=(0, 1))
-    shallow_file, pack_folder, head, *_ = os.fsdecode(output).split("\n")
-    boundary = ""
-    with suppress(OSError):
-        boundary = (top / shallow_file).read_text()
-
-    keys = r"^(remote\..*\.(url|promisor)|extensions\.partialclone)$"
+    clone = read_clone(top)
+    keys = r"^(remote\..*\.(url|promisor|partialclonefilter)|extensions\.partialclone)$"
     is_partial = False
+    filters = []
     remote_urls = {}
     for row in split_nul(git(top, "config", "-z", "--get-regexp", keys, ok=(0, 1))):
         key, _, value = row.partition("\n")
         if key.endswith(".url"):
-            remote_urls[key.removeprefix("remote.").removesuffix(".url")] = value
+            remote_urls[key.removeprefix("remote.").removesuffix(".url")] = without_credentials(value)
+        elif key.endswith(".partialclonefilter"):
+            filters.append(value)
         elif value != "false":
             is_partial = True
+    leaves_out_only_blobs = bool(filters) and all(spec.startswith("blob:") for spec in filters)
     return Checkout(
-        head=head,
-        shallow_boundary=boundary,
+        clone=clone,
         is_partial=is_partial,
-        packs=sorted(pack.name for pack in (top / pack_folder).glob("*.promisor") if is_partial),
+        has_all_trees=leaves_out_only_blobs or not is_partial,
         remote_urls=remote_urls,
         branches=_default_branches(top, remote_urls) if remote_urls else {},
     )
@@ -82,6 +98,12 @@ def _default_branches(top: Path, remotes: Iterable[str]) -> dict[str, str]:
     return {name: target or commit for name, target, commit in rows}
 
 
+def first_parents(top: Path, commit: str, *, most: int = -1) -> list[str]:
+    """Return a commit, its first parent, and so on to the first commit, or up to `most` of them."""
+    output = git(top, "rev-list", "--first-parent", f"--max-count={most}", commit, "--", timeout=LONG_TIMEOUT)
+    return output.decode().split()
+
+
 def commits_between(top: Path, known: Iterable[str], head: str) -> list[CommitChanges]:
     """Return the commits that lead to `head` and to none of the `known` ones, which may have been pruned.
 
@@ -90,30 +112,37 @@ def commits_between(top: Path, known: Iterable[str], head: str) -> list[CommitCh
     request = as_lines([head, *(f"^{commit}" for commit in known)])
     command = ("log", "--ignore-missing", *PLAIN_LOG, *_RAW, "--format=%H%x00%ct%x00%P%x00%s", "--stdin")
     fields = iter(split_nul(git(top, *command, stdin=request, timeout=LONG_TIMEOUT, env={"GIT_FLUSH": "0"})))
-    commits = []
-    paths: list[str] = []
-    blobs: list[str] = []
+    commits: list[CommitChanges] = []
     for field in fields:
         if field.startswith((":", "\n:")):
-            blobs.append(field.lstrip()[_MODES_LENGTH:])
-            paths.append(next(fields))
+            _add_change(commits[-1], details=field.lstrip(), path=next(fields))
             continue
-        paths, blobs = [], []
         time, parents, subject = next(fields), next(fields), next(fields)
-        commits.append(
-            CommitChanges(
-                id=field, time=int(time or 0), parents=parents.split(), subject=subject, paths=paths, blobs=blobs
-            )
+        commit = CommitChanges(
+            id=field,
+            time=int(time or 0),
+            parents=parents.split(),
+            subject=subject,
+            paths=[],
+            blobs=[],
+            submodule_commits=[],
         )
+        commits.append(commit)
     return commits
 
 
+def _add_change(commit: CommitChanges, *, details: str, path: str) -> None:
+    commit.paths.append(path)
+    commit.blobs.append(details[_MODES_LENGTH:])
+    if SUBMODULE_MODE in details[:_MODES_LENGTH]:
+        old_mode, new_mode, old_id, new_id, _ = details.removeprefix(":").split(" ")
+        sides = ((old_mode, old_id), (new_mode, new_id))
+        commit.submodule_commits.extend(object_id for mode, object_id in sides if mode == SUBMODULE_MODE)
+
+
 def renames_in(top: Path, commit: str) -> dict[str, str]:
-    """Return the new path by the old for what git takes for renames. Without the content, there are none."""
-    try:
-        output = git(top, "diff-tree", "--no-commit-id", "-M", _RENAME_LIMIT, "--diff-filter=R", *_RAW, commit)
-    except GitError:
-        return {}
+    """Return the new path by the old for what git takes for renames. Without the content, raise `GitError`."""
+    output = git(top, "diff-tree", "--no-commit-id", "-M", _RENAME_LIMIT, "--diff-filter=R", *_RAW, commit)
     rows = split_nul(output)
     return dict(zip(rows[1::3], rows[2::3], strict=True))
 

@@ -53,7 +53,7 @@ class _CommandJudge:
                 if self._is_meant(cited, runner, removal):
                     self._inquiry.report(cited, self._fate(runner, citation.name, removal))
                 return
-        self._inquiry.pass_over_if_incomplete(cited)
+        self._inquiry.pass_over_if_incomplete(cited, files.__contains__)
 
     def _files_for(self, cited: Cited, runner: Runner) -> list[str]:
         """Return the files in which a command may be declared, nearest first. They need not exist now."""
@@ -163,22 +163,19 @@ class _CommandJudge:
         if self._declares(runner, committed, name):
             return Change(moment=history.now, path=file, old_blob=committed, new_blob="")
 
-        key = f"command {file} {name}"
-        searched_to, old_blob, new_blob = history.memo.get(key) or ("", "", "")
-        unread = history.moments_since(searched_to)
-        removal = None
+        key = f"command {runner.file_names[0]} {file} {name}"
+        searched_to, found = history.progress(key)
+        unsearched = history.unsearched(searched_to)
         for change in reversed(changes):
-            if unread is None or change.moment in unread:
-                had = self._declares(runner, change.old_blob, name)
-                is_removal = had and not self._declares(runner, change.new_blob, name)
-            else:
-                is_removal = (change.old_blob, change.new_blob) == (old_blob, new_blob)
-            if is_removal:
-                removal = change
+            if change == found:
                 break
-        blobs = (removal.old_blob, removal.new_blob) if removal else ("", "")
-        history.memo.put(key, (history.checkout.head, *blobs))
-        return removal
+            if unsearched is not None and change.moment not in unsearched:
+                continue
+            if self._declares(runner, change.old_blob, name) and not self._declares(runner, change.new_blob, name):
+                found = change
+                break
+        history.note_progress(key, found)
+        return found
 
     def _fate(self, runner: Runner, name: str, removal: Change) -> Fate:
         """A command was renamed if the same change brought in exactly one with the same body."""

@@ -1,14 +1,18 @@
 """What the repository's files once were. Paths are from its top."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache as memoised
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from sayso.base import cache
 from sayso.base.paths import is_markdown
+from sayso.documents.stale.commit_log import first_commit
 from sayso.documents.stale.memo import Memo
+from sayso.documents.stale.premises import has_parsers
 from sayso.documents.stale.records import Doubt
 from sayso.documents.stale.timeline import Change, Timeline
 from sayso.git import GitError, commits
@@ -17,22 +21,52 @@ from sayso.project.project import Project
 
 _MOST_DOCUMENT_MOVES = 5
 _BLOBS_AT_ONCE = 1000
-_LACKS_CONTENT = "lacks content"
+
+
+class Progress(NamedTuple):
+    """How far a search for the latest change of some kind has come."""
+
+    searched_to: str  # this commit and all that lead to it have been searched; empty if none has
+    found: Change | None
+
+
+_NOT_STARTED = Progress(searched_to="", found=None)
 
 
 class History(Timeline):
     """A timeline, and the content of the files along it."""
 
     def __init__(self, project: Project, top: Path, checkout: Checkout) -> None:
-        super().__init__(project, top, checkout)
+        super().__init__(top, checkout)
+        self._project = project
         self._blobs = LocalBlobs(top, is_partial=checkout.is_partial)
-        # The answers that were worked out from this history.
-        self.memo = Memo(project, "answers", cache.digest(f"{checkout.shallow_boundary}{checkout.packs}"))
+        self._memo: Memo | None = None
+        self._versions_of = memoised(self._versions_of_document)
+        self.unsearched = memoised(self.moments_since)
 
     def close(self) -> None:
         """Store what was learnt, and let git go."""
         self._blobs.close()
-        self.memo.save()
+        if self._memo and not self.has_failed:
+            self._memo.save()
+
+    @property
+    def memo(self) -> Memo:
+        """The answers that were worked out from this history, here or in a clone that has the same of it."""
+        if self._memo is None:
+            checkout = self.checkout
+            name = f"{self.lineage} {checkout.view_of_history} {checkout.is_partial} {self.gaps.digest} {has_parsers()}"
+            self._memo = Memo(self._project, "answers", name)
+        return self._memo
+
+    @cached_property
+    def lineage(self) -> str:
+        """A name that the checkouts of this repository share. It says where to look for answers, not that they hold."""
+        if self.checkout.head and not self.checkout.shallow_boundary:
+            with suppress(GitError):
+                return first_commit(self.top, self.checkout)
+        top_folders = [folder for folder in self._project.tree.folders if "/" not in folder]
+        return f"{sorted(self.checkout.repository_names)} {top_folders}"
 
     @property
     def doubt(self) -> Doubt | None:
@@ -41,18 +75,30 @@ class History(Timeline):
             return Doubt.PARTIAL if self.checkout.is_partial else Doubt.NO_HISTORY
         return Doubt.SHALLOW if self.checkout.shallow_boundary else None
 
-    @property
-    def lacks_content(self) -> bool:
-        """Whether old versions of files are missing from the clone."""
-        return self.checkout.is_partial or bool(self.memo.get(_LACKS_CONTENT))
+    def lacks_content(self, is_needed: Callable[[str], bool]) -> bool:
+        """Return whether the clone may lack an old version of a file that is needed."""
+        if self.checkout.is_partial:
+            return True
+        paths = [path for paths in self.gaps.paths_by_blob.values() for path in paths]
+        return self.has_failed or any(map(is_needed, paths))
 
-    @cached_property
-    def committed(self) -> dict[str, str]:
-        """The blob of each file at HEAD."""
-        if self.checkout.head:
-            with suppress(GitError):
-                return commits.files_at(self.top, self.checkout.head)
-        return {}
+    def progress(self, key: str) -> Progress:
+        """Return how far a search has come, on this branch or on another."""
+        searched_to, path, commit = self.memo.get(key) or ("", "", "")
+        if self.unsearched(searched_to) is None:
+            return _NOT_STARTED
+        if not commit:
+            return Progress(searched_to=searched_to, found=None)
+        moment = self.moment_of(commit)
+        for change in self.changes(path):
+            if change.moment == moment:
+                return Progress(searched_to=searched_to, found=change)
+        return _NOT_STARTED  # what was found on another branch may hide an earlier change on this one
+
+    def note_progress(self, key: str, found: Change | None) -> None:
+        """Note that a search has come as far as HEAD."""
+        place = (found.path, self.id_at(found.moment)) if found else ("", "")
+        self.memo.put(key, (self.checkout.head, *place))
 
     def files_in(self, folder: str) -> list[str]:
         """Return the files that were ever below a folder."""
@@ -70,7 +116,7 @@ class History(Timeline):
         """Return a blob's content, which is empty if the clone lacks it."""
         content = self._blobs.read(blob) if blob else b""
         if content is None:
-            self.memo.put(_LACKS_CONTENT, True)
+            self._note_absence(blob)
         return content or b""
 
     def read_versions(self, versions: Sequence[Change]) -> Iterator[tuple[Change, bytes]]:
@@ -82,19 +128,22 @@ class History(Timeline):
                 if version.new_blob in contents:
                     yield version, contents[version.new_blob]
                 else:
-                    self.memo.put(_LACKS_CONTENT, True)
+                    self._note_absence(version.new_blob)
 
     def shows(self, change: Change) -> bool:
         """Return whether the clone has the file as a change left it. If not, every name would seem to have gone."""
-        return not change.new_blob or self._blobs.read(change.new_blob) is not None
+        if change.new_blob and self._blobs.read(change.new_blob) is None:
+            self._note_absence(change.new_blob)
+            return False
+        return True
 
     def first_cited(self, document: str, name: str) -> int:
         """Return the moment since which a document has had this text in it."""
-        versions = self._versions_of_document(document)
+        versions = self._versions_of(document)
         if not versions:
             return self.now
         key = f"cited {document} {name}"
-        stamp = f"{len(versions)} {self.id_at(versions[-1].moment)}"
+        stamp = cache.digest("".join(version.new_blob for version in versions))
         index = self.memo.get(key, stamp)
         if index is None:
             text = name.encode(errors="replace")
@@ -109,9 +158,24 @@ class History(Timeline):
         commit = self.id_at(moment)
         renames: dict[str, str] | None = self.memo.get(f"renames {commit}")
         if renames is None:
-            renames = {} if self.checkout.is_partial else commits.renames_in(self.top, commit)
+            renames = self._ask_for_renames(commit)
             self.memo.put(f"renames {commit}", renames)
         return renames
+
+    def _ask_for_renames(self, commit: str) -> dict[str, str]:
+        if self.checkout.is_partial:
+            return {}
+        try:
+            return commits.renames_in(self.top, commit)
+        except GitError:
+            if not self.gaps.paths_by_blob:
+                self.has_failed = True
+            return {}
+
+    def _note_absence(self, blob: str) -> None:
+        is_expected = self.checkout.is_partial or blob in self.gaps.paths_by_blob or blob in self.submodule_commits
+        if not is_expected:
+            self.has_failed = True
 
     def _versions_of_document(self, path: str) -> list[Change]:
         """Return the versions of a document, with those from before it was moved."""

@@ -2,13 +2,15 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from functools import cache, cached_property
+from collections.abc import Callable
+from functools import cache
 
 from sayso.base.globs import Globs
 from sayso.base.paths import parent
 from sayso.documents.stale import sentences
 from sayso.documents.stale.departures import Departures
 from sayso.documents.stale.history import History
+from sayso.documents.stale.premises import Trail
 from sayso.documents.stale.present import Present
 from sayso.documents.stale.records import Cited, Doubt, Fate, StaleName
 from sayso.documents.stale.timeline import Change
@@ -27,7 +29,21 @@ class Inquiry:
         self.stale: dict[str, list[StaleName]] = defaultdict(list)
         self.doubts: dict[str, Counter[str]] = defaultdict(Counter)
         self.judged_links: Counter[str] = Counter()  # the links to our own addresses
+        self.clone_names: set[str] = set()  # asked about, and ours only if this checkout's folder has that name
         self.lines_of = cache(self._read_lines)
+
+    def trail(self) -> Trail:
+        """Return all that the verdicts so far rest on, beyond their documents."""
+        gaps = self.history.gaps.digest if self.history.was_read else None
+        return Trail(
+            consulted=self.present.consulted,
+            searched=self.present.searched,
+            probed=self.present.probed,
+            clone_names=self.clone_names,
+            asked_what_is_left_out=self.present.was_asked_what_is_left_out,
+            gaps=gaps,
+            has_git_failed=self.history.has_failed,
+        )
 
     def report(self, cited: Cited, fate: Fate) -> None:
         """Note that a cited name is gone, unless the document says so itself."""
@@ -53,9 +69,9 @@ class Inquiry:
         if doubt:
             self.doubts[self.project.tree.from_top(cited.document)][doubt.value] += 1
 
-    def pass_over_if_incomplete(self, cited: Cited) -> None:
-        """Note that a name is unchecked if the clone lacks commits or old content."""
-        self.pass_over(cited, Doubt.PARTIAL if self.history.lacks_content else None)
+    def pass_over_if_incomplete(self, cited: Cited, is_needed: Callable[[str], bool]) -> None:
+        """Note that a name is unchecked if the clone lacks commits, or old versions of a file that is needed."""
+        self.pass_over(cited, Doubt.PARTIAL if self.history.lacks_content(is_needed) else None)
 
     def first_cited(self, cited: Cited) -> int:
         """Return the moment at which the name came into its document."""
@@ -79,7 +95,7 @@ class Inquiry:
         folder = cited.citation.folder
         if folder.startswith("<"):
             clone, _, folder = folder[1:].partition(">/")
-            return [folder.rstrip("/")] if clone.lower() in self._own_names else []
+            return [folder.rstrip("/")] if self._is_own_name(clone.lower()) else []
         starts = [parent(cited.document)]
         while starts[-1]:
             starts.append(parent(starts[-1]))
@@ -87,33 +103,30 @@ class Inquiry:
             return starts
         entered = [joined(start, folder) for start in starts]
         first, _, rest = folder.partition("/")
-        if first.lower() in self._own_names:
+        if self._is_own_name(first.lower()):
             entered.append(rest)
         return [path for path in entered if path is not None]
 
     def made_or_left_out(self, paths: list[str]) -> set[str]:
         """Return those of the missing paths that git ignores, that a build makes, or that are not checked out."""
-        tree = self.project.tree
         excused = set()
         generated = Globs(self.project.config.generated)
         for path in paths:
-            own_path = tree.from_top(path)
+            own_path = self.project.tree.from_top(path)
             is_generated = generated.match(own_path) or generated.match(f"{own_path}/")
-            is_ignored = tree.is_meant_to_be_absent(own_path)
-            if is_generated or is_ignored or self.present.is_left_out(path):
+            if is_generated or self.present.is_meant_to_be_absent(path):
                 excused.add(path)
-        if paths:
-            for file in self.present.by_name.get(".gitignore", ()):
-                self.present.read(file)
         return excused
 
     def _read_lines(self, document: str) -> list[str]:
         return self.project.text_or_nothing(self.project.tree.from_top(document)).split("\n")
 
-    @cached_property
-    def _own_names(self) -> set[str]:
-        """The names that a clone of this repository gets."""
-        return {*self.history.checkout.repository_names, self.history.top.name.lower()}
+    def _is_own_name(self, name: str) -> bool:
+        """Return whether a clone of this repository gets this name."""
+        if name in self.history.checkout.repository_names:
+            return True
+        self.clone_names.add(name)
+        return name == self.history.top.name.lower()
 
 
 def joined(folder: str, path: str) -> str | None:

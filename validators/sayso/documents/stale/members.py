@@ -70,7 +70,7 @@ class LostMembers:
         owner, name = cited.citation.qualifier, cited.citation.name
         removal = self._find_removal(cited, [path for path in homes if is_source(path)])
         if not removal:
-            self._inquiry.pass_over_if_incomplete(cited)
+            self._inquiry.pass_over_if_incomplete(cited, is_source)
             return None
         old_content = self._history.read(removal.old_blob)
         new_content = self._inquiry.content_after(removal)

@@ -10,29 +10,31 @@ _MOST_ENTRIES = 200_000
 
 
 class Memo:
-    """One cache file of plain data. An answer comes back only under the stamp that it was stored with."""
+    """Plain data that all checkouts share which give the same `name`. An answer comes back only under its own stamp."""
 
-    def __init__(self, project: Project, name: str, stamp: str = "") -> None:
+    def __init__(self, project: Project, kind: str, name: str) -> None:
         self._project = project
-        self._store = cache.Table(f"stale-{name}", str(project.root))
-        self._stamp = f"{cache.code_stamp()} {stamp}"
-        self._entries = self._store.load()
+        self._table = cache.Table(f"stale-{kind}", name)
+        self._entries = self._table.load()
         self._has_changed = False
 
     def get(self, key: str, stamp: str = "") -> Any:
         """Return the answer, or None if there is none that still holds."""
-        stored_stamp, packed = self._entries.get(key, ("", b""))
-        if stored_stamp != f"{self._stamp} {stamp}":
+        entry = self._entries.get(key)
+        if entry is None or entry[0] != stamp:
             return None
-        return json.loads(packed)
+        return json.loads(entry[1])
 
     def put(self, key: str, answer: object, stamp: str = "") -> None:
-        self._entries[key] = (f"{self._stamp} {stamp}", cache.pack(answer))
-        self._has_changed = True
+        entry = (stamp, cache.pack(answer))
+        if self._entries.get(key) != entry:
+            self._entries.pop(key, None)  # the newest come last, and are the last to be dropped
+            self._entries[key] = entry
+            self._has_changed = True
 
     def save(self) -> None:
-        """Write the file, if there is anything new."""
+        """Store the answers, if any is new."""
         if self._has_changed and self._project.is_cached:
-            current = [item for item in self._entries.items() if item[1][0].startswith(self._stamp)]
-            self._store.save(dict(current[-_MOST_ENTRIES:]))
+            newest = list(self._entries.items())[-_MOST_ENTRIES:]
+            self._table.save(dict(newest))
             self._has_changed = False

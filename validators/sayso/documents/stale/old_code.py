@@ -4,15 +4,14 @@ To read every version of every file would take minutes in a large repository. So
 was when the name came into its document, and in as many of the other versions as can be read in a moment.
 """
 
-import os
 import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from sayso.base.cache import digest
 from sayso.documents.stale.declarations import declares, has_declaration_line
 from sayso.documents.stale.history import History
 from sayso.documents.stale.present import Present
@@ -49,7 +48,6 @@ class OldCode:
         self._history = history
         self._present = present
         self._needs_parser: set[str] = set()
-        self._moments_since = cache(history.moments_since)
         self.removal = cache(self._find_removal)
 
     @property
@@ -63,12 +61,9 @@ class OldCode:
         found = {}
         open_questions = defaultdict(list)  # by the commit up to which they have been answered
         for question in questions:
-            searched_to, path, blob = history.memo.get(self._key(question)) or ("", "", "")
-            if self._moments_since(searched_to) is None:
-                searched_to, path = "", ""
-            for change in history.changes(path):
-                if change.new_blob == blob:
-                    found[question] = change
+            searched_to, declaration = history.progress(self._key(question))
+            if declaration:
+                found[question] = declaration
             open_questions[searched_to].append(question)
 
         for searched_to, group in open_questions.items():
@@ -77,8 +72,7 @@ class OldCode:
             self._search(self._versions_to_read(group, searched_to), found)
             for question in group:
                 if question.name not in self._needs_parser:
-                    _, path, _, blob = found.get(question, (0, "", "", ""))
-                    history.memo.put(self._key(question), (history.checkout.head, path, blob))
+                    history.note_progress(self._key(question), found.get(question))
         if questions and not self.is_read_whole:
             self._search(dict.fromkeys(self._versions_being_changed(), frozenset(questions)), found)
         return found
@@ -91,18 +85,18 @@ class OldCode:
             return Doubt.PARTIAL
         if not self.is_read_whole:
             return Doubt.LONG_HISTORY
-        return Doubt.PARTIAL if self._history.lacks_content else None
+        return Doubt.PARTIAL if self._history.lacks_content(is_source) else None
 
     def _key(self, question: Question) -> str:
-        cited_in = "" if self.is_read_whole else self._history.id_at(question.moment)
-        return f"symbol {question.name} {cited_in} {self._stride}"
+        cited_in = "" if self.is_read_whole else self._history.stamp_up_to(question.moment)
+        return f"symbol {question.name} {cited_in} {self._stride} {self._left_out_digest}"
 
     def _versions_to_read(self, questions: list[Question], searched_to: str) -> dict[Change, _Questions]:
         """Return the versions that have not been searched yet, each with the questions that it may answer."""
         wanted = {}
         if not searched_to and not self.is_read_whole:
             wanted = dict(self._versions_when_cited(questions))
-        return wanted | dict.fromkeys(self._sample(self._moments_since(searched_to)), frozenset(questions))
+        return wanted | dict.fromkeys(self._sample(self._history.unsearched(searched_to)), frozenset(questions))
 
     def _versions_when_cited(self, questions: list[Question]) -> Iterator[tuple[Change, _Questions]]:
         """Yield each version that was the current one when a name was cited, with the questions of that time."""
@@ -203,8 +197,17 @@ class OldCode:
 
     @cached_property
     def _source_files(self) -> list[str]:
-        paths = [path for path in self._history.paths if is_source(path)]
-        return [path for path in paths if self._present.has(path) or not self._present.is_left_out(path)]
+        return [path for path in self._history.paths if is_source(path) and path not in self._left_out]
+
+    @cached_property
+    def _left_out(self) -> set[str]:
+        """The source files that are not checked out, and so are not searched."""
+        paths = [path for path in self._history.paths if self._present.is_left_out(path) and is_source(path)]
+        return {path for path in paths if self._history.changes(path) and not self._present.has(path)}
+
+    @cached_property
+    def _left_out_digest(self) -> str:
+        return digest("\0".join(sorted(self._left_out))) if self._left_out else ""
 
     @cached_property
     def _stride(self) -> int:
@@ -212,9 +215,7 @@ class OldCode:
         first_versions = 0
         later_versions = 0
         for path in self._source_files:
-            size = _USUAL_FILE_BYTES
-            with suppress(OSError):
-                size = max(size, os.lstat(self._history.top / path).st_size)
+            size = max(_USUAL_FILE_BYTES, self._present.size(path))
             count = len(self._history.changes(path))
             first_versions += size * min(count, 1)
             later_versions += size * max(count - 1, 0)

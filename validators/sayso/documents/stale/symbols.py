@@ -11,7 +11,7 @@ from sayso.documents.stale.inquiry import Inquiry
 from sayso.documents.stale.leftovers import are_leftovers
 from sayso.documents.stale.members import LostMembers, examine_owner, member_question
 from sayso.documents.stale.mentions import may_supply
-from sayso.documents.stale.old_code import OldCode, Question
+from sayso.documents.stale.old_code import OldCode, Question, is_source
 from sayso.documents.stale.records import Citation, Cited, Fate
 from sayso.documents.stale.spelling import is_distinctive
 from sayso.documents.stale.timeline import Change
@@ -87,7 +87,7 @@ def _fates_of_names(inquiry: Inquiry, undeclared: dict[Cited, list[str]]) -> dic
         declaration = declarations.get(question)
         if not declaration:
             if users:
-                inquiry.pass_over_if_incomplete(cited)
+                inquiry.pass_over_if_incomplete(cited, is_source)
             else:
                 inquiry.pass_over(cited, old_code.doubt_about(name))
             continue

@@ -1,22 +1,19 @@
-"""The commits that lead to HEAD, and what each changed. They are stored, so a new commit costs only that commit."""
+"""The commits that lead to HEAD, and what each changed."""
 
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.base import cache
-from sayso.documents.stale.memo import Memo
+from sayso.documents.stale.commit_log import CommitLog, read_log
+from sayso.documents.stale.gaps import UNKNOWN_GAPS, Gaps, find_gaps, noted_gaps
 from sayso.documents.stale.records import Fate
 from sayso.git import GitError, commits
-from sayso.git.commits import Checkout, CommitChanges
-from sayso.project.project import Project
+from sayso.git.commits import Checkout
 
-_MOST_TIPS = 20
-_MOST_UNSTORED_COMMITS = 20
 _SECONDS_IN_A_DAY = 86_400
 _LATEST_TIME = 2**35  # a commit may claim a date that no calendar can show
 
@@ -30,24 +27,14 @@ class Change(NamedTuple):
     new_blob: str
 
 
-class _Log(NamedTuple):
-    """Every commit that has been read, on whichever branch. A commit is known by its index in `ids`."""
-
-    tips: list[str]
-    ids: list[str]
-    times: list[int]
-    parents: list[list[int]]
-    subjects: list[str]
-    changes: dict[str, str]  # by path, lines of `COMMIT OLD_BLOB NEW_BLOB STATUS`, which are split only on demand
-
-
 class Timeline:
     """The commits that lead to HEAD, as one line in which each comes after its parents. Git is asked on first use."""
 
-    def __init__(self, project: Project, top: Path, checkout: Checkout) -> None:
+    def __init__(self, top: Path, checkout: Checkout) -> None:
         self.top = top
         self.checkout = checkout
-        self._project = project
+        self.was_read = False
+        self.has_failed = False  # git has, in a way that `gaps` does not explain, so no other clone may learn from this
         self._changes: dict[str, list[Change]] = {}
 
     @property
@@ -59,6 +46,55 @@ class Timeline:
     def paths(self) -> list[str]:
         """Every file that any known commit had, sorted."""
         return sorted(self._log.changes)
+
+    @cached_property
+    def committed(self) -> dict[str, str]:
+        """The blob of each file at HEAD."""
+        if not self.checkout.head:
+            return {}
+        try:
+            return commits.files_at(self.top, self.checkout.head)
+        except GitError:
+            self.has_failed = True
+            return {}
+
+    @cached_property
+    def gaps(self) -> Gaps:
+        """The old content that the clone lacks."""
+        self.was_read = bool(self.checkout.head)
+        try:
+            return noted_gaps(self.checkout) or find_gaps(self)
+        except GitError:
+            self.has_failed = True
+            return UNKNOWN_GAPS
+
+    @cached_property
+    def submodule_commits(self) -> set[str]:
+        """The ids that stand among the blobs, and that no clone has."""
+        return set(self._log.submodule_commits)
+
+    def known_blobs(self) -> set[str]:
+        """Return the blobs of HEAD and of every known commit, of any branch. Raise `GitError` if git has failed."""
+        fields = "".join(self._log.changes.values()).split()
+        blobs = {*fields[1::4], *fields[2::4], *self.committed.values()}
+        if self.has_failed:
+            raise GitError("Git cannot read the history.")
+        return blobs - self.submodule_commits - {"0" * len(self.checkout.head)}
+
+    def paths_of(self, blobs: set[str]) -> dict[str, list[str]]:
+        """Return the files that had each of these blobs. One that only another branch had is left out."""
+        if not blobs:
+            return {}
+        versions = set(self.committed.items())
+        for path, rows in self._log.changes.items():
+            if not blobs.isdisjoint(rows.split()):
+                versions.update((path, change.old_blob) for change in self.changes(path))
+                versions.update((path, change.new_blob) for change in self.changes(path))
+        paths = defaultdict(list)
+        for path, blob in versions:
+            if blob in blobs:
+                paths[blob].append(path)
+        return paths
 
     def changes(self, path: str) -> list[Change]:
         """Return the changes to a file, oldest first."""
@@ -88,12 +124,20 @@ class Timeline:
         start, end = (self._log.times[self._line[min(moment, self.now - 1)]] for moment in (earlier, later))
         return (end - start) // _SECONDS_IN_A_DAY
 
+    def moment_of(self, commit: str) -> int | None:
+        """Return the moment of a commit, or None if it does not lead to HEAD."""
+        return self._moments.get(self._indexes.get(commit, -1))
+
     def moments_since(self, commit: str) -> set[int] | None:
-        """Return the moments of the commits that do not lead to this one, or None if it does not lead to HEAD."""
+        """Return the moments of the commits that do not lead to this one, of any branch, or None if it is not known."""
         index = self._indexes.get(commit)
-        if index is None or index not in self._moments:
+        if index is None:
             return None
         return {self._moments[later] for later in self._moments.keys() - self._ancestors(index)}
+
+    def stamp_up_to(self, moment: int) -> str:
+        """Return a text that stands for the commits up to a moment. A merge can add to those of the past."""
+        return f"{self._running_sums[min(moment + 1, self.now)]:x}"
 
     def fate(self, file: str, moment: int) -> Fate:
         """Return the fate of a name that went from a file at this moment."""
@@ -110,6 +154,11 @@ class Timeline:
             moment = moments.get(int(commit))
             if moment is not None:
                 yield _change(moment, path, blobs)
+
+    @cached_property
+    def _running_sums(self) -> list[int]:
+        ids = self._log.ids
+        return list(accumulate((int(ids[index], 16) for index in self._line), initial=0))
 
     @cached_property
     def _indexes(self) -> dict[str, int]:
@@ -140,23 +189,16 @@ class Timeline:
         return reached
 
     @cached_property
-    def _log(self) -> _Log:
-        """The stored commits and the new ones. If git cannot read those, HEAD is not among them."""
-        head = self.checkout.head
-        memo = Memo(self._project, "history", cache.digest(self.checkout.shallow_boundary))
-        stored = memo.get("log")
-        log = _Log(*stored) if stored else _Log(tips=[], ids=[], times=[], parents=[], subjects=[], changes={})
-        if not head or head in log.ids:
-            return log
-        with suppress(GitError):
-            new = commits.commits_between(self.top, log.tips, head)
-            _extend(log, new)
-            log.tips[:] = [head, *log.tips[:_MOST_TIPS]]
-            # To read a few commits again is quicker than to write them all.
-            if len(new) > _MOST_UNSTORED_COMMITS or not stored:
-                memo.put("log", log)
-                memo.save()
-        return log
+    def _log(self) -> CommitLog:
+        """The known commits, or none if git cannot read them."""
+        if not self.checkout.head:
+            return CommitLog.empty()
+        self.was_read = True
+        try:
+            return read_log(self.top, self.checkout)
+        except GitError:
+            self.has_failed = True
+            return CommitLog.empty()
 
 
 def _change(moment: int, path: str, blobs: str) -> Change:
@@ -166,31 +208,3 @@ def _change(moment: int, path: str, blobs: str) -> Change:
     elif status == "D":
         new_blob = ""
     return Change(moment, path, old_blob, new_blob)
-
-
-def _extend(log: _Log, found: list[CommitChanges]) -> None:
-    """Add the commits that the log lacks, each after its parents."""
-    indexes = {commit: index for index, commit in enumerate(log.ids)}
-    new = {commit.id: commit for commit in found if commit.id not in indexes}
-    rows = defaultdict(list)
-    pending = list(new.values())
-    while pending:
-        commit = pending.pop()
-        if commit.id in indexes:
-            continue
-        awaited = [new[parent] for parent in commit.parents if parent in new and parent not in indexes]
-        if awaited:
-            pending += [commit, *awaited]
-            continue
-        index = len(indexes)
-        indexes[commit.id] = index
-        parents = [indexes[parent] for parent in commit.parents if parent in indexes]
-        log.ids.append(commit.id)
-        log.parents.append(parents)
-        log.subjects.append(commit.subject)
-        # Clocks can be wrong, so a commit counts as later than its parents whatever its date says.
-        log.times.append(max([commit.time, *(log.times[parent] + 1 for parent in parents)]))
-        for path, blobs in zip(commit.paths, commit.blobs, strict=True):
-            rows[path].append(f"{index} {blobs}\n")
-    for path, lines in rows.items():
-        log.changes[path] = log.changes.get(path, "") + "".join(lines)
