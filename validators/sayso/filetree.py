@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _MAX_DEPTH = 200
 _MAX_PATH_LENGTH = 4096  # no file system opens a longer path
 # A folder that holds one of these is another repository, another project or a virtual environment.
-_FOREIGN_FOLDER_MARKERS = (".git", config.FILE_NAME, "pyvenv.cfg")
+_FOREIGN_FOLDER_MARKERS = frozenset({".git", config.FILE_NAME, "pyvenv.cfg"})
 _SKIPPED_FOLDERS = ("node_modules", ".trash")
 
 
@@ -40,6 +40,12 @@ class EntryKind(Enum):
     MISSING = auto()
     DANGLING = auto()  # a symlink to nothing, or a loop
     OUTSIDE = auto()  # a symlink that leaves the repository
+
+
+# Looking up a member of an enum costs as much as calling a function, and these are needed for every file.
+_FILE = EntryKind.FILE
+_FOLDER = EntryKind.FOLDER
+_MISSING = EntryKind.MISSING
 
 
 class TreeEntry(NamedTuple):
@@ -69,9 +75,12 @@ class FileTree:
         self.folders: list[str] = []
         self.symlinks: set[str] = set()
         self.unlistable: dict[str, str] = {}  # folders, each with the reason
-        self.listed_on_demand: list[str] = []  # folders that were listed on demand, after the walk
+        self._walked: dict[str, dict[str, EntryKind]] = {}  # the listings that the tree's shape stands for
+        self._skipped_folders: list[str] = []  # those beside `files` that are not among `folders`
+        self._ignored_entries: set[str] = set()  # in the folders that have been listed
+        self._probes: set[str] = set()
+        self._rules_nearest_to: dict[str, IgnoreRules] = {}  # by a folder that need not exist
         self._walk()
-        self.listed_on_demand.clear()
 
     @property
     def _top(self) -> Path:
@@ -149,18 +158,40 @@ class FileTree:
         """Return whether a file still has the content that its id names. Ask this before storing what was read."""
         return self.contents.is_unchanged(path)
 
+    def placing(self) -> str:
+        """Return a text that says whether the root is in a repository, and where in it."""
+        return f"{self.repository is not None} {self._prefix}"
+
     def shape(self) -> str:
-        """Return a text that changes with any name or kind in the folders listed so far."""
-        parts = [str(self.repository is None), self._prefix]
-        for folder, listing in sorted(self._listings.items()):
-            not_files = [name for name, kind in listing.items() if kind is not EntryKind.FILE]
-            parts += [folder, *listing, *not_files]
-            for name in not_files:
-                if listing[name] is EntryKind.SYMLINK:
-                    parts.append(str(self.find(child(folder, name))))
-                else:
-                    parts.append(listing[name].name)
-        return "\0".join(parts)
+        """Return a text that changes with the name or the kind of any entry of the project that is not ignored.
+
+        It is the same in every checkout of those entries, whatever has been built or installed there.
+        """
+        folders = sorted([*self.folders, *self._skipped_folders])
+        symlinks = [f"{symlink} {self.find(symlink)}" for symlink in sorted(self.symlinks)]
+        return "\0\0".join("\0".join(paths) for paths in (self.files, folders, symlinks))
+
+    def note_probes(self) -> None:
+        """From now on, note each question whose answer `shape` does not settle.
+
+        Such a probe is an absent path, which may be an ignored one, or with a closing `/` a folder beyond the walk.
+        """
+        self._entries.clear()
+        self._probes.clear()
+
+    def take_probes(self) -> set[str]:
+        """Return the probes that have been noted, and start a new list. Not every repeated one is noted again."""
+        probes = self._probes
+        self._probes = set()
+        return probes
+
+    def answers_to(self, probes: list[str]) -> str:
+        """Return a text that changes with the answer to any of these probes."""
+        answers = []
+        for folder in [probe.removesuffix("/") for probe in probes if probe.endswith("/")]:
+            entries = [self.find(child(folder, name)) for name in sorted(self.names_in(folder))]
+            answers.append(f"{folder} {entries}")
+        return f"{answers} {sorted(self._ignored_entries.intersection(probes))}"
 
     def find(self, path: str) -> TreeEntry:
         """Return what is at a path, with symlinks followed."""
@@ -171,7 +202,7 @@ class FileTree:
         return entry
 
     def is_file(self, path: str | None) -> bool:
-        return path is not None and self.find(path).kind is EntryKind.FILE
+        return path is not None and self.find(path).kind is _FILE
 
     def is_folder(self, path: str | None) -> bool:
         return path is not None and self.find(path).kind is EntryKind.FOLDER
@@ -185,9 +216,11 @@ class FileTree:
 
     def listing(self, folder: str) -> dict[str, EntryKind]:
         """Return the kind of everything in a folder, by name. Symlinks are not followed."""
+        if folder in self._walked:
+            return self._walked[folder]
+        self._probes.add(f"{folder}/")
         if folder not in self._listings:
             self._listings[folder] = self._list(folder)
-            self.listed_on_demand.append(folder)
         return self._listings[folder]
 
     def files_below(self, folder: str) -> Iterator[str]:
@@ -208,11 +241,10 @@ class FileTree:
     def is_meant_to_be_absent(self, path: str) -> bool:
         """Return whether git would ignore a file at `path`, or has not checked it out."""
         path = path[:_MAX_PATH_LENGTH]
-        folder = parent(path)
-        while not self.is_folder(folder):
-            folder = parent(folder)
-        rules = self._gitignore_rules(folder)
-        return _ignores(rules, path) or _ignores(rules, f"{path}/") or self.may_exist_elsewhere(path)
+        rules = self._nearest_ignore_rules(parent(path))
+        if rules and (_ignores(rules, path) or _ignores(rules, f"{path}/")):
+            return True
+        return self.may_exist_elsewhere(path)
 
     def may_match_unlisted(self, glob: str) -> bool:
         """Return whether the glob reaches into a part of the repository that is not among `files`."""
@@ -267,15 +299,20 @@ class FileTree:
         pending = [""]
         while pending:
             folder = pending.pop()
-            listing = self.listing(folder)
-            if folder and any(marker in listing for marker in _FOREIGN_FOLDER_MARKERS):
+            listing = self._listings[folder] = self._list(folder)
+            if folder and not _FOREIGN_FOLDER_MARKERS.isdisjoint(listing):
+                self._skipped_folders.append(folder)
                 continue
             self.folders.append(folder)
+            if listing:  # an empty folder may be a submodule, which another checkout has filled
+                self._walked[folder] = listing
             prefix = child(folder, "")
             for name, kind in listing.items():
-                if kind is EntryKind.FILE:
+                if kind is _FILE:
                     self.files.append(prefix + name)
-                elif kind is EntryKind.FOLDER and name not in _SKIPPED_FOLDERS:
+                elif kind is _FOLDER and name in _SKIPPED_FOLDERS:
+                    self._skipped_folders.append(prefix + name)
+                elif kind is _FOLDER:
                     pending.append(prefix + name)
                 elif kind is EntryKind.SYMLINK:
                     self.files.append(prefix + name)
@@ -289,10 +326,12 @@ class FileTree:
         except OSError as error:
             self.unlistable[folder] = error.strerror or "unknown error"
             return {}
-        for name in self._ignored_in(folder, listing):
-            listing[name] = EntryKind.IGNORED
+        ignored = self._ignored_in(folder, listing)
         if ".git" in listing:
-            listing[".git"] = EntryKind.IGNORED
+            ignored.append(".git")
+        for name in ignored:
+            listing[name] = EntryKind.IGNORED
+            self._ignored_entries.add(child(folder, name))
         return listing
 
     def _ignored_in(self, folder: str, listing: dict[str, EntryKind]) -> list[str]:
@@ -311,6 +350,15 @@ class FileTree:
                 ignored.append(name)
         return ignored
 
+    def _nearest_ignore_rules(self, folder: str) -> "IgnoreRules":
+        """Return the rules that apply in a folder, or that would if it existed."""
+        if folder not in self._rules_nearest_to:
+            existing = folder
+            while not self.is_folder(existing):
+                existing = parent(existing)
+            self._rules_nearest_to[folder] = self._gitignore_rules(existing)
+        return self._rules_nearest_to[folder]
+
     def _gitignore_rules(self, folder: str, listing: dict[str, EntryKind] | None = None) -> "IgnoreRules":
         """Return the rules that apply in a folder. Pass its `listing` while that is still being made."""
         if folder in self._ignore_rules_by_folder:
@@ -318,7 +366,7 @@ class FileTree:
         rules = self._gitignore_rules(parent(folder)) if folder else []
         if listing is None:
             listing = self.listing(folder)
-        if listing.get(".gitignore") is EntryKind.FILE:
+        if listing.get(".gitignore") is _FILE:
             with suppress(Unreadable):
                 file = read_text(self.location(child(folder, ".gitignore")))
                 spec = gitignore(file.text.split("\n"))
@@ -332,15 +380,16 @@ class FileTree:
             return TreeEntry(EntryKind.FOLDER, path)
         if path.count("/") > _MAX_DEPTH:
             return TreeEntry(EntryKind.MISSING, path)
-        container = self.find(folder)
-        if container.kind is not EntryKind.FOLDER:
-            if container.kind is EntryKind.FILE:
-                return TreeEntry(EntryKind.MISSING, path)
-            return TreeEntry(container.kind, path)
-        kind = self.listing(container.path).get(name, EntryKind.MISSING)
-        path = child(container.path, name)
+        container_kind, container = self.find(folder)
+        if container_kind is not _FOLDER:
+            return TreeEntry(_MISSING if container_kind is _FILE else container_kind, path)
+        kind = self.listing(container).get(name, _MISSING)
+        path = child(container, name)
+        if kind is _FILE or kind is _FOLDER:
+            return TreeEntry(kind, path)
         if kind is EntryKind.SYMLINK:
             return self._follow(path)
+        self._probes.add(path)
         return TreeEntry(kind, path)
 
     def _follow(self, symlink: str) -> TreeEntry:
@@ -361,9 +410,9 @@ def _scan_folder(location: str) -> dict[str, EntryKind]:
             if entry.is_symlink():
                 listing[entry.name] = EntryKind.SYMLINK
             elif entry.is_dir():
-                listing[entry.name] = EntryKind.FOLDER
+                listing[entry.name] = _FOLDER
             else:
-                listing[entry.name] = EntryKind.FILE
+                listing[entry.name] = _FILE
     return listing
 
 

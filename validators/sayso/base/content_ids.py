@@ -51,11 +51,15 @@ class ContentIds:
     def known(self, paths: Iterable[str]) -> dict[str, str]:
         """Return the ids that the stamps of these files lead to. No file is read."""
         known = self._known
+        stamps = self._stamps
         ids = {}
-        for path in paths:
-            known_stamp, line = known.get(path, _NOT_KNOWN)
-            if known_stamp and known_stamp == self.stamp(path):
+        for path in filter(known.__contains__, paths):
+            if path not in stamps:
+                stamps[path] = cache.stamp(self._root_with_slash + path, self.opened_at)
+            known_stamp, line = known[path]
+            if known_stamp == stamps[path]:
                 ids[path] = line[:-1].decode()
+        self._ids.update(ids)
         return ids
 
     def learn(self, stamps_and_ids: Mapping[str, tuple[str, str]]) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 _SECOND = 1_000_000_000
 _FINE_TICK = _SECOND // 50
 _COARSE_TICK = 2 * _SECOND
+# Any program can set the modification time, and reproducible builds do. None can set the change time.
+_HAS_CHANGE_TIMES = os.name == "posix"
 
 
 def stamp(path: str, since: int) -> str | None:
@@ -19,9 +21,11 @@ def stamp(path: str, since: int) -> str | None:
         status = os.stat(path)
     except OSError:
         return None
-    if not _is_at_rest(change_time(status), since):
+    changed_at = change_time(status)
+    if changed_at > since - _COARSE_TICK and not _is_at_rest(changed_at, since):
         return None
-    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
+    # Python hashes numbers alike in every run, and one number is quicker to write, store and compare than four.
+    return hex(hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)))
 
 
 def stamp_of_all(folder: Path, paths: list[str], since: int) -> str | None:
@@ -44,7 +48,4 @@ def _is_at_rest(changed_at: int, since: int) -> bool:
 
 
 def change_time(status: os.stat_result) -> int:
-    # Any program can set the modification time, and reproducible builds do.
-    if os.name == "posix":
-        return status.st_ctime_ns
-    return status.st_mtime_ns
+    return status.st_ctime_ns if _HAS_CHANGE_TIMES else status.st_mtime_ns

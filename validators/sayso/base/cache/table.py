@@ -9,6 +9,7 @@ from sayso.base.cache.store import Store
 TableEntries = dict[str, tuple[str, bytes]]  # for each path, a stamp and the line that was derived under it
 
 _RECENT_ONE_IN = 20  # the main part is rewritten once one entry in this many is recent
+_RECENT_ONE_IN_IF_SHARED = 5  # since that costs every other checkout something
 
 
 class Table:
@@ -18,10 +19,12 @@ class Table:
     Any mix of old and new entries may come back: only its stamp says whether an entry holds.
     """
 
-    def __init__(self, kind: str, name: str) -> None:
+    def __init__(self, kind: str, name: str, *, shared_by: str = "") -> None:
+        """If several checkouts use the table, `shared_by` names this one. Its recent entries are then its own."""
         self._store = Store(kind)
         self._main_key = digest(name)
-        self._recent_key = f"{self._main_key} recent"
+        self._recent_key = f"{self._main_key} recent {digest(shared_by)}"
+        self._recent_one_in = _RECENT_ONE_IN_IF_SHARED if shared_by else _RECENT_ONE_IN
         self._main_entries: TableEntries = {}
 
     def load(self) -> TableEntries:
@@ -30,14 +33,16 @@ class Table:
         self._main_entries = _unpacked(parts.get(self._main_key))
         return self._main_entries | _unpacked(parts.get(self._recent_key))
 
-    def save(self, entries: TableEntries) -> None:
-        """Store the entries. If few are new since `load`, only those are written."""
-        recent = {path: entry for path, entry in entries.items() if self._main_entries.get(path) is not entry}
-        if len(recent) * _RECENT_ONE_IN < len(entries):
+    def save(self, entries: TableEntries) -> bool:
+        """Store the entries. If few are new since `load`, only those are written. Return whether all were."""
+        main_entry = self._main_entries.get
+        recent = {path: entry for path, entry in entries.items() if main_entry(path) is not entry}
+        if len(recent) * self._recent_one_in < len(entries):
             self._store.put_many({self._recent_key: _packed(recent)})
-        else:
-            self._store.put_many({self._main_key: _packed(entries), self._recent_key: b""})
-            self._main_entries = dict(entries)
+            return False
+        self._store.put_many({self._main_key: _packed(entries), self._recent_key: b""})
+        self._main_entries = dict(entries)
+        return True
 
 
 def _packed(entries: TableEntries) -> bytes:

@@ -8,8 +8,8 @@ from sayso.base.wording import counted, did_you_mean
 from sayso.documents.checking.causes import WRONG_SPELLING, name_of_page
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.sparing import SHOWN_ON
-from sayso.documents.links.audit import BrokenReference
 from sayso.documents.links.hints import Hint, HintCause
+from sayso.documents.links.page_result import BrokenReference
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
 from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, Reference
