@@ -20,6 +20,9 @@ inputs:
   strict:
     description: Fail on warnings too.
     default: "false"
+  cache:
+    description: For `check`, restore Sayso's cache from an earlier run and save it again. The gate never uses one.
+    default: "true"
   token:
     description: The token with which the gate reads reviews and fetches approvals. The checks do not get it.
     default: ${{ github.token }}
@@ -159,13 +162,41 @@ runs:
         done
         "$SAYSO" evidence push
 
+    # A saved cache cannot be changed, so each commit saves its own, and starts from the latest that it may read.
+    - name: Restore the cache
+      id: restore
+      if: inputs.mode == 'check' && inputs.cache == 'true'
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      continue-on-error: true
+      with:
+        path: ${{ runner.temp }}/sayso-cache
+        key: sayso-${{ runner.os }}-${{ inputs.directory }}-${{ github.sha }}
+        restore-keys: sayso-${{ runner.os }}-${{ inputs.directory }}-
+
     - name: Check
       if: inputs.mode == 'check'
       shell: bash
       env:
         DIRECTORY: ${{ inputs.directory }}
         STRICT: ${{ inputs.strict }}
+        CACHE: ${{ inputs.cache }}
       run: |
+        if [ "$CACHE" = true ]; then
+          export SAYSO_CACHE_DIR="$RUNNER_TEMP/sayso-cache"
+          export SAYSO_CACHE_LIMIT="${SAYSO_CACHE_LIMIT:-200MB}"
+        fi
         flags=(--format github)
         [ "$STRICT" != true ] || flags+=(--strict)
         "$SAYSO" -C "$DIRECTORY" check "${flags[@]}"
+
+    # Other events, such as `pull_request_target`, may run a stranger's change in the name of the default branch.
+    - name: Save the cache
+      if: >-
+        !cancelled() && inputs.mode == 'check' && inputs.cache == 'true'
+        && steps.restore.outcome == 'success' && steps.restore.outputs.cache-hit != 'true'
+        && (github.event_name == 'push' || github.event_name == 'pull_request')
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      continue-on-error: true
+      with:
+        path: ${{ runner.temp }}/sayso-cache
+        key: ${{ steps.restore.outputs.cache-primary-key }}

@@ -16,7 +16,8 @@ SAYSO = Path(sys.executable).with_name("sayso")
 
 @pytest.mark.parametrize(("strict", "code"), [("false", 0), ("true", 1)])
 def test_the_action(box, strict, code):
-    step = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"][-1]
+    steps = yaml.safe_load((REPOSITORY / "action.yml").read_text())["runs"]["steps"]
+    [step] = [step for step in steps if step.get("name") == "Check"]
     box.write({"my docs/a.md": "[x][undefined]\n"})
     inputs = {"SAYSO": str(SAYSO), "DIRECTORY": "my docs", "STRICT": strict}
     done = subprocess.run(["bash", "-ec", step["run"]], cwd=box.root, env=os.environ | inputs, capture_output=True)

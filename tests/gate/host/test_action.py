@@ -1,6 +1,8 @@
 """The steps of the GitHub Action, run in bash as a runner runs them."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from sayso.markdown import parse
 from tests.support.github import NAME, SERVER_URL, TOKEN
 from tests.support.sandbox import REPOSITORY, Sandbox
 
@@ -118,3 +121,35 @@ def test_the_record_of_a_merged_change_reaches_the_remote(hosted):
     done = run_step("Record", runner, GH_REPO=NAME, GITHUB_SHA=runner.git("rev-parse", "HEAD"), **no_identity)
     assert done.returncode == 0, done.stderr
     assert "@kim" in hosted.github.git("log", "--patch", "refs/notes/sayso")
+
+
+def test_a_saved_cache_serves_the_checkout_of_a_later_run(box, tmp_path, monkeypatch):
+    box.commit({"a.md": "[x](gone.md)\n", "b.md": "# B\n"}).settle()
+    assert run_step("Check", box, CACHE="true").returncode == 1
+    assert not (tmp_path / "cache").exists()
+    [path] = {STEPS[name]["with"]["path"] for name in ("Restore the cache", "Save the cache")}
+    shutil.copytree(path.replace("${{ runner.temp }}", str(tmp_path)), tmp_path / "cache", copy_function=shutil.copy)
+
+    later = Sandbox(tmp_path / "later").write({"$": f"git clone {box.root} ."})
+    later.settle()
+    monkeypatch.setattr(parse, "parse", lambda *_, **__: pytest.fail("a page was parsed again"))
+    assert later.findings() == [("a.md", 1, "link/missing-file")]
+
+
+def test_the_cache_can_be_left_alone(box, tmp_path):
+    box.commit({"a.md": "# A\n"}).settle()
+    assert run_step("Check", box, CACHE="false").returncode == 0
+    assert not (tmp_path / "sayso-cache").exists()
+
+
+def test_only_a_check_restores_or_saves_a_cache():
+    steps = [step for step in STEPS.values() if "cache" in str(step).lower()]
+    assert [step["name"] for step in steps] == ["Restore the cache", "Check", "Save the cache"]
+    for step in steps:
+        assert "inputs.mode == 'check'" in step["if"].split(" && ")
+
+
+def test_every_other_action_is_pinned_by_commit():
+    used = re.findall(r"uses: (.*)", (REPOSITORY / "action.yml").read_text())
+    assert used
+    assert [action for action in used if not re.fullmatch(r"actions/[\w/-]+@[0-9a-f]{40} # v[\d.]+", action)] == []
