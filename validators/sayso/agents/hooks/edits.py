@@ -3,10 +3,18 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sayso import git
 from sayso.agents.hooks.context import HookContext
 from sayso.base import config
+
+if TYPE_CHECKING:
+    from sayso.agents.hooks.patience import Patience
+    from sayso.documents.routing.standing import Standing
+
+# An objection is worth a long wait. But an agent ends a hook after 30 seconds, and with it all that it has indexed.
+_INDEX_SECONDS = 20
 
 
 def objections(context: HookContext, paths: Iterable[str]) -> str:
@@ -37,15 +45,16 @@ def _may_be_document(context: HookContext, file: Path) -> bool:
 
 def _objections_to(context: HookContext, root: Path, files: list[Path]) -> list[str]:
     # Most edits are to code, and should not wait for these imports.
-    from sayso.documents.routing.index import consult_index
+    from sayso.agents.hooks.patience import NotReady, Patience
     from sayso.project.project import Project
 
-    project = Project(root)
-    paths = dict.fromkeys(project.path_of(file.resolve()) for file in files)
-    documents = [path for path in paths if path in project.documents]
-    if not documents:
+    patience = Patience(Project(root), seconds=_INDEX_SECONDS)
+    try:
+        standings = patience.run(lambda: _standings(patience, files))
+    except NotReady:
+        names = ", ".join(file.name for file in files)
+        context.warnings.append(f"The index is not ready, so it cannot tell whether this is historical: {names}.")
         return []
-    standings = consult_index(project, lambda index: {path: index.standing(path) for path in documents})
     texts = {}
     for path, standing in standings.items():
         if standing.role != "historical":
@@ -58,3 +67,16 @@ def _objections_to(context: HookContext, root: Path, files: list[Path]) -> list[
     # Nobody can overrule a refusal, so each document is refused only once.
     refusals = {path: f"{text} To repair only a slip, make the edit again." for path, text in texts.items()}
     return context.session().tell_once(refusals)
+
+
+def _standings(patience: "Patience", files: list[Path]) -> dict[str, "Standing"]:
+    """Return the standing of each of these files that is a document."""
+    from sayso.documents.routing.index import consult_index
+
+    project = patience.project
+    paths = dict.fromkeys(project.path_of(file.resolve()) for file in files)
+    documents = [path for path in paths if path in project.documents]
+    if not documents:
+        return {}
+    patience.leave_bulk_to_indexer()
+    return consult_index(project, lambda index: {path: index.standing(path) for path in documents})

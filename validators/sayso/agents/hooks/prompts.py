@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sayso.agents.hooks.context import HookContext, explain
+from sayso.agents.hooks.patience import NotReady, Patience
 from sayso.agents.hooks.session import Session
 from sayso.base import durations
 from sayso.base.errors import SaysoError
@@ -14,11 +15,14 @@ from sayso.project.project import Project
 _HOLD_SECONDS = 4 * durations.HOUR
 _RENEW_HOLD_AFTER_SECONDS = 600  # renewing costs more than all else
 
+_ROUTING_SECONDS = 1.6  # with the hook's start and end, a person waits for less than two
+
 _MOST_DOCUMENTS = 3
 _MOST_NAMED_FILES = 5
 _LONGEST_TITLE = 80
 _LONGEST_LINE = 400
 _OPENING = "These documents of the repository bear on this task. `sayso route` gives their relevant sections."
+_NOT_READY = "Sayso's routing is not ready, so no document was looked up for this task. `sayso route` waits for it."
 
 
 def start_turn(context: HookContext) -> str:
@@ -26,7 +30,13 @@ def start_turn(context: HookContext) -> str:
     session = context.session()
     _note_start(context, session)
     _hold_workspace(context, session)
-    return _relevant_documents(Project(context.folder), context.event.prompt)
+    if not context.event.prompt.strip():
+        return ""
+    patience = Patience(Project(context.folder), seconds=_ROUTING_SECONDS)
+    try:
+        return patience.run(lambda: _relevant_documents(patience, context.event.prompt))
+    except NotReady:
+        return _NOT_READY
 
 
 def _note_start(context: HookContext, session: Session) -> None:
@@ -60,9 +70,11 @@ def _hold_workspace(context: HookContext, session: Session) -> None:
         context.warnings.append(explain(error))
 
 
-def _relevant_documents(project: Project, prompt: str) -> str:
-    if not prompt.strip() or not project.documents:
+def _relevant_documents(patience: Patience, prompt: str) -> str:
+    project = patience.project
+    if not project.documents:
         return ""
+    patience.leave_bulk_to_indexer()
     task = prompt[: router.LONGEST_TASK]
     route = router.route(project, task, paths=_named_files(project, task), budget=0, limit=_MOST_DOCUMENTS)
     lines = []

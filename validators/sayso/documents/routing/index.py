@@ -3,9 +3,12 @@
 import json
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from typing import TypeVar
 
-from sayso.documents.routing.index_database import Consultation
+from sayso.documents.routing.index_contents import IndexContents
+from sayso.documents.routing.index_database import Consultation, Unavailable
+from sayso.documents.routing.index_folders import related_indexes
 from sayso.documents.routing.sections import MOST_SECTIONS, SECTION_BITS, Span
 from sayso.documents.routing.standing import Standing
 from sayso.project.project import Project
@@ -16,6 +19,17 @@ Answer = TypeVar("Answer")
 def consult_index(project: Project, ask: Callable[["Index"], Answer]) -> Answer:
     """Call `ask` with a current index. A damaged one is built again, and without a usable cache a temporary one is."""
     return Consultation(project, lambda connection: ask(Index(connection))).answer()
+
+
+def refresh_index(project: Project) -> None:
+    """Leave a current index in the cache, if it can take one."""
+    with suppress(Unavailable):
+        Consultation(project, lambda _: None).answer_from_cache()
+
+
+def index_backlog(contents: IndexContents) -> int:
+    """Return about how many documents must be added or removed before there is an index with these contents."""
+    return min((index.distance for index in related_indexes(contents)), default=len(contents.keys))
 
 
 class Index:

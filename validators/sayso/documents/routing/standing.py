@@ -63,7 +63,8 @@ def standing_of(knowledge: "KnowledgeBase", document: "Document") -> Standing:
 
 def authority_signature(document: "Document") -> str:
     """Return a digest that changes with anything in a document that a standing may rest on, and with no other edit."""
-    return digest(repr((document.title, document.declared_role, document.status, document.claims, document.values)))
+    stated = [document.title, document.declared_role, document.status, document.claims, document.values]
+    return digest(json.dumps(stated, default=repr))  # as JSON, a page from the cache equals one that was just parsed
 
 
 def _rivals(knowledge: "KnowledgeBase", document: "Document") -> dict[str, list[str]]:
