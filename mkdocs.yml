@@ -79,6 +79,7 @@ nav:
       - glossary.md
       - configuration.md
       - command-line.md
+      - cache.md
       - reference/commands.md
       - reference/rules.md
       - renderers.md
