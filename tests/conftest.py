@@ -26,6 +26,13 @@ def isolated(tmp_path, monkeypatch):
         monkeypatch.setenv("GIT_DEFAULT_REF_FORMAT", os.environ["SAYSO_TEST_REF_FORMAT"])
 
 
+@pytest.fixture(autouse=True)
+def patient_hooks(monkeypatch):
+    """A slow machine must not change what a hook answers."""
+    monkeypatch.setattr("sayso.agents.hooks.prompts._ROUTING_SECONDS", None)
+    monkeypatch.setattr("sayso.agents.hooks.edits._INDEX_SECONDS", None)
+
+
 @pytest.fixture
 def box(tmp_path):
     return Sandbox(tmp_path / "project")
