@@ -31,26 +31,27 @@ def can_be_record(document: Document) -> bool:
 
 
 def read_documents(project: Project) -> dict[str, Document]:
-    """Return every document of a project. The body of a record is read only if its content is new."""
+    """Return every document of a project. Its status and its claims are read only if its content is new."""
+    pages = project.pages
     settings = project.config.decisions
-    documents = {path: Document.of(path, page, settings) for path, page in project.pages.items()}
-    records = [path for path, document in documents.items() if can_be_record(document)]
-    page_keys = project.pages.keys_by_path
-    keys = {path: cache.digest(f"{page_keys[path]} {settings} {path}") for path in records if path in page_keys}
+    declared = {path: Document.as_declared(path, page) for path, page in pages.items()}
+    settings_text = str(settings)
+    keys = {path: cache.digest(f"{key} {settings_text} {path}") for path, key in pages.keys_by_path.items()}
     store = cache.Store("records")
     stored = store.get_many(keys.values())
-    packed_records = {path: stored[key] for path, key in keys.items() if key in stored}
+    packed = {path: stored[key] for path, key in keys.items() if key in stored}
 
     def read(path: str) -> bytes:
-        return _pack(with_body_read(documents[path], project.pages[path], project.text_or_nothing(path)))
+        document = Document.of(path, pages[path], settings)
+        if can_be_record(document):
+            document = with_body_read(document, pages[path], project.text_or_nothing(path))
+        return _pack(document)
 
-    unread = [path for path in records if path not in packed_records]
-    packed_records.update(zip(unread, map_in_parallel(read, unread, fork_only=True), strict=True))
-    lasting = [path for path in unread if path in keys and project.tree.is_unchanged(path)]
-    store.put_many({keys[path]: packed_records[path] for path in lasting})
-    for path, packed in packed_records.items():
-        documents[path] = _unpack_into(documents[path], packed)
-    return documents
+    unread = [path for path in declared if path not in packed]
+    packed.update(zip(unread, map_in_parallel(read, unread, fork_only=True), strict=True))
+    lasting = [path for path in unread if path in keys and pages.is_readable(path) and project.tree.is_unchanged(path)]
+    store.put_many({keys[path]: packed[path] for path in lasting})
+    return {path: _unpack_into(document, packed[path]) for path, document in declared.items()}
 
 
 def with_body_read(document: Document, page: Page, text: str) -> Document:
