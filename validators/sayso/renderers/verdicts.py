@@ -99,7 +99,8 @@ class LinkAddress(NamedTuple):
     def of(cls, target: str) -> "LinkAddress":
         rest, hash_sign, fragment = target.partition("#")
         path, question_mark, query = rest.partition("?")
-        return cls(path, question_mark + query, hash_sign + fragment)  # keywords would slow down every link
+        # This runs for every link, and the record's own constructor would double its cost.
+        return tuple.__new__(cls, (path, question_mark + query, hash_sign + fragment))
 
     @property
     def anchor(self) -> str:

@@ -82,6 +82,7 @@ class Hints:
         self.consulted: dict[str, set[str]] = defaultdict(set)  # by page, the files whose anchors decided a hint
         self._candidates_by_path: dict[str, list[_Candidate]] = {}
         self._folded_listings: dict[str, dict[str, list[str]]] = {}
+        self._respellings_by_folder: dict[str, list[str]] = {}
         self._anchor_spellings: dict[tuple[LinkSite, str, bool], _AnchorSpellings] = {}
 
     def of(self, reference: Reference) -> Hint | None:
@@ -177,14 +178,20 @@ class Hints:
 
     def _respellings(self, sought: str) -> list[str]:
         """Return the paths that differ from `sought` in letter case or Unicode form alone."""
-        paths = [""]
-        for part in sought.split("/"):
-            longer_paths = []
-            for folder in paths:
-                for name in self._names_like(part, folder):
-                    longer_paths.append(child(folder, name))
-            paths = longer_paths
-        return sorted(paths)
+        folder, slash, name = sought.rpartition("/")
+        folders = self._folder_respellings(folder) if slash else [""]
+        return sorted(self._respelt_in(folders, name))
+
+    def _folder_respellings(self, folder: str) -> list[str]:
+        if folder not in self._respellings_by_folder:
+            folders = [""]
+            for name in folder.split("/"):
+                folders = self._respelt_in(folders, name)
+            self._respellings_by_folder[folder] = folders
+        return self._respellings_by_folder[folder]
+
+    def _respelt_in(self, folders: list[str], name: str) -> list[str]:
+        return [child(folder, spelling) for folder in folders for spelling in self._names_like(name, folder)]
 
     def _names_like(self, name: str, folder: str) -> list[str]:
         if name == "..":
@@ -216,7 +223,7 @@ class Hints:
     def _with_similar_name(self, sought: str) -> list[str]:
         folder = parent(sought)
         siblings = self._tree.names_in(folder)
-        if len(siblings) > _MAX_NAMES_TO_COMPARE:
+        if not siblings or len(siblings) > _MAX_NAMES_TO_COMPARE:
             return []
         stem, ending = posixpath.splitext(basename(sought))
         stems = [name.removesuffix(ending) for name in siblings if name.endswith(ending)]
@@ -225,11 +232,14 @@ class Hints:
 
     def _targets_before_the_move(self, site: "LinkSite", reference: Reference) -> Iterator[_Candidate]:
         """The page itself may have been moved, with a relative link that was right where it used to be."""
+        former_paths = self.renames.former_paths.get(reference.file)
+        if not former_paths:
+            return
         path = unquote(site.split(reference.link).path)
         if path.startswith("/"):
             return
         is_certain_by_target = {}
-        for former_path in self.renames.former_paths.get(reference.file, ()):
+        for former_path in former_paths:
             target = self._tree.join(parent(former_path), path)
             is_certain = self.renames.is_certain(former_path)
             if target in self.renames.current_paths:
