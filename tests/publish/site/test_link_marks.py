@@ -6,7 +6,7 @@ import markdown
 import pytest
 
 from sayso.project.project import Project
-from sayso.publish.site.decoration import decorated_page
+from sayso.publish.site.document_pages import DocumentPages
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.markup import mark_badge
 from tests.support.documents import BASE, page
@@ -22,7 +22,7 @@ FILES = {
 def published(box, body, files=(), **options):
     box.write(BASE | FILES | {"kb/a.md": page("A", body, role="reference")} | dict(files))
     layout = Layout(Project(box.root), "kb", source_url=f"{REPOSITORY}HEAD/", **options)
-    text = "\n\n".join(block for block in decorated_page(layout, "kb/a.md", ()).blocks[1:] if isinstance(block, str))
+    text = "\n\n".join(block for block in DocumentPages().make(layout, ())["a.md"].blocks[1:] if isinstance(block, str))
     return text.strip()
 
 

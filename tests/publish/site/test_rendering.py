@@ -5,7 +5,7 @@ import subprocess
 import sys
 from urllib.parse import unquote
 
-from tests.support.documents import BASE, page
+from tests.support.documents import BASE, canonical, page
 from tests.support.sites import SITE, article, build
 
 STRICT_SITE = SITE + "repo_url: https://github.com/team/project\nvalidation: {anchors: warn}\n"
@@ -101,9 +101,10 @@ def test_raw_html_and_list_numbers_survive_zensical(box):
     assert '<ol start="3">' in html
 
 
-def test_only_the_sites_own_faults_stop_a_strict_build(box):
+def test_every_finding_stops_a_strict_build_unless_only_the_sites_own_are_to(box):
     files = {"README.md": "[x](gone.md)\n", "kb/a.md": page("A", "#### Deep\n\n[x]({name}.md)", role="reference")}
-    log = build(box, files)
+    assert build(box, files, succeeds=False).count("WARNING -") == 2
+    log = build(box, files | {"mkdocs.yml": SITE.replace("sayso]", "{sayso: {warn_of: site}}]")})
     assert "not on this site: 1." in log
     assert "structure/skipped-level" in log
 
@@ -128,3 +129,21 @@ def test_an_adopted_series_builds_with_its_template_and_beside_another_site(box)
     assert box.run("init", "--site").exit_code == 0
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=box.root, check=True)
     assert '<a href="#pros-cons">' in article(box, "0001-queues")
+    assert "This page is a template" in article(box, "template")
+    assert "[Template] Title" in box.read("site/0001-queues/index.html")
+    assert "template/" not in box.read("site/search/search_index.json")
+
+
+def test_an_excluded_page_among_the_records_says_that_it_was_not_judged(box):
+    build(box, {"sayso.toml": 'version = 1\nexclude = ["kb/old.md"]\n', "kb/old.md": "# Old\n\nStatus: accepted\n"})
+    assert "It is not known whether this page holds." in article(box, "old")
+
+
+def test_the_markdown_beside_a_page_has_its_pictures_in_words(box):
+    new = canonical("New", "[t]", supersedes="old.md")
+    build(box, {"kb/old.md": page("Old", role="historical"), "kb/new.md": new})
+    assert '- This page replaces [Old <span class="sayso-mark sayso-history">' in box.read("site/new.md")
+    assert "[New](../new.md)" in box.read("site/sayso/graph.md")
+    for name in ("new", "sayso/graph"):
+        assert "sayso-node" in article(box, name)
+        assert "sayso-node" not in box.read(f"site/{name}.md")

@@ -1,14 +1,31 @@
-"""Showing each document's mark in the navigation, whatever title `nav` gives it."""
+"""Sayso's part in the navigation: the overviews, and each document's mark, whatever title `nav` gives it."""
 
 from collections.abc import Iterable, Mapping
 
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
 from mkdocs.structure.nav import Section
 from mkdocs.structure.pages import Page
 
 from sayso.publish.site.layout import Layout
-from sayso.publish.site.markup import mark_badge
+from sayso.publish.site.markup import TOPICS_PAGE, mark_badge
+from sayso.publish.site.overviews.all_overviews import OVERVIEW_TITLES
 from sayso.publish.site.standing import MEANINGS, marked_title, standing_of
+
+_OVERVIEW_SECTION = "Overview"
+
+
+def add_overviews(config: MkDocsConfig) -> None:
+    """Add the overviews to the end of a `nav` that does not name them."""
+    if config.nav and TOPICS_PAGE not in str(config.nav):
+        config.nav.append({_OVERVIEW_SECTION: list(OVERVIEW_TITLES)})
+
+
+def name_overview_section(items: Iterable[StructureItem]) -> None:
+    """Rename the section of the overviews, which an automatic navigation calls after their folder."""
+    for item in items:
+        if isinstance(item, Section) and item.title == "Sayso":
+            item.title = _OVERVIEW_SECTION
 
 
 def mark_navigation(items: Iterable[StructureItem], layout: Layout) -> None:

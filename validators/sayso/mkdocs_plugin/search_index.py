@@ -7,6 +7,7 @@ The index's own two methods are wrapped. So the order of the plugins does not ma
 import json
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from copy import copy
 from html import unescape
 from typing import Any
@@ -28,10 +29,15 @@ _MARK_OF_LINK = re.compile(r'<span class="sayso-mark\b[^<>]*>(?:<span>.</span>|[
 
 
 class SiteSearch:
-    """Sayso's part in the search of one build. On a site without a search it does nothing."""
+    """Sayso's part in a site's search. On a site without a search it does nothing."""
 
-    def __init__(self, layout: Layout, files: Files, config: MkDocsConfig) -> None:
+    def __init__(self) -> None:
+        self._unmarked: list[Entry] = []  # the entries of the latest build, as the search plugin made them
+
+    def start(self, layout: Layout, files: Files, skipped: Collection[str], config: MkDocsConfig) -> None:
+        """Begin a build. The pages at the places in `skipped` keep the entries that they have."""
         self._files = files
+        self._skipped = skipped
         self._records = search_records(layout)
         self._anchors: dict[str, list[str]] = defaultdict(list)  # by the successor's place
         for record in self._records.values():
@@ -67,11 +73,12 @@ class SiteSearch:
     def _wrap_material_writing(self, index: Any) -> None:
         generate = index.generate_search_index
 
-        def generate_marked(previous_index: Any) -> str:
-            # This is a copy. With --dirty, Material keeps its own entries for the next build, which marks them anew.
-            data = json.loads(generate(previous_index))
-            marked = material_index(data["config"], self._pages_of(data["docs"]))
-            return json.dumps(marked, separators=(",", ":"))
+        def generate_marked(_previous_index: Any) -> str:
+            # With --dirty, Material would replace the entries of only one page.
+            entries, index.entries = index.entries, []
+            config = json.loads(generate(None))["config"]
+            index.entries = entries
+            return json.dumps(material_index(config, self._pages_of(entries)), separators=(",", ":"), default=str)
 
         index.generate_search_index = generate_marked
 
@@ -89,7 +96,16 @@ class SiteSearch:
 
     def _pages_of(self, entries: list[Entry]) -> dict[str, IndexedPage]:
         places_by_url = {file.url.removeprefix("./"): file.src_uri for file in self._files.documentation_pages()}
-        return indexed_pages(entries, self._records, places_by_url)
+        if self._skipped:
+            entries = self._with_skipped_pages(entries, places_by_url)
+        self._unmarked = entries
+        return indexed_pages(map(dict, entries), self._records, places_by_url)
+
+    def _with_skipped_pages(self, entries: list[Entry], places_by_url: dict[str, str]) -> list[Entry]:
+        """Return the entries with those that the skipped pages had, in the order of a full build."""
+        kept = [entry for entry in self._unmarked if places_by_url.get(_url_of(entry)) in self._skipped]
+        positions = {url: position for position, url in enumerate(places_by_url)}
+        return sorted(kept + entries, key=lambda entry: positions.get(_url_of(entry), len(positions)))
 
     def _as_written(self, page: Page) -> Page:
         """Return a copy of a page without anything that Sayso has added to its content and its title."""
@@ -101,6 +117,11 @@ class SiteSearch:
             written.title = str(page.title).removeprefix(mark)
             written.meta = {**page.meta, "title": str(page.meta.get("title", page.title)).removeprefix(mark)}
         return written
+
+
+def _url_of(entry: Entry) -> str:
+    url, _, _ = str(entry["location"]).partition("#")
+    return url
 
 
 def _without_excluded_divs(html: str) -> str:

@@ -16,10 +16,10 @@ SITE_FILES = ("mkdocs.yml", "mkdocs.yaml")
 def starter_site(project: Project, home: str, folders: Sequence[str]) -> bytes:
     """Return a `mkdocs.yml` with `home` at the top of the site, and the other folders under their own paths."""
     others = _outside(project, folders, published=[home])
-    plugins = " [search, sayso]"
+    publish = ""
     if others:
-        plugins = templates.PLUGINS_WITH_FOLDERS.format(folders=yaml_of(others))
-    return templates.STARTER_SITE.format(folder=yaml_of(home), plugins=plugins).encode()
+        publish = templates.PUBLISH_OPTION.format(folders=yaml_of(others))
+    return templates.STARTER_SITE.format(folder=yaml_of(home), publish=publish).encode()
 
 
 def notes_on_site(project: Project, folders: Sequence[str], *, is_wanted: bool) -> Iterator[Note]:

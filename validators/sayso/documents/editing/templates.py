@@ -92,7 +92,10 @@ STARTER_SITE = """\
 site_name: Knowledge base
 docs_dir: {folder}
 # repo_url: https://example.org/team/project  # where links to code lead; by default the origin remote
-plugins:{plugins}
+plugins:
+  - search
+  - sayso:
+      warn_of: site  # with `project`, a strict build also fails on documents that are not on the site{publish}
 theme:
   name: material
   font: false
@@ -103,9 +106,7 @@ theme:
     - media: "(prefers-color-scheme: dark)"
       scheme: slate
 """
-PLUGINS_WITH_FOLDERS = """
-  - search
-  - sayso:
+PUBLISH_OPTION = """
       publish: {folders}  # the governed folders besides docs_dir"""
 STARTER_INDEX = """\
 Each document here says in its front matter what authority it has.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sayso.base.findings import Report
 from sayso.base.paths import child
-from sayso.publish.site.decoration import decorated_page
+from sayso.publish.site.document_pages import DocumentPages
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.overviews.all_overviews import overview_pages
 from sayso.publish.site.pages import SitePage
@@ -20,14 +20,16 @@ _ASSETS = Path(__file__).with_name("assets")
 _BUILT_IN_STATUSES = ("new", "deprecated")
 
 
-def site_pages(layout: Layout, report: Report, statuses: Collection[str] = ()) -> dict[str, SitePage]:
+def site_pages(
+    layout: Layout, report: Report, statuses: Collection[str] = (), documents: DocumentPages | None = None
+) -> dict[str, SitePage]:
     """Return every page, by place.
 
     `report` is that of `sayso check`. `statuses` are further ones that the theme has an icon for.
+    `documents` holds the pages of an earlier build.
     """
-    known_statuses = (*_BUILT_IN_STATUSES, *statuses)
-    documents = {layout.places[path]: decorated_page(layout, path, known_statuses) for path in layout.pages}
-    return documents | overview_pages(layout, report)
+    documents = documents or DocumentPages()
+    return documents.make(layout, (*_BUILT_IN_STATUSES, *statuses)) | overview_pages(layout, report)
 
 
 def fixed_files() -> dict[str, str]:

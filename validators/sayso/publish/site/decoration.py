@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from html import escape
+from typing import NamedTuple
 
 from sayso.base.files import Unreadable
 from sayso.markdown import front_matter
@@ -29,14 +30,31 @@ _OPENING_HEADING = re.compile(
 )
 
 
-def decorated_page(layout: Layout, path: str, known_statuses: Collection[str]) -> SitePage:
-    """Return a document's page."""
+class PageText(NamedTuple):
+    """What an author wrote, made ready for the site. It depends on nothing but its source."""
+
+    source: str
+    head: front_matter.FrontMatter
+    body: str
+
+
+def source_on_site(layout: Layout, path: str) -> str:
+    """Return a document's source, with links that work on the site."""
     try:
-        source = layout.with_links_resolved(path, layout.project.read(path))
+        return layout.with_links_resolved(path, layout.project.read(path))
     except Unreadable as error:
-        source = f"The file {escaped(error.reason)}.\n"
+        return f"The file {escaped(error.reason)}.\n"
+
+
+def page_text(source: str) -> PageText:
+    """Return a source taken apart, with its body in Markdown that every generator reads alike."""
     head = front_matter.read(source)
-    body = make_portable(source[head.body_start :])
+    return PageText(source=source, head=head, body=make_portable(source[head.body_start :]))
+
+
+def decorated_page(layout: Layout, path: str, text: PageText, known_statuses: Collection[str]) -> SitePage:
+    """Return a document's page."""
+    source, head, body = text
     heading, rest = _split_heading(with_marked_links(layout, path, body))
 
     knowledge = layout.knowledge

@@ -1,13 +1,23 @@
 """The description of a page that search results show."""
 
 import re
-from html import escape
+from collections.abc import Iterator
+from html import escape, unescape
 from textwrap import shorten
 
 _PARSED_LENGTH = 6000  # of the HTML, since only its opening matters
 _MIN_LENGTH = 40
 _MAX_LENGTH = 160
 _WHOLE_SENTENCES = re.compile(rf".{{{_MIN_LENGTH},{_MAX_LENGTH}}}[.!?](?= |$)")
+_TAG = re.compile(r"<[^<>]*>")
+_SIMPLE_BLOCK = re.compile(
+    r"""
+    \s*+ <(?P<name>p|h[1-6]|div)\b[^<>]*+>
+    (?: [^<>]++ | </?(?:a|br|code|em|span|strong)\b[^<>]*+> )*+
+    </(?P=name)>
+    """,
+    re.VERBOSE,
+)
 
 
 def page_description(html: str) -> str:
@@ -20,10 +30,22 @@ def page_description(html: str) -> str:
 
 
 def _first_paragraph(html: str) -> str:
-    from selectolax.lexbor import LexborHTMLParser
-
-    for paragraph in LexborHTMLParser(html[:_PARSED_LENGTH]).css("body > p"):
-        text = " ".join(paragraph.text().split())
+    for paragraph in _paragraphs(html[:_PARSED_LENGTH]):
+        text = " ".join(paragraph.split())
         if len(text) >= _MIN_LENGTH:  # a shorter one is a status or a date, which many pages share
             return text
     return ""
+
+
+def _paragraphs(html: str) -> Iterator[str]:
+    """Yield the text of each paragraph that lies in no other block. Only an unusual opening needs a parser."""
+    position = 0
+    while block := _SIMPLE_BLOCK.match(html, position):
+        position = block.end()
+        if block["name"] == "p":
+            yield unescape(_TAG.sub("", block[0]))
+
+    from selectolax.lexbor import LexborHTMLParser
+
+    for paragraph in LexborHTMLParser(html[position:]).css("body > p"):
+        yield paragraph.text()

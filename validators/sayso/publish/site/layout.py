@@ -34,6 +34,7 @@ class Layout:
 
     `docs_folder` is the top of the site, and each of `other_folders` appears under its own path.
     `source_url` is where the repository shows a file, when followed by the file's path from the repository's top.
+    `knowledge` is the project's, if the caller has read it already.
     MkDocs leaves the links in raw HTML as they are, while Zensical rewrites them as it does those of Markdown.
     """
 
@@ -44,6 +45,7 @@ class Layout:
         other_folders: Sequence[str] = (),
         source_url: str | None = None,
         *,
+        knowledge: KnowledgeBase | None = None,
         directory_urls: bool = True,
         generator_rewrites_html: bool = False,
     ) -> None:
@@ -52,7 +54,7 @@ class Layout:
         self.source_url = source_url
         self.directory_urls = directory_urls
         self._generator_rewrites_html = generator_rewrites_html
-        self.knowledge = KnowledgeBase(project)
+        self.knowledge = knowledge or KnowledgeBase(project)
         self._links = ProjectLinks(project)
 
         self.places = {path: relative(path, docs_folder) for path in self._published_in(docs_folder)}

@@ -12,6 +12,7 @@ from sayso.publish.site.urls import link_between
 from sayso.renderers.mkdocs.config import GENERATED_FOLDER
 
 OWNERS_PAGE = child(GENERATED_FOLDER, "owners.md")
+TOPICS_PAGE = child(GENERATED_FOLDER, "topics.md")
 
 _NAMED_REFERENCES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 _MARKUP_CHARACTER = re.compile(

@@ -15,6 +15,7 @@ class Addition(NamedTuple):
 
     css_classes: str
     markdown: str
+    in_words: str = ""  # Markdown that says what a picture shows; "" if this is no picture
 
     def __str__(self) -> str:
         # The blank lines make CommonMark read the inside as Markdown, and the attribute makes Python-Markdown do so.
@@ -34,6 +35,14 @@ class SitePage(NamedTuple):
         """Return the page as one Markdown file."""
         body = "\n\n".join(str(block) for block in self.blocks if block)
         return f"{self.front_matter}{body}\n"
+
+    def without_pictures(self) -> "SitePage":
+        """Return the page for a reader of its Markdown, to whom a picture is only a mass of HTML."""
+        blocks = list(self.blocks)
+        for position, block in enumerate(blocks):
+            if isinstance(block, Addition) and block.in_words:
+                blocks[position] = block.in_words
+        return self._replace(blocks=blocks)
 
 
 def overview_page(blocks: Iterable[Block]) -> SitePage:

@@ -1,6 +1,7 @@
 """Addresses between the places of a site, and from the site to its repository."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 from sayso.base.paths import child, is_within, parent, relative
@@ -33,7 +34,11 @@ def quote_fragment(anchor: str) -> str:
 
 def link_between(start: str, place: str) -> str:
     """Return the target of a Markdown link from one place to another, such as `../guide.md`."""
-    folder = parent(start)
+    return _link_from_folder(parent(start), place)
+
+
+@lru_cache(maxsize=4096)  # cards, pictures and overviews all link to the same places
+def _link_from_folder(folder: str, place: str) -> str:
     if is_within(place, folder):
         return quote_path(place.removeprefix(child(folder, "")))
     return quote_path(relative(place, folder))

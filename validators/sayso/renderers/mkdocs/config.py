@@ -24,7 +24,7 @@ PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 PLUGIN_EXTENSIONS = {
     "footnotes": r"\[\^",
     "md_in_html": "markdown",
-    "pymdownx.superfences": r"[ \t>](?:```|~~~)",
+    "pymdownx.superfences": r"```(?<=[ \t>]```)|~~~(?<=[ \t>]~~~)",  # looking back is far quicker
     "pymdownx.tasklist": r"\[[ xX]\]",
     "pymdownx.tilde": "~~",
 }

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from sayso.base.findings import Report
 from sayso.publish.site.layout import UNPUBLISHED_PAGE, Layout
-from sayso.publish.site.markup import OWNERS_PAGE, bullet_list, inline_code
+from sayso.publish.site.markup import OWNERS_PAGE, TOPICS_PAGE, bullet_list, inline_code
 from sayso.publish.site.overviews.health import HEALTH_PAGE, health_blocks
 from sayso.publish.site.overviews.history import HISTORY_PAGE, history_blocks
 from sayso.publish.site.overviews.home import HOME_PAGE, home_blocks
 from sayso.publish.site.overviews.owners import owners_blocks
-from sayso.publish.site.overviews.topics import TOPICS_PAGE, topics_blocks
+from sayso.publish.site.overviews.topics import topics_blocks
 from sayso.publish.site.pages import SitePage, overview_page
 from sayso.publish.site.pictures.placing import GRAPH_PAGE, picture_pages
 

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from sayso.base.wording import counted
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.publish.site.layout import Layout
-from sayso.publish.site.markup import OWNERS_PAGE, LinkWriter, bullet_list
+from sayso.publish.site.markup import OWNERS_PAGE, TOPICS_PAGE, LinkWriter, bullet_list
 from sayso.publish.site.overviews.health import HEALTH_PAGE
 from sayso.publish.site.overviews.history import HISTORY_PAGE
 from sayso.publish.site.overviews.owners import link_to_section
 from sayso.publish.site.overviews.tables import listing, table_script
-from sayso.publish.site.overviews.topics import TOPICS_PAGE
 from sayso.publish.site.pages import Block
 from sayso.publish.site.pictures.placing import GRAPH_PAGE
 

@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator
 
-from sayso.base.paths import child
 from sayso.base.wording import counted
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.publish.site.layout import Layout
-from sayso.publish.site.markup import LinkWriter, escaped
+from sayso.publish.site.markup import TOPICS_PAGE, LinkWriter, escaped
 from sayso.publish.site.overviews.owners import link_to_section
 from sayso.publish.site.overviews.tables import listing, table_script
 from sayso.publish.site.pages import Block
-from sayso.renderers.mkdocs.config import GENERATED_FOLDER
-
-TOPICS_PAGE = child(GENERATED_FOLDER, "topics.md")
 
 _CONFLICT = '<span class="sayso-level sayso-level-error">Conflict</span>'
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.publish.site.layout import Layout
-from sayso.publish.site.markup import LinkWriter
+from sayso.publish.site.markup import LinkWriter, bullet_list
 from sayso.publish.site.pages import Addition, Block
 from sayso.publish.site.pictures.arrangement import Arrow
 from sayso.publish.site.pictures.chains import record_anchor, related_records
@@ -47,7 +47,8 @@ def neighbourhood(layout: Layout, path: str) -> Block:
     if has_graphviz():
         parts.append(raw_block(_picture(CardWriter(layout, place), path, earlier, later)))
     parts.append(text_equivalent(sentences, is_alone=not has_graphviz()))
-    return Addition("sayso-picture sayso-neighbourhood", "\n\n".join(parts))
+    in_words = f"{caption}\n\n{bullet_list(sentences)}"
+    return Addition(css_classes="sayso-picture sayso-neighbourhood", markdown="\n\n".join(parts), in_words=in_words)
 
 
 def _earlier(knowledge: KnowledgeBase, path: str) -> list[_Neighbours]:

@@ -7,9 +7,10 @@ from sayso.base.wording import name_a_few
 from sayso.documents.knowledge.base import Owner
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.publish.site.layout import Layout
-from sayso.publish.site.markup import dot_separated, escaped
+from sayso.publish.site.markup import OWNERS_PAGE, TOPICS_PAGE, dot_separated, escaped
 from sayso.publish.site.pages import Addition, Block
 from sayso.publish.site.pictures.nodes import CardWriter, first_few, folded, raw_block
+from sayso.publish.site.urls import link_between
 
 # In the order in which they are shown.
 _WORDS_FOR_ROLES = {
@@ -30,11 +31,16 @@ def tile_blocks(layout: Layout, place: str) -> Iterator[Block]:
         ("Owners", "Open an owner to see the documents that they answer for.", writer.owners()),
         ("Topics", "Open a topic to see the documents on it, and those that consume it.", writer.topics()),
     )
+    lists = {"Owners": OWNERS_PAGE, "Topics": TOPICS_PAGE}
     for title, introduction, tiles in sections:
         if tiles:
             yield f"## {title}"
             yield introduction
-            yield Addition("sayso-picture", raw_block(first_few(tiles, _TILES_SHOWN, "sayso-tiles")))
+            yield Addition(
+                css_classes="sayso-picture",
+                markdown=raw_block(first_few(tiles, _TILES_SHOWN, "sayso-tiles")),
+                in_words=f"The page [{title}]({link_between(place, lists[title])}) lists them.",
+            )
 
 
 class _TileWriter:

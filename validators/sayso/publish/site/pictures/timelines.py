@@ -8,7 +8,7 @@ from itertools import groupby
 from sayso.base.wording import counted
 from sayso.documents.knowledge.lookup import series_and_name
 from sayso.publish.site.layout import Layout
-from sayso.publish.site.markup import LinkWriter, inline_code
+from sayso.publish.site.markup import LinkWriter, bullet_list, inline_code
 from sayso.publish.site.pages import Addition, Block
 from sayso.publish.site.pictures.arrangement import Arrow
 from sayso.publish.site.pictures.chains import Chain, Step, chains_of, record_anchor
@@ -35,8 +35,12 @@ def timeline_blocks(layout: Layout, place: str) -> Iterator[Block]:
         if len(by_series) > 1:
             yield f"### {inline_code(series or '.')}"
         chains.sort(key=lambda chain: (chain.dates[chain.last] or date.min, chain.last), reverse=True)
-        timelines = (_Timeline(layout, place, chain).markdown() for chain in chains)
-        yield Addition("sayso-picture sayso-chains", "\n\n".join(timelines))
+        timelines = [_Timeline(layout, place, chain) for chain in chains]
+        yield Addition(
+            css_classes="sayso-picture sayso-chains",
+            markdown="\n\n".join(timeline.markdown() for timeline in timelines),
+            in_words="\n\n".join(timeline.in_words() for timeline in timelines),
+        )
 
 
 class _Timeline:
@@ -48,14 +52,18 @@ class _Timeline:
         self._link = LinkWriter(layout, place)
         self._positions = {record: position for position, record in enumerate(chain.dates)}
         self._drawn: set[str] = set()
+        self._sentences = list(map(self._sentence, chain.steps))
 
     def markdown(self) -> str:
         parts = [f"**{self._caption()}**"]
         if has_graphviz():
             parts.append(raw_block(self._pictures()))
-        parts.append(text_equivalent(list(map(self._sentence, self._chain.steps)), is_alone=not has_graphviz()))
+        parts.append(text_equivalent(self._sentences, is_alone=not has_graphviz()))
         inside = "\n\n".join(parts)
         return f'<div class="sayso-chain" markdown>\n\n{inside}\n\n</div>'
+
+    def in_words(self) -> str:
+        return f"**{self._caption()}**\n\n{bullet_list(self._sentences)}"
 
     def _caption(self) -> str:
         caption = counted(len(self._chain.dates), "record")
