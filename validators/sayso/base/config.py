@@ -19,6 +19,7 @@ from sayso.base.wording import did_you_mean
 
 FILE_NAME = "sayso.toml"
 FORMAT = 1
+DEFAULT_KB = "kb"  # the folder that may be governed without the setting `kb`
 DIALECTS = (
     "github",
     "mkdocs",

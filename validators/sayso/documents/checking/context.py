@@ -6,15 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sayso import git
+from sayso.base.config import DEFAULT_KB
 from sayso.base.findings import Finding
 from sayso.documents.checking.causes import LinkCauses
 from sayso.documents.checking.sparing import Sparing
 from sayso.documents.checking.suppressing import SuppressionTracker
 from sayso.documents.instructions.mentions import PathMention, find_mentions, is_dead_path
 from sayso.documents.instructions.skills import Skill, find_skills
-from sayso.documents.knowledge.base import KnowledgeBase
-from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.links.audit import LinkAudit
 from sayso.documents.links.hints import RECENT_COMMITS
 from sayso.documents.links.references import ProjectLinks
@@ -27,6 +25,8 @@ if TYPE_CHECKING:
     from sayso.documents.checking.role_schema import RoleSchemaFault
     from sayso.documents.checking.sections import SectionedDocument
     from sayso.documents.checking.spec_code import DescribedCode
+    from sayso.documents.knowledge.base import KnowledgeBase
+    from sayso.documents.knowledge.document import Document
     from sayso.documents.upstream.compare import RuleSelection, UpstreamComparison
     from sayso.evidence.ledger.record import Record
 
@@ -62,7 +62,6 @@ class CheckContext:
         self.project = project
         self.scope = scope
         self.links = ProjectLinks(project)
-        self.knowledge = KnowledgeBase(project)
         self.suppressions = SuppressionTracker(project)
         self._command = command
         self.unchecked: Counter[str] = Counter()  # what the rules pass over, by reason
@@ -76,9 +75,32 @@ class CheckContext:
         self.levels = {name: level for name, level in levels.items() if level != "off"}
 
     @cached_property
+    def knowledge(self) -> "KnowledgeBase":
+        """The roles of the documents, and the relations between them."""
+        from sayso.documents.knowledge.base import KnowledgeBase
+
+        return KnowledgeBase(self.project)
+
+    @cached_property
+    def governed(self) -> "dict[str, Document]":
+        """The governed documents, by path. Most projects have no folder for them, and need no knowledge base."""
+        if not self.project.config.kb and not self.project.tree.is_folder(DEFAULT_KB):
+            return {}
+        return self.knowledge.governed
+
+    @cached_property
+    def historical(self) -> set[str]:
+        """The governed documents that are kept only as history."""
+        if not self.governed:
+            return set()
+        from sayso.documents.knowledge.vocabulary import Role
+
+        return self.governed.keys() & self.knowledge.paths_with_role(Role.HISTORICAL)
+
+    @cached_property
     def sparing(self) -> Sparing:
         """The fixtures, vendored code and other files whose findings are left out."""
-        return Sparing(self.project, self.knowledge.governed, self.scope)
+        return Sparing(self.project, self.governed, self.scope)
 
     @cached_property
     def link_audit(self) -> LinkAudit:
@@ -101,25 +123,27 @@ class CheckContext:
     @cached_property
     def governed_pages(self) -> dict[str, Page]:
         """The page of each governed document, by path."""
-        return {path: self.project.pages[path] for path in self.knowledge.governed}
+        return {path: self.project.pages[path] for path in self.governed}
 
     @cached_property
     def unparsed_front_matter(self) -> dict[str, str]:
         """The start of each governed document whose front matter cannot be read. It may hold what seems missing."""
+        from sayso.documents.knowledge.vocabulary import Role
+
         return {
             path: self.project.text_or_nothing(path)[:_UNPARSED_LENGTH]
-            for path, document in self.knowledge.governed.items()
+            for path, document in self.governed.items()
             if document.declared_role is Role.UNKNOWN
         }
 
     @cached_property
     def schema_faults(self) -> "list[RoleSchemaFault]":
         """The ways in which governed documents fail Sayso's schema for front matter."""
-        if not self.knowledge.governed:
+        if not self.governed:
             return []
         from sayso.documents.checking.role_schema import find_role_schema_faults
 
-        return list(find_role_schema_faults(self.knowledge.governed.values()))
+        return list(find_role_schema_faults(self.governed.values()))
 
     @cached_property
     def skills(self) -> list[Skill]:
@@ -166,7 +190,7 @@ class CheckContext:
         return ledger.read().records
 
     @cached_property
-    def documents_with_pins(self) -> list[Document]:
+    def documents_with_pins(self) -> "list[Document]":
         """The documents that pin definitions in the code."""
         return list(self._documents_with_key("pins"))
 
@@ -199,7 +223,7 @@ class CheckContext:
     def _has_subject(self, family: str) -> bool:
         """Return whether the project has anything that a family of rules is about. If not, those are never loaded."""
         if family in _FOR_GOVERNED_DOCUMENTS:
-            return bool(self.project.config.kb or self.knowledge.governed)
+            return bool(self.project.config.kb or self.governed)
         if family in _KINDS_OF_DOCUMENT:
             return bool(self.documents_of_kind(family))
         if family == "pin":
@@ -218,7 +242,9 @@ class CheckContext:
                 text = self.project.text_or_nothing(document.path)
                 yield SectionedDocument(document, read_sections(text))
 
-    def _documents_with_key(self, key: str) -> Iterator[Document]:
+    def _documents_with_key(self, key: str) -> "Iterator[Document]":
         for path, page in self.project.pages.remarkable.items():
             if key in map(str.lower, page.meta):
+                from sayso.documents.knowledge.document import Document
+
                 yield Document.of(path, page)

@@ -10,7 +10,6 @@ from sayso.base.findings import Finding, Report, Severity
 from sayso.base.paths import is_within
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.coverage import coverage_report
-from sayso.documents.knowledge.vocabulary import Role
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
 from sayso.project.writing.unfinished import HOW_TO_RECOVER, unfinished_changes
@@ -80,15 +79,14 @@ def _run_rule(rule: Rule, context: CheckContext) -> list[Finding]:
     """Return each of a rule's findings once, with the rule's name and its severity filled in."""
     name = rule.name
     severity = Severity(context.levels[name])
-    knowledge = context.knowledge
-    lenient_paths = knowledge.governed if name.startswith("link/") else {}
+    lenient_paths = context.governed if name.startswith("link/") else {}
     findings = {}
     for finding in rule.find(context):
         # A fault in a snippet is found once for each page that includes it.
         key = finding[_PLACE_AND_WORDING]
         if key not in findings:
             # History is not rewritten, so a link that has since died in it is only a warning.
-            is_history = finding.path in lenient_paths and knowledge.roles[finding.path] is Role.HISTORICAL
+            is_history = finding.path in lenient_paths and finding.path in context.historical
             findings[key] = finding.under(name, Severity.WARNING if is_history else severity)
     return list(findings.values())
 

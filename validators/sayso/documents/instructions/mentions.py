@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sayso.base.paths import SKILL_FILE, basename, is_markdown, is_skill, parent
-from sayso.documents.instructions.imports import imports_in_prose
 from sayso.filetree import EntryKind, FileTree
 from sayso.project.project import Project
 
@@ -18,35 +17,27 @@ _LONG_LINE = 2000  # characters
 _FILES_WITH_IMPORTS = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 _INSTRUCTION_FILES = (*_FILES_WITH_IMPORTS, SKILL_FILE, "copilot-instructions.md")
 
+# Many projects have no instructions, so these patterns are compiled on first use.
 # `@scope/package`, `@team` and `@app.route` are no imports.
-_PLAINLY_A_FILE = re.compile(r"^\.\.?/|\.(?:md|mdx|mdc|txt|rst|json|ya?ml|toml)$", re.IGNORECASE)
-_RELATIVE_PATH = re.compile(
-    r"""
+_PLAINLY_A_FILE = r"(?i)^\.\.?/|\.(?:md|mdx|mdc|txt|rst|json|ya?ml|toml)$"
+_RELATIVE_PATH = r"""(?x)
     (?:\./)?
     (?P<first_folder>(?:\.\./)*[\w.-]+)/    # with `..` alone, any sibling checkout would start in a real folder
     (?:[\w.-]+/)*
     (?:[\w-][\w.-]*\.[A-Za-z]\w{0,5})?   # a file with a suffix, unless the path names a folder
-    """,
-    re.VERBOSE,
-)
-_PLACEHOLDER = re.compile(
-    r"""
+"""
+_PLACEHOLDER = r"""(?ix)
       \b (?: foo | bar | baz | x{1,4} | n{3,4} | yyyy | name ) \b
     | \b (?:my|your|some|new|example) (?:[_-]\w+)? \b
     | \.\.\.
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-_HINT_THAT_PATH_MAY_BE_ABSENT = re.compile(
-    r"""
+"""
+_HINT_THAT_PATH_MAY_BE_ABSENT = r"""(?ix)
     \b(?:
         (?:creat|generat|writ|sav|produc|remov|delet)(?:e|es|ed|ing|ten) | add(?:s|ed|ing)? | outputs?
       | never | not | no | if
       | e\.g | examples? | such[ ]as | like
     )\b
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
+"""
 
 
 class PathMention(NamedTuple):
@@ -87,6 +78,7 @@ def is_dead_path(tree: FileTree, mention: PathMention) -> bool:
 
 def _mentions_in(project: Project, file: str, hops: int) -> Iterator[PathMention]:
     """Yield the mentions in one file, to which this many imports lead."""
+    from sayso.documents.instructions.imports import imports_in_prose
     from sayso.markdown.scan import prose_and_code_spans
 
     text = project.text_or_nothing(file)
@@ -117,15 +109,15 @@ def _import_target(tree: FileTree, file: str, path: str) -> str | None:
     if not target:
         return None
     is_in_real_folder = "." in basename(path) and "/" in path and tree.is_folder(parent(target))
-    if is_in_real_folder or _PLAINLY_A_FILE.search(path):
+    if is_in_real_folder or re.search(_PLAINLY_A_FILE, path):
         return target
     return None
 
 
 def _quoted_target(tree: FileTree, file: str, code: str, line: str) -> str | None:
     """Return the file that a code span names, if it plainly names one that should be in this repository."""
-    path = _RELATIVE_PATH.fullmatch(code)
-    if not path or _PLACEHOLDER.search(code) or _may_be_absent(code, line):
+    path = re.fullmatch(_RELATIVE_PATH, code)
+    if not path or re.search(_PLACEHOLDER, code) or _may_be_absent(code, line):
         return None
     starts = [parent(file)]
     # A skill is used in other people's repositories: only its own folders can be judged.
@@ -154,4 +146,4 @@ def _may_be_absent(code: str, line: str) -> bool:
 
 @lru_cache(maxsize=1)
 def _has_hint(text: str) -> bool:
-    return _HINT_THAT_PATH_MAY_BE_ABSENT.search(text) is not None
+    return re.search(_HINT_THAT_PATH_MAY_BE_ABSENT, text) is not None
