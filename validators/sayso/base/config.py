@@ -38,7 +38,7 @@ HOSTS = ("github",)
 LEVELS = ("error", "warning", "off")
 
 # No user or host may start with a dash, which git or ssh would take for an option.
-_GIT_URL = re.compile(
+_GIT_URL = (
     r"(?:https|ssh)://(?:\w[^\s@/]*@)?[\w\[]\S*"  # scheme://user@host/path, where the user is optional
     r"|file://[^\n]+"
     r"|\w[\w.-]*@\w[\w.-]*:[^\s-]\S*"  # user@host:path
@@ -300,14 +300,14 @@ def _sources(key: str, value: object) -> dict[str, SourceProject]:
 def _source(key: str, entry: object) -> SourceProject:
     """Read a source project, which is written as a folder, a git URL or a table."""
     if isinstance(entry, str):
-        if _GIT_URL.fullmatch(entry):
+        if re.fullmatch(_GIT_URL, entry):
             return SourceProject(git=entry)
         return SourceProject(folder=entry.replace("\\", "/"))
 
     table = _table(key, entry)
     _reject_unknown_keys(f"{key}.", table, SourceProject._fields)
     url = str(table.get("git", ""))
-    if not _GIT_URL.fullmatch(url):
+    if not re.fullmatch(_GIT_URL, url):
         raise config_error(
             f"`{key}.git` is no URL that Sayso fetches", "Use https://, ssh://, user@host:path or file://."
         )

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sayso.project.project import Project
 
 _USUAL_EXITS = {Exit.USAGE: "wrong usage or configuration", Exit.CANNOT_TELL: "cannot tell"}
-_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL_CHARACTERS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"  # compiled on first use
 
 
 class ErrorDetails(NamedTuple):
@@ -213,7 +213,7 @@ def print_json(record: tuple[Any, ...]) -> None:
 
 def terminal_safe(text: str) -> str:
     """Return text from a repository with nothing left in it that a terminal would obey."""
-    return _CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", text)
+    return re.sub(_CONTROL_CHARACTERS, "\N{REPLACEMENT CHARACTER}", text)
 
 
 def print_error(error: SaysoError, *, as_json: bool) -> None:

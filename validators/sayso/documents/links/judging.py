@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sayso.base import cache
 from sayso.base.processes import map_batches_in_parallel
@@ -10,10 +11,12 @@ from sayso.documents.links import page_result
 from sayso.documents.links.hints import HintCause, Hints
 from sayso.documents.links.page_result import BrokenReference, PageResult
 from sayso.documents.links.references import ProjectLinks
-from sayso.documents.links.yaml_scalars import Scalars
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
 from sayso.renderers.verdicts import LinkProblem, Reference, UncheckedReason
+
+if TYPE_CHECKING:
+    from sayso.documents.links.yaml_scalars import Scalars
 
 # Git may know where such a target went, or that it is only not checked out.
 _PROBLEMS_THAT_GIT_EXPLAINS = (LinkProblem.MISSING, LinkProblem.OUTSIDE, LinkProblem.BAD_INCLUDE)
@@ -27,7 +30,6 @@ class PageJudge:
         self._tree = project.tree
         self._links = ProjectLinks(project)
         self._hints = Hints(self._links, commits)
-        self._scalars = Scalars(project)
 
     def judge(self, pages: list[str]) -> tuple[dict[str, bytes], set[str]]:
         """Return the packed result of each page, and the probes of the tree that they rest on."""
@@ -124,6 +126,12 @@ class PageJudge:
         """Return the id of each file's content, or None if one of them has none."""
         ids = {file: self._tree.content_id(file) for file in files}
         return ids if all(ids.values()) else None
+
+    @cached_property
+    def _scalars(self) -> "Scalars":
+        from sayso.documents.links.yaml_scalars import Scalars
+
+        return Scalars(self._project)
 
     @cached_property
     def _git_digest(self) -> str:
