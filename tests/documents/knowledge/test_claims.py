@@ -392,3 +392,18 @@ def test_invalid_front_matter_is_reported_although_its_status_is_read(box):
     box.write({"sayso.toml": 'kb = ["adr"]', OLD: "---\ntitle: Pots: why\nstatus: rejected\n---\n"})
     [finding] = box.json("check", code=1)["findings"]
     assert "front matter cannot be read" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("body", "is_sign"),
+    [
+        ("| Rule | Finds |\n|---|---|\n| `pin/` | [Pins](pins.md) that no longer match the code |", False),
+        ("[A pin](pins.md#names) is broken, or a file that parsed no longer does.", False),
+        ("[Pins](pins.md) has a rule that no longer applies.", True),
+        ("Note that [the rule on pins](pins.md) no longer fits.", True),
+        ("We leave out the parts of [Pins](pins.md) that no longer fit.", True),
+    ],
+)
+def test_a_kind_of_thing_in_a_manual_is_no_sign(box, body, is_sign):
+    box.write({"adr/pins.md": record("Pins"), "adr/rules.md": record("Rules", body=body)})
+    assert ("adr/pins.md" in KnowledgeBase(Project(box.root)).amendments.signs) == is_sign

@@ -37,6 +37,10 @@ _ONLY_POINTS_THERE = re.compile(
 _CHANGE_OF_A_THING = re.compile(
     r"(?<=[\w`] )(?:replace|deprecate|retire|supersede)s(?! (?:its?|this|that|them|these|those)\b)(?= [^<]*$)"
 )
+# Words that pick out a kind of thing, as in "[pins](pins.md) that no longer match the code".
+_KIND_OF_THING = re.compile(
+    r"\bthat (?:\w+ ){0,2}no longer\b(?! (?:appl|hold|stand|valid|current|bind|in force|in effect))"
+)
 _SPEAKS_OF_ITSELF = re.compile(rf"{SELF}|\b(?:this|we|here|now)\b")
 _TELLS_WHAT_IT_DID = re.compile(
     rf"\W*(?:{REF}\W+)*{_SUBJECT}(?:\W+{REF})*(?: \([^()]*\))? "
@@ -53,6 +57,9 @@ def find_signs(sentence: Sentence, mention: Mention, *, is_actor: bool) -> Itera
     if _ONLY_MOVED.search(sentence.shape):
         return
     words = _words_about(sentence, mention)
+    is_numbered = re.search(r"\d", mention.target + mention.label)
+    if not is_numbered and not _SPEAKS_OF_ITSELF.search(words):
+        words = _KIND_OF_THING.sub("", words)
     if _AMENDMENT_NOTE.match(words) or (sentence.place is Place.FIELD and _AMENDED_IN_STATUS.search(words)):
         yield sentence.claim(mention, Change.AMENDS, is_successor=True, assumes_order=True)
     elif _may_name_a_later_change(sentence, words):
