@@ -78,3 +78,21 @@ def test_a_missing_contact_is_said(box):
     read = exported(box, {"kb/owners/platform.md": page("Platform", role="owner")})
     assert "**Contact** no contact is given" in read("owners/platform.md")
     assert "no contact is given" in read("0002-sessions.md")
+
+
+def test_records_of_one_title_are_told_apart(box):
+    versions = {
+        "kb/std-7-v1-lids.md": page("Lids", role="historical"),
+        "kb/std-7-v2-lids.md": canonical("Lids", "[lids]", supersedes="[std-7-v1-lids.md]"),
+    }
+    read = exported(box, versions)
+    assert "The current decision is **[Lids (v2)](std-7-v2-lids.md)**" in read("std-7-v1-lids.md")
+    assert ">Lids (v1) (History)</a>" in read("sayso/graph.md")
+
+
+def test_a_card_repeats_neither_an_owner_nor_a_title(box):
+    owner = page("@acme/docs", role="owner", contact='"@acme/docs"')
+    lids = page("7. Tin lids", role="canonical", owner="docs", topics="[tin-lids]")
+    read = exported(box, {"kb/owners/docs.md": owner, "kb/a.md": lids})
+    assert "**Owner** [@acme/docs](owners/docs.md)\n" in read("a.md")
+    assert ">7. Tin lids</a>" in read("sayso/graph.md")

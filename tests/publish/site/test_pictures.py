@@ -9,6 +9,7 @@ import pytest
 
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.project.project import Project
+from sayso.publish.site.pictures.arrangement import Arrow, arrange
 from sayso.publish.site.pictures.chains import chains_of
 from sayso.publish.site.pictures.dates import date_of
 from tests.support.browser import serious_faults, served, tab
@@ -100,7 +101,7 @@ def assert_keyboard_reaches_all(reader, address):
         "Next (Draft)",
     ]
     assert len(reached) == 18
-    assert AWKWARD_TITLES[-1] in reached
+    assert any(label.startswith(AWKWARD_TITLES[-1]) for label in reached)
 
     reader.locator(".sayso-node", has_text="Record 19").press("Enter")
     reader.wait_for_url("**/old/r19/")
@@ -183,3 +184,10 @@ def test_a_record_follows_what_it_changed_whatever_its_date(box):
 def test_dates(box, text, expected):
     knowledge = KnowledgeBase(Project(box.write({"a.md": text}).root))
     assert date_of(knowledge, "a.md") == expected
+
+
+def test_the_arrows_of_a_column_are_straight():
+    arrows = (Arrow(1, "replaces", 0, "replaces"), Arrow(1, "is replaced by", 2, "replaces"))
+    lines = [stroke for stroke in arrange((0, 1, 2), arrows).strokes if stroke.css_class == "sayso-line-replaces"]
+    assert len(lines) == 4
+    assert len({x for line in lines for x in re.findall(r"\d+", line.path_data)[::2]}) == 1

@@ -28,7 +28,7 @@ def facts_card(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> Block:
     if knowledge.roles[path] is Role.REFERENCE and not has_facts:
         return ""
 
-    facts = {"Role": _role(knowledge, path), "Inferred from": _origin_of_role(path, grounds)}
+    facts = {"Role": _role(knowledge, path), "Inferred from": _origin_of_role(path, grounds, link)}
     facts |= changes | _ownership(knowledge, path, link)
     facts["Topics"] = " ".join(map(inline_code, document.topics))
     facts["Review by"] = escaped(document.text("review_by"))
@@ -59,12 +59,12 @@ def _role(knowledge: KnowledgeBase, path: str) -> str:
     return " ".join([role_badge(knowledge.roles[path]), *badges])
 
 
-def _origin_of_role(path: str, grounds: list[Ground]) -> str:
+def _origin_of_role(path: str, grounds: list[Ground], link: LinkWriter) -> str:
     """Return where the role was read, or "" if it is declared."""
     ground = next((ground for ground in grounds if ground.kind == "role"), None)
     if ground is None:
         return ""
-    if ground.line is None:
+    if ground.line is None or not link.is_on_site(ground.file):
         return place_of(ground, path)
     return f"{quotation_of(ground)}, on {place_of(ground, path)}"
 
@@ -91,8 +91,9 @@ def _ownership(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> dict[st
     if owner is None:
         return {}
     if knowledge.roles[path] is not Role.OWNER:
-        contact = _contact(owner) if owner.contact != owner.id else ""
-        return {"Owner": dot_separated(link.to_owner(owner), contact)}
+        if owner.contact == _name_of(knowledge, owner, link):
+            return {"Owner": link.to_owner(owner)}
+        return {"Owner": dot_separated(link.to_owner(owner), _contact(owner))}
 
     rows = {"Contact": _contact(owner)}
     parent = knowledge.documents[path].text("parent")
@@ -100,6 +101,12 @@ def _ownership(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> dict[st
         rows["Part of"] = link.to_owner(knowledge.owner_named(parent))
     rows["Owns"] = link.to_documents_of(owner, "These documents")
     return rows
+
+
+def _name_of(knowledge: KnowledgeBase, owner: Owner, link: LinkWriter) -> str:
+    if owner.path and link.is_on_site(owner.path):
+        return knowledge.documents[owner.path].title
+    return owner.id
 
 
 def _contact(owner: Owner) -> str:

@@ -8,6 +8,7 @@ from sayso.documents.knowledge.base import Owner
 from sayso.documents.knowledge.vocabulary import Role, slug
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.standing import standing_of
+from sayso.publish.site.titles import title_on_site
 from sayso.publish.site.urls import link_between
 from sayso.renderers.mkdocs.config import GENERATED_FOLDER
 
@@ -100,15 +101,17 @@ class LinkWriter:
         self._layout = layout
         self._place = place
 
+    def is_on_site(self, path: str) -> bool:
+        return path in self._layout.places
+
     def to_place(self, place: str, label: str) -> str:
         """Return a link to a place. The label is Markdown."""
         return f"[{label}]({link_between(self._place, place)})"
 
     def to_document(self, path: str) -> str:
         """Return a link by the document's title, and its mark if it has one."""
-        knowledge = self._layout.knowledge
-        label = escaped(knowledge.documents[path].title)
-        mark = standing_of(knowledge, path).mark
+        label = escaped(title_on_site(self._layout, path))
+        mark = standing_of(self._layout.knowledge, path).mark
         if mark:
             label += f" {mark_badge(mark)}"
         return f"[{label}]({self._layout.address(path, self._place)})"

@@ -124,10 +124,12 @@ def _maybe_changed(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> Not
     if not others:
         return None
     signs = [ground for ground in grounds_of(knowledge, path) if ground.kind == "maybe_changed_by"]
-    details = [
-        f"{link.to_document(other)}: {quotation_of(sign)} {aside(f'({place_of(sign, path)})')}"
-        for other, sign in zip(others[:_MOST_SIGNS_QUOTED], signs, strict=False)
-    ]
+    details = []
+    for other, sign in zip(others[:_MOST_SIGNS_QUOTED], signs, strict=False):
+        detail = link.to_document(other)
+        if link.is_on_site(sign.file):
+            detail += f": {quotation_of(sign)}"
+        details.append(f"{detail} {aside(f'({place_of(sign, path)})')}")
     if others[_MOST_SIGNS_QUOTED:]:
         details.append(f"See also {link.to_documents(others[_MOST_SIGNS_QUOTED:])}.")
     return Notice(

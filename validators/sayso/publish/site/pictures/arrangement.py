@@ -19,7 +19,7 @@ _DEFAULTS = """
     edge [arrowsize=1]
 """
 _LABEL_SIZE = "width=1.5 height=0.3"
-_STRAIGHT = "weight=100 style=invis"
+_STRAIGHT = "weight=100"
 
 
 class Arrow(NamedTuple):
@@ -104,6 +104,13 @@ def _statements(rows: tuple[int, ...], arrows: tuple[Arrow, ...], labels: list[L
         edges[f"box{arrow.source}", label_name] = f"class={arrow.kind} arrowhead=none arrowtail=none"
         edges[label_name, f"box{arrow.target}"] = f"class={arrow.kind}"
 
+    is_column = len(set(rows)) == len(rows)
+    if is_column:
+        for upper, lower in _spine(len(rows), arrows, names):
+            # A second edge between the same two nodes would bend the first.
+            ends = (lower, upper) if (lower, upper) in edges else (upper, lower)
+            edges[ends] = f"{edges.get(ends, 'style=invis')} {_STRAIGHT}"
+
     for (start, end), attributes in edges.items():
         distance = levels[end] - levels[start]
         if distance > 0:
@@ -111,13 +118,9 @@ def _statements(rows: tuple[int, ...], arrows: tuple[Arrow, ...], labels: list[L
         else:  # Graphviz puts the start of an edge above its end
             yield f"{end} -> {start} [minlen={-distance} dir=back {attributes}]"
 
-    is_column = len(set(rows)) == len(rows)
-    if is_column:
-        yield from _spine(len(rows), arrows, names)
 
-
-def _spine(box_count: int, arrows: tuple[Arrow, ...], names: dict[Label, str]) -> Iterator[str]:
-    """Yield the invisible edges that keep a column straight.
+def _spine(box_count: int, arrows: tuple[Arrow, ...], names: dict[Label, str]) -> Iterator[tuple[str, str]]:
+    """Yield the pairs of nodes that must be in line for a column to be straight.
 
     A label is in line only if it joins the boxes above and below it. Any other would seem to do so, and steps aside.
     """
@@ -126,9 +129,9 @@ def _spine(box_count: int, arrows: tuple[Arrow, ...], names: dict[Label, str]) -
     for upper, lower in pairwise(rows):
         arrow = joining.get((upper, lower))
         if arrow:
-            yield f"box{upper} -> {names[_label_of(arrow, rows)]} -> box{lower} [{_STRAIGHT}]"
+            yield from pairwise([f"box{upper}", names[_label_of(arrow, rows)], f"box{lower}"])
         else:
-            yield f"box{upper} -> box{lower} [{_STRAIGHT} minlen=2]"
+            yield f"box{upper}", f"box{lower}"
 
 
 def _spot(node: dict[str, Any], height: float) -> Spot:

@@ -7,6 +7,7 @@ from html import escape
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.markup import dot_separated, escaped, mark_badge
 from sayso.publish.site.standing import standing_of
+from sayso.publish.site.titles import title_on_site
 
 _BEFORE_BLOCK_TAG = re.compile(r"(?=<(?:div|details|summary|ul|li|p)\b)")
 
@@ -30,7 +31,7 @@ class CardWriter:
         if note:
             remarks.append(escaped(note))
 
-        inside = f'<span class="sayso-title" dir="auto">{escaped(layout.knowledge.documents[path].title)}</span>'
+        inside = f'<span class="sayso-title" dir="auto">{escaped(title_on_site(layout, path))}</span>'
         if remarks:
             inside += f' <span class="sayso-remarks">{" ".join(remarks)}</span>'
         attributes = f'class="sayso-node sayso-{standing.role}"'

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from sayso.base.wording import name_a_few
 from sayso.documents.knowledge.base import Owner
-from sayso.documents.knowledge.vocabulary import Role
+from sayso.documents.knowledge.vocabulary import Role, slug
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.markup import OWNERS_PAGE, TOPICS_PAGE, dot_separated, escaped
 from sayso.publish.site.pages import Addition, Block
@@ -113,8 +113,15 @@ class _TileWriter:
         return folded(summary, inside, "sayso-tile", is_open=is_open)
 
     def _group(self, title: str, paths: Iterable[str]) -> str:
-        documents = self._knowledge.documents
-        return _titled(title, [self._cards.card(path, name_a_few(documents[path].topics)) for path in paths])
+        return _titled(title, [self._cards.card(path, self._topics_of(path)) for path in paths])
+
+    def _topics_of(self, path: str) -> str:
+        """Return a document's topics, unless they only spell its title again, as those from `sayso adopt` do."""
+        document = self._knowledge.documents[path]
+        topics = name_a_few(document.topics)
+        if topics in (slug(document.title), slug(document.title).lstrip("0123456789-")):
+            return ""
+        return topics
 
 
 def _titled(title: str, cards: list[str]) -> str:
