@@ -71,7 +71,7 @@ def decorated_page(layout: Layout, path: str, text: PageText, known_statuses: Co
     if notices:
         blocks.append(notices[0].as_reminder())
 
-    overrides = standing_keys(knowledge, path, head.meta)
+    overrides = standing_keys(layout, path, head.meta)
     overrides |= theme_overrides(head.meta | overrides, knowledge.roles[path], known_statuses)
     title = knowledge.documents[path].title
     # The card would hide a later heading from the navigation, and a theme prints a heading's text unescaped.

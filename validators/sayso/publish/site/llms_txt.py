@@ -9,6 +9,7 @@ from sayso.publish.site.layout import Layout
 from sayso.publish.site.markup import escaped
 from sayso.publish.site.origins import place_of
 from sayso.publish.site.standing import rivals_of
+from sayso.publish.site.titles import title_on_site
 from sayso.publish.site.urls import quote_path
 
 LLMS_TXT = "llms.txt"
@@ -86,7 +87,7 @@ def _named(layout: Layout, paths: Sequence[str], base_url: str) -> str:
 
 
 def _link(layout: Layout, path: str, base_url: str) -> str:
-    title = escaped(layout.knowledge.documents[path].title)
+    title = escaped(title_on_site(layout, path))
     if path not in layout.places:
         return title
     return f"[{title}]({base_url}{quote_path(layout.places[path])})"

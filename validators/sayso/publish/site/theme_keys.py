@@ -10,11 +10,12 @@ from typing import Any
 from sayso.base.errors import SaysoError
 from sayso.base.files import TextFile
 from sayso.documents.editing.front_matter import with_keys
-from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.vocabulary import Role, text_of
 from sayso.markdown.front_matter import FrontMatter
+from sayso.publish.site.layout import Layout
 from sayso.publish.site.markup import dot_separated
 from sayso.publish.site.standing import MEANINGS, marked_title, standing_of
+from sayso.publish.site.titles import title_on_site
 
 # These replace a page's own `status`, which may still say "accepted".
 STATUSES = {"historical": "History: no longer in force", "draft": "Draft: not yet in force"}
@@ -50,8 +51,9 @@ def theme_overrides(meta: dict[str, Any], role: Role, known_statuses: Collection
     return overrides
 
 
-def standing_keys(knowledge: KnowledgeBase, path: str, meta: dict[str, Any]) -> dict[str, str]:
+def standing_keys(layout: Layout, path: str, meta: dict[str, Any]) -> dict[str, str]:
     """Return the keys by which a theme shows a document's mark: in the browser's title, the navigation and previews."""
+    knowledge = layout.knowledge
     standing = standing_of(knowledge, path)
     if not standing.mark:
         return {}
@@ -61,7 +63,7 @@ def standing_keys(knowledge: KnowledgeBase, path: str, meta: dict[str, Any]) -> 
     description = [f"{standing.mark}, {meaning}: {title.rstrip('.')}."]
     for verb, others in (("Replaced", standing.holds_instead), ("Amended", standing.amended_by)):
         if others:
-            description.append(f"{verb} by {knowledge.documents[others[0]].title.rstrip('.')}.")
+            description.append(f"{verb} by {title_on_site(layout, others[0]).rstrip('.')}.")
     description.append(text_of(meta.get("description")))
 
     keys = {
