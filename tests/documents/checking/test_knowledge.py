@@ -79,3 +79,9 @@ def test_the_schema_constrains_only_what_the_validator_tells_apart():
     properties = schema["properties"] | schema["else"]["then"]["properties"] | schema["$defs"]
     constrained = {key for key, rules in properties.items() if rules.keys() - {"description", "type", "$ref", "items"}}
     assert constrained == {"role", "review_by"}
+
+
+@pytest.mark.parametrize(("other", "count"), [("std-007-v2-lids", 0), ("std-007-v1-cups", 1), ("std-007-cups", 1)])
+def test_the_versions_of_one_record_share_its_number(box, other, count):
+    records = {f"kb/{name}.md": page(name, role="draft") for name in ("std-007-v1-lids", other)}
+    assert len(box.write(BASE | records).findings()) == count

@@ -1,7 +1,8 @@
 """Rules for what a governed document must say of itself."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 
 from sayso.base.findings import Finding, Location, Severity
@@ -22,6 +23,7 @@ _OTHER_TOOLS_KEYS = ("rule", "reviewed_by", "consumers", "consumed", "superseded
 # These are other tools' keys too, so they are misspellings only where the real key is needed and absent.
 _SINGULAR_OR_PLURAL_KEYS = ("topic", "owners", "roles", "contacts", "parents")
 # A file name that starts with one of these numbers is dated, and not numbered.
+_VERSION_AFTER_NUMBER = re.compile(r"\D*\d+[-_ ](?:v|r|rev)(?P<version>\d+)(?:[-_ ]|$)")
 _YEARS = range(1990, 2100)
 _MAX_OWNERS_SHOWN = 8
 _MAX_STATUS_LENGTH = 80
@@ -231,7 +233,13 @@ def _decisions_by_number(knowledge: KnowledgeBase) -> dict[SeriesNumber, list[st
         # `0007-logs.de.md` is a translation of `0007-logs.md`.
         name_without_language, _, _ = name.partition(".")
         paths_by_name[number].setdefault(name_without_language, path)
-    return {number: list(paths.values()) for number, paths in paths_by_name.items()}
+    return {number: list(paths.values()) for number, paths in paths_by_name.items() if not _are_versions(paths)}
+
+
+def _are_versions(names: Collection[str]) -> bool:
+    """Return whether each name has a version of its own after its number, as `0007-v1-logs` and `0007-v2-logs` do."""
+    versions = {match["version"] for match in map(_VERSION_AFTER_NUMBER.match, names) if match}
+    return len(versions) == len(names)
 
 
 @rule(
