@@ -24,6 +24,7 @@ from sayso.mkdocs_plugin.unjudged import UnjudgedPages
 from sayso.project.project import Project
 from sayso.publish.site.content import site_pages
 from sayso.publish.site.document_pages import DocumentPages
+from sayso.publish.site.late_marks import places_with_snippets, with_late_marks
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -63,7 +64,8 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._unjudged = UnjudgedPages(self._layout)
         self._dead_link_warnings = DeadLinkWarnings(self._layout, self._unjudged.templates, config)
 
-        self._pages = site_pages(self._layout, report, config.extra["status"], self._documents)
+        pages = site_pages(self._layout, report, config.extra["status"], self._documents)
+        self._pages = with_late_marks(pages, self._layout, places_with_snippets(self._layout))
         log.info(f"Decorated {self._documents.made_anew} of {len(self._layout.pages)} documents.")
         site_files.add_files(files, self._layout, self._pages, config)
         navigation.add_overviews(config)

@@ -7,6 +7,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 
 from sayso.publish.site.content import fixed_files
+from sayso.publish.site.late_marks import marks_file
 from sayso.publish.site.layout import UNPUBLISHED_PAGE, Layout
 from sayso.publish.site.llms_txt import LLMS_TXT, llms_txt
 from sayso.publish.site.pages import SitePage
@@ -15,7 +16,9 @@ from sayso.publish.site.pages import SitePage
 def add_files(files: Files, layout: Layout, pages: Mapping[str, SitePage], config: MkDocsConfig) -> None:
     """Add the files that Sayso generates, and those that it publishes from outside `docs_dir`."""
     paths = {place: path for path, place in layout.places.items()}
-    generated = {place: page.text() for place, page in pages.items() if place not in paths} | fixed_files()
+    generated = {place: page.text() for place, page in pages.items() if place not in paths}
+    generated.update(fixed_files())
+    generated.update(marks_file(layout))
     for place, text in generated.items():
         if place not in paths and not files.get_file_from_path(place):
             inclusion = InclusionLevel.NOT_IN_NAV if place == UNPUBLISHED_PAGE else InclusionLevel.UNDEFINED

@@ -15,6 +15,7 @@ from sayso.project.project import Project
 from sayso.project.writing.steps import WriteFile, present_content
 from sayso.project.writing.writer import apply_steps
 from sayso.publish.site.content import MARKER_FILE, fixed_files, site_pages
+from sayso.publish.site.late_marks import marks_file, with_late_marks
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.llms_txt import LLMS_TXT, llms_txt
 from sayso.publish.site.search.exported import with_inherited_words
@@ -86,8 +87,9 @@ def _layout_and_name(project: Project, repo_url: str | None) -> tuple[Layout, st
 def _site_files(layout: Layout, site_name: str, report: Report) -> dict[str, bytes]:
     """Return the content of every file of the site, by place."""
     pages = with_inherited_words(site_pages(layout, report), layout)
+    pages = with_late_marks(pages, layout, places=pages)
     texts = {place: page.text() for place, page in pages.items()}
-    texts.update(fixed_files())
+    texts.update(fixed_files() | marks_file(layout))
     texts[LLMS_TXT] = llms_txt(layout, site_name)
 
     files = {place: text.encode(errors="replace") for place, text in texts.items()}
