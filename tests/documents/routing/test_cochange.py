@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from sayso.git import log
+from sayso.git import GitError, log
 from tests.support.documents import BASE, canonical, page
 from tests.support.sandbox import Sandbox
 
@@ -76,10 +76,55 @@ def test_a_project_below_the_top_of_its_repository(box):
     assert reasons(box) == {QUOTAS: "changed with src/meter.py in 1 commit"}
 
 
-def test_each_commit_is_read_once_and_the_cache_changes_no_answer(metered, monkeypatch, tmp_path):
-    asked = []
+@pytest.fixture
+def asked(monkeypatch):
+    """How many commits git was asked to read, each time."""
+    counts = []
     read_commits = log.read_commits
-    monkeypatch.setattr(log, "read_commits", lambda top, ids: asked.append(len(ids)) or read_commits(top, ids))
+
+    def counting(top, ids, **options):
+        counts.append(len(ids))
+        return read_commits(top, ids, **options)
+
+    monkeypatch.setattr(log, "read_commits", counting)
+    return counts
+
+
+def cloned(box, folder, *options):
+    clone = Sandbox(folder)
+    clone.git("clone", "--quiet", *options, box.root.as_uri(), ".")
+    return clone
+
+
+def test_another_clone_reads_only_its_own_commits(metered, asked, tmp_path):
+    first = reasons(metered)
+    clone = cloned(metered, tmp_path / "clone")
+    assert reasons(clone) == first
+    change_together(clone, QUOTAS)
+    assert reasons(clone)[QUOTAS].endswith("in 3 commits")
+    assert asked == [3, 1]
+
+
+def test_a_failure_is_not_shared(metered, monkeypatch, tmp_path):
+    def fail(*_, **__):
+        raise GitError("`git diff-tree` did not answer.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(log, "read_commits", fail)
+        assert QUOTAS not in reasons(metered)
+    other = Sandbox(tmp_path / "other")
+    metered.git("worktree", "add", "--quiet", "--detach", str(other.root))
+    assert QUOTAS in reasons(other)
+
+
+def test_a_graft_is_not_shared(metered, tmp_path):
+    clone = cloned(metered, tmp_path / "clone")
+    clone.write({".git/info/grafts": clone.git("rev-parse", "HEAD~1").strip() + "\n"})
+    assert reasons(clone)[QUOTAS].endswith("in 1 commit")
+    assert reasons(metered)[QUOTAS].endswith("in 2 commits")
+
+
+def test_each_commit_is_read_once_and_the_cache_changes_no_answer(metered, asked, tmp_path):
     metered.json("route", "raise the limit")
     reasons(metered)
     reasons(metered)
@@ -102,8 +147,8 @@ def test_an_incomplete_clone_fetches_nothing(metered, tmp_path, option, has_hist
     metered.commit({"src/old.py": "", "src/new.py": FILLER + "Moved.\n"})
     change_together(metered, QUOTAS)
     metered.git("config", "uploadpack.allowFilter", "true")
-    clone = Sandbox(tmp_path / "clone")
-    clone.git("clone", "--quiet", option, metered.root.as_uri(), ".")
+    reasons(metered)  # what a whole clone has read is not for this one
+    clone = cloned(metered, tmp_path / "clone", option)
     objects = clone.git("count-objects", "-v")
     assert (QUOTAS in reasons(clone)) is has_history
     assert clone.git("count-objects", "-v") == objects

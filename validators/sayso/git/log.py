@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.git.command import GitError, git, split_nul
+from sayso.git.command import git, split_nul
 
 _TIMEOUT = 20  # seconds
 _SIMILAR_RENAMES = ("--find-renames", "-l400")  # the limit bounds the quadratic search in a commit that moves much
@@ -23,15 +23,6 @@ class Commit(NamedTuple):
     renamed: dict[str, str]  # by old name, the new one
 
 
-def head_of_whole_history(top: Path) -> str | None:
-    """Return the id of HEAD, or None if there is no commit yet or the clone is shallow."""
-    output = git(top, "rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD", ok=(0, 1))
-    is_shallow, *head = output.decode().split()
-    if is_shallow == "true" or not head:
-        return None
-    return head[0]
-
-
 def commit_times(top: Path, head: str, *, most: int) -> dict[str, int]:
     """Return when each of the latest commits up to `head` was made, by its id, newest first. Merges are left out."""
     output = git(top, "rev-list", "--no-merges", "--timestamp", f"--max-count={most}", head, "--", timeout=_TIMEOUT)
@@ -39,23 +30,15 @@ def commit_times(top: Path, head: str, *, most: int) -> dict[str, int]:
     return {commit_id: int(time) for time, commit_id in rows}
 
 
-def read_commits(top: Path, commit_ids: Sequence[str]) -> list[Commit]:
-    """Return these commits. Where the content of old files is absent, only a file that moved unchanged is renamed."""
-    if not commit_ids:
-        return []
-    if _is_partial_clone(top):
-        return _compare_with_parents(top, commit_ids, _EXACT_RENAMES)
-    try:
-        return _compare_with_parents(top, commit_ids, _SIMILAR_RENAMES)
-    except GitError:
-        return _compare_with_parents(top, commit_ids, _EXACT_RENAMES)
-
-
-def _is_partial_clone(top: Path) -> bool:
+def is_partial_clone(top: Path) -> bool:
     return bool(git(top, "config", "--get-regexp", _PARTIAL_CLONE_KEYS, ok=(0, 1)))
 
 
-def _compare_with_parents(top: Path, commit_ids: Sequence[str], renames: Sequence[str]) -> list[Commit]:
+def read_commits(top: Path, commit_ids: Sequence[str], *, exact_renames: bool) -> list[Commit]:
+    """Return these commits. With `exact_renames` only a file that moved unchanged is renamed, and none is read."""
+    if not commit_ids:
+        return []
+    renames = _EXACT_RENAMES if exact_renames else _SIMILAR_RENAMES
     # Unlike `git log`, this heeds no setting that changes the output or starts a program.
     command = ("diff-tree", "--stdin", "-r", "-z", "--raw", "--always", "--encoding=UTF-8", "--format=%H%x00%B")
     lines = "".join(f"{commit_id}\n" for commit_id in commit_ids)

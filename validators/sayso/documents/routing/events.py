@@ -1,10 +1,11 @@
-"""The commits that tie code to documents, read from git and cached.
+"""The commits that tie code to documents, read from git and cached by their ids.
 
 An event is a commit that changed source code, and also changed or cited a few documents.
 """
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from sayso.base import cache
 from sayso.base.paths import is_markdown
 from sayso.documents.routing.words import NEWS_PATH
 from sayso.git import GitError, log
+from sayso.git.clone import Clone, read_clone
 
 _MOST_COMMITS = 3000
 _MOST_DOCUMENTS = 8  # a commit that touches more is a sweep, and says little about any of them
@@ -46,38 +48,71 @@ class _Summary(NamedTuple):
     citations: list[str]
 
 
+class _Reading(NamedTuple):
+    """One way of reading a clone's commits."""
+
+    top: Path
+    exact_renames: bool
+    scope: str  # clones share what they have read under the same scope
+    failure_key: str  # under which this worktree notes that it could not be done
+
+
 def recent_events(top: Path) -> list[Event]:
     """Return the events among the latest commits, newest first. A history that is cut short or unreadable has none."""
     try:
-        head = log.head_of_whole_history(top)
+        clone = read_clone(top)
+        if not clone.head or clone.shallow_boundary:
+            return []
+        readings = list(_readings(top, clone))
     except GitError:
         return []  # history is only ever a hint
-    if not head:
-        return []
-    return _cached_events(top, head)
+
+    # Failures are noted, or a history that takes too long to read would hold up every route.
+    failures = cache.Store("unreadable history")
+    for reading in readings:
+        if failures.get(reading.failure_key):
+            continue
+        try:
+            return _cached_events(reading, clone.head)
+        except GitError:
+            failures.put_many({reading.failure_key: b"failed"})
+    return []
 
 
-def _cached_events(top: Path, head: str) -> list[Event]:
-    store = cache.Table("events", str(top))
-    stamp = cache.code_stamp()
-    stored_stamp, line = store.load().get(head, ("", b""))
-    if stored_stamp == stamp:
-        return [Event(*fields) for fields in json.loads(line)]
+def _readings(top: Path, clone: Clone) -> Iterator[_Reading]:
+    """Yield the ways to try, the best first. What a clone reads without its old files is not shared with others."""
+    if not log.is_partial_clone(top):
+        yield _Reading(
+            top=top,
+            exact_renames=False,
+            scope=cache.digest(clone.ancestry),
+            failure_key=cache.digest(f"{top} {clone.holdings}"),
+        )
+    yield _Reading(
+        top=top,
+        exact_renames=True,
+        scope=cache.digest(f"{clone.ancestry} {clone.objects_folder}"),
+        failure_key=cache.digest(f"{top} {clone.holdings} {clone.head}"),
+    )
 
-    try:
-        events = _events_up_to(top, head)
-    except GitError:
-        events = []  # cached too, or a history that takes too long to read would hold up every route
-    store.save({head: (stamp, cache.pack(events))})
+
+def _cached_events(reading: _Reading, head: str) -> list[Event]:
+    store = cache.Store("events")
+    key = f"{head} {reading.scope}"
+    stored = store.get(key)
+    if stored:
+        return [Event(*fields) for fields in json.loads(stored)]
+    events = _events_up_to(reading, head)
+    store.put_many({key: cache.pack(events)})
     return events
 
 
-def _events_up_to(top: Path, head: str) -> list[Event]:
-    times = log.commit_times(top, head, most=_MOST_COMMITS)
+def _events_up_to(reading: _Reading, head: str) -> list[Event]:
+    times = log.commit_times(reading.top, head, most=_MOST_COMMITS)
     latest = max(times.values(), default=0)
     events = []
     names_today: dict[str, str] = {}
-    for commit_id, summary in _cached_summaries(top, list(times)).items():
+    for commit_id, summary in _cached_summaries(reading, list(times)).items():
         if summary.sources:
             event = Event(
                 age=(latest - times[commit_id]) / _SECONDS_IN_DAY,
@@ -90,19 +125,17 @@ def _events_up_to(top: Path, head: str) -> list[Event]:
     return events
 
 
-def _cached_summaries(top: Path, commit_ids: list[str]) -> dict[str, _Summary]:
+def _cached_summaries(reading: _Reading, commit_ids: list[str]) -> dict[str, _Summary]:
     """Return the summary of each commit, in order. Git is asked only about those that are not cached."""
-    store = cache.Table("commits", str(top))
-    stamp = cache.code_stamp()
-    entries = {commit_id: entry for commit_id, entry in store.load().items() if entry[0] == stamp}
-    unknown = [commit_id for commit_id in commit_ids if commit_id not in entries]
-    for commit in log.read_commits(top, unknown):
-        entries[commit.id] = (stamp, cache.pack(_summarise(commit)))
-
-    wanted = {commit_id: entries[commit_id] for commit_id in commit_ids}
-    if unknown:
-        store.save(wanted)
-    return {commit_id: _Summary(*json.loads(line)) for commit_id, (_, line) in wanted.items()}
+    store = cache.Store("commit summaries")
+    keys = {commit_id: f"{commit_id} {reading.scope}" for commit_id in commit_ids}
+    stored = store.get_many(keys.values())
+    unknown = [commit_id for commit_id, key in keys.items() if key not in stored]
+    commits = log.read_commits(reading.top, unknown, exact_renames=reading.exact_renames)
+    fresh = {keys[commit.id]: cache.pack(_summarise(commit)) for commit in commits}
+    store.put_many(fresh)
+    packed = stored | fresh
+    return {commit_id: _Summary(*json.loads(packed[key])) for commit_id, key in keys.items()}
 
 
 def _summarise(commit: log.Commit) -> _Summary:
