@@ -5,7 +5,7 @@ from unittest.mock import patch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.markdown import inert_yaml, scan
+from sayso.markdown import flat_yaml, scan
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.parse import parse
 from sayso.markdown.thinning import Thinned, thinned
@@ -25,7 +25,9 @@ VALUE = st.lists(
     st.sampled_from([*"ab1./_-~: #\"'\\[]{},&*!|>é\t\x85\xa0\N{LINE SEPARATOR}", "true", "null", "''", '"q"']),
     max_size=4,
 ).map("".join)
-ENTRY = st.tuples(st.sampled_from(["a: ", "b-c: ", "true: ", "d:  ", "e:"]), VALUE).map("".join)
+ITEM = VALUE | st.sampled_from(["a", "1", "null", "a/b.md"])
+FLOW_LIST = st.lists(ITEM, max_size=3).map(", ".join).map("[{}]".format)
+ENTRY = st.tuples(st.sampled_from(["a: ", "b-c: ", "true: ", "d:  ", "e:"]), VALUE | FLOW_LIST).map("".join)
 
 
 @given(DOCUMENT)
@@ -47,6 +49,6 @@ def test_a_plain_heading_needs_no_blank_line_below():
 @settings(max_examples=600)
 def test_flat_front_matter_is_read_as_the_parser_reads_it(entries):
     text = "".join(f"{entry}\n" for entry in entries)
-    with patch.object(inert_yaml, "_flat_mapping", return_value=None):
+    with patch.object(flat_yaml, "load", return_value=None):
         by_the_parser = parse(f"---\n{text}---\n", Dialect())
     assert repr(parse(f"---\n{text}---\n", Dialect())) == repr(by_the_parser)

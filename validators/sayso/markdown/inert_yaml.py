@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from sayso.base.errors import ParseError
+from sayso.markdown import flat_yaml
+from sayso.markdown.flat_yaml import Yaml
 
 TAG = "!tag"
 
@@ -16,19 +18,6 @@ _MAX_CHARACTERS = 10_000_000
 _MAX_CHARACTERS_IN_CONFIGURATION = 100_000_000
 _MAX_DEPTH = 64
 _PARSER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_KEYWORDS = {
-    **dict.fromkeys(("", "~", "null", "Null", "NULL"), None),
-    **dict.fromkeys(("true", "True", "TRUE"), True),
-    **dict.fromkeys(("false", "False", "FALSE"), False),
-}
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(?P<fraction>\.[0-9]{1,17})?")
-_MAX_FLAT_LENGTH = 10_000  # characters, which is too few to reach any limit
-_FLAT_ENTRY = re.compile(
-    r"(?P<key>[A-Za-z][A-Za-z0-9_-]{0,99}): ++(?:"
-    r"(?P<plain>[\w/](?:[^:#]++|:(?=[^ ]))*+)(?<! )"
-    r"""|"(?P<double_quoted>[^"\\]*+)"|'(?P<single_quoted>[^']*+)'"""
-    r")"
-)
 # By a phrase in PyYAML's message, what to do about it.
 _FIXES = {
     "mapping values are not allowed": "Put a value that contains `: ` in quotes.",
@@ -38,20 +27,13 @@ _FIXES = {
 }
 
 
-class Yaml(NamedTuple):
-    """A parsed YAML document."""
-
-    value: Any
-    lines: dict[str, int]  # of each key and item, by path: "nav/0/Home"
-
-
 def load(text: str, *, first_line: int = 1, configuration: bool = False) -> Yaml:
     """Parse one document. Raises `ParseError`.
 
     In a tool's `configuration` a later key replaces an earlier one, there is room for a long navigation,
     and a tagged value becomes `{TAG: tag, "value": value}`. Elsewhere tags are dropped.
     """
-    flat = _flat_mapping(text, first_line)
+    flat = flat_yaml.load(text, first_line)
     if flat:
         return flat
     try:
@@ -63,22 +45,6 @@ def load(text: str, *, first_line: int = 1, configuration: bool = False) -> Yaml
         line = first_line + text.encode()[: error.position].count(b"\n")
         raise ParseError(error.reason, line, "Remove the control character.") from error
     return Yaml(value, reader.lines)
-
-
-def _flat_mapping(text: str, first_line: int) -> Yaml | None:
-    """Return the mapping if each line is a simple `key: value`, as in most front matter. That needs no parser."""
-    if len(text) > _MAX_FLAT_LENGTH or not text.endswith("\n"):
-        return None
-    values: dict[str, Any] = {}
-    lines = {}
-    for number, line in enumerate(text[:-1].split("\n"), first_line):
-        entry = _FLAT_ENTRY.fullmatch(line)
-        if not entry or not line.isprintable() or entry["key"] in values:
-            return None
-        key, plain, double_quoted, single_quoted = entry.groups()
-        values[key] = _unquoted_value(plain) if plain else double_quoted or single_quoted or ""
-        lines[key] = number
-    return Yaml(values, lines)
 
 
 def _explained(error: yaml.MarkedYAMLError, first_line: int) -> ParseError:
@@ -136,7 +102,7 @@ class _Reader:
         self._count_nodes(1, event)
         if isinstance(event, yaml.ScalarEvent):
             self._character_count += len(event.value)
-            value = event.value if event.style or event.tag else _unquoted_value(event.value)
+            value = event.value if event.style or event.tag else flat_yaml.unquoted_value(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = self._read_sequence(prefix, depth)
         else:
@@ -209,12 +175,3 @@ def _with_merged(inherited: dict[str, Any], value: Any) -> dict[str, Any]:
         if isinstance(base, dict):
             inherited = base | inherited
     return inherited
-
-
-def _unquoted_value(text: str) -> Any:
-    if text in _KEYWORDS:
-        return _KEYWORDS[text]
-    number = _NUMBER.fullmatch(text)
-    if not number:
-        return text
-    return float(text) if number["fraction"] else int(text)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from html import unescape
 from typing import Literal, NamedTuple
 
 _COMMENT_OR_TAG = re.compile(
@@ -28,7 +27,7 @@ class Attribute(NamedTuple):
 
     @property
     def value(self) -> str:
-        return unescape(self.written)
+        return _unescaped(self.written)
 
 
 class Tag(NamedTuple):
@@ -72,7 +71,7 @@ def addresses(tag: Tag) -> Iterator[tuple[Literal["href", "src"], Attribute]]:
 
 def text_of(markup: bytes) -> str:
     """Return the text that remains without tags and comments."""
-    return unescape(_COMMENT_OR_TAG.sub(b"", markup).decode(errors="replace"))
+    return _unescaped(_COMMENT_OR_TAG.sub(b"", markup).decode(errors="replace"))
 
 
 def _attributes(data: bytes, start: int, end: int) -> dict[str, Attribute]:
@@ -83,3 +82,12 @@ def _attributes(data: bytes, start: int, end: int) -> dict[str, Attribute]:
         written = "" if group == "name" else match[group].decode(errors="replace")
         attributes[name] = Attribute(written, match.start(group))
     return attributes
+
+
+def _unescaped(text: str) -> str:
+    """Return the text without entities. Their table is slow to load, and few pages have any."""
+    if "&" not in text:
+        return text
+    from html import unescape
+
+    return unescape(text)

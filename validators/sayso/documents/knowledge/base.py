@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from sayso.base.config import DEFAULT_KB
 from sayso.base.globs import Globs, may_match, specificity
 from sayso.base.paths import SKILL_FILE, child, is_within, parent
 from sayso.documents.knowledge.amendments import Amendments
@@ -17,7 +18,7 @@ from sayso.documents.knowledge.succession import Succession
 from sayso.documents.knowledge.vocabulary import Role, fold, is_past, normal_key
 from sayso.project.project import Project
 
-DEFAULT_FOLDER = "kb"
+DEFAULT_FOLDER = DEFAULT_KB
 
 
 class Owner(NamedTuple):

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import StrEnum, auto
 from functools import cached_property
-from html import unescape
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
@@ -15,7 +14,6 @@ from sayso.base.paths import basename, child, parent
 from sayso.base.wording import closest
 from sayso.documents.links.references import ProjectLinks
 from sayso.documents.links.renames import Renames
-from sayso.documents.links.rewriting import retargeted, target_edit
 from sayso.filetree import EntryKind
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Link
@@ -88,7 +86,11 @@ class Hints:
     def of(self, reference: Reference) -> Hint | None:
         """Return the best repair for a broken reference, if there is one."""
         link = reference.link
-        if link.written == link.target or target_edit(reference, link.written):
+        if link.written == link.target:
+            return self._of_plain_target(reference)
+        from sayso.documents.links.rewriting import target_edit
+
+        if target_edit(reference, link.written):
             return self._of_plain_target(reference)
         # A template wraps the target, as in `{{ site.baseurl }}/a.html`. The repair keeps the wrapping.
         hint = self._of_plain_target(reference._replace(link=link._replace(written=link.target)))
@@ -107,6 +109,10 @@ class Hints:
             if target_without_it.match(link.target):
                 return Hint(written=scheme + link.written, target=reference.verdict.target or "", cause=HintCause.GUESS)
         for target, cause in self._candidate_files(site, reference):
+            from html import unescape
+
+            from sayso.documents.links.rewriting import retargeted
+
             written = retargeted(site, reference, target)
             if written is None:
                 continue
