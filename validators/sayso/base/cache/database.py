@@ -21,7 +21,7 @@ FILE_NAMES = tuple(_FILE_NAME + suffix for suffix in _SUFFIXES)
 # A file with any other schema is replaced, so a change here needs a new `FORMAT`.
 _SCHEMA = [
     "CREATE TABLE batches (id INTEGER PRIMARY KEY, used)",
-    "CREATE TABLE entries (shelf, key, batch, checksum, value)",
+    "CREATE TABLE entries (shelf, key, batch INTEGER, checksum, value)",  # untyped, it could not use its index
     "CREATE UNIQUE INDEX entries_by_key ON entries (shelf, key)",
     "CREATE INDEX entries_by_batch ON entries (batch)",
     "CREATE TABLE last_trim (id INTEGER PRIMARY KEY, time)",
