@@ -100,3 +100,12 @@ def test_the_cached_documents_follow_the_base(box):
     assert "Money is a decimal." in later
     assert RULE not in later
     assert RULE in box.run("review", "--budget", 8000).output
+
+
+def test_all_worktrees_share_one_copy_of_the_base(box, tmp_path):
+    start(box, BASE, {CODE: "x = 2  # ADR-7\n"})
+    box.commit()
+    box.git("worktree", "add", "--detach", "../other")
+    for root in (box.root, tmp_path / "other"):
+        assert RULE in box.run("-C", root, "review", "--budget", 8000).output
+    assert len(list((tmp_path / "cache").rglob("0007-cents.md"))) == 1

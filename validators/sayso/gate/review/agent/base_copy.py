@@ -8,14 +8,15 @@ from shutil import rmtree
 from filelock import FileLock
 
 from sayso.base import cache
-from sayso.gate.policy import Policy
+from sayso.gate.proposal import Proposal
 from sayso.project.project import Project
 
 
 @contextmanager
-def open_base(policy: Policy) -> Iterator[Project]:
+def open_base(proposal: Proposal) -> Iterator[Project]:
     """Yield the base's documents as a project. It is a temporary one if the cache is in use or cannot be written."""
-    folder = cache.folder_for(policy.root)
+    policy = proposal.policy
+    folder = cache.folder_for(proposal.repository.common_dir)  # so all worktrees share one copy
     copy = folder / "base"
     with policy.base_documents.open() as project, ExitStack() as held:
         try:

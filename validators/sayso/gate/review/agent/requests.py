@@ -12,7 +12,7 @@ from sayso.gate.review.build import Review
 
 def with_brief(proposal: Proposal, review: Review, request: BriefRequest) -> Review:
     """Return an uncut review with a brief, which takes the place of its diffs."""
-    with open_base(proposal.policy) as project:
+    with open_base(proposal) as project:
 
         def write(index: Index) -> Review:
             brief = BriefWriter(proposal, review, Rulebook(proposal, project, index), request).write()
@@ -23,7 +23,7 @@ def with_brief(proposal: Proposal, review: Review, request: BriefRequest) -> Rev
 
 def with_findings_checked(proposal: Proposal, review: Review, findings: list[ReviewFinding]) -> Review:
     """Return a review with the faults of these findings. A file without a confidence is one too."""
-    with open_base(proposal.policy) as project:
+    with open_base(proposal) as project:
         check = consult_index(
             project, lambda index: check_findings(proposal, Rulebook(proposal, project, index), findings)
         )
