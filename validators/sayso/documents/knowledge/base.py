@@ -32,14 +32,16 @@ class Owner(NamedTuple):
 class KnowledgeBase:
     """The documents of a project and the relations between them, each worked out when it is first needed."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, documents: Mapping[str, Document] | None = None) -> None:
+        """Pass all of the project's `documents`, in order, if they have been read already."""
         self.project = project
+        self._given_documents = documents
         self._nearest_contacts: dict[str, str] = {}  # by the path of the owner
 
     @cached_property
     def documents(self) -> Mapping[str, Document]:
         """Every document of the project, by path."""
-        return read_documents(self.project)
+        return self._given_documents or read_documents(self.project)
 
     @cached_property
     def governed(self) -> dict[str, Document]:
@@ -47,7 +49,7 @@ class KnowledgeBase:
         folders = governed_folders(self.project)
         if not folders:
             return {}
-        paths = [path for path in self.project.pages if any(is_within(path, folder) for folder in folders)]
+        paths = [path for path in self.project.documents if any(is_within(path, folder) for folder in folders)]
         return {path: self.documents[path] for path in paths if not self.is_part_of_skill(path)}
 
     @cached_property
@@ -147,7 +149,7 @@ class KnowledgeBase:
         folder = parent(path)
         while folder:
             skill = child(folder, SKILL_FILE)
-            if skill in self.project.pages:
+            if skill in self.project.documents:
                 return skill
             folder = parent(folder)
         return None
@@ -255,7 +257,7 @@ def governed_folders(project: Project) -> tuple[str, ...]:
     """Return the folders under the setting `kb`. Without it, `kb/` is governed once a document there has a role."""
     if project.config.kb is not None:
         return project.config.kb
-    for path in project.pages:
+    for path in project.documents:
         if path.startswith(f"{DEFAULT_FOLDER}/") and "role" in map(normal_key, project.pages[path].meta):
             return (DEFAULT_FOLDER,)
     return ()

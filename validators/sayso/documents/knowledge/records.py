@@ -45,13 +45,13 @@ def read_documents(project: Project) -> dict[str, Document]:
         document = Document.of(path, pages[path], settings)
         if can_be_record(document):
             document = with_body_read(document, pages[path], project.text_or_nothing(path))
-        return _pack(document)
+        return pack_statements(document)
 
     unread = [path for path in declared if path not in packed]
     packed.update(zip(unread, map_in_parallel(read, unread, fork_only=True), strict=True))
     lasting = [path for path in unread if path in keys and pages.is_readable(path) and project.tree.is_unchanged(path)]
     store.put_many({keys[path]: packed[path] for path in lasting})
-    return {path: _unpack_into(document, packed[path]) for path, document in declared.items()}
+    return {path: with_statements(document, packed[path]) for path, document in declared.items()}
 
 
 def with_body_read(document: Document, page: Page, text: str) -> Document:
@@ -79,7 +79,7 @@ def _with_body(record: Document, body: Body) -> Document:
     return record._replace(claims=record.claims + in_body)
 
 
-def _pack(record: Document) -> bytes:
+def pack_statements(record: Document) -> bytes:
     """Return the status and the claims of a record as bytes."""
     claims = [claim._asdict() | {"change": claim.change.name} for claim in record.claims]
     status = None
@@ -88,7 +88,8 @@ def _pack(record: Document) -> bytes:
     return cache.pack([status, claims])
 
 
-def _unpack_into(record: Document, packed: bytes) -> Document:
+def with_statements(record: Document, packed: bytes) -> Document:
+    """Return a document with the status and the claims that `pack_statements` turned into these bytes."""
     status, claims = json.loads(packed.decode())
     return record._replace(
         status=status and Status(**status | {"stage": Stage.__members__.get(status["stage"])}),
