@@ -1,7 +1,7 @@
 """Links to what git ignores. They get one verdict, whether or not a build has made the file on this machine."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sayso.base.paths import child, is_markdown, parent, stem
 from sayso.filetree import EntryKind, FileTree
@@ -14,10 +14,9 @@ PROBLEMS_OF_ABSENCE = (LinkProblem.MISSING, LinkProblem.IGNORED, LinkProblem.BAD
 def build_output_among(tree: FileTree, verdicts: Sequence[LinkVerdict]) -> set[str]:
     """Return the targets that git ignores or would ignore."""
     targets = {verdict.target for verdict in verdicts if verdict.target and _seeks_a_path(verdict)}
-    absent = [target for target in targets if tree.find(target).kind in _ABSENT_KINDS]
-    ignored = _ignored_among(tree, absent)
-    routed = {verdict.target for verdict in verdicts if verdict.style is LinkStyle.ROUTE}
-    indexes = _ignored_as_index(tree, [target for target in absent if target in routed and is_markdown(target)])
+    ignored = set(_absent_among(tree, _ignored_among(tree, targets)))
+    routed = targets & {verdict.target for verdict in verdicts if verdict.style is LinkStyle.ROUTE}
+    indexes = _ignored_as_index(tree, _absent_among(tree, filter(is_markdown, routed)))
 
     # Where the team commits such files in spite of the pattern, it says nothing of a build.
     peers = {target: _committed_peer(tree, target) for target in ignored}
@@ -41,7 +40,11 @@ def _ignored_as_index(tree: FileTree, sources: list[str]) -> set[str]:
     return {source for source in sources if indexes[source] in ignored and elsewhere[source] not in ignored}
 
 
-def _ignored_among(tree: FileTree, paths: list[str]) -> set[str]:
+def _absent_among(tree: FileTree, paths: Iterable[str]) -> list[str]:
+    return [path for path in paths if tree.find(path).kind in _ABSENT_KINDS]
+
+
+def _ignored_among(tree: FileTree, paths: Iterable[str]) -> set[str]:
     return {path for path in paths if tree.is_meant_to_be_absent(path)}
 
 
