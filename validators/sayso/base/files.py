@@ -93,8 +93,12 @@ def _read_regular_file(path: str | Path, max_bytes: int) -> bytes:
         if status.st_size > max_bytes:
             reason = f"is over the limit of {max_bytes // 10**6} MB"
             raise TooLarge(reason, "Split it, or list it under `exclude` in sayso.toml.")
+        content = os.read(descriptor, status.st_size + 1)
+        if len(content) == status.st_size:
+            return content
+        # The file is changing, or its file system gives less than was asked for.
         with open(descriptor, "rb", buffering=0, closefd=False) as file:
-            return file.readall()
+            return content + file.readall()
     finally:
         os.close(descriptor)
 

@@ -56,13 +56,12 @@ class Dialect:
 
     def slugs(self, headings: Sequence[Heading]) -> list[str]:
         """Return the anchor of each heading. Repeats count from `-1`."""
-        repeats: dict[str, int] = {}
-        slugs = []
-        for heading in headings:
-            if heading.explicit_id:
-                slugs.append(heading.explicit_id)
-            else:
-                slugs.append(take_slug(self.slug(heading.text), repeats))
+        slugs = [heading.explicit_id or self.slug(heading.text) for heading in headings]
+        if len(set(slugs)) < len(slugs):
+            repeats: dict[str, int] = {}
+            for index, heading in enumerate(headings):
+                if not heading.explicit_id:
+                    slugs[index] = take_slug(slugs[index], repeats)
         return slugs
 
 

@@ -28,6 +28,9 @@ DefectKind = Literal["unreadable", "front-matter", "unclosed-fence", "conflict-m
 _CLAUDE_FOLDER = r"(?:^|/)\.claude/(?:agents|commands)/"
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
+# `make_record(Link, values)` takes half the time of a record's own constructor. It needs all values, in order.
+make_record: Any = tuple.__new__
+
 
 class Link(NamedTuple):
     """A reference that is not to another host. It starts at `line` and `column`."""
@@ -152,7 +155,7 @@ class Page(NamedTuple):
         row = json.loads(packed.decode())
         for index, record in _RECORDS_BY_INDEX:
             if row[index]:
-                row[index] = [tuple.__new__(record, item) for item in row[index]]  # twice as quick as `_make`
+                row[index] = [make_record(record, item) for item in row[index]]
         return cls._make(row)
 
 

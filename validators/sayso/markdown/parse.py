@@ -65,10 +65,16 @@ def parse(text: str, dialect: Dialect, *, lenient: bool = False) -> Page:
     return page._replace(
         fields=fields,
         title=" ".join(_title(head, headings).split()),
-        outline=cache.pack(headings).decode(),
+        outline=_outline(headings),
         slugs=dialect.slugs(headings),
         may_cite_code=bool(_MAY_CITE_CODE.search(text)),
     )
+
+
+def _outline(headings: Sequence[Heading]) -> str:
+    """Pack the headings. Most need only their level, line and text."""
+    rows = [heading if heading.explicit_id or heading.sluggable is not None else heading[:3] for heading in headings]
+    return cache.pack(rows).decode()
 
 
 def _title(head: front_matter.FrontMatter, headings: Sequence[Heading]) -> str:

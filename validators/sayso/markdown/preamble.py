@@ -28,7 +28,7 @@ _KEY_FRAGMENTS = (
     "amend",
     "revise",
     "refine",
-    *FOREIGN_STATUS_KEYS.split("|"),
+    *(key for key in FOREIGN_STATUS_KEYS.split("|") if "stat" not in key),
 )
 _QUOTE_OR_BULLET = r"[ \t>]*+(?:[-*+][ \t]++)?"
 # "Status: accepted", "- **Status** accepted"
@@ -92,11 +92,13 @@ def read_broken_front_matter(data: str, first_line: int) -> list[PreambleField]:
 def _lines_with_key_fragments(lines: list[str]) -> list[int]:
     """Return the index of each line that may hold a key."""
     lowered = "\n".join(lines).lower()
-    fragments = [fragment for fragment in _KEY_FRAGMENTS if fragment in lowered]
-    if not fragments:
-        return []
-    lowered_lines = list(enumerate(lowered.split("\n")))
-    return sorted({index for fragment in fragments for index, line in lowered_lines if fragment in line})
+    indexes = set()
+    for fragment in _KEY_FRAGMENTS:
+        offset = lowered.find(fragment)
+        while offset != -1:
+            indexes.add(lowered.count("\n", 0, offset))
+            offset = lowered.find(fragment, offset + 1)
+    return sorted(indexes)
 
 
 def _has_status(fields: list[PreambleField]) -> bool:

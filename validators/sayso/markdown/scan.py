@@ -1,7 +1,7 @@
 """The bulk scan of a document's body: its links, headings, HTML and code blocks, by line and column."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from operator import attrgetter
@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pyromark
 
 from sayso.markdown.events import GITHUB_OPTIONS, ByteSpan, Elements, Events, RawHeading
-from sayso.markdown.page import Heading, Link
+from sayso.markdown.page import Heading, Link, make_record
 from sayso.markdown.raw_html import Tag
 from sayso.markdown.thinning import thinned
 
@@ -51,9 +51,8 @@ class Scan:
         for link in elements.links:
             offsets += (link.offset, link.target_offset)
         positions = self._positions(offsets)
-        # This runs for every link, and keywords would double its cost.
-        self.links = [
-            Link(kind, target, *positions[offset], *positions[target_offset], written, label)
+        self.links: list[Link] = [
+            make_record(Link, (kind, target, *positions[offset], *positions[target_offset], written, label))
             for kind, target, offset, target_offset, written, label in elements.links
         ]
         headings = _located(elements.headings, positions) + self._outside_blocks(plain_headings)
@@ -107,12 +106,11 @@ class Scan:
 
     def _outside_blocks(self, headings: list[Heading]) -> list[Heading]:
         """Return the headings that are in no code block and no HTML block."""
-        if self._elements.code_blocks:
-            code_lines = self._code_lines
-            headings = [heading for heading in headings if not _is_among(code_lines, heading.line)]
-        if self._elements.html_blocks:
-            html_lines = self._lines_of(self._elements.html_blocks)
-            headings = [heading for heading in headings if not _is_among(html_lines, heading.line)]
+        for blocks in (self._elements.code_blocks, self._elements.html_blocks):
+            if blocks and headings:
+                lines = [heading.line for heading in headings]
+                for first_line, last_line in reversed(self._lines_of(blocks)):
+                    del headings[bisect_left(lines, first_line) : bisect_right(lines, last_line)]
         return headings
 
     @cached_property

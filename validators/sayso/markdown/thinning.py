@@ -8,7 +8,7 @@ opens or closes a fence or an HTML block. Without a link or heading in it either
 import re
 from typing import NamedTuple
 
-from sayso.markdown.page import Heading
+from sayso.markdown.page import Heading, make_record
 
 _STRETCH_END = re.compile(r"\n\n(?=\S)")
 # A heading whose text is just what is written, once the backticks of its code spans are gone.
@@ -42,7 +42,7 @@ def thinned(text: str) -> Thinned:
     has_definitions = "]" in text and _SIGN_OF_A_DEFINITION.search(text) is not None
     has_comments = "<" in text and _SIGN_OF_A_COMMENT.search(text) is not None
     stretches = _STRETCH_END.split(text)
-    headings = []
+    headings: list[Heading] = []
     line = 1
     may_end_a_block = False
     # This runs for every paragraph, so its tests are written in place instead of being called.
@@ -77,6 +77,6 @@ def thinned(text: str) -> Thinned:
             continue
         if heading:
             hashes, written = heading.groups()
-            headings.append(Heading(len(hashes), first_line, written.replace("`", "")))
+            headings.append(make_record(Heading, (len(hashes), first_line, written.replace("`", ""), "", None)))
         stretches[index] = stand_in + "\n" * newlines
     return Thinned("\n\n".join(stretches), headings, has_definitions)
