@@ -10,6 +10,7 @@ import pytest
 
 from sayso.documents.links.references import ProjectLinks
 from sayso.markdown import parse
+from tests.support.sandbox import Sandbox
 
 PATHS = ["a.md", "b.md", "d/README.md", "docs/a.md", "docs/b.md", "part.md", "m.py", "node_modules/x/a.md"]
 LINES = [
@@ -92,3 +93,68 @@ def test_parallel_runs_on_every_core_agree(box, tmp_path):
     shutil.rmtree(tmp_path / "cache")
     assert outputs == {box.run("check", "--json").stdout_bytes}
     assert len(box.findings()) == 7
+
+
+@pytest.fixture
+def judged(monkeypatch):
+    """The pages whose links are judged, as they come."""
+    pages = []
+    on_page = ProjectLinks.on_page
+    monkeypatch.setattr(ProjectLinks, "on_page", lambda self, page: pages.append(page) or on_page(self, page))
+    return pages
+
+
+def new_worktree(box, name):
+    worktree = Sandbox(box.root.with_name(name))
+    box.git("worktree", "add", "--quiet", "--detach", str(worktree.root))
+    worktree.settle()
+    return worktree
+
+
+def test_a_new_worktree_judges_nothing_though_it_lacks_what_was_built(box, judged):
+    site = {"mkdocs.yml": "site_name: !ENV NAME\n", "docs/index.md": "[x](a.md#a) [x](gone.md)\n", "docs/a.md": "# A\n"}
+    box.commit({**site, "AGENTS.md": "See `dist/app.js` and [x](docs/lost.md).\n", ".gitignore": "dist/\n*.pyc\n"})
+    box.write({"dist/app.js": "built\n", "docs/a.pyc": "built\n"}).settle()
+    expected = box.findings()
+    judged.clear()
+    assert new_worktree(box, "other").findings() == expected
+    assert judged == []
+
+
+def test_a_verdict_on_an_ignored_file_stays_in_the_checkout_that_has_it(box):
+    vault = {".obsidian/app.json": "{}\n", "a.md": "[x](note)\n", "deep/note.md": "# Note\n", ".gitignore": "/note\n"}
+    box.commit(vault)
+    box.write({"note": "built\n"})
+    assert new_worktree(box, "other").findings() == []
+    assert box.findings() == [("a.md", 1, "link/ignored-file")]
+
+
+def test_a_folder_beyond_the_project_is_part_of_what_a_verdict_rests_on(box):
+    box.commit({"inner/sayso.toml": "\n", "inner/a.md": "# A\n", "README.md": "[x](inner/a.md)\n"})
+    other = new_worktree(box, "other")
+    assert box.findings() == []
+    other.write({"inner/a.md": ""}).settle()
+    assert other.findings() == [("README.md", 1, "link/missing-file")]
+
+
+def test_worktrees_with_different_edits_keep_their_own_verdicts(box, judged):
+    box.commit({f"p{number}.md": "[x](#top)\n" for number in range(20)})
+    other = new_worktree(box, "other")
+    assert box.findings() == []
+    box.write({"p1.md": "[x](#one)\n"}).settle()
+    other.write({"p1.md": "\n[x](#two)\n"}).settle()
+    for _ in range(2):
+        judged.clear()
+        assert box.findings() == [("p1.md", 1, "link/missing-anchor")]
+        assert other.findings() == [("p1.md", 2, "link/missing-anchor")]
+    assert judged == []
+
+
+def test_a_file_that_comes_or_goes_leaves_the_sound_pages_that_do_not_link_to_it(box, judged):
+    box.write({"a.md": "[x](b.md#b) [x](d)\n", "b.md": "# B\n\n[x](d/old.py)\n", "c.md": "[x](new.py)\n"})
+    box.write({"d/old.py": "\n", "d/README.md": "# One\n", "e.md": "[x](d#one)\n"}).settle()
+    assert box.findings() == [("c.md", 1, "link/missing-file")]
+    judged.clear()
+    box.write({"new.py": "\n", "d/old.py": ""}).settle()
+    assert box.findings() == [("b.md", 3, "link/missing-file")]
+    assert judged == ["b.md", "c.md", "e.md"]
