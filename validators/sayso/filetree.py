@@ -15,7 +15,7 @@ from sayso.base.content_ids import ContentIds
 from sayso.base.errors import SaysoError
 from sayso.base.files import MAX_BYTES, TextFile, Unreadable, read_text
 from sayso.base.globs import gitignore, literal_prefix
-from sayso.base.paths import child, is_within, parent, relative
+from sayso.base.paths import basename, child, is_within, parent, relative
 from sayso.git import worktree
 
 if TYPE_CHECKING:
@@ -202,7 +202,12 @@ class FileTree:
         return entry
 
     def is_file(self, path: str | None) -> bool:
-        return path is not None and self.find(path).kind is _FILE
+        if path is None:
+            return False
+        folder, _, name = path.rpartition("/")
+        if folder in self._walked and path not in self.symlinks:  # as most are, and then no entry need be made
+            return self._walked[folder].get(name) is _FILE
+        return self.find(path).kind is _FILE
 
     def is_folder(self, path: str | None) -> bool:
         return path is not None and self.find(path).kind is EntryKind.FOLDER
@@ -280,8 +285,8 @@ class FileTree:
     def _real_location(self, path: str) -> Path:
         return Path(os.path.realpath(self.location(path)))
 
-    def _ask_git_what_is_ignored(self) -> set[str] | None:
-        """Return the ignored paths, or None if git cannot say and the `.gitignore` files must be read instead."""
+    def _ask_git_what_is_ignored(self) -> dict[str, list[str]] | None:
+        """Return the ignored names by folder from the top, or None if git cannot say and `.gitignore` must be read."""
         if not self.repository:
             return None
         try:
@@ -293,7 +298,10 @@ class FileTree:
             self.repository = None
             self._prefix = ""
             return None
-        return ignored
+        names_by_folder: dict[str, list[str]] = {}
+        for path in ignored:
+            names_by_folder.setdefault(parent(path), []).append(basename(path))
+        return names_by_folder
 
     def _walk(self) -> None:
         pending = [""]
@@ -336,8 +344,7 @@ class FileTree:
 
     def _ignored_in(self, folder: str, listing: dict[str, EntryKind]) -> list[str]:
         if self._ignored is not None:
-            prefix = child(self.to_top(folder), "")
-            return [name for name in listing if prefix + name in self._ignored]
+            return [name for name in self._ignored.get(self.to_top(folder), ()) if name in listing]
         rules = self._gitignore_rules(folder, listing)
         if not rules:
             return []

@@ -122,10 +122,9 @@ def test_a_new_worktree_judges_nothing_though_it_lacks_what_was_built(box, judge
 
 
 def test_a_verdict_on_an_ignored_file_stays_in_the_checkout_that_has_it(box):
-    vault = {".obsidian/app.json": "{}\n", "a.md": "[x](note)\n", "deep/note.md": "# Note\n", ".gitignore": "/note\n"}
-    box.commit(vault)
+    box.commit({".obsidian/app.json": "{}\n", "a.md": "[x](note)\n", ".gitignore": "/note\n"})
     box.write({"note": "built\n"})
-    assert new_worktree(box, "other").findings() == []
+    assert new_worktree(box, "other").findings() == [("a.md", 1, "link/missing-file")]
     assert box.findings() == [("a.md", 1, "link/ignored-file")]
 
 

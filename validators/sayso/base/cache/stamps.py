@@ -21,7 +21,7 @@ def stamp(path: str, since: int) -> str | None:
         status = os.stat(path)
     except OSError:
         return None
-    changed_at = change_time(status)
+    changed_at = status.st_ctime_ns if _HAS_CHANGE_TIMES else status.st_mtime_ns  # this runs for every file
     if changed_at > since - _COARSE_TICK and not _is_at_rest(changed_at, since):
         return None
     # Python hashes numbers alike in every run, and one number is quicker to write, store and compare than four.

@@ -38,6 +38,7 @@ class LinkCauses:
         self._of_absent_folder = cache(self._find_cause_of_absent_folder)
         self._of_unknown_generator = cache(_unknown_generator)
         self._is_folder = cache(self._tree.is_folder)
+        self._may_have_generator = cache(self._find_whether_may_have_generator)
 
     def of_missing_file(self, reference: Reference, hint: Hint | None) -> Cause | None:
         """Return the widest cause that fits: a move, an unknown generator, a missing folder, or just this file."""
@@ -49,7 +50,7 @@ class LinkCauses:
             return self._of_foreign_route(verdict.detail)
         if hint and hint.cause is HintCause.RENAMED:
             return _moved(target, hint.target)
-        if self._is_written_as_route(reference, target, hint) and self._is_on_github(reference):
+        if self._is_written_as_route(verdict, target, hint) and self._may_have_generator(reference.page):
             return self._of_unknown_generator(_top_folder(reference.page))
 
         folder = self._absent_folder(parent(target))
@@ -97,17 +98,15 @@ class LinkCauses:
         causes = {folder: _build_output(folder, names) for folder, names in names_by_folder.items()}
         return {target: causes[parent(place)] for target, place in places.items()}
 
-    def _is_on_github(self, reference: Reference) -> bool:
-        return self._sites.of(reference.page).renderer is self._github
+    def _find_whether_may_have_generator(self, page: str) -> bool:
+        """Return whether a page is read on GitHub, and lies in a folder that an unknown generator may publish."""
+        if "/" not in page or page.startswith("."):
+            return False
+        return self._sites.of(page).renderer is self._github
 
-    def _is_written_as_route(self, reference: Reference, target: str, hint: Hint | None) -> bool:
+    def _is_written_as_route(self, verdict: LinkVerdict, target: str, hint: Hint | None) -> bool:
         """Return whether a link is the address of a page on some site, rather than the path of a file."""
-        is_rooted = reference.verdict.style is LinkStyle.ROOTED
-        if hint is None and not is_rooted:
-            return False
-        if "/" not in reference.page or reference.page.startswith("."):
-            return False
-        if is_rooted and not self._is_folder(_top_folder(target)):
+        if verdict.style is LinkStyle.ROOTED and not self._is_folder(_top_folder(target)):
             return True
         if hint is None or not is_markdown(hint.target):
             return False
@@ -142,9 +141,9 @@ class LinkCauses:
     def _absent_cousins(self) -> dict[tuple[str, str], set[str]]:
         """The absent folders that some link without a hint leads into. `v1/examples` goes with `v2/examples`."""
         missing = self._audit.broken[LinkProblem.MISSING]
-        targets = {reference.verdict.target or "" for reference, hint in missing if not hint}
+        folders = {parent(reference.verdict.target or "") for reference, hint in missing if not hint}
         cousins = defaultdict(set)
-        for folder in {self._absent_folder(parent(target)) for target in targets} - {""}:
+        for folder in set(map(self._absent_folder, folders)) - {""}:
             cousins[_family_of(folder)].add(folder)
         return cousins
 

@@ -34,7 +34,10 @@ class Sparing:
     @cached_property
     def documents(self) -> dict[str, Lookalike]:
         """The spared Markdown files, each with the reason."""
-        paths = [path for path in self._project.documents if self._may_spare_any(parent(path))]
+        signed_folders = set(filter(self._may_spare_any, self._project.tree.folders))
+        if not signed_folders:
+            return {}
+        paths = [path for path in self._project.documents if parent(path) in signed_folders]
         reasons = {path: self._reason(path) for path in paths}
         return {path: reason for path, reason in reasons.items() if reason}
 

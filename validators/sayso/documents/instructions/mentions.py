@@ -57,6 +57,7 @@ def find_mentions(project: Project) -> Iterator[PathMention]:
     # `endswith` is the cheap test, and nearly every page fails it.
     candidates = [path for path in pages if path.endswith(_INSTRUCTION_FILES)]
     files = [path for path in candidates if basename(path) in _INSTRUCTION_FILES and pages.is_readable(path)]
+    pages.fetch(files)
     hops = dict.fromkeys(files, 0)
     pending = deque(files)
     while pending:

@@ -39,13 +39,14 @@ def missing_file(context: CheckContext) -> Iterator[Finding]:
     If a build step makes the file, list it under `generated` in `sayso.toml`.
     If another application serves the path, list its prefix under `foreign`.
     """
+    causes = context.causes
     for reference, hint in _broken_links(context, LinkProblem.MISSING):
         if hint and hint.cause in _SPELLING_DIFFERENCES:
             continue
         fix = "Correct the link, restore the file, or remove the link."
         if reference.verdict.problem is LinkProblem.IGNORED:
             fix = "Commit it with `git add --force`, as the files beside it are, or remove the link."
-        cause = context.causes.of_missing_file(reference, hint)
+        cause = causes.of_missing_file(reference, hint)
         yield link_finding(context, reference, _what_is_missing(reference, hint), fix, hint, cause)
 
 
@@ -242,7 +243,9 @@ def undefined_reference(context: CheckContext) -> Iterator[Finding]:
     This is a warning because prose can look the same.
     Sayso passes over subscripts (`a[i][j]`), patterns (`[a-z][0-9]`) and citations (`[1][2]`).
     """
-    for reference, _ in _broken_links(context, LinkProblem.UNDEFINED):
+    broken = _broken_links(context, LinkProblem.UNDEFINED)
+    context.project.pages.fetch({reference.page for reference, _ in broken} & context.project.pages.keys())
+    for reference, _ in broken:
         label = reference.link.target
         defined_labels = context.project.page(reference.page).labels[:_MAX_LABELS_TO_COMPARE]
         advice = f"Add a line `[{label}]: TARGET`, or put the text in backticks if it is no link."
