@@ -13,7 +13,7 @@ from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.records import with_body_read
 from sayso.documents.knowledge.vocabulary import items_of
 from sayso.documents.routing.sections import MOST_SECTIONS, Span, split_into_spans
-from sayso.documents.routing.standing import authority_signature
+from sayso.documents.routing.stated import pack_document
 from sayso.documents.routing.words import searchable
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Page, unreadable_page
@@ -37,7 +37,7 @@ class IndexJob(NamedTuple):
 class IndexEntry(NamedTuple):
     """What the index stores of one document. All its text has been made searchable."""
 
-    signature: str
+    stated: str  # see `pack_document`
     about: str  # its title, its path and what its front matter says that it is about
     spans: list[Span]
     headings: list[str]  # one for each span
@@ -88,7 +88,7 @@ def _entry_of(file: TextFile, page: Page, document: Document) -> IndexEntry:
     _blank_out_own_block(file.text, lines)
     spans = list(split_into_spans(page, lines))[:MOST_SECTIONS]
     return IndexEntry(
-        signature=authority_signature(document),
+        stated=pack_document(document),
         about=_about(document, page),
         spans=spans,
         headings=[searchable(span.heading) for span in spans],
@@ -98,8 +98,8 @@ def _entry_of(file: TextFile, page: Page, document: Document) -> IndexEntry:
 
 
 def _unreadable_entry(path: str, error: Unreadable, *, is_lasting: bool) -> PackedEntry:
-    signature = authority_signature(Document.of(path, unreadable_page(error)))
-    entry = IndexEntry(signature=signature, about="", spans=[], headings=[], bodies=[], readable=False)
+    stated = pack_document(Document.of(path, unreadable_page(error)))
+    entry = IndexEntry(stated=stated, about="", spans=[], headings=[], bodies=[], readable=False)
     return PackedEntry(packed=entry.pack(), is_lasting=is_lasting)
 
 

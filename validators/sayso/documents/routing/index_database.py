@@ -148,6 +148,7 @@ class Consultation(Generic[Answer]):
 @contextmanager
 def _connected(database: str, *, timeout: float = _OWN_LOCK_TIMEOUT) -> Iterator[sqlite3.Connection]:
     with closing(sqlite3.connect(database, timeout=timeout, isolation_level=None)) as connection:
+        connection.execute("PRAGMA page_size = 16384")  # of a new database; larger pages are quicker to copy
         connection.execute("PRAGMA synchronous = OFF")  # a killed process still leaves a whole journal
         yield connection
 

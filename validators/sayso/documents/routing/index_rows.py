@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.base import cache
 from sayso.base.processes import map_in_parallel
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.records import read_documents
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.routing import entries
 from sayso.documents.routing.entries import IndexJob
 from sayso.documents.routing.index_contents import NOT_A_FILE, IndexContents
-from sayso.documents.routing.standing import authority_signature, standing_of
+from sayso.documents.routing.standing import standing_of
+from sayso.documents.routing.stated import unpack_document
 from sayso.project.project import Project
 
 if TYPE_CHECKING:
@@ -19,8 +22,6 @@ if TYPE_CHECKING:
 
 _BATCH_SIZE = 2400  # documents held in memory at once
 _MOST_PARSED_SINGLY = 0.1  # of all documents; more than that are taken from the project's pages
-
-Signatures = Mapping[str, str]  # by path
 
 
 class EntryRow(NamedTuple):
@@ -51,28 +52,27 @@ class IndexRows:
         for start in range(0, len(paths), _BATCH_SIZE):
             yield from self._batch_of_entries(paths[start : start + _BATCH_SIZE])
 
-    def standings(self, signatures: Signatures) -> tuple[list[StandingRow], Signatures]:
-        """Return the standing of every document in order, and the signatures that these standings rest on.
-
-        Those are the ones given, unless a file has changed in this very moment.
-        """
+    def standings(self, stated: Mapping[str, str]) -> list[StandingRow]:
+        """Return the standing of every document in order, given what each states."""
+        parts = [f"{path}\0{stated[path]}" for path in self._contents.keys]
+        key = cache.digest("\0".join([self._contents.settings, *parts]))
         store = cache.Store("standings")
-        stored = store.get(self._standings_key(signatures))
+        stored = store.get(key)
         if stored:
-            return [StandingRow(*row) for row in json.loads(stored)], signatures
+            return [StandingRow(*row) for row in json.loads(stored)]
 
-        documents = self._knowledge.documents
-        rows = [self._standing_row(path) for path in self._contents.keys]
-        signatures = {path: authority_signature(document) for path, document in documents.items()}
-        if self._contents.has_same_settings(self._project):
-            store.put_many({self._standings_key(signatures): cache.pack(rows)})
-        return rows, signatures
-
-    @cached_property
-    def _knowledge(self) -> "KnowledgeBase":
         from sayso.documents.knowledge.base import KnowledgeBase
 
-        return KnowledgeBase(self._project)
+        documents = {path: unpack_document(path, stated[path]) for path in self._contents.keys}
+        knowledge = KnowledgeBase(self._project, documents)
+        rows = [_standing_row(knowledge, document) for document in documents.values()]
+        if self._contents.has_same_settings(self._project):
+            store.put_many({key: cache.pack(rows)})
+        return rows
+
+    @cached_property
+    def _all_documents(self) -> dict[str, Document]:
+        return read_documents(self._project)
 
     def _batch_of_entries(self, paths: list[str]) -> Iterator[EntryRow]:
         keys = self._contents.keys
@@ -109,7 +109,7 @@ class IndexRows:
         location = project.tree.location(path) if project.tree.is_file(path) else None
         parsed = None
         if is_bulk:
-            parsed = project.pages[path], self._knowledge.documents[path]
+            parsed = project.pages[path], self._all_documents[path]
         return IndexJob(
             location=location,
             path=path,
@@ -118,15 +118,11 @@ class IndexRows:
             parsed=parsed,
         )
 
-    def _standings_key(self, signatures: Signatures) -> str:
-        documents = [f"{path} {signatures[path]}" for path in self._contents.keys]
-        return cache.digest("\0".join([self._contents.settings, *documents]))
 
-    def _standing_row(self, path: str) -> StandingRow:
-        document = self._knowledge.documents[path]
-        scope = self._knowledge.scopes.get(path)
-        return StandingRow(
-            is_unparsed=document.declared_role is Role.UNKNOWN,
-            scope=json.dumps(scope) if scope else None,
-            standing=cache.pack(standing_of(self._knowledge, document)).decode(),
-        )
+def _standing_row(knowledge: "KnowledgeBase", document: Document) -> StandingRow:
+    scope = knowledge.scopes.get(document.path)
+    return StandingRow(
+        is_unparsed=document.declared_role is Role.UNKNOWN,
+        scope=json.dumps(scope) if scope else None,
+        standing=cache.pack(standing_of(knowledge, document)).decode(),
+    )

@@ -19,7 +19,8 @@ _LONGEST_BARE_TITLE = 200  # characters; a first section no longer than this is 
 _SEARCHED_COLUMNS = {"fronts": "about, opening", "sections": "heading, body", "wholes": "about, body"}
 _SCHEMA = (
     "CREATE TABLE state (key PRIMARY KEY, value)",
-    "CREATE TABLE documents (id INTEGER PRIMARY KEY, path UNIQUE, key, signature, readable)",
+    "CREATE TABLE documents (id INTEGER PRIMARY KEY, path UNIQUE, key, readable)",
+    "CREATE TABLE statements (id INTEGER PRIMARY KEY, stated)",
     "CREATE TABLE entries (id INTEGER PRIMARY KEY, spans, packed)",
     "CREATE TABLE standings (id INTEGER PRIMARY KEY, is_unparsed, scope, standing)",
     "CREATE INDEX scoped ON standings (id) WHERE scope IS NOT NULL",
@@ -34,7 +35,6 @@ _SCHEMA = (
 class _StoredDocument(NamedTuple):
     id: int
     key: str | None
-    signature: str
 
 
 class IndexWriter:
@@ -55,6 +55,7 @@ class IndexWriter:
         keys = self._contents.keys
         before = self._stored_documents()
         outdated = {path: old.id for path, old in before.items() if not old.key or old.key != keys.get(path)}
+        once_stated = {path: self._stated_by(document_id) for path, document_id in outdated.items()}
         for document_id in sorted(outdated.values()):
             self._remove_document(document_id)
 
@@ -65,7 +66,7 @@ class IndexWriter:
             old = before.get(row.path)
             entry = IndexEntry.unpack(row.packed)
             self._add_document(old.id if old else next(unused_ids), row, entry)
-            if not old or old.signature != entry.signature:
+            if entry.stated != once_stated.get(row.path):
                 has_other_authority = True
             self._project.report_progress(done, len(missing))
 
@@ -84,8 +85,12 @@ class IndexWriter:
         write_state(self._connection, "code", cache.code_stamp())
 
     def _stored_documents(self) -> dict[str, _StoredDocument]:
-        rows = self._execute("SELECT path, id, key, signature FROM documents")
-        return {row[0].decode(errors="surrogatepass"): _StoredDocument._make(row[1:]) for row in rows}
+        rows = self._execute("SELECT path, id, key FROM documents")
+        return {path.decode(errors="surrogatepass"): _StoredDocument(number, key) for path, number, key in rows}
+
+    def _stated_by(self, document_id: int) -> object:
+        (stated,) = self._execute("SELECT stated FROM statements WHERE id = ?", [document_id]).fetchone()
+        return stated
 
     def _remove_document(self, document_id: int) -> None:
         """Remove a document and its text. Its standing stays until all standings are stored again."""
@@ -93,27 +98,24 @@ class IndexWriter:
         for table, rows in _searched_rows(document_id, IndexEntry.unpack(packed)).items():
             forget = f"INSERT INTO {table} ({table}, rowid, {_SEARCHED_COLUMNS[table]}) VALUES ('delete', ?, ?, ?)"
             self._execute_many(forget, rows)
-        for table in ("documents", "entries"):
+        for table in ("documents", "statements", "entries"):
             self._execute(f"DELETE FROM {table} WHERE id = ?", [document_id])
 
     def _add_document(self, document_id: int, row: EntryRow, entry: IndexEntry) -> None:
-        document = [document_id, row.path.encode(errors="surrogatepass"), row.key, entry.signature, entry.readable]
-        self._execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", document)
+        document = [document_id, row.path.encode(errors="surrogatepass"), row.key, entry.readable]
+        self._execute("INSERT INTO documents VALUES (?, ?, ?, ?)", document)
+        self._execute("INSERT INTO statements VALUES (?, ?)", [document_id, entry.stated])
         self._execute("INSERT INTO entries VALUES (?, ?, ?)", [document_id, cache.pack(entry.spans), row.packed])
         for table, rows in _searched_rows(document_id, entry).items():
             self._execute_many(f"INSERT INTO {table} (rowid, {_SEARCHED_COLUMNS[table]}) VALUES (?, ?, ?)", rows)
 
     def _store_standings(self) -> None:
         documents = self._stored_documents()
-        standings, signatures = self._rows.standings({path: stored.signature for path, stored in documents.items()})
+        stated = dict(self._execute("SELECT id, stated FROM statements"))
+        standings = self._rows.standings({path: stated[stored.id] for path, stored in documents.items()})
         rows = [(documents[path].id, *row) for path, row in zip(self._contents.keys, standings, strict=True)]
         self._execute("DELETE FROM standings")
         self._execute_many("INSERT INTO standings VALUES (?, ?, ?, ?)", rows)
-
-        # If a file has changed meanwhile, the next run must not take these standings for those of its content.
-        for path, stored in documents.items():
-            if stored.signature != signatures[path]:
-                self._execute("UPDATE documents SET key = NULL, signature = NULL WHERE id = ?", [stored.id])
         is_settled = self._contents.has_same_settings(self._project)
         write_state(self._connection, "settings", self._contents.settings if is_settled else None)
 

@@ -3,7 +3,6 @@
 import json
 from typing import TYPE_CHECKING, NamedTuple
 
-from sayso.base.cache import digest
 from sayso.documents.knowledge.grounds import Ground, grounds_of
 from sayso.documents.knowledge.vocabulary import Role
 
@@ -59,12 +58,6 @@ def standing_of(knowledge: "KnowledgeBase", document: "Document") -> Standing:
         maybe_changed_by=[sign.new for sign in knowledge.amendments.signs.get(path, [])],
         grounds=grounds_of(knowledge, path),
     )
-
-
-def authority_signature(document: "Document") -> str:
-    """Return a digest that changes with anything in a document that a standing may rest on, and with no other edit."""
-    stated = [document.title, document.declared_role, document.status, document.claims, document.values]
-    return digest(json.dumps(stated, default=repr))  # as JSON, a page from the cache equals one that was just parsed
 
 
 def _rivals(knowledge: "KnowledgeBase", document: "Document") -> dict[str, list[str]]:

@@ -24,8 +24,9 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _CAMEL_CASE_NAME = re.compile(
     r"""
-    \b[A-Za-z][a-z\d]*+[A-Z]++[a-z][A-Za-z\d]*+     # maxRetryCount, HTTPResponse
-    | \b[A-Za-z][a-z]++[A-Z]{2,}+\b                 # parseURL
+    \b[A-Za-z] (?=[a-z\d]*+[A-Z])                   # most words end here
+    (?: [a-z\d]*+[A-Z]++[a-z][A-Za-z\d]*+           # maxRetryCount, HTTPResponse
+      | [a-z]++[A-Z]{2,}+\b )                       # parseURL
     """,
     re.VERBOSE,
 )
