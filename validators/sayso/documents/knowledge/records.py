@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Mapping
 
 from sayso.base import cache
+from sayso.base.config import DecisionSettings
 from sayso.base.processes import map_in_parallel
 from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.lookup import is_index, is_template, series_and_name
@@ -30,16 +32,29 @@ def can_be_record(document: Document) -> bool:
     return bool(_NAME_OF_RECORD.match(name) or _FOLDER_OF_RECORDS.search(series))
 
 
+class StatementStore:
+    """The packed statements of some documents, by path. They are kept under the keys of their pages."""
+
+    def __init__(self, settings: DecisionSettings, page_keys: Mapping[str, str]) -> None:
+        settings_text = str(settings)
+        self._keys = {path: cache.digest(f"{key} {settings_text} {path}") for path, key in page_keys.items()}
+        self._store = cache.Store("records")
+
+    def load(self) -> dict[str, bytes]:
+        stored = self._store.get_many(self._keys.values())
+        return {path: stored[key] for path, key in self._keys.items() if key in stored}
+
+    def save(self, statements: Mapping[str, bytes]) -> None:
+        self._store.put_many({self._keys[path]: packed for path, packed in statements.items() if path in self._keys})
+
+
 def read_documents(project: Project) -> dict[str, Document]:
     """Return every document of a project. Its status and its claims are read only if its content is new."""
     pages = project.pages
     settings = project.config.decisions
     declared = {path: Document.as_declared(path, page) for path, page in pages.items()}
-    settings_text = str(settings)
-    keys = {path: cache.digest(f"{key} {settings_text} {path}") for path, key in pages.keys_by_path.items()}
-    store = cache.Store("records")
-    stored = store.get_many(keys.values())
-    packed = {path: stored[key] for path, key in keys.items() if key in stored}
+    store = StatementStore(settings, pages.keys_by_path)
+    packed = store.load()
 
     def read(path: str) -> bytes:
         document = Document.of(path, pages[path], settings)
@@ -49,8 +64,7 @@ def read_documents(project: Project) -> dict[str, Document]:
 
     unread = [path for path in declared if path not in packed]
     packed.update(zip(unread, map_in_parallel(read, unread, fork_only=True), strict=True))
-    lasting = [path for path in unread if path in keys and pages.is_readable(path) and project.tree.is_unchanged(path)]
-    store.put_many({keys[path]: packed[path] for path in lasting})
+    store.save({path: packed[path] for path in unread if pages.is_readable(path) and project.tree.is_unchanged(path)})
     return {path: with_statements(document, packed[path]) for path, document in declared.items()}
 
 
