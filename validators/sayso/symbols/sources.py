@@ -3,14 +3,13 @@
 import functools
 import json
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sayso.base import cache
+from sayso.base.content_ids import blob_id
 from sayso.base.errors import MissingExtra, ParseError
 from sayso.base.files import MAX_BYTES, Unreadable, decode
-from sayso.base.paths import stem
 from sayso.base.processes import map_in_parallel
 from sayso.project.project import Project
 from sayso.symbols import table
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 _NO_PARSER = "its parser comes with the extra `code`"
 _EXCLUDE_IT = "List it under `exclude` in sayso.toml."
-_MAX_CACHED_PARSES = 30_000
 # This stands for the content of a file that cannot be read, because it parses in no language.
 _UNPARSABLE = b"\0\0\0\0"
 
@@ -47,40 +45,35 @@ class UnparsedFile(NamedTuple):
 class ParseCache:
     """A cache of what source files declare.
 
-    It goes by the digest of their content, so a file that moved, or is the same in two commits, is known.
+    It goes by their content, so a file that is the same in two commits or in two checkouts is known.
     """
 
-    def __init__(self, root: Path) -> None:
-        self._store = cache.Table("symbols", str(root))
-        self._stamp = cache.code_stamp()
-        # Each entry is a stamp and some JSON. The store tells the entries that it has already by their identity.
-        self._entries = {key: entry for key, entry in self._store.load().items() if entry[0] == self._stamp}
-        self._has_changed = False
+    def __init__(self, root: Path | None = None) -> None:
+        self._store = cache.Store("symbols")
+        self._known: dict[str, bytes] = {}
+        self._unsaved: dict[str, bytes] = {}
 
     def parse_all(self, contents: Mapping[str, bytes]) -> dict[str, PackedModule | UnparsedFile]:
         """Return what each file declares, by its path. Only the contents that are not cached are parsed."""
         keys = {path: _cache_key(path, content) for path, content in contents.items()}
-        jobs = [(path, content) for path, content in contents.items() if keys[path] not in self._entries]
+        self._known |= self._store.get_many({key for key in keys.values() if key not in self._known})
+        jobs = [(path, content) for path, content in contents.items() if keys[path] not in self._known]
         results: dict[str, PackedModule | UnparsedFile] = {}
         for (path, _), parsed in zip(jobs, map_in_parallel(_parse, jobs), strict=True):
             if isinstance(parsed, UnparsedFile):
                 results[path] = parsed
             else:
-                self._entries[keys[path]] = (self._stamp, parsed)
-                self._has_changed = True
+                self._known[keys[path]] = parsed
+                self._unsaved[keys[path]] = parsed
         for path, key in keys.items():
             if path not in results:
-                _, packed = self._entries[key]
-                results[path] = json.loads(packed)
+                results[path] = json.loads(self._known[key])
         return results
 
     def save(self) -> None:
-        """Write the cache to disk, if anything new was parsed."""
-        if not self._has_changed:
-            return
-        newest = list(self._entries.items())[-_MAX_CACHED_PARSES:]
-        self._store.save(dict(newest))
-        self._has_changed = False
+        """Store what has been parsed."""
+        self._store.put_many(self._unsaved)
+        self._unsaved = {}
 
 
 class SourceFiles:
@@ -103,7 +96,7 @@ class SourceFiles:
             return [_read_file(project, path) for path in paths]
 
         paths = [path for path in project.tree.files if _is_source_file(project, path)]
-        return cls(paths, read, ParseCache(project.root))
+        return cls(paths, read, ParseCache())
 
     @classmethod
     def in_git(
@@ -162,12 +155,9 @@ def _read_file(project: Project, path: str) -> bytes:
 
 
 def _cache_key(path: str, content: bytes) -> str:
-    digest = blake2b(content, digest_size=16).hexdigest()
-    # Which of its imports a Python package re-exports depends on where it stands.
-    if stem(path) == "__init__" or b"import *" in content:
-        return f"{digest} {path}"
-    suffix = path.rpartition(".")[2]
-    return f"{digest} {suffix}"
+    # Which of its imports a Python module passes on depends on where it stands.
+    place = path if table.language_of(path) == "python" else path.rpartition(".")[2]
+    return f"{blob_id(content)} {cache.digest(place)}"
 
 
 def _as_utf8(content: bytes) -> bytes:
