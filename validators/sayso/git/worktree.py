@@ -2,8 +2,7 @@
 
 import io
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,11 +16,6 @@ _ADDED_SUPERSEDES = re.compile(
     r"(?:\+ *- .*\n)*",  # and the list items that are added below it
     re.IGNORECASE | re.MULTILINE,
 )
-# The ids of the empty file, in SHA-1 and in SHA-256.
-_EMPTY_BLOBS = (
-    "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
-    "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
-)
 
 
 class UpstreamChanges(NamedTuple):
@@ -30,16 +24,6 @@ class UpstreamChanges(NamedTuple):
     ref: str | None  # such as `origin/main`; None if there is nothing to compare with
     paths: set[str]
     added_supersedes: str  # the lines of the patch that add a `supersedes` claim
-
-
-class Departure(NamedTuple):
-    """A path that went away in one commit."""
-
-    old_path: str
-    new_path: str | None  # the file that git takes for its successor
-    old_blob: str
-    new_blob: str
-    has_twin: bool  # another file with the same content came or went in that commit
 
 
 def ignored(top: Path) -> set[str]:
@@ -58,49 +42,6 @@ def not_checked_out(top: Path) -> set[str]:
         if is_left_out or is_submodule:
             absent.add(path)
     return absent
-
-
-def moved_paths(top: Path, commits: int | None) -> list[Departure]:
-    """Return each path that went away, with its new name if it was renamed.
-
-    They come oldest first, from the last `commits` commits (or all) and then from the index.
-    """
-    flags = ("-z", "--raw", "--no-abbrev", "--find-renames", "--diff-filter=RDA")
-    try:
-        revisions = git(top, "rev-list", "--reverse", "--topo-order", f"--max-count={commits or -1}", "HEAD", "--")
-        committed = git(top, "diff-tree", "--stdin", "-r", *flags, stdin=revisions)
-        staged = git(top, "diff-index", "--cached", *flags, "HEAD", "--")
-    except GitError:
-        return []  # no commits yet, or a partial clone without the content: renames are only ever a hint
-    return [departure for changes in _by_commit(committed, staged) for departure in _departures(changes)]
-
-
-def _by_commit(*outputs: bytes) -> Iterator[list[tuple[str, Departure]]]:
-    """Yield the changes of each commit in git's raw output, each after its status."""
-    for output in outputs:
-        changes: list[tuple[str, Departure]] = []
-        rows = iter(split_nul(output))
-        for row in rows:
-            if not row.startswith(":"):  # the id of the next commit
-                yield changes
-                changes = []
-                continue
-            _old_mode, _new_mode, old_blob, new_blob, status = row.split()
-            path = next(rows)
-            new_path = next(rows) if status.startswith("R") else None
-            change = Departure(old_path=path, new_path=new_path, old_blob=old_blob, new_blob=new_blob, has_twin=False)
-            changes.append((status, change))
-        yield changes
-
-
-def _departures(changes: list[tuple[str, Departure]]) -> Iterator[Departure]:
-    gone = Counter(change.old_blob for _, change in changes)
-    come = Counter(change.new_blob for _, change in changes)
-    for status, change in changes:
-        if change.old_blob in _EMPTY_BLOBS:
-            yield change._replace(new_path=None)  # git pairs up any two empty files
-        elif status != "A":
-            yield change._replace(has_twin=gone[change.old_blob] > 1 or come[change.new_blob] > 1)
 
 
 def blobs(top: Path, ids: Iterable[str]) -> dict[str, bytes]:

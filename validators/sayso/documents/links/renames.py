@@ -8,9 +8,10 @@ from collections import defaultdict
 from functools import cached_property
 
 from sayso.base.paths import basename, is_markdown, parent, stem
+from sayso.documents.links.moved_paths import moved_paths
 from sayso.filetree import FileTree
 from sayso.git import worktree
-from sayso.git.worktree import Departure
+from sayso.git.moves import Departure
 
 _WORD = re.compile(r"[^\W_]+")
 _NAMED_BY_THEIR_FOLDER = ("readme", "index", "_index", "skill", "__init__")
@@ -33,7 +34,7 @@ class Renames:
         # Going back in time, what became of the file that was at each path. A chain may end in a deletion.
         fates: dict[str, tuple[Departure, ...]] = {}
         latest_fates: dict[str, tuple[Departure, ...]] = {}
-        for step in reversed(worktree.moved_paths(tree.repository, self._commits)):
+        for step in reversed(moved_paths(tree.repository, self._commits)):
             fates[step.old_path] = (step, *fates.get(step.new_path or "", ()))
             latest_fates.setdefault(step.old_path, fates[step.old_path])
 

@@ -8,7 +8,7 @@ from sayso.documents.links.renames import is_true_rename
 from sayso.documents.stale.history import History
 from sayso.documents.stale.present import Present
 from sayso.documents.stale.records import Fate
-from sayso.git.worktree import Departure
+from sayso.git.moves import Departure
 
 _ADDITIONS_OF_A_HABIT = 5
 _MOST_MOVES = 10
