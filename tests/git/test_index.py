@@ -4,7 +4,9 @@ import os
 
 import pytest
 
+from sayso.base import content_ids
 from sayso.base.content_ids import blob_id
+from sayso.filetree import FileTree
 from sayso.git import index
 from tests.support.sandbox import Sandbox
 
@@ -16,7 +18,7 @@ BOTH = set(FILES)
 
 @pytest.fixture(autouse=True)
 def always_worth_asking(monkeypatch):
-    for name in ("LARGE_FILE_BYTES", "_BYTES_FOR_EACH_ENTRY", "_BYTES_TO_START"):
+    for name in ("_BYTES_FOR_EACH_FILE", "_BYTES_FOR_EACH_ENTRY", "_BYTES_TO_START"):
         monkeypatch.setattr(index, name, 0)
 
 
@@ -49,6 +51,18 @@ def test_a_linked_worktree_has_its_own_index(box):
     linked = Sandbox(box.root.with_name("linked"))
     box.commit(FILES | {"z": "written last\n"}).git("worktree", "add", "--detach", str(linked.root))
     assert vouched_for(linked) == BOTH
+
+
+def test_a_tree_hashes_only_what_the_index_does_not_vouch_for(box, monkeypatch):
+    large = "x" * 200_000
+    clone = checked_out(box, files={"docs/large.txt": large, "docs/edited.txt": large})
+    clone.write({"docs/edited.txt": large.upper()})
+    vouched_for(clone)
+    hashed = []
+    monkeypatch.setattr(content_ids, "blob_id", lambda content: hashed.append(content) or blob_id(content))
+    tree = FileTree(clone.root / "docs")
+    assert tree.content_ids(tree.files) == {path: blob_id((tree.root / path).read_bytes()) for path in tree.files}
+    assert hashed == [TEXT.encode(), large.upper().encode()]
 
 
 def test_little_content_is_not_worth_asking_for(box, monkeypatch):

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     IgnoreRules = list[tuple[str, GitIgnoreSpec]]  # each with its folder, innermost first
 
 _MAX_DEPTH = 200
+_LARGE_FILE_BYTES = 100_000
 _MAX_PATH_LENGTH = 4096  # no file system opens a longer path
 # A folder that holds one of these is another repository, another project or a virtual environment.
 _FOREIGN_FOLDER_MARKERS = frozenset({".git", config.FILE_NAME, "pyvenv.cfg"})
@@ -134,10 +135,6 @@ class FileTree:
         except Unreadable:
             return ""
 
-    def stamp(self, path: str) -> str | None:
-        """Return a text that changes whenever the file does, or None if it is missing or has only just changed."""
-        return self.contents.stamp(path)
-
     def stamp_of_all(self, paths: list[str]) -> str | None:
         """Return one stamp for many files, or None if one of them is missing or has only just changed."""
         return self.contents.stamp_of_all(paths)
@@ -150,6 +147,9 @@ class FileTree:
 
     def content_ids(self, paths: Iterable[str]) -> dict[str, str | None]:
         """Return the id of each of these `files`, and keep the way to them for the next run."""
+        paths = list(paths)
+        if self.repository:
+            self._take_ids_from_git(self.repository, [path for path in paths if path not in self.symlinks])
         ids = {path: self.content_id(path) if path in self.symlinks else self.contents.of(path) for path in paths}
         self.contents.remember(self.files)
         return ids
@@ -281,6 +281,18 @@ class FileTree:
                 folders.add(f"{folder}/")
                 folder = parent(folder)
         return paths | folders
+
+    def _take_ids_from_git(self, top: Path, paths: list[str]) -> None:
+        """Hash the small files, and ask git's index about the large ones if that is quicker."""
+        self.contents.known(paths)
+        sizes = self.contents.identify_small(paths, _LARGE_FILE_BYTES)
+        if not sizes:
+            return
+        from sayso.git.index import recorded_ids
+
+        sizes = {self.to_top(path): size for path, size in sizes.items()}
+        for path, content_id in recorded_ids(top, sizes, file_count=len(self.files)).items():
+            self.contents.vouch_for(self.from_top(path), content_id)
 
     def _real_location(self, path: str) -> Path:
         return Path(os.path.realpath(self.location(path)))

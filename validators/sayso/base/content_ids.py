@@ -1,13 +1,15 @@
 """Naming a file's content by its git blob id, which is the same in every worktree, clone and branch."""
 
+import os
 import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from hashlib import sha1
 from pathlib import Path
 
 from sayso.base import cache
-from sayso.base.files import TooLarge, Unreadable, read_bytes
+from sayso.base.files import MAX_BYTES, TooLarge, Unreadable, read_bytes
 
 _NOT_KNOWN = ("", b"")
 
@@ -45,8 +47,24 @@ class ContentIds:
     def of(self, path: str) -> str | None:
         """Return a file's id, or None if it cannot be read or has only just changed."""
         if path not in self._ids:
-            self._ids[path] = self._identify(path)
+            try:
+                self._ids[path] = self._identify(path, MAX_BYTES)
+            except TooLarge:  # nothing reads it whole, so any text that changes with it will do
+                self.vouch_for(path, cache.digest(f"{self._root_with_slash}{path} {self.stamp(path)}"))
         return self._ids[path]
+
+    def identify_small(self, paths: Iterable[str], largest: int) -> dict[str, int]:
+        """Identify the files of at most `largest` bytes, and return the sizes of the others that have no id yet."""
+        sizes = {}
+        for path in paths:
+            if path in self._ids:
+                continue
+            try:
+                self._ids[path] = self._identify(path, largest)
+            except TooLarge:
+                with suppress(OSError):
+                    sizes[path] = os.path.getsize(self._root_with_slash + path)
+        return sizes
 
     def known(self, paths: Iterable[str]) -> dict[str, str]:
         """Return the ids that the stamps of these files lead to. No file is read."""
@@ -70,16 +88,24 @@ class ContentIds:
             self._known[path] = (stamp, f"{content_id}\n".encode())
             self._has_news = True
 
+    def vouch_for(self, path: str, content_id: str) -> None:
+        """Take an id that was worked out after the file's stamp was taken, unless the file has changed since."""
+        self._ids[path] = None
+        stamp = self.stamp(path)
+        if stamp and self.is_unchanged(path):
+            self.learn({path: (stamp, content_id)})
+
     def is_unchanged(self, path: str) -> bool:
         """Return whether a file still has the content that its id names. Ask this before storing what was read."""
         stamp = self.stamp(path)
         return stamp is not None and stamp == cache.stamp(self._root_with_slash + path, self.opened_at)
 
     def remember(self, present: Iterable[str]) -> None:
-        """Store the way from each stamp to its id, and forget the files that are not `present`."""
+        """Store the way from each stamp to its id, and forget the project's files that are not `present`."""
         if self._has_news and self.is_remembered:
             known = self._known
-            self._table.save({path: known[path] for path in present if path in known})
+            outer = [path for path in known if path.startswith("../")]
+            self._table.save({path: known[path] for path in (*present, *outer) if path in known})
             self._has_news = False
 
     @cached_property
@@ -90,7 +116,8 @@ class ContentIds:
     def _known(self) -> cache.TableEntries:
         return self._table.load() if self.is_remembered else {}
 
-    def _identify(self, path: str) -> str | None:
+    def _identify(self, path: str, largest: int) -> str | None:
+        """Return a file's id. Raise `TooLarge` if it has to be read for that, and is over `largest` bytes."""
         stamp = self.stamp(path)
         if stamp is None:
             return None
@@ -98,9 +125,9 @@ class ContentIds:
         if known_stamp == stamp:
             return line[:-1].decode()
         try:
-            content_id = blob_id(read_bytes(self._root_with_slash + path))
+            content_id = blob_id(read_bytes(self._root_with_slash + path, largest))
         except TooLarge:
-            content_id = cache.digest(f"{self._root_with_slash}{path} {stamp}")  # nothing reads it, so this will do
+            raise
         except Unreadable:
             return None
         if not self.is_unchanged(path):

@@ -14,9 +14,9 @@ from sayso.base.paths import child, parent
 from sayso.git.command import GitError, git, split_nul
 
 # To ask git takes as long as it does to hash these amounts.
-LARGE_FILE_BYTES = 20_000  # for each file that is asked about
+_BYTES_FOR_EACH_FILE = 20_000  # that is asked about
 _BYTES_FOR_EACH_ENTRY = 10_000  # of the index
-_BYTES_TO_START = 50_000_000
+_BYTES_TO_START = 80_000_000
 
 # These are in nanoseconds.
 _SECOND = 1_000_000_000
@@ -51,7 +51,7 @@ def recorded_ids(top: Path, sizes: Mapping[str, int], *, file_count: int) -> dic
 
     There are none unless asking is quicker than hashing, in a worktree with about `file_count` files.
     """
-    cost = _BYTES_TO_START + file_count * _BYTES_FOR_EACH_ENTRY + len(sizes) * LARGE_FILE_BYTES
+    cost = _BYTES_TO_START + file_count * _BYTES_FOR_EACH_ENTRY + len(sizes) * _BYTES_FOR_EACH_FILE
     if os.name != "posix" or sum(sizes.values()) < cost:
         return {}
     try:

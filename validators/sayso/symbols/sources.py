@@ -48,7 +48,7 @@ class ParseCache:
     It goes by their content, so a file that is the same in two commits or in two checkouts is known.
     """
 
-    def __init__(self, root: Path | None = None) -> None:
+    def __init__(self) -> None:
         self._store = cache.Store("symbols")
         self._known: dict[str, bytes] = {}
         self._unsaved: dict[str, bytes] = {}

@@ -46,12 +46,6 @@ class _MovedTree(FileTree):
         present_path = self._way_back.apply(self.find(path).path)
         return self._drafts.get(present_path) or self._present.location(present_path)
 
-    def stamp(self, path: str) -> str | None:
-        """Return None for a file that moves or is edited, since what the cache knows of it does not hold."""
-        if self.location(path) != self._present.location(path):
-            return None
-        return self._present.stamp(path)
-
     def content_id(self, path: str) -> str | None:
         """Return None for a file that is edited. One that only moves keeps its id."""
         present_path = self._way_back.apply(self.find(path).path)

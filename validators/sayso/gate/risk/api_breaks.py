@@ -34,7 +34,7 @@ class ApiBreaks(NamedTuple):
 
 def find_api_breaks(proposal: Proposal, new_paths: Mapping[str, str]) -> ApiBreaks:
     """Compare the surface before and after the change. `new_paths` maps each changed file's old path to its new one."""
-    parses = ParseCache(proposal.policy.root)
+    parses = ParseCache()
     breaks = _compare(proposal, new_paths, parses, _files_to_parse)
     if not breaks.broken_names or breaks.unchecked:
         return breaks
