@@ -40,7 +40,10 @@ SETTINGS = {
     "mkdocs.yml": ["site_name: x\n", "site_name: x\nmarkdown_extensions: [pymdownx.snippets, attr_list]\n"],
     "hugo.toml": ['baseURL = "https://example.org/"\n', 'baseURL = "https://example.org/"\nuglyURLs = true\n'],
     "_config.yml": ["theme: minima\n", "theme: minima\npermalink: pretty\n"],
-    "sayso.toml": ['kb = ["kb"]\n', 'kb = ["docs"]\n', 'dialect = "obsidian"\n', 'exclude = ["docs/b.md"]\n'],
+    "sayso.toml": [
+        *('kb = ["kb"]\n', 'kb = ["docs"]\n', 'dialect = "obsidian"\n', 'exclude = ["docs/b.md"]\n'),
+        *('generated = ["**/a.*"]\n', 'generated = ["**/b.md", "**/src/**"]\n'),
+    ],
     "docs/sayso.toml": ["\n"],
     ".gitignore": ["b.md\n", "out/\n", "src/cart.py\n"],
     ".gitattributes": ["*.md text eol=crlf\n", "*.md linguist-generated\n", "*.md ident\n"],
@@ -56,6 +59,8 @@ class Checkouts:
         self._record_texts = [self._new_text(is_record=True) for _ in range(5)]
         self._commits = []
         first.write({"keep.md": "# Keep\n"})
+        for path in ("sayso.toml", self.chance.choice(["mkdocs.yml", "hugo.toml", "_config.yml"])):
+            first.write({path: self.chance.choice(SETTINGS[path])})
         for _ in range(2):
             first.write({path: self._text_for(path) for path in [*PAGES, *RECORDS, *OTHER_FILES]})
             self.commit(first)
@@ -68,7 +73,7 @@ class Checkouts:
 
     def change(self, box):
         """Do one thing to a checkout, and return its name."""
-        usual = [self.edit, self.edit_code, self.configure, self.rename, self.commit, self.switch]
+        usual = [self.edit, self.edit_code, self.configure, self.reconfigure, self.rename, self.commit, self.switch]
         action = self.chance.choice([*usual, *usual, self.edit, self.remove, self.copy_files, self.configure_git])
         action(box)
         return action.__name__
@@ -85,6 +90,10 @@ class Checkouts:
         path = self.chance.choice(list(SETTINGS))
         is_removed = (box.root / path).exists() and self.chance.random() < 0.5
         box.write({path: "" if is_removed else self.chance.choice(SETTINGS[path])})
+
+    def reconfigure(self, box):
+        """Change the settings that are there, so that the set of files stays the same."""
+        box.write({path: self.chance.choice(texts) for path, texts in SETTINGS.items() if (box.root / path).exists()})
 
     def configure_git(self, box):
         """Change what git knows of a checkout and no file of it shows."""
