@@ -13,6 +13,8 @@ import pytest
 
 from sayso import Project, route
 from sayso.base import cache
+from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.records import read_documents
 from sayso.documents.routing import entries, index_database, index_rows
 from sayso.documents.routing.index_folders import IndexFolder
 from sayso.documents.routing.index_writer import IndexWriter
@@ -32,6 +34,10 @@ def ask(box):
 def ask_without_cache(box):
     with cache.switched_off():
         return ask(box)
+
+
+def read_all(box):
+    return read_documents(Project(box.root))
 
 
 def copy_of(box, name):
@@ -189,3 +195,14 @@ def test_new_checkouts_at_once(indexed):
     answers = [json.loads(run.communicate()[0]) for run in runs]
     with cache.switched_off():
         assert answers == [box.json("route", TASK) for box in boxes]
+
+
+@pytest.mark.parametrize("order", [(ask, read_all), (read_all, ask)])
+def test_the_index_and_the_knowledge_base_read_a_record_once_between_them(box, monkeypatch, order):
+    first, second = order
+    expected = ask_without_cache(box.write(PAGES))
+    first(box)
+    with monkeypatch.context() as patch:
+        patch.delattr(Document, "of")
+        second(box)
+    assert ask(box) == expected

@@ -10,7 +10,7 @@ from sayso.base.config import DecisionSettings
 from sayso.base.files import TextFile, TooLarge, Unreadable, decode, read_bytes
 from sayso.documents.instructions import block
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.records import with_body_read
+from sayso.documents.knowledge.records import pack_statements, with_body_read, with_statements
 from sayso.documents.knowledge.vocabulary import items_of
 from sayso.documents.routing.sections import MOST_SECTIONS, Span, split_into_spans
 from sayso.documents.routing.stated import pack_document
@@ -31,7 +31,7 @@ class IndexJob(NamedTuple):
     path: str
     dialect: Dialect
     settings: DecisionSettings
-    parsed: tuple[Page, Document] | None  # if the whole project has been read already
+    statements: bytes | None  # its packed status and claims, if they are known
 
 
 class IndexEntry(NamedTuple):
@@ -58,6 +58,7 @@ class PackedEntry(NamedTuple):
 
     packed: bytes
     is_lasting: bool  # not if it tells of a fault that the next reader may be spared
+    statements: bytes | None = None  # if they had to be read
 
 
 def read_entry(job: IndexJob) -> PackedEntry:
@@ -73,14 +74,15 @@ def read_entry(job: IndexJob) -> PackedEntry:
     except Unreadable as error:
         return _unreadable_entry(job.path, error, is_lasting=True)
 
-    page, document = job.parsed or _parse(job, file.text)
-    return PackedEntry(packed=_entry_of(file, page, document).pack(), is_lasting=not page.has_defect("unreadable"))
-
-
-def _parse(job: IndexJob, text: str) -> tuple[Page, Document]:
-    page = parse_text(text, job.path, job.dialect)
-    document = Document.of(job.path, page, job.settings)
-    return page, with_body_read(document, page, text)
+    page = parse_text(file.text, job.path, job.dialect)
+    statements = None
+    if job.statements:
+        document = with_statements(Document.as_declared(job.path, page), job.statements)
+    else:
+        document = with_body_read(Document.of(job.path, page, job.settings), page, file.text)
+        statements = pack_statements(document)
+    entry = _entry_of(file, page, document)
+    return PackedEntry(packed=entry.pack(), is_lasting=not page.has_defect("unreadable"), statements=statements)
 
 
 def _entry_of(file: TextFile, page: Page, document: Document) -> IndexEntry:

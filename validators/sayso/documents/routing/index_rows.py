@@ -2,26 +2,25 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.base import cache
 from sayso.base.processes import map_in_parallel
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.records import read_documents
+from sayso.documents.knowledge.records import StatementStore
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.routing import entries
 from sayso.documents.routing.entries import IndexJob
 from sayso.documents.routing.index_contents import NOT_A_FILE, IndexContents
 from sayso.documents.routing.standing import standing_of
 from sayso.documents.routing.stated import unpack_document
+from sayso.project.page_reading import page_key
 from sayso.project.project import Project
 
 if TYPE_CHECKING:
     from sayso.documents.knowledge.base import KnowledgeBase
 
 _BATCH_SIZE = 2400  # documents held in memory at once
-_MOST_PARSED_SINGLY = 0.1  # of all documents; more than that are taken from the project's pages
 
 
 class EntryRow(NamedTuple):
@@ -70,10 +69,6 @@ class IndexRows:
             store.put_many({key: cache.pack(rows)})
         return rows
 
-    @cached_property
-    def _all_documents(self) -> dict[str, Document]:
-        return read_documents(self._project)
-
     def _batch_of_entries(self, paths: list[str]) -> Iterator[EntryRow]:
         keys = self._contents.keys
         store = cache.Store("index entries")
@@ -95,27 +90,35 @@ class IndexRows:
         store.put_many(fresh)
 
     def _read_entries(self, paths: list[str]) -> Iterator[EntryRow]:
-        is_bulk = len(paths) > _MOST_PARSED_SINGLY * min(len(self._contents.keys), _BATCH_SIZE)
-        jobs = [self._job_for(path, is_bulk=is_bulk) for path in paths]
+        """Yield entries while the workers read the next. What documents state is shared with the other commands."""
+        statements = StatementStore(self._project.config.decisions, self._page_keys(paths))
+        known = statements.load()
+        jobs = [self._job_for(path, known.get(path)) for path in paths]
+        fresh = {}
         for path, entry in zip(paths, map_in_parallel(entries.read_entry, jobs), strict=True):
             key = self._contents.keys[path]
             is_as_named = key == NOT_A_FILE or self._project.tree.is_unchanged(path)
             if not (entry.is_lasting and is_as_named):
                 key = None
+            elif entry.statements:
+                fresh[path] = entry.statements
             yield EntryRow(path=path, key=key, packed=entry.packed)
+        statements.save(fresh)
 
-    def _job_for(self, path: str, *, is_bulk: bool) -> IndexJob:
+    def _page_keys(self, paths: list[str]) -> dict[str, str]:
+        documents = self._project.documents
+        ids = self._project.tree.content_ids(paths)
+        return {path: page_key(path, content_id, documents[path].key) for path, content_id in ids.items() if content_id}
+
+    def _job_for(self, path: str, statements: bytes | None) -> IndexJob:
         project = self._project
         location = project.tree.location(path) if project.tree.is_file(path) else None
-        parsed = None
-        if is_bulk:
-            parsed = project.pages[path], self._all_documents[path]
         return IndexJob(
             location=location,
             path=path,
             dialect=project.documents[path].dialect,
             settings=project.config.decisions,
-            parsed=parsed,
+            statements=statements,
         )
 
 
