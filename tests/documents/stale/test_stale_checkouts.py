@@ -133,6 +133,16 @@ def test_nothing_passes_between_clones_that_differ(origin, same_as_uncached, dif
     assert same_as_uncached(first) != same_as_uncached(second)
 
 
+def test_an_object_that_is_lost_from_a_later_commit_is_a_gap(origin, same_as_uncached):
+    origin.commit({"b.md": "See `short_lived_name()`.\n"})
+    assert same_as_uncached(origin)["unchecked"] == {}
+    origin.commit({"notes.txt": "1\n"}).commit({"src/brief.py": "def short_lived_name(): pass\n"})
+    blob = origin.git("rev-parse", "HEAD:src/brief.py")
+    origin.commit({"src/brief.py": ""})
+    (origin.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert same_as_uncached(origin)["unchecked"] == {"partial-history": 1}
+
+
 def test_the_name_of_the_folder_is_a_premise(box, same_as_uncached):
     box.commit(CODE | {"a.md": "```sh\ncd store\nmake seed\n```\n"}).commit({"Makefile": "test:\n"})
     named, other = worktree_of(box, "store"), worktree_of(box, "other")

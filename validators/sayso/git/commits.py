@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sayso.git import worktree
 from sayso.git.clone import NO_CLONE, Clone, read_clone
 from sayso.git.command import LONG_TIMEOUT, GitError, git, split_nul, without_credentials
-from sayso.git.objects import SUBMODULE_MODE, BlobReader
+from sayso.git.objects import SUBMODULE_MODE, BlobReader, FileChange, parse_raw
 from sayso.git.repository import Repository, as_lines
 
 _RAW = ("-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none")
@@ -138,6 +138,16 @@ def _add_change(commit: CommitChanges, *, details: str, path: str) -> None:
         old_mode, new_mode, old_id, new_id, _ = details.removeprefix(":").split(" ")
         sides = ((old_mode, old_id), (new_mode, new_id))
         commit.submodule_commits.extend(object_id for mode, object_id in sides if mode == SUBMODULE_MODE)
+
+
+def blobs_since(top: Path, ancestor: str, head: str) -> set[str]:
+    """Return the blobs that each commit since an ancestor has replaced or brought in, merges included."""
+    command = ("log", *PLAIN_LOG, *_RAW, "--diff-merges=first-parent", "--format=", f"{ancestor}..{head}", "--")
+    changes = [
+        change for change in parse_raw(git(top, *command, timeout=LONG_TIMEOUT)) if isinstance(change, FileChange)
+    ]
+    versions = [version for change in changes for version in change]
+    return {version.blob for version in versions if version.exists and version.mode != SUBMODULE_MODE}
 
 
 def renames_in(top: Path, commit: str) -> dict[str, str]:

@@ -47,6 +47,17 @@ def latest_commits(top: Path, head: str, most: int | None) -> list[str]:
     return git(top, "rev-list", "--reverse", "--topo-order", f"--max-count={most or -1}", head, "--").decode().split()
 
 
+def straight_line(top: Path, head: str, most: int) -> list[str]:
+    """Return `head` and its ancestors, newest first, up to the first merge or to `most` commits."""
+    line = []
+    for row in git(top, "rev-list", "--first-parent", "--parents", f"--max-count={most}", head, "--").splitlines():
+        commit, *parents = row.decode().split()
+        line.append(commit)
+        if len(parents) > 1:
+            break
+    return line
+
+
 def moves_in(top: Path, commits: Sequence[str]) -> dict[str, CommitMoves]:
     """Return the moves of each commit. Raise `GitError` if the clone lacks content that must be compared."""
     if not commits:

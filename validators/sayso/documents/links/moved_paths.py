@@ -8,6 +8,8 @@ from sayso.git import GitError, moves
 from sayso.git.clone import Clone, missing_objects, read_clone
 from sayso.git.moves import CommitMoves, Departure
 
+_ANCESTORS_ASKED = 50
+
 
 def moved_paths(top: Path, commits: int | None) -> list[Departure]:
     """Return each path that went away, with its new name if it was renamed.
@@ -30,12 +32,30 @@ def _committed(top: Path, clone: Clone, most: int | None) -> list[Departure]:
     stored = store.get(key)
     if stored:
         return [Departure(*row) for row in json.loads(stored)]
-    commits = moves.latest_commits(top, clone.head, most)
+    commits = _latest_commits(top, clone, most)
     # A partial clone cannot be asked what it lacks without a fetch, so it learns from no other.
     by_commit = moves.moves_in(top, commits) if clone.has_promisor_packs else _shared_moves(top, clone, commits)
     departures = [departure for commit in commits for departure in by_commit[commit].departures]
     store.put_many({key: cache.pack(departures)})
     return departures
+
+
+def _latest_commits(top: Path, clone: Clone, most: int | None) -> list[str]:
+    """Return the latest commits, oldest first. Git sorts all of history for that, so an ancestor's list is built on."""
+    store = cache.Store("latest-commits")
+    line = moves.straight_line(top, clone.head, _ANCESTORS_ASKED)
+    keys = [f"{commit} {most} {cache.digest(clone.ancestry)}" for commit in line]
+    stored = store.get_many(keys)
+    for distance, key in enumerate(keys):
+        if key in stored:
+            commits = [*stored[key].decode().split(), *reversed(line[:distance])]
+            commits = commits[-most:] if most else commits
+            break
+    else:
+        commits = moves.latest_commits(top, clone.head, most)
+    if keys[0] not in stored:
+        store.put_many({keys[0]: " ".join(commits).encode()})
+    return commits
 
 
 def _shared_moves(top: Path, clone: Clone, commits: list[str]) -> dict[str, CommitMoves]:

@@ -2,16 +2,16 @@
 
 import json
 import os
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from sayso.base import cache
+from sayso.git import commits
 from sayso.git.clone import Clone, missing_objects
 from sayso.git.commits import Checkout
 
-if TYPE_CHECKING:
-    from sayso.documents.stale.timeline import Timeline
-
 _KIND = "stale-gaps"
+_ANCESTORS_ASKED = 50
 
 
 class Gaps(NamedTuple):
@@ -24,32 +24,64 @@ class Gaps(NamedTuple):
 UNKNOWN_GAPS = Gaps(digest="unknown", paths_by_blob={})
 
 
+class _Timeline(Protocol):
+    """The versions of a repository's files."""
+
+    top: Path
+    checkout: Checkout
+
+    def known_blobs(self) -> set[str]: ...
+
+    def paths_of(self, blobs: set[str]) -> dict[str, list[str]]: ...
+
+
 def noted_gaps(checkout: Checkout) -> Gaps | None:
     """Return the gaps that were found in this clone, unless it has gained objects since."""
-    stored = cache.Store(_KIND).get(_key(checkout))
+    return _unpack(cache.Store(_KIND).get(_key(checkout, checkout.head)), checkout.clone)
+
+
+def find_gaps(timeline: _Timeline) -> Gaps:
+    """Ask git for the blobs of a timeline, and note the answer. Raise `GitError` if that fails."""
+    gaps = _as_at_an_ancestor(timeline) or _among_all_blobs(timeline)
+    checkout = timeline.checkout
+    cache.Store(_KIND).put_many({_key(checkout, checkout.head): cache.pack(gaps)})
+    return gaps
+
+
+def _among_all_blobs(timeline: _Timeline) -> Gaps:
+    is_partial = timeline.checkout.is_partial
+    missing = missing_objects(timeline.top, timeline.known_blobs(), is_partial=is_partial)
+    paths_by_blob = timeline.paths_of(missing)
+    return Gaps(digest=cache.digest(" ".join(sorted(paths_by_blob))), paths_by_blob={} if is_partial else paths_by_blob)
+
+
+def _as_at_an_ancestor(timeline: _Timeline) -> Gaps | None:
+    """Return the gaps that were found a few commits ago, if the clone has all that has come since."""
+    checkout = timeline.checkout
+    if checkout.is_partial or not checkout.head:
+        return None
+    ancestors = commits.first_parents(timeline.top, checkout.head, most=_ANCESTORS_ASKED)
+    keys = {commit: _key(checkout, commit) for commit in ancestors}
+    stored = cache.Store(_KIND).get_many(keys.values())
+    for commit, key in keys.items():
+        gaps = _unpack(stored.get(key), checkout.clone)
+        if gaps:
+            blobs = commits.blobs_since(timeline.top, commit, checkout.head)
+            return None if missing_objects(timeline.top, blobs, is_partial=False) else gaps
+    return None
+
+
+def _unpack(stored: bytes | None, clone: Clone) -> Gaps | None:
     if not stored:
         return None
     gaps = Gaps(*json.loads(stored))
-    if any(_is_loose(blob, checkout.clone) for blob in gaps.paths_by_blob):
+    if any(_is_loose(blob, clone) for blob in gaps.paths_by_blob):
         return None
     return gaps
 
 
-def find_gaps(timeline: "Timeline") -> Gaps:
-    """Ask git for every blob of a timeline, and note the answer. Raise `GitError` if that fails."""
-    checkout = timeline.checkout
-    missing = missing_objects(timeline.top, timeline.known_blobs(), is_partial=checkout.is_partial)
-    paths_by_blob = timeline.paths_of(missing)
-    gaps = Gaps(
-        digest=cache.digest(" ".join(sorted(paths_by_blob))),
-        paths_by_blob={} if checkout.is_partial else paths_by_blob,
-    )
-    cache.Store(_KIND).put_many({_key(checkout): cache.pack(gaps)})
-    return gaps
-
-
-def _key(checkout: Checkout) -> str:
-    return cache.digest(f"{checkout.head} {checkout.is_partial} {checkout.clone.ancestry} {checkout.clone.holdings}")
+def _key(checkout: Checkout, commit: str) -> str:
+    return cache.digest(f"{commit} {checkout.is_partial} {checkout.clone.ancestry} {checkout.clone.holdings}")
 
 
 def _is_loose(blob: str, clone: Clone) -> bool:
