@@ -76,6 +76,7 @@ class FileTree:
         self.folders: list[str] = []
         self.symlinks: set[str] = set()
         self.unlistable: dict[str, str] = {}  # folders, each with the reason
+        self.files_read: set[str] = set()  # since it was opened
         self._walked: dict[str, dict[str, EntryKind]] = {}  # the listings that the tree's shape stands for
         self._skipped_folders: list[str] = []  # those beside `files` that are not among `folders`
         self._ignored_entries: set[str] = set()  # in the folders that have been listed
@@ -126,6 +127,7 @@ class FileTree:
         may_read = self.is_file(path) or (even_if_ignored and self.contains(path))
         if not may_read:
             raise Unreadable("is not a file of this repository", "Check the path.")
+        self.files_read.add(path)
         return read_text(self.location(path), largest)
 
     def text_or_nothing(self, path: str) -> str:
@@ -386,6 +388,7 @@ class FileTree:
         if listing is None:
             listing = self.listing(folder)
         if listing.get(".gitignore") is _FILE:
+            self.files_read.add(child(folder, ".gitignore"))
             with suppress(Unreadable):
                 file = read_text(self.location(child(folder, ".gitignore")))
                 spec = gitignore(file.text.split("\n"))

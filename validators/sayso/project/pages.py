@@ -170,6 +170,7 @@ def load_uncached(tree: FileTree, path: str, dialect: Dialect) -> Page:
     refusal = _symlink_refusal(tree, path)
     if refusal:
         return refusal
+    tree.files_read.add(path)
     try:
         page = parse_file(read_bytes(tree.location(path)), path, dialect)
     except Unreadable as error:

@@ -2,15 +2,19 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING
 
 from sayso.documents.links import page_result
 from sayso.documents.links.build_output import PROBLEMS_OF_ABSENCE, build_output_among
 from sayso.documents.links.hints import RECENT_COMMITS
 from sayso.documents.links.judging import PageJudge
-from sayso.documents.links.page_result import BrokenReference, PageResult
+from sayso.documents.links.page_result import BrokenReference, PageResult, SiteResults, included_by
 from sayso.documents.links.references import ProjectLinks
 from sayso.documents.links.result_store import ResultStore
 from sayso.renderers.verdicts import LinkProblem, UncheckedReason
+
+if TYPE_CHECKING:
+    from sayso.documents.links.site_results import SiteResultStore
 
 _BUILD_OUTPUT = "build-output"  # the reason for not checking a link to what git ignores
 _NAVIGATION = ""  # stands for a page among the results
@@ -83,24 +87,43 @@ class LinkAudit:
 
     def _results(self) -> dict[str, PageResult]:
         """Return the result of each page that people read, and then that of the sites' navigation."""
-        results = self._results_by_page()
-        included = {file for result in results.values() for file in result.included}
-        for snippet in self._links.only_included(included):
+        results, sites = self._results_by_page()
+        included_by_others = included_by(results) - included_by(sites.pages)
+        for snippet in sites.snippets | self._links.only_included(included_by_others):
             results.pop(snippet, None)
-        results[_NAVIGATION] = self._judge.judge_navigation()
+        results[_NAVIGATION] = sites.navigation
         return results
 
-    def _results_by_page(self) -> dict[str, PageResult]:
+    def _results_by_page(self) -> tuple[dict[str, PageResult], SiteResults]:
         """Take from the cache what still holds, judge the other pages, and store what will last."""
         pages = self._project.pages.with_links()
         store = ResultStore(self._project)
         results = store.load(pages)
         outdated = [page for page in pages if page not in results or not self._judge.still_holds(results[page])]
+        site_store = self._site_store(store, outdated)
+        sites = site_store.load() if site_store else None
+        if sites:
+            results.update(sites.pages)
+            outdated = [page for page in outdated if page not in sites.pages]
+
         fresh, probes = self._judge.judge(outdated)
         results.update(page_result.unpack(fresh))
         store.save({page: fresh[page] for page in outdated if self._will_last(page, results[page])}, probes)
+        if not sites:
+            sites = self._judge.judge_sites({page: results[page] for page in outdated})
+            if site_store:
+                site_store.save(sites, probes | self._tree.take_probes())
         # Which of two equal findings is reported must not depend on which page came from the cache.
-        return {page: results[page] for page in pages}
+        return {page: results[page] for page in pages}, sites
+
+    def _site_store(self, store: ResultStore, outdated: list[str]) -> "SiteResultStore | None":
+        """Return the store for the results that rest on a whole site, if some of these pages belong to a site."""
+        project = self._project
+        if all(project.documents[page] is project.renderers.github for page in outdated):
+            return None
+        from sayso.documents.links.site_results import SiteResultStore
+
+        return SiteResultStore(project, store.shape, self._judge)
 
     def _will_last(self, page: str, result: PageResult) -> bool:
         """Return whether a result rests on files alone, of which none has changed while it was being read."""

@@ -9,7 +9,7 @@ from sayso.base import cache
 from sayso.base.processes import map_batches_in_parallel
 from sayso.documents.links import page_result
 from sayso.documents.links.hints import HintCause, Hints
-from sayso.documents.links.page_result import BrokenReference, PageResult
+from sayso.documents.links.page_result import BrokenReference, PageResult, SiteResults, included_by
 from sayso.documents.links.references import ProjectLinks
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
@@ -37,25 +37,32 @@ class PageJudge:
         probes: set[str] = set()
         self._project.pages.fetch(pages)
         self._tree.note_probes()
-        for packed_batch, probes_of_batch in map_batches_in_parallel(self._judge_batch, pages, fork_only=True):
+        batches = map_batches_in_parallel(self._judge_batch, pages, fork_only=True)
+        for packed_batch, probes_of_batch, files_read in batches:
+            self._tree.files_read.update(files_read)
             packed_results.update(packed_batch)
             probes.update(probes_of_batch)
         return packed_results, probes
 
-    def judge_navigation(self) -> PageResult:
-        """Return what the links in the sites' configuration come to. It is not known what that rests on."""
-        return self._summarise(list(self._links.in_navigation()), inputs=None)
+    def judge_sites(self, results: dict[str, PageResult]) -> SiteResults:
+        """Return those of the results whose inputs are not known, with the rest of what concerns a whole site."""
+        pages = {page: result for page, result in results.items() if result.inputs is None}
+        return SiteResults(
+            pages=pages,
+            navigation=self._summarise(list(self._links.in_navigation()), inputs=None),
+            snippets=self._links.only_included(included_by(pages)),
+        )
 
     def still_holds(self, result: PageResult) -> bool:
         """Return whether the files that a result rests on are as they were, and git says the same."""
-        if result.git_digest and result.git_digest != self._git_digest:
+        if result.git_digest and result.git_digest != self.git_digest:
             return False
         return not result.inputs or self._content_ids(result.inputs) == result.inputs
 
-    def _judge_batch(self, pages: Sequence[str]) -> tuple[dict[str, bytes], set[str]]:
-        """This may run in another process, so it also returns the probes that were made there."""
+    def _judge_batch(self, pages: Sequence[str]) -> tuple[dict[str, bytes], set[str], set[str]]:
+        """This may run in another process, so it also returns the probes made and the other files read there."""
         packed_results = {page: page_result.pack(page, self._judge_page(page)) for page in pages}
-        return packed_results, self._tree.take_probes()
+        return packed_results, self._tree.take_probes(), self._tree.files_read.difference(self._project.documents)
 
     def _judge_page(self, page: str) -> PageResult:
         site = self._links.sites.of(page)
@@ -92,7 +99,7 @@ class PageJudge:
             details=[(reason, detail, count) for (reason, detail), count in details.items()],
             included=[],
             inputs=None if inputs is None else self._content_ids(inputs | self._hints.consulted[page]),
-            git_digest=self._git_digest if rests_on_git and inputs is not None else "",
+            git_digest=self.git_digest if rests_on_git and inputs is not None else "",
             targets=None,
             broken=broken,
         )
@@ -134,5 +141,6 @@ class PageJudge:
         return Scalars(self._project)
 
     @cached_property
-    def _git_digest(self) -> str:
+    def git_digest(self) -> str:
+        """A digest of what git says of renames, and of what is not checked out."""
         return cache.digest(f"{self._hints.renames.chains}{sorted(self._tree.not_checked_out)}")

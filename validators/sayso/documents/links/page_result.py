@@ -30,6 +30,19 @@ class PageResult(NamedTuple):
     broken: list[BrokenReference]
 
 
+class SiteResults(NamedTuple):
+    """What the links come to that may rest on any page of a site, and those of the sites' navigation."""
+
+    pages: dict[str, PageResult]
+    navigation: PageResult
+    snippets: set[str]  # the files that those pages include, and that nobody reads on their own
+
+
+def included_by(results: dict[str, PageResult]) -> set[str]:
+    """Return the files that these pages include."""
+    return {file for result in results.values() for file in result.included}
+
+
 def pack(page: str, result: PageResult) -> bytes:
     """Pack a result as JSON. To save room, its broken references do not repeat the path of the page."""
     rows: list[Any] = []

@@ -22,9 +22,9 @@ class ResultStore:
         sites = [(site.name, site.folder, site.key, site.is_fallback, site.config) for site in project.renderers]
         self._settings = cache.digest(f"{project.config}{project.dialect}{sites}{self._tree.placing()}")
         documents = "\0".join(project.documents)
-        self._shape = cache.digest(f"{self._settings}{self._tree.shape()}{documents}")
+        self.shape = cache.digest(f"{self._settings}{self._tree.shape()}{documents}")
         self._notes = cache.Store("link-notes")
-        self._open(self._notes.get(self._shape) or b"[]")
+        self._open(self._notes.get(self.shape) or b"[]")
         self._entries: cache.TableEntries = {}
         self._has_news = False
 
@@ -41,8 +41,8 @@ class ResultStore:
             return
         notes = {}
         if not probes.issubset(self._probes):
-            notes[self._shape] = cache.pack(sorted(probes.union(self._probes)))
-            self._open(notes[self._shape])
+            notes[self.shape] = cache.pack(sorted(probes.union(self._probes)))
+            self._open(notes[self.shape])
         self._entries.update({page: (self._page_keys[page], packed) for page, packed in packed_results.items()})
         if self._table.save(self._entries):
             notes.update(dict.fromkeys(self._keys_of_latest, self._name.encode()))
@@ -51,7 +51,7 @@ class ResultStore:
     def _open(self, packed_probes: bytes) -> None:
         """The name holds the probes themselves, so a list that is lost or out of date only leads to another table."""
         self._probes: list[str] = json.loads(packed_probes)
-        self._name = cache.digest(f"{self._shape}{packed_probes.decode()}{self._tree.answers_to(self._probes)}")
+        self._name = cache.digest(f"{self.shape}{packed_probes.decode()}{self._tree.answers_to(self._probes)}")
         self._table = self._table_named(self._name)
 
     def _table_named(self, name: str) -> cache.Table:
