@@ -40,7 +40,7 @@ nav:
   - Keeping the documents: [conventions.md, editing.md, specs.md, consistency.md]
   - Changing code: [plans-and-reports.md, baselines.md, baseline-behaviour.md, consolidating.md]
   - Approving changes: [risk.md, forced-review.md, review-page.md, reviewing.md, gate.md, gate-on-github.md, provenance.md]
-  - Publishing: [site.md, preflight.md]
+  - Publishing: [site.md, site-pages.md, preflight.md]
   - Setting up agents: [agents.md, hooks.md, guard.md]
   - Skills:
       - Knowledge routing:
