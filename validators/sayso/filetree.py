@@ -62,9 +62,9 @@ class FileTree:
     Paths are from the project's root, with `/`. Those elsewhere in its repository start with `../`.
     """
 
-    def __init__(self, root: Path, *, remembered: bool = True) -> None:
+    def __init__(self, root: Path, *, remembered: bool = True, contents: ContentIds | None = None) -> None:
         self.root = root
-        self.contents = ContentIds(root, remembered=remembered)
+        self.contents = contents or ContentIds(root, remembered=remembered)
         self._root_with_slash = f"{root}/"
         self.repository = git.find_top(root)
         self._prefix = "/".join(root.relative_to(self._top).parts)  # the root's path from the top

@@ -3,15 +3,17 @@
 import os
 import time
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from hashlib import sha1
 from pathlib import Path
 
 from sayso.base import cache
 from sayso.base.files import MAX_BYTES, TooLarge, Unreadable, read_bytes
+from sayso.base.forking import meanwhile
 
 _NOT_KNOWN = ("", b"")
+_MIN_FILES_FOR_ANOTHER_CORE = 3000  # stamping fewer costs less than forking
 
 
 def blob_id(content: bytes) -> str:
@@ -39,6 +41,21 @@ class ContentIds:
         if path not in self._stamps:
             self._stamps[path] = cache.stamp(self._root_with_slash + path, self.opened_at)
         return self._stamps[path]
+
+    def stamping_ahead(self, endings: tuple[str, ...]) -> AbstractContextManager[None]:
+        """Return a context during which another core stamps the known files that have these endings."""
+        paths = [path for path in self._known if path.endswith(endings)]
+        if len(paths) < _MIN_FILES_FOR_ANOTHER_CORE:
+            return nullcontext()
+
+        def stamp_all() -> bytes:
+            return " ".join([self.stamp(path) or "" for path in paths]).encode()
+
+        def take(stamps: bytes) -> None:
+            taken = zip(paths, stamps.decode().split(" "), strict=True)
+            self._stamps = {path: stamp for path, stamp in taken if stamp} | self._stamps
+
+        return meanwhile(stamp_all, take)
 
     def stamp_of_all(self, paths: list[str]) -> str | None:
         """Return one stamp for many files, or None if one of them is missing or has only just changed."""

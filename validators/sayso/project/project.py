@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sayso import git
 from sayso.base import config
+from sayso.base.content_ids import ContentIds
 from sayso.base.errors import UsageError
 from sayso.base.files import MAX_BYTES, TextFile
 from sayso.base.globs import Globs
@@ -67,7 +68,11 @@ class Project:
 
     @cached_property
     def tree(self) -> FileTree:
-        return FileTree(self.root, remembered=self.is_cached)
+        return FileTree(self.root, contents=self._contents)
+
+    @cached_property
+    def _contents(self) -> ContentIds:
+        return ContentIds(self.root, remembered=self.is_cached)
 
     @cached_property
     def excluded(self) -> Globs:
@@ -82,6 +87,11 @@ class Project:
     @cached_property
     def documents(self) -> dict[str, Renderer]:
         """The Markdown files to check, in order, each with its renderer."""
+        # Whoever asks for them goes on to ask which have changed.
+        with self._contents.stamping_ahead(MARKDOWN_EXTENSIONS):
+            return self._find_documents()
+
+    def _find_documents(self) -> dict[str, Renderer]:
         paths = [path for path in self.tree.files if path.lower().endswith(MARKDOWN_EXTENSIONS)]
         if self.excluded:
             paths = [path for path in paths if not self.excluded.match(path)]
@@ -100,7 +110,8 @@ class Project:
 
     @cached_property
     def pages(self) -> Pages:
-        return Pages(self.tree, self.documents, self.report_progress)
+        documents = self.documents  # first, so that the tree is walked while they are stamped
+        return Pages(self.tree, documents, self.report_progress)
 
     def page(self, path: str) -> Page:
         """Return the page of any Markdown file in the repository, checked or not."""
