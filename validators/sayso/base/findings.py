@@ -52,9 +52,9 @@ class Finding(NamedTuple):
     cause: Cause | None = None
 
     def under(self, rule: str, severity: Severity) -> "Finding":
-        """Return the finding with its rule and its severity filled in. `_replace` takes three times as long."""
+        """Return the finding with its rule and its severity filled in. This is quicker than `_replace`."""
         path, line, column, message, fix, subject, target, related, edit, _, _, cause = self
-        return self._make((path, line, column, message, fix, subject, target, related, edit, rule, severity, cause))
+        return Finding(path, line, column, message, fix, subject, target, related, edit, rule, severity, cause)
 
 
 class CheckedCounts(NamedTuple):
