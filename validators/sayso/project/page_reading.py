@@ -13,7 +13,7 @@ STORE_KIND = "pages"
 
 _MAX_WAITING_BYTES = 4_000_000  # of the files that are read, and wait to be looked up together
 
-PageJob = tuple[str, str]  # a path, and the key of its renderer
+PageJob = tuple[str, str, str]  # a path, where its bytes are, and the key of its renderer
 
 
 class ReadPages:
@@ -34,12 +34,11 @@ class ReadPages:
 class PageReader:
     """Reads the documents of one checkout. It is small, so that it can be sent to a worker."""
 
-    def __init__(self, *, folder: str, opened_at: int, dialects: Mapping[str, Dialect], looks_up: bool) -> None:
-        """`folder` ends in a slash, and `dialects` are by their renderer's key.
+    def __init__(self, *, opened_at: int, dialects: Mapping[str, Dialect], looks_up: bool) -> None:
+        """`dialects` are by their renderer's key.
 
         Unless it `looks_up` their content in the store, it parses all files.
         """
-        self._folder = folder
         self._opened_at = opened_at
         self._dialects = dialects
         self._looks_up = looks_up
@@ -53,7 +52,7 @@ class PageReader:
             try:
                 waiting[job] = self._read_and_hash(*job, pages)
             except Unreadable as error:
-                path, _ = job
+                path, _, _ = job
                 pages.add(path, packed_page.pack(unreadable_page(error)))
                 continue
             waiting_bytes += len(waiting[job])
@@ -64,8 +63,7 @@ class PageReader:
         self._look_up_or_parse(waiting, pages)
         return pages
 
-    def _read_and_hash(self, path: str, renderer_key: str, pages: ReadPages) -> bytes:
-        location = self._folder + path
+    def _read_and_hash(self, path: str, location: str, renderer_key: str, pages: ReadPages) -> bytes:
         stamp = cache.stamp(location, self._opened_at)
         content = read_bytes(location)
         content_id = blob_id(content)
@@ -77,10 +75,10 @@ class PageReader:
     def _look_up_or_parse(self, contents: dict[PageJob, bytes], pages: ReadPages) -> None:
         stored = {}
         if self._looks_up:
-            stored = cache.Store(STORE_KIND).get_many([pages.keys[path] for path, _ in contents])
+            stored = cache.Store(STORE_KIND).get_many([pages.keys[path] for path, _, _ in contents])
         unknown = {}
         for job, content in contents.items():
-            path, _ = job
+            path, _, _ = job
             packed = stored.get(pages.keys[path])
             if packed:
                 pages.summaries[path] = packed[packed_page.SUMMARY]
@@ -92,7 +90,7 @@ class PageReader:
     def _parse(self, contents: dict[PageJob, bytes], pages: ReadPages) -> None:
         from sayso.markdown.parse import parse_file
 
-        for (path, renderer_key), content in contents.items():
+        for (path, _, renderer_key), content in contents.items():
             packed = packed_page.pack(parse_file(content, path, self._dialects[renderer_key]))
             pages.add(path, packed)
             # A parser may fail for lack of memory, so that answer is not kept.

@@ -149,12 +149,11 @@ class Pages(Mapping[str, Page]):
         """Read these documents on every core, and store what had to be parsed."""
         renderers = {self._documents[path] for path in paths}
         reader = PageReader(
-            folder=self._tree.location(""),
             opened_at=self._tree.contents.opened_at,
             dialects={renderer.key: renderer.dialect for renderer in renderers},
             looks_up=looks_up,
         )
-        jobs = [(path, self._documents[path].key) for path in paths]
+        jobs = [(path, self._tree.location(path), self._documents[path].key) for path in paths]
         to_store = {}
         for pages in map_batches_in_parallel(reader.read, jobs):
             to_store.update(pages.to_store)
