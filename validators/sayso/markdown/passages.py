@@ -42,19 +42,20 @@ class _PassageReader:
         self._open_hidden = 0
 
     def take(self, event: Any, offset: int) -> None:
-        match event:
-            case {"Text": text}:
-                self._add(text, offset)
-            case {"Code": code}:
-                self._add(f"`{code}`", offset)
-            case "SoftBreak" | "HardBreak":
+        # There are many events, and patterns for mappings would take several times as long.
+        if isinstance(event, str):
+            if event in ("SoftBreak", "HardBreak"):
                 self._add("\n", offset)
-            case {"InlineHtml": tag} if tag.startswith("<br"):
-                self._add(" | ", offset)
-            case {"Start": element}:
-                self._start(element, offset)
-            case {"End": element}:
-                self._end(element, offset)
+        elif "Text" in event:
+            self._add(event["Text"], offset)
+        elif "Start" in event:
+            self._start(event["Start"], offset)
+        elif "End" in event:
+            self._end(event["End"], offset)
+        elif "Code" in event:
+            self._add(f"`{event['Code']}`", offset)
+        elif event.get("InlineHtml", "").startswith("<br"):
+            self._add(" | ", offset)
 
     def _start(self, element: Any, offset: int) -> None:
         match element:
