@@ -7,7 +7,7 @@ from sayso.documents.knowledge.claims import lexicon
 from sayso.documents.knowledge.claims.boxes import without_boxes
 from sayso.documents.knowledge.claims.forms import read_claims
 from sayso.documents.knowledge.claims.rewording import in_usual_words
-from sayso.documents.knowledge.claims.sentences import REF, SELF, Place, Sentence, read_sentences
+from sayso.documents.knowledge.claims.sentences import REF, SELF, Place, Sentence, may_name_a_record, read_sentences
 from sayso.documents.knowledge.statements import Body, Change, Claim, Stage, Status
 from sayso.markdown.passages import Passage, read_passages
 
@@ -63,10 +63,13 @@ def _sentences(path: str, passages: list[Passage]) -> Iterator[tuple[Sentence, b
     """Yield the sentences that are worth reading, each with whether its section is about what was not decided."""
     for index, passage in enumerate(passages):
         place = Place.OPENING if index < _MOST_OPENING_PASSAGES and _is_in_opening(passage) else Place.BODY
+        text = _with_lead(passage)
+        if place is Place.BODY and not may_name_a_record(text):
+            continue
         if _INTRODUCES_A_QUOTATION.search(passage.lead[-40:]):
             continue
         is_hypothetical = passage.section > 1 and bool(_HYPOTHETICAL_HEADING.search(passage.heading))
-        for sentence in read_sentences(_with_lead(passage), path=path, line=passage.line, place=place):
+        for sentence in read_sentences(text, path=path, line=passage.line, place=place):
             yield sentence._replace(heading=passage.heading.lower(), is_quoted=passage.is_quoted), is_hypothetical
 
 
@@ -94,8 +97,10 @@ def _with_lead(passage: Passage) -> str:
 def _banner(located: tuple[Sentence, bool]) -> Status | None:
     """Return the status that a sentence such as "This RFC was withdrawn" gives the record that it opens."""
     sentence, _ = located
+    if sentence.place is not Place.OPENING:
+        return None
     label = lexicon.LABEL.match(sentence.shape.partition(SELF)[0])
-    if sentence.place is not Place.OPENING or not label:
+    if not label:
         return None
     banner = _BANNER.match(sentence.shape, label.end()) or _BANNER_OF_ONE_WORD.match(sentence.shape)
     if not banner or lexicon.ONLY_A_PART.search(sentence.shape):

@@ -18,8 +18,11 @@ _TITLE_THAT_ENDS = re.compile(r"super[sc]eded|deprecated|obsolete|outdated", re.
 
 def without_boxes(text: str) -> str:
     """Return a text without HTML's boxes and links, and with MkDocs' admonitions as quotations."""
-    text = _HTML_BOX.sub("", text)
-    text = _HTML_LINK.sub(r"[\g<label>](\g<target>)", text)
+    if "<" in text:
+        text = _HTML_BOX.sub("", text)
+        text = _HTML_LINK.sub(r"[\g<label>](\g<target>)", text)
+    if "!!!" not in text and "???" not in text:  # far quicker than the pattern
+        return text
     return _ADMONITION.sub(_as_quotation, text)
 
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sayso.base.wording import shortened
 from sayso.documents.knowledge.claims.references import Mention, find_mentions
 from sayso.documents.knowledge.claims.rewording import in_usual_words
-from sayso.documents.knowledge.lookup import number_of, series_and_name
+from sayso.documents.knowledge.lookup import SeriesNumber, number_of, series_and_name
 from sayso.documents.knowledge.statements import Change, Claim
 
 REF = "<ref>"
@@ -17,6 +18,7 @@ SELF = "<self>"
 _LONGEST_SENTENCE = 1000  # characters that are read
 _LONGEST_QUOTATION = 240
 _MAY_NAME_A_RECORD = re.compile(r"\][(\]]|\.md|[A-Za-z]{2}[\s_#-]{0,2}\d|\b0\d\d")
+_DIGIT = re.compile(r"\d")
 _LINK = r"\[(?P<label>[^\[\]]*+)\]\([^()]*+\)"
 _CODE_OR_QUOTATION = r'`[^`]*+`|"[^"]{0,300}+"|“[^”]{0,300}+”'
 _UNBREAKABLE = re.compile(rf"{_LINK}|{_CODE_OR_QUOTATION}|\b(?:e\.g|i\.e|vs|cf|etc)\.")
@@ -97,17 +99,15 @@ class Sentence(NamedTuple):
 def read_sentences(text: str, *, path: str, line: int, place: Place) -> Iterator[Sentence]:
     """Yield the sentences of a text that starts on `line` of the record at `path`.
 
-    In the body, only those that may name a record are worth the time.
+    In the body, only those that name a record are worth the time.
     """
-    if place is Place.BODY and not _MAY_NAME_A_RECORD.search(text):
-        return
     masked = _UNBREAKABLE.sub(lambda match: "X" * len(match[0]), text)
     start = 0
     previous = ""
     for boundary in [*_BOUNDARY.finditer(masked), None]:
         end, next_start = boundary.span() if boundary else (len(text), len(text))
         written = text[start:end][:_LONGEST_SENTENCE]
-        if place is not Place.BODY or _MAY_NAME_A_RECORD.search(written):
+        if place is not Place.BODY or _names_a_record(written):
             shape, mentions = _shape(written, path, in_field=place is Place.FIELD)
             preceding = ""
             if mentions and previous.endswith("."):
@@ -124,6 +124,20 @@ def read_sentences(text: str, *, path: str, line: int, place: Place) -> Iterator
         previous = written
         line += text.count("\n", start, next_start)
         start = next_start
+
+
+def may_name_a_record(text: str) -> bool:
+    """Return False for a text that surely names no record. Most have no link and no number, which is quickly seen."""
+    if "]" not in text and ".md" not in text and not _DIGIT.search(text):
+        return False
+    return bool(_MAY_NAME_A_RECORD.search(text))
+
+
+def _names_a_record(sentence: str) -> bool:
+    if not may_name_a_record(sentence):
+        return False
+    own_words = _UNBREAKABLE.sub(_without_quoted_words, sentence)
+    return any(find_mentions(own_words, in_field=False))
 
 
 def _shape(text: str, path: str, *, in_field: bool) -> tuple[str, list[Mention]]:
@@ -165,10 +179,15 @@ def _plain(text: str) -> str:
 
 
 def _is_own_name(mention: Mention, path: str) -> bool:
-    _, own_name = series_and_name(path)
+    own_name, own_number = _name_and_number(path)
     _, name = series_and_name(mention.target.partition("#")[0])
     if name == own_name:
         return True
-    own_number = number_of(path)
     written = re.fullmatch(r"[A-Za-z]*\W*(\d+)", mention.target)
     return bool(own_number and written and int(written[1]) == own_number.value)
+
+
+@lru_cache(maxsize=1)  # one record is read at a time
+def _name_and_number(path: str) -> tuple[str, SeriesNumber | None]:
+    _, name = series_and_name(path)
+    return name, number_of(path)
