@@ -45,11 +45,21 @@ class AdditionRenderer:
             self._rendered = {}
         self._urls = urls
 
+    def rendered(self, page: SitePage, place: str) -> dict[Addition, str]:
+        """Return the HTML of each addition to a page. There is none if MkDocs does not build the page."""
+        if place not in self._urls:
+            return {}
+        earlier = self._rendered.get(place, {})
+        return {addition: earlier.get(addition) or self._html(addition, place) for addition in _among(page.blocks)}
+
+    def keep(self, rendered: dict[Addition, str], place: str) -> None:
+        """Keep what `rendered` has returned, here or in another process."""
+        self._rendered[place] = rendered
+
     def with_additions(self, html: str, page: SitePage, place: str) -> str:
         """Return the HTML that MkDocs made of `with_placeholders`, with the additions put in."""
-        earlier = self._rendered.get(place, {})
-        rendered = {addition: earlier.get(addition) or self._html(addition, place) for addition in _among(page.blocks)}
-        self._rendered[place] = rendered
+        rendered = self.rendered(page, place)
+        self.keep(rendered, place)
         runs = ["\n".join(rendered[addition] for addition in _among(run)) for run in _runs(page)]
         by_number = {str(number): run for number, run in enumerate(runs[:-1])}
 

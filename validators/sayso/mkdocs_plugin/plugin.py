@@ -1,5 +1,8 @@
 """What Sayso does at each step of a MkDocs build."""
 
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +14,7 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from sayso.base.errors import SaysoError
+from sayso.base.findings import Report
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.run import build_report
 from sayso.mkdocs_plugin import navigation, site_files, theme
@@ -19,12 +23,14 @@ from sayso.mkdocs_plugin.dirty_builds import DirtyBuilds
 from sayso.mkdocs_plugin.extensions import PageExtensions
 from sayso.mkdocs_plugin.findings import DeadLinkWarnings, log_findings
 from sayso.mkdocs_plugin.options import Options, layout_of, paths_to_watch
+from sayso.mkdocs_plugin.pages_ahead import PagesAhead
 from sayso.mkdocs_plugin.search_index import SiteSearch
 from sayso.mkdocs_plugin.unjudged import UnjudgedPages
 from sayso.project.project import Project
 from sayso.publish.site.content import site_pages
 from sayso.publish.site.document_pages import DocumentPages
 from sayso.publish.site.late_marks import places_with_snippets, with_late_marks
+from sayso.publish.site.pages import SitePage
 
 if TYPE_CHECKING:
     from mkdocs.livereload import LiveReloadServer
@@ -42,10 +48,13 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._additions = AdditionRenderer()
         self._search = SiteSearch()
         self._dirty_builds: DirtyBuilds | None = None
+        self._is_single_build = False
+        self._pages: Mapping[str, SitePage] = {}
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Note the kind of build. Since this method exists, `mkdocs serve` keeps the plugin from build to build."""
         self._dirty_builds = DirtyBuilds() if dirty else None
+        self._is_single_build = command != "serve" and not dirty
 
     def on_config(self, config: MkDocsConfig) -> None:
         """Set up the theme and the Markdown extensions."""
@@ -53,21 +62,17 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._extensions = PageExtensions(config)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
-        """Check the project, make its pages, and add the files that MkDocs does not find by itself."""
-        try:
+        """Read the project, see to its pages, and add the files that MkDocs does not find by itself."""
+        with _errors_for_mkdocs(), _without_garbage_collection():
             context = CheckContext(Project(Path(config.config_file_path).parent))
-            report = build_report(context)
             self._layout = layout_of(context.knowledge, self.config, config)
-        except SaysoError as error:
-            raise PluginError(f"sayso: {error.message} {error.fix}") from error
-        log_findings(report, self._layout, only_of_site=self.config.warn_of == "site")
+            if self._is_single_build:
+                generated = self._start_pages(context, files, config)
+            else:
+                generated = self._make_pages(context, config)
         self._unjudged = UnjudgedPages(self._layout)
         self._dead_link_warnings = DeadLinkWarnings(self._layout, self._unjudged.templates, config)
-
-        pages = site_pages(self._layout, report, config.extra["status"], self._documents)
-        self._pages = with_late_marks(pages, self._layout, places_with_snippets(self._layout))
-        log.info(f"Decorated {self._documents.made_anew} of {len(self._layout.pages)} documents.")
-        site_files.add_files(files, self._layout, self._pages, config)
+        site_files.add_files(files, self._layout, generated, config)
         navigation.add_overviews(config)
         return files
 
@@ -107,6 +112,9 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         """Mark the entries of the navigation, whose titles are known by now."""
+        if isinstance(self._pages, PagesAhead):
+            with _errors_for_mkdocs():
+                self._pages.finish(files, self._nav)
         navigation.mark_navigation(self._nav, self._layout)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
@@ -116,7 +124,57 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if self._dirty_builds:
             self._dirty_builds.finish()
 
+    def on_build_error(self, *, error: Exception) -> None:
+        """End the work on pages that will not be read."""
+        if isinstance(self._pages, PagesAhead):
+            self._pages.abandon()
+
     def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: Any) -> None:
         """Rebuild also when something changes outside `docs_dir`."""
         for path in paths_to_watch(self._layout, self.config):
             server.watch(str(path))
+
+    def _start_pages(self, context: CheckContext, files: Files, config: MkDocsConfig) -> Mapping[str, SitePage]:
+        """Have the pages made while MkDocs renders, and return stand-ins for the overviews."""
+        self._pages = PagesAhead(
+            context,
+            self._layout,
+            files=files,
+            statuses=config.extra["status"],
+            additions=self._additions,
+            take_report=self._log_findings,
+        )
+        return self._pages.stand_ins
+
+    def _make_pages(self, context: CheckContext, config: MkDocsConfig) -> Mapping[str, SitePage]:
+        """Make and return every page now, and in this process, which keeps them for the next build."""
+        report = build_report(context)
+        self._log_findings(report)
+        pages = site_pages(self._layout, report, config.extra["status"], self._documents)
+        self._pages = with_late_marks(pages, self._layout, places_with_snippets(self._layout))
+        log.info(f"Decorated {self._documents.made_anew} of {len(self._layout.pages)} documents.")
+        return self._pages
+
+    def _log_findings(self, report: Report) -> None:
+        log_findings(report, self._layout, only_of_site=self.config.warn_of == "site")
+
+
+@contextmanager
+def _errors_for_mkdocs() -> Iterator[None]:
+    """Turn Sayso's errors into the kind that MkDocs shows without a traceback."""
+    try:
+        yield
+    except SaysoError as error:
+        raise PluginError(f"sayso: {error.message} {error.fix}") from error
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Pause the collector. Reading a project makes many objects and few cycles, so it would only take time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

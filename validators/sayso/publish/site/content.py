@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sayso.base.findings import Report
 from sayso.base.paths import child
+from sayso.publish.site.decoration import decorated_page, page_text, source_on_site
 from sayso.publish.site.document_pages import DocumentPages
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.overviews.all_overviews import overview_pages
@@ -30,6 +31,12 @@ def site_pages(
     """
     documents = documents or DocumentPages()
     return documents.make(layout, (*_BUILT_IN_STATUSES, *statuses)) | overview_pages(layout, report)
+
+
+def page_of_document(layout: Layout, path: str, statuses: Collection[str]) -> SitePage:
+    """Return one of the pages of `site_pages`, without any work for the others."""
+    text = page_text(source_on_site(layout, path))
+    return decorated_page(layout, path, text, (*_BUILT_IN_STATUSES, *statuses))
 
 
 def fixed_files() -> dict[str, str]:

@@ -20,6 +20,7 @@ OVERVIEW_TITLES = {
     HEALTH_PAGE: "Health",
     GRAPH_PAGE: "Graph",
 }
+_UNPUBLISHED_TITLE = "Files in the repository"
 
 
 def overview_pages(layout: Layout, report: Report) -> dict[str, SitePage]:
@@ -34,16 +35,34 @@ def overview_pages(layout: Layout, report: Report) -> dict[str, SitePage]:
         HEALTH_PAGE: overview_page(health_blocks(layout, report)),
     }
     pages.update(picture_pages(layout))
-    taken = set(layout.places.values())
-    if taken.isdisjoint((HOME_PAGE, "README.md")):
+    if _lacks_home_page(layout):
         pages[HOME_PAGE] = overview_page(home_blocks(layout))
     if layout.unpublished:
         pages[UNPUBLISHED_PAGE] = overview_page(_unpublished_files(layout))
+    return _at_free_places(pages, layout)
+
+
+def overview_stand_ins(layout: Layout) -> dict[str, SitePage]:
+    """Return a page with only a title for each place that `overview_pages` may come to fill."""
+    titles = dict(OVERVIEW_TITLES)
+    if _lacks_home_page(layout):
+        titles[HOME_PAGE] = "Home"
+    if not layout.source_url:
+        titles[UNPUBLISHED_PAGE] = _UNPUBLISHED_TITLE
+    return _at_free_places({place: overview_page([f"# {title}"]) for place, title in titles.items()}, layout)
+
+
+def _lacks_home_page(layout: Layout) -> bool:
+    return {HOME_PAGE, "README.md"}.isdisjoint(layout.places.values())
+
+
+def _at_free_places(pages: dict[str, SitePage], layout: Layout) -> dict[str, SitePage]:
+    taken = set(layout.places.values())
     return {place: page for place, page in pages.items() if place not in taken}
 
 
 def _unpublished_files(layout: Layout) -> Iterator[str]:
     tree = layout.project.tree
-    yield "# Files in the repository"
+    yield f"# {_UNPUBLISHED_TITLE}"
     yield "This site does not know its repository's address, so links to these files end here. Find them in your clone."
     yield bullet_list(inline_code(tree.to_top(path) or ".") for path in sorted(layout.unpublished))
