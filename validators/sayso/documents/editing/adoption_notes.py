@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from sayso.base.globs import FileIndex, TooManyAlternatives
 from sayso.base.paths import child, parent
 from sayso.base.wording import counted
+from sayso.documents.checking.rules.role import are_versions
 from sayso.documents.editing.outcome import Note
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.document import Document
@@ -159,17 +160,22 @@ def defects(knowledge: KnowledgeBase, paths: set[str], shift: LineShift) -> Iter
 
 
 def repeated_numbers(knowledge: KnowledgeBase, folder: str, paths: set[str]) -> list[Note]:
-    """Return the notes on decisions whose number is taken. A translation may share that of its original."""
-    messages = {}
-    first_paths: dict[SeriesNumber, str] = {}
+    """Return the notes on decisions whose number is taken. A translation or a new version may share it."""
+    paths_by_name: dict[SeriesNumber, dict[str, str]] = defaultdict(dict)
     for path in sorted(paths):
         number = number_of(path)
         if number is None or knowledge.roles[path] is Role.REFERENCE:
             continue
         if not number.prefix and number.value in _YEARS:
             continue
-        first = first_paths.setdefault(number, path)
-        if _name_without_language(first) != _name_without_language(path):
+        paths_by_name[number].setdefault(_name_without_language(path), path)
+
+    messages = {}
+    for named_paths in paths_by_name.values():
+        if are_versions(named_paths):
+            continue
+        first, *others = named_paths.values()
+        for path in others:
             messages[path] = f"It has the same number as {first}: give one of them a free number, with `sayso mv`."
     return once_for_all(folder, messages, several="have the number of another: give them free ones, with `sayso mv`.")
 

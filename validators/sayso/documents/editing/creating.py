@@ -16,6 +16,7 @@ from sayso.documents.editing.outcome import EditOutcome, Note, commit_and_report
 from sayso.documents.editing.publishing import SITE_FILES, notes_on_site, starter_site
 from sayso.documents.editing.transaction import Transaction
 from sayso.documents.knowledge.base import DEFAULT_FOLDER, KnowledgeBase, governed_folders
+from sayso.documents.knowledge.document import Document
 from sayso.documents.knowledge.lookup import SeriesNumber, number_of
 from sayso.documents.knowledge.vocabulary import Role, fold, items_of, slug
 from sayso.project.project import Project
@@ -52,14 +53,25 @@ def init(
         if not os.path.lexists(project.root / path):
             transaction.write(path, content)
 
-    if any(not document.declared_role and not knowledge.skill_of(document.path) for document in existing):
-        notes.append(Note(folder, f"Some documents here have no role: run `sayso adopt {folder or '.'}`."))
+    notes += _notes_on_missing_roles(knowledge, folder, existing)
     if check_lines and config.FILE_NAME not in transaction.paths and not project.config.checks:
         advice = f"It declares no checks. Under `[checks]`, consider: {'; '.join(check_lines)}"
         notes.append(Note(config.FILE_NAME, advice))
     if site:
         notes += notes_on_site(project, governed_folders(project) or [folder], is_wanted=True)
     return commit_and_report(transaction, notes, dry_run=dry_run)._replace(without_contact=without_contact)
+
+
+def _notes_on_missing_roles(knowledge: KnowledgeBase, folder: str, documents: Sequence[Document]) -> list[Note]:
+    """Return the advice on documents without a role. It names `sayso adopt` unless that has done all that it can."""
+    documents = [document for document in documents if not knowledge.skill_of(document.path)]
+    without_role = [document for document in documents if not document.declared_role]
+    if not without_role:
+        return []
+    is_adopted = any(document.declared_role and document.stage for document in documents)
+    if is_adopted and not any(document.stage for document in without_role):
+        return [Note(folder, "Some documents here have no role, and no status that implies one: add `role` to each.")]
+    return [Note(folder, f"Some documents here have no role: run `sayso adopt {folder or '.'}`.")]
 
 
 def _starter_settings(folder: str, check_lines: list[str]) -> bytes:

@@ -22,8 +22,8 @@ _DECISION_ROLES = (Role.CANONICAL, Role.HISTORICAL, Role.DRAFT)
 _OTHER_TOOLS_KEYS = ("rule", "reviewed_by", "consumers", "consumed", "superseded", "owned", "contract", "signed")
 # These are other tools' keys too, so they are misspellings only where the real key is needed and absent.
 _SINGULAR_OR_PLURAL_KEYS = ("topic", "owners", "roles", "contacts", "parents")
-# A file name that starts with one of these numbers is dated, and not numbered.
 _VERSION_AFTER_NUMBER = re.compile(r"\D*\d+[-_ ](?:v|r|rev)(?P<version>\d+)(?:[-_ ]|$)")
+# A file name that starts with one of these numbers is dated, and not numbered.
 _YEARS = range(1990, 2100)
 _MAX_OWNERS_SHOWN = 8
 _MAX_STATUS_LENGTH = 80
@@ -41,16 +41,23 @@ def missing(context: CheckContext) -> Iterator[Finding]:
     """
     for document, key, keyword in context.schema_faults:
         if key == "role" and keyword == "required":
-            addition = f"`role: {document.own_role}`"
-            if document.is_skill:
-                addition += " under `metadata`"
             yield Finding(
                 path=document.path,
                 line=1,
                 column=1,
                 message="The document has no role.",
-                fix=f"Add {addition}, or another: {_ONE_OF_THE_ROLES}. `sayso adopt` does a whole folder.",
+                fix=_how_to_add_role(document),
             )
+
+
+def _how_to_add_role(document: Document) -> str:
+    """Return the repair. It names `sayso adopt` only where there is a status for that to go by."""
+    addition = f"`role: {document.own_role}`"
+    if document.is_skill:
+        addition += " under `metadata`"
+    if document.stage:
+        return f"Add {addition}, as its status implies. `sayso adopt` does that for a whole folder."
+    return f"Add {addition} if it only informs. A decision is `canonical`, `draft` or `historical`."
 
 
 @rule(
@@ -233,10 +240,10 @@ def _decisions_by_number(knowledge: KnowledgeBase) -> dict[SeriesNumber, list[st
         # `0007-logs.de.md` is a translation of `0007-logs.md`.
         name_without_language, _, _ = name.partition(".")
         paths_by_name[number].setdefault(name_without_language, path)
-    return {number: list(paths.values()) for number, paths in paths_by_name.items() if not _are_versions(paths)}
+    return {number: list(paths.values()) for number, paths in paths_by_name.items() if not are_versions(paths)}
 
 
-def _are_versions(names: Collection[str]) -> bool:
+def are_versions(names: Collection[str]) -> bool:
     """Return whether each name has a version of its own after its number, as `0007-v1-logs` and `0007-v2-logs` do."""
     versions = {match["version"] for match in map(_VERSION_AFTER_NUMBER.match, names) if match}
     return len(versions) == len(names)
