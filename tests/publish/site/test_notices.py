@@ -96,3 +96,20 @@ def test_a_card_repeats_neither_an_owner_nor_a_title(box):
     read = exported(box, {"kb/owners/docs.md": owner, "kb/a.md": lids})
     assert "**Owner** [@acme/docs](owners/docs.md)\n" in read("a.md")
     assert ">7. Tin lids</a>" in read("sayso/graph.md")
+
+
+def test_an_amendment_that_was_replaced_leads_on_to_what_holds(box):
+    files = {
+        "kb/base.md": page("Base", role="canonical", owner="platform", topics="[base]", amended_by="[first.md]"),
+        "kb/first.md": page("First", role="historical", superseded_by="second.md"),
+        "kb/second.md": page("Second", role="canonical", owner="platform", topics="[second]"),
+    }
+    read = exported(box, files)
+    assert "**[Second](second.md)** holds in its place" in read("base.md")
+    assert "See [Second](second.md)" in read("base.md")
+    assert "An amendment was REPLACED by [Second](second.md)" in read("llms.txt")
+
+
+def test_the_card_names_each_handle_of_an_owner_once(box):
+    read = exported(box, {"CODEOWNERS": "* @ada @bob\n", "kb/notes.md": page("Notes", role="reference")})
+    assert "**Owner** @ada · @bob\n" in read("notes.md")

@@ -130,7 +130,7 @@ def test_an_adopted_series_builds_with_its_template_and_beside_another_site(box)
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=box.root, check=True)
     assert '<a href="#pros-cons">' in article(box, "0001-queues")
     assert "This page is a template" in article(box, "template")
-    assert "[Template] Title" in box.read("site/0001-queues/index.html")
+    assert "Template<span>)</span></span> Title" in box.read("site/0001-queues/index.html")
     assert "template/" not in box.read("site/search/search_index.json")
 
 

@@ -91,9 +91,7 @@ def _ownership(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> dict[st
     if owner is None:
         return {}
     if knowledge.roles[path] is not Role.OWNER:
-        if owner.contact == _name_of(knowledge, owner, link):
-            return {"Owner": link.to_owner(owner)}
-        return {"Owner": dot_separated(link.to_owner(owner), _contact(owner))}
+        return {"Owner": dot_separated(link.to_owner(owner), _contact_besides_name(knowledge, owner, link))}
 
     rows = {"Contact": _contact(owner)}
     parent = knowledge.documents[path].text("parent")
@@ -101,6 +99,16 @@ def _ownership(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> dict[st
         rows["Part of"] = link.to_owner(knowledge.owner_named(parent))
     rows["Owns"] = link.to_documents_of(owner, "These documents")
     return rows
+
+
+def _contact_besides_name(knowledge: KnowledgeBase, owner: Owner, link: LinkWriter) -> str:
+    """Return the contact without the owner's name, which is its first handle if the owner comes from CODEOWNERS."""
+    name = _name_of(knowledge, owner, link)
+    if owner.contact == name:
+        return ""
+    if owner.contact.startswith(f"{name} @"):
+        return escaped(owner.contact.removeprefix(name))
+    return _contact(owner)
 
 
 def _name_of(knowledge: KnowledgeBase, owner: Owner, link: LinkWriter) -> str:

@@ -8,7 +8,7 @@ from sayso.documents.knowledge.vocabulary import Role
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.markup import escaped
 from sayso.publish.site.origins import place_of
-from sayso.publish.site.standing import rivals_of
+from sayso.publish.site.standing import heirs_of_amendments, rivals_of
 from sayso.publish.site.titles import title_on_site
 from sayso.publish.site.urls import quote_path
 
@@ -56,6 +56,7 @@ def _cautions(layout: Layout, path: str, base_url: str) -> Iterator[str]:
     others_by_caution = {
         "CONTESTED by": rivals_of(knowledge, path),
         "AMENDED by": knowledge.amendments.amended_by.get(path, []),
+        "An amendment was REPLACED by": heirs_of_amendments(knowledge, path),
         "MAY BE CHANGED by": [sign.new for sign in knowledge.amendments.signs.get(path, [])],
     }
     for caution, others in others_by_caution.items():

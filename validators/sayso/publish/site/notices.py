@@ -9,7 +9,16 @@ from sayso.documents.knowledge.vocabulary import Role
 from sayso.publish.site.markup import LinkWriter, aside, inline_code
 from sayso.publish.site.origins import links_with_places, place_of, quotation_of
 from sayso.publish.site.pages import Addition
-from sayso.publish.site.standing import AMENDED, DRAFT, HISTORY, MEANINGS, UNREADABLE, rivals_of, standing_of
+from sayso.publish.site.standing import (
+    AMENDED,
+    DRAFT,
+    HISTORY,
+    MEANINGS,
+    UNREADABLE,
+    heirs_of_amendments,
+    rivals_of,
+    standing_of,
+)
 
 _MOST_SIGNS_QUOTED = 3
 _MOST_RIVALS = 5
@@ -110,12 +119,17 @@ def _amended(knowledge: KnowledgeBase, path: str, link: LinkWriter) -> Notice | 
     amendments = knowledge.amendments.amended_by.get(path)
     if not amendments:
         return None
+    details = [links_with_places(link, path, amendments, grounds_of(knowledge, path))]
+    heirs = heirs_of_amendments(knowledge, path)
+    if heirs:
+        details.append(f"Where an amendment is history, **{link.to_documents(heirs)}** holds in its place.")
+    in_force = [amendment for amendment in amendments if knowledge.is_in_force(amendment)]
     return Notice(
         kind="amended",
         headline="This page is amended. Read it together with:",
-        details=[links_with_places(link, path, amendments, grounds_of(knowledge, path))],
+        details=details,
         brief=_explained(AMENDED),
-        way_on=_way_on("See", amendments, link),
+        way_on=_way_on("See", in_force + heirs or amendments, link),
     )
 
 

@@ -45,6 +45,13 @@ def standing_of(knowledge: KnowledgeBase, path: str) -> Standing:
     )
 
 
+def heirs_of_amendments(knowledge: KnowledgeBase, path: str) -> list[str]:
+    """Return the documents in force that have replaced a document's amendments, and do not amend it themselves."""
+    amendments = knowledge.amendments.amended_by.get(path, [])
+    heirs = {heir for amendment in amendments for heir in standing_of(knowledge, amendment).holds_instead}
+    return sorted(heirs - {path, *amendments})
+
+
 def marked_title(title: str, mark: str) -> str:
     """Return a title for where only plain text goes. The mark comes first, since it is the end that gets cut off."""
     if not mark:

@@ -15,7 +15,7 @@ from sayso.markdown.front_matter import FrontMatter
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.markup import dot_separated
 from sayso.publish.site.standing import MEANINGS, marked_title, standing_of
-from sayso.publish.site.titles import title_on_site
+from sayso.publish.site.titles import distinction_of, title_on_site
 
 # These replace a page's own `status`, which may still say "accepted".
 STATUSES = {"historical": "History: no longer in force", "draft": "Draft: not yet in force"}
@@ -63,11 +63,12 @@ def standing_keys(layout: Layout, path: str, meta: dict[str, Any]) -> dict[str, 
     description = [f"{standing.mark}, {meaning}: {title.rstrip('.')}."]
     for verb, others in (("Replaced", standing.holds_instead), ("Amended", standing.amended_by)):
         if others:
-            description.append(f"{verb} by {title_on_site(layout, others[0]).rstrip('.')}.")
+            other = marked_title(title_on_site(layout, others[0]), standing_of(knowledge, others[0]).mark)
+            description.append(f"{verb} by {other.rstrip('.')}.")
     description.append(text_of(meta.get("description")))
 
     keys = {
-        "title": marked_title(title, standing.mark),
+        "title": marked_title(title + distinction_of(layout, path), standing.mark),
         "description": " ".join(description).strip(),
         # An entry in `nav` that has a title of its own still shows this.
         "subtitle": dot_separated(meaning, text_of(meta.get("subtitle"))),

@@ -7,16 +7,22 @@ from functools import lru_cache
 
 from sayso.publish.site.layout import Layout
 
+_BETWEEN_WORDS = re.compile(r'[-/_ <>&"]+')
+
 
 def title_on_site(layout: Layout, path: str) -> str:
     """Return a document's title, told apart from its namesakes. One that is not published is named only by its path."""
     if path not in layout.places:
         return path
-    title = layout.knowledge.documents[path].title
-    distinction = _distinctions(layout).get(path)
-    if distinction:
-        return f"{title} ({distinction})"
-    return title
+    return layout.knowledge.documents[path].title + distinction_of(layout, path)
+
+
+def distinction_of(layout: Layout, path: str) -> str:
+    """Return what follows a title to tell it from its namesakes, such as " (v2)", or "". It needs no escape in HTML."""
+    words = _distinctions(layout).get(path)
+    if not words:
+        return ""
+    return f" ({words})"
 
 
 @lru_cache(maxsize=1)  # one site is made at a time
@@ -30,7 +36,7 @@ def _distinctions(layout: Layout) -> dict[str, str]:
     for namesakes in paths_by_title.values():
         if len(namesakes) == 1:
             continue
-        words = {path: re.split(r"[/_ -]+", posixpath.splitext(path)[0]) for path in namesakes}
+        words = {path: _BETWEEN_WORDS.split(posixpath.splitext(path)[0]) for path in namesakes}
         shared = set.intersection(*map(set, words.values()))
         for path in namesakes:
             distinctions[path] = " ".join(word for word in words[path] if word not in shared)

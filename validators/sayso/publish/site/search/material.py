@@ -75,7 +75,7 @@ def _name_of(page: IndexedPage, record: Record, taken: set[str]) -> str:
     entry = page.entries[0]
     title = " ".join([plain_text(entry["title"]), *entry.get("tags", ())])
     words = [word for word in words_in(title) if not starts_with_any(word, taken)]
-    return " ".join(dict.fromkeys(record.numbers + words))
+    return " ".join(dict.fromkeys([*record.numbers, *words]))
 
 
 def _inherited_entry(old: IndexedPage, record: Record, successor: IndexedPage) -> Entry:

@@ -1,7 +1,7 @@
 """What a search must know of each document, and the entries of a search index that belong to it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sayso.base.cache import digest
@@ -9,6 +9,8 @@ from sayso.documents.knowledge.lookup import number_of, series_and_name
 from sayso.publish.site.layout import Layout
 from sayso.publish.site.search.words import words_in
 from sayso.publish.site.standing import HISTORY, standing_of
+from sayso.publish.site.titles import distinction_of, title_on_site
+from sayso.publish.site.unjudged import unjudged_marks
 
 # A page or one of its sections in a search index. It has at least `location`, `title` and `text`.
 Entry = dict[str, Any]
@@ -19,20 +21,21 @@ _ANCHOR_DIGITS = 8
 class Record(NamedTuple):
     """A published document, as a search sees it."""
 
-    title: str
     mark: str
     is_in_force: bool
-    numbers: list[str]  # its number in its series, as the file's name spells it and without zeros in front
-    boost: float  # the author's own
-    is_excluded: bool  # by the author
-    successors: list[str]  # the places of those that are in force and published
-    anchor: str  # where its words lead on a successor's page
+    title: str = ""
+    distinction: str = ""  # what follows the title, if another document has it too
+    numbers: Sequence[str] = ()  # its number in its series, as the file's name spells it and without zeros in front
+    boost: float = 1  # the author's own
+    is_excluded: bool = False  # by the author
+    successors: Sequence[str] = ()  # the places of those that are in force and published
+    anchor: str = ""  # where its words lead on a successor's page
 
 
 def search_records(layout: Layout) -> dict[str, Record]:
     """Return the record of each document, by place."""
     knowledge = layout.knowledge
-    records = {}
+    records = {place: Record(mark=mark, is_in_force=False) for place, mark in unjudged_marks(layout).items()}
     for path in layout.pages:
         place = layout.places[path]
         standing = standing_of(knowledge, path)
@@ -41,7 +44,8 @@ def search_records(layout: Layout) -> dict[str, Record]:
         if not isinstance(options, dict):
             options = {}
         records[place] = Record(
-            title=knowledge.documents[path].title,
+            title=title_on_site(layout, path),
+            distinction=distinction_of(layout, path),
             mark=standing.mark,
             is_in_force=knowledge.is_in_force(path),
             numbers=_numbers_of(path),
@@ -92,7 +96,11 @@ def indexed_pages(
     pages = {}
     for url, own_entries in entries_by_url.items():
         place = places_by_url.get(url, url)
-        pages[place] = IndexedPage(url=url, record=records.get(place), entries=own_entries)
+        record = records.get(place)
+        if record and record.distinction:
+            title = str(own_entries[0]["title"]).removesuffix(record.distinction)
+            own_entries[0] = own_entries[0] | {"title": title + record.distinction}
+        pages[place] = IndexedPage(url=url, record=record, entries=own_entries)
     return pages
 
 
