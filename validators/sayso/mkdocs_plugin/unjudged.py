@@ -32,7 +32,7 @@ class UnjudgedPages:
         if not mark:
             return html
         page.title = marked_title(escape(unescape(str(page.title))), mark)
-        page.meta.update(theme_overrides(page.meta, Role.UNKNOWN, known_statuses=()), title=page.title)
+        page.meta.update(theme_overrides(dict(page.meta), Role.UNKNOWN, known_statuses=()), title=page.title)
         if mark == TEMPLATE:
             page.meta["search"] = {"exclude": True}
         return f'<div class="sayso-notice sayso-unknown" data-search-exclude>{_NOTICES[mark]}</div>{html}'

@@ -8,19 +8,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from sayso.base.globs import FileIndex, TooManyAlternatives
 from sayso.base.paths import child, parent
 from sayso.base.wording import counted
-from sayso.documents.checking.rules.role import are_versions
 from sayso.documents.editing.outcome import Note
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.document import Document
-from sayso.documents.knowledge.lookup import SeriesNumber, number_of, series_and_name
+from sayso.documents.knowledge.shared_numbers import shared_numbers
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.project.project import Project
 
 # When more records than this raise the same question, it is asked once, of their folder.
 _MOST_SINGLE_NOTES = 3
 _LONGEST_QUOTE = 80
-# A file name that starts with one of these numbers is dated, and not numbered.
-_YEARS = range(1990, 2100)
 
 # Gives the number that a line of a file has once the front matter is written.
 LineShift = Callable[[str, int], int]
@@ -161,25 +158,9 @@ def defects(knowledge: KnowledgeBase, paths: set[str], shift: LineShift) -> Iter
 
 def repeated_numbers(knowledge: KnowledgeBase, folder: str, paths: set[str]) -> list[Note]:
     """Return the notes on decisions whose number is taken. A translation or a new version may share it."""
-    paths_by_name: dict[SeriesNumber, dict[str, str]] = defaultdict(dict)
-    for path in sorted(paths):
-        number = number_of(path)
-        if number is None or knowledge.roles[path] is Role.REFERENCE:
-            continue
-        if not number.prefix and number.value in _YEARS:
-            continue
-        paths_by_name[number].setdefault(_name_without_language(path), path)
-
+    decisions = [path for path in sorted(paths) if knowledge.roles[path] is not Role.REFERENCE]
     messages = {}
-    for named_paths in paths_by_name.values():
-        if are_versions(named_paths):
-            continue
-        first, *others = named_paths.values()
+    for first, *others in shared_numbers(decisions).values():
         for path in others:
             messages[path] = f"It has the same number as {first}: give one of them a free number, with `sayso mv`."
     return once_for_all(folder, messages, several="have the number of another: give them free ones, with `sayso mv`.")
-
-
-def _name_without_language(path: str) -> str:
-    _, name = series_and_name(path)
-    return name.partition(".")[0]

@@ -1,8 +1,6 @@
 """Rules for what a governed document must say of itself."""
 
-import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 from sayso.base.findings import Finding, Location, Severity
@@ -11,7 +9,7 @@ from sayso.base.wording import did_you_mean, is_typo_of
 from sayso.documents.checking.context import CheckContext
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.document import Document, sayso_front_matter
-from sayso.documents.knowledge.lookup import SeriesNumber, number_of, series_and_name
+from sayso.documents.knowledge.shared_numbers import shared_numbers
 from sayso.documents.knowledge.vocabulary import DECLARABLE_ROLES, DOCUMENT_KEYS, OWNER_KEYS, Role, normal_key, slug
 from sayso.rules.catalogue import rule
 from sayso.rules.examples import OWNER_FILE, canonical_text, document_text
@@ -22,9 +20,6 @@ _DECISION_ROLES = (Role.CANONICAL, Role.HISTORICAL, Role.DRAFT)
 _OTHER_TOOLS_KEYS = ("rule", "reviewed_by", "consumers", "consumed", "superseded", "owned", "contract", "signed")
 # These are other tools' keys too, so they are misspellings only where the real key is needed and absent.
 _SINGULAR_OR_PLURAL_KEYS = ("topic", "owners", "roles", "contacts", "parents")
-_VERSION_AFTER_NUMBER = re.compile(r"\D*\d+[-_ ](?:v|r|rev)(?P<version>\d+)(?:[-_ ]|$)")
-# A file name that starts with one of these numbers is dated, and not numbered.
-_YEARS = range(1990, 2100)
 _MAX_OWNERS_SHOWN = 8
 _MAX_STATUS_LENGTH = 80
 
@@ -215,7 +210,9 @@ def contradicts_status(context: CheckContext) -> Iterator[Finding]:
 )
 def duplicate_number(context: CheckContext) -> Iterator[Finding]:
     """Two decisions in one folder have the same number, as happens when two branches each add the next one."""
-    for number, (first, *others) in _decisions_by_number(context.knowledge).items():
+    governed = context.knowledge.governed
+    decisions = [path for path, document in governed.items() if document.declared_role in _DECISION_ROLES]
+    for number, (first, *others) in shared_numbers(decisions).items():
         for path in others:
             yield Finding(
                 path=path,
@@ -225,28 +222,6 @@ def duplicate_number(context: CheckContext) -> Iterator[Finding]:
                 fix="Give it the next free number, with `sayso mv`.",
                 related=[Location(path=first, line=1, note="has it too")],
             )
-
-
-def _decisions_by_number(knowledge: KnowledgeBase) -> dict[SeriesNumber, list[str]]:
-    """Return the paths of the governed decisions that have each number, without their translations."""
-    paths_by_name: dict[SeriesNumber, dict[str, str]] = defaultdict(dict)
-    for path, document in knowledge.governed.items():
-        if document.declared_role not in _DECISION_ROLES:
-            continue
-        number = number_of(path)
-        if number is None or (not number.prefix and number.value in _YEARS):
-            continue
-        _, name = series_and_name(path)
-        # `0007-logs.de.md` is a translation of `0007-logs.md`.
-        name_without_language, _, _ = name.partition(".")
-        paths_by_name[number].setdefault(name_without_language, path)
-    return {number: list(paths.values()) for number, paths in paths_by_name.items() if not are_versions(paths)}
-
-
-def are_versions(names: Collection[str]) -> bool:
-    """Return whether each name has a version of its own after its number, as `0007-v1-logs` and `0007-v2-logs` do."""
-    versions = {match["version"] for match in map(_VERSION_AFTER_NUMBER.match, names) if match}
-    return len(versions) == len(names)
 
 
 @rule(
