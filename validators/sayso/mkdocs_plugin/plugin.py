@@ -19,6 +19,7 @@ from sayso.documents.checking.context import CheckContext
 from sayso.documents.checking.run import build_report
 from sayso.mkdocs_plugin import navigation, site_files, theme
 from sayso.mkdocs_plugin.additions import AdditionRenderer, with_placeholders
+from sayso.mkdocs_plugin.blog_posts import decorate_posts
 from sayso.mkdocs_plugin.dirty_builds import DirtyBuilds
 from sayso.mkdocs_plugin.extensions import PageExtensions
 from sayso.mkdocs_plugin.findings import DeadLinkWarnings, log_findings
@@ -80,6 +81,7 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         """Prepare for the pages, whose files and addresses are settled by now."""
         navigation.name_overview_section(nav)
+        self._pages |= decorate_posts(files, self._pages)
         self._nav = nav
         self._files = files
         self._skipped: set[str] = set()
