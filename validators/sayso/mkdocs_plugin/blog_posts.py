@@ -14,9 +14,10 @@ def decorate_posts(files: Files, pages: Mapping[str, SitePage]) -> dict[str, Sit
     posts = {}
     for file in files.documentation_pages():
         post = file.page
-        page = pages.get(file.src_uri)
-        if page is None or post is None or post.markdown is None:
+        # Asking for a page may wait until it is made, so that comes last.
+        if post is None or post.markdown is None or file.src_uri not in pages:
             continue
+        page = pages[file.src_uri]
         page = page._replace(blocks=[_for_excerpt(block) for block in page.blocks])
         post.markdown, meta = get_data(with_placeholders(page))
         meta.pop("hide", None)  # the blog has added to it

@@ -81,13 +81,13 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         """Prepare for the pages, whose files and addresses are settled by now."""
         navigation.name_overview_section(nav)
-        self._pages |= decorate_posts(files, self._pages)
         self._nav = nav
         self._files = files
         self._skipped: set[str] = set()
         if self._dirty_builds:
             self._skipped = self._dirty_builds.start(files, self._pages, config)
         self._additions.start(files)
+        self._posts = decorate_posts(files, self._pages)
         self._search.start(self._layout, files, self._skipped, config)
 
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
@@ -110,7 +110,7 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         if place not in self._pages:
             return self._unjudged.with_notice(html, page)
         html = self._search.with_anchors(html, page)
-        return self._additions.with_additions(html, self._pages[place], place)
+        return self._additions.with_additions(html, self._posts.get(place) or self._pages[place], place)
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
         """Mark the entries of the navigation, whose titles are known by now."""
