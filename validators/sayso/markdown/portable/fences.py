@@ -27,7 +27,7 @@ def fenced(code: str, info: str = "") -> list[str]:
 
 def without_fence_options(text: str) -> str:
     """Return the text for a site whose extensions would take ` ```py title="a" ` for no fence at all."""
-    if not any(_FENCE_UP_TO_EQUALS_SIGN.findall(text)):
+    if "=" not in text or not any(_FENCE_UP_TO_EQUALS_SIGN.findall(text)):
         return text
     lines = []
     open_marks = ""

@@ -26,7 +26,9 @@ def page_description(html: str) -> str:
     sentences = _WHOLE_SENTENCES.match(paragraph)
     if sentences:
         return escape(sentences[0])
-    return escape(shorten(paragraph, _MAX_LENGTH, placeholder="…"))
+    # Shortening is slow, and needs nothing after the first word that is too much.
+    last_word, _, _ = paragraph[_MAX_LENGTH + 1 :].partition(" ")
+    return escape(shorten(paragraph[: _MAX_LENGTH + 1] + last_word, _MAX_LENGTH, placeholder="…"))
 
 
 def _first_paragraph(html: str) -> str:
