@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from sayso.markdown import flat_yaml, scan
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.parse import parse
+from sayso.markdown.searching import holds
 from sayso.markdown.thinning import Thinned, thinned
 
 WORDS = st.lists(
@@ -17,7 +18,7 @@ WORDS = st.lists(
 ).map("".join)
 LINE = st.one_of(
     st.tuples(st.sampled_from(["", "# ", "# ", "##  ", "- ", "> ", "  ", "    "]), WORDS).map("".join),
-    st.sampled_from(["```", "- ```", "> ```", "===", "<!--", "-->", "<div>", "- <pre>", "[x]: x.md", "|-|"]),
+    st.sampled_from(["```", "~~~", "- ```", "> ```", "===", "<!--", "-->", "<div>", "- <pre>", "[x]: x.md", "|-|"]),
 )
 DOCUMENT = st.lists(st.tuples(LINE, st.sampled_from(["\n", "\n\n"])).map("".join), max_size=10).map("".join)
 
@@ -37,6 +38,11 @@ def test_thinning_changes_no_page(body):
     with patch.object(scan, "thinned", lambda text: Thinned(text=text, headings=[], may_define_links=True)):
         whole = parse(text, Dialect())
     assert parse(text, Dialect()) == whole
+
+
+@given(st.text("<!?a"))
+def test_a_text_holds_what_a_plain_search_finds(text):
+    assert holds(text, "<!", "<<?") == ("<!" in text or "<<?" in text)
 
 
 def test_a_plain_heading_needs_no_blank_line_below():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sayso.markdown.page import Heading, Page
+from sayso.markdown.searching import holds
 
 if TYPE_CHECKING:
     from sayso.markdown.scan import Scan
@@ -32,7 +33,7 @@ class Dialect:
 
         Every line stays, and so does each character's distance from the end of its line.
         """
-        if "{" not in text:
+        if not holds(text, "{{", "{%"):
             return text
         return allow_spaces(_TEMPLATE_TARGET, text)
 

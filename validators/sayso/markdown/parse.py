@@ -1,14 +1,16 @@
 """Parsing one document into the facts of its page."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
+from json.encoder import encode_basestring_ascii as quoted
 
-from sayso.base import cache
 from sayso.base.files import Unreadable, decode
 from sayso.markdown import front_matter, preamble
 from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Defect, Heading, Page, Suppression, is_read_leniently, unreadable_page
 from sayso.markdown.scan import LocatedTag, Scan
+from sayso.markdown.searching import holds
 
 # Few documents need these two, so they are compiled on first use.
 _CONFLICT_MARKER = r"(?m)^(?:<{7}(?= \S|$)|={7}$|>{7}(?= \S|$))"
@@ -72,9 +74,15 @@ def parse(text: str, dialect: Dialect, *, lenient: bool = False) -> Page:
 
 
 def _outline(headings: Sequence[Heading]) -> str:
-    """Pack the headings. Most need only their level, line and text."""
-    rows = [heading if heading.explicit_id or heading.sluggable is not None else heading[:3] for heading in headings]
-    return cache.pack(rows).decode()
+    """Return the headings as JSON. Most need only their level, line and text, and those need no encoder."""
+    rows = []
+    for heading in headings:
+        level, line, text, explicit_id, sluggable = heading
+        if explicit_id or sluggable is not None:
+            rows.append(json.dumps(heading))
+        else:
+            rows.append(f"[{level},{line},{quoted(text)}]")
+    return f"[{','.join(rows)}]"
 
 
 def _title(head: front_matter.FrontMatter, headings: Sequence[Heading]) -> str:
@@ -103,8 +111,7 @@ def _defects(head: front_matter.FrontMatter, scan: Scan) -> Iterator[Defect]:
             message="This fence is never closed, so the rest of the document is shown as code.",
             fix="Close it, or an earlier one, with a line of the same marks.",
         )
-    # Looking for one character is many times quicker than looking for several, so that comes first.
-    if "<" in scan.original and "<<<<<<<" in scan.original:
+    if holds(scan.original, "<<<<<<<"):
         yield from _merge_conflicts(scan)
 
 

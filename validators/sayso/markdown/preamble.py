@@ -31,18 +31,17 @@ _KEY_FRAGMENTS = (
     *(key for key in FOREIGN_STATUS_KEYS.split("|") if "stat" not in key),
 )
 _QUOTE_OR_BULLET = r"[ \t>]*+(?:[-*+][ \t]++)?"
+# Most pages need neither of the next two, which are slow to compile, so that is left to their first use.
 # "Status: accepted", "- **Status** accepted"
-_LABELLED_LINE = re.compile(
-    rf"{_QUOTE_OR_BULLET}[*_]*+(?P<key>{_KEYS})"
-    r"(?:[*_]*+[ \t]*+[:\N{FULLWIDTH COLON}][*_]*+|\*\*|__)[ \t]*+(?P<text>.*)",
-    re.IGNORECASE,
+_LABELLED_LINE = (
+    rf"(?i){_QUOTE_OR_BULLET}[*_]*+(?P<key>{_KEYS})"
+    r"(?:[*_]*+[ \t]*+[:\N{FULLWIDTH COLON}][*_]*+|\*\*|__)[ \t]*+(?P<text>.*)"
 )
 # "Superseded by X", "**Note:** this decision has been replaced by X"
-_SENTENCE = re.compile(
-    rf"{_QUOTE_OR_BULLET}[^\w\[]*+(?:(?:note|warning|deprecated|update)\W++)?"
+_SENTENCE = (
+    rf"(?i){_QUOTE_OR_BULLET}[^\w\[]*+(?:(?:note|warning|deprecated|update)\W++)?"
     r"(?:(?:this|it)(?: (?:adr|rfc|decision|document|record|proposal|page))? (?:is|was|has been) (?:now )?[*_]*)?"
-    r"(?P<key>(?:super[sc]eded|replaced|obsoleted)[*_]* by|super[sc]edes)[*_]*+ ++(?P<text>.+)",
-    re.IGNORECASE,
+    r"(?P<key>(?:super[sc]eded|replaced|obsoleted)[*_]* by|super[sc]edes)[*_]*+ ++(?P<text>.+)"
 )
 _METADATA_COLUMN = re.compile(r"date|authors?|deciders|owner|created|super[sc]ede.*", re.IGNORECASE)
 _FIELD_SEPARATOR = re.compile(r" [|·] |<br ?/?>")
@@ -131,7 +130,7 @@ def _section_lines(scan: "Scan", headings: Sequence[Heading], index: int) -> lis
 def _fields_in_section(scan: "Scan", heading: Heading, lines: list[str]) -> Iterator[PreambleField]:
     name = heading.text.rstrip(": ")
     first_line = heading.line + 1
-    labelled = _LABELLED_LINE.fullmatch(name)  # "## Status: accepted"
+    labelled = re.fullmatch(_LABELLED_LINE, name)  # "## Status: accepted"
     if name.lower() in _METADATA_SECTIONS:
         yield from _fields_in_lines(scan, lines, first_line)
     elif labelled:
@@ -147,7 +146,7 @@ def _fields_under_key(scan: "Scan", key: str, lines: list[str], first_line: int)
     for number, text in _unwrapped(lines, first_line):
         if not re.search(r"\w", text) or text.startswith(("|", "[ ]")) or scan.in_code(number):
             continue
-        labelled = _LABELLED_LINE.fullmatch(text.replace("\n", " "))
+        labelled = re.fullmatch(_LABELLED_LINE, text.replace("\n", " "))
         if labelled:
             yield PreambleField(key=labelled["key"], text=labelled["text"], line=number)
         else:
@@ -198,17 +197,17 @@ def _fields_starting_at(lines: list[str], index: int, number: int) -> list[Pream
     if line.lstrip().startswith("|"):
         return _fields_in_table(lines, index, number)
 
-    labelled = _LABELLED_LINE.fullmatch(line)
+    labelled = re.fullmatch(_LABELLED_LINE, line)
     if labelled:
         text = " ".join([labelled["text"], *_continuation(line, lines[index + 1 :])])
         return [PreambleField(key=labelled["key"], text=text.strip(), line=number)]
 
     parts = _FIELD_SEPARATOR.split(line)
     if len(parts) > 1:  # "Date: ... | Status: ..."
-        matches = [_LABELLED_LINE.fullmatch(part) for part in parts]
+        matches = [re.fullmatch(_LABELLED_LINE, part) for part in parts]
         return [PreambleField(key=match["key"], text=match["text"].strip(), line=number) for match in matches if match]
 
-    sentence = _SENTENCE.fullmatch(line)
+    sentence = re.fullmatch(_SENTENCE, line)
     is_mid_sentence = index > 0 and not lines[index - 1].startswith("#") and _runs_on(lines[index - 1], line)
     if sentence and not is_mid_sentence:
         key = re.sub(r"[*_]", "", sentence["key"])

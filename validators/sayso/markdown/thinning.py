@@ -9,6 +9,7 @@ import re
 from typing import NamedTuple
 
 from sayso.markdown.page import Heading, make_record
+from sayso.markdown.searching import holds
 
 _STRETCH_END = re.compile(r"\n\n(?=\S)")
 # A heading whose text is just what is written, once the backticks of its code spans are gone.
@@ -22,9 +23,8 @@ _PLAIN_HEADING = re.compile(
 _SIGN_OF_A_HEADING = re.compile(r"#(?![^ \t\n])")
 _HEADING_UNDERLINE = re.compile(r"\n[ \t>]*+[=-]++[ \t]*+(?![^\n])")
 _SIGN_OF_A_LINK = re.compile(r"\][(:\[\]]")
+_SIGN_OF_A_FENCE = re.compile("```")
 _SIGN_OF_HTML = re.compile(r"<[\w/!?]")
-_SIGN_OF_A_DEFINITION = re.compile(r"\]:")
-_SIGN_OF_A_COMMENT = re.compile(r"<[!?]")
 _END_OF_BLOCKS = "."  # a paragraph, which ends a block that a list item or a quote has left open
 
 
@@ -38,21 +38,23 @@ class Thinned(NamedTuple):
 
 def thinned(text: str) -> Thinned:
     """Return the text without its plain headings, and without the prose that holds nothing of interest."""
-    # Looking for one character is many times quicker than looking for several, so that always comes first.
-    has_definitions = "]" in text and _SIGN_OF_A_DEFINITION.search(text) is not None
-    has_comments = "<" in text and _SIGN_OF_A_COMMENT.search(text) is not None
+    has_definitions = holds(text, "]:")
+    has_comments = holds(text, "<!", "<?")
+    has_backtick_fences = _SIGN_OF_A_FENCE.search(text) is not None  # single backticks are too many for `holds`
+    has_tilde_fences = holds(text, "~~~")
     stretches = _STRETCH_END.split(text)
     headings: list[Heading] = []
     line = 1
     may_end_a_block = False
     # This runs for every paragraph, so its tests are written in place instead of being called.
+    # Looking for one character is many times quicker than looking for several, so that always comes first.
     for index, stretch in enumerate(stretches[:-1]):  # the last one shows whether a fence runs to the end
         newlines = stretch.count("\n")
         first_line = line
         line += newlines + 2  # the blank line after it, and then the next stretch
         if (
-            ("`" in stretch and "```" in stretch)
-            or ("~" in stretch and "~~~" in stretch)
+            (has_backtick_fences and "`" in stretch and "```" in stretch)
+            or (has_tilde_fences and "~~~" in stretch)
             or ("<" in stretch and _SIGN_OF_HTML.search(stretch))
         ):
             may_end_a_block = not stretch.endswith("\n```")
