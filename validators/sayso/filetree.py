@@ -42,10 +42,13 @@ class EntryKind(Enum):
     DANGLING = auto()  # a symlink to nothing, or a loop
     OUTSIDE = auto()  # a symlink that leaves the repository
 
+    __hash__ = object.__hash__  # that of an enum is written in Python, and every link's verdict needs it
+
 
 # Looking up a member of an enum costs as much as calling a function, and these are needed for every file.
 _FILE = EntryKind.FILE
 _FOLDER = EntryKind.FOLDER
+_IGNORED = EntryKind.IGNORED
 _MISSING = EntryKind.MISSING
 
 
@@ -212,14 +215,14 @@ class FileTree:
         return self.find(path).kind is _FILE
 
     def is_folder(self, path: str | None) -> bool:
-        return path is not None and self.find(path).kind is EntryKind.FOLDER
+        return path is not None and self.find(path).kind is _FOLDER
 
     def names_in(self, folder: str) -> list[str]:
         """Return the names in a folder that are not ignored, or none if it is no folder."""
         entry = self.find(folder)
-        if entry.kind is not EntryKind.FOLDER:
+        if entry.kind is not _FOLDER:
             return []
-        return [name for name, kind in self.listing(entry.path).items() if kind is not EntryKind.IGNORED]
+        return [name for name, kind in self.listing(entry.path).items() if kind is not _IGNORED]
 
     def listing(self, folder: str) -> dict[str, EntryKind]:
         """Return the kind of everything in a folder, by name. Symlinks are not followed."""

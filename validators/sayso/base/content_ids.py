@@ -120,9 +120,10 @@ class ContentIds:
     def remember(self, present: Iterable[str]) -> None:
         """Store the way from each stamp to its id, and forget the project's files that are not `present`."""
         if self._has_news and self.is_remembered:
-            known = self._known
-            outer = [path for path in known if path.startswith("../")]
-            self._table.save({path: known[path] for path in (*present, *outer) if path in known})
+            for path in set(self._known).difference(present):
+                if not path.startswith("../"):
+                    del self._known[path]
+            self._table.save(self._known)
             self._has_news = False
 
     @cached_property

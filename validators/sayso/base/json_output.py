@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, EnumType
 from functools import cache
+from itertools import repeat
 from json.encoder import encode_basestring_ascii
+from operator import is_
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -71,6 +73,8 @@ def _list_text(items: list[Any]) -> Iterator[str]:
 
 def _texts_of(values: Sequence[Any]) -> Iterable[str]:
     """Return the JSON of each value. Many records are encoded field by field, which needs no dict for each."""
+    if all(map(is_, values, repeat(values[0]))):
+        return repeat(_text_of(values[0]), len(values))
     kinds = set(map(type, values))
     if all(issubclass(kind, str) for kind in kinds):
         return map(encode_basestring_ascii, values)
@@ -88,13 +92,21 @@ def _texts_of_one_type(values: Sequence[Any]) -> Iterable[str]:
     distinct = dict(zip(map(id, values), values, strict=True))
     field_names = getattr(values[0], "_fields", None)
     if field_names:
-        members = ",".join(f'"{name}":%s' for name in field_names)
-        columns = map(_texts_of, zip(*distinct.values(), strict=True))
-        texts = map(f"{{{members}}}".__mod__, zip(*columns, strict=True))
+        texts = _texts_of_records(field_names, distinct.values())
     else:
         texts = map(_text_of, distinct.values())
     text_by_id = dict(zip(distinct, texts, strict=True))
     return map(text_by_id.__getitem__, map(id, values))
+
+
+def _texts_of_records(field_names: Sequence[str], records: Iterable[tuple[Any, ...]]) -> Iterable[str]:
+    columns: list[Iterable[str]] = []
+    opening = "{"
+    for name, values in zip(field_names, zip(*records, strict=True), strict=True):
+        columns.append(repeat(f'{opening}"{name}":'))
+        columns.append(_texts_of(values))
+        opening = ","
+    return map("".join, zip(*columns, repeat("}"), strict=False))
 
 
 def _text_of(value: Any) -> str:

@@ -23,6 +23,9 @@ WRONG_SPELLING = Cause(
 _GLOB_SYNTAX = re.compile(r"[*?\[\]]")
 _MOST_NAMES_IN_A_GLOB = 8
 _MANY_ANCHORS = 5
+# Looking up a member of an enum costs as much as calling a function, and these are needed for every finding.
+_BY_NAME = LinkStyle.NAME
+_ROOTED = LinkStyle.ROOTED
 
 
 class LinkCauses:
@@ -36,6 +39,7 @@ class LinkCauses:
         # A large project has thousands of links into the same few places.
         self._absent_folder = cache(self._find_absent_folder)
         self._of_absent_folder = cache(self._find_cause_of_absent_folder)
+        self._of_lone_file = cache(_missing_file)
         self._of_unknown_generator = cache(_unknown_generator)
         self._is_folder = cache(self._tree.is_folder)
         self._may_have_generator = cache(self._find_whether_may_have_generator)
@@ -44,7 +48,7 @@ class LinkCauses:
         """Return the widest cause that fits: a move, an unknown generator, a missing folder, or just this file."""
         verdict = reference.verdict
         target = verdict.target
-        if verdict.style is LinkStyle.NAME:
+        if verdict.style is _BY_NAME:
             return None
         if target is None:
             return self._of_foreign_route(verdict.detail)
@@ -55,7 +59,7 @@ class LinkCauses:
 
         folder = self._absent_folder(parent(target))
         if not folder:
-            return _missing_file(verdict, hint.target if hint else None)
+            return self._of_lone_file(verdict, hint.target if hint else None)
         likely_folder = parent(hint.target) if hint else None
         return self._of_absent_folder(folder, likely_folder, _rooted_prefix(reference.link.target, folder))
 
@@ -106,7 +110,7 @@ class LinkCauses:
 
     def _is_written_as_route(self, verdict: LinkVerdict, target: str, hint: Hint | None) -> bool:
         """Return whether a link is the address of a page on some site, rather than the path of a file."""
-        if verdict.style is LinkStyle.ROOTED and not self._is_folder(_top_folder(target)):
+        if verdict.style is _ROOTED and not self._is_folder(_top_folder(target)):
             return True
         if hint is None or not is_markdown(hint.target):
             return False
@@ -141,7 +145,8 @@ class LinkCauses:
     def _absent_cousins(self) -> dict[tuple[str, str], set[str]]:
         """The absent folders that some link without a hint leads into. `v1/examples` goes with `v2/examples`."""
         missing = self._audit.broken[LinkProblem.MISSING]
-        folders = {parent(reference.verdict.target or "") for reference, hint in missing if not hint}
+        targets = {reference.verdict.target or "" for reference, hint in missing if not hint}
+        folders = set(map(parent, targets))
         cousins = defaultdict(set)
         for folder in set(map(self._absent_folder, folders)) - {""}:
             cousins[_family_of(folder)].add(folder)
@@ -200,7 +205,7 @@ def _missing_folders(cousins: Collection[str]) -> Cause:
 def _missing_file(verdict: LinkVerdict, likely_target: str | None) -> Cause:
     target = verdict.target or ""
     message = f"`{target}` does not exist."
-    if verdict.style is LinkStyle.ROUTE and verdict.detail:
+    if verdict.detail and verdict.style is LinkStyle.ROUTE:
         message = f"The site has no page at `{verdict.detail}`."
     repair = "Restore the file, or correct the links."
     if likely_target:

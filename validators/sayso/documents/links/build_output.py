@@ -13,9 +13,10 @@ PROBLEMS_OF_ABSENCE = (LinkProblem.MISSING, LinkProblem.IGNORED, LinkProblem.BAD
 
 def build_output_among(tree: FileTree, verdicts: Sequence[LinkVerdict]) -> set[str]:
     """Return the targets that git ignores or would ignore."""
-    targets = {verdict.target for verdict in verdicts if verdict.target and _seeks_a_path(verdict)}
+    distinct = set(verdicts)
+    targets = {verdict.target for verdict in distinct if verdict.target and _seeks_a_path(verdict)}
     ignored = set(_absent_among(tree, _ignored_among(tree, targets)))
-    routed = targets & {verdict.target for verdict in verdicts if verdict.style is LinkStyle.ROUTE}
+    routed = targets & {verdict.target for verdict in distinct if verdict.style is LinkStyle.ROUTE}
     indexes = _ignored_as_index(tree, _absent_among(tree, filter(is_markdown, routed)))
 
     # Where the team commits such files in spite of the pattern, it says nothing of a build.

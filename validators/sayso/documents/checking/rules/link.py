@@ -23,6 +23,9 @@ _SPELLING_DIFFERENCES = {
 # Unused definitions and code that looks like a link are left to the `structure/` rules.
 _NOT_REALLY_LINKS = ("unused", "subscript")
 _MAX_LABELS_TO_COMPARE = 200
+# Looking up a member of an enum costs as much as calling a function, and these are needed for every finding.
+_IGNORED = LinkProblem.IGNORED
+_BY_NAME = LinkStyle.NAME
 
 _MKDOCS_SITE = {"mkdocs.yml": "site_name: Notes\n"}
 
@@ -44,7 +47,7 @@ def missing_file(context: CheckContext) -> Iterator[Finding]:
         if hint and hint.cause in _SPELLING_DIFFERENCES:
             continue
         fix = "Correct the link, restore the file, or remove the link."
-        if reference.verdict.problem is LinkProblem.IGNORED:
+        if reference.verdict.problem is _IGNORED:
             fix = "Commit it with `git add --force`, as the files beside it are, or remove the link."
         cause = causes.of_missing_file(reference, hint)
         yield link_finding(context, reference, _what_is_missing(reference, hint), fix, hint, cause)
@@ -52,11 +55,11 @@ def missing_file(context: CheckContext) -> Iterator[Finding]:
 
 def _what_is_missing(reference: Reference, hint: Hint | None) -> str:
     verdict = reference.verdict
-    if verdict.problem is LinkProblem.IGNORED:
+    if verdict.problem is _IGNORED:
         return f"`{verdict.target}` is ignored by git, so other clones do not have it."
-    if verdict.style is LinkStyle.NAME:
+    if verdict.style is _BY_NAME:
         return verdict.detail or _unknown_name(reference)
-    if verdict.target is None or (verdict.style is LinkStyle.ROUTE and verdict.detail):
+    if verdict.target is None or (verdict.detail and verdict.style is LinkStyle.ROUTE):
         fault = f"The site has no page at `{verdict.detail or reference.link.target}`"
     else:
         fault = f"`{verdict.target}` does not exist"
@@ -83,8 +86,8 @@ def wrong_case(context: CheckContext) -> Iterator[Finding]:
     Such a link works on macOS or Windows, and fails on GitHub and on most web servers. `--fix` repairs it.
     Obsidian ignores both differences, so a vault never has this fault.
     """
-    for reference, hint in _broken_links(context, LinkProblem.MISSING):
-        if hint and hint.cause in _SPELLING_DIFFERENCES:
+    for reference, hint in context.link_audit.broken[LinkProblem.MISSING]:
+        if hint and hint.cause in _SPELLING_DIFFERENCES and reference.link.kind not in _NOT_REALLY_LINKS:
             difference = _SPELLING_DIFFERENCES[hint.cause]
             message = f"`{reference.verdict.target}` differs from `{hint.target}` in {difference}."
             yield link_finding(context, reference, message, fix="", hint=hint, cause=WRONG_SPELLING)
