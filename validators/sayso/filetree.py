@@ -29,6 +29,7 @@ _MAX_PATH_LENGTH = 4096  # no file system opens a longer path
 # A folder that holds one of these is another repository, another project or a virtual environment.
 _FOREIGN_FOLDER_MARKERS = frozenset({".git", config.FILE_NAME, "pyvenv.cfg"})
 _SKIPPED_FOLDERS = ("node_modules", ".trash")
+_WHAT_IS_NOT_CHECKED_OUT = "\0"  # a probe that is the name of no file
 
 
 class EntryKind(Enum):
@@ -180,6 +181,7 @@ class FileTree:
         """From now on, note each question whose answer `shape` does not settle.
 
         Such a probe is an absent path, which may be an ignored one, or with a closing `/` a folder beyond the walk.
+        One more stands for the question of what is not checked out.
         """
         self._entries.clear()
         self._probes.clear()
@@ -196,6 +198,8 @@ class FileTree:
         for folder in [probe.removesuffix("/") for probe in probes if probe.endswith("/")]:
             entries = [self.find(child(folder, name)) for name in sorted(self.names_in(folder))]
             answers.append(f"{folder} {entries}")
+        if _WHAT_IS_NOT_CHECKED_OUT in probes:
+            answers.append(str(sorted(self.not_checked_out)))
         return f"{answers} {sorted(self._ignored_entries.intersection(probes))}"
 
     def find(self, path: str) -> TreeEntry:
@@ -264,6 +268,7 @@ class FileTree:
 
     def may_exist_elsewhere(self, path: str) -> bool:
         """Return whether `path` is in a submodule or outside a sparse checkout, so that its absence says nothing."""
+        self._probes.add(_WHAT_IS_NOT_CHECKED_OUT)
         if not self.not_checked_out:
             return False
         path = self.to_top(path)[:_MAX_PATH_LENGTH]

@@ -13,12 +13,12 @@ from sayso.documents.links.page_result import BrokenReference, PageResult, SiteR
 from sayso.documents.links.references import ProjectLinks
 from sayso.filetree import EntryKind
 from sayso.project.project import Project
-from sayso.renderers.verdicts import LinkProblem, Reference, UncheckedReason
+from sayso.renderers.verdicts import LinkProblem, Reference
 
 if TYPE_CHECKING:
     from sayso.documents.links.yaml_scalars import Scalars
 
-# Git may know where such a target went, or that it is only not checked out.
+# Git may know where such a target went.
 _PROBLEMS_THAT_GIT_EXPLAINS = (LinkProblem.MISSING, LinkProblem.OUTSIDE, LinkProblem.BAD_INCLUDE)
 
 
@@ -85,8 +85,6 @@ class PageJudge:
                 unchecked[reason] = unchecked.get(reason, 0) + 1
                 if " " in verdict.detail:  # a sentence, and not a note that is left from following the path
                     details[reason, verdict.detail] += 1
-                if verdict.unchecked is UncheckedReason.NOT_CHECKED_OUT:
-                    rests_on_git = True
                 continue
             checked += 1
             if verdict.problem:
@@ -142,5 +140,5 @@ class PageJudge:
 
     @cached_property
     def git_digest(self) -> str:
-        """A digest of what git says of renames, and of what is not checked out."""
-        return cache.digest(f"{self._hints.renames.chains}{sorted(self._tree.not_checked_out)}")
+        """A digest of what git says of renames."""
+        return cache.digest(str(self._hints.renames.chains))

@@ -90,5 +90,4 @@ class SiteResultStore:
         if not all(ids):
             return None
         renames = self._judge.git_digest if header.asks_for_renames else ""
-        absent = sorted(self._tree.not_checked_out)
-        return cache.digest(f"{ids}{renames}{absent}{self._tree.answers_to(header.probes)}")
+        return cache.digest(f"{ids}{renames}{self._tree.answers_to(header.probes)}")

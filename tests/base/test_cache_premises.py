@@ -1,0 +1,26 @@
+"""A stored answer is not used once something has changed that no document shows."""
+
+from sayso.base import cache
+from tests.support.sandbox import Sandbox
+
+SNIPPETS = "site_name: x\nmarkdown_extensions: [pymdownx.snippets]\n"
+
+
+def checked(box):
+    """Return the report, which must be the one that no cache gives."""
+    box.settle()
+    report = box.json("check")
+    with cache.switched_off():
+        assert report == box.json("check")
+    return report
+
+
+def test_a_snippet_that_is_deleted_and_one_that_is_not_checked_out(box):
+    pages = {"docs/a.md": "[x](b.md#one)\n", "docs/b.md": '--8<-- "part.txt"\n'}
+    box.commit({"mkdocs.yml": SNIPPETS, "part.txt": "## One\n", **pages})
+    sparse = Sandbox(box.root.with_name("sparse"))
+    box.git("worktree", "add", "--detach", str(sparse.root))
+    sparse.git("sparse-checkout", "set", "--no-cone", "/*", "!/part.txt")
+    box.write({"part.txt": ""})
+    assert checked(sparse)["findings"] == []
+    assert len(checked(box)["findings"]) == 2
