@@ -24,3 +24,11 @@ def test_a_snippet_that_is_deleted_and_one_that_is_not_checked_out(box):
     box.write({"part.txt": ""})
     assert checked(sparse)["findings"] == []
     assert len(checked(box)["findings"]) == 2
+
+
+def test_a_hint_that_rests_on_what_a_namesake_includes(box):
+    pages = {"docs/a.md": "[x](b.md#one)\n", "docs/new/b.md": '--8<-- "part.txt"\n'}
+    box.commit({"mkdocs.yml": SNIPPETS, "part.txt": "## One\n", **pages})
+    before = checked(box)
+    box.write({"part.txt": "## Two\n"})
+    assert checked(box) != before

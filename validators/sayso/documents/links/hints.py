@@ -116,9 +116,12 @@ class Hints:
             written = retargeted(site, reference, target)
             if written is None:
                 continue
-            retried = site.judge_in_part(reference.page, reference.file, link._replace(target=unescape(written)))
+            mended = link._replace(target=unescape(written))
+            retried = site.judge_in_part(reference.page, reference.file, mended)
             if "#" in written and self._is_mere_namesake(reference, target, cause):
-                self.consulted[page].add(target)
+                # The anchor may come from a file that the target includes.
+                inputs = site.inputs(reference.page, [reference._replace(link=mended, verdict=retried)])
+                self.consulted[page].update([target], inputs or ())
                 if retried.problem is LinkProblem.NO_ANCHOR:
                     continue
             if retried.target == target and retried.problem in (None, LinkProblem.NO_ANCHOR, LinkProblem.NO_LINE):
