@@ -32,3 +32,19 @@ def test_a_hint_that_rests_on_what_a_namesake_includes(box):
     before = checked(box)
     box.write({"part.txt": "## Two\n"})
     assert checked(box) != before
+
+
+def test_a_chapter_that_leaves_its_book(box):
+    book = {"book.toml": '[book]\nsrc = "."\n', "SUMMARY.md": "- [A](a.md)\n", "a.md": "Run `make build`.\n"}
+    box.commit({**book, "Makefile": "build:\n\ttrue\n"}).commit({"Makefile": "other:\n\tfalse\n"})
+    assert checked(box)["findings"] == []
+    box.write({"SUMMARY.md": "# Summary\n"})
+    assert [finding["path"] for finding in checked(box)["findings"]] == ["a.md"]
+
+
+def test_a_link_to_a_chapter_that_leaves_its_book(box):
+    book = {"book.toml": '[book]\nsrc = "."\n', "SUMMARY.md": "- [A](a.md)\n", "a.md": "# A {#one}\n"}
+    box.commit({**book, "vault/.obsidian/app.json": "{}\n", "vault/b.md": "[x](../a.md#one)\n"})
+    assert checked(box)["findings"] == []
+    box.write({"SUMMARY.md": "# Summary\n"})
+    assert [finding["path"] for finding in checked(box)["findings"]] == ["vault/b.md"]

@@ -34,6 +34,7 @@ class Renderer:
     # The file that holds that configuration, where a move of the folder must be followed by hand.
     config_file: str = ""
     # Whether it shows a file of its folder. The others are read on GitHub.
+    # What other files say about that must be in `config` too, or cached verdicts would outlive it.
     shows: Callable[[str], bool] = _every_file
     # Whether the configuration holds links of its own, which the link site's `navigation` judges.
     has_navigation: bool = False

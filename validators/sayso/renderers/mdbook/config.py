@@ -44,6 +44,7 @@ class BookConfig:
     has_other_outputs: bool = False  # such as a PDF
     redirects: tuple[Redirect, ...] = ()
     unknown_preprocessors: tuple[str, ...] = ()
+    own_files: tuple[str, ...] = ()  # of a book that has no folder to itself
 
     @property
     def summary(self) -> str:

@@ -24,12 +24,12 @@ def detect(tree: FileTree, sign: str, stated: StatedSettings) -> list[Renderer]:
     config = read_config(tree, sign, stated)
     if config is None:
         return []
-    renderer = _renderer(config)
     if not is_within(parent(sign), config.source):
-        return [renderer]
+        return [_renderer(config)]
 
     # The book has no folder to itself, so the files that it does not list are the repository's.
     own_files = {config.summary, *listed_chapters(tree, config)}
+    renderer = _renderer(replace(config, own_files=tuple(sorted(own_files))))
     return [replace(renderer, shows=lambda path: path in own_files or not tree.is_file(path))]
 
 
