@@ -48,3 +48,13 @@ def test_a_link_to_a_chapter_that_leaves_its_book(box):
     assert checked(box)["findings"] == []
     box.write({"SUMMARY.md": "# Summary\n"})
     assert [finding["path"] for finding in checked(box)["findings"]] == ["vault/b.md"]
+
+
+def test_an_address_that_is_redirected_to_a_post(box):
+    plugins = "plugins: [blog, {redirects: {redirect_maps: {old.md: blog/posts/a.md}}}]\n"
+    site = {"mkdocs.yml": f"site_name: x\nsite_url: https://example.org/\n{plugins}", "docs/old.md": "# Old\n"}
+    box.commit({**site, "README.md": "[x](https://example.org/old/)\n"})
+    box.commit({"docs/old.md": "", "docs/blog/posts/a.md": "---\ndate: 2020-01-01\n---\n# A\n"})
+    before = checked(box)
+    box.write({"docs/blog/posts/a.md": "---\ndate: 2020-01-01\ndraft: true\n---\n# A\n"})
+    assert checked(box) != before

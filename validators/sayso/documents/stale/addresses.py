@@ -107,8 +107,8 @@ def _on_site(inquiry: Inquiry, cited: Cited, site: MkDocsConfig, url: str) -> li
     names = [f"{stem}.md", child(stem, "index.md"), child(stem, "README.md")]
     inquiry.present.note_probes(child(site.docs, name) for name in (route, *names))
     for blog in urls.blogs:
-        if blog.covers(route):  # a post's front matter says where it is served
-            inquiry.present.consulted.update(filter(tree.is_file, blog.post_files))
+        # A post's front matter says where it is served and whether it is, and any address may be redirected to it.
+        inquiry.present.consulted.update(filter(tree.is_file, blog.post_files))
     if urls.file_at(route) or (is_markdown(route) and any(tree.is_file(child(site.docs, name)) for name in names)):
         _count_as_judged(inquiry, cited)
         return []
@@ -178,10 +178,7 @@ def _with_new_url(inquiry: Inquiry, fate: Fate, address: _Missing) -> Fate:
         file = tree.from_top(fate.successor)
         if relative(file, address.site.docs).startswith("../") or not address.site.publishes(file):
             return fate._replace(is_certain=False)
-        urls = Urls(tree, address.site)
-        if urls.blogs:
-            inquiry.present.consulted.update(filter(tree.is_file, [file]))
-        route = urls.of(file)
+        route = Urls(tree, address.site).of(file)
     ending = re.search(r"[?#].*|$", address.cited.citation.name)
     assert ending
     return fate._replace(successor=address.prefix + quote(route, errors="surrogateescape") + ending[0])
