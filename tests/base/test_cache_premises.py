@@ -1,6 +1,9 @@
 """A stored answer is not used once something has changed that no document shows."""
 
+import pytest
+
 from sayso.base import cache
+from sayso.base.cache import stamps
 from tests.support.sandbox import Sandbox
 
 SNIPPETS = "site_name: x\nmarkdown_extensions: [pymdownx.snippets]\n"
@@ -58,3 +61,17 @@ def test_an_address_that_is_redirected_to_a_post(box):
     before = checked(box)
     box.write({"docs/blog/posts/a.md": "---\ndate: 2020-01-01\ndraft: true\n---\n# A\n"})
     assert checked(box) != before
+
+
+@pytest.fixture
+def one_tick(monkeypatch):
+    """All files were written within one tick of the clock, as those of a small checkout are."""
+    monkeypatch.setattr(stamps, "change_time", lambda _: 1)
+
+
+def test_two_folders_that_swap_their_names(box, one_tick):
+    files = {"blue/Makefile": "seed:\n\ttrue\n", "green/Makefile": "test:\n\ttrue\n"}
+    box.commit({**files, "AGENTS.md": "Run `make -C blue seed`.\n"})
+    assert checked(box)["findings"] == []
+    box.write({"$": "mv blue spare && mv green blue && mv spare green"})
+    assert [finding["path"] for finding in checked(box)["findings"]] == ["AGENTS.md"]

@@ -29,15 +29,18 @@ def stamp(path: str, since: int) -> str | None:
 
 
 def stamp_of_all(folder: Path, paths: list[str], since: int) -> str | None:
-    """Return one stamp for many files in a folder. It rests on their times alone, and so is quicker than `stamp`."""
+    """Return one stamp for many files in a folder. It is quicker than a `stamp` for each."""
     start = f"{folder}/"
     try:
-        times = [change_time(os.stat(start + path)) for path in paths]
+        statuses = [os.stat(start + path) for path in paths]
     except OSError:
         return None
+    times = tuple(map(change_time, statuses))
     if times and not _is_at_rest(max(times), since):
         return None
-    return str(hash(tuple(times)))
+    # Files keep their times when their folder is renamed, and a checkout gives many files the same.
+    inodes = tuple(status.st_ino for status in statuses)
+    return str(hash((times, inodes)))
 
 
 def _is_at_rest(changed_at: int, since: int) -> bool:
