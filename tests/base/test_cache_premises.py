@@ -75,3 +75,18 @@ def test_two_folders_that_swap_their_names(box, one_tick):
     assert checked(box)["findings"] == []
     box.write({"$": "mv blue spare && mv green blue && mv spare green"})
     assert [finding["path"] for finding in checked(box)["findings"]] == ["AGENTS.md"]
+
+
+def test_a_role_that_only_makes_its_folder_governed(box):
+    def routed():
+        box.settle()
+        answer = box.json("route", "queue")
+        with cache.switched_off():
+            assert answer == box.json("route", "queue")
+        return answer
+
+    namesakes = {"kb/early/old.md": "# Queue\n", "notes/old.md": "# Token\n"}
+    box.write({**namesakes, "kb/new.md": "---\nsupersedes: old\n---\n# New\n", "kb/s/SKILL.md": "# Skill\n"})
+    before = routed()
+    box.write({"kb/s/SKILL.md": "---\nrole: reference\n---\n# Skill\n"})
+    assert routed() != before

@@ -10,12 +10,12 @@ from sayso.base.globs import Globs, may_match, specificity
 from sayso.base.paths import SKILL_FILE, child, is_within, parent
 from sayso.documents.knowledge.amendments import Amendments
 from sayso.documents.knowledge.codeowners import CodeOwners
-from sayso.documents.knowledge.document import Document
+from sayso.documents.knowledge.document import Document, has_role_key
 from sayso.documents.knowledge.lookup import DocumentLookup
 from sayso.documents.knowledge.records import read_documents
 from sayso.documents.knowledge.relations import Relations
 from sayso.documents.knowledge.succession import Succession
-from sayso.documents.knowledge.vocabulary import Role, fold, is_past, normal_key
+from sayso.documents.knowledge.vocabulary import Role, fold, is_past
 from sayso.project.project import Project
 
 DEFAULT_FOLDER = DEFAULT_KB
@@ -258,7 +258,7 @@ def governed_folders(project: Project) -> tuple[str, ...]:
     if project.config.kb is not None:
         return project.config.kb
     for path in project.documents:
-        if path.startswith(f"{DEFAULT_FOLDER}/") and "role" in map(normal_key, project.pages[path].meta):
+        if path.startswith(f"{DEFAULT_FOLDER}/") and has_role_key(project.pages[path]):
             return (DEFAULT_FOLDER,)
     return ()
 

@@ -133,6 +133,11 @@ class Document(NamedTuple):
         return []
 
 
+def has_role_key(page: Page) -> bool:
+    """Return whether the front matter has the key `role`, even where that gives the document no role."""
+    return "role" in map(normal_key, page.meta)
+
+
 def sayso_front_matter(path: str, page: Page) -> tuple[str, Mapping[str, Any]]:
     """Return the part of the front matter that may hold Sayso's keys, after its prefix in `page.meta_lines`."""
     if basename(path) != SKILL_FILE:

@@ -90,7 +90,7 @@ def _entry_of(file: TextFile, page: Page, document: Document) -> IndexEntry:
     _blank_out_own_block(file.text, lines)
     spans = list(split_into_spans(page, lines))[:MOST_SECTIONS]
     return IndexEntry(
-        stated=pack_document(document),
+        stated=pack_document(document, page),
         about=_about(document, page),
         spans=spans,
         headings=[searchable(span.heading) for span in spans],
@@ -100,7 +100,8 @@ def _entry_of(file: TextFile, page: Page, document: Document) -> IndexEntry:
 
 
 def _unreadable_entry(path: str, error: Unreadable, *, is_lasting: bool) -> PackedEntry:
-    stated = pack_document(Document.of(path, unreadable_page(error)))
+    page = unreadable_page(error)
+    stated = pack_document(Document.of(path, page), page)
     entry = IndexEntry(stated=stated, about="", spans=[], headings=[], bodies=[], readable=False)
     return PackedEntry(packed=entry.pack(), is_lasting=is_lasting)
 
