@@ -87,3 +87,13 @@ def test_a_new_worktree_finds_the_policy_of_its_base(branch, forge):
     forge("policy", without_authorities)
     branch.git("worktree", "add", "--detach", "../other")
     assert branch.run("-C", branch.root.parent / "other", "risk").stdout == branch.run("risk").stdout
+
+
+@pytest.mark.parametrize("command", ["risk", "gate"])
+def test_the_users_own_ignore_rules_hide_no_document_of_the_base(branch, tmp_path, command):
+    branch.commit({path: text + "More.\n" for path, text in BASE.items() if path.endswith(".md")})
+    with cache.switched_off():
+        expected = branch.json(command)
+    (tmp_path / "ignore").write_text("*.md\n")
+    branch.git("config", "--global", "core.excludesFile", str(tmp_path / "ignore"))
+    assert branch.json(command) == expected

@@ -58,6 +58,9 @@ class BaseDocuments:
         with TemporaryDirectory() as folder:
             top = Path(folder)
             git.git(top, "init", "--quiet", "--template=")
+            # This outranks the user's own ignore rules, which would hide documents that the base has committed.
+            (top / ".git/info").mkdir()
+            (top / ".git/info/exclude").write_bytes(b"!*\n")
             contents = read_blobs(self._repository, list(self._blobs.values()))
             for path, content in zip(self._blobs, contents, strict=True):
                 if _is_safe_to_write(path):
