@@ -1,8 +1,10 @@
 import shutil
+import time
 
 import pytest
 
 from sayso.git import GitError, log
+from sayso.git.command import GitTimeoutError
 from tests.support.documents import BASE, canonical, page
 from tests.support.sandbox import Sandbox
 
@@ -115,6 +117,35 @@ def test_a_failure_is_not_shared(metered, monkeypatch, tmp_path):
     other = Sandbox(tmp_path / "other")
     metered.git("worktree", "add", "--quiet", "--detach", str(other.root))
     assert QUOTAS in reasons(other)
+
+
+def test_a_failure_says_nothing_of_another_commit(metered, monkeypatch):
+    read_commits = log.read_commits
+
+    def without_old_content(top, commits, *, exact_renames):
+        if not exact_renames:
+            raise GitError("`git diff-tree` failed.")
+        return read_commits(top, commits, exact_renames=True)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(log, "read_commits", without_old_content)
+        assert QUOTAS in reasons(metered)
+    metered.commit({QUOTAS: "", "docs/caps.md": metered.read(QUOTAS) + "Moved.\n"})
+    assert "docs/caps.md" in reasons(metered)
+
+
+def test_a_slow_history_is_spared_for_an_hour_whatever_is_committed(metered, monkeypatch):
+    def time_out(*_, **__):
+        raise GitTimeoutError("`git diff-tree` did not answer.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(log, "read_commits", time_out)
+        assert QUOTAS not in reasons(metered)
+    metered.commit()
+    assert QUOTAS not in reasons(metered)
+    later = time.time() + 3601
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert QUOTAS in reasons(metered)
 
 
 def test_a_graft_is_not_shared(metered, tmp_path):

@@ -35,6 +35,10 @@ class GitError(CannotTell):
         super().__init__("git-failed", message, fix)
 
 
+class GitTimeoutError(GitError):
+    """Git did not answer in time."""
+
+
 class DistrustedOwnerError(GitError):
     """Git refuses a repository that belongs to another user. The fix is git's own advice."""
 
@@ -88,7 +92,8 @@ def git(
             output, stderr = process.communicate(stdin, timeout)
         except subprocess.TimeoutExpired as error:
             end_group(process)
-            raise GitError(f"`git {subcommand}` did not answer within {timeout:g} seconds.", "Try again.") from error
+            message = f"`git {subcommand}` did not answer within {timeout:g} seconds."
+            raise GitTimeoutError(message, "Try again.") from error
     if process.returncode not in ok:
         raise _failure(folder, subcommand, stderr.decode(errors="replace"))
     return output

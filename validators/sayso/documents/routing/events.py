@@ -5,6 +5,7 @@ An event is a commit that changed source code, and also changed or cited a few d
 
 import json
 import re
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -14,10 +15,12 @@ from sayso.base.paths import is_markdown
 from sayso.documents.routing.words import NEWS_PATH
 from sayso.git import GitError, log
 from sayso.git.clone import Clone, read_clone
+from sayso.git.command import GitTimeoutError
 
 _MOST_COMMITS = 3000
 _MOST_DOCUMENTS = 8  # a commit that touches more is a sweep, and says little about any of them
 _SECONDS_IN_DAY = 86_400
+_FAILURE_NOTED_FOR = 3600  # seconds, since it may have come from a busy machine
 
 _CITATION = re.compile(r"\b(adr|rfc|rfd|[a-z][ei]p)[-_ ]?#?0*(\d{1,6})\b", re.IGNORECASE)
 _NOT_SOURCE = re.compile(
@@ -54,7 +57,6 @@ class _Reading(NamedTuple):
     top: Path
     exact_renames: bool
     scope: str  # clones share what they have read under the same scope
-    failure_key: str  # under which this worktree notes that it could not be done
 
 
 def recent_events(top: Path) -> list[Event]:
@@ -70,30 +72,28 @@ def recent_events(top: Path) -> list[Event]:
     # Failures are noted, or a history that takes too long to read would hold up every route.
     failures = cache.Store("unreadable history")
     for reading in readings:
-        if failures.get(reading.failure_key):
+        # A history stays slow after a commit. Any other fault may lie in commits that another HEAD does not have.
+        at_any_head = cache.digest(f"{top} {clone.holdings} {reading.exact_renames}")
+        at_this_head = f"{at_any_head} {clone.head}"
+        if any(map(_is_recent, failures.get_many([at_any_head, at_this_head]).values())):
             continue
         try:
             return _cached_events(reading, clone.head)
-        except GitError:
-            failures.put_many({reading.failure_key: b"failed"})
+        except GitError as error:
+            key = at_any_head if isinstance(error, GitTimeoutError) else at_this_head
+            failures.put_many({key: cache.pack(time.time())})
     return []
+
+
+def _is_recent(packed_time: bytes) -> bool:
+    return 0 <= time.time() - float(packed_time) < _FAILURE_NOTED_FOR
 
 
 def _readings(top: Path, clone: Clone) -> Iterator[_Reading]:
     """Yield the ways to try, the best first. What a clone reads without its old files is not shared with others."""
     if not log.is_partial_clone(top):
-        yield _Reading(
-            top=top,
-            exact_renames=False,
-            scope=cache.digest(clone.ancestry),
-            failure_key=cache.digest(f"{top} {clone.holdings}"),
-        )
-    yield _Reading(
-        top=top,
-        exact_renames=True,
-        scope=cache.digest(f"{clone.ancestry} {clone.objects_folder}"),
-        failure_key=cache.digest(f"{top} {clone.holdings} {clone.head}"),
-    )
+        yield _Reading(top=top, exact_renames=False, scope=cache.digest(clone.ancestry))
+    yield _Reading(top=top, exact_renames=True, scope=cache.digest(f"{clone.ancestry} {clone.objects_folder}"))
 
 
 def _cached_events(reading: _Reading, head: str) -> list[Event]:
