@@ -5,7 +5,7 @@ import json
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.support.documents import canonical, page
-from tests.support.sites import ATTACK, SITE, build
+from tests.support.sites import ATTACK, SITE, article, build
 
 FILES = {
     "mkdocs.yml": SITE.replace("material", "material, features: [navigation.footer]"),
@@ -39,3 +39,13 @@ def test_an_automatic_navigation_and_the_search_tell_entries_apart(box):
     hits = json.loads(box.read("site/search/search_index.json"))["docs"]
     titles = {texts(hit["title"], "body")[0].replace("\N{WORD JOINER}", "") for hit in hits}
     assert {"(History) Names (v1)", "Names (v2)", "Replaces Names (v1)", "(Unchecked) Attic"} <= titles
+
+
+def test_a_plugin_that_comes_later_keeps_its_markdown_extension(box):
+    files = {
+        "mkdocs.yml": SITE.replace("sayso]", "sayso, tags]"),
+        "kb/tags.md": page("Tags", "<!-- material/tags -->", role="reference"),
+        "kb/ftp.md": page("FTP", role="historical", tags="[files]"),
+    }
+    build(box, files)
+    assert texts(article(box, "tags"), "h2 + ul a") == ["[History] FTP"]

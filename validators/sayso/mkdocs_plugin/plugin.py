@@ -58,9 +58,8 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         self._is_single_build = command != "serve" and not dirty
 
     def on_config(self, config: MkDocsConfig) -> None:
-        """Set up the theme and the Markdown extensions."""
+        """Set up the theme."""
         theme.set_up_theme(config)
-        self._extensions = PageExtensions(config)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         """Read the project, see to its pages, and add the files that MkDocs does not find by itself."""
@@ -81,6 +80,7 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         """Prepare for the pages, whose files and addresses are settled by now."""
         navigation.name_overview_section(nav)
+        self._extensions = PageExtensions(config)  # only now has every plugin added the extensions that it needs
         self._nav = nav
         self._files = files
         self._skipped: set[str] = set()
