@@ -8,6 +8,7 @@ from functools import lru_cache
 from sayso.publish.site.layout import Layout
 
 _BETWEEN_WORDS = re.compile(r'[-/_ <>&"]+')
+_SPECIAL_IN_HTML = re.compile(r'[<>&"]+')
 
 
 def title_on_site(layout: Layout, path: str) -> str:
@@ -40,4 +41,7 @@ def _distinctions(layout: Layout) -> dict[str, str]:
         shared = set.intersection(*map(set, words.values()))
         for path in namesakes:
             distinctions[path] = " ".join(word for word in words[path] if word not in shared)
+        if len({distinctions[path] for path in namesakes}) < len(namesakes):  # as with v1-2.md and v1-2-2.md
+            for path in namesakes:
+                distinctions[path] = _SPECIAL_IN_HTML.sub(" ", layout.places[path])
     return distinctions
