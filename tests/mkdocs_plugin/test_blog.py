@@ -18,3 +18,9 @@ def test_a_replaced_post_has_its_notice_on_its_page_and_in_listings(box):
         before_text, _, _ = article(box, place).partition("Use FTP.")
         assert "This page is history" in before_text
         assert '2021/01/01/new/">New</a>' in before_text
+
+
+def test_a_post_that_the_blog_leaves_out_is_not_given_away(box):
+    build(box, POSTS | {"kb/blog/posts/plan.md": page("Zebra", role="draft", draft="true", date="2022-01-01")})
+    files = [file for file in (box.root / "site").rglob("*") if file.is_file()]
+    assert [file for file in files if b"zebra" in file.read_bytes().lower()] == []

@@ -20,6 +20,7 @@ from sayso.project.project import Project
 from sayso.publish.site.anchors import SiteAnchors
 from sayso.publish.site.urls import link_between, quote_fragment, quote_path, url_between
 from sayso.renderers.mkdocs.config import GENERATED_FOLDER, config_of
+from sayso.renderers.mkdocs.urls import Urls
 from sayso.renderers.verdicts import LinkAddress, LinkProblem, LinkStyle, Reference, UncheckedReason
 
 # Links to files that are not on the site end at this page, if the repository's address is not known.
@@ -123,12 +124,15 @@ class Layout:
     def _published_in(self, folder: str) -> list[str]:
         project = self.project
         mkdocs = config_of(project.renderers.of(child(folder, "index.md")))
+        urls = Urls(project.tree, mkdocs) if mkdocs else None
         published = []
         for path in project.tree.files_below(folder):
             is_hidden = "/." in f"/{relative(path, folder)}"
             if is_hidden or not project.tree.is_file(path):
                 continue
             if mkdocs and not mkdocs.publishes(path):
+                continue
+            if urls and urls.is_draft(path):
                 continue
             if path in project.pages or not is_markdown(path):
                 published.append(path)
