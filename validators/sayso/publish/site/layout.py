@@ -10,7 +10,7 @@ from functools import cached_property
 
 from sayso.base.files import TextFile
 from sayso.base.findings import Edit
-from sayso.base.paths import basename, child, is_markdown, parent, relative
+from sayso.base.paths import basename, child, is_markdown, is_within, parent, relative
 from sayso.documents.editing.transaction import apply_edits
 from sayso.documents.knowledge.base import KnowledgeBase
 from sayso.documents.knowledge.vocabulary import Role
@@ -59,12 +59,15 @@ class Layout:
         self._links = ProjectLinks(project)
 
         self.places = {path: relative(path, docs_folder) for path in self._published_in(docs_folder)}
+        self._linked_folders = self._symlinks_to_folders()
+        for symlink in self._linked_folders:
+            self._place_files_behind(symlink)
         for folder in other_folders:
             for path in self._published_in(folder):
                 self.places.setdefault(path, self._place_outside_docs(path))
         self.pages = [path for path in self.places if is_markdown(path)]
         self._references = {
-            path: self._links.on_page(path) for path in project.pages.with_links() if path in self.places
+            path: self._references_on(path) for path in project.pages.with_links() if path in self.places
         }
         self._place_images()
         self._anchors = SiteAnchors(project, docs_folder)
@@ -127,8 +130,7 @@ class Layout:
         urls = Urls(project.tree, mkdocs) if mkdocs else None
         published = []
         for path in project.tree.files_below(folder):
-            is_hidden = "/." in f"/{relative(path, folder)}"
-            if is_hidden or not project.tree.is_file(path):
+            if _is_hidden(relative(path, folder)) or not project.tree.is_file(path):
                 continue
             if mkdocs and not mkdocs.publishes(path):
                 continue
@@ -137,6 +139,35 @@ class Layout:
             if path in project.pages or not is_markdown(path):
                 published.append(path)
         return published
+
+    def _symlinks_to_folders(self) -> list[str]:
+        """Return those in the site's folder, which may itself be one. Generators publish what lies behind them."""
+        tree = self.project.tree
+        return sorted(path for path in tree.symlinks if is_within(path, self.docs_folder) and tree.is_folder(path))
+
+    def _place_files_behind(self, symlink: str) -> None:
+        project = self.project
+        mkdocs = config_of(project.renderers.of(child(self.docs_folder, "index.md")))
+        folder = project.tree.find(symlink).path
+        for path in self._published_in(folder):
+            path_in_docs = child(symlink, relative(path, folder))
+            place = relative(path_in_docs, self.docs_folder)
+            if not _is_hidden(place) and (mkdocs is None or mkdocs.publishes(path_in_docs)):
+                self.places.setdefault(path, place)
+
+    def _references_on(self, path: str) -> list[Reference]:
+        """Return a page's links. One that leads through a symlink to a folder gets the file behind it as its target."""
+        references = self._links.on_page(path)
+        if not self._linked_folders:
+            return references
+        return [self._with_real_target(reference) for reference in references]
+
+    def _with_real_target(self, reference: Reference) -> Reference:
+        target = reference.verdict.target
+        if not target or not any(is_within(target, symlink) for symlink in self._linked_folders):
+            return reference
+        verdict = reference.verdict._replace(target=self.project.tree.find(target).path)
+        return reference._replace(verdict=verdict)
 
     def _place_outside_docs(self, path: str) -> str:
         """Return the path itself, except that a skill becomes its folder's main page if no README is."""
@@ -209,6 +240,10 @@ class Layout:
             return self.source_url + quote_path(self.project.tree.to_top(path))
         self.unpublished.add(path)
         return link_between(seen_from, UNPUBLISHED_PAGE)
+
+
+def _is_hidden(place: str) -> bool:
+    return "/." in f"/{place}"
 
 
 def _names_lines_of_source(reference: Reference) -> bool:
