@@ -5,6 +5,7 @@ from pathlib import Path
 
 from mkdocs.config import base, config_options
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
 
 from sayso.base.config import FILE_NAME
 from sayso.base.errors import UsageError
@@ -30,7 +31,7 @@ class Options(base.Config):  # type: ignore[no-untyped-call]
     warn_of = config_options.Choice(("project", "site"), default="project")
 
 
-def layout_of(knowledge: KnowledgeBase, options: Options, config: MkDocsConfig) -> Layout:
+def layout_of(knowledge: KnowledgeBase, options: Options, files: Files, config: MkDocsConfig) -> Layout:
     """Return the layout of the site that MkDocs is building."""
     project = knowledge.project
     other_folders = [project.path_of(folder) for folder in options.publish]
@@ -43,6 +44,7 @@ def layout_of(knowledge: KnowledgeBase, options: Options, config: MkDocsConfig) 
         other_folders,
         _source_url(project, config),
         knowledge=knowledge,
+        found_by_generator=[file.src_uri for file in files.documentation_pages() if not file.generated_by],
         directory_urls=config.use_directory_urls,
     )
 

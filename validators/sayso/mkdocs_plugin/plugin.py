@@ -65,7 +65,7 @@ class SaysoPlugin(BasePlugin[Options]):  # type: ignore[no-untyped-call]
         """Read the project, see to its pages, and add the files that MkDocs does not find by itself."""
         with _errors_for_mkdocs(), _without_garbage_collection():
             context = CheckContext(Project(Path(config.config_file_path).parent))
-            self._layout = layout_of(context.knowledge, self.config, config)
+            self._layout = layout_of(context.knowledge, self.config, files, config)
             if self._is_single_build:
                 generated = self._start_pages(context, files, config)
             else:

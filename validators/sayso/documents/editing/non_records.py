@@ -22,6 +22,12 @@ def find_templates(documents: Sequence[Document]) -> list[Document]:
     return [document for document in documents if _is_blank_form(document, is_series_numbered=is_numbered)]
 
 
+def is_named_like_a_template(path: str) -> bool:
+    """Return whether a file's name is one that a blank form may have. That of a numbered record is not."""
+    _, name = series_and_name(path)
+    return is_template(path) or ("template" in re.split(r"[\W_]+", name) and not re.search(r"[1-9]", name))
+
+
 def is_unfilled_copy(project: Project, document: Document, template: Document) -> bool:
     """Return whether a document still has the title of a template, and hardly a line of its own."""
     if document.title != template.title:
@@ -61,14 +67,12 @@ def words_against_acceptance(document: Document) -> str | None:
 
 
 def _is_blank_form(document: Document, *, is_series_numbered: bool) -> bool:
-    if document.is_skill:
+    if document.is_skill or not is_named_like_a_template(document.path):
         return False
     if is_template(document.path):
         return True
     name = _name_of(document)
     words = re.split(r"[\W_]+", name)
-    if "template" not in words or re.search(r"[1-9]", name):
-        return False
     if "0" in name:
         return True
     if is_series_numbered:

@@ -55,7 +55,7 @@ def page_text(source: str) -> PageText:
 def decorated_page(layout: Layout, path: str, text: PageText, known_statuses: Collection[str]) -> SitePage:
     """Return a document's page."""
     source, head, body = text
-    heading, rest = _split_heading(with_marked_links(layout, path, body))
+    heading, rest = split_heading(with_marked_links(layout, path, body))
 
     knowledge = layout.knowledge
     link = LinkWriter(layout, layout.places[path])
@@ -81,7 +81,7 @@ def decorated_page(layout: Layout, path: str, text: PageText, known_statuses: Co
     return SitePage(front_matter=yaml_front_matter(source, head, overrides), blocks=blocks)
 
 
-def _split_heading(body: str) -> tuple[str, str]:
+def split_heading(body: str) -> tuple[str, str]:
     """Return the main heading, if the text opens with one, and the rest."""
     match = _OPENING_HEADING.match(body)
     if not match:

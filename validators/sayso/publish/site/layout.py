@@ -36,6 +36,7 @@ class Layout:
     `docs_folder` is the top of the site, and each of `other_folders` appears under its own path.
     `source_url` is where the repository shows a file, when followed by the file's path from the repository's top.
     `knowledge` is the project's, if the caller has read it already.
+    `found_by_generator` are the places of the pages that a generator builds from `docs_folder` without being told to.
     MkDocs leaves the links in raw HTML as they are, while Zensical rewrites them as it does those of Markdown.
     """
 
@@ -47,12 +48,14 @@ class Layout:
         source_url: str | None = None,
         *,
         knowledge: KnowledgeBase | None = None,
+        found_by_generator: Sequence[str] = (),
         directory_urls: bool = True,
         generator_rewrites_html: bool = False,
     ) -> None:
         self.project = project
         self.docs_folder = docs_folder
         self.source_url = source_url
+        self.found_by_generator = found_by_generator
         self.directory_urls = directory_urls
         self._generator_rewrites_html = generator_rewrites_html
         self.knowledge = knowledge or KnowledgeBase(project)

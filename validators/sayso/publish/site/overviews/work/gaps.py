@@ -7,6 +7,7 @@ from sayso.base.wording import counted, name_a_few
 from sayso.documents.knowledge.vocabulary import Role
 from sayso.documents.stale.records import Doubt
 from sayso.publish.site.layout import Layout
+from sayso.publish.site.unjudged import UNCHECKED, unread_pages
 from sayso.renderers.verdicts import UncheckedReason
 from sayso.rules.catalogue import all_rules, rule_levels
 
@@ -38,6 +39,9 @@ def gaps(layout: Layout, report: Report) -> Iterator[str]:
     if ungoverned:
         documents = counted(len(ungoverned), "published document")
         yield f"Roles and topics were not checked in {documents} outside the governed folders. Run `sayso adopt DIR`."
+    unread = unread_pages(layout)
+    if unread:
+        yield f"Nothing was checked in {counted(len(unread), 'published page')} with the mark {UNCHECKED}."
     if report.suppressed:
         yield f"Suppressions hide {counted(report.suppressed, 'finding')} in the repository."
     elsewhere = sum(finding.path not in pages for finding in report.findings)
