@@ -35,3 +35,9 @@ def test_a_manifest_cannot_remove_what_lies_outside_its_folder(box):
     box.write(BASE | {"out/.sayso-export.json": '{"version": 1, "files": ["../src/auth/login.py"]}'})
     box.json("export", "out", code=0)
     assert box.read("src/auth/login.py") == BASE["src/auth/login.py"]
+
+
+def test_a_symlink_to_a_folder_around_the_site_exports_nothing_more(box):
+    box.write(BASE)
+    (box.root / "kb/top").symlink_to("..")
+    assert [place for place in box.json("export", "out")["files"] if place.startswith("top/")] == []

@@ -152,6 +152,8 @@ class Layout:
         project = self.project
         mkdocs = config_of(project.renderers.of(child(self.docs_folder, "index.md")))
         folder = project.tree.find(symlink).path
+        if is_within(symlink, folder):  # a loop, which would publish all that lies around the site
+            return
         for path in self._published_in(folder):
             path_in_docs = child(symlink, relative(path, folder))
             place = relative(path_in_docs, self.docs_folder)
