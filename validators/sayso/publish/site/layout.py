@@ -137,7 +137,7 @@ class Layout:
                 continue
             if mkdocs and not mkdocs.publishes(path):
                 continue
-            if urls and urls.is_draft(path):
+            if urls and (urls.is_draft(path) or urls.is_scheduled(path)):
                 continue
             if path in project.pages or not is_markdown(path):
                 published.append(path)

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Mapping
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -34,6 +35,7 @@ class Post(NamedTuple):
 
     place: str | None  # of a page that would have the post's URL, or None if Sayso cannot work that out
     is_draft: bool = False
+    withheld_until: datetime | None = None
 
 
 class Blog:
@@ -60,6 +62,11 @@ class Blog:
 
     def is_draft(self, file: str) -> bool:
         return file.endswith(PAGE_ENDINGS) and self._post(file).is_draft
+
+    def is_scheduled(self, file: str) -> bool:
+        """Return whether a post is left out until its date. That passes, so no stored verdict may rest on it."""
+        until = self._post(file).withheld_until if file.endswith(PAGE_ENDINGS) else None
+        return until is not None and until > datetime.now(UTC)
 
     def covers(self, url: str) -> bool:
         """Return whether a URL is below the blog's own."""
@@ -117,11 +124,14 @@ class Blog:
         }
         shows_drafts = is_on(self._options.get("draft"), default=False)
         is_draft = is_on(meta.get("draft"), default=False) and not shows_drafts
+        post = Post(place=None, is_draft=is_draft)
+        if is_on(self._options.get("draft_if_future_date"), default=False) and not shows_drafts and "draft" not in meta:
+            post = post._replace(withheld_until=_time_of(meta.get("date")))
         url_format = self._text("post_url_format", "{date}/{slug}")
         if any(values.get(name) is None for name in _PLACEHOLDER.findall(url_format)):
-            return Post(place=None, is_draft=is_draft)
+            return post
         path = _PLACEHOLDER.sub(lambda match: str(values[match[1]]), url_format)
-        return Post(place=child(self._top, f"{_normal(path)}.md"), is_draft=is_draft)
+        return post._replace(place=child(self._top, f"{_normal(path)}.md"))
 
     def _date(self, value: Any) -> str | None:
         date = _DATE.match(str(table(value).get("created", value)))
@@ -175,3 +185,12 @@ def _title(file: str, meta: Mapping[str, Any], body: str) -> str:
 def _normal(path: str) -> str:
     path = posixpath.normpath(path.strip("/"))
     return "" if path == "." else path
+
+
+def _time_of(date: Any) -> datetime | None:
+    """Return when a post was created. Material takes a time without a zone for UTC."""
+    try:
+        created = datetime.fromisoformat(str(table(date).get("created", date)))
+    except ValueError:
+        return None
+    return created.replace(tzinfo=created.tzinfo or UTC)

@@ -81,6 +81,11 @@ class Urls:
         blog = self._blog_of(file)
         return blog is not None and blog.is_draft(file)
 
+    def is_scheduled(self, file: str) -> bool:
+        """Return whether a file is a post that the blog leaves out until its date."""
+        blog = self._blog_of(file)
+        return blog is not None and blog.is_scheduled(file)
+
     def is_redirected(self, url: str | None) -> bool:
         return url in self._redirects
 
