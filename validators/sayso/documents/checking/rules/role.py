@@ -51,7 +51,7 @@ def _how_to_add_role(document: Document) -> str:
     if document.is_skill:
         addition += " under `metadata`"
     if document.stage:
-        return f"Add {addition}, as its status implies. `sayso adopt` does that for a whole folder."
+        return f"Add {addition}, as its status implies. `sayso adopt` does that wherever a status leaves no doubt."
     return f"Add {addition} if it only informs. A decision is `canonical`, `draft` or `historical`."
 
 
