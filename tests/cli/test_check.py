@@ -79,7 +79,8 @@ def test_a_fault_of_ours_shows_no_traceback_without_debug(box, monkeypatch):
 
 
 def test_a_long_run_shows_progress_on_a_terminal_only(box):
-    box.write({"a.md": "# A\n", "b.md": "# B\n"})
+    # Progress is told after each batch, so there must be more documents than one holds.
+    box.write({f"{number}.md": f"# Page {number}\n" for number in range(40)})
     impatient = f"import {progress.__name__} as p, sayso.cli; p._PATIENCE = 0; sayso.cli.run()"
     command = [sys.executable, "-c", impatient, "-C", box.root, "check"]
     screen, terminal = pty.openpty()
