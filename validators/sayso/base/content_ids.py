@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from hashlib import sha1
@@ -34,7 +34,7 @@ class ContentIds:
         self.opened_at = time.time_ns()
         self._stamps: dict[str, str | None] = {}
         self._ids: dict[str, str | None] = {}
-        self._has_news = False
+        self._news: dict[str, tuple[str, str]] = {}  # the stamps and ids that are not stored yet
 
     def stamp(self, path: str) -> str | None:
         """Return a text that changes whenever the file does, or None if it is missing or has only just changed."""
@@ -42,9 +42,12 @@ class ContentIds:
             self._stamps[path] = cache.stamp(self._root_with_slash + path, self.opened_at)
         return self._stamps[path]
 
-    def stamping_ahead(self, endings: tuple[str, ...]) -> AbstractContextManager[None]:
-        """Return a context during which another core stamps the known files that have these endings."""
-        paths = [path for path in self._known if path.endswith(endings)]
+    def known_paths(self, endings: tuple[str, ...]) -> list[str]:
+        """Return the files with these endings whose ids an earlier run has stored."""
+        return [path for path in self._known if path.endswith(endings)]
+
+    def stamping_ahead(self, paths: Collection[str]) -> AbstractContextManager[None]:
+        """Return a context during which another core stamps these files."""
         if len(paths) < _MIN_FILES_FOR_ANOTHER_CORE:
             return nullcontext()
 
@@ -102,8 +105,7 @@ class ContentIds:
         for path, (stamp, content_id) in stamps_and_ids.items():
             self._stamps[path] = stamp
             self._ids[path] = content_id
-            self._known[path] = (stamp, f"{content_id}\n".encode())
-            self._has_news = True
+        self._news.update(stamps_and_ids)
 
     def vouch_for(self, path: str, content_id: str) -> None:
         """Take an id that was worked out after the file's stamp was taken, unless the file has changed since."""
@@ -119,12 +121,16 @@ class ContentIds:
 
     def remember(self, present: Iterable[str]) -> None:
         """Store the way from each stamp to its id, and forget the project's files that are not `present`."""
-        if self._has_news and self.is_remembered:
-            for path in set(self._known).difference(present):
-                if not path.startswith("../"):
-                    del self._known[path]
-            self._table.save(self._known)
-            self._has_news = False
+        if not self._news or not self.is_remembered:
+            return
+        known = self._known
+        for path, (stamp, content_id) in self._news.items():
+            known[path] = (stamp, f"{content_id}\n".encode())
+        for path in set(known).difference(present):
+            if not path.startswith("../"):
+                del known[path]
+        self._table.save(known)
+        self._news.clear()
 
     @cached_property
     def _table(self) -> cache.Table:
@@ -150,6 +156,5 @@ class ContentIds:
             return None
         if not self.is_unchanged(path):
             return None
-        self._known[path] = (stamp, f"{content_id}\n".encode())
-        self._has_news = True
+        self._news[path] = (stamp, content_id)
         return content_id

@@ -12,7 +12,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 SCHEMA_VERSION = 1
 
-_BATCH_SIZE = 500
+_BATCH_SIZE = 100  # about what a pipe holds, so that its reader works while the next batch is made
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _CONTAINERS = (list, tuple)
 _SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}

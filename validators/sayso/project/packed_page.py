@@ -11,8 +11,8 @@ UNREADABLE = b"?"
 HAS_LINKS = slice(1, 2)  # "1" or "0"
 MAY_CITE_CODE = slice(2, 3)  # likewise
 EXTERNAL_COUNT = slice(3, 11)
-SUMMARY = slice(0, 12)  # all of those, as one line
-_PAGE_JSON = slice(12, None)
+SUMMARY = slice(0, 11)  # all of those
+_PAGE_JSON = slice(11, None)
 
 _REMARKABLE_KEYS = frozenset({"kind", "pins"})
 
@@ -26,7 +26,7 @@ def pack(page: Page) -> bytes:
     else:
         state = ORDINARY
     has_links = b"1" if page.links or page.includes else b"0"
-    return b"%b%b%d%8d\n%b" % (state, has_links, page.may_cite_code, page.external, cache.pack(page))
+    return b"%b%b%d%8d%b" % (state, has_links, page.may_cite_code, page.external, cache.pack(page))
 
 
 def unpack(packed: bytes) -> Page:

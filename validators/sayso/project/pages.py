@@ -11,7 +11,8 @@ from sayso.markdown.dialect import Dialect
 from sayso.markdown.page import Page, unreadable_page
 from sayso.project import packed_page
 from sayso.project.packed_page import EXTERNAL_COUNT, HAS_LINKS, MAY_CITE_CODE, ORDINARY, SUMMARY, UNREADABLE
-from sayso.project.page_reading import STORE_KIND, PageReader, ReadPages, page_key
+from sayso.project.page_notes import PageNotes
+from sayso.project.page_reading import STORE_KIND, PageReader, ReadPages
 from sayso.renderers.contract import Renderer
 
 Progress = Callable[[int, int], None]  # how many are done, of how many
@@ -30,7 +31,7 @@ class Pages(Mapping[str, Page]):
     At first only a summary of each is at hand. The page is fetched and unpacked when it is first asked for.
     """
 
-    def __init__(self, tree: FileTree, documents: Mapping[str, Renderer], progress: Progress) -> None:
+    def __init__(self, tree: FileTree, documents: Mapping[str, Renderer], notes: PageNotes, progress: Progress) -> None:
         self._tree = tree
         self._documents = documents
         self._store = cache.Store(STORE_KIND)
@@ -41,7 +42,7 @@ class Pages(Mapping[str, Page]):
         self._keys: dict[str, str] = {}
         self.keys_by_path: dict[str, str] = {}  # without the files that have no id, such as those just changed
         self._refuse_symlinks()
-        self._summarise([path for path in documents if path not in self._packed], progress)
+        self._summarise([path for path in documents if path not in self._packed], notes, progress)
 
     def __getitem__(self, path: str) -> Page:
         if path not in self._unpacked:
@@ -99,12 +100,14 @@ class Pages(Mapping[str, Page]):
                 self._packed[path] = packed_page.pack(refusal)
                 self._summaries[path] = self._packed[path][SUMMARY]
 
-    def _summarise(self, paths: list[str], progress: Progress) -> None:
+    def _summarise(self, paths: list[str], notes: PageNotes, progress: Progress) -> None:
         """Take the summaries of unchanged files from this checkout's last run, and read the other files."""
-        contents = self._tree.contents
-        table = cache.Table("page-summaries", str(self._tree.root))
-        entries = self._take_noted(table.load(), paths) if contents.is_remembered else {}
-        unknown = [path for path in paths if path not in entries]
+        stamps = self._stamps_of(filter(notes.paths.__contains__, paths))
+        summaries, self._keys = notes.take(stamps)
+        self._summaries.update(summaries)
+        self.keys_by_path.update(self._keys)
+
+        unknown = [path for path in paths if path not in summaries]
         done = 0
         for pages in self._read(unknown, looks_up=True):
             self._take_read(pages)
@@ -112,23 +115,12 @@ class Pages(Mapping[str, Page]):
             progress(done, len(unknown))
 
         lasting = [path for path in unknown if path in self.keys_by_path and self.is_readable(path)]
-        if lasting and contents.is_remembered:
-            contents.remember(self._tree.files)
-            entries.update({path: (self._keys[path], self._summaries[path]) for path in lasting})
-            table.save(entries)
+        notes.save(self._stamps_of(lasting), summaries=self._summaries, keys=self._keys)
 
-    def _take_noted(self, noted: cache.TableEntries, paths: list[str]) -> cache.TableEntries:
-        """Take the summaries that still hold, and return their entries."""
-        entries = {}
-        ids = self._tree.contents.known([path for path in paths if path in noted])
-        for path, content_id in ids.items():
-            key, summary = noted[path]
-            if key == page_key(path, content_id, self._documents[path].key):
-                entries[path] = noted[path]
-                self._summaries[path] = summary
-                self._keys[path] = key
-        self.keys_by_path.update(self._keys)
-        return entries
+    def _stamps_of(self, paths: Iterable[str]) -> dict[str, str]:
+        """Return for each document a text that changes with its file and with the way in which that is read."""
+        stamp = self._tree.contents.stamp
+        return {path: f"{stamp(path)} {self._documents[path].key}" for path in paths}
 
     def _take_read(self, pages: ReadPages) -> None:
         self._summaries.update(pages.summaries)

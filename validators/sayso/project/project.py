@@ -1,6 +1,7 @@
 """A project: its settings, its files, and the facts of its pages."""
 
 import os
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from sayso.base.paths import MARKDOWN_EXTENSIONS
 from sayso.filetree import EntryKind, FileTree
 from sayso.markdown.page import Page
 from sayso.project import installed
+from sayso.project.page_notes import PageNotes
 from sayso.project.pages import Pages, Progress, load_uncached
 from sayso.renderers.contract import Renderer
 from sayso.renderers.registry import Renderers
@@ -87,11 +89,6 @@ class Project:
     @cached_property
     def documents(self) -> dict[str, Renderer]:
         """The Markdown files to check, in order, each with its renderer."""
-        # Whoever asks for them goes on to ask which have changed.
-        with self._contents.stamping_ahead(MARKDOWN_EXTENSIONS):
-            return self._find_documents()
-
-    def _find_documents(self) -> dict[str, Renderer]:
         paths = [path for path in self.tree.files if path.lower().endswith(MARKDOWN_EXTENSIONS)]
         if self.excluded:
             paths = [path for path in paths if not self.excluded.match(path)]
@@ -110,8 +107,22 @@ class Project:
 
     @cached_property
     def pages(self) -> Pages:
-        documents = self.documents  # first, so that the tree is walked while they are stamped
-        return Pages(self.tree, documents, self.report_progress)
+        notes = PageNotes(self.root, remembered=self.is_cached)
+        documents = self._documents_while_stamping(notes.paths)
+        return Pages(self.tree, documents, notes, self.report_progress)
+
+    @cached_property
+    def document_ids(self) -> dict[str, str | None]:
+        """The id of each document's content, for which no page is loaded."""
+        documents = self._documents_while_stamping(self._contents.known_paths(MARKDOWN_EXTENSIONS))
+        return self.tree.content_ids(documents)
+
+    def _documents_while_stamping(self, paths: Collection[str]) -> dict[str, Renderer]:
+        """Return the documents. If they have yet to be found, another core stamps these files meanwhile."""
+        if "documents" in vars(self):
+            return self.documents
+        with self._contents.stamping_ahead(paths):
+            return self.documents
 
     def page(self, path: str) -> Page:
         """Return the page of any Markdown file in the repository, checked or not."""

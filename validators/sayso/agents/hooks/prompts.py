@@ -72,7 +72,7 @@ def _hold_workspace(context: HookContext, session: Session) -> None:
 
 def _relevant_documents(patience: Patience, prompt: str) -> str:
     project = patience.project
-    if not project.documents:
+    if not project.document_ids:
         return ""
     patience.leave_bulk_to_indexer()
     task = prompt[: router.LONGEST_TASK]

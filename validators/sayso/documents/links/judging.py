@@ -128,8 +128,9 @@ class PageJudge:
         return reference, hint._replace(cause=HintCause.GUESS)
 
     def _content_ids(self, files: Iterable[str]) -> dict[str, str | None] | None:
-        """Return the id of each file's content, or None if one of them has none."""
-        ids = {file: self._tree.content_id(file) for file in files}
+        """Return a name for each file's content, or None if one of them has none. A page's key is at hand already."""
+        page_keys = self._project.pages.keys_by_path
+        ids = {file: page_keys.get(file) or self._tree.content_id(file) for file in files}
         return ids if all(ids.values()) else None
 
     @cached_property

@@ -38,10 +38,11 @@ class IndexContents:
 
 def _document_keys(project: Project) -> dict[str, str | None]:
     """Return for each document a text that follows its bytes and the way in which they are read, or None."""
+    ids = project.document_ids
     documents = project.documents
     decisions = cache.digest(str(project.config.decisions))
     keys: dict[str, str | None] = {}
-    for path, content_id in project.tree.content_ids(documents).items():
+    for path, content_id in ids.items():
         if content_id:
             keys[path] = f"{content_id} {documents[path].key} {decisions}"
         elif project.tree.is_file(path):

@@ -111,7 +111,7 @@ def route(
     if budget < 0 or limit < 1:
         raise UsageError("usage", "The budget is below 0, or the limit below 1.", "Raise it.")
     files = [project.path_of(path) for path in paths]
-    if not project.documents:
+    if not project.document_ids:
         fix = "Run Sayso in a folder that has some, or start with `sayso init`."
         raise CannotTell("nothing-to-route", f"There is no Markdown document in {project.root}.", fix)
 

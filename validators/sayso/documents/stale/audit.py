@@ -66,7 +66,7 @@ class Audit:
         self._project = project
         self._tree = project.tree
         wait_for_checkout = in_background(lambda: _read_checkout(self._tree.repository))
-        self._document_ids = list(self._tree.content_ids(project.documents).values())
+        self._document_ids = list(project.document_ids.values())
         setting = _setting(project)
         self._checkout = wait_for_checkout()
         self.has_commit = bool(self._checkout.head)
