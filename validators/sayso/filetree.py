@@ -294,7 +294,6 @@ class FileTree:
 
     def _take_ids_from_git(self, top: Path, paths: list[str]) -> None:
         """Hash the small files, and ask git's index about the large ones if that is quicker."""
-        self.contents.known(paths)
         sizes = self.contents.identify_small(paths, _LARGE_FILE_BYTES)
         if not sizes:
             return

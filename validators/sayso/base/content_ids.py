@@ -30,7 +30,7 @@ class ContentIds:
         """A checkout that is opened only once is not `remembered`."""
         self._root = root
         self._root_with_slash = f"{root}/"
-        self.is_remembered = remembered
+        self._is_remembered = remembered
         self.opened_at = time.time_ns()
         self._stamps: dict[str, str | None] = {}
         self._ids: dict[str, str | None] = {}
@@ -86,20 +86,6 @@ class ContentIds:
                     sizes[path] = os.path.getsize(self._root_with_slash + path)
         return sizes
 
-    def known(self, paths: Iterable[str]) -> dict[str, str]:
-        """Return the ids that the stamps of these files lead to. No file is read."""
-        known = self._known
-        stamps = self._stamps
-        ids = {}
-        for path in filter(known.__contains__, paths):
-            if path not in stamps:
-                stamps[path] = cache.stamp(self._root_with_slash + path, self.opened_at)
-            known_stamp, line = known[path]
-            if known_stamp == stamps[path]:
-                ids[path] = line[:-1].decode()
-        self._ids.update(ids)
-        return ids
-
     def learn(self, stamps_and_ids: Mapping[str, tuple[str, str]]) -> None:
         """Take the ids of files that were hashed elsewhere, each with the stamp that it had before and after."""
         for path, (stamp, content_id) in stamps_and_ids.items():
@@ -121,7 +107,7 @@ class ContentIds:
 
     def remember(self, present: Iterable[str]) -> None:
         """Store the way from each stamp to its id, and forget the project's files that are not `present`."""
-        if not self._news or not self.is_remembered:
+        if not self._news or not self._is_remembered:
             return
         known = self._known
         for path, (stamp, content_id) in self._news.items():
@@ -138,7 +124,7 @@ class ContentIds:
 
     @cached_property
     def _known(self) -> cache.TableEntries:
-        return self._table.load() if self.is_remembered else {}
+        return self._table.load() if self._is_remembered else {}
 
     def _identify(self, path: str, largest: int) -> str | None:
         """Return a file's id. Raise `TooLarge` if it has to be read for that, and is over `largest` bytes."""

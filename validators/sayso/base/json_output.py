@@ -73,8 +73,10 @@ def _list_text(items: list[Any]) -> Iterator[str]:
 
 def _texts_of(values: Sequence[Any]) -> Iterable[str]:
     """Return the JSON of each value. Many records are encoded field by field, which needs no dict for each."""
-    if all(map(is_, values, repeat(values[0]))):
-        return repeat(_text_of(values[0]), len(values))
+    first = values[0]
+    is_one_object = all(map(is_, values, repeat(first)))
+    if is_one_object:
+        return repeat(_text_of(first), len(values))
     kinds = set(map(type, values))
     if all(issubclass(kind, str) for kind in kinds):
         return map(encode_basestring_ascii, values)

@@ -1,10 +1,9 @@
 """Parsing one document into the facts of its page."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
-from json.encoder import encode_basestring_ascii as quoted
 
+from sayso.base import cache
 from sayso.base.files import Unreadable, decode
 from sayso.markdown import front_matter, preamble
 from sayso.markdown.dialect import Dialect
@@ -74,15 +73,9 @@ def parse(text: str, dialect: Dialect, *, lenient: bool = False) -> Page:
 
 
 def _outline(headings: Sequence[Heading]) -> str:
-    """Return the headings as JSON. Most need only their level, line and text, and those need no encoder."""
-    rows = []
-    for heading in headings:
-        level, line, text, explicit_id, sluggable = heading
-        if explicit_id or sluggable is not None:
-            rows.append(json.dumps(heading))
-        else:
-            rows.append(f"[{level},{line},{quoted(text)}]")
-    return f"[{','.join(rows)}]"
+    """Pack the headings. Most need only their level, line and text."""
+    rows = [heading if heading.explicit_id or heading.sluggable is not None else heading[:3] for heading in headings]
+    return cache.pack(rows).decode()
 
 
 def _title(head: front_matter.FrontMatter, headings: Sequence[Heading]) -> str:

@@ -1,6 +1,6 @@
 """What one checkout's last run noted of each page, so that an unchanged file is neither read nor looked up."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from sayso.base import cache
@@ -17,7 +17,11 @@ class PageNotes:
         self._table = cache.Table("page-notes", str(root))
         self._is_remembered = remembered
         self._entries = self._table.load() if remembered else {}
-        self.paths = self._entries.keys()
+
+    @property
+    def paths(self) -> Collection[str]:
+        """The pages that have a note."""
+        return self._entries.keys()
 
     def take(self, stamps: Mapping[str, str]) -> tuple[dict[str, bytes], dict[str, str]]:
         """Return the summaries and the keys of the pages that still have these stamps, and forget all others."""

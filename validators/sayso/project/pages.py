@@ -102,7 +102,8 @@ class Pages(Mapping[str, Page]):
 
     def _summarise(self, paths: list[str], notes: PageNotes, progress: Progress) -> None:
         """Take the summaries of unchanged files from this checkout's last run, and read the other files."""
-        stamps = self._stamps_of(filter(notes.paths.__contains__, paths))
+        noted = notes.paths
+        stamps = self._stamps_of([path for path in paths if path in noted])
         summaries, self._keys = notes.take(stamps)
         self._summaries.update(summaries)
         self.keys_by_path.update(self._keys)

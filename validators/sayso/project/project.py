@@ -113,7 +113,7 @@ class Project:
 
     @cached_property
     def document_ids(self) -> dict[str, str | None]:
-        """The id of each document's content, for which no page is loaded."""
+        """The id of each document's content. No page is loaded, and it is quickest if asked for before `documents`."""
         documents = self._documents_while_stamping(self._contents.known_paths(MARKDOWN_EXTENSIONS))
         return self.tree.content_ids(documents)
 

@@ -134,7 +134,7 @@ class Blog:
         return post._replace(place=child(self._top, f"{_normal(path)}.md"))
 
     def _date(self, value: Any) -> str | None:
-        date = _DATE.match(str(table(value).get("created", value)))
+        date = _DATE.match(_created(value))
         if not date:
             return None
         year, month, day = date.groups()
@@ -187,10 +187,15 @@ def _normal(path: str) -> str:
     return "" if path == "." else path
 
 
+def _created(date: Any) -> str:
+    """Return the date of creation from a post's `date`, which is that or a table of several."""
+    return str(table(date).get("created", date))
+
+
 def _time_of(date: Any) -> datetime | None:
     """Return when a post was created. Material takes a time without a zone for UTC."""
     try:
-        created = datetime.fromisoformat(str(table(date).get("created", date)))
+        created = datetime.fromisoformat(_created(date))
     except ValueError:
         return None
     return created.replace(tzinfo=created.tzinfo or UTC)

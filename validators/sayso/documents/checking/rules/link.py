@@ -86,8 +86,8 @@ def wrong_case(context: CheckContext) -> Iterator[Finding]:
     Such a link works on macOS or Windows, and fails on GitHub and on most web servers. `--fix` repairs it.
     Obsidian ignores both differences, so a vault never has this fault.
     """
-    for reference, hint in context.link_audit.broken[LinkProblem.MISSING]:
-        if hint and hint.cause in _SPELLING_DIFFERENCES and reference.link.kind not in _NOT_REALLY_LINKS:
+    for reference, hint in _broken_links(context, LinkProblem.MISSING):
+        if hint and hint.cause in _SPELLING_DIFFERENCES:
             difference = _SPELLING_DIFFERENCES[hint.cause]
             message = f"`{reference.verdict.target}` differs from `{hint.target}` in {difference}."
             yield link_finding(context, reference, message, fix="", hint=hint, cause=WRONG_SPELLING)
