@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from sayso.base import durations, toml_depth
 from sayso.base.errors import UsageError
-from sayso.base.files import Unreadable, read_text
+from sayso.base.files import Unreadable, is_stand_in, read_text
 from sayso.base.wording import did_you_mean
 
 FILE_NAME = "sayso.toml"
@@ -147,6 +147,12 @@ class DecisionSettings(NamedTuple):
     statuses: StatusWords = StatusWords()
 
 
+class SandboxSettings(NamedTuple):
+    """The settings under `[sandbox]`."""
+
+    allow: tuple[str, ...] = ()  # hosts
+
+
 class Config(NamedTuple):
     """All settings of a project, with their defaults."""
 
@@ -168,6 +174,7 @@ class Config(NamedTuple):
     risk: RiskSettings = RiskSettings()
     gate: GateSettings = GateSettings()
     decisions: DecisionSettings = DecisionSettings()
+    sandbox: SandboxSettings = SandboxSettings()
 
     @property
     def hooks_are_on(self) -> bool:
@@ -186,7 +193,7 @@ def find_root(folder: Path, top: Path | None) -> Path:
 def load(root: Path) -> Config:
     """Return the settings of the project at `root`, or the defaults if it has no `sayso.toml`."""
     path = root / FILE_NAME
-    if not path.exists():
+    if not path.exists() or is_stand_in(path):
         return Config()
     try:
         return parse(read_text(path).text)
@@ -422,4 +429,5 @@ _READERS: dict[str, Reader] = {
         accepted_when_merged=_folders,
         statuses=_table_reader(StatusWords, **dict.fromkeys(StatusWords._fields, _texts)),
     ),
+    "sandbox": _table_reader(SandboxSettings, allow=_texts),
 }

@@ -10,6 +10,7 @@ class Exit(IntEnum):
     FAILS = 1
     USAGE = 2
     CANNOT_TELL = 3
+    NOT_STARTED = 125  # only of `sandbox`, whose other codes are its command's
 
 
 class SaysoError(Exception):

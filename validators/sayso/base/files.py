@@ -7,6 +7,7 @@ import os
 import re
 import stat
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -120,13 +121,13 @@ def decode(data: bytes) -> TextFile:
     return TextFile(verbatim=text, encoding=encoding, mark=mark)
 
 
-def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
-    """Write a file so that readers see the old content or the new, never a part. Its permissions stay as they were."""
+def write_atomically(path: Path, data: bytes, *, durable: bool = True, mode: int = 0o666) -> None:
+    """Write a file so that readers see the old content or the new, never a part. `mode` is for a new file only."""
     if path.exists() and not path.is_file():
         raise OSError(errno.EINVAL, "Not a regular file", str(path))
     temporary = path.with_name(f".sayso-{os.urandom(6).hex()}.tmp")
     try:
-        with temporary.open("xb") as file:
+        with open(temporary, "xb", opener=partial(os.open, mode=mode)) as file:
             file.write(data)
             if durable:
                 file.flush()
@@ -141,6 +142,15 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
 def is_python_environment(folder: Path) -> bool:
     """Return whether a folder is a virtual environment, or one of conda's."""
     return (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").is_dir()
+
+
+def is_stand_in(path: Path) -> bool:
+    """Return whether this only keeps a name taken while a sandbox runs. The sticky bit marks that."""
+    try:
+        mode = path.lstat().st_mode
+    except OSError:
+        return False
+    return bool(mode & stat.S_ISVTX)
 
 
 def bundled_folder(name: str) -> Path:

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from io import BufferedReader
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -54,6 +55,18 @@ def run(
 
     What it prints is passed to the sinks as it comes. Without a sink for `errors`, they are part of the output.
     """
+    process = _start(command, folder, env, separate_errors=bool(errors))
+    return follow(process, timeout, output=output, errors=errors)
+
+
+def follow(
+    process: subprocess.Popen[bytes],
+    timeout: float,
+    *,
+    output: OutputSink | None = None,
+    errors: OutputSink | None = None,
+) -> CommandResult:
+    """Do the same for a process that has just been started in a session of its own, with a pipe for its output."""
     started_at = time.perf_counter()
     digest = hashlib.sha256()
     kept_output = KeptOutput()
@@ -65,7 +78,6 @@ def run(
             with suppress(OSError):  # a reader that has left must not stall the command
                 output(chunk)
 
-    process = _start(command, folder, env, separate_errors=bool(errors))
     readers = [threading.Thread(target=_drain, args=(process.stdout, record_output), daemon=True)]
     if errors:
         readers.append(threading.Thread(target=_drain, args=(process.stderr, errors), daemon=True))
@@ -77,7 +89,7 @@ def run(
 
     timer = threading.Timer(timeout, time_out)
     try:
-        with _interrupted_by_termination():
+        with interrupted_by_termination():
             for reader in readers:
                 reader.start()
             timer.start()
@@ -109,16 +121,26 @@ def run_strictly(
     """Run a command as `run` does, but fail a shell script, also that of `sh -c`, if any part of it fails."""
     import tempfile
 
+    with tempfile.TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as notes:
+        run_plainly = partial(run, folder=folder, env=env, timeout=timeout, output=output)
+        return strictly(run_plainly, command, Path(notes), output)
+
+
+def strictly(
+    run_plainly: Callable[[str | Sequence[str]], CommandResult],
+    command: str | Sequence[str],
+    notes: Path,
+    output: OutputSink | None,
+) -> CommandResult:
+    """Give `run_plainly` the strict form of a command. `notes` is an empty folder that the command can write."""
     from sayso.base.shell import intent, strict
 
-    with tempfile.TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as name:
-        notes = Path(name)
-        if isinstance(command, str):
-            command = strict.for_this_system(command, notes)
-        elif intent.runs_script(command):
-            command = [*command[:2], strict.for_sh(command[2], notes), *command[3:]]
-        result = run(command, folder, env, timeout, output=output)
-        exit_code = strict.unsettled_exit_code(notes)
+    if isinstance(command, str):
+        command = strict.for_this_system(command, notes)
+    elif intent.runs_script(command):
+        command = [*command[:2], strict.for_sh(command[2], notes), *command[3:]]
+    result = run_plainly(command)
+    exit_code = strict.unsettled_exit_code(notes)
     if not result.passed or not exit_code:
         return result
     if output:
@@ -153,7 +175,7 @@ def _drain(stream: object, sink: OutputSink) -> None:
 
 
 @contextmanager
-def _interrupted_by_termination() -> Iterator[None]:
+def interrupted_by_termination() -> Iterator[None]:
     """Treat SIGTERM and SIGHUP like Ctrl-C. The command is in a session of its own, and would otherwise outlive us."""
     previous_handlers = {}
     if threading.current_thread() is threading.main_thread():

@@ -6,6 +6,7 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 
 from sayso.base.errors import CannotTell
+from sayso.base.files import is_stand_in
 
 # A hook inherits these, and they would point every call at the hook's repository.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
@@ -46,7 +47,8 @@ class DistrustedOwnerError(GitError):
 def find_top(folder: Path) -> Path | None:
     """Return the top of the worktree that holds `folder`, without starting git."""
     for candidate in (folder, *folder.parents):
-        if os.path.lexists(candidate / ".git"):
+        marker = candidate / ".git"
+        if os.path.lexists(marker) and not is_stand_in(marker):
             return candidate
     return None
 

@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from pathlib import Path
 
 from sayso.agents.hooks.context import HookContext, explain
 from sayso.agents.hooks.patience import NotReady, Patience
@@ -18,7 +17,6 @@ _RENEW_HOLD_AFTER_SECONDS = 600  # renewing costs more than all else
 _ROUTING_SECONDS = 1.6  # with the hook's start and end, a person waits for less than two
 
 _MOST_DOCUMENTS = 3
-_MOST_NAMED_FILES = 5
 _LONGEST_TITLE = 80
 _LONGEST_LINE = 400
 _OPENING = "These documents of the repository bear on this task. `sayso route` gives their relevant sections."
@@ -76,7 +74,7 @@ def _relevant_documents(patience: Patience, prompt: str) -> str:
         return ""
     patience.leave_bulk_to_indexer()
     task = prompt[: router.LONGEST_TASK]
-    route = router.route(project, task, paths=_named_files(project, task), budget=0, limit=_MOST_DOCUMENTS)
+    route = router.route(project, task, paths=router.files_named_in(project, task), budget=0, limit=_MOST_DOCUMENTS)
     lines = []
     for document in route.documents:
         authority = f"{document.role}, owner {document.owner or 'none'}"
@@ -91,10 +89,3 @@ def _relevant_documents(patience: Patience, prompt: str) -> str:
         return ""
     short_lines = [" ".join(line.split())[:_LONGEST_LINE] for line in lines]
     return "\n".join([_OPENING, *short_lines])
-
-
-def _named_files(project: Project, task: str) -> list[Path]:
-    """Return the first few files of the project that the task names."""
-    words = [word.strip("`'\"@,.:;()") for word in task.split()]
-    paths = [word for word in words if "." in word and ".." not in word and project.tree.is_file(word)]
-    return [project.root / path for path in paths[:_MOST_NAMED_FILES]]

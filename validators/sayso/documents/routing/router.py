@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 DEFAULT_BUDGET = 2000
 DEFAULT_LIMIT = 6
 LONGEST_TASK = 10_000
+_MOST_NAMED_FILES = 5
 
 _LEAST_SCORE_SHARE = 0.12  # of the best score, for a document to be listed
 _BEST_HITS = 3  # which come before catch-all scopes, and whose companions come along
@@ -365,3 +366,10 @@ def _names(text: str, path: str) -> bool:
     if number:
         patterns.append(rf"supersede\w{{0,20}}\W+(?:[a-z]+\W?)?0*{number.value}\b")
     return bool(re.search("|".join(patterns), text, re.IGNORECASE))
+
+
+def files_named_in(project: Project, task: str) -> list[Path]:
+    """Return the first few files of the project that the task names."""
+    words = [word.strip("`'\"@,.:;()") for word in task.split()]
+    paths = [word for word in words if "." in word and ".." not in word and project.tree.is_file(word)]
+    return [project.root / path for path in paths[:_MOST_NAMED_FILES]]

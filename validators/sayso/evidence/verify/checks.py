@@ -19,6 +19,7 @@ from sayso.git.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from sayso.base.run_command import OutputSink
+    from sayso.evidence.verify.running import Runner
 
 _RECORD_KIND = "check"
 _DEFINING_DETAILS = ("command", "cwd", "paths", "writes", "allow_no_tests")
@@ -47,7 +48,18 @@ def select_checks(checks: Mapping[str, CheckSettings], names: Sequence[str] = ()
 class Checks:
     """Runs the checks of the project at `root`, and looks up their results in the ledger."""
 
-    def __init__(self, repository: Repository, root: Path, checks: Mapping[str, CheckSettings]) -> None:
+    def __init__(
+        self,
+        repository: Repository,
+        root: Path,
+        checks: Mapping[str, CheckSettings],
+        *,
+        runner: "Runner | None" = None,
+        by: str = "",
+    ) -> None:
+        """By default, the checks run unconfined, and the records name the caller."""
+        self._runner = runner
+        self._by = by
         self._repository = repository
         self._root = root
         self._checks = checks
@@ -92,14 +104,14 @@ class Checks:
         self, name: str, announce: Callable[[str, CheckSettings], None], output: "OutputSink"
     ) -> tuple[Record, set[str]]:
         """Run one check. Return a record of it, and the paths among its files that changed meanwhile."""
-        from sayso.evidence.verify.running import observe
+        from sayso.evidence.verify.running import UNCONFINED, observe
 
         check = self._checks[name]
         with Snapshot(self._repository) as snapshot:
             before = self._content_of(name, snapshot)
             identity = before.identity()
             announce(name, check)
-            observation = observe(check.run, self._root / check.cwd, before, output)
+            observation = observe(check.run, self._root / check.cwd, before, output, self._runner or UNCONFINED)
             earlier = [
                 record
                 for record in self._records_of(name, self._read_records())
@@ -115,7 +127,7 @@ class Checks:
         record = new_record(
             kind=_RECORD_KIND,
             basis=Basis.OBSERVED,
-            by=observing.caller_name(self._repository),
+            by=self._by or observing.caller_name(self._repository),
             subject=name,
             passed=observation.passed,
             tree=snapshot.tree,

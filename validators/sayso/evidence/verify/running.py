@@ -1,7 +1,7 @@
 """Running a command under observation: how it ends, whether a test ran, and which files it touched."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +24,13 @@ from sayso.git.snapshot import Snapshot
 _LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock")
 
 
+class Runner(NamedTuple):
+    """A way to run a check's command strictly."""
+
+    run: Callable[[str | Sequence[str], Path, float, OutputSink], CommandResult]  # the float is a time limit
+    passing_files: Sequence[str] = ()  # globs of what it puts into the worktree for the time of the command
+
+
 class Observation(NamedTuple):
     """What Sayso saw of one run."""
 
@@ -34,20 +41,32 @@ class Observation(NamedTuple):
     identity: dict[str, str]  # of the content afterwards, if no file was touched
 
 
-def observe(command: str | Sequence[str], folder: Path, before: CheckContent, output: OutputSink) -> Observation:
+def _run_unconfined(command: str | Sequence[str], folder: Path, timeout: float, output: OutputSink) -> CommandResult:
+    """Run a command as the user would, with their variables."""
+    return run_command.run_strictly(command, folder, git.environment_without_repository(), timeout, output=output)
+
+
+UNCONFINED = Runner(_run_unconfined)
+
+
+def observe(
+    command: str | Sequence[str],
+    folder: Path,
+    before: CheckContent,
+    output: OutputSink,
+    runner: Runner = UNCONFINED,
+) -> Observation:
     """Run a check's command, and watch its files meanwhile."""
     repository = before.snapshot.repository
     check = before.check
     files_before = {file for file in before.files if file.path not in before.reach.ignored_paths}
     watch = Watch(repository, [file.path for file in files_before if file.mode != SUBMODULE_MODE], before.covers)
     try:
-        run = run_command.run_strictly(
-            command, folder, git.environment_without_repository(), check.timeout, output=output
-        )
+        run = runner.run(command, folder, check.timeout, output)
     finally:
         watch.stop()
 
-    may_write = Globs([*_LOCK_FILES, *check.writes])
+    may_write = Globs([*_LOCK_FILES, *check.writes, *runner.passing_files])
     touched_paths = {path for path in watch.written_paths() if not may_write.match(path.removeprefix(before.prefix))}
     with Snapshot(repository) as snapshot:
         after = CheckContent(snapshot, before.prefix, before.name, check)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sayso import git
 from sayso.base.cache import digest
+from sayso.base.state import state_folder
 
 JOURNAL_FILE = "edit.jsonl"
 
@@ -27,7 +28,7 @@ def journal_folders(top: Path) -> list[Path]:
     if git_folder:
         folders.append(git_folder / "sayso")
     name = digest(str(top))
-    folders.append(_state_folder() / "edits" / name)
+    folders.append(state_folder() / "edits" / name)
     if os.name == "posix":
         temporary = Path(os.environ.get("TMPDIR") or "/tmp", f"sayso-{os.getuid()}-{name}")
         if not _belongs_to_someone_else(temporary):
@@ -54,16 +55,6 @@ def _git_folder(top: Path) -> Path | None:
     if pointer.startswith("gitdir:") and os.path.isdir(folder):
         return folder.resolve()
     return None
-
-
-def _state_folder() -> Path:
-    """Return the folder for what Sayso keeps for the user, and cannot derive again."""
-    chosen = os.environ.get("SAYSO_STATE_DIR")
-    if chosen:
-        return Path(chosen).absolute()
-    from platformdirs import user_state_path
-
-    return user_state_path("sayso", appauthor=False)
 
 
 def _belongs_to_someone_else(folder: Path) -> bool:
