@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 SITE_URL ?= https://example.org/sayso/
-BENCHMARKS ?= speed scale knowledge site consolidate evidence baseline preflight agents risk stale growth growth_code
+BENCHMARKS ?= speed scale knowledge site consolidate evidence baseline preflight agents risk stale sandbox growth growth_code
 AGENTS ?= claude codex copilot gemini opencode
 # The other tests of the risk judge only text.
 GATE_TESTS := $(filter-out tests/gate/risk tests/gate/__pycache__ %/conftest.py,$(wildcard tests/gate/*)) tests/gate/risk/test_risk.py

@@ -42,6 +42,7 @@ nav:
   - Approving changes: [risk.md, forced-review.md, review-page.md, reviewing.md, gate.md, gate-on-github.md, provenance.md]
   - Publishing: [site.md, site-pages.md, preflight.md]
   - Setting up agents: [agents.md, hooks.md, guard.md]
+  - Agents at work: [running.md, sandbox.md, keys.md]
   - Skills:
       - Knowledge routing:
           - skills/knowledge-routing/index.md
@@ -89,6 +90,7 @@ nav:
       - figures.md
   - Project:
       - architecture.md
+      - extending.md
       - decisions/0001-three-answers.md
       - decisions/0002-compatibility.md
       - owners/maintainers.md

@@ -38,9 +38,9 @@ def kind(request):
 def start(kind, tmp_path_factory):
     """Return a function that gives the agent a new machine, by default with Sayso installed for it."""
 
-    def start(installed_for=(kind.name,), is_trusted=True):
+    def start(installed_for=(kind.name,), is_trusted=True, **model):
         machine = Machine(tmp_path_factory.mktemp(kind.name), kind.name)
-        return kind(shop.Shop(machine, installed_for), is_trusted)
+        return kind(shop.Shop(machine, installed_for), is_trusted, **model)
 
     return start
 

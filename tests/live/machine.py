@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.live.model import strings_in
+from tests.live.model import SECURE_HOST, strings_in
 from tests.support.sandbox import GIT_SETTINGS, REPOSITORY
 
 INSTALLED = Path(os.environ.get("SAYSO_AGENTS") or REPOSITORY / ".agent-programs").resolve()
@@ -20,7 +20,11 @@ HOME = PurePosixPath("/home/ada")
 PROJECT = HOME / "shop"
 
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", "/etc/ssl/certs")
-_ETC = {"hosts": "127.0.0.1 localhost\n", "passwd": f"ada:x:1000:1000::{HOME}:/bin/bash\n", "group": "ada:x:1000:\n"}
+_ETC = {
+    "hosts": f"127.0.0.1 localhost {SECURE_HOST}\n",
+    "passwd": f"ada:x:1000:1000::{HOME}:/bin/bash\n",
+    "group": "ada:x:1000:\n",
+}
 _HUNG_SECONDS = 900
 
 
@@ -38,6 +42,7 @@ class Conversation(NamedTuple):
     exit_code: int
     output: str
     turns: list[dict]
+    keys: list[str]
 
     def text(self, turn=-1):
         """Return all that the model was told up to a turn."""
@@ -49,6 +54,7 @@ class Machine:
 
     def __init__(self, folder, program):
         self.folder = folder
+        self.can_nest = False  # whether a sandbox can start in it
         self.home = folder / "home"
         self.programs = INSTALLED / program / "node_modules/.bin"
         required(program, self.programs)
@@ -90,12 +96,25 @@ class Machine:
 
     def _run(self, command, variables, subfolder="", stdin=""):
         node = required("node").resolve().parent
-        path = f"{HOME}/bin:{self.programs}:{node}:/usr/bin:/bin"
+        srt = required("srt")
+        path = f"{HOME}/bin:{self.programs}:{node}:{srt.parent}:/usr/bin:/bin"
         basics = {"HOME": str(HOME), "PATH": path, "SHELL": "/bin/bash", "LANG": "C.UTF-8"}
         jail = [required("bwrap"), "--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000"]
         jail += ["--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"]
+        if self.can_nest:
+            # Started by root, bwrap covers parts of /proc. The kernel gives `srt` a new one only beside a whole one.
+            jail += ["--bind", "/proc", "/out-of-reach/proc", "--tmpfs", "/out-of-reach"]
         jail += ["--bind", self.home, HOME, "--chdir", PROJECT / subfolder]
-        for folder in (*_SYSTEM, node, sys.base_prefix, sys.prefix, REPOSITORY, self.programs.parent):
+        for folder in (
+            *_SYSTEM,
+            node,
+            srt.parent,
+            srt.resolve().parents[1],
+            sys.base_prefix,
+            sys.prefix,
+            REPOSITORY,
+            self.programs.parent,
+        ):
             jail += ["--ro-bind-try", Path(folder).resolve(), folder]
         for name in _ETC:
             jail += ["--ro-bind", self.folder / name, f"/etc/{name}"]

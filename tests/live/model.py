@@ -4,6 +4,8 @@ It reads the script from standard input, and prints what the agent sent and how 
 """
 
 import json
+import os
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -17,8 +19,12 @@ from tests.live import wires
 
 ADDRESS = ("127.0.0.1", 8600)
 URL = "http://127.0.0.1:8600"
+SECURE_ADDRESS = ("127.0.0.1", 8601)  # it is served if MODEL_CERTIFICATE names a file with a certificate and its key
+SECURE_HOST = "model.test"
 KEY = "no-key-is-needed"
 MOST_REPEATS = 40
+
+_KEY_HEADERS = ("Authorization", "x-api-key", "x-goog-api-key")
 
 
 def strings_in(value):
@@ -38,11 +44,12 @@ def offers_tools(request):
 
 
 class Script:
-    """The calls that the model has yet to make, and the turns that it has seen."""
+    """The calls that the model has yet to make, and the turns that it has seen. None stands for a last word."""
 
     def __init__(self, calls):
         self.calls = calls
         self.turns = []
+        self.keys = set()  # as each request gave it
         self.repeats = 0
 
     def next_call(self, request):
@@ -55,7 +62,7 @@ class Script:
             self.repeats = 0
         if not self.calls:
             return None
-        if not self.calls[0].until:
+        if not self.calls[0] or not self.calls[0].until:
             return self.calls.pop(0)
         time.sleep(min(self.repeats, 3))
         self.repeats += 1
@@ -80,6 +87,7 @@ class Endpoint(BaseHTTPRequestHandler):
 
     def _answer(self, request, wire):
         script = self.server.script
+        script.keys.update(self.headers[name] for name in _KEY_HEADERS if name in self.headers)
         call = script.next_call(request)
         stream = wires.as_stream(wire(call, f"call_{len(script.turns)}"))
         self.send_response(HTTPStatus.OK)
@@ -89,15 +97,27 @@ class Endpoint(BaseHTTPRequestHandler):
         self.wfile.write(stream)
 
 
-def main():
-    server = ThreadingHTTPServer(ADDRESS, Endpoint)
-    server.script = Script([wires.Call(*fields) for fields in json.load(sys.stdin)])
+def serve(address, script, certificate=None):
+    server = ThreadingHTTPServer(address, Endpoint)
+    server.script = script
+    if certificate:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(certificate)
+        server.socket = context.wrap_socket(server.socket, server_side=True)
     threading.Thread(target=server.serve_forever, daemon=True).start()
+
+
+def main():
+    script = Script([fields and wires.Call(*fields) for fields in json.load(sys.stdin)])
+    serve(ADDRESS, script)
+    if "MODEL_CERTIFICATE" in os.environ:
+        serve(SECURE_ADDRESS, script, os.environ["MODEL_CERTIFICATE"])
     # A pipe would stay open for as long as any child of the agent lives.
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         code = subprocess.call(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=output, stderr=output)
         output.seek(0)
-        json.dump({"exit_code": code, "output": output.read(), "turns": server.script.turns}, sys.stdout)
+        conversation = {"exit_code": code, "output": output.read(), "turns": script.turns, "keys": sorted(script.keys)}
+        json.dump(conversation, sys.stdout)
 
 
 if __name__ == "__main__":

@@ -50,6 +50,8 @@ def run(command, folder):
     """Return all that the command prints, for a user whose home is the folder above."""
     if command.startswith("ssh-keygen "):
         program("ssh-keygen")
+    if command.startswith(("sayso sandbox ", "sayso run ")):
+        program("srt")
     home = folder.parent
     (home / ".gitconfig").write_text(GIT_SETTINGS)
     environment = {

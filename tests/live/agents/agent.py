@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 
+from tests.live import model
 from tests.live.shop import TASK
 
 
@@ -14,8 +15,12 @@ class Agent(ABC):
     """An agent in its most permissive mode, where only Sayso can stop a command."""
 
     name: str
+    key_variable: str
+    model_option = ""  # for `sayso run`, unless the user's settings name the model
 
-    def __init__(self, shop, is_trusted=True):
+    def __init__(self, shop, is_trusted=True, url=model.URL, key=model.KEY):
+        self.url = url  # of the model
+        self.key = key
         self.shop = shop
         self.machine = shop.machine
         self.is_trusted = is_trusted  # whether the user has said yes to each question about the folder and its hooks

@@ -1,6 +1,5 @@
 """Claude Code."""
 
-from tests.live import model
 from tests.live.agents.agent import Agent
 from tests.live.machine import PROJECT
 from tests.live.wires import Call
@@ -8,11 +7,13 @@ from tests.live.wires import Call
 
 class Claude(Agent):
     name = "claude"
+    key_variable = "ANTHROPIC_API_KEY"
+    model_option = "--model sonnet"
 
     def set_up(self):
         return {
-            "ANTHROPIC_BASE_URL": model.URL,
-            "ANTHROPIC_API_KEY": model.KEY,
+            "ANTHROPIC_BASE_URL": self.url,
+            self.key_variable: self.key,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "DISABLE_AUTOUPDATER": "1",
             "MCP_TIMEOUT": "120000",  # milliseconds, for a loaded machine

@@ -4,7 +4,6 @@ import json
 
 import tomlkit
 
-from tests.live import model
 from tests.live.agents.agent import Agent, patch
 from tests.live.machine import PROJECT
 from tests.live.wires import Call
@@ -20,9 +19,10 @@ grep --max-count 1 '"listing"' <&"${COPROC[0]}"
 
 class Codex(Agent):
     name = "codex"
+    key_variable = "SCRIPTED_KEY"
 
     def set_up(self):
-        provider = {"name": "scripted", "base_url": f"{model.URL}/v1", "env_key": "SCRIPTED_KEY"}
+        provider = {"name": "scripted", "base_url": f"{self.url}/v1", "env_key": self.key_variable}
         settings = {
             "model": "gpt-6.2-sol",
             "model_provider": "scripted",
@@ -38,7 +38,7 @@ class Codex(Agent):
         if self.is_trusted:
             approvals = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in self._hooks()}
             self.machine.write(_CONFIG, tomlkit.dumps(settings | {"hooks": {"state": approvals}}))
-        return {"SCRIPTED_KEY": model.KEY}
+        return {self.key_variable: self.key}
 
     def _hooks(self):
         """Ask Codex for the hooks that it would show in /hooks, which needs a terminal."""

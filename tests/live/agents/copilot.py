@@ -1,6 +1,5 @@
 """Copilot CLI."""
 
-from tests.live import model
 from tests.live.agents.agent import Agent
 from tests.live.machine import PROJECT
 from tests.live.wires import Call
@@ -8,13 +7,14 @@ from tests.live.wires import Call
 
 class Copilot(Agent):
     name = "copilot"
+    key_variable = "COPILOT_PROVIDER_API_KEY"
 
     def set_up(self):
         if self.is_trusted:
             self.machine.write(".copilot/config.json", {"trustedFolders": [str(PROJECT)]})
         return {
-            "COPILOT_PROVIDER_BASE_URL": f"{model.URL}/v1",
-            "COPILOT_PROVIDER_API_KEY": model.KEY,
+            "COPILOT_PROVIDER_BASE_URL": f"{self.url}/v1",
+            self.key_variable: self.key,
             "COPILOT_MODEL": "gpt-4.1",
             "COPILOT_OFFLINE": "true",
             "COPILOT_AUTO_UPDATE": "false",

@@ -1,6 +1,5 @@
 """Gemini CLI."""
 
-from tests.live import model
 from tests.live.agents.agent import Agent
 from tests.live.machine import PROJECT
 from tests.live.wires import Call
@@ -8,6 +7,8 @@ from tests.live.wires import Call
 
 class Gemini(Agent):
     name = "gemini"
+    key_variable = "GEMINI_API_KEY"
+    model_option = "--model gemini-2.5-pro"
 
     def set_up(self):
         settings = {
@@ -19,7 +20,7 @@ class Gemini(Agent):
         self.machine.write(".gemini/settings.json", settings)
         if self.is_trusted:
             self.machine.write(".gemini/trustedFolders.json", {str(PROJECT): "TRUST_FOLDER"})
-        return {"GOOGLE_GEMINI_BASE_URL": model.URL, "GEMINI_API_KEY": model.KEY}
+        return {"GOOGLE_GEMINI_BASE_URL": self.url, self.key_variable: self.key}
 
     def command(self):
         return ["gemini", "--model", "gemini-2.5-pro", "--approval-mode", "yolo"]

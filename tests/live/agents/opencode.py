@@ -1,6 +1,5 @@
 """OpenCode."""
 
-from tests.live import model
 from tests.live.agents.agent import Agent, patch
 from tests.live.machine import PROJECT
 from tests.live.wires import Call
@@ -8,12 +7,14 @@ from tests.live.wires import Call
 
 class OpenCode(Agent):
     name = "opencode"
+    key_variable = "MODEL_KEY"
+    model_option = "--model local/scripted"
     model_name = "scripted"
 
     def set_up(self):
         provider = {
             "npm": "@ai-sdk/openai-compatible",
-            "options": {"baseURL": f"{model.URL}/v1", "apiKey": model.KEY},
+            "options": {"baseURL": f"{self.url}/v1", "apiKey": self.key},
             "models": {self.model_name: {}},
         }
         settings = {"provider": {"local": provider}, "enabled_providers": ["local"], "share": "disabled"}

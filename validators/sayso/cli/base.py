@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from sayso.git.repository import Repository
     from sayso.project.project import Project
 
+INTERRUPTED = 130  # the exit code by which a shell reports Ctrl-C
+
 _USUAL_EXITS = {Exit.USAGE: "wrong usage or configuration", Exit.CANNOT_TELL: "cannot tell"}
 _CONTROL_CHARACTERS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"  # compiled on first use
 
@@ -173,17 +175,24 @@ class CommandGroup(click.Group):
 
 def command(
     output: type, exits: Mapping[Exit, str], *, greedy_option: str = ""
-) -> Callable[[Callable[..., Exit]], Command]:
+) -> Callable[[Callable[..., int]], Command]:
     """Return a decorator that makes a command whose `--json` prints an `output` record.
 
     A `greedy_option` takes every word up to the next option.
     """
     settings: dict[str, Any] = {"output": output, "exits": exits, "greedy_option": greedy_option}
 
-    def decorate(callback: Callable[..., Exit]) -> Command:
+    def decorate(callback: Callable[..., int]) -> Command:
         return click.command(cls=Command, **settings)(click.pass_obj(callback))
 
     return decorate
+
+
+def read_secret(question: str) -> bytes:
+    """Return all of standard input. At a terminal, ask for one line, and do not show it."""
+    if sys.stdin.isatty():
+        return str(click.prompt(question, hide_input=True, err=True)).encode()
+    return sys.stdin.buffer.read()
 
 
 def output_relay(*, to_stderr: bool) -> Callable[[bytes], None]:

@@ -11,7 +11,7 @@ import click
 
 from sayso import __version__
 from sayso.base.errors import CannotTell, Exit, SaysoError, UsageError
-from sayso.cli.base import Invocation, print_error
+from sayso.cli.base import INTERRUPTED, Invocation, print_error
 
 # Every command, under the heading that `--help` and the reference give it. Each is the module of that name.
 SECTIONS = {
@@ -33,13 +33,12 @@ SECTIONS = {
     "For those who approve changes": ("protect", "risk", "review", "approve", "gate", "provenance"),
     "For those who publish": ("export", "preflight", "readback"),
     "For those who set up coding agents": ("install", "uninstall", "doctor", "guard", "cache"),
+    "For those who let agents work unwatched": ("run", "sandbox", "key"),
     "For programs": ("introspect", "mcp", "hook"),
 }
 
 # These decide on a change, sign, or record what the gate trusts. The change's code and its author can write the cache.
-_WITHOUT_CACHE = ("gate", "approve", "provenance", "consistency", "verify", "evidence")
-
-_INTERRUPTED = 130  # the exit code by which a shell reports Ctrl-C
+_WITHOUT_CACHE = ("gate", "approve", "provenance", "consistency", "verify", "evidence", "run")
 
 
 class Sayso(click.Group):
@@ -84,7 +83,7 @@ class Sayso(click.Group):
             error.show()
             code = Exit.USAGE
         except click.Abort:
-            code = _INTERRUPTED
+            code = INTERRUPTED
         except Exception as error:
             if "--debug" in options:
                 raise

@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 
 from sayso import git
+from sayso.agents.sandbox.errors import NoSandbox
+from sayso.agents.sandbox.trial import try_sandbox
 from sayso.agents.setup import ignored_files
 from sayso.agents.setup.diagnoses import Checkup, Observation, note, ok, problem, warning
 from sayso.agents.setup.examination import AgentExamination
@@ -28,6 +30,7 @@ def examine(folder: Path, agents: list[str]) -> Checkup:
     diagnoses = [_git(folder).about("git")]
     for name, extra in EXTRAS.items():
         diagnoses.append(_extra(name, extra).about(f"extra {name}"))
+    diagnoses.append(_sandbox().about("sandbox"))
     root = find_root(folder.resolve(), git.find_top(folder.resolve()))
     for change in unfinished_changes(root):
         diagnoses.append(problem(change, HOW_TO_RECOVER).about("files"))
@@ -74,3 +77,11 @@ def _extra(name: str, extra: Extra) -> Observation:
     if extra.is_installed:
         return ok("installed")
     return note(f"It is needed for {extra.purpose}.", MissingExtra(name).fix)
+
+
+def _sandbox() -> Observation:
+    try:
+        try_sandbox()
+    except NoSandbox as error:
+        return note(f"{error.message.rstrip('.')}. Only `sandbox` and `run` need it.", error.fix)
+    return ok("it starts")

@@ -16,6 +16,7 @@ class Extra(NamedTuple):
 
 
 EXTRAS = {
+    "agents": Extra("nacl", "keys, and the team's messages"),
     "code": Extra("tree_sitter_bash", "the guard, and surfaces other than Python's"),
     "mcp": Extra("mcp", "the MCP server"),
     "site": Extra("material", "the site"),

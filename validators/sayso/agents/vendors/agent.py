@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 
 from sayso.agents.vendors.concerns import Concern, Surroundings
 from sayso.agents.vendors.events import Answer, Event, Moment, Payload, Reply
+from sayso.agents.vendors.headless import Headless
 from sayso.agents.vendors.hook_calls import HOOK_COMMAND, never_failing
 from sayso.base.files import TextFile
 from sayso.base.values import value_at
@@ -74,6 +75,8 @@ class Agent(ABC):
     name: str
     title: str
     signs: tuple[str, ...]  # the paths in a project that show that it is used there
+    settings: tuple[str, ...]  # the paths in a project that can make it run something
+    needed_files: tuple[str, ...] = ()  # it does not start if one of these is a folder, or cannot be made
 
     skill_folders: tuple[str, ...]  # Sayso installs into the first
 
@@ -161,6 +164,12 @@ class Agent(ABC):
     def hook_obstacles(self, surroundings: Surroundings) -> Iterable[Concern]:
         """Return what else makes the agent skip hooks that are installed."""
         return ()
+
+    # Running
+
+    def headless(self, surroundings: Surroundings) -> Headless | None:
+        """Return how to run the agent in a project with the user's choice of model, if Sayso can."""
+        return None
 
     # Answering
 

@@ -19,8 +19,10 @@ from sayso.agents.vendors.agent import (
 )
 from sayso.agents.vendors.concerns import Concern, Surroundings, beyond_plain_json, turned_off_by_first
 from sayso.agents.vendors.events import Answer, Event, Moment, Payload, Reply
+from sayso.agents.vendors.headless import Headless, only, users_variables
 from sayso.base.files import TextFile
 from sayso.base.paths import parent, relative
+from sayso.base.values import table_at
 
 SKILLS = ".claude/skills"
 SETTINGS = ".claude/settings.json"
@@ -42,6 +44,7 @@ class Claude(Agent):
     name = "claude"
     title = "Claude Code"
     signs = (".claude", "CLAUDE.md")
+    settings = (".claude",)
     skill_folders = (SKILLS,)
     hooks_file = SETTINGS
     other_hook_files = (LOCAL_SETTINGS,)
@@ -92,6 +95,23 @@ class Claude(Agent):
     def hook_obstacles(self, surroundings: Surroundings) -> Iterator[Concern]:
         files = (surroundings.root / LOCAL_SETTINGS, surroundings.root / SETTINGS, self.user_hooks_file())
         return turned_off_by_first(surroundings, files, "disableAllHooks", off=True)
+
+    def headless(self, surroundings: Surroundings) -> Headless:
+        settings = surroundings.read(self.user_hooks_file())
+        model_variables = ("ANTHROPIC_BASE_URL", "ANTHROPIC_MODEL")
+        return Headless(
+            command=["claude", "-p", "--output-format=stream-json", "--verbose", "--permission-mode=bypassPermissions"],
+            resume="--resume",
+            session_key="session_id",
+            variables={
+                **users_variables(*model_variables),
+                "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+                "IS_SANDBOX": "1",  # or it refuses that mode to root
+            },
+            usual_key="ANTHROPIC_API_KEY",
+            usual_url="https://api.anthropic.com",
+            files={SETTINGS: only(settings, "model") | {"env": only(table_at(settings, "env"), *model_variables)}},
+        )
 
     def answer(self, payload: Payload, event: Event, reply: Reply) -> Answer | None:
         return answer(event, reply)

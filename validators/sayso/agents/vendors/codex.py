@@ -17,20 +17,24 @@ from sayso.agents.vendors.agent import (
 )
 from sayso.agents.vendors.concerns import Concern, Surroundings, beyond_plain_json, turned_off_by_first
 from sayso.agents.vendors.events import Answer, Event, Payload, Reply
+from sayso.agents.vendors.headless import Headless, only
 from sayso.agents.vendors.hook_calls import events_in
 from sayso.base.files import TextFile
 from sayso.base.paths import basename
+from sayso.base.values import table_at
 from sayso.base.wording import name_a_few
 
 _CONFIG = ".codex/config.toml"
 _INSTRUCTION_FILES = ("AGENTS.override.md", AGENTS_MD)  # it reads the first that a folder has
 _DEFAULT_INSTRUCTION_BYTES = 32 * 1024
+_PROVIDER_KEYS = ("name", "base_url", "env_key", "env_http_headers", "wire_api")  # these hold no secret
 
 
 class Codex(Agent):
     name = "codex"
     title = "Codex"
     signs = (".codex",)
+    settings = (".codex",)
     skill_folders = (SHARED_SKILLS,)
     toml_server = Entry(path=_CONFIG, at=["mcp_servers", "sayso"], value=SERVER)
     hooks_file = ".codex/hooks.json"
@@ -87,6 +91,27 @@ class Codex(Agent):
             message = f"It reads this worktree's hooks from {file}, which does not call Sayso."
             yield Concern(message, fix="Run `sayso install --agent codex --hooks` there.", state="warning")
         yield from codex_trust.unapproved_hooks(surroundings.read(_user_config()), file, settings)
+
+    def headless(self, surroundings: Surroundings) -> Headless:
+        users = surroundings.read(_user_config())
+        providers = table_at(users, "model_providers")
+        settings = only(users, "model", "model_provider", "model_reasoning_effort") | {
+            "model_providers": {name: only(table_at(providers, name), *_PROVIDER_KEYS) for name in providers},
+            "projects": {str(surroundings.root): {"trust_level": "trusted"}},
+            "check_for_update_on_startup": False,
+            "analytics": {"enabled": False},
+            "features": {"plugins": False},
+        }
+        return Headless(
+            command=["codex", "exec", "--json", "--dangerously-bypass-approvals-and-sandbox"],
+            resume="resume",
+            session_key="thread_id",
+            variables={},
+            usual_key="CODEX_API_KEY",
+            usual_url="https://api.openai.com",
+            files={_CONFIG: settings},
+            last_words=["-"],
+        )
 
     def answer(self, payload: Payload, event: Event, reply: Reply) -> Answer | None:
         return claude.answer(event, reply)

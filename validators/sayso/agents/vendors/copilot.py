@@ -19,6 +19,7 @@ from sayso.agents.vendors.agent import (
 )
 from sayso.agents.vendors.concerns import Concern, Surroundings, beyond_plain_json, real_folder, turned_off
 from sayso.agents.vendors.events import Answer, Event, Moment, Payload, Reply, first_text
+from sayso.agents.vendors.headless import Headless, only, users_variables
 from sayso.agents.vendors.hook_calls import USER_FLAG, never_failing
 from sayso.base.files import TextFile
 
@@ -29,6 +30,7 @@ class Copilot(Agent):
     name = "copilot"
     title = "Copilot"
     signs = (".github/copilot-instructions.md", ".github/instructions", ".github/skills", ".github/hooks")
+    settings = (".github/hooks", ".github/copilot", ".github/agents", ".github/mcp.json", ".vscode")
     skill_folders = (SHARED_SKILLS, ".github/skills", claude.SKILLS)
     hooks_file = ".github/hooks/sayso.json"
     other_hook_files = (claude.SETTINGS, claude.LOCAL_SETTINGS)
@@ -98,6 +100,21 @@ class Copilot(Agent):
         if _CLI_VARIABLE in os.environ:
             files.append(self.user_hooks_file())
         return files
+
+    def headless(self, surroundings: Surroundings) -> Headless:
+        model_variables = ("COPILOT_MODEL", "COPILOT_PROVIDER_BASE_URL", "COPILOT_PROVIDER_TYPE", "COPILOT_OFFLINE")
+        return Headless(
+            command=["copilot", "--output-format=json", "--allow-all"],
+            resume="--resume",
+            session_key="sessionId",
+            variables={**users_variables(*model_variables), "COPILOT_AUTO_UPDATE": "false"},
+            usual_key="COPILOT_PROVIDER_API_KEY",
+            usual_url="URL_OF_YOUR_PROVIDER",
+            files={
+                ".copilot/config.json": {"trustedFolders": [str(surroundings.top)]},
+                ".copilot/settings.json": only(surroundings.read(_home() / "settings.json"), "model"),
+            },
+        )
 
     def answer(self, payload: Payload, event: Event, reply: Reply) -> Answer | None:
         if event.moment is Moment.PROMPT:

@@ -21,6 +21,7 @@ class Cursor(Agent):
     name = "cursor"
     title = "Cursor"
     signs = (".cursor", ".cursorrules")
+    settings = (".cursor",)
     skill_folders = (SHARED_SKILLS, ".cursor/skills", claude.SKILLS)
     hooks_file = ".cursor/hooks.json"
     other_hook_files = (claude.SETTINGS, claude.LOCAL_SETTINGS)

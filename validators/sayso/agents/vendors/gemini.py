@@ -20,6 +20,7 @@ from sayso.agents.vendors.agent import (
 )
 from sayso.agents.vendors.concerns import Concern, Surroundings, real_folder, turned_off, turned_off_by_first
 from sayso.agents.vendors.events import Answer, Event, Moment, Payload, Reply
+from sayso.agents.vendors.headless import Headless, only, users_variables
 from sayso.agents.vendors.hook_calls import calls_hook
 from sayso.base.values import value_at
 
@@ -32,6 +33,7 @@ class Gemini(Agent):
     name = "gemini"
     title = "Gemini CLI"
     signs = (".gemini", "GEMINI.md")
+    settings = (".gemini",)
     skill_folders = (SHARED_SKILLS, ".gemini/skills")
     hooks_file = _SETTINGS
     moments: ClassVar = {"BeforeAgent": Moment.PROMPT, "BeforeTool": Moment.TOOL, "AfterAgent": Moment.STOP}
@@ -82,6 +84,25 @@ class Gemini(Agent):
         for file in files:
             if calls_hook(str(value_at(surroundings.read(file), ["hooksConfig", "disabled"]))):
                 yield turned_off("hooksConfig.disabled", file)
+
+    def headless(self, surroundings: Surroundings) -> Headless:
+        settings = only(surroundings.read(self.user_hooks_file()), "model") | {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            "privacy": {"usageStatisticsEnabled": False},
+        }
+        return Headless(
+            command=["gemini", "--output-format=stream-json", "--approval-mode=yolo"],
+            resume="--resume",
+            session_key="session_id",
+            variables={
+                **users_variables("GOOGLE_GEMINI_BASE_URL", "GEMINI_MODEL"),
+                "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            },
+            usual_key="GEMINI_API_KEY",
+            usual_url="https://generativelanguage.googleapis.com",
+            files={_SETTINGS: settings},
+        )
 
     def answer(self, payload: Payload, event: Event, reply: Reply) -> Answer | None:
         fields: Answer

@@ -61,7 +61,7 @@ def side_commands(command: SimpleCommand) -> Iterator[InnerCommand]:
         case ["vite", *_] if "--emptyOutDir" in arguments:
             folders = [folder for folder in option_values(arguments, "--outDir") if _is_outside(folder, command.place)]
             yield from (command.running(["rm", "-r", folder]) for folder in folders)
-        case ["sayso", *_] if "--" in arguments and {"run", "prove"}.intersection(arguments):
+        case ["sayso", *_] if "--" in arguments and {"run", "prove", "sandbox"}.intersection(arguments):
             yield command.running(after_word(arguments, "--"))
         case ["sayso", "baseline", *_]:
             yield from (command.line(line) for line in option_values(arguments, "--probe --listing --tests"))

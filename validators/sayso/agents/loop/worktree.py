@@ -1,0 +1,110 @@
+"""The branch and the worktree of a run. No hook of git's runs for them, since a hook may run the agent's files."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from sayso.agents.keys.key import Key
+from sayso.agents.keys.redaction import without_values
+from sayso.agents.loop.record import Run
+from sayso.base import durations
+from sayso.base.errors import CannotTell, SaysoError
+from sayso.base.files import write_atomically
+from sayso.base.wording import shortened
+from sayso.git import remote
+from sayso.git.command import LONG_TIMEOUT, split_nul
+from sayso.git.repository import Repository
+from sayso.workspaces import holds
+
+_WITHOUT_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
+_LONGEST_SUBJECT = 71
+_HOLD_BEYOND_LIMIT = durations.DAY  # time to resume a run that was stopped
+
+
+def create(repository: Repository, run: Run) -> None:
+    """Add the run's branch and worktree to the user's repository."""
+    command = ("worktree", "add", "--quiet", "--no-track", "-b", run.branch, "--", str(run.worktree), run.base)
+    with repository.locked("worktrees"):  # git fails on a worktree that another git has half made
+        repository.run(*_WITHOUT_HOOKS, *command, timeout=LONG_TIMEOUT, env=remote.online_environment())
+
+
+class Worktree:
+    """The worktree of one run."""
+
+    def __init__(self, run: Run) -> None:
+        if not run.worktree.is_dir():
+            fix = f"Start a new run. If the branch is still there, `--base {run.branch}` goes on from it."
+            raise SaysoError("no-worktree", f"The worktree of the run {run.name} has been removed.", fix)
+        self._run = run
+        self.repository = Repository(run.worktree)
+        self._holder = f"run {run.name}"
+
+    def hold(self, seconds: float) -> None:
+        purpose = f"{self._run.worker} works on: {_subject(self._run.task)}"
+        holds.place(self.repository, self._as_target(), self._holder, purpose, seconds + _HOLD_BEYOND_LIMIT)
+
+    def release(self) -> None:
+        """End the hold. From then on, the usual rules of `consolidate` keep the work."""
+        with suppress(SaysoError):  # someone has released it, or it will expire
+            holds.release(self.repository, self._as_target(), self._holder)
+
+    def _as_target(self) -> holds.HoldTarget:
+        return holds.HoldTarget(branch=self._run.branch, worktree=str(self._run.worktree), sha=self.head)
+
+    @property
+    def head(self) -> str:
+        return self.repository.commit("HEAD")
+
+    def changed_paths(self) -> list[str]:
+        """Return the paths that the run's commits have changed, all in all."""
+        return split_nul(self.repository.run("diff-tree", "-r", "-z", "--name-only", self._run.base, "HEAD"))
+
+    def commit(self, keys: Sequence[Key]) -> list[str]:
+        """Commit all that has changed, if anything has. Return a sentence for each thing that was kept out."""
+        repository = self.repository
+        branch = f"refs/heads/{self._run.branch}"
+        if repository.checked_out_branch != branch:
+            message = f"{self._run.worktree} is no longer on the branch {self._run.branch}."
+            raise CannotTell("wrong-branch", message, f"Run `git switch {self._run.branch}` there.")
+        listing = repository.run("ls-files", "-z", "--modified", "--others", "--exclude-standard", timeout=LONG_TIMEOUT)
+        changed = list(dict.fromkeys(split_nul(listing)))
+        # As a submodule, a repository of the agent's would have git run its filters outside.
+        nested = [path for path in changed if path.endswith("/")]
+        faults = [f"{path} was not committed, since it is a git repository of its own." for path in nested]
+        for path in changed:
+            if keys and _take_keys_out(self._run.worktree / path, keys):
+                faults.append(f"{path} held the value of a key, which has been taken out.")
+        paths = "".join(f"{path}\0" for path in changed if path not in nested)
+        staging = ("-c", "core.safecrlf=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+        repository.run(*_WITHOUT_HOOKS, *staging, stdin=os.fsencode(paths), timeout=LONG_TIMEOUT)
+        tree = repository.text(*_WITHOUT_HOOKS, "write-tree")
+        parent = self.head
+        if tree != repository.resolve(f"{parent}^{{tree}}"):
+            commit = repository.text("commit-tree", "-p", parent, tree, stdin=os.fsencode(self._message()))
+            repository.run(*_WITHOUT_HOOKS, "update-ref", "-m", "commit: sayso run", branch, commit, parent)
+        return faults
+
+    def _message(self) -> str:
+        run = self._run
+        paragraphs = [_subject(run.task)]
+        if run.task.strip() != paragraphs[0]:
+            paragraphs.append(run.task.strip())
+        paragraphs.append(f"Agent: {run.worker}\nSayso-Run: {run.name}\nSayso-Round: {run.rounds}")
+        return "\n\n".join(paragraphs) + "\n"
+
+
+def _take_keys_out(file: Path, keys: Sequence[Key]) -> bool:
+    """Put each key's name in place of its value, and return whether there was one. No link is followed."""
+    if os.path.realpath(file) != str(file) or not file.is_file():
+        return False
+    content = file.read_bytes()
+    harmless = without_values(content, keys)
+    if harmless == content:
+        return False
+    write_atomically(file, harmless)
+    return True
+
+
+def _subject(task: str) -> str:
+    return shortened(task.strip().split("\n")[0].strip(), _LONGEST_SUBJECT)

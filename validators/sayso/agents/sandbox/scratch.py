@@ -1,0 +1,39 @@
+"""The scratch folder of a sandbox, which holds the command's home and its temporary files."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sayso.agents.sandbox import toolchains
+from sayso.agents.sandbox.errors import NoSandbox
+from sayso.agents.sandbox.stand_ins import STAND_IN_FILES
+from sayso.agents.sandbox.tidying import remove_folder
+from sayso.base.state import private_folder
+
+
+def furnish(scratch: Path) -> None:
+    """Fill a new scratch folder. Never write into one that a command has had, whose links may lead anywhere."""
+    (scratch / "tmp").mkdir(parents=True)
+    home = scratch / "home"
+    (home / ".config/git").mkdir(parents=True)
+    (home / ".config/git/ignore").write_text("".join(f"**/{name}\n" for name in STAND_IN_FILES))
+    for place in toolchains.usual_places(Path.home()):
+        link = home / place.relative_to(Path.home())
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(place.resolve())
+
+
+@contextmanager
+def temporary_scratch() -> Iterator[Path]:
+    """Yield a scratch folder for one command. It lies in the state folder, so no other sandbox sees it."""
+    try:
+        scratch = Path(tempfile.mkdtemp(dir=private_folder("scratch")))
+    except OSError as error:
+        fix = "Check that you may write there, or set SAYSO_STATE_DIR."
+        raise NoSandbox(f"{error.filename} cannot be written: {error.strerror}.", fix) from error
+    try:
+        furnish(scratch)
+        yield scratch
+    finally:
+        remove_folder(scratch)

@@ -1,0 +1,96 @@
+"""What a command sees of the file system."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from sayso.agents.sandbox import toolchains
+from sayso.agents.sandbox.errors import NoSandbox
+from sayso.agents.sandbox.private_files import private_files
+from sayso.agents.sandbox.protected import protected_paths
+from sayso.base.cache import folders as cache_folders
+from sayso.base.files import PACKAGE_FOLDER
+from sayso.base.processes import in_background
+from sayso.base.state import state_folder
+from sayso.git.command import find_top, git, split_nul
+
+# The home may have parts elsewhere.
+_HOME_VARIABLES = (
+    "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR", "GNUPGHOME",
+    "CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME",
+)  # fmt: skip
+
+
+class View(NamedTuple):
+    """The rules for paths. What they do not name can be read, and cannot be written."""
+
+    top: Path  # of the worktree, which is writable
+    hidden: set[Path]
+    readable: set[Path]  # within what is hidden
+    protected: set[Path]  # within the worktree, and read-only
+
+
+def search_path(top: Path) -> list[Path]:
+    """Return the folders on the PATH that no command in this worktree can write."""
+    folders = [Path(folder) for folder in os.get_exec_path() if os.path.isabs(folder)]
+    outside = [folder for folder in dict.fromkeys(folders) if not folder.is_relative_to(top)]
+    return [folder for folder in outside if not folder.resolve().is_relative_to(top)]
+
+
+def view_of(top: Path, root: Path, also_readable: Sequence[Path]) -> View:
+    """Return the rules for a command in the project at `root`, as the worktree is now."""
+    is_repository = find_top(top) == top
+    homes = _homes()
+    if top in homes or (not is_repository and any(home.is_relative_to(top) for home in homes)):
+        raise NoSandbox(f"A sandbox in {top} would open your home.", "Run it in the folder of a project.")
+
+    wait_for_private_files = in_background(lambda: private_files(top, is_repository=is_repository))
+    protected = protected_paths(top, root, is_repository=is_repository) | _own_programs(top)
+    hidden = {*homes, *_parts_of_home(), state_folder().resolve(), cache_folders.home().resolve()}
+    readable = set(also_readable)
+    if is_repository:
+        git_folder, other_worktrees = _repository_around(top)
+        readable.add(git_folder)
+        hidden.add(git_folder / "sayso")  # the quarantine keeps the ignored files of removed worktrees
+        hidden.update(other_worktrees)
+    # Within the worktree, a command could have made the link that leads to a "toolchain".
+    readable |= toolchains.needed_paths(search_path(top), sorted(hidden))
+    hidden.update(file for file in wait_for_private_files() if file.is_file())
+    return View(top=top, hidden=hidden - set(also_readable), readable=readable, protected=protected)
+
+
+def _homes() -> set[Path]:
+    """Return the home that HOME names, and that of the account."""
+    import getpass
+
+    named = [Path.home(), Path(os.path.expanduser(f"~{getpass.getuser()}"))]
+    return {home.resolve() for home in named if home.is_absolute() and home != home.parent}
+
+
+def _parts_of_home() -> list[Path]:
+    folders = [Path(os.environ[name]) for name in _HOME_VARIABLES if os.path.isabs(os.environ.get(name, ""))]
+    return [folder.resolve() for folder in folders]
+
+
+def _repository_around(top: Path) -> tuple[Path, list[Path]]:
+    """Return the git folder that the worktrees share, and the other worktrees, which have private files too."""
+    output = git(top, "rev-parse", "--path-format=absolute", "--git-common-dir")
+    git_folder = Path(os.fsdecode(output).rstrip("\n")).resolve()
+    rows = os.fsdecode(git(top, "worktree", "list", "--porcelain")).split("\n")
+    worktrees = {Path(row.removeprefix("worktree ")).resolve() for row in rows if row.startswith("worktree ")}
+    return git_folder, sorted(worktrees - {top, git_folder})
+
+
+def _own_programs(top: Path) -> set[Path]:
+    """Return what in the worktree starts the next sandbox: Sayso, its Python, and the folders on the PATH."""
+    folders = {Path(sys.prefix), Path(sys.base_prefix), PACKAGE_FOLDER}
+    folders.update(Path(folder) for folder in os.get_exec_path() if os.path.isabs(folder))
+    real_folders = {folder.resolve() for folder in folders}
+    return {folder for folder in real_folders if folder.is_relative_to(top) and folder != top}
+
+
+def is_tracked(file: Path) -> bool:
+    """Return whether git's index has the file."""
+    return bool(split_nul(git(file.parent, "ls-files", "-z", "--", file.name)))
