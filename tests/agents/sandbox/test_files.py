@@ -150,6 +150,23 @@ def test_toolchains_in_the_home_run_and_their_tokens_stay_hidden(user):
     assert done.stdout.split() == ["proxied", "beside", "linked", "plain"]
 
 
+def test_a_toolchain_behind_links_runs(user):
+    user.install("versions/1/bin/tool", "echo ran")
+    user.install("versions/1/lib/part", "")
+    (user.home / "versions/1/pyvenv.cfg").touch()
+    (user.home / "versions/1/lib64").symlink_to("lib")
+    (user.home / "current").symlink_to("versions/1")
+    user.put_on_path(user.home / "current/bin")
+    assert user.inside("tool").stdout == "ran\n"
+
+
+def test_downloaded_packages_are_there_for_a_command_that_can_get_no_others(user):
+    user.install(".cargo/registry/crate", "echo kept")
+    script = "~/.cargo/registry/crate; mkdir -p ~/.cargo/registry/new && echo added"
+    assert user.inside(script).stdout == "kept\n"
+    assert user.inside(script, "--allow", "127.0.0.2").stdout == "added\n"
+
+
 def test_a_link_in_the_worktree_shows_nothing_of_the_home(user):
     secret = user.install(".ssh/id", SECRET)
     user.box.write({"bin/tool": f"-> {secret}", "tools": f"-> {secret.parent}"})

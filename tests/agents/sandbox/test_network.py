@@ -75,6 +75,15 @@ def test_a_bound_key_goes_over_tls_only_to_a_server_that_is_trusted(user):
     assert model.seen == [(VALUE, "")]
 
 
+@pytest.mark.parametrize("options", [[], ["--key", "MODEL"]])
+def test_the_users_own_authority_holds_for_an_allowed_host(user, options):
+    certificate = self_signed(user.home.parent / "company.pem", "localhost")
+    user.env["CURL_CA_BUNDLE"] = str(certificate)
+    user.set_key("MODEL", "--for", "https://127.0.0.2")
+    with serving(certificate=certificate) as server:
+        assert user.inside(f"{CURL} https://{server.address}", "--allow", server.address, *options).stdout == "hello"
+
+
 def test_a_key_for_https_never_travels_in_the_clear(user):
     with serving() as plain, serving("127.0.0.2") as other:
         user.set_key("MODEL", "--for", f"https://{plain.address}")

@@ -38,7 +38,7 @@ SECTIONS = {
 }
 
 # These decide on a change, sign, or record what the gate trusts. The change's code and its author can write the cache.
-_WITHOUT_CACHE = ("gate", "approve", "provenance", "consistency", "verify", "evidence", "run")
+_WITHOUT_CACHE = ("gate", "approve", "provenance", "consistency", "verify", "evidence")
 
 
 class Sayso(click.Group):

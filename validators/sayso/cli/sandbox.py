@@ -73,7 +73,7 @@ def sandbox(
             keys=named_keys(keys),
             purpose=purpose or shlex.join(words),
         )
-        with interrupted_by_termination(), temporary_scratch() as scratch:
+        with interrupted_by_termination(), temporary_scratch(access) as scratch:
             place = Place(top=top, root=root, folder=invocation.folder.resolve(), scratch=scratch)
             with confined(words, place, access, Streams(passes_signals=True)) as running:
                 code = running.launcher.wait()

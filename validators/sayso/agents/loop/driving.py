@@ -14,6 +14,7 @@ from sayso.agents.loop.worker import Worker
 from sayso.agents.loop.worktree import Worktree
 from sayso.agents.sandbox.access import Access
 from sayso.agents.sandbox.tidying import remove_folder
+from sayso.base import cache
 from sayso.base.config import Config
 from sayso.base.errors import SaysoError
 from sayso.base.run_command import CommandResult, interrupted_by_termination
@@ -139,7 +140,9 @@ class Driver:
         return f"{ending}: {shortened(last_line, _LAST_WORDS)}"
 
     def _review(self) -> Review:
-        with open_proposal(Repository(self._run.root), short_id(self._run.base)) as proposal:
+        repository = Repository(self._run.root)
+        # As in `sayso review`, since a person approves by what this shows.
+        with cache.switched_off(), open_proposal(repository, short_id(self._run.base)) as proposal:
             return build_review(proposal, None, DiffLimits())
 
     def _close(self, status: Status) -> None:

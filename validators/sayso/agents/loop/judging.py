@@ -11,7 +11,7 @@ from sayso.agents.loop.worktree import Worktree
 from sayso.agents.sandbox.access import Access
 from sayso.agents.sandbox.protected import PROTECTED_NAMES
 from sayso.agents.sandbox.scratch import temporary_scratch
-from sayso.base import config, run_command
+from sayso.base import cache, config, run_command
 from sayso.base.errors import CannotTell
 from sayso.base.findings import Finding, Severity
 from sayso.base.paths import basename
@@ -120,7 +120,7 @@ def _failed_checks(this_round: Round, worktree: Worktree, settings: config.Confi
 
     def run_confined(command: str | Sequence[str], folder: Path, timeout: float, output: OutputSink) -> CommandResult:
         # The home is new, since the agent could have rigged its own.
-        with temporary_scratch() as scratch:
+        with temporary_scratch(access) as scratch:
 
             def run_plainly(script: str | Sequence[str]) -> CommandResult:
                 words = ["sh", "-c", script] if isinstance(script, str) else script
@@ -132,7 +132,8 @@ def _failed_checks(this_round: Round, worktree: Worktree, settings: config.Confi
 
     runner = Runner(run_confined, passing_files=PROTECTED_NAMES)
     checks = Checks(worktree.repository, run.root, settings.checks, runner=runner, by=f"agent:{run.worker}")
-    verification = checks.run(announce, lambda message: this_round.note(message.decode()))
+    with cache.switched_off():  # as in `sayso verify`, since the gate trusts these records
+        verification = checks.run(announce, lambda message: this_round.note(message.decode()))
     return [
         Failure(f"The check `{status.name}` did not pass: {status.why}.", outputs[status.name])
         for status in verification.checks

@@ -36,7 +36,7 @@ class Worker:
     def take_turn(self, this_round: Round, settings: Config, access: Access) -> CommandResult:
         """Let the worker work, in the conversation of the last round if there is one."""
         run = self._run
-        self._prepare_home()
+        self._prepare_home(access)
         is_resumed = bool(run.session)
         prompt = prompts.follow_up(run) if is_resumed else prompts.whole_task(run, settings, access.hosts)
         this_round.begin(f"{self.title} is working")
@@ -90,12 +90,12 @@ class Worker:
             return ""
         return session if _SESSION_ID.fullmatch(str(session)) else ""
 
-    def _prepare_home(self) -> None:
+    def _prepare_home(self, access: Access) -> None:
         run = self._run
         if run.scratch.exists():
             return
         run.session = ""
-        furnish(run.scratch)
+        furnish(run.scratch, access)
         if self.headless:
             for path, settings in self.headless.files.items():
                 _write_settings(run.scratch / "home" / path, settings)

@@ -27,7 +27,7 @@ echo 'The relay to the proxy did not start.' >&2
 """
 
 _KEY_FOLDER = "/dev/shm/keys"  # in memory, and private to one sandbox
-_HARMLESS_VARIABLES = ("CI", "COLORTERM", "LANG", "LANGUAGE", "LOGNAME", "NO_COLOR", "PATH", "TERM", "TZ", "USER")
+_HARMLESS_VARIABLES = ("CI", "COLORTERM", "LANG", "LANGUAGE", "LOGNAME", "NO_COLOR", "TERM", "TZ", "USER")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -60,6 +60,9 @@ def _key_lines(access: Access) -> Iterator[str]:
 def _variables(access: Access, scratch: Path) -> Mapping[str, str]:
     passed_on = (*_HARMLESS_VARIABLES, *toolchains.FOLDER_VARIABLES)
     variables = {name: value for name, value in os.environ.items() if name in passed_on or _is_of_locale(name)}
+    # A link on the way to a folder may be hidden, although the folder is not.
+    folders = [os.path.realpath(folder) if os.path.isabs(folder) else folder for folder in os.get_exec_path()]
+    variables["PATH"] = os.pathsep.join(dict.fromkeys(folders))
     # Loopback is the sandbox's own. Only the proxy reaches the machine's, or an allowed host in a private network.
     allowed = {without_port(host).strip("[]") for host in access.all_hosts}
     direct = ",".join(host for host in _LOOPBACK if host not in allowed)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sayso.agents.sandbox import entry
+from sayso.agents.sandbox import authorities, entry
 from sayso.agents.sandbox.access import Access
 from sayso.agents.sandbox.srt_settings import placeholder_variable, settings_for
 from sayso.agents.sandbox.tidying import Traces
@@ -47,11 +47,14 @@ class Plan(NamedTuple):
     def request(self) -> dict[str, Any]:
         """Return what `launcher.mjs` needs to know. That includes the value of each bound key."""
         program, *arguments = self._traces().as_command()
+        # These also hold for the relays between bubblewrap and the command. The rest come with the entry script.
+        environment = {"PATH": self.place.safe_path, "HOME": "/nonexistent"}
+        environment |= authorities.visible_variables(self.view.hidden)
         return {
             "top": str(self.place.top),
             "settings": settings_for(self.view, self.access, scratch=self.place.scratch, sockets=self.outer_folder),
             "command": entry.GREETING,
-            "environment": {"PATH": self.place.safe_path, "HOME": "/nonexistent"},
+            "environment": environment,
             "boundKeys": [
                 {"variable": placeholder_variable(key.name), "value": key.value, "url": key.url}
                 for key in self.access.bound_keys

@@ -6,26 +6,28 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sayso.agents.sandbox import toolchains
+from sayso.agents.sandbox.access import Access
 from sayso.agents.sandbox.errors import NoSandbox
 from sayso.agents.sandbox.stand_ins import STAND_IN_FILES
 from sayso.agents.sandbox.tidying import remove_folder
 from sayso.base.state import private_folder
 
 
-def furnish(scratch: Path) -> None:
+def furnish(scratch: Path, access: Access) -> None:
     """Fill a new scratch folder. Never write into one that a command has had, whose links may lead anywhere."""
     (scratch / "tmp").mkdir(parents=True)
     home = scratch / "home"
     (home / ".config/git").mkdir(parents=True)
     (home / ".config/git/ignore").write_text("".join(f"**/{name}\n" for name in STAND_IN_FILES))
-    for place in toolchains.usual_places(Path.home()):
+    # The user's packages are read-only. So a command that may download more starts without them.
+    for place in toolchains.usual_places(with_packages=not access.hosts):
         link = home / place.relative_to(Path.home())
         link.parent.mkdir(parents=True, exist_ok=True)
         link.symlink_to(place.resolve())
 
 
 @contextmanager
-def temporary_scratch() -> Iterator[Path]:
+def temporary_scratch(access: Access) -> Iterator[Path]:
     """Yield a scratch folder for one command. It lies in the state folder, so no other sandbox sees it."""
     try:
         scratch = Path(tempfile.mkdtemp(dir=private_folder("scratch")))
@@ -33,7 +35,7 @@ def temporary_scratch() -> Iterator[Path]:
         fix = "Check that you may write there, or set SAYSO_STATE_DIR."
         raise NoSandbox(f"{error.filename} cannot be written: {error.strerror}.", fix) from error
     try:
-        furnish(scratch)
+        furnish(scratch, access)
         yield scratch
     finally:
         remove_folder(scratch)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from sayso.agents.sandbox import authorities
 from sayso.agents.sandbox.access import Access, without_port
 from sayso.agents.sandbox.errors import NoSandbox
 from sayso.agents.sandbox.view import View
@@ -41,7 +42,10 @@ def settings_for(view: View, access: Access, *, scratch: Path, sockets: Path) ->
     settings["credentials"] = {"envVars": variables, "allowPlaintextInject": "http" in schemes}
     if "https" in schemes:
         bound_hosts = [without_port(address) for _scheme, address in servers.values()]
-        settings["network"]["tlsTerminate"] = {"excludeDomains": _hosts_apart_from(access.hosts, bound_hosts)}
+        settings["network"]["tlsTerminate"] = {
+            "excludeDomains": _hosts_apart_from(access.hosts, bound_hosts),
+            "extraCaCertPaths": authorities.files(),
+        }
     return settings
 
 

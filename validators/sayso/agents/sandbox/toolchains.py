@@ -13,6 +13,7 @@ _USUAL_FOLDERS = (
     ".local/share/mise/installs", ".local/share/pipx/venvs", ".local/share/pnpm/global", ".local/share/uv/python",
     ".local/share/uv/tools", ".nodenv", ".nvm", ".pyenv", ".rbenv", ".rustup", ".sdkman/candidates", ".volta",
 )  # fmt: skip
+_PACKAGE_FOLDERS = (".cargo/git", ".cargo/registry", ".m2/repository", "go/pkg/mod")
 # These say which version a manager runs.
 _VERSION_FILES = (".tool-versions",)
 # Each of these moves a toolchain's folder.
@@ -27,23 +28,28 @@ _BESIDE_BIN = ("lib", "lib64", "libexec", "include")
 _MOST_LINKS = 40  # in one chain, as in the kernel
 
 
-def usual_places(home: Path) -> list[Path]:
-    """Return the places in a home where programs look for their own toolchains."""
-    places = [home / name for name in (*_USUAL_FOLDERS, *_VERSION_FILES)]
+def usual_places(*, with_packages: bool) -> list[Path]:
+    """Return the places in the home where programs look for their toolchains, and for what they have downloaded."""
+    names = [*_USUAL_FOLDERS, *_VERSION_FILES]
+    if with_packages:
+        names += _PACKAGE_FOLDERS
+    places = [Path.home() / name for name in names]
     return [place for place in places if place.exists()]
 
 
 def needed_paths(search_path: Sequence[Path], hidden: Sequence[Path]) -> set[Path]:
     """Return what must be readable within the `hidden` folders, for the programs on a PATH and for Sayso itself."""
     paths = {Path(sys.prefix), Path(sys.base_prefix), PACKAGE_FOLDER, bundled_folder("schemas")}
-    paths.update(usual_places(Path.home()))
+    paths.update(usual_places(with_packages=True))
     paths.update(Path(os.environ[name]) for name in FOLDER_VARIABLES if os.path.isabs(os.environ.get(name, "")))
     for folder in search_path:
         paths.update(_toolchain_of(folder))
         for link in _links_to_programs(folder, hidden):
             paths.update(_behind(link))
     paths |= {path.resolve() for path in paths}
-    return {path for path in paths if _lies_within(path, hidden) and not _holds_any(path, hidden) and path.exists()}
+    needed = {path for path in paths if _lies_within(path, hidden) and not _holds_any(path, hidden) and path.exists()}
+    # Within a folder that is shown, a symlink is one again, and bubblewrap mounts nothing on it.
+    return {path for path in needed if needed.isdisjoint(path.parent.resolve().joinpath(path.name).parents)}
 
 
 def _lies_within(path: Path, folders: Sequence[Path]) -> bool:

@@ -33,10 +33,10 @@ class View(NamedTuple):
 
 
 def search_path(top: Path) -> list[Path]:
-    """Return the folders on the PATH that no command in this worktree can write."""
+    """Return the real path of each folder on the PATH that no command in this worktree can write."""
     folders = [Path(folder) for folder in os.get_exec_path() if os.path.isabs(folder)]
-    outside = [folder for folder in dict.fromkeys(folders) if not folder.is_relative_to(top)]
-    return [folder for folder in outside if not folder.resolve().is_relative_to(top)]
+    outside = [folder.resolve() for folder in folders if not folder.is_relative_to(top)]
+    return [folder for folder in dict.fromkeys(outside) if not folder.is_relative_to(top)]
 
 
 def view_of(top: Path, root: Path, also_readable: Sequence[Path]) -> View:

@@ -63,6 +63,8 @@ def side_commands(command: SimpleCommand) -> Iterator[InnerCommand]:
             yield from (command.running(["rm", "-r", folder]) for folder in folders)
         case ["sayso", *_] if "--" in arguments and {"run", "prove", "sandbox"}.intersection(arguments):
             yield command.running(after_word(arguments, "--"))
+        case ["sayso", "sandbox", *rest]:
+            yield command.running(after_options(rest, "--allow --key --env --read --purpose"))
         case ["sayso", "baseline", *_]:
             yield from (command.line(line) for line in option_values(arguments, "--probe --listing --tests"))
 
