@@ -42,7 +42,7 @@ nav:
   - Approving changes: [risk.md, forced-review.md, review-page.md, reviewing.md, gate.md, gate-on-github.md, provenance.md]
   - Publishing: [site.md, site-pages.md, preflight.md]
   - Setting up agents: [agents.md, hooks.md, guard.md]
-  - Agents at work: [running.md, sandbox.md, keys.md]
+  - Agents at work: [running.md, sandbox.md, keys.md, team.md]
   - Skills:
       - Knowledge routing:
           - skills/knowledge-routing/index.md
@@ -72,6 +72,7 @@ nav:
           - skills/main-consolidation/references/classifying.md
           - skills/main-consolidation/references/integrating.md
           - skills/main-consolidation/references/finishing.md
+      - skills/teamwork/index.md
       - Change review: [skills/change-review/index.md, skills/change-review/references/findings.md]
       - skills/design-review/index.md
       - skills/seo/index.md

@@ -30,6 +30,7 @@ def isolated(tmp_path, monkeypatch):
 def patient_hooks(monkeypatch):
     """A slow machine must not change what a hook answers."""
     monkeypatch.setattr("sayso.agents.hooks.prompts._ROUTING_SECONDS", None)
+    monkeypatch.setattr("sayso.agents.hooks.prompts._TEAM_SECONDS", None)
     monkeypatch.setattr("sayso.agents.hooks.edits._INDEX_SECONDS", None)
 
 

@@ -10,7 +10,8 @@ import click
 import sayso
 from sayso.cli.introspect import describe
 from sayso.cli.main import main
-from sayso.mcp.serving import server
+from sayso.mcp.serving import offer_team_tools, server
+from sayso.mcp.tools import Tools
 from sayso.rules.catalogue import all_rules
 
 
@@ -23,7 +24,9 @@ def facts():
         yield from _parameters(entry.name, entry.parameters)
         yield from (f"{entry.name} exits {code}" for code in entry.exit_codes)
         yield from _keys(f"{entry.name} prints ", entry.output_schema)
-    for tool in anyio.run(server(Path()).list_tools):
+    mcp_server = server(Path(Path.cwd().anchor))  # outside any team
+    offer_team_tools(mcp_server, Tools(Path()))
+    for tool in anyio.run(mcp_server.list_tools):
         yield from (f"tool {tool.name} takes {name}" for name in tool.input_schema["properties"])
         yield f"tool {tool.name} requires {tool.input_schema.get('required', [])}"
     yield from (f"rule {name}" for name in all_rules())

@@ -11,6 +11,7 @@ import pytest
 from sayso.rules.examples import built_page
 from tests.support import transcripts
 from tests.support.documents import BASE, CONSUMER
+from tests.support.partners import clone_of, join
 from tests.support.repositories import Team
 from tests.support.sandbox import REPOSITORY, Sandbox
 
@@ -68,7 +69,18 @@ def change_review(box):
     box.write({path: BASE[path].replace("30", "480") for path in ("src/auth/login.py", "kb/0002-sessions.md")})
 
 
+def teamwork(box):
+    kim = Team(box.commit(BASE)).main
+    secret = kim.json("team invite")["secret"]
+    sam = clone_of(kim, "sam")
+    for member, name in [(kim, "kim"), (sam, "sam")]:
+        join(member, name, secret)
+    sam.write({"src/auth/passkeys.py": "#\n"}).run("team", "post", "decision", "Passkeys replace passwords")
+    kim.write({"src/auth/login.py": "RESET = True\n"})
+
+
 SET_UPS = {
+    "teamwork": teamwork,
     "change-review": change_review,
     "design-review": design_review,
     "seo": seo,

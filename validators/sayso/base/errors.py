@@ -48,6 +48,14 @@ class MissingExtra(CannotTell):
         super().__init__("missing-extra", f"This needs the extra `{name}`, which is not installed.", fix)
 
 
+def require_extra(name: str, module: str) -> None:
+    """Raise `MissingExtra` unless the extra that brings this module is installed."""
+    from importlib.util import find_spec
+
+    if not find_spec(module):
+        raise MissingExtra(name)
+
+
 class ParseError(Exception):
     """A text does not follow its format. `line` counts from 1."""
 

@@ -24,14 +24,19 @@ def to_json(value: Any) -> Any:
         return {key: to_json(item) for key, item in value.items()}
     if not isinstance(value, _CONTAINERS):
         return value
-    field_names = getattr(value, "_fields", None)
-    if not field_names:
+    if not getattr(value, "_fields", None):
         return [to_json(item) for item in value]
-    fields = dict(zip(field_names, value, strict=False))
+    fields = dict(zip(_keys_of(value.__class__), value, strict=False))
     for name in _nested_fields(value.__class__):
         if fields[name]:
             fields[name] = to_json(fields[name])
     return fields
+
+
+@cache
+def _keys_of(record: Any) -> list[str]:
+    """Return the key for each field of a record. A plain field such as `from_` stands for a word of Python's."""
+    return [name.removesuffix("_") for name in record._fields]
 
 
 @cache
@@ -92,9 +97,8 @@ def _texts_of(values: Sequence[Any]) -> Iterable[str]:
 def _texts_of_one_type(values: Sequence[Any]) -> Iterable[str]:
     """Records often share one object, such as a cause, which is then encoded once."""
     distinct = dict(zip(map(id, values), values, strict=True))
-    field_names = getattr(values[0], "_fields", None)
-    if field_names:
-        texts = _texts_of_records(field_names, distinct.values())
+    if getattr(values[0], "_fields", None):
+        texts = _texts_of_records(_keys_of(values[0].__class__), distinct.values())
     else:
         texts = map(_text_of, distinct.values())
     text_by_id = dict(zip(distinct, texts, strict=True))
@@ -146,5 +150,5 @@ def schema_of(kind: Any) -> dict[str, Any]:
         return {"type": "object", "additionalProperties": schema_of(value_type)}
     if issubclass(kind, Enum):
         return {"enum": [member.value for member in kind]}
-    fields = {name: schema_of(hint) for name, hint in get_type_hints(kind).items()}
+    fields = {name.removesuffix("_"): schema_of(hint) for name, hint in get_type_hints(kind).items()}
     return {"type": "object", "required": list(fields), "properties": fields}

@@ -10,6 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
+    from pathlib import Path
     from subprocess import Popen
 
 Job = TypeVar("Job")
@@ -87,6 +88,23 @@ def in_background(function: Callable[[], Result]) -> Callable[[], Result]:
     thread = threading.Thread(target=work, daemon=True)
     thread.start()
     return wait
+
+
+def start_detached(module: str, argument: "Path") -> "Popen[bytes]":
+    """Run a module of ours as a program that shares nothing with this process, and may outlive it."""
+    import subprocess
+
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", module, argument],  # without -P, it would import from the working folder
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=flags,
+    )
 
 
 def end_group(process: "Popen[bytes]") -> None:

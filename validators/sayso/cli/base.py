@@ -128,6 +128,10 @@ class Command(click.Command):
             args = _repeat_option(self._greedy_option, args[:end]) + args[end:]
         return super().parse_args(ctx, args)
 
+    def take_extra_words(self) -> None:
+        """Leave unknown words to `refuse_extra_words`. Click's own error would repeat them, secret or not."""
+        self.context_settings.update(allow_extra_args=True, ignore_unknown_options=True)
+
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Exit codes"):
             formatter.write_dl([(str(code.value), meaning) for code, meaning in self.exits.items()])
@@ -186,6 +190,13 @@ def command(
         return click.command(cls=Command, **settings)(click.pass_obj(callback))
 
     return decorate
+
+
+def refuse_extra_words(secret: str) -> None:
+    """Raise `UsageError` if the command has more words than it takes. `secret` says what one of them may be."""
+    if click.get_current_context().args:
+        message = f"There are more words than the command takes. {secret} is never an argument."
+        raise UsageError("usage", message, "Paste it when asked, or pipe it in. Check your shell's history for it.")
 
 
 def read_secret(question: str) -> bytes:

@@ -8,9 +8,9 @@ import click
 
 from sayso.agents.keys import log
 from sayso.agents.keys.key import Key, checked_name, origin_of, value_of
-from sayso.base.errors import Exit, UsageError
+from sayso.base.errors import Exit, require_extra
 from sayso.base.wording import counted
-from sayso.cli.base import CommandGroup, Invocation, command, print_json, read_secret
+from sayso.cli.base import CommandGroup, Invocation, command, print_json, read_secret, refuse_extra_words
 from sayso.cli.tables import table
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ class KeyListing(NamedTuple):
 
 def open_vault() -> "Vault":
     """Return the user's vault, which asks for its passphrase if there is a terminal."""
+    require_extra("agents", "nacl")
     from sayso.agents.keys.vault import Vault
 
     return Vault(_ask_passphrase)
@@ -55,9 +56,7 @@ def _ask_passphrase(is_new: bool) -> str:
 @click.option("--for", "url", metavar="URL", help="Bind it to this server, so that it never enters a sandbox.")
 def set_key(invocation: Invocation, name: str, url: str | None, as_json: bool) -> Exit:
     """Store a key, whose value is read from standard input."""
-    if click.get_current_context().args:
-        fix = "Give only its name, and then paste or pipe the value. Your shell's history now holds what you typed."
-        raise UsageError("usage", "The value of a key is never an argument.", fix)
+    refuse_extra_words("The value of a key")
     checked_name(name)
     origin = None if url is None else origin_of(url)
     vault = open_vault()
@@ -70,8 +69,7 @@ def set_key(invocation: Invocation, name: str, url: str | None, as_json: bool) -
     return Exit.HOLDS
 
 
-# Click would repeat the words that it refuses, and one of them may be the value.
-set_key.context_settings.update(allow_extra_args=True, ignore_unknown_options=True)
+set_key.take_extra_words()
 
 
 @key.subcommand("list")

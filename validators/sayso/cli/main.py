@@ -33,7 +33,7 @@ SECTIONS = {
     "For those who approve changes": ("protect", "risk", "review", "approve", "gate", "provenance"),
     "For those who publish": ("export", "preflight", "readback"),
     "For those who set up coding agents": ("install", "uninstall", "doctor", "guard", "cache"),
-    "For those who let agents work unwatched": ("run", "sandbox", "key"),
+    "For those whose agents work unwatched, or together": ("run", "sandbox", "key", "team"),
     "For programs": ("introspect", "mcp", "hook"),
 }
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Container, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from sayso.base.errors import CannotTell
@@ -21,6 +22,7 @@ _QUIET = {
 }
 # A partial clone fetches what it lacks, even to answer a question.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_SECONDS_TO_END = 0.2
 _UNKNOWN_OPTION = ("unknown option", "unknown switch", "unrecognized argument", "usage: git")
 
 # A repository's own settings can name a file system monitor, which is a command. Before 2.36, `false` is one too.
@@ -51,6 +53,29 @@ def find_top(folder: Path) -> Path | None:
         if os.path.lexists(marker) and not is_stand_in(marker):
             return candidate
     return None
+
+
+def find_git_folder(top: Path) -> Path | None:
+    """Return the worktree's own git folder. Git is not started."""
+    marker = top / ".git"
+    try:
+        if marker.is_dir():
+            return marker
+        pointer = os.fsdecode(marker.read_bytes())
+    except OSError:
+        return None
+    folder = top / pointer.removeprefix("gitdir:").strip()
+    if pointer.startswith("gitdir:") and os.path.isdir(folder):
+        return folder.resolve()
+    return None
+
+
+def find_common_folder(top: Path) -> Path | None:
+    """Return the git folder that all worktrees share. Git is not started."""
+    folder = find_git_folder(top)
+    if not folder or not (folder / "commondir").is_file():
+        return folder
+    return (folder / os.fsdecode((folder / "commondir").read_bytes()).strip()).resolve()
 
 
 def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
@@ -93,6 +118,9 @@ def git(
         try:
             output, stderr = process.communicate(stdin, timeout)
         except subprocess.TimeoutExpired as error:
+            process.terminate()  # on which it removes its lock files
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_SECONDS_TO_END)
             end_group(process)
             message = f"`git {subcommand}` did not answer within {timeout:g} seconds."
             raise GitTimeoutError(message, "Try again.") from error

@@ -118,13 +118,13 @@ class Repository:
         return self.common_dir / "sayso"
 
     @contextmanager
-    def locked(self, name: str) -> Iterator[None]:
+    def locked(self, name: str, timeout: float | None = None) -> Iterator[None]:
         """Hold the lock of this name. The system frees a lock when its holder dies, so none is ever stale."""
         from filelock import FileLock, Timeout
 
         try:
             self.sayso_folder.mkdir(exist_ok=True)
-            lock = FileLock(self.sayso_folder / f"{name}.lock", _LOCK_TIMEOUT_SECONDS).acquire(poll_interval=0.01)
+            lock = FileLock(self.sayso_folder / f"{name}.lock", _LOCK_TIMEOUT_SECONDS).acquire(timeout, 0.01)
         except Timeout as error:
             raise CannotTell("busy", f"Another Sayso holds the {name} lock.", "Try again when it is done.") from error
         except OSError as error:

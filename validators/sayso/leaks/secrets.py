@@ -25,6 +25,7 @@ _TOKEN_FORMATS = {
     "an npm token": r"npm_[A-Za-z0-9]{36}\b",
     "a PyPI token": r"pypi-AgE[\w-]{40,}",
     "a Hugging Face token": r"hf_[A-Za-z0-9]{34}\b",
+    "a team's secret": r"sayso_team_\d_[a-z2-7]{56}",
     "a signed token": r"eyJ(?<![\w-]eyJ)[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}",
 }
 _TOKENS = {description: re.compile(pattern) for description, pattern in _TOKEN_FORMATS.items()}

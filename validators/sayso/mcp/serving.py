@@ -11,11 +11,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.mcpserver.resources import TextResource
 from mcp.types import ToolAnnotations
 
-from sayso import __version__
+from sayso import __version__, git
 from sayso.agents.setup import copies
+from sayso.agents.team import pointer
 from sayso.base.errors import SaysoError
 from sayso.documents.instructions.block import SKILL_PURPOSES
 from sayso.mcp.discovery import INSTRUCTIONS, NAME
+from sayso.mcp.team_tools import TeamTools
 from sayso.mcp.tools import Answer, Tools
 
 
@@ -34,10 +36,26 @@ def server(folder: Path) -> MCPServer:
         asks_the_remote = tool == tools.consolidation_report
         hints = ToolAnnotations(read_only_hint=True, open_world_hint=asks_the_remote)
         mcp_server.tool(description=inspect.getdoc(tool), annotations=hints)(_with_readable_errors(tool))
+    if _is_in_team(folder):
+        offer_team_tools(mcp_server, tools)
     for skill, purpose in SKILL_PURPOSES.items():
         for resource in _skill_resources(skill, purpose):
             mcp_server.add_resource(resource)
     return mcp_server
+
+
+def offer_team_tools(mcp_server: MCPServer, tools: Tools) -> None:
+    team = TeamTools(tools)
+    for tool in (team.team_post, team.team_inbox, team.team_status):
+        hints = ToolAnnotations(read_only_hint=tool == team.team_status, destructive_hint=False, open_world_hint=True)
+        mcp_server.tool(description=inspect.getdoc(tool), annotations=hints)(_with_readable_errors(tool))
+
+
+def _is_in_team(folder: Path) -> bool:
+    try:
+        return pointer.has_joined(git.find_top(folder.resolve()))
+    except SaysoError:
+        return True  # the tools will name the fault
 
 
 def _skill_resources(skill: str, purpose: str) -> Iterator[TextResource]:

@@ -101,10 +101,13 @@ class Tools:
         return json_output.document(checks.status())
 
     def _project(self, worktree: str) -> Project:
-        """Return the project in the worktree that has this branch or folder. No other folder is ever read."""
+        return Project.rooted_at(self.root_of(worktree))
+
+    def root_of(self, worktree: str) -> Path:
+        """Return the project's root in the worktree that has this branch or folder. No other folder is ever read."""
         folder = (self._root / worktree).resolve()
         if folder == self._root:
-            return Project.rooted_at(self._root)
+            return self._root
         if not self._top:
             raise _no_such_worktree(worktree, known=[])
         trees = inventory.take_inventory(Repository(self._root)).worktrees
@@ -114,7 +117,7 @@ class Tools:
         for tree in candidates:
             root = (tree.path / self._root.relative_to(self._top)).resolve()
             if root.is_dir() and root.is_relative_to(tree.path.resolve()):
-                return Project.rooted_at(root)
+                return root
         raise _no_such_worktree(worktree, known=[tree.path for tree in trees])
 
 

@@ -15,23 +15,11 @@ if TYPE_CHECKING:
 
 def start(root: Path) -> "Popen[bytes] | None":
     """Start an indexer that shares nothing with this process. There is none if the cache cannot be written."""
-    import subprocess
-
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     lock = lock_file(root)
     try:
         cache.make_private(lock.parent)
         lock.open("ab").close()
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, root],  # without -P, it would import from the working folder
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            creationflags=flags,
-        )
+        return processes.start_detached(__name__, root)
     except OSError:
         return None
 

@@ -1,13 +1,16 @@
-"""What happens on a prompt: the turn's start is noted, the workspace is held, and the prompt is routed."""
+"""What happens on a prompt: the turn's start is noted, the workspace is held, and the agent is briefed."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from sayso.agents.hooks.context import HookContext, explain
 from sayso.agents.hooks.patience import NotReady, Patience
 from sayso.agents.hooks.session import Session
+from sayso.agents.team import pointer
 from sayso.base import durations
-from sayso.base.errors import SaysoError
+from sayso.base.errors import SaysoError, require_extra
+from sayso.base.processes import in_background
 from sayso.documents.routing import router
 from sayso.project.project import Project
 
@@ -15,6 +18,7 @@ _HOLD_SECONDS = 4 * durations.HOUR
 _RENEW_HOLD_AFTER_SECONDS = 600  # renewing costs more than all else
 
 _ROUTING_SECONDS = 1.6  # with the hook's start and end, a person waits for less than two
+_TEAM_SECONDS = 1.4  # for the remote, meanwhile
 
 _MOST_DOCUMENTS = 3
 _LONGEST_TITLE = 80
@@ -24,10 +28,37 @@ _NOT_READY = "Sayso's routing is not ready, so no document was looked up for thi
 
 
 def start_turn(context: HookContext) -> str:
-    """Note that a turn begins, hold the workspace, and return the documents that bear on the prompt."""
+    """Note that a turn begins, hold the workspace, and return the team's line and the documents for the prompt."""
+    wait_for_team_line = _start_team_line(context)
     session = context.session()
     _note_start(context, session)
     _hold_workspace(context, session)
+    try:
+        documents = _pointers_to_documents(context)
+    except Exception as error:  # which must not cost the line
+        context.warnings.append(explain(error))
+        documents = ""
+    return f"{wait_for_team_line()}\n{documents}".strip()
+
+
+def _start_team_line(context: HookContext) -> Callable[[], str]:
+    """Ask the remote while the prompt is routed. Return a function that waits for the line, if there is a team."""
+
+    def team_line() -> str:
+        try:
+            if not pointer.has_joined(context.top):
+                return ""
+            require_extra("agents", "nacl")
+            from sayso.agents.team.glance import line_within
+
+            return line_within(context.folder, _TEAM_SECONDS)
+        except SaysoError as error:
+            return " ".join(f"Team: nothing is known. {explain(error)}".split())
+
+    return in_background(team_line)
+
+
+def _pointers_to_documents(context: HookContext) -> str:
     if not context.event.prompt.strip():
         return ""
     patience = Patience(Project(context.folder), seconds=_ROUTING_SECONDS)

@@ -9,14 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from sayso.base.errors import CannotTell, MissingExtra, UsageError
+from nacl import exceptions, pwhash, secret, utils
+
+from sayso.base.errors import CannotTell, UsageError
 from sayso.base.files import Unreadable, read_text, write_atomically
 from sayso.base.state import state_folder
-
-try:
-    from nacl import exceptions, pwhash, secret, utils
-except ImportError as error:
-    raise MissingExtra("agents") from error
 
 PASSPHRASE_VARIABLE = "SAYSO_VAULT_PASSPHRASE"
 FILE_FORMAT = 1

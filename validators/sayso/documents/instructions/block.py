@@ -19,6 +19,7 @@ SKILL_PURPOSES = {
     "refactor-baseline": "reshaping code whose behaviour must stay",
     "repo-restructure": "moving files and folders",
     "main-consolidation": "merging and clearing away branches",
+    "teamwork": "partners on other machines",
     "change-review": "reviewing a diff against the rules that govern it",
     "design-review": "how a page looks and is operated",
     "seo": "being found by search engines",

@@ -24,7 +24,7 @@ def journal_folders(top: Path) -> list[Path]:
     An agent's sandbox often makes the git folder read-only, and the home folder too, so there are several.
     """
     folders = []
-    git_folder = _git_folder(top)
+    git_folder = git.find_git_folder(top)
     if git_folder:
         folders.append(git_folder / "sayso")
     name = digest(str(top))
@@ -40,21 +40,6 @@ def unfinished_journals(top: Path) -> list[Path]:
     """Return the journals of changes that other processes have begun, and have not ended."""
     journals = [folder / JOURNAL_FILE for folder in journal_folders(top)]
     return [journal for journal in journals if os.path.exists(journal) and journal not in journals_in_use]
-
-
-def _git_folder(top: Path) -> Path | None:
-    """Return the worktree's own git folder. Git is not asked, since editing works without it."""
-    marker = top / ".git"
-    try:
-        if marker.is_dir():
-            return marker
-        pointer = os.fsdecode(marker.read_bytes())
-    except OSError:
-        return None
-    folder = top / pointer.removeprefix("gitdir:").strip()
-    if pointer.startswith("gitdir:") and os.path.isdir(folder):
-        return folder.resolve()
-    return None
 
 
 def _belongs_to_someone_else(folder: Path) -> bool:

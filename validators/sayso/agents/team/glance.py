@@ -1,0 +1,44 @@
+"""The line for a prompt, within a time limit. As a program, this fetches the team for the next prompt."""
+
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from sayso.agents.team import line, work
+from sayso.agents.team.desk import Desk
+from sayso.agents.team.joining import transport_of
+from sayso.agents.team.reading import read_roster
+from sayso.agents.team.talking import fresh_roster
+from sayso.base import processes
+from sayso.base.errors import CannotTell, SaysoError
+from sayso.git.command import GitTimeoutError
+from sayso.git.repository import Repository
+
+
+def line_within(folder: Path, seconds: float) -> str:
+    """Return the line. If the remote does not answer in time, it tells what was last known, and how old that is."""
+    repository = Repository(folder)
+    own_paths = processes.in_background(lambda: set(work.changing_paths(repository)))
+    try:
+        with fresh_roster(repository, seconds) as (_me, roster):
+            age = None
+    except CannotTell as error:
+        if isinstance(error, GitTimeoutError):
+            # Or a remote that is always a little too slow would never be heard.
+            processes.start_detached(__name__, repository.top)
+        desk = Desk(repository)
+        me = desk.required_membership()
+        memory = desk.memory()
+        roster = read_roster(transport_of(repository, me), me, memory)
+        age = time.time() - memory.fetched_at
+    return line.describe(roster, own_paths(), age=age)
+
+
+def _fetch_patiently(top: Path) -> None:
+    with suppress(SaysoError), fresh_roster(Repository(top)):
+        pass
+
+
+if __name__ == "__main__":
+    _fetch_patiently(Path(sys.argv[1]))
