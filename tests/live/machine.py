@@ -54,6 +54,7 @@ class Machine:
 
     def __init__(self, folder, program):
         self.folder = folder
+        self.remote = None  # a folder that other machines share, in place of its own origin.git
         self.can_nest = False  # whether a sandbox can start in it
         self.home = folder / "home"
         self.programs = INSTALLED / program / "node_modules/.bin"

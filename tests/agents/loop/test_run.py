@@ -4,6 +4,7 @@ import json
 import signal
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.support.confined import VALUE, User, descendants, finish, have_ended, serving, wait_until
@@ -75,7 +76,6 @@ def test_a_person_is_shown_the_review_the_verdict_and_the_way_on(user):
         ("true", "No file has been changed."),
         ("echo '[gone](nowhere.md)' >> kb/sessions.md", "`sayso check` has 1 new error."),
         ("touch kb/sayso.toml; echo '[gone](nowhere.md)' >> kb/sessions.md", "kb/sayso.toml changes what is checked"),
-        ("touch a; git init -q own; touch own/b", "own/ was not committed, since it is a git repository"),
     ],
 )
 def test_checks_that_pass_are_not_enough(user, worker, reason):
@@ -83,7 +83,60 @@ def test_checks_that_pass_are_not_enough(user, worker, reason):
     outcome = once(user, worker)
     assert outcome["status"] == "failed"
     assert outcome["reasons"][0].startswith(reason)
-    assert "own" not in committed(user, outcome)
+
+
+def test_a_file_that_is_not_committed_makes_no_check_pass(user):
+    user.box.commit({"sayso.toml": '[checks]\ntests = "test -f part"\n'})
+    outcome = once(user, f"{RIGHT}; touch part; printf 'part\\n.gitignore\\n' > .gitignore")
+    assert (outcome["status"], committed(user, outcome)) == ("failed", ["ttl.txt"])
+    assert Path(outcome["worktree"], "part").exists()
+    assert len(user.box.git("worktree", "list").splitlines()) == 2
+
+
+def planting(user, folder):
+    """Return a script that makes a repository whose filter leaves a mark in the home."""
+    settings = f"git config filter.mark.clean 'touch {user.home}/mark; cat'"
+    settings += " && echo '* filter=mark' > .git/info/attributes"
+    return f"(mkdir -p {folder}; cd {folder}; git init -q && echo a > a && git add a && {settings} && echo b > a)"
+
+
+def test_no_repository_that_a_worker_or_a_check_makes_runs_anything_outside(user):
+    user.box.commit({"sayso.toml": '[checks]\ntests = "sh test.sh"\n', "test.sh": planting(user, "by-check")})
+    scripts = [planting(user, folder) for folder in ("own", "kb", "ignored")]
+    outcome = once(user, f"{'; '.join(scripts)}; echo ignored > .gitignore; ln -s ignored link")
+    assert not (user.home / "mark").exists()
+    assert outcome["cautions"][0].startswith("The `.git` of ignored, kb, own was moved to ")
+    assert committed(user, outcome) == [".gitignore", "kb/a", "link", "own/a"]
+
+
+@pytest.mark.parametrize(
+    ("planted", "status"),
+    [
+        ("git init -q", "ready"),
+        ("git init -q --bare; git config -f config core.bare 0; git config -f config core.worktree .", "unknown"),
+    ],
+)
+def test_the_folder_of_a_project_does_not_become_a_repository(user, planted, status):
+    user.box.commit({"sayso.toml": "", "web/sayso.toml": SETTINGS, "web/ttl.txt": "30\n"})
+    done = user.sayso("run", TASK, "--command", f"{RIGHT}; {planted}", "--json", cwd=user.box.root / "web")
+    assert json.loads(done.stdout)["status"] == status
+
+
+def test_a_worker_that_does_not_start_gets_one_round(user):
+    outcome = run(user, "no-such-agent")
+    assert (outcome["status"], outcome["rounds"]) == ("failed", 1)
+    assert "no-such-agent" in outcome["cautions"][0]
+
+
+def test_ctrl_z_stops_the_worker_too(user):
+    process = user.start("run", TASK, "--command", f"{RIGHT}; touch waiting; while [ -e waiting ]; do :; done")
+    [marker] = wait_until(lambda: list(user.state.glob("worktrees/*/waiting")))
+    [worker] = [child for child in descendants(process) if child.cmdline()[:2] == ["sh", "-c"]]
+    process.send_signal(signal.SIGTSTP)
+    wait_until(lambda: worker.status() == psutil.Process(process.pid).status() == psutil.STATUS_STOPPED)
+    marker.unlink()
+    process.send_signal(signal.SIGCONT)
+    assert finish(process).returncode == 0
 
 
 def test_an_error_of_the_base_is_named_and_not_held_against_the_agent(user):
@@ -124,6 +177,7 @@ def test_a_key_reaches_neither_a_log_nor_a_commit(user):
     assert user.box.git("show", f"{outcome['branch']}:copy") == "[key DEPLOY]"
     assert "[key DEPLOY]" in log_of(outcome)
     assert VALUE not in log_of(outcome) + json.dumps(outcome)
+    assert user.sayso("run", f"Log in with {VALUE}", "--command", "true", "--key", "DEPLOY").returncode == 2
 
 
 def test_refused_hosts_are_named(user):
@@ -140,9 +194,9 @@ def test_a_project_in_a_subfolder_is_worked_on_there(user):
 
 def test_the_task_stays_text_and_every_kind_of_change_is_committed(user):
     task = "--help; $(touch ran) `x` 'ü'\n\nA second paragraph."
-    worker = f"{RIGHT}; rm kb/sessions.md; ln -s ttl.txt link; touch ./--flag; echo log > .gitignore; touch log"
+    worker = f"{RIGHT}; rm kb/sessions.md; mkdir kb/sessions.md; touch kb/sessions.md/a; ln -s ttl.txt link; touch ./--flag; echo log > .gitignore; touch log"
     outcome = json.loads(user.sayso("run", "--json", "--command", worker, "--", task).stdout)
-    assert committed(user, outcome) == ["--flag", ".gitignore", "kb/sessions.md", "link", "ttl.txt"]
+    assert committed(user, outcome) == ["--flag", ".gitignore", "kb/sessions.md", "kb/sessions.md/a", "link", "ttl.txt"]
     assert task in user.box.git("log", "-1", "--format=%b", outcome["branch"])
 
 

@@ -47,7 +47,7 @@ def test_private_files_are_hidden_wherever_git_does_not_track_them(user):
     quoted = [f"'{path}'" for path in private + public]
     assert user.inside(attempts(quoted, 'grep -q . "$path"')).stdout.split() == public
 
-    user.inside(": > .gitignore; mv src moved; mv .env shown; ln tls.key linked; rm -r local")
+    user.inside(": > .gitignore; mv src moved; mv .env shown; ln tls.key linked; rm -r local; touch local/pyvenv.cfg")
     assert SECRET not in user.inside("grep -r 'private' . 2>&1").stdout
     assert all(user.box.read(path) == SECRET for path in private)
 
@@ -82,14 +82,24 @@ def test_what_runs_outside_can_be_neither_changed_nor_planted(user):
     assert box.snapshot() == before
 
 
-def test_a_submodule_cannot_be_given_settings(user):
+def test_a_submodule_cannot_be_given_settings_and_keeps_its_secrets(user):
     library = Sandbox(user.home / "library").commit({"a.txt": "a"})
     for name in ("present", "absent"):
         user.box.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.root), name)
     user.box.commit()
     user.box.git("submodule", "deinit", "--force", "absent")
-    done = user.inside(attempts(["present/.git", "absent/.git/config", "present/a.txt"]))
+    user.box.write({"present/.env": SECRET})
+    done = user.inside(f"cat present/.env; {attempts(['present/.git', 'absent/.git/config', 'present/a.txt'])}")
     assert done.stdout == "present/a.txt\n"
+
+
+def test_a_repository_that_a_command_makes_in_a_subfolder_opens_no_later_sandbox(user):
+    source = user.box.root / "src"
+    assert user.inside(attempts([".git/config", "sayso.toml"]), cwd=source).stdout == ""
+    user.inside("git init src")
+    done = user.inside("true", cwd=source)
+    assert done.returncode == 125
+    assert "a repository within the files of" in done.stderr
 
 
 def test_a_protected_link_comes_back(user):

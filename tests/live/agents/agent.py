@@ -54,5 +54,8 @@ class Agent(ABC):
         """Return the calls that replace a line in a file."""
 
     @abstractmethod
-    def route(self, task):
-        """Return the calls that ask Sayso's MCP server for a route."""
+    def call(self, tool, arguments):
+        """Return the calls that use a tool of Sayso's MCP server."""
+
+    def route(self, task, **options):
+        return self.call("route", {"task": task}, **options)

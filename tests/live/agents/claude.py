@@ -29,8 +29,10 @@ class Claude(Agent):
         file = {"file_path": str(PROJECT / path)}
         return [Call("Read", file), Call("Edit", file | {"old_string": old, "new_string": new})]
 
-    def route(self, task, server="sayso"):
+    def call(self, tool, arguments, server="sayso"):
         """It starts without waiting for a server, and shows a tool only once the model has searched for it."""
-        tool = f"mcp__{server}__route"
-        search = Call("ToolSearch", {"query": f"select:{tool}"}, until="Find the current documents")
-        return [search, Call(tool, {"task": task})]
+        name = f"mcp__{server}__{tool}"
+        search = Call(
+            "ToolSearch", {"query": f"select:mcp__{server}__route,{name}"}, until="Find the current documents"
+        )
+        return [search, Call(name, arguments)]

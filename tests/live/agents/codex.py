@@ -63,11 +63,11 @@ class Codex(Agent):
     def edit(self, path, old, new):
         return [_through_exec("apply_patch", patch(path, old, new))]
 
-    def route(self, task):
+    def call(self, tool, arguments):
         """It starts without waiting for a server."""
         listing = 'text(ALL_TOOLS.filter(({name}) => name.startsWith("mcp__")))'
         search = Call("exec", listing, until="Find the current documents")
-        return [search, _through_exec("mcp__sayso__route", {"task": task})]
+        return [search, _through_exec(f"mcp__sayso__{tool}", arguments)]
 
 
 def _through_exec(tool, arguments):

@@ -30,5 +30,5 @@ class Copilot(Agent):
     def edit(self, path, old, new):
         return [Call("edit", {"path": str(PROJECT / path), "old_str": old, "new_str": new})]
 
-    def route(self, task):
-        return [Call("sayso-route", {"task": task})]
+    def call(self, tool, arguments):
+        return [Call(f"sayso-{tool}", arguments)]

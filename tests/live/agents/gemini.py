@@ -32,5 +32,5 @@ class Gemini(Agent):
         change = {"old_string": old, "new_string": new, "instruction": "Replace the line."}
         return [Call("replace", {"file_path": str(PROJECT / path)} | change)]
 
-    def route(self, task):
-        return [Call("mcp_sayso_route", {"task": task})]
+    def call(self, tool, arguments):
+        return [Call(f"mcp_sayso_{tool}", arguments)]

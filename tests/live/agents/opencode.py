@@ -40,8 +40,8 @@ class OpenCode(Agent):
         file = {"filePath": str(PROJECT / path)}
         return [Call("read", file), Call("edit", file | {"oldString": old, "newString": new})]
 
-    def route(self, task):
-        return [Call("sayso_route", {"task": task})]
+    def call(self, tool, arguments):
+        return [Call(f"sayso_{tool}", arguments)]
 
 
 class PatchingOpenCode(OpenCode):

@@ -16,9 +16,9 @@ _GREEN_CELLS = {"passed": "green", "approved": "green"}
 _DIFF_COLOURS = {"+": "bright_blue", "-": "red"}  # green is kept for what has been verified
 
 
-def lines(review: Review) -> Iterator[str]:
+def lines(review: Review, *, with_next_step: bool = True) -> Iterator[str]:
     """Yield the whole review."""
-    yield from lead_lines(review)
+    yield from lead_lines(review, with_next_step=with_next_step)
     yield from _table_lines(review)
     yield from diff_lines(review)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from sayso.agents.keys.redaction import redacted
 from sayso.agents.loop import record, starting, worktree
 from sayso.agents.loop.driving import Driver, Limits, Outcome, Status
 from sayso.agents.loop.judging import NO_CHECKS
@@ -26,7 +27,6 @@ from sayso.cli.base import INTERRUPTED, Duration, Invocation, command, print_jso
 from sayso.cli.risk import verdict_line
 from sayso.cli.sandbox import access_options, named_keys, readable_paths, remarks_on
 from sayso.gate.policy import Policy
-from sayso.git.repository import Repository
 
 _EXITS = {
     Exit.HOLDS: "ready: the checks pass on the committed work",
@@ -87,13 +87,19 @@ def run(
     settings = Policy(repository, this_run.base, short_id(this_run.base), prefix=this_run.prefix).config
     worker = Worker(this_run)
     access = _access_of(this_run, settings)
+    told = " ".join([this_run.task, this_run.command, *this_run.grants.variables])
+    if redacted(told, access.keys) != told:
+        raise UsageError("usage", "The value of a key is among the arguments.", "Name the key, with --key alone.")
     if resume is None:
         record.remove_unused_scratch()
         worktree.create(repository, this_run)
         this_run.save()
     with this_run.claimed(), _steps_shown() as progress:
         _say(f"The run {this_run.name} works on the branch {this_run.branch}. Its logs are in {this_run.folder}.")
-        for warning in _warnings(worker, settings, access, checkout=None if resume or base else repository):
+        starts_from_checkout = not resume and not base
+        if starts_from_checkout and starting.has_uncommitted_work(repository):
+            _say("It starts from your last commit, without the work that you have not committed.")
+        for warning in _warnings(worker, settings, access):
             _say(warning)
         outcome = Driver(this_run, worker, settings, access, progress).drive(Limits(rounds=rounds, seconds=timeout))
 
@@ -137,10 +143,8 @@ def _access_of(this_run: Run, settings: config.Config) -> Access:
     )
 
 
-def _warnings(worker: Worker, settings: config.Config, access: Access, checkout: Repository | None) -> Iterator[str]:
+def _warnings(worker: Worker, settings: config.Config, access: Access) -> Iterator[str]:
     """Yield what the user would otherwise learn only at the end, while Ctrl-C still saves them the wait."""
-    if checkout and starting.has_uncommitted_work(checkout):
-        yield "It starts from your last commit, without the work that you have not committed."
     if not settings.checks:
         yield f"{NO_CHECKS} The run cannot end as ready."
     agent = worker.headless
@@ -183,7 +187,7 @@ def _lines(outcome: Outcome) -> Iterator[str]:
     """Yield the review, and below it what matters most."""
     if outcome.review and outcome.review.files:
         yield ""
-        yield from review_text.lines(outcome.review)
+        yield from review_text.lines(outcome.review, with_next_step=outcome.status is Status.READY)
     status = click.style(outcome.status, fg=_COLOUR_OF[outcome.status], bold=True)
     yield f"\n{status}: the work of {counted(outcome.rounds, 'round')} is on the branch {outcome.branch}."
     for remark in (*outcome.reasons, *outcome.cautions, *remarks_on(outcome.refused, [])):

@@ -14,12 +14,12 @@ from sayso.agents.sandbox.confinement import confined
 from sayso.agents.sandbox.launching import Streams
 from sayso.agents.sandbox.plan import Place
 from sayso.agents.sandbox.scratch import temporary_scratch
-from sayso.agents.sandbox.view import is_tracked
 from sayso.base import config
 from sayso.base.errors import Exit, SaysoError, UsageError
 from sayso.base.run_command import interrupted_by_termination
 from sayso.base.wording import name_a_few
 from sayso.cli.base import Invocation, command, print_error, terminal_safe
+from sayso.git.worktree import tracked_at
 
 _MOST_NAMED_HOSTS = 20
 _KILLED = 128  # a shell adds the number of the signal to this
@@ -111,7 +111,10 @@ def remarks_on(refused: Sequence[str], restored_links: Sequence[str]) -> list[st
     """Return a sentence for each way in which a command met its limits."""
     remarks = []
     if refused:
-        remarks.append(f"The sandbox refused {name_a_few(refused, _MOST_NAMED_HOSTS)}. --allow HOST lets one in.")
+        remark = f"The sandbox refused {name_a_few(refused, _MOST_NAMED_HOSTS)}."
+        if not all(host.endswith(")") for host in refused):  # those have a reason of their own
+            remark += " --allow HOST lets one in."
+        remarks.append(remark)
     for link in restored_links:
         remarks.append(f"The protected link {link} was replaced. It is back, and what took its place is beside it.")
     return remarks
@@ -120,7 +123,7 @@ def remarks_on(refused: Sequence[str], restored_links: Sequence[str]) -> list[st
 def _hosts_in_settings(root: Path, top: Path) -> list[str]:
     hosts = config.load(root).sandbox.allow
     file = root / config.FILE_NAME
-    if hosts and root != top and not is_tracked(file):
+    if hosts and root != top and not tracked_at(root, file.name):
         message = f"{file} allows hosts and is not in git, so a command in a sandbox may have written it."
         raise UsageError("bad-config", message, "Read it. If it is yours, run `git add` on it.")
     return parse_hosts(hosts, f"`sandbox.allow` in {config.FILE_NAME}")

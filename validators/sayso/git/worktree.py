@@ -44,6 +44,17 @@ def not_checked_out(top: Path) -> set[str]:
     return absent
 
 
+def submodules_of(top: Path) -> set[str]:
+    """Return the path of each submodule that the index has."""
+    entries = split_nul(git(top, "ls-files", "-z", "--stage"))
+    return {entry.partition("\t")[2] for entry in entries if entry.startswith("160000 ")}
+
+
+def tracked_at(folder: Path, path: str) -> list[str]:
+    """Return the files of the index that have this path from the folder, or lie below it."""
+    return split_nul(git(folder, "ls-files", "-z", "--", path))
+
+
 def blobs(top: Path, ids: Iterable[str]) -> dict[str, bytes]:
     """Return the content of each of these blobs that the repository has."""
     try:

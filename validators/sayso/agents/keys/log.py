@@ -45,7 +45,7 @@ def log_file() -> Path:
 
 def record(keys: Sequence[Key], *, purpose: str, folder: Path, agent: str = "") -> None:
     """Put the release of these keys on the disk for good, or raise `CannotTell`."""
-    who = getpass.getuser()
+    who = _account()
     agent = agent or os.environ.get("SAYSO_AGENT", "")
     if agent:
         who += f", for agent:{agent}"
@@ -74,6 +74,13 @@ def read() -> KeyLog:
         raise CannotTell("read-failed", message, "Make it a file that you may read.") from error
     parsed = [_parse(line) for line in lines if line.strip()]
     return KeyLog(releases=[release for release in parsed if release], unreadable=parsed.count(None))
+
+
+def _account() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # in a container, it may have no name
+        return f"uid {os.getuid()}"
 
 
 def _parse(line: bytes) -> Release | None:

@@ -86,23 +86,26 @@ class Driver:
         except KeyboardInterrupt:
             return self._cut_short("It was interrupted.", interrupted=True)
         except SaysoError as error:
-            return self._cut_short(f"{error.message} {error.fix}", interrupted=False)
+            return self._cut_short(f"{error.message.rstrip('.')}. {error.fix}", interrupted=False)
 
-        failures, doubts, old_errors = self._judgement
-        if old_errors:
-            self._cautions.append(f"`sayso check` still has {counted(old_errors, 'error')} that the base has too.")
+        judgement = self._judgement
+        if judgement.old_errors:
+            errors = counted(judgement.old_errors, "error")
+            self._cautions.append(f"`sayso check` still has {errors} that the base has too.")
         status = Status.READY
-        if failures:
+        if judgement.failures:
             status = Status.FAILED
-        elif doubts:
+        elif judgement.doubts:
             status = Status.UNKNOWN
         self._close(status)
-        return self._outcome(status, [*(failure.summary for failure in failures), *doubts], review=review)
+        reasons = [failure.summary for failure in judgement.failures]
+        return self._outcome(status, [*reasons, *judgement.doubts], review=review)
 
     def _go_round(self, limits: Limits) -> None:
         run = self._run
         deadline = time.monotonic() + limits.seconds
         self._worktree.hold(limits.seconds)
+        self._worktree.take_repositories_out()  # a kill may have kept the last round from it
         if run.old_errors is None:
             self._progress("Checking the base")
             run.old_errors = judging.errors_of_base(run, self._settings)
@@ -114,23 +117,24 @@ class Driver:
                 run.failures = "\n\n".join(failure.for_the_agent() for failure in self._judgement.failures)
                 this_round.note(f"\n== Result\n{run.failures or 'Nothing has failed.'}")
             run.save()
-            if not run.failures or not this_round.seconds_left:
+            if not run.failures or self._judgement.is_final or not this_round.seconds_left:
                 return
 
     def _play(self, this_round: Round) -> Judgement:
         turn = self._worker.take_turn(this_round, self._settings, self._access)
-        kept_out = self._worktree.commit(self._access.keys)
-        if turn.exit_code is None:
-            judgement = Judgement(failures=[Failure("The time limit was spent before the work was finished.")])
-        else:
-            judgement = judging.judge(this_round, self._worktree, self._settings, self._access)
+        with_keys = self._worktree.commit(self._access.keys)
+        failures = [Failure(f"{path} held the value of a key, which has been taken out.") for path in with_keys]
         if turn.exit_code:
             self._cautions.append(self._how_it_failed(turn))
+        if turn.exit_code is None:
+            judgement = Judgement(failures=[Failure("The time limit was spent before the work was finished.")])
+        elif not turn.started and not self._worktree.changed_paths():
+            judgement = Judgement(failures=[Failure("The worker could not be started.")], is_final=True)
+        else:
+            judgement = judging.judge(this_round, self._worktree, self._settings, self._access)
         self._refused += this_round.refused
-        self._cautions += [
-            f"The protected link {link} was replaced, and is back." for link in this_round.restored_links
-        ]
-        return judgement._replace(failures=[*map(Failure, kept_out), *judgement.failures])
+        self._cautions += this_round.cautions
+        return judgement._replace(failures=[*failures, *judgement.failures])
 
     def _how_it_failed(self, turn: CommandResult) -> str:
         last_line = turn.tail.strip().rpartition("\n")[2]

@@ -9,6 +9,7 @@ from sayso.agents.loop.record import Run
 from sayso.agents.loop.rounds import Round
 from sayso.agents.loop.worktree import Worktree
 from sayso.agents.sandbox.access import Access
+from sayso.agents.sandbox.plan import Place
 from sayso.agents.sandbox.protected import PROTECTED_NAMES
 from sayso.agents.sandbox.scratch import temporary_scratch
 from sayso.base import cache, config, run_command
@@ -20,6 +21,7 @@ from sayso.base.wording import counted, fence_for
 from sayso.documents.checking.run import check
 from sayso.evidence.verify import Checks, CheckState
 from sayso.evidence.verify.running import Runner
+from sayso.git.repository import Repository
 from sayso.project.project import Project
 
 NO_CHECKS = "The base declares no `[checks]` in sayso.toml, so nothing shows that the work is right."
@@ -47,6 +49,7 @@ class Judgement(NamedTuple):
     failures: Sequence[Failure] = ()
     doubts: Sequence[str] = ()  # what could not be checked
     old_errors: int = 0  # those of `sayso check` that the base has too
+    is_final: bool = False  # another round would not help
 
 
 def errors_of_base(run: Run, settings: config.Config) -> list[str]:
@@ -68,7 +71,9 @@ def judge(this_round: Round, worktree: Worktree, settings: config.Config, access
         failures.append(Failure(f"`sayso check` has {counted(len(new_errors), 'new error')}.", "\n".join(lines)))
 
     if settings.checks:
-        failures += _failed_checks(this_round, worktree, settings, access._replace(keys=()))
+        # A file that git ignores must not be what makes them pass.
+        with worktree.clean_copy() as copy:
+            failures += _failed_checks(this_round, copy, settings, access._replace(keys=()))
     else:
         doubts.append(NO_CHECKS)
     return Judgement(failures=failures, doubts=doubts, old_errors=len(errors) - len(new_errors))
@@ -108,9 +113,10 @@ def _beyond(errors: list[Finding], old_errors: list[str]) -> list[Finding]:
     return new_errors
 
 
-def _failed_checks(this_round: Round, worktree: Worktree, settings: config.Config, access: Access) -> list[Failure]:
+def _failed_checks(this_round: Round, copy: Repository, settings: config.Config, access: Access) -> list[Failure]:
     """Run each declared check in a sandbox of its own, and record its result."""
     run = this_round.run
+    root = copy.top / run.prefix
     names: list[str] = []
     outputs: dict[str, str] = {}
 
@@ -121,17 +127,18 @@ def _failed_checks(this_round: Round, worktree: Worktree, settings: config.Confi
     def run_confined(command: str | Sequence[str], folder: Path, timeout: float, output: OutputSink) -> CommandResult:
         # The home is new, since the agent could have rigged its own.
         with temporary_scratch(access) as scratch:
+            place = Place(top=copy.top, root=root, folder=folder, scratch=scratch)
 
             def run_plainly(script: str | Sequence[str]) -> CommandResult:
                 words = ["sh", "-c", script] if isinstance(script, str) else script
-                return this_round.confine(words, access, folder=folder, scratch=scratch, timeout=timeout)
+                return this_round.confine(words, access, place, timeout=timeout)
 
             result = run_command.strictly(run_plainly, command, scratch / "notes", output)
         outputs[names[-1]] = result.tail[-_OUTPUT_CHARACTERS:].strip()
         return result
 
     runner = Runner(run_confined, passing_files=PROTECTED_NAMES)
-    checks = Checks(worktree.repository, run.root, settings.checks, runner=runner, by=f"agent:{run.worker}")
+    checks = Checks(copy, root, settings.checks, runner=runner, by=f"agent:{run.worker}")
     with cache.switched_off():  # as in `sayso verify`, since the gate trusts these records
         verification = checks.run(announce, lambda message: this_round.note(message.decode()))
     return [

@@ -82,6 +82,11 @@ class Run:
         """The agent's home and temporary files. Its conversation is in there."""
         return self.folder / "scratch"
 
+    @property
+    def repositories_folder(self) -> Path:
+        """Where the git repositories are kept that commands have made."""
+        return self.folder / "repositories"
+
     def save(self) -> None:
         self.folder.mkdir(exist_ok=True)
         write_atomically(self.folder / _FILE, json.dumps({"version": FORMAT, **asdict(self)}, indent=2).encode())

@@ -9,6 +9,7 @@ from typing import IO
 
 from sayso.agents.keys.key import Key
 from sayso.agents.keys.redaction import redacted
+from sayso.agents.loop import repositories
 from sayso.agents.loop.record import Run
 from sayso.agents.sandbox.access import Access
 from sayso.agents.sandbox.confinement import confined
@@ -16,6 +17,7 @@ from sayso.agents.sandbox.launching import Streams
 from sayso.agents.sandbox.plan import Place
 from sayso.base import durations, run_command
 from sayso.base.run_command import CommandResult
+from sayso.base.wording import name_a_few
 
 Progress = Callable[[str], None]  # is told of each step as it begins
 
@@ -23,7 +25,7 @@ _LOG_HEADING = "Log of `sayso run`, format 1"
 
 
 class Round(ExitStack):
-    """Its log has each prompt and all output, with the name of a key in place of its value."""
+    """One turn of the worker and the checks after it. Its log has all output, with each key's name for its value."""
 
     def __init__(self, run: Run, keys: Sequence[Key], *, deadline: float, progress: Progress) -> None:
         super().__init__()
@@ -31,7 +33,7 @@ class Round(ExitStack):
         self.keys = keys
         self.log_file = run.folder / f"round-{run.rounds}.log"
         self.refused: list[str] = []
-        self.restored_links: list[str] = []
+        self.cautions: list[str] = []
         self._deadline = deadline
         self._progress = progress
         self._log = self.enter_context(self.log_file.open("w", encoding="utf-8", errors="replace", buffering=1))
@@ -52,18 +54,13 @@ class Round(ExitStack):
         self,
         command: Sequence[str],
         access: Access,
+        place: Place,
         *,
-        folder: Path,
-        scratch: Path,
         timeout: float,
         stdin: IO[bytes] | int = subprocess.DEVNULL,
         each_line: Callable[[str], object] | None = None,
     ) -> CommandResult:
         """Run a command in the sandbox until it ends, or its time or that of the run is up."""
-        run = self.run
-        place = Place(
-            top=run.worktree, root=run.root, folder=folder, scratch=scratch, keeps_scratch=scratch == run.scratch
-        )
         unfinished = bytearray()
 
         def take(chunk: bytes) -> None:
@@ -83,7 +80,14 @@ class Round(ExitStack):
         if unfinished:
             take(b"\n")
         self.refused += running.refused
-        self.restored_links += running.restored_links
+        self.cautions += [f"The protected link {link} was replaced, and is back." for link in running.restored_links]
+        self.take_repositories_out(place.top, place.root)
         for host in running.refused:
             self.note(f"sayso: the sandbox refused {host}")
         return result._replace(tail=redacted(result.tail, self.keys))
+
+    def take_repositories_out(self, top: Path, root: Path) -> None:
+        keep_in = self.run.repositories_folder
+        folders = repositories.take_out(top, root, keep_in)
+        if folders and top == self.run.worktree:
+            self.cautions.append(f"The `.git` of {name_a_few(folders)} was moved to {keep_in}.")

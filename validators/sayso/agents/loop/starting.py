@@ -29,6 +29,8 @@ def plan(repository: Repository, request: Request) -> Run:
     if not repository.email:
         fix = "Set `user.name` and `user.email` with `git config`."
         raise UsageError("no-identity", "Git does not know who you are, so the work could not be committed.", fix)
+    if request.base == "HEAD" and not repository.resolve("HEAD"):
+        raise UsageError("no-commit", "A run starts from a commit, and there is none yet.", "Make a first commit.")
     base = repository.commit(request.base)
     return Run(
         name=record.new_name(request.task),

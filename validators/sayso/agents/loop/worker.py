@@ -12,6 +12,7 @@ from sayso.agents.loop import prompts
 from sayso.agents.loop.record import Run
 from sayso.agents.loop.rounds import Round
 from sayso.agents.sandbox.access import Access
+from sayso.agents.sandbox.plan import Place
 from sayso.agents.sandbox.scratch import furnish
 from sayso.agents.setup.surroundings import read_settings
 from sayso.agents.vendors.concerns import Surroundings
@@ -60,8 +61,7 @@ class Worker:
             result = this_round.confine(
                 self._command(),
                 access._replace(variables=variables),
-                folder=run.root,
-                scratch=run.scratch,
+                Place(top=run.worktree, root=run.root, folder=run.root, scratch=run.scratch, keeps_scratch=True),
                 timeout=this_round.seconds_left,
                 stdin=stdin,
                 each_line=note_session,

@@ -1,13 +1,15 @@
 """The branch and the worktree of a run. No hook of git's runs for them, since a hook may run the agent's files."""
 
 import os
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sayso.agents.keys.key import Key
 from sayso.agents.keys.redaction import without_values
+from sayso.agents.loop import repositories
 from sayso.agents.loop.record import Run
+from sayso.agents.sandbox.tidying import remove_folder
 from sayso.base import durations
 from sayso.base.errors import CannotTell, SaysoError
 from sayso.base.files import write_atomically
@@ -18,15 +20,20 @@ from sayso.git.repository import Repository
 from sayso.workspaces import holds
 
 _WITHOUT_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
+_LOCK = "worktrees"  # git fails on a worktree that another git has half made
 _LONGEST_SUBJECT = 71
 _HOLD_BEYOND_LIMIT = durations.DAY  # time to resume a run that was stopped
 
 
 def create(repository: Repository, run: Run) -> None:
     """Add the run's branch and worktree to the user's repository."""
-    command = ("worktree", "add", "--quiet", "--no-track", "-b", run.branch, "--", str(run.worktree), run.base)
-    with repository.locked("worktrees"):  # git fails on a worktree that another git has half made
-        repository.run(*_WITHOUT_HOOKS, *command, timeout=LONG_TIMEOUT, env=remote.online_environment())
+    _add_worktree(repository, "--no-track", "-b", run.branch, "--", str(run.worktree), run.base)
+
+
+def _add_worktree(repository: Repository, *arguments: str) -> None:
+    command = (*_WITHOUT_HOOKS, "worktree", "add", "--quiet", *arguments)
+    with repository.locked(_LOCK):
+        repository.run(*command, timeout=LONG_TIMEOUT, env=remote.online_environment())
 
 
 class Worktree:
@@ -60,22 +67,37 @@ class Worktree:
         """Return the paths that the run's commits have changed, all in all."""
         return split_nul(self.repository.run("diff-tree", "-r", "-z", "--name-only", self._run.base, "HEAD"))
 
+    def take_repositories_out(self) -> None:
+        repositories.take_out(self._run.worktree, self._run.root, self._run.repositories_folder)
+
+    @contextmanager
+    def clean_copy(self) -> Iterator[Repository]:
+        """Yield another worktree, with the last commit and nothing else."""
+        folder = self._run.folder / "checkout"
+        self._remove_copy(folder)
+        try:
+            _add_worktree(self.repository, "--detach", "--", str(folder), self.head)
+            yield Repository(folder)
+        finally:
+            self._remove_copy(folder)
+
+    def _remove_copy(self, folder: Path) -> None:
+        remove_folder(folder)
+        with self.repository.locked(_LOCK):
+            self.repository.run("worktree", "remove", "--force", "--force", "--", str(folder), ok=(0, 128))
+
     def commit(self, keys: Sequence[Key]) -> list[str]:
-        """Commit all that has changed, if anything has. Return a sentence for each thing that was kept out."""
+        """Commit all that has changed, if anything has. Return the files from which a key had to be taken first."""
         repository = self.repository
         branch = f"refs/heads/{self._run.branch}"
         if repository.checked_out_branch != branch:
             message = f"{self._run.worktree} is no longer on the branch {self._run.branch}."
             raise CannotTell("wrong-branch", message, f"Run `git switch {self._run.branch}` there.")
+        self.take_repositories_out()  # Ctrl-C may have kept the round from it
         listing = repository.run("ls-files", "-z", "--modified", "--others", "--exclude-standard", timeout=LONG_TIMEOUT)
-        changed = list(dict.fromkeys(split_nul(listing)))
-        # As a submodule, a repository of the agent's would have git run its filters outside.
-        nested = [path for path in changed if path.endswith("/")]
-        faults = [f"{path} was not committed, since it is a git repository of its own." for path in nested]
-        for path in changed:
-            if keys and _take_keys_out(self._run.worktree / path, keys):
-                faults.append(f"{path} held the value of a key, which has been taken out.")
-        paths = "".join(f"{path}\0" for path in changed if path not in nested)
+        changed = sorted(set(split_nul(listing)))  # a file must go before a folder of its name can come
+        with_keys = [path for path in changed if keys and _take_keys_out(self._run.worktree / path, keys)]
+        paths = "".join(f"{path}\0" for path in changed)
         staging = ("-c", "core.safecrlf=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
         repository.run(*_WITHOUT_HOOKS, *staging, stdin=os.fsencode(paths), timeout=LONG_TIMEOUT)
         tree = repository.text(*_WITHOUT_HOOKS, "write-tree")
@@ -83,7 +105,7 @@ class Worktree:
         if tree != repository.resolve(f"{parent}^{{tree}}"):
             commit = repository.text("commit-tree", "-p", parent, tree, stdin=os.fsencode(self._message()))
             repository.run(*_WITHOUT_HOOKS, "update-ref", "-m", "commit: sayso run", branch, commit, parent)
-        return faults
+        return with_keys
 
     def _message(self) -> str:
         run = self._run

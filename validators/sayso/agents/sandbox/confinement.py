@@ -34,7 +34,7 @@ class Confined:
 def confined(command: Sequence[str], place: Place, access: Access, streams: Streams) -> Iterator[Confined]:
     """Start a command under rules that are made now, or raise `NoSandbox`. When the block ends, so does all inside."""
     srt = require_programs(place.safe_path)
-    view = view_of(place.top, place.root, access.readable)
+    view = view_of(place.top, place.root, place.folder, access.readable)
     protected_links = links.links_among(view.top, view.protected)
     # The path of a socket may have 108 bytes, which rules out the state folder and TMPDIR.
     with tempfile.TemporaryDirectory(prefix="sayso-", dir="/tmp") as outer, standing_in(view.top, view.protected):

@@ -68,8 +68,7 @@ def launched(srt: str, plan: Plan, command: Sequence[str], streams: Streams) -> 
         with suppress(BrokenPipeError):  # the next step names the cause
             lifeline.write(json.dumps(request).encode() + b"\n")
         pid = _await_report(line, plan)
-        if streams.passes_signals:
-            stack.enter_context(passing_signals_to(pid))
+        stack.enter_context(passing_signals_to(pid, all_of_them=streams.passes_signals))
         place = plan.place
         line.sendall(entry_script(command, place.folder, plan.access, scratch=place.scratch, to_close=far_ends))
         line.shutdown(socket.SHUT_WR)

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from sayso.base.files import is_python_environment
 from sayso.git.command import git, split_nul
+from sayso.git.worktree import submodules_of
 from sayso.leaks.private_files import is_private_file
 
 # A site may publish a file of such a name, so `is_private_file` leaves them out.
@@ -36,13 +36,16 @@ def private_files(top: Path, *, is_repository: bool) -> list[Path]:
             found += _private_files_in(top / name)
         elif _is_private(name):
             found.append(top / name)
+    if (top / ".gitmodules").is_file():
+        for submodule in (top / path for path in submodules_of(top)):
+            found += private_files(submodule, is_repository=(submodule / ".git").exists())
     return found
 
 
 def _private_files_in(start: Path) -> Iterator[Path]:
     for name, subfolders, files in os.walk(start):
         folder = Path(name)
-        if folder.name in _PASSED_OVER or is_python_environment(folder):
+        if folder.name in _PASSED_OVER:
             subfolders.clear()
             continue
         if len(folder.relative_to(start).parts) >= _DEEPEST:

@@ -36,18 +36,21 @@ _PATH_SETTING = re.compile(r"core\.hookspath|include\.path|includeif\..*\.path")
 _COMMAND_SETTING = re.compile(r"(?:alias|core|credential|diff|difftool|filter|gpg|hook|merge|mergetool|pager)\..*")
 
 
-def protected_paths(top: Path, root: Path, *, is_repository: bool) -> set[Path]:
-    """Return the paths to keep as they are, whether they exist or not. `root` is that of the project."""
+def protected_paths(top: Path, root: Path, folder: Path, *, is_repository: bool) -> set[Path]:
+    """Return the paths to keep as they are, whether they exist or not. The command starts in `folder`."""
     paths = {top / name for name in _AT_THE_TOP}
     for manager in _HOOK_MANAGERS:
         if any(os.path.lexists(top / name) for name in manager):
             paths.update(top / name for name in manager)
     paths.update(root / name for name in _IN_EACH_PROJECT)
+    # Either would make another project of the place where the next command starts.
+    on_the_way = [step for step in (folder, *folder.parents) if step.is_relative_to(top)]
+    paths.update(step / name for step in on_the_way for name in (".git", config.FILE_NAME))
     if is_repository:
         paths.update(_tracked_settings(top))
         paths.update(_named_in_git_settings(top))
-    for folder in [path for path in paths if path.name in ("hooks", ".githooks")]:
-        paths.update(hook.resolve() for hook in folder.glob("*") if hook.is_symlink())
+    for hooks in [path for path in paths if path.name in ("hooks", ".githooks")]:
+        paths.update(hook.resolve() for hook in hooks.glob("*") if hook.is_symlink())
     return {path for path in paths if path.is_relative_to(top) and path != top}
 
 

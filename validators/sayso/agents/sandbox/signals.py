@@ -6,13 +6,13 @@ from contextlib import contextmanager, suppress
 from types import FrameType
 
 # A terminal or a supervisor would send these to the command's children too.
-_FOR_ALL = ("SIGINT", "SIGQUIT", "SIGHUP", "SIGTERM", "SIGWINCH", "SIGCONT")
+_FOR_ALL = ("SIGINT", "SIGQUIT", "SIGHUP", "SIGTERM", "SIGWINCH")
 _FOR_THE_COMMAND = ("SIGUSR1", "SIGUSR2")
 
 
 @contextmanager
-def passing_signals_to(pid: int) -> Iterator[None]:
-    """Within the block, this process only passes signals on. Ctrl-Z stops both it and the command."""
+def passing_signals_to(pid: int, *, all_of_them: bool) -> Iterator[None]:
+    """Within the block, Ctrl-Z and `fg` act on the command too. With `all_of_them`, only it gets the other signals."""
 
     def pass_on(number: int, _frame: FrameType | None) -> None:
         _send(pid, number, to_children=signal.Signals(number).name in _FOR_ALL)
@@ -20,8 +20,10 @@ def passing_signals_to(pid: int) -> Iterator[None]:
     def suspend(_number: int, _frame: FrameType | None) -> None:
         _send(pid, signal.SIGSTOP, to_children=True)
         signal.raise_signal(signal.SIGSTOP)
+        _send(pid, signal.SIGCONT, to_children=True)
 
-    handlers = {signal.Signals[name]: pass_on for name in (*_FOR_ALL, *_FOR_THE_COMMAND)} | {signal.SIGTSTP: suspend}
+    passed_on = (*_FOR_ALL, *_FOR_THE_COMMAND) if all_of_them else ()
+    handlers = {signal.Signals[name]: pass_on for name in passed_on} | {signal.SIGTSTP: suspend}
     # A signal that is ignored, as under `nohup`, stays so.
     wanted = {number: handler for number, handler in handlers.items() if signal.getsignal(number) != signal.SIG_IGN}
     previous = {number: signal.signal(number, handler) for number, handler in wanted.items()}

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from sayso.agents.sandbox.errors import NoSandbox
 from sayso.agents.vendors.table import AGENTS
 from sayso.base.files import is_stand_in
 
@@ -26,8 +27,7 @@ def standing_in(top: Path, protected: Collection[Path]) -> Iterator[None]:
         with _opened(top) as worktree:
             fcntl.flock(worktree, fcntl.LOCK_SH)
             for path in _with_their_folders(top, protected):
-                with suppress(FileExistsError, NotADirectoryError):
-                    _make_stand_in(path)
+                _make_stand_in(path)
             yield
     finally:
         remove_stand_ins(top, protected)
@@ -45,10 +45,16 @@ def remove_stand_ins(top: Path, protected: Collection[Path]) -> None:
 
 
 def _make_stand_in(path: Path) -> None:
-    if any(path.match(file) for file in STAND_IN_FILES):
-        path.touch(mode=0o666 | stat.S_ISVTX, exist_ok=False)
-    else:
-        path.mkdir(mode=0o777 | stat.S_ISVTX)
+    try:
+        if any(path.match(file) for file in STAND_IN_FILES):
+            path.touch(mode=0o666 | stat.S_ISVTX, exist_ok=False)
+        else:
+            path.mkdir(mode=0o777 | stat.S_ISVTX)
+    except (FileExistsError, NotADirectoryError):
+        return
+    except OSError as error:
+        fix = f"Check that you may write in {path.parent}."
+        raise NoSandbox(f"{path} cannot be protected: {error.strerror}.", fix) from error
 
 
 def _remove_or_unmark(path: Path) -> None:

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,8 @@ from sayso.base.cache import folders as cache_folders
 from sayso.base.files import PACKAGE_FOLDER
 from sayso.base.processes import in_background
 from sayso.base.state import state_folder
-from sayso.git.command import find_top, git, split_nul
+from sayso.git.command import find_top, git
+from sayso.git.worktree import tracked_at
 
 # The home may have parts elsewhere.
 _HOME_VARIABLES = (
@@ -39,15 +41,16 @@ def search_path(top: Path) -> list[Path]:
     return [folder for folder in dict.fromkeys(outside) if not folder.is_relative_to(top)]
 
 
-def view_of(top: Path, root: Path, also_readable: Sequence[Path]) -> View:
-    """Return the rules for a command in the project at `root`, as the worktree is now."""
+def view_of(top: Path, root: Path, folder: Path, also_readable: Sequence[Path]) -> View:
+    """Return the rules for a command that starts in `folder`, in the project at `root`, as the worktree is now."""
     is_repository = find_top(top) == top
     homes = _homes()
     if top in homes or (not is_repository and any(home.is_relative_to(top) for home in homes)):
         raise NoSandbox(f"A sandbox in {top} would open your home.", "Run it in the folder of a project.")
+    _require_no_upstart(top)
 
     wait_for_private_files = in_background(lambda: private_files(top, is_repository=is_repository))
-    protected = protected_paths(top, root, is_repository=is_repository) | _own_programs(top)
+    protected = protected_paths(top, root, folder, is_repository=is_repository) | _own_programs(top)
     hidden = {*homes, *_parts_of_home(), state_folder().resolve(), cache_folders.home().resolve()}
     readable = set(also_readable)
     if is_repository:
@@ -61,11 +64,24 @@ def view_of(top: Path, root: Path, also_readable: Sequence[Path]) -> View:
     return View(top=top, hidden=hidden - set(also_readable), readable=readable, protected=protected)
 
 
+def _require_no_upstart(top: Path) -> None:
+    """Refuse a repository in a folder whose files another repository tracks. A command may have made it."""
+    outer = find_top(top.parent)
+    if not outer or outer in _homes() or not (top / ".git").exists():
+        return
+    path = top.relative_to(outer).as_posix()
+    if any(file != path for file in tracked_at(outer, path)):
+        message = f"{top} is a repository within the files of {outer}, so a command in a sandbox may have made it."
+        raise NoSandbox(message, f"Remove {top / '.git'}, or start in {outer}.")
+
+
 def _homes() -> set[Path]:
     """Return the home that HOME names, and that of the account."""
-    import getpass
+    import pwd
 
-    named = [Path.home(), Path(os.path.expanduser(f"~{getpass.getuser()}"))]
+    named = [Path.home()]
+    with suppress(KeyError):  # in a container, the account may have no entry
+        named.append(Path(pwd.getpwuid(os.getuid()).pw_dir))
     return {home.resolve() for home in named if home.is_absolute() and home != home.parent}
 
 
@@ -89,8 +105,3 @@ def _own_programs(top: Path) -> set[Path]:
     folders.update(Path(folder) for folder in os.get_exec_path() if os.path.isabs(folder))
     real_folders = {folder.resolve() for folder in folders}
     return {folder for folder in real_folders if folder.is_relative_to(top) and folder != top}
-
-
-def is_tracked(file: Path) -> bool:
-    """Return whether git's index has the file."""
-    return bool(split_nul(git(file.parent, "ls-files", "-z", "--", file.name)))
