@@ -15,6 +15,13 @@ from tests.support.partners import clone_of, git_server, join
 
 MEMBERS = 10
 RUNS = 21
+# The hook routes no empty prompt, so that leaves the line alone.
+CASES = [
+    ("the line, nothing to fetch", "", False),
+    ("the line, a new post", "", True),
+    ("the line and routing, nothing to fetch", "{task}", False),
+    ("the line and routing, a new post", "{task}", True),
+]
 
 
 def post(member):
@@ -40,11 +47,11 @@ def main():
                 post(member)
         lay(box.root / "kb", 1000)
         task = task_from(min(box.commit().root.glob("kb/**/*.md")))
-        event = json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": task})
         plain = clone_of(box, "plain")
         fetch = ["git", "fetch", "origin", "+refs/sayso/*:refs/sayso/*"]
 
-        for name, has_news in [("nothing new", False), ("a new post", True)]:
+        for name, prompt, has_news in CASES:
+            event = json.dumps({"hook_event_name": "UserPromptSubmit", "prompt": prompt.format(task=task)})
             rounds = []
             for _ in range(RUNS):
                 if has_news:
@@ -55,10 +62,8 @@ def main():
                 assert "Team: member0, plan" in answer, answer
                 rounds.append((hook_time, fetch_time, route_time))
             hook_time, fetch_time, route_time = map(median, zip(*rounds, strict=True))
-            yardstick = f"git fetch {fetch_time:.3f} s, route {route_time:.3f} s"
-            print(
-                f"{name:12}the whole hook {hook_time:.3f} s; {yardstick}: {hook_time / (fetch_time + route_time):.2f} x"
-            )
+            ratio = hook_time / (fetch_time + route_time)
+            print(f"{name:44}{hook_time:.3f} s; git fetch {fetch_time:.3f} s, route {route_time:.3f} s: {ratio:.2f} x")
 
 
 if __name__ == "__main__":

@@ -106,16 +106,10 @@ class Machine:
             # Started by root, bwrap covers parts of /proc. The kernel gives `srt` a new one only beside a whole one.
             jail += ["--bind", "/proc", "/out-of-reach/proc", "--tmpfs", "/out-of-reach"]
         jail += ["--bind", self.home, HOME, "--chdir", PROJECT / subfolder]
-        for folder in (
-            *_SYSTEM,
-            node,
-            srt.parent,
-            srt.resolve().parents[1],
-            sys.base_prefix,
-            sys.prefix,
-            REPOSITORY,
-            self.programs.parent,
-        ):
+        if self.remote:
+            jail += ["--bind", self.remote, HOME / "origin.git"]
+        programs = (node, srt.parent, srt.resolve().parents[1], self.programs.parent)
+        for folder in (*_SYSTEM, sys.base_prefix, sys.prefix, REPOSITORY, *programs):
             jail += ["--ro-bind-try", Path(folder).resolve(), folder]
         for name in _ETC:
             jail += ["--ro-bind", self.folder / name, f"/etc/{name}"]

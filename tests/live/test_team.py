@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from tests.live import shop
+from tests.live import shop, tokens
 from tests.live.agents.claude import Claude
 from tests.live.machine import Machine
 
+MOST_ADDED_TOKENS = 700
 DECISION = "Refunds become vouchers"
 DIVERGENCE = "I keep refunds on the card, as 0002 says"
 
@@ -41,6 +42,13 @@ def test_the_prompt_begins_with_the_partners_decision_and_the_shared_file(drift)
 def test_the_inbox_arrives_over_mcp_and_the_guard_lets_a_post_through(drift):
     assert "kim/1" in drift[0].text()
     assert "Sent sam/1" in drift[0].text()
+
+
+def test_the_tools_and_the_line_cost_little(drift, guarded, kind, capsys):
+    added = tokens.count(drift[0].turns[0]) - tokens.count(guarded.conversation.turns[0])
+    with capsys.disabled():
+        print(f"\nA team adds {added:,} more tokens to the first request of {kind.name}.")
+    assert 0 < added < MOST_ADDED_TOKENS
 
 
 def test_the_flag_reaches_the_first_agent(drift):

@@ -194,7 +194,8 @@ def test_a_project_in_a_subfolder_is_worked_on_there(user):
 
 def test_the_task_stays_text_and_every_kind_of_change_is_committed(user):
     task = "--help; $(touch ran) `x` 'ü'\n\nA second paragraph."
-    worker = f"{RIGHT}; rm kb/sessions.md; mkdir kb/sessions.md; touch kb/sessions.md/a; ln -s ttl.txt link; touch ./--flag; echo log > .gitignore; touch log"
+    worker = f"{RIGHT}; rm kb/sessions.md; mkdir kb/sessions.md; touch kb/sessions.md/a"
+    worker += "; ln -s ttl.txt link; touch ./--flag; echo log > .gitignore; touch log"
     outcome = json.loads(user.sayso("run", "--json", "--command", worker, "--", task).stdout)
     assert committed(user, outcome) == ["--flag", ".gitignore", "kb/sessions.md", "kb/sessions.md/a", "link", "ttl.txt"]
     assert task in user.box.git("log", "-1", "--format=%b", outcome["branch"])

@@ -35,7 +35,7 @@ def server(folder: Path) -> MCPServer:
     ):
         asks_the_remote = tool == tools.consolidation_report
         hints = ToolAnnotations(read_only_hint=True, open_world_hint=asks_the_remote)
-        mcp_server.tool(description=inspect.getdoc(tool), annotations=hints)(_with_readable_errors(tool))
+        _offer(mcp_server, tool, hints)
     if _is_in_team(folder):
         offer_team_tools(mcp_server, tools)
     for skill, purpose in SKILL_PURPOSES.items():
@@ -48,7 +48,11 @@ def offer_team_tools(mcp_server: MCPServer, tools: Tools) -> None:
     team = TeamTools(tools)
     for tool in (team.team_post, team.team_inbox, team.team_status):
         hints = ToolAnnotations(read_only_hint=tool == team.team_status, destructive_hint=False, open_world_hint=True)
-        mcp_server.tool(description=inspect.getdoc(tool), annotations=hints)(_with_readable_errors(tool))
+        _offer(mcp_server, tool, hints)
+
+
+def _offer(mcp_server: MCPServer, tool: Callable[..., Answer], hints: ToolAnnotations) -> None:
+    mcp_server.tool(description=inspect.getdoc(tool), annotations=hints)(_with_readable_errors(tool))
 
 
 def _is_in_team(folder: Path) -> bool:

@@ -24,8 +24,15 @@ _TASK_DESCRIPTION = (
 _MOST_FINDINGS = 60  # clients cut long answers
 
 Answer = dict[str, Any]
-Worktree = Annotated[str, Field(description="Another worktree's folder or branch.")]
-Paths = Annotated[tuple[str, ...], Field(description="From the project's root.")]
+
+
+def _omit_default(schema: dict[str, Any]) -> None:
+    """An empty default tells the agent nothing, and would cost tokens in each of its requests."""
+    schema.pop("default", None)
+
+
+Worktree = Annotated[str, Field(description="Its folder or branch.", json_schema_extra=_omit_default)]
+Paths = Annotated[tuple[str, ...], Field(description="From the project's root.", json_schema_extra=_omit_default)]
 
 
 class Tools:
@@ -45,7 +52,7 @@ class Tools:
         history: Annotated[bool, Field(description="Also show superseded documents.")] = False,
         worktree: Worktree = "",
     ) -> Answer:
-        """Find the current documents that govern a task, best first, with their relevant sections.
+        """Find the current documents and sections that govern a task, best first.
 
         Give the files that it touches as `paths`. Canonical documents hold; drafts and historical ones do not.
         `weak`: nothing really matches. `amended_by`, `maybe_changed_by`: read those too, and the later one wins.
@@ -57,7 +64,7 @@ class Tools:
     def read_section(
         self,
         path: Annotated[str, Field(description="As `route` names it.")],
-        heading: Annotated[str, Field(description="By default, the whole document.")] = "",
+        heading: Annotated[str, Field(description="By default, all.", json_schema_extra=_omit_default)] = "",
         worktree: Worktree = "",
     ) -> Answer:
         """Read a section verbatim, with its document's role, later changes and headings."""
@@ -66,11 +73,11 @@ class Tools:
     def owner(
         self, subject: Annotated[str, Field(description="A topic, a document or a code path.")], worktree: Worktree = ""
     ) -> Answer:
-        """Say where a change to a rule must land: its one source, whom to ask, and what relies on it."""
+        """Say where a rule must be changed, whom to ask, and what relies on it."""
         return json_output.document(ownership.owner(self._project(worktree), subject))
 
     def check(self, paths: Paths = (), worktree: Worktree = "") -> Answer:
-        """Find broken links, front matter, roles and specs, with repairs. It never says that a document is true.
+        """Find broken links, front matter, roles and specs, with repairs. It never judges truth.
 
         `paths` keeps the findings in, or caused by, those files. Findings with one `cause` have one repair.
         If there are `blind_spots`, say so, and do not report that there are no faults.
@@ -84,7 +91,7 @@ class Tools:
         return answer | {"holds": report.holds(), "left_out": len(report.findings) - len(shown)}
 
     def consolidation_report(self, worktree: Worktree = "") -> Answer:
-        """Say which branches are in main, and why each may go or must stay. It asks the remote."""
+        """Say which branches are in the remote's main, and why each may go or must stay."""
         from sayso.workspaces import consolidating
         from sayso.workspaces.judging import ConsolidationRequest
 
@@ -93,7 +100,7 @@ class Tools:
         return json_output.document(report)
 
     def evidence_status(self, worktree: Worktree = "") -> Answer:
-        """Say whether each declared check has passed on exactly these files. Only `sayso verify` runs them."""
+        """Say whether each check has passed on exactly these files. `sayso verify` runs them."""
         from sayso.evidence.verify import Checks, select_checks
 
         project = self._project(worktree)

@@ -5,26 +5,17 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from sayso.agents.hooks.context import HookContext, explain
-from sayso.agents.hooks.patience import NotReady, Patience
 from sayso.agents.hooks.session import Session
 from sayso.agents.team import pointer
 from sayso.base import durations
 from sayso.base.errors import SaysoError, require_extra
 from sayso.base.processes import in_background
-from sayso.documents.routing import router
-from sayso.project.project import Project
 
 _HOLD_SECONDS = 4 * durations.HOUR
 _RENEW_HOLD_AFTER_SECONDS = 600  # renewing costs more than all else
 
 _ROUTING_SECONDS = 1.6  # with the hook's start and end, a person waits for less than two
 _TEAM_SECONDS = 1.4  # for the remote, meanwhile
-
-_MOST_DOCUMENTS = 3
-_LONGEST_TITLE = 80
-_LONGEST_LINE = 400
-_OPENING = "These documents of the repository bear on this task. `sayso route` gives their relevant sections."
-_NOT_READY = "Sayso's routing is not ready, so no document was looked up for this task. `sayso route` waits for it."
 
 
 def start_turn(context: HookContext) -> str:
@@ -43,29 +34,24 @@ def start_turn(context: HookContext) -> str:
 
 def _start_team_line(context: HookContext) -> Callable[[], str]:
     """Ask the remote while the prompt is routed. Return a function that waits for the line, if there is a team."""
+    try:
+        if not pointer.has_joined(context.top):
+            return lambda: ""
+        require_extra("agents", "nacl")
+    except SaysoError as error:
+        line = pointer.nothing_known(error)
+        return lambda: line
+    from sayso.agents.team.glance import line_within
 
-    def team_line() -> str:
-        try:
-            if not pointer.has_joined(context.top):
-                return ""
-            require_extra("agents", "nacl")
-            from sayso.agents.team.glance import line_within
-
-            return line_within(context.folder, _TEAM_SECONDS)
-        except SaysoError as error:
-            return " ".join(f"Team: nothing is known. {explain(error)}".split())
-
-    return in_background(team_line)
+    return in_background(lambda: line_within(context.folder, _TEAM_SECONDS))
 
 
 def _pointers_to_documents(context: HookContext) -> str:
     if not context.event.prompt.strip():
         return ""
-    patience = Patience(Project(context.folder), seconds=_ROUTING_SECONDS)
-    try:
-        return patience.run(lambda: _relevant_documents(patience, context.event.prompt))
-    except NotReady:
-        return _NOT_READY
+    from sayso.agents.hooks.pointers import pointers_for
+
+    return pointers_for(context.event.prompt, context.folder, _ROUTING_SECONDS)
 
 
 def _note_start(context: HookContext, session: Session) -> None:
@@ -97,26 +83,3 @@ def _hold_workspace(context: HookContext, session: Session) -> None:
         session.note(held=time.time())
     except SaysoError as error:
         context.warnings.append(explain(error))
-
-
-def _relevant_documents(patience: Patience, prompt: str) -> str:
-    project = patience.project
-    if not project.document_ids:
-        return ""
-    patience.leave_bulk_to_indexer()
-    task = prompt[: router.LONGEST_TASK]
-    route = router.route(project, task, paths=router.files_named_in(project, task), budget=0, limit=_MOST_DOCUMENTS)
-    lines = []
-    for document in route.documents:
-        authority = f"{document.role}, owner {document.owner or 'none'}"
-        if document.amended_by:
-            authority += f", AMENDED by {', '.join(document.amended_by)}"
-        if document.maybe_changed_by:
-            authority += f", may be changed by {', '.join(document.maybe_changed_by)}"
-        lines.append(f"- {document.path} ({authority}): {document.title[:_LONGEST_TITLE]}; {document.why}")
-    for topic, paths in route.conflicts:
-        lines.append(f"- {' and '.join(paths)} conflict on `{topic}`.")
-    if route.weak or not lines:
-        return ""
-    short_lines = [" ".join(line.split())[:_LONGEST_LINE] for line in lines]
-    return "\n".join([_OPENING, *short_lines])

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from nacl import bindings, exceptions
 from nacl.signing import SigningKey, VerifyKey
 
-from sayso.agents.team.messages import LONGEST_TEXT, NAME, WINDOW, Kind, Message
+from sayso.agents.team.messages import LONGEST_TEXT, NAME, WINDOW, Kind, Message, unexpired
 from sayso.agents.team.reports import Fault
 from sayso.agents.team.secret import FORMAT, Secret
 
@@ -59,9 +59,9 @@ class Board(NamedTuple):
     def with_message(self, message: Message) -> "Board":
         """Return the board with one more message, and without those that have left the window."""
         window = [*self.messages, message][-WINDOW:]
-        while window[0].is_expired:
-            window.pop(0)
-        return self._replace(posted=self.posted + 1, messages=window)
+        # A message is numbered by its place, so only the oldest can go.
+        first_kept = window.index(unexpired(window)[0])
+        return self._replace(posted=self.posted + 1, messages=window[first_kept:])
 
     def vacated(self, signing_key: SigningKey) -> "Board":
         """Return the board of a holder who leaves. Their messages stay, since some may be unread."""

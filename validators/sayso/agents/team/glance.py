@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from sayso.agents.team import line, work
+from sayso.agents.team import line, pointer, work
 from sayso.agents.team.desk import Desk
 from sayso.agents.team.joining import transport_of
 from sayso.agents.team.reading import read_roster
@@ -18,7 +18,13 @@ from sayso.git.repository import Repository
 
 def line_within(folder: Path, seconds: float) -> str:
     """Return the line. If the remote does not answer in time, it tells what was last known, and how old that is."""
-    repository = Repository(folder)
+    try:
+        return _line(Repository(folder), seconds)
+    except SaysoError as error:
+        return pointer.nothing_known(error)
+
+
+def _line(repository: Repository, seconds: float) -> str:
     own_paths = processes.in_background(lambda: set(work.changing_paths(repository)))
     try:
         with fresh_roster(repository, seconds) as (_me, roster):

@@ -3,6 +3,7 @@
 import re
 import time
 import unicodedata
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -39,9 +40,11 @@ class Message(NamedTuple):
     more_paths: int  # beyond those
     topics: list[str]  # that govern them
 
-    @property
-    def is_expired(self) -> bool:
-        return self.time < durations.timestamp(time.time() - RETENTION)
+
+def unexpired(messages: Iterable[Message]) -> list[Message]:
+    """Return the messages that are still within the retention."""
+    oldest = durations.timestamp(time.time() - RETENTION)
+    return [message for message in messages if message.time >= oldest]
 
 
 def checked_name(typed: str) -> str:

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 
 from sayso import git
-from sayso.base.errors import UsageError
+from sayso.base.errors import SaysoError, UsageError
 from sayso.base.files import write_atomically
 from sayso.base.state import state_folder
 
@@ -38,6 +38,11 @@ def folder_of(common_folder: Path) -> Path:
         pass
     fix = "Upgrade Sayso. Or delete it, and join again under another name."
     raise UsageError("bad-stored-file", f"{file} is damaged, or from a later release.", fix)
+
+
+def nothing_known(error: SaysoError) -> str:
+    """Return the line for a prompt when the team cannot be read at all."""
+    return " ".join(f"Team: nothing is known. {error.message} {error.fix}".split())
 
 
 def _file(common_folder: Path) -> Path:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sayso.agents.team.board import LARGEST_SEALED, BadBoard, Board, unseal
 from sayso.agents.team.desk import Acquaintance, Membership, Memory
-from sayso.agents.team.messages import Message
+from sayso.agents.team.messages import Message, unexpired
 from sayso.agents.team.reports import Fault, PassedOver
 from sayso.agents.team.secret import Secret
 from sayso.agents.team.transport import CHARTER, Transport
@@ -29,13 +29,12 @@ class Partner(NamedTuple):
 
     @property
     def messages(self) -> list[Message]:
-        return [message for message in self.board.messages if not message.is_expired]
+        return unexpired(self.board.messages)
 
     @property
     def unread(self) -> list[Message]:
         newer = self.board.posted - self.known.read
-        window = self.board.messages[max(len(self.board.messages) - newer, 0) :]
-        return [message for message in window if not message.is_expired]
+        return unexpired(self.board.messages[-newer:]) if newer > 0 else []
 
     @property
     def missed(self) -> int:
