@@ -45,8 +45,9 @@ def log_of(outcome, number=1):
 
 def test_a_failure_goes_back_until_the_checks_pass_and_the_checkout_is_not_touched(user):
     box = user.box
-    box.write({"ttl.txt": "not committed\n", ".git/hooks/post-checkout": "#!/bin/sh\nexit 1\n"})
-    (box.root / ".git/hooks/post-checkout").chmod(0o755)
+    box.write({"ttl.txt": "not committed\n"})
+    for hook in ("post-checkout", "pre-commit", "reference-transaction"):
+        (box.root / ".git/hooks" / hook).symlink_to(user.install("hook", "exit 1"))
     before = box.snapshot(), box.git("status", "--short", "--branch"), box.git("rev-parse", "HEAD")
     outcome = run(user, f"echo $((6 * 7)) >&2; {LEARNS}")
     assert (outcome["status"], outcome["rounds"], outcome["reasons"]) == ("ready", 2, [])

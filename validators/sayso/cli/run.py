@@ -27,6 +27,7 @@ from sayso.cli.base import INTERRUPTED, Duration, Invocation, command, print_jso
 from sayso.cli.risk import verdict_line
 from sayso.cli.sandbox import access_options, named_keys, readable_paths, remarks_on
 from sayso.gate.policy import Policy
+from sayso.git.command import without_hooks
 
 _EXITS = {
     Exit.HOLDS: "ready: the checks pass on the committed work",
@@ -67,6 +68,7 @@ def run(
 
     Your checkout is not touched, and nothing is merged, pushed or approved.
     """
+    click.get_current_context().with_resource(without_hooks())  # a hook may run the agent's files
     paths = [str(path) for path in readable_paths(invocation, readable)]
     grants = Grants(hosts=list(hosts), keys=list(keys), variables=list(variables), readable=paths)
     if resume is None:

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Container, Mapping
-from contextlib import suppress
+from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sayso.base.errors import CannotTell
@@ -86,6 +86,21 @@ def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
 def environment_without_repository() -> dict[str, str]:
     """Return this process's environment without the variables that tie git to one repository, or the host's token."""
     return {name: value for name, value in os.environ.items() if name not in (*_INHERITED, TOKEN_VARIABLE)}
+
+
+@contextmanager
+def without_hooks() -> Iterator[None]:
+    """Within the block, no git that this process starts runs a hook."""
+    count = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    before = dict(os.environ)
+    os.environ[f"GIT_CONFIG_KEY_{count}"] = "core.hooksPath"
+    os.environ[f"GIT_CONFIG_VALUE_{count}"] = os.devnull
+    os.environ["GIT_CONFIG_COUNT"] = str(count + 1)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)
 
 
 def git(

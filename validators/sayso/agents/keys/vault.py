@@ -7,8 +7,8 @@ from dataclasses import asdict
 
 from sayso.agents.keys.key import Key, checked_name
 from sayso.agents.keys.stores import AskPassphrase, choose_store
-from sayso.base.errors import CannotTell, UsageError
-from sayso.base.state import private_folder
+from sayso.base.errors import UsageError
+from sayso.base.state import cannot_write, private_folder, state_folder
 
 FORMAT = 1
 
@@ -66,5 +66,4 @@ class Vault:
                 yield keys
                 self._store.write(json.dumps({"version": FORMAT, "keys": [asdict(key) for key in keys.values()]}))
         except OSError as error:
-            fix = "Check that you may write there, or set SAYSO_STATE_DIR. Nothing was changed."
-            raise CannotTell("write-failed", f"{error.filename} cannot be written: {error.strerror}.", fix) from error
+            raise cannot_write(state_folder(), error) from error

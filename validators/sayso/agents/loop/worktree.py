@@ -1,4 +1,4 @@
-"""The branch and the worktree of a run. No hook of git's runs for them, since a hook may run the agent's files."""
+"""The branch and the worktree of a run."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -12,14 +12,13 @@ from sayso.agents.loop.record import Run
 from sayso.agents.sandbox.tidying import remove_folder
 from sayso.base import durations
 from sayso.base.errors import CannotTell, SaysoError
-from sayso.base.files import write_atomically
+from sayso.base.files import is_stand_in, write_atomically
 from sayso.base.wording import shortened
 from sayso.git import remote
 from sayso.git.command import LONG_TIMEOUT, split_nul
 from sayso.git.repository import Repository
 from sayso.workspaces import holds
 
-_WITHOUT_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 _LOCK = "worktrees"  # git fails on a worktree that another git has half made
 _LONGEST_SUBJECT = 71
 _HOLD_BEYOND_LIMIT = durations.DAY  # time to resume a run that was stopped
@@ -31,7 +30,7 @@ def create(repository: Repository, run: Run) -> None:
 
 
 def _add_worktree(repository: Repository, *arguments: str) -> None:
-    command = (*_WITHOUT_HOOKS, "worktree", "add", "--quiet", *arguments)
+    command = ("worktree", "add", "--quiet", *arguments)
     with repository.locked(_LOCK):
         repository.run(*command, timeout=LONG_TIMEOUT, env=remote.online_environment())
 
@@ -95,16 +94,17 @@ class Worktree:
             raise CannotTell("wrong-branch", message, f"Run `git switch {self._run.branch}` there.")
         self.take_repositories_out()  # Ctrl-C may have kept the round from it
         listing = repository.run("ls-files", "-z", "--modified", "--others", "--exclude-standard", timeout=LONG_TIMEOUT)
-        changed = sorted(set(split_nul(listing)))  # a file must go before a folder of its name can come
+        # In order, since a file must go before a folder of its name can come.
+        changed = sorted({path for path in split_nul(listing) if not is_stand_in(self._run.worktree / path)})
         with_keys = [path for path in changed if keys and _take_keys_out(self._run.worktree / path, keys)]
         paths = "".join(f"{path}\0" for path in changed)
         staging = ("-c", "core.safecrlf=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
-        repository.run(*_WITHOUT_HOOKS, *staging, stdin=os.fsencode(paths), timeout=LONG_TIMEOUT)
-        tree = repository.text(*_WITHOUT_HOOKS, "write-tree")
+        repository.run(*staging, stdin=os.fsencode(paths), timeout=LONG_TIMEOUT)
+        tree = repository.text("write-tree")
         parent = self.head
         if tree != repository.resolve(f"{parent}^{{tree}}"):
             commit = repository.text("commit-tree", "-p", parent, tree, stdin=os.fsencode(self._message()))
-            repository.run(*_WITHOUT_HOOKS, "update-ref", "-m", "commit: sayso run", branch, commit, parent)
+            repository.run("update-ref", "-m", "commit: sayso run", branch, commit, parent)
         return with_keys
 
     def _message(self) -> str:

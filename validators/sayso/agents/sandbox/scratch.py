@@ -7,10 +7,9 @@ from pathlib import Path
 
 from sayso.agents.sandbox import toolchains
 from sayso.agents.sandbox.access import Access
-from sayso.agents.sandbox.errors import NoSandbox
 from sayso.agents.sandbox.stand_ins import STAND_IN_FILES
 from sayso.agents.sandbox.tidying import remove_folder
-from sayso.base.state import private_folder
+from sayso.base.state import cannot_write, private_folder, state_folder
 
 
 def furnish(scratch: Path, access: Access) -> None:
@@ -32,8 +31,7 @@ def temporary_scratch(access: Access) -> Iterator[Path]:
     try:
         scratch = Path(tempfile.mkdtemp(dir=private_folder("scratch")))
     except OSError as error:
-        fix = "Check that you may write there, or set SAYSO_STATE_DIR."
-        raise NoSandbox(f"{error.filename} cannot be written: {error.strerror}.", fix) from error
+        raise cannot_write(state_folder(), error) from error
     try:
         furnish(scratch, access)
         yield scratch

@@ -12,8 +12,9 @@ from nacl.signing import SigningKey
 
 from sayso.agents.team import pointer
 from sayso.agents.team.secret import Secret
-from sayso.base.errors import CannotTell, UsageError
+from sayso.base.errors import UsageError
 from sayso.base.files import write_atomically
+from sayso.base.state import cannot_write
 from sayso.git.repository import Repository
 
 Stored = TypeVar("Stored")
@@ -156,8 +157,7 @@ class Desk:
             self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             write_atomically(self._folder / name, content, mode=0o600)
         except OSError as error:
-            fix = "Check that you may write there, or set SAYSO_STATE_DIR."
-            raise CannotTell("write-failed", f"{self._folder} cannot be written: {error.strerror}.", fix) from error
+            raise cannot_write(self._folder, error) from error
 
 
 def _membership_from(fields: dict[str, Any]) -> Membership:
