@@ -112,7 +112,7 @@ class Worktree:
         paragraphs = [_subject(run.task)]
         if run.task.strip() != paragraphs[0]:
             paragraphs.append(run.task.strip())
-        paragraphs.append(f"Agent: {run.worker}\nSayso-Run: {run.name}\nSayso-Round: {run.rounds}")
+        paragraphs.append(f"Generated-by: {run.worker}\nSayso-Run: {run.name}\nSayso-Round: {run.rounds}")
         return "\n\n".join(paragraphs) + "\n"
 
 
