@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import ssl
 import subprocess
 import sys
@@ -131,3 +132,20 @@ def serving(host="127.0.0.1", certificate=None):
             yield Server(f"{host}:{server.server_port}", server.seen)
         finally:
             server.shutdown()
+
+
+def at_a_terminal(user, words, answers):
+    """Run Sayso at a terminal, and paste each answer after its question. Return the exit code and the screen."""
+    terminal, its_end = pty.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), its_end)
+    process = subprocess.Popen([*SAYSO, *words], cwd=user.box.root, env=user.env, start_new_session=True, **streams)
+    shown = ""
+    for question, answer in answers:
+        while question not in shown or not shown.rstrip(" ").endswith(":"):
+            shown += os.read(terminal, 1000).decode()
+        os.write(terminal, f"{answer}\n".encode())
+    code = process.wait(HUNG_SECONDS)
+    shown += os.read(terminal, 1000).decode()
+    os.close(terminal)
+    os.close(its_end)
+    return code, shown

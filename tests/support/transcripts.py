@@ -22,7 +22,7 @@ _VARYING = re.compile(
     | \d{4}-\d\d-\d\d[T ]\d\d:\d\d\S*          # a moment
     | \d{8}-\d{6}\S*                           # a run of `consolidate`
     | \d+\.\d+(?=\ ?s\b|\ seconds)             # a duration
-    | \d+(?=\ seconds\ ago)                     # an age
+    | \d+\ seconds?(?=\ ago)                    # an age
     """,
     re.VERBOSE,
 )

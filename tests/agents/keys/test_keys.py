@@ -1,8 +1,6 @@
 """Storing keys, and their log."""
 
 import json
-import os
-import pty
 import shlex
 import subprocess
 from pathlib import Path
@@ -13,7 +11,7 @@ from sayso.agents.keys import log
 from sayso.agents.keys.key import Key, origin_of, value_of
 from sayso.agents.keys.vault import Vault
 from sayso.base.errors import UsageError
-from tests.support.confined import HUNG_SECONDS, PASSPHRASE, SAYSO, VALUE, User, finish
+from tests.support.confined import HUNG_SECONDS, PASSPHRASE, SAYSO, VALUE, User, at_a_terminal, finish
 from tests.support.sandbox import program
 
 
@@ -129,19 +127,13 @@ def test_an_accent_in_the_passphrase_may_be_spelt_either_way(user):
 def test_a_terminal_is_asked_and_shows_nothing_that_is_typed(user):
     del user.env["SAYSO_VAULT_PASSPHRASE"]
     user.env["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
-    terminal, its_end = pty.openpty()
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), its_end)
-    process = subprocess.Popen([*SAYSO, "key", "set", "DEPLOY"], env=user.env, start_new_session=True, **streams)
-    shown = ""
-    for question, answer in [("Value of DEPLOY", VALUE), ("Choose a passphrase", PASSPHRASE), ("Repeat", PASSPHRASE)]:
-        while question not in shown or not shown.rstrip(" ").endswith(":"):
-            shown += os.read(terminal, 1000).decode()
-        os.write(terminal, f"{answer}\n".encode())
-    assert process.wait(HUNG_SECONDS) == 0
-    shown += os.read(terminal, 1000).decode()
+    key_file = f"-----BEGIN KEY-----\n{VALUE}\n-----END KEY-----"
+    answers = [("Value of DEPLOY", key_file), ("Choose a passphrase", PASSPHRASE), ("Repeat", PASSPHRASE)]
+    code, shown = at_a_terminal(user, ["key", "set", "DEPLOY"], answers)
+    assert code == 0
     assert VALUE not in shown
     assert PASSPHRASE not in shown
-    assert stored()["DEPLOY"].value == VALUE
+    assert stored()["DEPLOY"].value == f"{key_file}\n"
 
 
 def test_the_systems_keyring_is_used_where_there_is_one(user):

@@ -201,7 +201,9 @@ def test_the_task_stays_text_and_every_kind_of_change_is_committed(user):
     worker += "; ln -s ttl.txt link; touch ./--flag; echo log > .gitignore; touch log"
     outcome = json.loads(user.sayso("run", "--json", "--command", worker, "--", task).stdout)
     assert committed(user, outcome) == ["--flag", ".gitignore", "kb/sessions.md", "kb/sessions.md/a", "link", "ttl.txt"]
-    assert [found.agent for found in named_in_commits(Repository(user.box.root), outcome["branch"], "main")] == ["command"]
+    assert [found.agent for found in named_in_commits(Repository(user.box.root), outcome["branch"], "main")] == [
+        "command"
+    ]
     assert task in user.box.git("log", "-1", "--format=%b", outcome["branch"])
 
 

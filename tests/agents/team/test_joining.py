@@ -4,13 +4,14 @@ import json
 import shutil
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import pytest
 
 from sayso.agents.team.secret import Secret
 from sayso.base.errors import UsageError
 from sayso.leaks.secrets import find_secrets
-from tests.support.confined import User
+from tests.support.confined import User, at_a_terminal
 from tests.support.partners import clone_of, git_server, join, post, texts, try_to_join
 
 SECRET = Secret(bytes(range(32))).text
@@ -40,6 +41,13 @@ def test_every_slip_in_the_secret_is_noticed_and_not_repeated():
         with pytest.raises(UsageError) as raised:
             Secret.from_pasted(pasted.encode())
         assert SECRET[20:30] not in raised.value.message
+
+
+def test_the_secret_may_be_pasted_over_several_lines_of_a_terminal(pair):
+    pasted = f"\n```\n{pair.secret[:40]}\n{pair.secret[40:]}\n```"
+    user = User(pair.clone("lee"), needs_sandbox=False)
+    code, shown = at_a_terminal(user, ["team", "join", "lee"], [("secret", pasted)])
+    assert (code, pair.secret[40:] in shown) == (0, False)
 
 
 def test_a_secret_that_is_about_to_be_published_is_found():
@@ -93,11 +101,50 @@ def test_who_leaves_is_still_heard_and_frees_the_name(pair):
     assert pair.sam.json("team post", "plan", "More", code=2)["error"]["code"] == "no-team"
     assert "refs/sayso" not in pair.sam.git("for-each-ref")
     assert pair.kim.json("team status")["members"] == []
-    assert texts(pair.kim) == ["Last words"]
+    assert texts(pair.kim) == texts(pair.kim, "--all") == ["Last words"]
 
     successor = join(pair.clone("successor"), "sam", pair.secret)
     assert post(successor, "First words")["id"] == "sam/2"
     assert texts(pair.kim) == ["First words"]
+
+
+@contextmanager
+def losing_the_answer(pair, to="."):
+    """Within the block, the remote goes away as soon as it has taken a push whose update matches a pattern."""
+    hook = pair.remote.root / "hooks/post-receive"
+    away = pair.remote.root.with_name("away")
+    hook.write_text(f"#!/bin/sh\ngrep -q '{to}' && mv {pair.remote.root} {away}\n")
+    hook.chmod(0o755)
+    yield
+    away.rename(pair.remote.root)
+    hook.unlink()
+
+
+def test_a_claim_whose_answer_was_lost_stays_the_clones(pair):
+    lee = pair.clone("lee")
+    with losing_the_answer(pair):
+        assert try_to_join(lee, "lee", pair.secret).exit_code == 3
+    post(join(lee, "lee", pair.secret), "Here")
+    assert texts(pair.kim) == ["Here"]
+
+
+def test_a_farewell_whose_answer_was_lost_still_counts(pair):
+    assert texts(pair.kim) == []
+    with losing_the_answer(pair):
+        pair.sam.json("team leave", code=3)
+    assert pair.sam.json("team post", "plan", "Gone", code=1)["error"]["code"] == "has-left"
+    post(join(pair.sam, "sam", pair.secret), "Back")
+    assert texts(pair.kim) == ["Back"]
+    assert [member["name"] for member in pair.kim.json("team status")["members"]] == ["sam"]
+
+
+def test_a_replacement_whose_answer_was_lost_is_finished_by_the_next(pair):
+    with losing_the_answer(pair, to=" 00000000"):
+        assert "--replace` again" in pair.kim.json("team invite", "--replace", code=3)["error"]["fix"]
+    pair.kim.json("team invite", "--current", code=1)
+    pair.sam.json("team invite", "--replace", code=1)
+    join(pair.sam, "sam", pair.kim.json("team invite", "--replace", code=0)["secret"])
+    assert len(pair.remote.git("for-each-ref", "refs/sayso").splitlines()) == 3
 
 
 def test_leaving_needs_the_remote_unless_it_is_local(pair):

@@ -8,7 +8,10 @@ from nacl.signing import SigningKey
 from sayso.agents.team import board as boards
 from sayso.agents.team import messages
 from sayso.base import durations
+from tests.agents.hooks.calling import hook, tool
+from tests.support.documents import BASE
 from tests.support.partners import join, post, texts
+from tests.support.sandbox import Sandbox
 
 
 def passed_over(box):
@@ -110,7 +113,7 @@ def test_a_week_later_a_message_is_gone(pair, monkeypatch):
 def test_a_spoilt_board_is_counted_and_the_next_post_repairs_it(pair, spoil, why):
     post(pair.kim, "One")
     spoil(pair, pair.board_of("kim"))
-    assert passed_over(pair.sam) == [("kim", why)]
+    assert passed_over(pair.sam) == passed_over(pair.kim) == [("kim", why)]
     assert "No new message" not in pair.sam.run("team", "inbox").output
     post(pair.kim, "Two")
     assert texts(pair.sam) == ["One", "Two"]
@@ -122,7 +125,9 @@ def test_an_older_board_shows_nothing_again(pair):
     post(pair.kim, "Two")
     assert texts(pair.sam) == ["One", "Two"]
     pair.put("kim", older)
-    assert passed_over(pair.sam) == [("kim", "replayed")]
+    assert passed_over(pair.sam) == passed_over(pair.kim) == [("kim", "replayed")]
+    join(pair.kim, "kim", pair.secret)
+    assert passed_over(pair.sam) == []
     post(pair.kim, "Three")
     assert texts(pair.sam) == ["Three"]
 
@@ -155,13 +160,13 @@ def test_a_members_faulty_board_is_passed_over(pair, change):
     assert passed_over(pair.sam) == [("kim", "damaged")]
 
 
-@pytest.mark.parametrize("hook", ["pre-receive", "post-receive"])
-def test_a_post_that_the_remote_refuses_or_drops_is_not_sent(pair, hook):
+@pytest.mark.parametrize("name", ["pre-receive", "post-receive"])
+def test_a_post_that_the_remote_refuses_or_drops_is_not_sent(pair, name):
     script = 'while read old new ref; do git update-ref "$ref" "$old"; done; exit 1'
-    pair.remote.write({f"hooks/{hook}": f"#!/bin/sh\n{script}\n"})
-    (pair.remote.root / "hooks" / hook).chmod(0o755)
+    pair.remote.write({f"hooks/{name}": f"#!/bin/sh\n{script}\n"})
+    (pair.remote.root / "hooks" / name).chmod(0o755)
     assert pair.kim.json("team post", "plan", "Lost", code=3)["error"]["code"] == "not-taken"
-    (pair.remote.root / "hooks" / hook).unlink()
+    (pair.remote.root / "hooks" / name).unlink()
     post(pair.kim, "Sent")
     assert texts(pair.sam) == ["Sent"]
 
@@ -190,5 +195,41 @@ def test_overlaps_are_by_file_and_by_topic(pair):
     assert [overlap["member"] for overlap in pair.sam.json("team status")["overlaps"]] == ["lee"]
 
 
-def test_a_partner_who_has_not_posted_is_not_taken_to_be_idle(pair):
-    assert "What kim is changing is not known" in pair.sam.run("team", "status").output
+def test_each_worktrees_work_counts_until_it_posts_again_or_is_removed(pair, tmp_path):
+    pair.sam.git("worktree", "add", tmp_path / "linked")
+    (tmp_path / "linked/a.txt").write_text("sam")
+    pair.kim.write({"a.txt": "kim"})
+    post(Sandbox(tmp_path / "linked/inner"), "From the worktree")
+    post(pair.sam, "From the clean one")
+    assert [overlap["paths"] for overlap in pair.kim.json("team status")["overlaps"]] == [["a.txt"]]
+    pair.sam.git("worktree", "remove", "--force", tmp_path / "linked")
+    post(pair.sam, "Dropped that")
+    assert "No overlap with what was in the last posts of sam." in pair.kim.run("team", "status").output
+
+
+def test_the_topics_of_a_project_in_a_subfolder_count_from_the_top(pair):
+    pair.kim.commit({f"web/{path}": text.replace("[auth]", "[login]") for path, text in BASE.items()}).git("push")
+    assert post(pair.kim.write({"web/src/auth/new.py": "#"}), "Web")["topics"] == ["login"]
+
+
+def test_no_overlap_is_said_only_of_what_was_compared(pair):
+    def status(member):
+        output = member.run("team", "status").output
+        assert "No overlap" not in output
+        return output
+
+    assert "What kim is changing is not known" in status(pair.sam)
+    pair.kim.git("push", "origin", "main:refs/heads/topic")
+    lee = Sandbox(pair.kim.root.with_name("lee"))
+    lee.git("clone", "--single-branch", "--branch=topic", pair.remote.root, ".")
+    lee.git("remote", "set-head", "origin", "--delete")
+    assert join(lee, "lee", pair.secret).json("team post", "plan", "Mine")["gaps"]
+    assert "Only a part of what lee is changing is known" in status(pair.sam)
+    post(pair.kim, "Mine")
+    assert "Your committed changes are left out" in status(lee)
+
+
+def test_the_teams_refs_are_no_unpushed_work(pair):
+    vendor = join(pair.clone("vendor"), "vendor", pair.secret)
+    vendor.root.rename(pair.kim.root / "vendor")
+    assert hook(pair.kim, "claude", tool("Bash", command="rm -rf vendor")) == {}

@@ -30,7 +30,7 @@ def in_words(span: float) -> str:
     for unit, unit_seconds in _UNIT_SECONDS.items():
         if span >= 2 * unit_seconds:
             return f"{span // unit_seconds:.0f} {unit}"
-    return f"{max(span, 0) // 1:.0f} seconds"
+    return "1 second" if span >= 1 else "0 seconds"
 
 
 def timestamp(at: float | None = None) -> str:

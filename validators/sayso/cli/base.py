@@ -192,20 +192,6 @@ def command(
     return decorate
 
 
-def refuse_extra_words(secret: str) -> None:
-    """Raise `UsageError` if the command has more words than it takes. `secret` says what one of them may be."""
-    if click.get_current_context().args:
-        message = f"There are more words than the command takes. {secret} is never an argument."
-        raise UsageError("usage", message, "Paste it when asked, or pipe it in. Check your shell's history for it.")
-
-
-def read_secret(question: str) -> bytes:
-    """Return all of standard input. At a terminal, ask for one line, and do not show it."""
-    if sys.stdin.isatty():
-        return str(click.prompt(question, hide_input=True, err=True)).encode()
-    return sys.stdin.buffer.read()
-
-
 def output_relay(*, to_stderr: bool) -> Callable[[bytes], None]:
     """Return a function that shows another program's output as it comes."""
     stream = sys.stderr if to_stderr else sys.stdout

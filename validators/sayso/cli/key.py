@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from sayso.agents.keys import log
-from sayso.agents.keys.key import Key, checked_name, origin_of, value_of
+from sayso.agents.keys.key import Key, checked_name, is_whole, origin_of, value_of
 from sayso.base.errors import Exit, require_extra
 from sayso.base.wording import counted
-from sayso.cli.base import CommandGroup, Invocation, command, print_json, read_secret, refuse_extra_words
+from sayso.cli.base import CommandGroup, Invocation, command, print_json
+from sayso.cli.secrets import read_secret, refuse_extra_words
 from sayso.cli.tables import table
 
 if TYPE_CHECKING:
@@ -60,7 +61,8 @@ def set_key(invocation: Invocation, name: str, url: str | None, as_json: bool) -
     checked_name(name)
     origin = None if url is None else origin_of(url)
     vault = open_vault()
-    new_key = Key(name=name, value=value_of(read_secret(f"Value of {name}"), is_bound=bool(origin)), url=origin)
+    pasted = read_secret(f"Value of {name}", is_whole)
+    new_key = Key(name=name, value=value_of(pasted, is_bound=bool(origin)), url=origin)
     vault.set(new_key)
     if as_json:
         print_json(_listing([new_key], vault))

@@ -9,7 +9,8 @@ from sayso.agents.team.messages import LONGEST_TEXT, Kind, Message, checked_name
 from sayso.agents.team.quoting import AS_DATA, ago, quoted
 from sayso.base.errors import Exit, UsageError, require_extra
 from sayso.base.wording import counted, name_a_few
-from sayso.cli.base import CommandGroup, Invocation, command, print_json, print_lines, read_secret, refuse_extra_words
+from sayso.cli.base import CommandGroup, Invocation, command, print_json, print_lines
+from sayso.cli.secrets import read_secret, refuse_extra_words
 
 team = CommandGroup("team", help="Tell agents on other machines what you decide and change.", default="status")
 
@@ -22,7 +23,7 @@ _remote_option = click.option("--remote", default="", metavar="NAME", help="By d
 
 
 @team.subcommand("invite")
-@command(reports.Invitation, {Exit.HOLDS: "the secret is shown"} | _SILENT)
+@command(reports.Invitation, {Exit.HOLDS: "the secret is shown"} | _CLOSED | _SILENT)
 @click.option("--current", is_flag=True, help="Show the secret of the team that you are in, for another member.")
 @click.option("--replace", is_flag=True, help="Close your team, and open it under a new secret, to shut someone out.")
 @_remote_option
@@ -45,8 +46,8 @@ def invite(invocation: Invocation, current: bool, replace: bool, remote: str, as
         return Exit.HOLDS
 
     click.echo(invitation.secret)
-    who = "Each partner runs" if invitation.member else "You and each partner run"
-    advice = [f"Pass this on by hand, and never commit it. {who} `sayso team join NAME`, and paste it."]
+    who = "Your partners" if invitation.member else "You and each partner"
+    advice = [f"Pass this on by hand, and never commit it. {who} run `sayso team join NAME`, and paste it."]
     if replace:
         advice.append("The old secret opens nothing any more, and the old messages are gone.")
     elif not current and pointer.has_joined(repository.top):
@@ -63,12 +64,13 @@ def join(invocation: Invocation, name: str, remote: str, as_json: bool) -> Exit:
     """Join a team under a name. Its secret is read from standard input."""
     require_extra("agents", "nacl")
     from sayso.agents.team import joining
-    from sayso.agents.team.secret import Secret
+    from sayso.agents.team.secret import Secret, is_whole
 
     refuse_extra_words("The secret")
     name = checked_name(name)
     repository = invocation.repository()
-    joined = joining.join(repository, Secret.from_pasted(read_secret("The team's secret")), name, remote)
+    secret = Secret.from_pasted(read_secret("The team's secret", is_whole))
+    joined = joining.join(repository, secret, name, remote)
     if as_json:
         print_json(joined)
     else:
@@ -93,7 +95,9 @@ def post(invocation: Invocation, kind: str, text: str, as_json: bool) -> Exit:
     if as_json:
         print_json(sent)
     else:
-        print_lines([f"Sent {sent.message.id}, and read it back from {sent.remote}.", *_work_lines(sent.message)])
+        click.echo(f"Sent {sent.message.id}, and read it back from {sent.remote}.")
+        for line in (*_work_lines(sent.message), *sent.gaps):
+            print_lines([line])
     return Exit.HOLDS
 
 
@@ -152,13 +156,13 @@ def leave(invocation: Invocation, local: bool, as_json: bool) -> Exit:
 def _inbox_lines(received: reports.Inbox) -> Iterator[str]:
     if received.messages:
         yield AS_DATA
-    elif not received.passed_over:
+    elif not received.passed_over and not received.missed:
         yield "No new message."
     for message in received.messages:
         yield f"\n{message.id}, {message.kind}, {ago(message.time)}: {quoted(message.text)}"
         yield from _work_lines(message)
     if received.missed:
-        yield f"{counted(received.missed, 'message')} left the window before you read here. Ask what has changed."
+        yield f"{counted(received.missed, 'message')} left the window unread, or a clock is days off."
     yield from _passed_over_lines(received.passed_over)
 
 
@@ -168,13 +172,15 @@ def _status_lines(present: reports.Status) -> Iterator[str]:
         yield f"\nIn common with {overlap.member}, as of {ago(overlap.time)}:"
         yield from _listing("files", overlap.paths)
         yield from _listing("topics", overlap.topics)
-    if present.members and not present.overlaps:
-        yield "No overlap with what your partners were changing at their last posts."
+    known = [member.name for member in present.members if member.is_work_known]
+    if known and not present.overlaps and not present.gaps:
+        yield f"No overlap with what was in the last posts of {', '.join(known)}."
     for member in present.members:
         if not member.last_post:
             yield f"What {member.name} is changing is not known: they have no message in the window."
-        elif member.uncompared_paths:
-            yield f"{counted(member.uncompared_paths, 'path')} of {member.name}'s were too many to compare."
+        elif not member.is_work_known:
+            yield f"Only a part of what {member.name} is changing is known."
+    yield from present.gaps
     yield from _passed_over_lines(present.passed_over)
 
 

@@ -155,6 +155,9 @@ def require_supported_version(folder: Path) -> None:
 def _failure(folder: Path, subcommand: str, stderr: str) -> GitError:
     """Return the error for a command that failed, with the most useful next step."""
     message = f"`git {subcommand}` failed: {without_credentials(_error_line(stderr))}"
+    if subcommand == "push":
+        reasons = re.findall(r"(?m)^remote: *(\S.*?) *$", stderr)  # git's own line only says that it failed
+        message = without_credentials(" ".join([message, *(f"({reason})" for reason in reasons[:1])]))
     advice = re.search(r"git config --global --add safe\.directory .*", stderr)
     if advice:
         return DistrustedOwnerError(message, f"If you trust its owner, run `{advice[0]}`.")

@@ -102,7 +102,7 @@ def in_git_folder(git_folder: Path) -> list[Reason]:
 
 
 def _has_unpushed_commits(git_folder: Path) -> bool:
-    first_unpushed = ("rev-list", "-n1", "--all", "--reflog", "--not", "--remotes")
+    first_unpushed = ("rev-list", "-n1", "--exclude=refs/sayso/team/*", "--all", "--reflog", "--not", "--remotes")
     return bool(git(git_folder, "--git-dir=.", "--work-tree=.", *first_unpushed))
 
 

@@ -49,6 +49,11 @@ def origin_of(url: str) -> str:
     return f"{parts.scheme}://{host}:{port}"
 
 
+def is_whole(pasted: bytes) -> bool:
+    """Return whether the lines that have been pasted can be a whole value, and not the start of a key file."""
+    return pasted.count(b"-----BEGIN") == pasted.count(b"-----END")
+
+
 def value_of(typed: bytes, *, is_bound: bool) -> str:
     """Return the value in what was pasted or piped. Several lines keep their last line end, which SSH requires."""
     fix = "Paste it at the prompt, or pipe it to standard input. Encode a binary key with base64 first."

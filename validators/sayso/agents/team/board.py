@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from nacl import bindings, exceptions
 from nacl.signing import SigningKey, VerifyKey
 
-from sayso.agents.team.messages import LONGEST_TEXT, NAME, WINDOW, Kind, Message, unexpired
+from sayso.agents.team.messages import LONGEST_TEXT, NAME, WINDOW, Kind, Message, Work, unexpired
 from sayso.agents.team.reports import Fault
 from sayso.agents.team.secret import FORMAT, Secret
 
@@ -38,8 +38,7 @@ class Board(NamedTuple):
     key: str  # which checks the holder's signatures
     posted: int = 0  # messages under this name, ever. The last of `messages` has this number.
     messages: Sequence[Message] = ()
-    changing: Sequence[str] = ()  # the paths at the last post, of which a message carries only the first
-    more_changing: int = 0
+    work: Sequence[Work] = ()
     farewells: Sequence[str] = ()  # a signature of each holder who has given the name up
 
     def was_left_by(self, key: str) -> bool:
@@ -66,11 +65,11 @@ class Board(NamedTuple):
     def vacated(self, signing_key: SigningKey) -> "Board":
         """Return the board of a holder who leaves. Their messages stay, since some may be unread."""
         farewell = signing_key.sign(_farewell_words(self.name)).signature.hex()
-        return self._replace(changing=(), more_changing=0, farewells=[*self.farewells, farewell])
+        return self._replace(work=(), farewells=[*self.farewells, farewell])
 
 
 def _farewell_words(name: str) -> bytes:
-    """A key serves one name in one team, so these words need name nothing else."""
+    """Return what a holder signs on leaving. A key serves in one team only, so the team is not named."""
     return b"farewell " + name.casefold().encode()
 
 
@@ -81,6 +80,7 @@ def seal(board: Board, signing_key: SigningKey, secret: Secret) -> bytes:
         for message in board.messages
     ]
     fields = board._asdict() | {"team": secret.team_id, "messages": messages}
+    fields["work"] = [work._asdict() for work in board.work]
     del fields["key"]
     signed = signing_key.verify_key.encode() + signing_key.sign(zlib.compress(json.dumps(fields).encode()))
     return HEADER + secret.box.encrypt(bindings.sodium_pad(signed, _BLOCK))
@@ -105,7 +105,7 @@ def unseal(sealed: bytes, secret: Secret) -> Board:
 
 
 def _board_from(fields: dict[str, Any], key: str) -> Board:
-    """A member's Sayso may be faulty too, so nothing is taken on trust."""
+    """Return the board, with each field checked. A member's Sayso may be faulty too."""
     name = _matching(NAME, fields["name"])
     posted = _count(fields["posted"])
     window = fields["messages"]
@@ -117,8 +117,7 @@ def _board_from(fields: dict[str, Any], key: str) -> Board:
         key=key,
         posted=posted,
         messages=[_message_from(message, name, number) for number, message in numbered],
-        changing=_texts(fields["changing"]),
-        more_changing=_count(fields["more_changing"]),
+        work=[_work_from(work) for work in fields["work"]],
         farewells=_texts(fields["farewells"]),
     )
 
@@ -136,6 +135,16 @@ def _message_from(fields: dict[str, Any], sender: str, number: int) -> Message:
         paths=_texts(fields["paths"]),
         more_paths=_count(fields["more_paths"]),
         topics=_texts(fields["topics"]),
+    )
+
+
+def _work_from(fields: dict[str, Any]) -> Work:
+    return Work(
+        worktree=str(fields["worktree"]),
+        time=_moment(fields["time"]),
+        paths=_texts(fields["paths"]),
+        topics=_texts(fields["topics"]),
+        is_whole=fields["is_whole"] is True,
     )
 
 

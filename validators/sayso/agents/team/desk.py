@@ -12,6 +12,7 @@ from nacl.signing import SigningKey
 
 from sayso.agents.team import pointer
 from sayso.agents.team.secret import Secret
+from sayso.agents.team.transport import Transport
 from sayso.base.errors import UsageError
 from sayso.base.files import write_atomically
 from sayso.base.state import cannot_write
@@ -35,6 +36,7 @@ class Membership:
     remote: str
     secret_text: str = field(repr=False)
     seed: str = field(repr=False, default_factory=lambda: SigningKey.generate().encode().hex())
+    replaces: str = ""  # the id of the team that `invite --replace` has opened this one for
 
     @cached_property
     def secret(self) -> Secret:
@@ -51,9 +53,6 @@ class Membership:
     @property
     def slot(self) -> str:
         return self.secret.slot_of(self.name)
-
-    def is_for(self, secret: Secret, name: str) -> bool:
-        return self.slot == secret.slot_of(name)
 
 
 @dataclass
@@ -73,6 +72,7 @@ class Memory:
 
     partners: dict[str, Acquaintance] = field(default_factory=dict)  # by slot
     fetched_at: float = 0
+    posted: int = 0  # by this clone's own name
 
 
 class Desk:
@@ -101,14 +101,19 @@ class Desk:
             raise UsageError("no-team", "This clone is in no team.", fix)
         return membership
 
-    def application(self, secret: Secret, name: str, remote_name: str, held: Membership | None = None) -> Membership:
-        """Return the membership to ask for. It is stored first, so that a claim whose answer is lost stays ours."""
-        membership = Membership(name=name, remote=remote_name, secret_text=secret.text)
-        for earlier in (self._read(_APPLICATION_FILE, _membership_from), held):
-            if earlier and earlier.is_for(secret, name):
-                membership = replace(earlier, remote=remote_name)
+    def application(self) -> Membership | None:
+        """Return the membership that has been asked for, if the answer was lost."""
+        return self._read(_APPLICATION_FILE, _membership_from)
+
+    def apply(self, membership: Membership) -> None:
+        """Store a membership before it is claimed, so that a claim whose answer is lost stays ours."""
         self._write_json(_APPLICATION_FILE, asdict(membership))
-        return membership
+
+    def withdraw(self) -> None:
+        (self._folder / _APPLICATION_FILE).unlink(missing_ok=True)
+
+    def transport(self, me: Membership) -> Transport:
+        return Transport(self.repository, me.remote, me.secret.team_id)
 
     def admit(self, memory: Memory) -> None:
         """Make the application the clone's membership."""
@@ -130,8 +135,9 @@ class Desk:
         file = self._folder / _BOARD_FILE
         return file.read_bytes() if file.exists() else b""
 
-    def keep_own_board(self, sealed: bytes) -> None:
+    def keep_own_board(self, sealed: bytes, posted: int) -> None:
         self._write(_BOARD_FILE, sealed)
+        self.remember(replace(self.memory(), posted=posted))
 
     def _read(self, name: str, parse: Callable[[dict[str, Any]], Stored]) -> Stored | None:
         file = self._folder / name
@@ -161,11 +167,9 @@ class Desk:
 
 
 def _membership_from(fields: dict[str, Any]) -> Membership:
-    return Membership(
-        name=fields["name"], remote=fields["remote"], secret_text=fields["secret_text"], seed=fields["seed"]
-    )
+    return Membership(**fields | {"seed": fields["seed"]})  # a missing one must not be made anew
 
 
 def _memory_from(fields: dict[str, Any]) -> Memory:
     partners = {slot: Acquaintance(**known) for slot, known in fields["partners"].items()}
-    return Memory(partners=partners, fetched_at=fields["fetched_at"])
+    return Memory(partners=partners, fetched_at=fields["fetched_at"], posted=fields["posted"])

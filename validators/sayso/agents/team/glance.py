@@ -7,7 +7,6 @@ from pathlib import Path
 
 from sayso.agents.team import line, pointer, work
 from sayso.agents.team.desk import Desk
-from sayso.agents.team.joining import transport_of
 from sayso.agents.team.reading import read_roster
 from sayso.agents.team.talking import fresh_roster
 from sayso.base import processes
@@ -25,7 +24,7 @@ def line_within(folder: Path, seconds: float) -> str:
 
 
 def _line(repository: Repository, seconds: float) -> str:
-    own_paths = processes.in_background(lambda: set(work.changing_paths(repository)))
+    own_paths = processes.in_background(lambda: set(work.changed_paths(repository).paths))
     try:
         with fresh_roster(repository, seconds) as (_me, roster):
             age = None
@@ -36,7 +35,7 @@ def _line(repository: Repository, seconds: float) -> str:
         desk = Desk(repository)
         me = desk.required_membership()
         memory = desk.memory()
-        roster = read_roster(transport_of(repository, me), me, memory)
+        roster = read_roster(desk.transport(me), me, memory)
         age = time.time() - memory.fetched_at
     return line.describe(roster, own_paths(), age=age)
 

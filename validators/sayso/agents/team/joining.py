@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 from sayso.agents.team import writing
 from sayso.agents.team.board import HEADER
@@ -17,31 +18,44 @@ from sayso.git.repository import Repository
 
 def invite(repository: Repository, wanted_remote: str) -> Invitation:
     """Open a new team on the remote. A team that this clone is in stays as it is."""
-    remote_name = remote.choose(repository, wanted_remote)
+    secret = Secret.new()
+    transport = Transport(repository, remote.choose(repository, wanted_remote), secret.team_id)
     with Desk(repository).locked():
-        secret = _open_team(repository, remote_name)
-    return Invitation(secret=secret.text, remote=remote_name, member=None)
+        _open_team(transport)
+        transport.forget()
+    return Invitation(secret=secret.text, remote=transport.remote_name, member=None)
 
 
 def current_invitation(repository: Repository) -> Invitation:
-    me = Desk(repository).required_membership()
+    """Return the secret of this clone's team, unless the team has been closed."""
+    desk = Desk(repository)
+    me = desk.required_membership()
+    if _surviving_remote(repository, me):
+        _require_open(desk.transport(me))
     return Invitation(secret=me.secret.text, remote=me.remote, member=me.name)
 
 
 def replace_secret(repository: Repository) -> Invitation:
-    """Close this clone's team for everyone, and join a new one under the same name."""
+    """Close this clone's team for everyone, and join a new one under the same name. It can be repeated."""
     desk = Desk(repository)
     with desk.locked():
         old = desk.required_membership()
-        secret = _open_team(repository, old.remote)
-        me = desk.application(secret, old.name, old.remote)
-        writing.claim(transport_of(repository, me), me)
-        old_transport = transport_of(repository, old)
-        old_transport.fetch()
-        if old_transport.commits():
-            old_transport.close()
+        me = desk.application()
+        if not me or me.replaces != old.secret.team_id:
+            _require_open(desk.transport(old))  # or two who replace it would split the team
+            me = Membership(
+                name=old.name, remote=old.remote, secret_text=Secret.new().text, replaces=old.secret.team_id
+            )
+            desk.apply(me)
+        try:
+            _open_team(desk.transport(me))
+            writing.claim(desk.transport(me), me)
+            desk.transport(old).close()
+        except CannotTell as error:
+            error.fix += " Then run `sayso team invite --replace` again, since the old team may be closed already."
+            raise
         desk.admit(Memory(fetched_at=time.time()))
-    return Invitation(secret=secret.text, remote=me.remote, member=me.name)
+    return Invitation(secret=me.secret.text, remote=me.remote, member=me.name)
 
 
 def join(repository: Repository, secret: Secret, name: str, wanted_remote: str) -> Joined:
@@ -51,17 +65,20 @@ def join(repository: Repository, secret: Secret, name: str, wanted_remote: str) 
         old = desk.membership()
         remote_name = remote.choose(repository, wanted_remote or _surviving_remote(repository, old))
         is_same_team = old is not None and old.secret.team_id == secret.team_id
-        me = desk.application(secret, name, remote_name, held=old)
-        transport = transport_of(repository, me)
-        writing.claim(transport, me)
+        try:
+            me = _take_name(desk, Membership(name=name, remote=remote_name, secret_text=secret.text), old)
+        except (TeamClosed, writing.NameTaken):
+            desk.withdraw()
+            raise
+        memory = desk.memory() if is_same_team else Memory()
         if old and old.key != me.key:
+            memory.posted = 0
             with suppress(SaysoError):  # its remote may be gone, which must not keep the clone from the new team
                 _give_up_name(desk, old)
             if not is_same_team:
-                transport_of(repository, old).forget()
-        memory = desk.memory() if is_same_team else Memory()
+                desk.transport(old).forget()
         memory.fetched_at = time.time()
-        roster = read_roster(transport, me, memory)
+        roster = read_roster(desk.transport(me), me, memory)
         desk.admit(memory)
     return Joined(name=me.name, remote=remote_name, partners=[partner.board.name for partner in roster.present])
 
@@ -82,27 +99,41 @@ def leave(repository: Repository, *, is_local: bool) -> Left:
             with suppress(TeamClosed, writing.NameTaken):
                 _give_up_name(desk, me)
                 is_name_free = True
-        transport_of(repository, me).forget()
+        desk.transport(me).forget()
         desk.clear()
     return Left(name=me.name, is_name_free=is_name_free)
 
 
-def transport_of(repository: Repository, me: Membership) -> Transport:
-    return Transport(repository, me.remote, me.secret.team_id)
+def _take_name(desk: Desk, wanted: Membership, held: Membership | None) -> Membership:
+    """Return the membership that now has the name. It has the key with which this clone holds it or asked for it."""
+    if held and held.slot == wanted.slot:
+        me = replace(held, remote=wanted.remote)
+        with suppress(writing.HasLeft):
+            writing.publish(desk, me, lambda board: board)  # which repairs it, if need be
+            desk.apply(me)
+            return me
+    me = wanted
+    earlier = desk.application()
+    if earlier and earlier.slot == wanted.slot:
+        me = replace(earlier, remote=wanted.remote)
+    desk.apply(me)
+    writing.claim(desk.transport(me), me)
+    return me
 
 
-def _open_team(repository: Repository, remote_name: str) -> Secret:
-    secret = Secret.new()
-    transport = Transport(repository, remote_name, secret.team_id)
+def _open_team(transport: Transport) -> None:
     if not transport.replace(CHARTER, HEADER, expected=None):
-        raise CannotTell("not-taken", f"{remote_name} holds something else than was sent.", "Try again.")
-    transport.forget()
-    return secret
+        raise CannotTell("not-taken", f"{transport.remote_name} holds something else than was sent.", "Try again.")
+
+
+def _require_open(transport: Transport) -> None:
+    if CHARTER not in transport.slots_on_remote():
+        raise TeamClosed(transport.remote_name)
 
 
 def _give_up_name(desk: Desk, me: Membership) -> None:
-    transport = transport_of(desk.repository, me)
-    writing.publish(transport, me, desk.own_board(), lambda board: board.vacated(me.signing_key))
+    with suppress(writing.HasLeft):
+        writing.publish(desk, me, lambda board: board.vacated(me.signing_key))
 
 
 def _surviving_remote(repository: Repository, old: Membership | None) -> str:

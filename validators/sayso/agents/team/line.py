@@ -28,15 +28,15 @@ def _sentences(roster: Roster, own_paths: Collection[str]) -> Iterator[str]:
     for partner in with_news[:_MOST_QUOTED]:
         message = _most_pressing(partner)
         yield f"{message.from_}, {message.kind}, {ago(message.time)}: {quoted(message.text, _LONGEST_QUOTE)}."
-    if with_news[_MOST_QUOTED:]:
+    if len(with_news) > _MOST_QUOTED:
         yield f"Also news from {_names(with_news[_MOST_QUOTED:])}."
     if with_news:
         unread = sum(len(partner.unread) for partner in with_news)
         yield f"{unread} unread: run `sayso team inbox`. {AS_DATA}"
-    quiet = [partner for partner in partners if not partner.unread]
+    quiet = [partner for partner in roster.present if not partner.unread]
     if quiet:
         yield f"Nothing new from {_names(quiet)}."
-    if not partners and not roster.passed_over:
+    if not roster.present and not roster.passed_over:
         yield "You have no partner in it."
 
     rivals = [partner for partner in partners if partner.shares_with(own_paths)]

@@ -5,7 +5,7 @@ import time
 import unicodedata
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sayso.base import durations
 from sayso.base.errors import UsageError
@@ -41,10 +41,23 @@ class Message(NamedTuple):
     topics: list[str]  # that govern them
 
 
-def unexpired(messages: Iterable[Message]) -> list[Message]:
-    """Return the messages that are still within the retention."""
+class Work(NamedTuple):
+    """What one of a member's worktrees was changing, at the last post from there."""
+
+    worktree: str  # an id
+    time: str
+    paths: list[str]  # more than a message carries
+    topics: list[str]
+    is_whole: bool  # False if paths or topics are missing
+
+
+Dated = TypeVar("Dated", Message, Work)
+
+
+def unexpired(items: Iterable[Dated]) -> list[Dated]:
+    """Return those that are still within the retention."""
     oldest = durations.timestamp(time.time() - RETENTION)
-    return [message for message in messages if message.time >= oldest]
+    return [item for item in items if item.time >= oldest]
 
 
 def checked_name(typed: str) -> str:
@@ -58,7 +71,7 @@ def checked_name(typed: str) -> str:
 
 def checked_text(typed: str) -> str:
     text = typed.strip()
-    if not text:
+    if not any(character.isprintable() for character in text):
         raise UsageError("usage", "The message is empty.", "Say what has changed against the plan.")
     if len(text) > LONGEST_TEXT:
         fix = "Put the rest into a document, and name its path."

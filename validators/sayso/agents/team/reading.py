@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sayso.agents.team.board import LARGEST_SEALED, BadBoard, Board, unseal
 from sayso.agents.team.desk import Acquaintance, Membership, Memory
-from sayso.agents.team.messages import Message, unexpired
+from sayso.agents.team.messages import Message, Work, unexpired
 from sayso.agents.team.reports import Fault, PassedOver
 from sayso.agents.team.secret import Secret
 from sayso.agents.team.transport import CHARTER, Transport
@@ -41,17 +41,19 @@ class Partner(NamedTuple):
         """How many messages have left the window before they were read."""
         return self.board.posted - self.known.read - len(self.unread)
 
+    @property
+    def work(self) -> list[Work]:
+        return unexpired(self.board.work)
+
     def shares_with(self, paths: Collection[str]) -> list[str]:
-        """Return those of the paths that the partner was changing too, if their last post is still in the window."""
-        if not self.messages:
-            return []
-        return [path for path in self.board.changing if path in paths]
+        """Return those of the paths that the partner was changing too, in any worktree."""
+        return sorted({path for work in self.work for path in work.paths if path in paths})
 
 
 class Roster(NamedTuple):
     """The team at one moment."""
 
-    partners: list[Partner]  # by name. One who has left stays until their messages are read.
+    partners: list[Partner]  # by name, with those who have left
     passed_over: list[PassedOver]
 
     @property
@@ -79,25 +81,26 @@ def read_roster(transport: Transport, me: Membership, memory: Memory) -> Roster:
         try:
             board = open_slot(sealed, slot, me.secret)
             if slot == me.slot:
-                _require_own(board, me)
+                _require_own(board, me, memory)
                 continue
             known = memory.partners[slot] = _recognise(board, known)
         except BadBoard as bad:
             roster.passed_over.append(PassedOver(member=names.get(slot), why=bad.fault))
             continue
-        partner = Partner(board, known)
-        if not known.has_left or partner.unread:
-            roster.partners.append(partner)
-    for slot, known in memory.partners.items():
-        if slot not in commits and not known.has_left:
-            roster.passed_over.append(PassedOver(member=known.name, why=Fault.REMOVED))
+        roster.partners.append(Partner(board, known))
+    expected = [me.slot, *(slot for slot, known in memory.partners.items() if not known.has_left)]
+    for slot in expected:
+        if slot not in commits:
+            roster.passed_over.append(PassedOver(member=names[slot], why=Fault.REMOVED))
     roster.partners.sort(key=lambda partner: partner.board.name.casefold())
     return roster
 
 
-def _require_own(board: Board, me: Membership) -> None:
+def _require_own(board: Board, me: Membership, memory: Memory) -> None:
     if board.key != me.key:
         raise BadBoard(Fault.FORGED)
+    if board.posted < memory.posted:
+        raise BadBoard(Fault.REPLAYED)
 
 
 def _recognise(board: Board, known: Acquaintance | None) -> Acquaintance:

@@ -1,5 +1,6 @@
 """What the team's commands answer. These records load without the extra `agents`, so `--help` does too."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -55,6 +56,7 @@ class Sent(NamedTuple):
 
     message: Message
     remote: str
+    gaps: Sequence[str]  # why its paths or topics are not whole
 
 
 class Inbox(NamedTuple):
@@ -71,8 +73,7 @@ class Member(NamedTuple):
     name: str
     last_post: str | None  # None if there is none in the window
     unread: int
-    paths: int  # how many they were changing
-    uncompared_paths: int  # of those, how many were too many to send
+    is_work_known: bool  # False if they have not posted, or could not say all that they were changing
 
 
 class Overlap(NamedTuple):
@@ -92,3 +93,4 @@ class Status(NamedTuple):
     name: str
     members: list[Member]
     passed_over: list[PassedOver]
+    gaps: Sequence[str]  # why this worktree's paths or topics are not whole

@@ -35,16 +35,12 @@ class Secret:
     def from_pasted(cls, pasted: bytes) -> "Secret":
         """Find the secret among quotes, line breaks and other words. No error repeats any of it."""
         fix = "Paste all of what `sayso team invite` printed, from `sayso_team_` on, to standard input."
-        try:
-            text = unicodedata.normalize("NFKC", decode(pasted).text)
-        except Unreadable:
-            text = ""
-        matches = list(_PASTED.finditer(re.sub(r"[^a-z0-9]", "", text.lower())))
-        if not matches:
+        match = _find(pasted)
+        if not match:
             raise UsageError("bad-secret", "That is no team's secret, or only a part of one.", fix)
-        if matches[0]["format"] not in (None, str(FORMAT)):
+        if match["format"] not in (None, str(FORMAT)):
             raise UsageError("bad-secret", "That secret is from a later release.", "Upgrade Sayso.")
-        content = base64.b32decode(matches[0]["letters"].upper())
+        content = base64.b32decode(match["letters"].upper())
         key = content[:_SIZE]
         if content[_SIZE:] != _checksum(key):
             raise UsageError("bad-secret", "That secret has a wrong letter in it.", fix)
@@ -72,6 +68,19 @@ class Secret:
         return hash.blake2b(data, digest_size=size, key=self._key, person=purpose, encoder=encoding.RawEncoder)
 
 
+def is_whole(pasted: bytes) -> bool:
+    """Return whether enough has been pasted to be a secret."""
+    return bool(_find(pasted))
+
+
+def _find(pasted: bytes) -> re.Match[str] | None:
+    try:
+        text = unicodedata.normalize("NFKC", decode(pasted).text)
+    except Unreadable:
+        return None
+    return _PASTED.search(re.sub(r"[^a-z0-9]", "", text.lower()))
+
+
 def _checksum(key: bytes) -> bytes:
-    """It only tells a slip of the hand from the secret of another team."""
+    """Return the bytes that tell a slip of the hand from the secret of another team."""
     return zlib.crc32(key).to_bytes(4)[:_CHECKSUM_SIZE]

@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from sayso.agents.team import line, work, writing
 from sayso.agents.team.board import Board, message_id
 from sayso.agents.team.desk import Desk, Membership
-from sayso.agents.team.joining import transport_of
-from sayso.agents.team.messages import MOST_PATHS, Kind, Message, checked_text
+from sayso.agents.team.messages import MOST_PATHS, Kind, Message, Work, checked_text, unexpired
 from sayso.agents.team.reading import Partner, Roster, read_roster
 from sayso.agents.team.reports import Inbox, Member, Overlap, Sent, Status
 from sayso.agents.team.transport import PATIENCE
 from sayso.base import durations
 from sayso.git.repository import Repository
 
-_MOST_CHANGING = 5000  # paths on a board
+_MOST_CHANGING = 5000  # paths of one worktree
+_MOST_WORKTREES = 10
 
 
 def post(repository: Repository, kind: Kind, text: str) -> Sent:
@@ -23,8 +23,15 @@ def post(repository: Repository, kind: Kind, text: str) -> Sent:
     text = checked_text(text)
     desk = Desk(repository)
     desk.required_membership()
-    paths = work.changing_paths(repository)
-    topics = work.topics_of(repository, paths)
+    changes = work.changes_with_topics(repository)
+    own_work = Work(
+        worktree=work.worktree_id(repository.git_dir),
+        time=durations.timestamp(),
+        paths=changes.paths[:_MOST_CHANGING],
+        topics=list(changes.topics),
+        is_whole=not changes.gaps and len(changes.paths) <= _MOST_CHANGING,
+    )
+    other_worktrees = work.all_worktree_ids(repository) - {own_work.worktree}
 
     def with_the_message(board: Board) -> Board:
         message = Message(
@@ -32,19 +39,18 @@ def post(repository: Repository, kind: Kind, text: str) -> Sent:
             from_=board.name,
             kind=kind,
             text=text,
-            time=durations.timestamp(),
-            paths=paths[:MOST_PATHS],
-            more_paths=len(paths[MOST_PATHS:]),
-            topics=topics,
+            time=own_work.time,
+            paths=changes.paths[:MOST_PATHS],
+            more_paths=max(len(changes.paths) - MOST_PATHS, 0),
+            topics=own_work.topics,
         )
-        board = board.with_message(message)
-        return board._replace(changing=paths[:_MOST_CHANGING], more_changing=len(paths[_MOST_CHANGING:]))
+        other_work = [earlier for earlier in unexpired(board.work) if earlier.worktree in other_worktrees]
+        return board.with_message(message)._replace(work=[*other_work, own_work][-_MOST_WORKTREES:])
 
     with desk.locked():
         me = desk.required_membership()
-        board, sealed = writing.publish(transport_of(repository, me), me, desk.own_board(), with_the_message)
-        desk.keep_own_board(sealed)
-    return Sent(message=board.messages[-1], remote=me.remote)
+        board = writing.publish(desk, me, with_the_message)
+    return Sent(message=board.messages[-1], remote=me.remote, gaps=changes.gaps)
 
 
 def inbox(repository: Repository, *, everything: bool = False) -> Inbox:
@@ -63,15 +69,16 @@ def inbox(repository: Repository, *, everything: bool = False) -> Inbox:
 def status(repository: Repository) -> Status:
     """Return who is changing what this worktree is changing. Nothing is sent, and nothing counts as read."""
     with fresh_roster(repository) as (me, roster):
-        paths = set(work.changing_paths(repository))
-    topics = set(work.topics_of(repository, sorted(paths)))
-    overlaps = [_overlap(partner, paths, topics) for partner in roster.present if partner.messages]
+        changes = work.changes_with_topics(repository)
+    paths = set(changes.paths)
+    overlaps = [_overlap(partner, paths, set(changes.topics)) for partner in roster.present if partner.work]
     return Status(
         line=line.describe(roster, paths),
         overlaps=[overlap for overlap in overlaps if overlap.paths or overlap.topics],
         name=me.name,
         members=[_member(partner) for partner in roster.present],
         passed_over=roster.passed_over,
+        gaps=changes.gaps,
     )
 
 
@@ -83,7 +90,7 @@ def fresh_roster(repository: Repository, seconds: float | None = None) -> Iterat
     started = time.monotonic()
     with desk.locked(seconds):
         me = desk.required_membership()
-        transport = transport_of(repository, me)
+        transport = desk.transport(me)
         transport.fetch(PATIENCE if seconds is None else seconds - (time.monotonic() - started))
         memory = desk.memory()
         memory.fetched_at = time.time()
@@ -92,23 +99,19 @@ def fresh_roster(repository: Repository, seconds: float | None = None) -> Iterat
 
 
 def _overlap(partner: Partner, paths: set[str], topics: set[str]) -> Overlap:
-    latest = partner.messages[-1]
+    their_topics = {topic for their_work in partner.work for topic in their_work.topics}
     return Overlap(
         member=partner.board.name,
         paths=partner.shares_with(paths),
-        topics=sorted(topics.intersection(latest.topics)),
-        time=latest.time,
+        topics=sorted(topics & their_topics),
+        time=partner.work[-1].time,
     )
 
 
 def _member(partner: Partner) -> Member:
-    board = partner.board
-    if not partner.messages:
-        return Member(name=board.name, last_post=None, unread=0, paths=0, uncompared_paths=0)
     return Member(
-        name=board.name,
-        last_post=partner.messages[-1].time,
+        name=partner.board.name,
+        last_post=partner.work[-1].time if partner.work else None,
         unread=len(partner.unread),
-        paths=len(board.changing) + board.more_changing,
-        uncompared_paths=board.more_changing,
+        is_work_known=bool(partner.work) and all(their_work.is_whole for their_work in partner.work),
     )

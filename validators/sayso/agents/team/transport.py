@@ -39,6 +39,8 @@ class Transport:
             remote.fetch(self.repository, self.remote_name, [refspec], *flags, timeout=timeout, negotiate=False)
         except GitError as error:
             error.fix = f"Check that `git fetch {self.remote_name}` works without a prompt."
+            if self.remote_name not in self.repository.lines("remote"):
+                error.fix = "If it has been renamed, run `sayso team invite --current | sayso team join NAME`."
             raise
 
     def commits(self) -> dict[str, str]:
@@ -72,7 +74,9 @@ class Transport:
             found = self._read_back(slot)
             if found != expected:
                 return found == commit
-            if not refusal or isinstance(refusal, GitTimeoutError):
+            if isinstance(refusal, GitTimeoutError):
+                raise self._in_doubt(refusal)
+            if not refusal:
                 break
         raise self._not_taken(refusal)
 
@@ -80,16 +84,22 @@ class Transport:
         try:
             self.fetch()
         except GitError as error:
-            message = f"It could not be read back from {self.remote_name}, and may or may not be there. {error.message}"
-            raise CannotTell("not-read-back", message, error.fix) from error
+            raise self._in_doubt(error) from error
         return self.commits().get(slot)
 
+    def slots_on_remote(self) -> list[str]:
+        """Return the slots without fetching them, which a malformed one may prevent."""
+        refs = remote.list_refs(self.repository, self.remote_name, f"{self._prefix}*", timeout=PATIENCE).refs
+        return [ref.removeprefix(self._prefix) for ref in refs if ref.startswith(self._prefix)]
+
     def close(self) -> None:
-        """Delete every slot on the remote."""
-        refusal = self._push(refspecs=[f":{self._prefix}{slot}" for slot in self.commits()])
-        self.fetch()
-        if CHARTER in self.commits():
-            raise self._not_taken(refusal)
+        """Delete every slot, on the remote and here."""
+        slots = self.slots_on_remote()
+        if slots:
+            refusal = self._push(refspecs=[f":{self._prefix}{slot}" for slot in slots])
+            if CHARTER in self.slots_on_remote():
+                raise self._not_taken(refusal)
+        self.forget()
 
     def forget(self) -> None:
         """Delete this clone's copy."""
@@ -110,6 +120,10 @@ class Transport:
         except GitError as error:
             return error
         return None
+
+    def _in_doubt(self, error: GitError) -> CannotTell:
+        message = f"It was not read back from {self.remote_name}, and may or may not arrive. {error.message}"
+        return CannotTell("not-read-back", message, error.fix)
 
     def _not_taken(self, refusal: GitError | None) -> CannotTell:
         cause = refusal.message if refusal else "The push went through, but a fetch does not find it."

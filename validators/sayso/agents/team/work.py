@@ -1,47 +1,82 @@
 """What a member is changing, and the topics that govern it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
-from sayso.base.errors import CannotTell
+from sayso.base import config
+from sayso.base.cache import digest
+from sayso.base.errors import CannotTell, UsageError
+from sayso.base.paths import parent
 from sayso.gate.base import find_base, find_merge_base
-from sayso.git.command import split_nul
+from sayso.git.command import GitError, split_nul
 from sayso.git.repository import Repository
 
 
-def changing_paths(repository: Repository) -> list[str]:
-    """Return the paths in which the worktree differs from where it left the main branch, committed or not."""
+class Changes(NamedTuple):
+    """How a worktree differs from where it left the main branch, committed or not."""
+
+    paths: list[str]  # from the top of the repository
+    topics: Sequence[str] = ()
+    gaps: Sequence[str] = ()  # a sentence for each part that is not known
+
+
+def changed_paths(repository: Repository) -> Changes:
+    """Return the changes without their topics, which take longer to find."""
     # Not `git diff`, which would write the index.
     rows = split_nul(repository.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"))
-    uncommitted = [row[len("?? ") :] for row in rows if not row.startswith("## ")]
-    return sorted({*uncommitted, *_committed_paths(repository)})
-
-
-def _committed_paths(repository: Repository) -> list[str]:
+    paths = {row[len("?? ") :] for row in rows if not row.startswith("## ")}
     try:
         start = find_merge_base(repository, find_base(repository, None), "HEAD")
-    except CannotTell:  # there is no commit yet, no main branch, or none that HEAD shares a commit with
-        return []
-    return split_nul(repository.run("diff-tree", "-r", "-z", "--name-only", start, "HEAD"))
+    except CannotTell as error:
+        if not repository.resolve("HEAD"):
+            return Changes(sorted(paths))
+        if isinstance(error, GitError):
+            raise
+        gap = f"Your committed changes are left out. {error.message} Fetch the main branch, with its history."
+        return Changes(sorted(paths), gaps=[gap])
+    paths.update(split_nul(repository.run("diff-tree", "-r", "-z", "--name-only", start, "HEAD")))
+    return Changes(sorted(paths))
 
 
-def topics_of(repository: Repository, paths: Sequence[str]) -> list[str]:
-    """Return the topics of the documents that govern these paths, or are among them.
+def changes_with_topics(repository: Repository) -> Changes:
+    """Return the changes, with the topics that govern them in any project of the repository."""
+    changes = changed_paths(repository)
+    folders = {repository.top / parent(path) for path in changes.paths}
+    roots = {config.find_root(folder, repository.top) for folder in folders}
+    if changes.paths:
+        roots.add(config.find_root(repository.folder, repository.top))
+    topics: set[str] = set()
+    gaps = list(changes.gaps)
+    for root in sorted(roots):
+        prefix = repository.prefix_of(root)
+        try:
+            topics.update(_topics_in(root, [path[len(prefix) :] for path in changes.paths if path.startswith(prefix)]))
+        except UsageError as error:
+            gaps.append(f"Topics are left out. {prefix}{error.message}")
+    return changes._replace(topics=sorted(topics), gaps=gaps)
 
-    A document that governs everything says nothing about what two members have in common.
-    """
-    if not paths:
-        return []
+
+def _topics_in(root: Path, paths: Collection[str]) -> Iterator[str]:
+    """Yield the topics of the project's documents that govern these paths, or are among them."""
     from sayso.documents.knowledge.base import KnowledgeBase, governing_documents
     from sayso.project.project import Project
 
-    project = Project(repository.folder)
-    knowledge = KnowledgeBase(project)
-    prefix = repository.prefix_of(project.root)
-    documents = set()
-    for path in (path.removeprefix(prefix) for path in paths if path.startswith(prefix)):
+    knowledge = KnowledgeBase(Project.rooted_at(root))
+    for path in paths:
         if path in knowledge.documents:
-            documents.add(path)
+            yield from knowledge.documents[path].topics
         for document, glob in governing_documents(knowledge.scopes, path):
-            if any(character.isalnum() for character in glob):
-                documents.add(document)
-    return sorted({topic for document in documents for topic in knowledge.documents[document].topics})
+            governs_everything = not any(character.isalnum() for character in glob)
+            if not governs_everything:  # or any two members would overlap
+                yield from knowledge.documents[document].topics
+
+
+def worktree_id(git_folder: Path) -> str:
+    """Return what tells a worktree from the clone's others, given its own git folder."""
+    return digest(git_folder.name)
+
+
+def all_worktree_ids(repository: Repository) -> set[str]:
+    git_folders = [repository.common_dir, *repository.common_dir.glob("worktrees/*")]
+    return {worktree_id(folder) for folder in git_folders}

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from sayso.agents.team.board import LARGEST_SEALED, BadBoard, Board, seal
-from sayso.agents.team.desk import Membership
+from sayso.agents.team.desk import Desk, Membership
 from sayso.agents.team.reading import TeamClosed, open_slot
 from sayso.agents.team.transport import CHARTER, Transport
 from sayso.base.errors import CannotTell, SaysoError
@@ -18,6 +18,14 @@ class NameTaken(SaysoError):
     def __init__(self, name: str) -> None:
         fix = "Join under another name. If nobody else should have it, run `sayso team invite --replace`."
         super().__init__("name-taken", f"Another clone holds the name `{name}` in this team.", fix)
+
+
+class HasLeft(SaysoError):
+    """The clone has given its name up, and did not hear that this had arrived."""
+
+    def __init__(self, name: str) -> None:
+        fix = f"Finish with `sayso team leave`. Or run `sayso team invite --current | sayso team join {name}`."
+        super().__init__("has-left", "This clone has left the team.", fix)
 
 
 def claim(transport: Transport, me: Membership) -> None:
@@ -35,22 +43,26 @@ def claim(transport: Transport, me: Membership) -> None:
         raise NameTaken(me.name)
 
 
-def publish(transport: Transport, me: Membership, kept: bytes, change: Callable[[Board], Board]) -> tuple[Board, bytes]:
-    """Change the member's board, and return it, also sealed, once it has been read back.
+def publish(desk: Desk, me: Membership, change: Callable[[Board], Board]) -> Board:
+    """Change the member's board, and return it once it has been read back.
 
-    `kept` is the board as it was last read back. It serves if the remote's is older, damaged or gone.
+    The board that was last read back serves if the remote's is older, damaged or gone.
     """
+    transport = desk.transport(me)
     transport.fetch()
     for _ in range(_ATTEMPTS):
         commit, on_remote = _own_slot(transport, me)
+        if on_remote and on_remote.was_left_by(me.key):
+            raise HasLeft(me.name)
         if on_remote and on_remote.key != me.key and not on_remote.is_vacant:
             raise NameTaken(me.name)
-        candidates = [on_remote, _opened(kept, me), Board(name=me.name, key=me.key)]
+        candidates = [on_remote, _opened(desk.own_board(), me), Board(name=me.name, key=me.key)]
         own_boards = [board for board in candidates if board and board.key == me.key]
         changed = change(max(own_boards, key=lambda board: board.posted))
         sealed = seal(changed, me.signing_key, me.secret)
         if transport.replace(me.slot, sealed, expected=commit):
-            return changed, sealed
+            desk.keep_own_board(sealed, changed.posted)
+            return changed
     raise CannotTell("busy", f"Something else keeps changing `{me.name}` on {transport.remote_name}.", "Try again.")
 
 

@@ -165,7 +165,7 @@ class Worktree:
 def repository_loss(top: Path) -> Loss | None:
     """Return what would be lost with a whole clone, submodule or linked work tree."""
     if (top / ".git").is_dir() and ask_git(
-        top, "rev-list", "-1", "--exclude=refs/tags/*", "--all", "--not", "--remotes"
+        top, "rev-list", "-1", "--exclude=refs/tags/*", "--exclude=refs/sayso/team/*", "--all", "--not", "--remotes"
     ):
         return Loss(top, "a repository with commits that no remote has")
     return Worktree(Tracking(top)).loss(Change(action=Action.DELETE, path=top, is_named=False))
