@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
@@ -139,13 +139,14 @@ def at_a_terminal(user, words, answers):
     terminal, its_end = pty.openpty()
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), its_end)
     process = subprocess.Popen([*SAYSO, *words], cwd=user.box.root, env=user.env, start_new_session=True, **streams)
-    shown = ""
-    for question, answer in answers:
-        while question not in shown or not shown.rstrip(" ").endswith(":"):
-            shown += os.read(terminal, 1000).decode()
-        os.write(terminal, f"{answer}\n".encode())
-    code = process.wait(HUNG_SECONDS)
-    shown += os.read(terminal, 1000).decode()
-    os.close(terminal)
     os.close(its_end)
-    return code, shown
+    shown = b""
+    for question, answer in answers:
+        while question.encode() not in shown or not shown.rstrip(b" ").endswith(b":"):
+            shown += os.read(terminal, 1000)
+        os.write(terminal, f"{answer}\n".encode())
+    with suppress(OSError):  # which is how a terminal says that everyone has left it
+        while chunk := os.read(terminal, 1000):
+            shown += chunk
+    os.close(terminal)
+    return process.wait(HUNG_SECONDS), shown.decode()

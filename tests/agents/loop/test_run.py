@@ -1,15 +1,17 @@
 """`sayso run` with shell scripts as workers. tests/live/test_run.py has the real agents."""
 
 import json
+import re
 import signal
 from pathlib import Path
 
+import click
 import psutil
 import pytest
 
 from sayso.gate.provenance.proposers import named_in_commits
 from sayso.git.repository import Repository
-from tests.support.confined import VALUE, User, descendants, finish, have_ended, serving, wait_until
+from tests.support.confined import VALUE, User, at_a_terminal, descendants, finish, have_ended, serving, wait_until
 
 TASK = "Let sessions last longer"
 SETTINGS = '[checks]\ntests = "grep -q 60 ttl.txt || { echo wanted sixty; exit 1; }"\n'
@@ -123,6 +125,13 @@ def test_the_folder_of_a_project_does_not_become_a_repository(user, planted, sta
     user.box.commit({"sayso.toml": "", "web/sayso.toml": SETTINGS, "web/ttl.txt": "30\n"})
     done = user.sayso("run", TASK, "--command", f"{RIGHT}; {planted}", "--json", cwd=user.box.root / "web")
     assert json.loads(done.stdout)["status"] == status
+
+
+def test_a_terminal_shows_each_step_beside_a_clock(user):
+    user.env |= {"TERM": "xterm", "COLUMNS": "200"}
+    code, shown = at_a_terminal(user, ["run", TASK, "--command", RIGHT], answers=[])
+    assert code == 0
+    assert re.search(r"Round 1: the check `tests` is running +\d:\d\d:\d\d", click.unstyle(shown))
 
 
 def test_a_worker_that_does_not_start_gets_one_round(user):

@@ -145,3 +145,8 @@ def _normalise(pattern: str) -> str:
     """Rewrite `./src` and `src\\auth`, which people write and gitignore would not match."""
     anchored = re.sub(r"^(!?)\.[/\\]", r"\1/", pattern.strip())
     return re.sub(r"\\(?=\w|\*\*)", "/", anchored)
+
+
+def is_catch_all(glob: str) -> bool:
+    """Return whether a glob says nothing about a path in particular, as `**` does."""
+    return not any(character.isalnum() for character in glob)

@@ -1,10 +1,9 @@
 """`sayso mcp`: run the MCP server."""
 
 import gc
-from importlib.util import find_spec
 from typing import NamedTuple
 
-from sayso.base.errors import Exit, MissingExtra
+from sayso.base.errors import Exit, MissingExtra, require_extra
 from sayso.cli.base import Invocation, command
 
 
@@ -14,9 +13,8 @@ class NoJsonOutput(NamedTuple):
 
 @command(NoJsonOutput, {Exit.HOLDS: "the client has left", Exit.CANNOT_TELL: "the extra `mcp` is missing"})
 def mcp(invocation: Invocation, as_json: bool) -> Exit:
-    """Serve read-only tools and the skills over MCP, on standard input and output."""
-    if not find_spec("mcp"):
-        raise MissingExtra("mcp")
+    """Serve the tools and the skills over MCP, on standard input and output."""
+    require_extra("mcp", "mcp")
     from sayso.mcp import discovery
 
     discovery.answer_in_background()

@@ -25,7 +25,7 @@ from sayso.base.wording import counted, short_id
 from sayso.cli import review_text
 from sayso.cli.base import INTERRUPTED, Duration, Invocation, command, print_json, terminal_safe
 from sayso.cli.risk import verdict_line
-from sayso.cli.sandbox import access_options, named_keys, readable_paths, remarks_on
+from sayso.cli.sandbox import access_options, named_keys, readable_paths, refusal_remarks
 from sayso.gate.policy import Policy
 from sayso.git.command import without_hooks
 
@@ -192,7 +192,7 @@ def _lines(outcome: Outcome) -> Iterator[str]:
         yield from review_text.lines(outcome.review, with_next_step=outcome.status is Status.READY)
     status = click.style(outcome.status, fg=_COLOUR_OF[outcome.status], bold=True)
     yield f"\n{status}: the work of {counted(outcome.rounds, 'round')} is on the branch {outcome.branch}."
-    for remark in (*outcome.reasons, *outcome.cautions, *remarks_on(outcome.refused, [])):
+    for remark in (*outcome.reasons, *outcome.cautions, *refusal_remarks(outcome.refused)):
         yield f"- {terminal_safe(remark)}"
     if outcome.review and outcome.review.files:
         yield verdict_line(outcome.review.risk)

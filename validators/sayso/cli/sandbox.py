@@ -1,7 +1,7 @@
 """`sayso sandbox`: run one command inside limits that it cannot lift."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -81,8 +81,10 @@ def sandbox(
         error.exit = Exit.NOT_STARTED
         print_error(error, as_json=as_json)
         return Exit.NOT_STARTED
-    for remark in remarks_on(running.refused, running.restored_links):
-        click.echo(f"sayso: {terminal_safe(remark)}", err=True)
+    for remark in refusal_remarks(running.refused):
+        _say(remark)
+    for link in running.restored_links:
+        _say(f"The protected link {link} was replaced. It is back, and what took its place is beside it.")
     return code if code >= 0 else _KILLED - code
 
 
@@ -107,17 +109,18 @@ def readable_paths(invocation: Invocation, given: Sequence[str]) -> list[Path]:
     return paths
 
 
-def remarks_on(refused: Sequence[str], restored_links: Sequence[str]) -> list[str]:
-    """Return a sentence for each way in which a command met its limits."""
-    remarks = []
-    if refused:
-        remark = f"The sandbox refused {name_a_few(refused, _MOST_NAMED_HOSTS)}."
-        if not all(host.endswith(")") for host in refused):  # those have a reason of their own
-            remark += " --allow HOST lets one in."
-        remarks.append(remark)
-    for link in restored_links:
-        remarks.append(f"The protected link {link} was replaced. It is back, and what took its place is beside it.")
-    return remarks
+def refusal_remarks(refused: Sequence[str]) -> Iterator[str]:
+    """Yield the sentence that names the refused hosts, if there are any."""
+    if not refused:
+        return
+    remark = f"The sandbox refused {name_a_few(refused, _MOST_NAMED_HOSTS)}."
+    if not all(host.endswith(")") for host in refused):  # those have a reason of their own
+        remark += " --allow HOST lets one in."
+    yield remark
+
+
+def _say(remark: str) -> None:
+    click.echo(f"sayso: {terminal_safe(remark)}", err=True)
 
 
 def _hosts_in_settings(root: Path, top: Path) -> list[str]:

@@ -95,9 +95,8 @@ def post(invocation: Invocation, kind: str, text: str, as_json: bool) -> Exit:
     if as_json:
         print_json(sent)
     else:
-        click.echo(f"Sent {sent.message.id}, and read it back from {sent.remote}.")
-        for line in (*_work_lines(sent.message), *sent.gaps):
-            print_lines([line])
+        receipt = f"Sent {sent.message.id}, and read it back from {sent.remote}."
+        print_lines([receipt, *_work_lines(sent.message), *sent.gaps])
     return Exit.HOLDS
 
 
@@ -194,7 +193,9 @@ def _listing(title: str, items: Sequence[str], more: int = 0) -> Iterator[str]:
         return
     shown = ", ".join(quoted(item, _LONGEST_PATH) for item in items[:_MOST_PATHS])
     more += len(items[_MOST_PATHS:])
-    yield f"  {title}: {shown} and {more:,} more" if more else f"  {title}: {shown}"
+    if more:
+        shown += f" and {more:,} more"
+    yield f"  {title}: {shown}"
 
 
 def _passed_over_lines(passed_over: Sequence[reports.PassedOver]) -> Iterator[str]:

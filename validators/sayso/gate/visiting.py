@@ -1,6 +1,5 @@
 """Look at someone else's branch as the remote has it now, and leave the user's own files alone."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,10 +9,8 @@ from sayso.base.errors import UsageError
 from sayso.gate.base import find_base
 from sayso.gate.proposal import Proposal, open_proposal
 from sayso.git import remote
-from sayso.git.command import LONG_TIMEOUT
+from sayso.git.command import LONG_TIMEOUT, NO_HOOKS
 from sayso.git.repository import Repository
-
-_RUN_NOTHING = ("-c", f"core.hooksPath={os.devnull}")
 
 
 @contextmanager
@@ -24,7 +21,7 @@ def visit_branch(repository: Repository, name: str, base_name: str | None, remot
     with TemporaryDirectory() as temporary:
         top = Path(temporary, "sayso-visit")
         env = remote.online_environment() | {"GIT_LFS_SKIP_SMUDGE": "1"}
-        repository.run(*_RUN_NOTHING, "worktree", "add", "--detach", str(top), commit, env=env, timeout=LONG_TIMEOUT)
+        repository.run(*NO_HOOKS, "worktree", "add", "--detach", str(top), commit, env=env, timeout=LONG_TIMEOUT)
         try:
             folder = top / repository.prefix_of(repository.folder)
             with open_proposal(Repository(folder if folder.is_dir() else top), base_name) as proposal:

@@ -27,6 +27,8 @@ _UNKNOWN_OPTION = ("unknown option", "unknown switch", "unrecognized argument", 
 
 # A repository's own settings can name a file system monitor, which is a command. Before 2.36, `false` is one too.
 GIT_COMMAND = ("git", "-c", "core.fsmonitor=")
+NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")  # for one command
+TEAM_REFS = "refs/sayso/team"  # sealed messages, which are nobody's work
 OLDEST_VERSION = (2, 34)
 LONG_TIMEOUT = 600  # in seconds, for a command that may read every file or every commit
 
@@ -155,9 +157,9 @@ def require_supported_version(folder: Path) -> None:
 def _failure(folder: Path, subcommand: str, stderr: str) -> GitError:
     """Return the error for a command that failed, with the most useful next step."""
     message = f"`git {subcommand}` failed: {without_credentials(_error_line(stderr))}"
-    if subcommand == "push":
-        reasons = re.findall(r"(?m)^remote: *(\S.*?) *$", stderr)  # git's own line only says that it failed
-        message = without_credentials(" ".join([message, *(f"({reason})" for reason in reasons[:1])]))
+    remotes_reason = re.search(r"(?m)^remote: *(\S.*?) *$", stderr)
+    if subcommand == "push" and remotes_reason:  # git's own line only says that it failed
+        message += f" ({without_credentials(remotes_reason[1])})"
     advice = re.search(r"git config --global --add safe\.directory .*", stderr)
     if advice:
         return DistrustedOwnerError(message, f"If you trust its owner, run `{advice[0]}`.")

@@ -124,7 +124,8 @@ class Repository:
 
         try:
             self.sayso_folder.mkdir(exist_ok=True)
-            lock = FileLock(self.sayso_folder / f"{name}.lock", _LOCK_TIMEOUT_SECONDS).acquire(timeout, 0.01)
+            file_lock = FileLock(self.sayso_folder / f"{name}.lock", _LOCK_TIMEOUT_SECONDS)
+            lock = file_lock.acquire(timeout, poll_interval=0.01)
         except Timeout as error:
             raise CannotTell("busy", f"Another Sayso holds the {name} lock.", "Try again when it is done.") from error
         except OSError as error:

@@ -9,6 +9,7 @@ from sayso.base import durations
 from sayso.base.errors import SaysoError, UsageError
 from sayso.base.files import write_atomically
 from sayso.base.json_output import to_json
+from sayso.base.stored import parse_stored
 from sayso.git.repository import Repository
 from sayso.workspaces import inventory
 
@@ -73,13 +74,13 @@ def read(repository: Repository) -> list[Hold]:
     """Return all stored holds, including those that were released or have expired."""
     file = _file(repository)
     try:
-        stored = json.loads(file.read_bytes())
-        if stored["version"] == FORMAT:
-            return [Hold(**hold) for hold in stored["holds"]]
+        holds = parse_stored(file.read_bytes(), FORMAT, lambda stored: [Hold(**hold) for hold in stored["holds"]])
     except FileNotFoundError:
         return []
-    except (OSError, ValueError, KeyError, TypeError):
-        pass
+    except OSError:
+        holds = None
+    if holds is not None:
+        return holds
     fix = "Upgrade Sayso; or delete it, and have everyone hold their workspace again."
     raise UsageError("bad-stored-file", f"{file} is damaged, or from a later release.", fix)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sayso.base.globs import Globs
 from sayso.base.paths import child, is_within
 from sayso.base.wording import name_a_few
-from sayso.git.command import git, split_nul
+from sayso.git.command import TEAM_REFS, git, split_nul
 from sayso.git.objects import SUBMODULE_MODE
 from sayso.workspaces.reasons import Reason
 
@@ -102,7 +102,7 @@ def in_git_folder(git_folder: Path) -> list[Reason]:
 
 
 def _has_unpushed_commits(git_folder: Path) -> bool:
-    first_unpushed = ("rev-list", "-n1", "--exclude=refs/sayso/team/*", "--all", "--reflog", "--not", "--remotes")
+    first_unpushed = ("rev-list", "-n1", f"--exclude={TEAM_REFS}/*", "--all", "--reflog", "--not", "--remotes")
     return bool(git(git_folder, "--git-dir=.", "--work-tree=.", *first_unpushed))
 
 

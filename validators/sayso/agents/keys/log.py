@@ -14,6 +14,7 @@ from sayso.agents.keys.redaction import redacted
 from sayso.base import durations
 from sayso.base.errors import CannotTell
 from sayso.base.state import state_folder
+from sayso.base.stored import parse_stored
 from sayso.base.wording import shortened
 
 FORMAT = 1
@@ -84,13 +85,7 @@ def _account() -> str:
 
 
 def _parse(line: bytes) -> Release | None:
-    try:
-        fields = json.loads(line)
-        if fields.pop("version") == FORMAT:
-            return Release(**fields)
-    except (ValueError, KeyError, TypeError, AttributeError):
-        pass
-    return None
+    return parse_stored(line, FORMAT, lambda fields: Release(**fields))
 
 
 def _append_durably(file: Path, lines: bytes) -> None:

@@ -4,11 +4,13 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from typing import Any
 
 from sayso.agents.keys.key import Key, checked_name
 from sayso.agents.keys.stores import AskPassphrase, choose_store
 from sayso.base.errors import UsageError
 from sayso.base.state import cannot_write, private_folder, state_folder
+from sayso.base.stored import parse_stored
 
 FORMAT = 1
 
@@ -27,12 +29,9 @@ class Vault:
         text = self._store.read()
         if text is None:
             return {}
-        try:
-            stored = json.loads(text)
-            if stored["version"] == FORMAT:
-                return {fields["name"]: Key(**fields) for fields in stored["keys"]}
-        except (ValueError, KeyError, TypeError):
-            pass
+        keys = parse_stored(text, FORMAT, _keys_from)
+        if keys is not None:
+            return keys
         message = f"The keys in {self.place} are damaged, or from a later release."
         raise UsageError("bad-stored-file", message, "Upgrade Sayso. Or remove them there, and set each key again.")
 
@@ -67,3 +66,7 @@ class Vault:
                 self._store.write(json.dumps({"version": FORMAT, "keys": [asdict(key) for key in keys.values()]}))
         except OSError as error:
             raise cannot_write(state_folder(), error) from error
+
+
+def _keys_from(stored: dict[str, Any]) -> dict[str, Key]:
+    return {fields["name"]: Key(**fields) for fields in stored["keys"]}

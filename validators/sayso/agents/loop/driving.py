@@ -159,6 +159,7 @@ class Driver:
     def _cut_short(self, reason: str, *, interrupted: bool) -> Outcome:
         """Keep the work and the hold, so that the run can be resumed."""
         with suppress(SaysoError):  # the files are still in the worktree
+            self._worktree.take_repositories_out()  # the round may not have come that far
             self._worktree.commit(self._access.keys)
         return self._outcome(Status.UNKNOWN, [reason], interrupted=interrupted)
 

@@ -117,11 +117,12 @@ def _failed_checks(this_round: Round, copy: Repository, settings: config.Config,
     """Run each declared check in a sandbox of its own, and record its result."""
     run = this_round.run
     root = copy.top / run.prefix
-    names: list[str] = []
+    current_check = ""
     outputs: dict[str, str] = {}
 
     def announce(name: str, _check: config.CheckSettings) -> None:
-        names.append(name)
+        nonlocal current_check
+        current_check = name
         this_round.begin(f"the check `{name}` is running")
 
     def run_confined(command: str | Sequence[str], folder: Path, timeout: float, output: OutputSink) -> CommandResult:
@@ -134,7 +135,7 @@ def _failed_checks(this_round: Round, copy: Repository, settings: config.Config,
                 return this_round.confine(words, access, place, timeout=timeout)
 
             result = run_command.strictly(run_plainly, command, scratch / "notes", output)
-        outputs[names[-1]] = result.tail[-_OUTPUT_CHARACTERS:].strip()
+        outputs[current_check] = result.tail[-_OUTPUT_CHARACTERS:].strip()
         return result
 
     runner = Runner(run_confined, passing_files=PROTECTED_NAMES)

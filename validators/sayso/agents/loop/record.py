@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from sayso.agents.sandbox.tidying import remove_folder
 from sayso.base.errors import SaysoError, UsageError
 from sayso.base.files import write_atomically
 from sayso.base.state import private_folder
+from sayso.base.stored import parse_stored
 from sayso.base.wording import name_a_few
 
 FORMAT = 1
@@ -118,10 +120,10 @@ def load(given: str) -> Run:
         known = name_a_few([name for name in _names() if _has_worktree(name)], most=10) or "none"
         raise UsageError("no-such-run", f"There is no run `{given}`.", f"The runs with a worktree are: {known}.")
     file = private_folder("runs") / name / _FILE
-    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
-        stored = json.loads(file.read_bytes())
-        if stored.pop("version") == FORMAT:
-            return Run(**stored | {"grants": Grants(**stored["grants"])})
+    with suppress(OSError):
+        run = parse_stored(file.read_bytes(), FORMAT, _run_from)
+        if run:
+            return run
     fix = f"Upgrade Sayso. Or start a new run from its work, with `--base {BRANCH_PREFIX}{name}`."
     raise UsageError("bad-stored-file", f"{file} is damaged, or from a later release.", fix)
 
@@ -131,6 +133,11 @@ def remove_unused_scratch() -> None:
     for name in _names():
         if not _has_worktree(name):
             remove_folder(private_folder("runs") / name / "scratch")
+
+
+def _run_from(fields: dict[str, Any]) -> Run:
+    grants = Grants(**fields.pop("grants"))
+    return Run(grants=grants, **fields)
 
 
 def _names() -> list[str]:

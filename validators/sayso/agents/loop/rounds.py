@@ -31,12 +31,12 @@ class Round(ExitStack):
         super().__init__()
         self.run = run
         self.keys = keys
-        self.log_file = run.folder / f"round-{run.rounds}.log"
         self.refused: list[str] = []
         self.cautions: list[str] = []
         self._deadline = deadline
         self._progress = progress
-        self._log = self.enter_context(self.log_file.open("w", encoding="utf-8", errors="replace", buffering=1))
+        log_file = run.folder / f"round-{run.rounds}.log"
+        self._log = self.enter_context(log_file.open("w", encoding="utf-8", errors="replace", buffering=1))
         self.note(_LOG_HEADING)
 
     @property
@@ -81,12 +81,12 @@ class Round(ExitStack):
             take(b"\n")
         self.refused += running.refused
         self.cautions += [f"The protected link {link} was replaced, and is back." for link in running.restored_links]
-        self.take_repositories_out(place.top, place.root)
+        self._take_repositories_out(place.top, place.root)
         for host in running.refused:
             self.note(f"sayso: the sandbox refused {host}")
         return result._replace(tail=redacted(result.tail, self.keys))
 
-    def take_repositories_out(self, top: Path, root: Path) -> None:
+    def _take_repositories_out(self, top: Path, root: Path) -> None:
         keep_in = self.run.repositories_folder
         folders = repositories.take_out(top, root, keep_in)
         if folders and top == self.run.worktree:

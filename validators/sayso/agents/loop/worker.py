@@ -53,8 +53,10 @@ class Worker:
                 run.session = session
                 run.save()  # at once, since a kill may come before the turn's end
 
-        # The sandbox is the limit, and the loop checks the work. The hooks would only ask for what git cannot store.
-        variables = {"SAYSO_HOOKS": "off", **(self.headless.variables if self.headless else {}), **access.variables}
+        variables = {"SAYSO_HOOKS": "off"}  # they would ask for `sayso verify`, which cannot record anything in there
+        if self.headless:
+            variables |= self.headless.variables
+        variables |= access.variables
         with tempfile.TemporaryFile() as stdin:
             stdin.write(prompt.encode(errors="replace"))
             stdin.seek(0)

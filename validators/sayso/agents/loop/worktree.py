@@ -92,7 +92,6 @@ class Worktree:
         if repository.checked_out_branch != branch:
             message = f"{self._run.worktree} is no longer on the branch {self._run.branch}."
             raise CannotTell("wrong-branch", message, f"Run `git switch {self._run.branch}` there.")
-        self.take_repositories_out()  # Ctrl-C may have kept the round from it
         listing = repository.run("ls-files", "-z", "--modified", "--others", "--exclude-standard", timeout=LONG_TIMEOUT)
         # In order, since a file must go before a folder of its name can come.
         changed = sorted({path for path in split_nul(listing) if not is_stand_in(self._run.worktree / path)})

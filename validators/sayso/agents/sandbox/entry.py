@@ -28,6 +28,8 @@ echo 'The relay to the proxy did not start.' >&2
 
 _KEY_FOLDER = "/dev/shm/keys"  # in memory, and private to one sandbox
 _HARMLESS_VARIABLES = ("CI", "COLORTERM", "LANG", "LANGUAGE", "LOGNAME", "NO_COLOR", "TERM", "TZ", "USER")
+# Not every `LC_` name: SSH passes them all on, so people keep other things in them too.
+_LOCALE_VARIABLES = ("LC_ALL", "LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_NUMERIC", "LC_TIME")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -58,8 +60,8 @@ def _key_lines(access: Access) -> Iterator[str]:
 
 
 def _variables(access: Access, scratch: Path) -> Mapping[str, str]:
-    passed_on = (*_HARMLESS_VARIABLES, *toolchains.FOLDER_VARIABLES)
-    variables = {name: value for name, value in os.environ.items() if name in passed_on or _is_of_locale(name)}
+    passed_on = (*_HARMLESS_VARIABLES, *_LOCALE_VARIABLES, *toolchains.FOLDER_VARIABLES)
+    variables = {name: value for name, value in os.environ.items() if name in passed_on}
     # A link on the way to a folder may be hidden, although the folder is not.
     folders = [os.path.realpath(folder) if os.path.isabs(folder) else folder for folder in os.get_exec_path()]
     variables["PATH"] = os.pathsep.join(dict.fromkeys(folders))
@@ -71,8 +73,3 @@ def _variables(access: Access, scratch: Path) -> Mapping[str, str]:
     for key in access.bound_keys:
         variables.pop(key.name, None)
     return variables
-
-
-def _is_of_locale(name: str) -> bool:
-    """SSH passes every `LC_` variable on, so people keep other things in such names too."""
-    return name in ("LC_ALL", "LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_NUMERIC", "LC_TIME")

@@ -57,15 +57,15 @@ def protected_paths(top: Path, root: Path, folder: Path, *, is_repository: bool)
 def _tracked_settings(top: Path) -> Iterator[Path]:
     """Yield the settings of each folder below the top, and what keeps each submodule the one that it is."""
     names = {name for name in _IN_EACH_PROJECT if "/" not in name}
-    pattern = re.compile(rf"(?:.*/)(?:{'|'.join(map(re.escape, names))})(?=/|$)")
     for row in split_nul(git(top, "ls-files", "-z", "--stage")):
         details, _, path = row.partition("\t")
         if details.startswith(SUBMODULE_MODE):
             yield from _of_submodule(top / path)
-        elif "/" in path and any(name in path for name in names):
-            match = pattern.match(path)
-            if match:
-                yield top / match[0]
+            continue
+        parts = path.split("/")
+        depths = [depth for depth, part in enumerate(parts) if depth and part in names]
+        if depths:
+            yield top.joinpath(*parts[: depths[-1] + 1])
 
 
 def _of_submodule(folder: Path) -> Iterator[Path]:

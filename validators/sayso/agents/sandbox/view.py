@@ -15,8 +15,10 @@ from sayso.base.cache import folders as cache_folders
 from sayso.base.files import PACKAGE_FOLDER
 from sayso.base.processes import in_background
 from sayso.base.state import state_folder
-from sayso.git.command import find_top, git
+from sayso.git.command import find_top
+from sayso.git.repository import Repository
 from sayso.git.worktree import tracked_at
+from sayso.git.worktree_list import list_worktrees
 
 # The home may have parts elsewhere.
 _HOME_VARIABLES = (
@@ -47,24 +49,25 @@ def view_of(top: Path, root: Path, folder: Path, also_readable: Sequence[Path]) 
     homes = _homes()
     if top in homes or (not is_repository and any(home.is_relative_to(top) for home in homes)):
         raise NoSandbox(f"A sandbox in {top} would open your home.", "Run it in the folder of a project.")
-    _require_no_upstart(top)
+    _refuse_planted_repository(top)
 
     wait_for_private_files = in_background(lambda: private_files(top, is_repository=is_repository))
     protected = protected_paths(top, root, folder, is_repository=is_repository) | _own_programs(top)
     hidden = {*homes, *_parts_of_home(), state_folder().resolve(), cache_folders.home().resolve()}
     readable = set(also_readable)
     if is_repository:
-        git_folder, other_worktrees = _repository_around(top)
+        git_folder = Repository(top).common_dir
         readable.add(git_folder)
         hidden.add(git_folder / "sayso")  # the quarantine keeps the ignored files of removed worktrees
-        hidden.update(other_worktrees)
+        worktrees = {worktree.path.resolve() for worktree in list_worktrees(top)}
+        hidden.update(worktrees - {top, git_folder})  # the others have private files too
     # Within the worktree, a command could have made the link that leads to a "toolchain".
     readable |= toolchains.needed_paths(search_path(top), sorted(hidden))
     hidden.update(file for file in wait_for_private_files() if file.is_file())
     return View(top=top, hidden=hidden - set(also_readable), readable=readable, protected=protected)
 
 
-def _require_no_upstart(top: Path) -> None:
+def _refuse_planted_repository(top: Path) -> None:
     """Refuse a repository in a folder whose files another repository tracks. A command may have made it."""
     outer = find_top(top.parent)
     if not outer or outer in _homes() or not (top / ".git").exists():
@@ -88,15 +91,6 @@ def _homes() -> set[Path]:
 def _parts_of_home() -> list[Path]:
     folders = [Path(os.environ[name]) for name in _HOME_VARIABLES if os.path.isabs(os.environ.get(name, ""))]
     return [folder.resolve() for folder in folders]
-
-
-def _repository_around(top: Path) -> tuple[Path, list[Path]]:
-    """Return the git folder that the worktrees share, and the other worktrees, which have private files too."""
-    output = git(top, "rev-parse", "--path-format=absolute", "--git-common-dir")
-    git_folder = Path(os.fsdecode(output).rstrip("\n")).resolve()
-    rows = os.fsdecode(git(top, "worktree", "list", "--porcelain")).split("\n")
-    worktrees = {Path(row.removeprefix("worktree ")).resolve() for row in rows if row.startswith("worktree ")}
-    return git_folder, sorted(worktrees - {top, git_folder})
 
 
 def _own_programs(top: Path) -> set[Path]:

@@ -16,6 +16,7 @@ from sayso.agents.team.transport import Transport
 from sayso.base.errors import UsageError
 from sayso.base.files import write_atomically
 from sayso.base.state import cannot_write
+from sayso.base.stored import parse_stored
 from sayso.git.repository import Repository
 
 Stored = TypeVar("Stored")
@@ -35,8 +36,13 @@ class Membership:
     name: str
     remote: str
     secret_text: str = field(repr=False)
-    seed: str = field(repr=False, default_factory=lambda: SigningKey.generate().encode().hex())
+    seed: str = field(repr=False)  # of the signing key
     replaces: str = ""  # the id of the team that `invite --replace` has opened this one for
+
+    @classmethod
+    def with_new_key(cls, name: str, remote: str, secret: Secret, replaces: str = "") -> "Membership":
+        seed = SigningKey.generate().encode().hex()
+        return cls(name=name, remote=remote, secret_text=secret.text, seed=seed, replaces=replaces)
 
     @cached_property
     def secret(self) -> Secret:
@@ -142,13 +148,13 @@ class Desk:
     def _read(self, name: str, parse: Callable[[dict[str, Any]], Stored]) -> Stored | None:
         file = self._folder / name
         try:
-            stored = json.loads(file.read_bytes())
-            if stored.pop("version") == FORMAT:
-                return parse(stored)
+            content = parse_stored(file.read_bytes(), FORMAT, parse)
         except FileNotFoundError:
             return None
-        except (OSError, ValueError, KeyError, TypeError, AttributeError):
-            pass
+        except OSError:
+            content = None
+        if content is not None:
+            return content
         fix = "Upgrade Sayso. Or run `sayso team leave --local`, and join again under another name."
         raise UsageError("bad-stored-file", f"{file} is damaged, or from a later release.", fix)
 
@@ -167,7 +173,7 @@ class Desk:
 
 
 def _membership_from(fields: dict[str, Any]) -> Membership:
-    return Membership(**fields | {"seed": fields["seed"]})  # a missing one must not be made anew
+    return Membership(**fields)
 
 
 def _memory_from(fields: dict[str, Any]) -> Memory:

@@ -8,7 +8,7 @@ from pathlib import Path
 from sayso.agents.team import line, pointer, work
 from sayso.agents.team.desk import Desk
 from sayso.agents.team.reading import read_roster
-from sayso.agents.team.talking import fresh_roster
+from sayso.agents.team.talking import refresh
 from sayso.base import processes
 from sayso.base.errors import CannotTell, SaysoError
 from sayso.git.command import GitTimeoutError
@@ -26,8 +26,8 @@ def line_within(folder: Path, seconds: float) -> str:
 def _line(repository: Repository, seconds: float) -> str:
     own_paths = processes.in_background(lambda: set(work.changed_paths(repository).paths))
     try:
-        with fresh_roster(repository, seconds) as (_me, roster):
-            age = None
+        roster = refresh(repository, seconds)
+        age = None
     except CannotTell as error:
         if isinstance(error, GitTimeoutError):
             # Or a remote that is always a little too slow would never be heard.
@@ -41,8 +41,8 @@ def _line(repository: Repository, seconds: float) -> str:
 
 
 def _fetch_patiently(top: Path) -> None:
-    with suppress(SaysoError), fresh_roster(Repository(top)):
-        pass
+    with suppress(SaysoError):
+        refresh(Repository(top))
 
 
 if __name__ == "__main__":

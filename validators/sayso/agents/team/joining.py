@@ -43,9 +43,7 @@ def replace_secret(repository: Repository) -> Invitation:
         me = desk.application()
         if not me or me.replaces != old.secret.team_id:
             _require_open(desk.transport(old))  # or two who replace it would split the team
-            me = Membership(
-                name=old.name, remote=old.remote, secret_text=Secret.new().text, replaces=old.secret.team_id
-            )
+            me = Membership.with_new_key(old.name, old.remote, Secret.new(), replaces=old.secret.team_id)
             desk.apply(me)
         try:
             _open_team(desk.transport(me))
@@ -66,7 +64,7 @@ def join(repository: Repository, secret: Secret, name: str, wanted_remote: str) 
         remote_name = remote.choose(repository, wanted_remote or _surviving_remote(repository, old))
         is_same_team = old is not None and old.secret.team_id == secret.team_id
         try:
-            me = _take_name(desk, Membership(name=name, remote=remote_name, secret_text=secret.text), old)
+            me = _take_name(desk, Membership.with_new_key(name, remote_name, secret), old)
         except (TeamClosed, writing.NameTaken):
             desk.withdraw()
             raise

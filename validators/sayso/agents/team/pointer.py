@@ -6,12 +6,14 @@ Every prompt asks whether there is one, so this module stays light.
 import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from sayso import git
 from sayso.base.errors import SaysoError, UsageError
 from sayso.base.files import write_atomically
 from sayso.base.state import state_folder
+from sayso.base.stored import parse_stored
 
 FORMAT = 1
 MEMBERSHIP_FILE = "membership.json"
@@ -30,12 +32,10 @@ def folder_of(common_folder: Path) -> Path:
     file = _file(common_folder)
     if not file.exists():
         write_atomically(file, json.dumps({"version": FORMAT, "folder": os.urandom(8).hex()}).encode())
-    try:
-        stored = json.loads(file.read_bytes())
-        if stored["version"] == FORMAT and re.fullmatch(r"[0-9a-f]+", stored["folder"]):
-            return state_folder() / "teams" / str(stored["folder"])
-    except (OSError, ValueError, KeyError, TypeError):
-        pass
+    with suppress(OSError):
+        name = parse_stored(file.read_bytes(), FORMAT, lambda fields: re.fullmatch(r"[0-9a-f]+", fields["folder"]))
+        if name:
+            return state_folder() / "teams" / name[0]
     fix = "Upgrade Sayso. Or delete it, and join again under another name."
     raise UsageError("bad-stored-file", f"{file} is damaged, or from a later release.", fix)
 

@@ -34,7 +34,9 @@ class Partner(NamedTuple):
     @property
     def unread(self) -> list[Message]:
         newer = self.board.posted - self.known.read
-        return unexpired(self.board.messages[-newer:]) if newer > 0 else []
+        if newer <= 0:
+            return []
+        return unexpired(self.board.messages[-newer:])
 
     @property
     def missed(self) -> int:
@@ -77,16 +79,16 @@ def read_roster(transport: Transport, me: Membership, memory: Memory) -> Roster:
     names = {slot: known.name for slot, known in memory.partners.items()} | {me.slot: me.name}
     roster = Roster(partners=[], passed_over=[])
     for slot, sealed in transport.contents(commits, LARGEST_SEALED).items():
-        known = memory.partners.get(slot)
         try:
             board = open_slot(sealed, slot, me.secret)
             if slot == me.slot:
                 _require_own(board, me, memory)
                 continue
-            known = memory.partners[slot] = _recognise(board, known)
+            known = _recognise(board, memory.partners.get(slot))
         except BadBoard as bad:
             roster.passed_over.append(PassedOver(member=names.get(slot), why=bad.fault))
             continue
+        memory.partners[slot] = known
         roster.partners.append(Partner(board, known))
     expected = [me.slot, *(slot for slot, known in memory.partners.items() if not known.has_left)]
     for slot in expected:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from sayso.agents.team import line, work, writing
 from sayso.agents.team.board import Board, message_id
-from sayso.agents.team.desk import Desk, Membership
+from sayso.agents.team.desk import Desk
 from sayso.agents.team.messages import MOST_PATHS, Kind, Message, Work, checked_text, unexpired
 from sayso.agents.team.reading import Partner, Roster, read_roster
 from sayso.agents.team.reports import Inbox, Member, Overlap, Sent, Status
@@ -55,7 +55,7 @@ def post(repository: Repository, kind: Kind, text: str) -> Sent:
 
 def inbox(repository: Repository, *, everything: bool = False) -> Inbox:
     """Return the unread messages, or `everything` in the window. From then on, they count as read."""
-    with fresh_roster(repository) as (_me, roster):
+    with _fresh_roster(repository) as roster:
         messages = []
         missed = 0
         for partner in roster.partners:
@@ -68,8 +68,9 @@ def inbox(repository: Repository, *, everything: bool = False) -> Inbox:
 
 def status(repository: Repository) -> Status:
     """Return who is changing what this worktree is changing. Nothing is sent, and nothing counts as read."""
-    with fresh_roster(repository) as (me, roster):
-        changes = work.changes_with_topics(repository)
+    me = Desk(repository).required_membership()
+    roster = refresh(repository)
+    changes = work.changes_with_topics(repository)
     paths = set(changes.paths)
     overlaps = [_overlap(partner, paths, set(changes.topics)) for partner in roster.present if partner.work]
     return Status(
@@ -82,9 +83,15 @@ def status(repository: Repository) -> Status:
     )
 
 
+def refresh(repository: Repository, seconds: float | None = None) -> Roster:
+    """Fetch the team, within that time if one is given, and return it."""
+    with _fresh_roster(repository, seconds) as roster:
+        return roster
+
+
 @contextmanager
-def fresh_roster(repository: Repository, seconds: float | None = None) -> Iterator[tuple[Membership, Roster]]:
-    """Fetch the team, within that time if one is given. What the block has marked as read is then stored."""
+def _fresh_roster(repository: Repository, seconds: float | None = None) -> Iterator[Roster]:
+    """Yield the team, and then store what the block has marked as read. The clone's other agents wait meanwhile."""
     desk = Desk(repository)
     desk.required_membership()
     started = time.monotonic()
@@ -94,7 +101,7 @@ def fresh_roster(repository: Repository, seconds: float | None = None) -> Iterat
         transport.fetch(PATIENCE if seconds is None else seconds - (time.monotonic() - started))
         memory = desk.memory()
         memory.fetched_at = time.time()
-        yield me, read_roster(transport, me, memory)
+        yield read_roster(transport, me, memory)
         desk.remember(memory)
 
 

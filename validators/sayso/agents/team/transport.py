@@ -3,23 +3,20 @@
 Each ref is a commit without a parent, so nothing is an archive. Its headers are the same for everyone.
 """
 
-import os
 import time
 
 from sayso.base.errors import CannotTell
 from sayso.git import remote
-from sayso.git.command import GitError, GitTimeoutError
+from sayso.git.command import NO_HOOKS, TEAM_REFS, GitError, GitTimeoutError
 from sayso.git.objects import read_blobs
 from sayso.git.repository import Repository, as_lines
 
 CHARTER = "open"  # the slot which shows that a team exists. Each other slot is a member's.
 PATIENCE = 30  # seconds
 
-_NAMESPACE = "refs/sayso/team"
 _PAUSES = (0, 0.2, 0.6)  # seconds before each push. A rival may hold the ref's lock, and not have written it yet.
 _FILE = "sealed"
 _NOBODY = "sayso <sayso@invalid> 946684800 +0000"
-_WITHOUT_HOOKS = ("-c", f"core.hooksPath={os.devnull}")  # they are for the project's code, and may take minutes
 _PUSH_FLAGS = ("--quiet", "--atomic", "--no-signed", "--no-follow-tags", "--recurse-submodules=no")
 
 
@@ -29,7 +26,7 @@ class Transport:
     def __init__(self, repository: Repository, remote_name: str, team_id: str) -> None:
         self.repository = repository
         self.remote_name = remote_name
-        self._prefix = f"{_NAMESPACE}/{team_id}/"
+        self._prefix = f"{TEAM_REFS}/{team_id}/"
 
     def fetch(self, timeout: float = PATIENCE) -> None:
         """Make this clone's copy what the remote holds now."""
@@ -104,7 +101,7 @@ class Transport:
     def forget(self) -> None:
         """Delete this clone's copy."""
         deletions = as_lines(f"delete {self._prefix}{slot}" for slot in self.commits())
-        self.repository.run(*_WITHOUT_HOOKS, "update-ref", "--stdin", stdin=deletions)
+        self.repository.run(*NO_HOOKS, "update-ref", "--stdin", stdin=deletions)
 
     def _commit_of(self, content: bytes) -> str:
         blob = self.repository.text("hash-object", "-w", "--stdin", stdin=content)
@@ -114,7 +111,8 @@ class Transport:
         return self.repository.text("hash-object", "-t", "commit", "-w", "--stdin", stdin=commit.encode())
 
     def _push(self, *flags: str, refspecs: list[str]) -> GitError | None:
-        command = (*_WITHOUT_HOOKS, "push", *_PUSH_FLAGS, *flags, "--", self.remote_name, *refspecs)
+        # Hooks are for the project's code, and may take minutes.
+        command = (*NO_HOOKS, "push", *_PUSH_FLAGS, *flags, "--", self.remote_name, *refspecs)
         try:
             self.repository.run(*command, env=remote.online_environment(), timeout=PATIENCE)
         except GitError as error:
@@ -127,7 +125,5 @@ class Transport:
 
     def _not_taken(self, refusal: GitError | None) -> CannotTell:
         cause = refusal.message if refusal else "The push went through, but a fetch does not find it."
-        fix = (
-            f"Check that you may push to {_NAMESPACE}/ there, and that its URLs for push and fetch are one repository."
-        )
+        fix = f"Check that you may push to {TEAM_REFS}/ there, and that its URLs for push and fetch are one repository."
         return CannotTell("not-taken", f"{self.remote_name} has not taken it. {cause}", fix)

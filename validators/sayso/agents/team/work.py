@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sayso.base import config
 from sayso.base.cache import digest
 from sayso.base.errors import CannotTell, UsageError
+from sayso.base.globs import is_catch_all
 from sayso.base.paths import parent
 from sayso.gate.base import find_base, find_merge_base
 from sayso.git.command import GitError, split_nul
@@ -67,8 +68,7 @@ def _topics_in(root: Path, paths: Collection[str]) -> Iterator[str]:
         if path in knowledge.documents:
             yield from knowledge.documents[path].topics
         for document, glob in governing_documents(knowledge.scopes, path):
-            governs_everything = not any(character.isalnum() for character in glob)
-            if not governs_everything:  # or any two members would overlap
+            if not is_catch_all(glob):  # or any two members would overlap
                 yield from knowledge.documents[document].topics
 
 

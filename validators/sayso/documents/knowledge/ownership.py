@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from sayso.base.errors import UsageError
+from sayso.base.globs import is_catch_all
 from sayso.base.paths import basename, parent
 from sayso.base.wording import closest
 from sayso.documents.knowledge.base import KnowledgeBase, governing_documents
@@ -77,7 +78,8 @@ def _find_sources(knowledge: KnowledgeBase, topic: str, path: str) -> dict[str, 
     if path and path not in knowledge.succession.successors:
         matches = governing_documents(knowledge.scopes, path, is_folder=knowledge.project.tree.is_folder(path))
         if not _is_surely_a_path(knowledge, path):
-            matches = [(source, glob) for source, glob in matches if _has_a_name(glob)]
+            # A glob such as `**` would also match a misspelt topic.
+            matches = [(source, glob) for source, glob in matches if not is_catch_all(glob)]
         if matches:
             return {source: f"governs `{glob}`" for source, glob in matches}
 
@@ -97,11 +99,6 @@ def _is_surely_a_path(knowledge: KnowledgeBase, path: str) -> bool:
         return True
     is_like_a_topic = closest(path, knowledge.sources, _LEAST_TYPO_SIMILARITY)
     return "/" in path and tree.is_folder(parent(path)) and not is_like_a_topic
-
-
-def _has_a_name(glob: str) -> bool:
-    """Return whether a glob says anything about a path, unlike `**`, which would also match a misspelt topic."""
-    return any(character.isalnum() for character in glob)
 
 
 def _latest_successors(knowledge: KnowledgeBase, paths: list[str]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from sayso.base.globs import is_catch_all
 from sayso.documents.routing.index import Index
 from sayso.filetree import FileTree
 
@@ -25,7 +26,7 @@ def governing_documents(tree: FileTree, index: Index, files: list[str]) -> dict[
     documents: dict[str, Governed] = {}
     for file in files:
         for path, glob in base.governing_documents(scopes, file, is_folder=tree.is_folder(file)):
-            is_catch_all = not any(character.isalnum() for character in glob)
-            if path not in documents or (documents[path].by_catch_all and not is_catch_all):
-                documents[path] = Governed(file=file, by_catch_all=is_catch_all)
+            by_catch_all = is_catch_all(glob)
+            if path not in documents or (documents[path].by_catch_all and not by_catch_all):
+                documents[path] = Governed(file=file, by_catch_all=by_catch_all)
     return documents

@@ -4,10 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
-from sayso.git.command import git
+from sayso.git.command import NO_HOOKS, git
 from sayso.git.repository import Repository, as_lines
-
-_NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 
 
 def borrow_history(repository: Repository, top: Path) -> None:
@@ -16,7 +14,7 @@ def borrow_history(repository: Repository, top: Path) -> None:
     `git clone` would obey the user's settings for remotes, URLs and hooks, and cannot share a shallow or partial clone.
     """
     object_format = repository.object_format
-    git(top, *_NO_HOOKS, "init", "--quiet", "--template=", "--initial-branch=main", f"--object-format={object_format}")
+    git(top, *NO_HOOKS, "init", "--quiet", "--template=", "--initial-branch=main", f"--object-format={object_format}")
     (top / ".git/objects/info").mkdir(exist_ok=True)
     (top / ".git/objects/info/alternates").write_bytes(os.fsencode(repository.common_dir / "objects"))
     if (repository.common_dir / "shallow").is_file():
@@ -28,7 +26,7 @@ def borrow_history(repository: Repository, top: Path) -> None:
     updates = repository.lines("for-each-ref", "--format=update %(refname) %(objectname)", "refs/tags")
     branch = repository.checked_out_branch
     if branch:
-        git(top, *_NO_HOOKS, "symbolic-ref", "HEAD", branch)
+        git(top, *NO_HOOKS, "symbolic-ref", "HEAD", branch)
     updates.append(f"update {branch or 'HEAD'} {head}")
-    git(top, *_NO_HOOKS, "update-ref", "--no-deref", "--stdin", stdin=as_lines(updates))
-    git(top, *_NO_HOOKS, "read-tree", "--no-recurse-submodules", "HEAD")
+    git(top, *NO_HOOKS, "update-ref", "--no-deref", "--stdin", stdin=as_lines(updates))
+    git(top, *NO_HOOKS, "read-tree", "--no-recurse-submodules", "HEAD")

@@ -10,6 +10,7 @@ from sayso.agents.guard.losses import contents, file_names
 from sayso.agents.guard.losses.changes import Action, Change, Loss, UnknownEffectError
 from sayso.agents.guard.losses.paths import is_folder
 from sayso.agents.guard.losses.tracking import Tracking, ask_git
+from sayso.git.command import TEAM_REFS
 
 _MOST_OUTPUT_FILES = 10_000  # that are searched for secrets and data, from the top down
 _MOST_NESTED_REPOSITORIES = 10
@@ -165,7 +166,7 @@ class Worktree:
 def repository_loss(top: Path) -> Loss | None:
     """Return what would be lost with a whole clone, submodule or linked work tree."""
     if (top / ".git").is_dir() and ask_git(
-        top, "rev-list", "-1", "--exclude=refs/tags/*", "--exclude=refs/sayso/team/*", "--all", "--not", "--remotes"
+        top, "rev-list", "-1", "--exclude=refs/tags/*", f"--exclude={TEAM_REFS}/*", "--all", "--not", "--remotes"
     ):
         return Loss(top, "a repository with commits that no remote has")
     return Worktree(Tracking(top)).loss(Change(action=Action.DELETE, path=top, is_named=False))
